@@ -1,0 +1,1 @@
+"""Schedules, registration, scheduled runs, and the private Prefect server."""

@@ -1,0 +1,1 @@
+"""Prefect flows, one file a job. Parameters are row ids, because Prefect stores them."""

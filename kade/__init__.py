@@ -1,0 +1,1 @@
+"""Kade, a self-hosted assistant for people with ADHD."""

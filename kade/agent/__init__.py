@@ -1,0 +1,1 @@
+"""Claude: the tool loop, its prompts and what it costs."""

@@ -1,0 +1,10 @@
+"""The list of commands."""
+
+import typer
+
+app = typer.Typer(
+    help="Kade keeps your todos, medication, habits and notes, and nudges you at the right moment.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)

@@ -1,0 +1,1 @@
+"""What an intent does, and the reply it earns."""

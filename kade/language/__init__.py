@@ -1,0 +1,1 @@
+"""Everyday English to intents, without a model and without a database."""

@@ -1,0 +1,1 @@
+"""Prefect tasks: one step each, with its retries and timeout."""
