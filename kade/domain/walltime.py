@@ -1,0 +1,86 @@
+"""Between instants and what the user's clock and calendar say."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from kade.models.preferences import Preferences
+from kade.models.recurrence import Recurrence, Unit
+
+_LOOKAHEAD = timedelta(days=366 * 12)
+
+
+def utcnow() -> datetime:
+    return datetime.now(UTC)
+
+
+def instant(day: date, at: time, zone: ZoneInfo) -> datetime:
+    """A time that daylight saving skips comes later by the gap; a repeated one is its first occurrence."""
+    return datetime.combine(day, at.replace(fold=0), zone).astimezone(UTC)
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+def zone_named(name: str) -> str | None:
+    """The IANA spelling of a zone name typed in any case."""
+    return _zone_names().get(name.strip().lower().replace(" ", "_"))
+
+
+@dataclass(frozen=True)
+class Clock:
+    """One instant, as one user lives it."""
+
+    now: datetime
+    zone: ZoneInfo
+    preferences: Preferences = field(default_factory=Preferences)
+
+    def local(self, moment: datetime | None = None) -> datetime:
+        return (moment or self.now).astimezone(self.zone)
+
+    def day_of(self, moment: datetime) -> date:
+        """The user's day, which runs on past midnight."""
+        local = self.local(moment)
+        return local.date() - timedelta(local.time() < self.preferences.day_starts)
+
+    @property
+    def today(self) -> date:
+        return self.day_of(self.now)
+
+    def at(self, day: date, at: time) -> datetime:
+        return instant(day, at, self.zone)
+
+    def start_of(self, day: date) -> datetime:
+        return self.at(day, self.preferences.day_starts)
+
+    def span_of(self, day: date) -> tuple[datetime, datetime]:
+        return self.start_of(day), self.start_of(day + timedelta(1))
+
+    def next_time(self, at: time) -> datetime:
+        day = self.local().date()
+        return self.at(day, at) if self.at(day, at) > self.now else self.at(day + timedelta(1), at)
+
+    def next_occurrence(self, repeat: Recurrence, after: datetime) -> datetime | None:
+        """The first occurrence later than `after`. An interval counts from `after` itself."""
+        if repeat.unit is Unit.MINUTE:
+            moment = after + timedelta(minutes=repeat.every)
+            wanted = self.local(moment).date()
+            day = next(repeat.days(wanted, wanted + _LOOKAHEAD), None)
+            return moment if day == wanted else day and self.at(day, self.preferences.default_time)
+        first = self.local(after).date()
+        times = repeat.times or (self.preferences.default_time,)
+        for day in repeat.days(first, first + _LOOKAHEAD):
+            if later := [moment for at in times if (moment := self.at(day, at)) > after]:
+                return min(later)
+        return None
+
+    def catch_up(self, repeat: Recurrence, due: datetime) -> tuple[datetime, datetime | None]:
+        """From an occurrence that has come due: the latest one so far, and the next."""
+        if repeat.unit is Unit.MINUTE:
+            due = self.now - (self.now - due) % timedelta(minutes=repeat.every)
+        while (following := self.next_occurrence(repeat, due)) and following <= self.now:
+            due = following
+        return due, following

@@ -1,0 +1,265 @@
+"""What a message asks for. Names are left as the user wrote them: only the database knows what they fit."""
+
+from datetime import date, datetime, time
+from enum import StrEnum
+from typing import Any
+
+from kade.models.choices import Bucket, Kind
+from kade.models.recurrence import Recurrence, Value
+from kade.models.schedule import TaperStep
+
+
+class SaidTime(Value):
+    """A time of day. Without am, pm or a word like "morning" it is not `certain`, and `at` is the am reading."""
+
+    at: time
+    certain: bool = True
+    label: str = ""
+    amount: str = ""
+
+
+class When(Value):
+    """A time phrase. `at` is its (first) instant as a reminder; the rest is only what the user spelled out."""
+
+    at: datetime
+    day: date | None = None
+    times: tuple[SaidTime, ...] = ()
+    repeat: Recurrence | None = None
+
+
+class Past(Value):
+    """When something happened: a stated instant, or a stretch such as "last night" from `start` to `end`."""
+
+    start: datetime
+    end: datetime | None = None
+
+
+class Intent(Value):
+    def dump(self) -> dict[str, Any]:
+        return {type(self).__name__: self.model_dump(mode="json")}
+
+
+class About(Intent):
+    """An intent about something that exists. An empty `name` is "it"; a name may list several ("A and B").
+
+    `kind` is set when the words say it ("the dentist reminder"). `ids` is filled in by the conversation.
+    """
+
+    name: str = ""
+    kind: Kind | None = None
+    ids: tuple[int, ...] = ()
+
+
+class Done(About):
+    """Also "finished X", "did X", "mark X done"."""
+
+
+class Skip(About):
+    label: str = ""
+    past: Past | None = None
+
+
+class Snooze(About):
+    until: datetime | None = None
+
+
+class Cancel(About):
+    """Cancel a reminder, deactivate a med, delete a todo or habit, forget a note."""
+
+
+class Move(About):
+    """Move a reminder, habit, dose time or due date. `old` or `label` picks one of a med's times."""
+
+    when: When
+    old: SaidTime | None = None
+    label: str = ""
+
+
+class Rename(About):
+    """Also corrects a note."""
+
+    title: str
+
+
+class AddTodo(Intent):
+    title: str
+    bucket: Bucket = Bucket.LIST
+    due_on: date | None = None
+    project: str = ""
+
+
+class Promote(About):
+    """Put a todo in a bucket, up or down."""
+
+    bucket: Bucket
+
+
+class BreakDown(About):
+    steps: tuple[str, ...] = ()
+
+
+class Focus(About):
+    minutes: int = 25
+
+
+class Remind(Intent):
+    """`text` is empty for "remind me in 5 minutes"."""
+
+    text: str
+    when: When
+    nag: bool = False
+
+
+class Nag(About):
+    on: bool = True
+
+
+class AddMed(Intent):
+    """No times and no `every_hours` needs `as_needed`. `sure` is false for "add NAME at TIME daily"."""
+
+    name: str
+    sure: bool = True
+    times: tuple[SaidTime, ...] = ()
+    repeat: Recurrence = Recurrence()
+    every_hours: float | None = None
+    first_at: datetime | None = None
+    as_needed: bool = False
+    min_gap_hours: float | None = None
+    max_per_day: int | None = None
+    taper: tuple[TaperStep, ...] = ()
+    amount: str = ""
+    notes: str = ""
+    critical: bool = False
+
+
+class EditMed(About):
+    """Fields left as None stay as they are. `label` picks the one time that `amount` is for."""
+
+    label: str = ""
+    amount: str | None = None
+    notes: str | None = None
+    critical: bool | None = None
+    min_gap_hours: float | None = None
+    max_per_day: int | None = None
+    every_hours: float | None = None
+    add_times: tuple[SaidTime, ...] = ()
+    drop_time: SaidTime | None = None
+    drop_label: str = ""
+
+
+class Pause(About):
+    resumes_on: date | None = None
+
+
+class Resume(About):
+    """Resume a paused or deactivated med."""
+
+
+class Took(About):
+    """ "took it", "took my meds" (no name), "took the afternoon Adderall", "I took another"."""
+
+    label: str = ""
+    past: Past | None = None
+    another: bool = False
+    amount: str = ""
+
+
+class DidITake(About):
+    """Also "when did I last take X"."""
+
+    label: str = ""
+    past: Past | None = None
+
+
+class Stock(About):
+    """ "I have 20 Lexapro left"; with no count, "how many are left?"."""
+
+    count: float | None = None
+
+
+class Refilled(About):
+    count: float | None = None
+
+
+class Adherence(About):
+    first: date | None = None
+    last: date | None = None
+
+
+class Quiet(Intent):
+    """With no `until` Kade uses an hour. `meds_too` alone widens the quiet already on."""
+
+    until: datetime | None = None
+    start: datetime | None = None
+    meds_too: bool = False
+
+
+class Back(Intent):
+    """ "I'm back"."""
+
+
+class Travel(Intent):
+    zone: str
+
+
+class SetPreferences(Intent):
+    """Keys are fields of Preferences: caps, follow-ups, quiet hours, the briefing time, the budget."""
+
+    values: dict[str, Any]
+
+
+class AddHabit(Intent):
+    title: str
+    repeat: Recurrence
+
+
+class AddNote(Intent):
+    text: str
+
+
+class Recall(Intent):
+    """ "where did I put the passport?": `query` is "passport"."""
+
+    query: str
+
+
+class FreshStart(Intent):
+    """Clear Top 3 and Today back to the list."""
+
+
+class Undo(Intent):
+    """Revert the last turn."""
+
+
+class View(StrEnum):
+    TODAY = "today"
+    NEXT = "next"
+    TODOS = "todos"
+    VAGUE = "vague"
+    SNOOZED = "snoozed"
+    PROJECTS = "projects"
+    MEDS = "meds"
+    REMINDERS = "reminders"
+    HABITS = "habits"
+    NOTES = "notes"
+    PREFERENCES = "preferences"
+    COST = "cost"
+    HELP = "help"
+
+
+class Show(Intent):
+    view: View
+
+
+class Remark(StrEnum):
+    HELLO = "hello"
+    THANKS = "thanks"
+    OK = "ok"
+    NOT_YET = "not_yet"
+    NEVER_MIND = "never_mind"
+
+
+class SmallTalk(Intent):
+    """A bare "yes" or "no" with no question open is OK. "haven't taken it", "will take it soon" are NOT_YET."""
+
+    remark: Remark
