@@ -2,9 +2,12 @@
 
 import typer
 
+from kade.cli.transcribe import transcribe
+
 app = typer.Typer(
     help="Kade keeps your todos, medication, habits and notes, and nudges you at the right moment.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(transcribe)

@@ -1,0 +1,12 @@
+"""What can go wrong with a recording. The text of each error is written for the user."""
+
+MAX_BYTES = 100 * 1024 * 1024
+MAX_SECONDS = 30 * 60
+
+
+class BadAudio(Exception):
+    """The file will never transcribe, so do not retry."""
+
+
+class SpeechFailed(Exception):
+    """The recogniser crashed or could not get its weights. The file may be fine, so retry."""

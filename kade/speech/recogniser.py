@@ -1,0 +1,36 @@
+"""From a file to its words, in this process. The host uses `Transcriber`, which runs this in another."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from kade.speech.audio import Samples, decode
+from kade.speech.pieces import spoken_pieces
+from kade.speech.weights import Weights
+
+
+class Engine(Protocol):
+    def hear(self, piece: Samples, prompt: str) -> str: ...
+
+
+class Recogniser:
+    def __init__(self, engine: str, weights: Weights) -> None:
+        self._engine_name = engine
+        self._weights = weights
+
+    def passages(self, path: Path, vocabulary: Sequence[str] = ()) -> Iterator[str]:
+        for piece in spoken_pieces(decode(path)):
+            yield self._engine.hear(piece, ", ".join(vocabulary))
+
+    @cached_property
+    def _engine(self) -> Engine:
+        """Loaded at the first speech, so that bad files and silence are answered without a model."""
+        self._weights.fetch()
+        if self._engine_name == "openai-whisper":
+            from kade.speech.openai_engine import OpenAIEngine
+
+            return OpenAIEngine(self._weights)
+        from kade.speech.faster_engine import FasterEngine
+
+        return FasterEngine(self._weights)
