@@ -1,0 +1,82 @@
+"""Which option a reply to Kade's question picks."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import OSA
+
+from kade.language.guards import DOUBTS, NEGATIONS
+from kade.language.patterns import fits, leading
+from kade.language.rules.chat import NO, YES
+from kade.language.words import Words, keys, split, vocabulary
+
+LONGEST_ANSWER = 200
+
+_OPENER = (
+    "um | uh | oh | ah | hmm | well | actually | i (mean | meant | said) | lets (do | go with) | go with | make it"
+)
+_FILLER = vocabulary("the a my one it its is was that thats this in at please thanks just option number them i to")
+_POSITIONS = {"1st": 0, "former": 0, "second": 1, "2nd": 1, "3rd": 2, "last": -1, "latter": -1}
+_POSITIONS |= {f"{n}th": n - 1 for n in range(4, 21)} | {str(n): n - 1 for n in range(1, 21)}
+_ALIKE = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "pm", "tonight": "pm"}
+_ALIKE |= dict.fromkeys(("extra", "additional", "different"), "another")
+_EMOJI = {"👍": "yes", "✅": "yes", "👌": "yes", ":+1:": "yes"}
+
+
+def read_answer(text: str, options: Sequence[Sequence[str]]) -> int | None:
+    """Each option is a list of phrases. "yes" and "no" stand for all their everyday forms."""
+    if len(text) > LONGEST_ANSWER or "?" in text:
+        return None
+    words = split(text) or split(_EMOJI.get(text.strip(), ""))
+    while size := leading(_OPENER, words):
+        words = words[size:]
+    phrases = [[split(phrase) for phrase in option] for option in options]
+    if exact := _having(keys(words), phrases):
+        return _only(exact)
+    for word, forms, opposite in (("no", NO, "yes"), ("yes", YES, "no")):
+        if fits(f"({forms}) [{forms}] [please | thanks]", words):
+            return _only(_having(word, phrases))
+        if size := leading(forms, words):
+            # "No, another one" picks an option; "yes, no" and a garbled "no another" pick nothing.
+            if word == "no" and not words[size].before.strip():
+                return None
+            picked = _pick(words[size:], phrases)
+            return None if picked in _having(opposite, phrases) else picked
+    return _pick(words, phrases)
+
+
+def _having(said: str, phrases: list[list[Words]]) -> list[int]:
+    return [index for index, option in enumerate(phrases) if said and said in map(keys, option)]
+
+
+def _only(indexes: list[int]) -> int | None:
+    return indexes[0] if len(indexes) == 1 else None
+
+
+def _content(words: Words) -> list[str]:
+    return [word.key for word in words if word.key not in _FILLER or word.text == "1"]
+
+
+def _pick(words: Words, phrases: list[list[Words]]) -> int | None:
+    said = ["1"] if fits("[number | option] one", words) else _content(words)
+    known = [{key for phrase in option for key in _content(phrase)} for option in phrases]
+    if not said or set(said) & (NEGATIONS | DOUBTS) - set().union(*known):
+        return None
+    whole = [index for index, option in enumerate(phrases) if said in map(_content, option)]
+    if whole:
+        return _only(whole)
+    named = any(key.split(":")[0] == said[0] for option in known for key in option)
+    if len(said) == 1 and said[0] in _POSITIONS and not (named and said[0].isdecimal() and int(said[0]) > len(phrases)):
+        position = _POSITIONS[said[0]]
+        return position % len(phrases) if phrases and position < len(phrases) else None
+    for same in (str.__eq__, _alike):
+        if fitting := [i for i, option in enumerate(known) if all(any(same(a, b) for b in option) for a in said)]:
+            return _only(fitting)
+    return None
+
+
+def _alike(said: str, key: str) -> bool:
+    if _ALIKE.get(said, said) == key or said == _ALIKE.get(key, key) or f"{said}:00" == key:
+        return True
+    if not (said.isalpha() and len(said) >= 4):
+        return False
+    return key.startswith(said) or OSA.distance(said, key) <= (len(key) >= 5) + (len(key) >= 9)

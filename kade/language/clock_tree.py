@@ -1,0 +1,140 @@
+"""Gives meaning to the rules of times.lark for times of day and durations. Nonsense raises ValueError."""
+
+import re
+from datetime import time
+from typing import Any, NamedTuple
+
+from dateutil.relativedelta import relativedelta
+from lark import Token, Transformer, v_args
+
+from kade.language.intents import SaidTime
+from kade.language.phrase import DAYPARTS, Phrase, settle
+
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "h": 3600, "day": 86_400, "week": 604_800, "fortnight": 1_209_600}
+_MONTHS = {"month": 1, "year": 12}
+
+
+class Face(NamedTuple):
+    """`shift` is the minutes past or to the hour, which apply after am or pm: ten to 12pm is 11:50."""
+
+    hour: int
+    minute: int = 0
+    second: int = 0
+    certain: bool = False
+    loose: bool = False
+    shift: int = 0
+    label: str = ""
+
+
+def _face(hour: str, minute: str = "0", second: str = "0", loose: bool = False) -> Face:
+    return Face(int(hour), int(minute), int(second), hour.startswith("0") or int(hour) > 12, loose)
+
+
+def _named_hour(hour: str) -> Face:
+    return Face(12 * (hour == "noon"), certain=True, label=str(hour)) if hour.isalpha() else _face(hour)
+
+
+def _length(count: float, unit: str) -> relativedelta:
+    if unit in _SECONDS:
+        return relativedelta(seconds=round(count * _SECONDS[unit]))
+    if (months := count * _MONTHS[unit]) % 1:
+        raise ValueError("part of a month")
+    return relativedelta(months=int(months))
+
+
+@v_args(inline=True)
+class ClockTree(Transformer[Token, Any]):
+    def hour_alone(self, hour: str) -> Face:
+        return _face(hour, loose=True)
+
+    def run_together(self, digits: str) -> Face:
+        return _face(digits[:-2], digits[-2:], loose=True)
+
+    def written(self, text: str) -> Face:
+        hour, *rest = re.split("[:.]", text)
+        return _face(hour, *rest[:2])._replace(loose="." in text)
+
+    def spoken(self, hour: str, minute: str) -> Face:
+        return _face(hour, minute, loose=True)
+
+    spoken_oh = spoken
+
+    def continental(self, hour: str, minute: str) -> Face:
+        return _face(hour, minute)._replace(certain=True)
+
+    def noon(self, *words: str) -> Face:
+        if words[:-1] not in ((), ("12",)):
+            raise ValueError("noon and midnight are at 12")
+        return _named_hour(words[-1])
+
+    def minutes(self, *words: str) -> Face:
+        if words[-1] in ("half", "quarter", "quarters"):
+            return Face(0, shift=int(60 * self.fraction(*words)))
+        if not 0 < int(words[0]) < 60:
+            raise ValueError("not minutes of an hour")
+        return Face(0, shift=int(words[0]), loose=len(words) == 1)
+
+    def past_hour(self, minutes: Face, hour: str) -> Face:
+        return _named_hour(hour)._replace(shift=minutes.shift)
+
+    def to_hour(self, minutes: Face, hour: str) -> Face:
+        if minutes.shift == 30 or (minutes.loose and minutes.shift not in (5, 10, 20, 25)):
+            raise ValueError("a range of hours")
+        return _named_hour(hour)._replace(shift=-minutes.shift, loose=minutes.loose)
+
+    def half_past(self, hour: str) -> Face:
+        return _face(hour, "30", loose=True)
+
+    def military(self, face: Face) -> Phrase:
+        if face.loose or not face.certain:
+            raise ValueError("a duration")
+        return self.clock(face)
+
+    def clock(self, face: Face, *words: str) -> Phrase:
+        hour, certain = face.hour, face.certain
+        if "am" in words or "pm" in words:
+            if (hour > 12 and "am" in words) or (hour == 0 and "pm" in words):
+                raise ValueError("am or pm contradicts the hour")
+            hour, certain = hour if hour > 12 else hour % 12 + 12 * ("pm" in words), True
+        time(hour % 24 if (hour, face.minute) == (24, 0) else hour, face.minute, face.second)
+        minutes = (hour * 60 + face.minute + face.shift) % (1440 if certain else 720)
+        said = SaidTime(at=time(minutes // 60, minutes % 60, face.second), certain=certain, label=face.label)
+        return Phrase(times=(said.but(label="") if face.shift < 0 else said,), loose=face.loose and not words)
+
+    def at(self, word: str) -> str:
+        return word
+
+    def time(self, *parts: Phrase | str) -> Phrase:
+        [clock] = [part for part in parts if isinstance(part, Phrase)]
+        [said] = clock.settled_times()
+        for part in parts:
+            if isinstance(part, str) and part in DAYPARTS:
+                said = settle(said, str(part))
+        return Phrase(times=(said,), loose=clock.loose and len(parts) == 1)
+
+    def times(self, *each: Phrase) -> Phrase:
+        return Phrase(times=tuple(said for one in each for said in one.times or ()), loose=each[0].loose)
+
+    def count(self, *words: str) -> float:
+        return 2 if "couple" in words else 1 if words[0].isalpha() else float(words[0])
+
+    def fraction(self, *words: str) -> float:
+        return int(words[0]) / 4 if words[-1] == "quarters" else 0.5 if words[-1] == "half" else 0.25
+
+    def unit(self, word: str) -> str:
+        return str(word)
+
+    def stretch(self, count: float, unit: str) -> relativedelta:
+        return _length(count, unit)
+
+    def and_fraction(self, *parts: float | str) -> relativedelta:
+        [unit] = [part for part in parts if isinstance(part, str)]
+        return _length(sum(part for part in parts if not isinstance(part, str)), unit)
+
+    def hours_minutes(self, hours: str, minutes: str) -> relativedelta:
+        return relativedelta(hours=int(hours), minutes=int(minutes))
+
+    def duration(self, *stretches: relativedelta) -> relativedelta:
+        if not (total := sum(stretches, relativedelta())):
+            raise ValueError("no time at all")
+        return total

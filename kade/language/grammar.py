@@ -1,0 +1,106 @@
+"""Runs times.lark over words. The grammar is built once, on first use."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any
+
+from dateutil.relativedelta import relativedelta
+from lark import Lark, LarkError, Token
+from lark.lexer import Lexer
+
+from kade.language.calendar_tree import CalendarTree
+from kade.language.phrase import Phrase
+from kade.language.words import Word, Words
+
+LONGEST_PHRASE = 24
+
+
+class _KeyLexer(Lexer):
+    def __init__(self, _configuration: object) -> None:
+        pass
+
+    def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
+        return (Token(_terminal(key) or "", key) for key in text.split())
+
+
+@cache
+def _parser() -> Lark:
+    source = files(__package__).joinpath("times.lark").read_text(encoding="utf-8")
+    return Lark(source, start=["phrase", "duration"], lexer=_KeyLexer)
+
+
+@lru_cache(maxsize=4096)
+def _terminal(key: str) -> str | None:
+    fitting = (each for each in _parser().terminals if re.fullmatch(each.pattern.to_regexp(), key))
+    best = max(fitting, key=lambda each: each.priority, default=None)
+    return best.name if best else None
+
+
+def is_time_word(word: Word) -> bool:
+    return _terminal(word.key) is not None
+
+
+def _between(left: Word, right: Word) -> str:
+    """Punctuation only counts where it changes the meaning: "8, 12" is not "8 12", and "5-10" is neither."""
+    dashed = right.before.strip() in ("-", "–")
+    if dashed and _terminal(left.key) == _terminal(right.key) == "WEEKDAY":
+        return " to "
+    if not right.key[0].isdecimal():
+        return " "
+    after_time = left.key in ("am", "pm", "noon")
+    if (right.before.endswith("-") and right.text[0].isdecimal()) or (dashed and after_time):
+        return " - "
+    return " , " if after_time or ("," in right.before and left.key[0].isdecimal()) else " "
+
+
+@lru_cache(maxsize=2048)
+def _parse(text: str, start: str) -> Any:
+    # Numbers can pair up in many ways, so a long run of them is slow to parse. No phrase has one.
+    if re.search(r"(?:(?<!\S)[\d.]+ ){4}", text + " "):
+        return None
+    try:
+        return CalendarTree().transform(_parser().parse(text, start))
+    except LarkError:
+        return None
+
+
+def _read(words: Words, start: str) -> Any:
+    if not 0 < len(words) <= LONGEST_PHRASE or not all(map(is_time_word, words)):
+        return None
+    return _parse(words[0].key + "".join(_between(left, right) + right.key for left, right in pairwise(words)), start)
+
+
+def phrase_of(words: Words) -> Phrase | None:
+    phrase: Phrase | None = _read(words, "phrase")
+    return phrase
+
+
+def duration_of(words: Words) -> relativedelta | None:
+    length: relativedelta | None = _read(words, "duration")
+    return length
+
+
+def phrases_from(words: Words, start: int) -> Iterator[tuple[int, Phrase]]:
+    """Every phrase that begins at `start`, longest first, with where it ends."""
+    end = start
+    while end < min(len(words), start + LONGEST_PHRASE) and is_time_word(words[end]):
+        end += 1
+    if end == start or _terminal(words[start].key) not in _edges(0):
+        return
+    for stop in range(end, start, -1):
+        if _terminal(words[stop - 1].key) in _edges(-1) and (phrase := phrase_of(words[start:stop])):
+            yield stop, phrase
+
+
+@cache
+def _edges(side: int) -> frozenset[str]:
+    """The terminals that a phrase can begin (0) or end (-1) with. Checking them first saves most parses."""
+    found, waiting = set[str](), {"phrase"}
+    while waiting:
+        found |= waiting
+        rules = (rule for rule in _parser().rules if rule.origin.name in waiting and rule.expansion)
+        waiting = {rule.expansion[side].name for rule in rules} - found
+    return frozenset(found)

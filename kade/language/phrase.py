@@ -1,0 +1,96 @@
+"""What a time phrase spells out, before any clock or calendar is applied."""
+
+from dataclasses import dataclass, fields, replace
+from datetime import time
+
+from dateutil.relativedelta import relativedelta
+
+from kade.language.intents import SaidTime
+from kade.models.recurrence import Unit
+
+# The hours that each word covers, counted on past midnight.
+DAYPARTS = {
+    "morning": range(0, 12),
+    "midmorning": range(8, 12),
+    "breakfast": range(4, 12),
+    "lunch": range(11, 16),
+    "afternoon": range(12, 20),
+    "midafternoon": range(13, 18),
+    "dinner": range(15, 24),
+    "evening": range(15, 25),
+    "night": range(17, 29),
+    "bedtime": range(18, 29),
+}
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Weekdays count from Monday, 0. `week` and `months_on` are 1 for "next", 0 for "this" and -1 for "last"."""
+
+    times: tuple[SaidTime, ...] | None = None
+    loose: bool | None = None  # A number with nothing to mark it as a time.
+    daypart: str | None = None
+    days_on: int | None = None
+    weekdays: tuple[int, ...] | None = None
+    week: int | None = None
+    months_on: int | None = None
+    year: int | None = None
+    month: int | None = None
+    month_day: int | None = None
+    slashed: tuple[int, int] | None = None
+    ahead: relativedelta | None = None
+    ago: relativedelta | None = None
+    shift: relativedelta | None = None
+    unit: Unit | None = None
+    every: int | None = None
+    recurs: bool | None = None
+    nth: int | None = None
+    per_day: int | None = None
+    excepted: tuple[int, ...] | None = None
+    window: tuple[SaidTime, SaidTime] | None = None
+    starts: "Phrase | None" = None
+    ends: "Phrase | None" = None
+    length: relativedelta | None = None
+
+    @property
+    def said(self) -> set[str]:
+        return {field.name for field in fields(self) if getattr(self, field.name) is not None} - {"loose"}
+
+    @property
+    def repeats(self) -> bool:
+        return bool(self.unit or self.recurs or len(self.weekdays or ()) > 2)
+
+    def __add__(self, other: "Phrase") -> "Phrase":
+        """Both at once. Raises ValueError where they disagree."""
+        for name in self.said & other.said:
+            if getattr(self, name) != getattr(other, name) or name in ("ahead", "ago", "shift"):
+                raise ValueError(f"two values for {name}")
+        return replace(self, loose=self.loose or other.loose, **{name: getattr(other, name) for name in other.said})
+
+    def settled_times(self) -> tuple[SaidTime, ...]:
+        """The times, with a word like "morning" from elsewhere in the phrase applied."""
+        return tuple(settle(said, self.daypart) if self.daypart else said for said in self.times or ())
+
+
+def readings(said: SaidTime) -> tuple[time, ...]:
+    return (said.at,) if said.certain else (said.at, said.at.replace(hour=said.at.hour + 12))
+
+
+def settle(said: SaidTime, daypart: str) -> SaidTime:
+    """Raises ValueError for "8pm in the morning"."""
+    hours = DAYPARTS[daypart]
+    for at in readings(said):
+        if at.hour in hours or at.hour + 24 in hours:
+            return said.but(at=at, certain=True, label=daypart.removeprefix("mid"))
+    raise ValueError("the time is not in that part of the day")
+
+
+def is_whole_days(length: relativedelta) -> bool:
+    return not (length.hours or length.minutes or length.seconds)
+
+
+def minutes_in(length: relativedelta) -> float:
+    """Raises ValueError for months and years, which have no one length."""
+    if length.months or length.years:
+        raise ValueError("not a fixed length")
+    return length.days * 1440 + length.hours * 60 + length.minutes + length.seconds / 60

@@ -1,0 +1,71 @@
+"""Reads a whole message, or nothing of it."""
+
+import re
+
+from kade.domain.walltime import Clock
+from kade.language.grammar import is_time_word, phrase_of
+from kade.language.intents import Done, Intent, Remark, SmallTalk, When
+from kade.language.patterns import leading
+from kade.language.rulebook import Mood, Rulebook
+from kade.language.rules import chat, doses, items, meds, memory, preferences, quiet, reminders, todos
+from kade.language.when import when_of
+from kade.language.words import Words, is_set_off, split, vocabulary
+
+LONGEST_MESSAGE = 2000
+
+_SUBJECTS = (chat, preferences, quiet, memory, reminders, todos, doses, meds, items)
+_RULES = Rulebook[Intent]([rule for subject in _SUBJECTS for rule in subject.rule.rules])
+
+_OPENER = """
+    hey | hi | hello | yo | kade | cade | ok | oh | ah | um | uh | hmm | so | well | and | also | now | just | actually
+    | nevermind | oops | wait | sorry | please | yes | yeah | yep | yup | thanks | btw | go ahead and | good morning
+"""
+_ASKS = "(can | could | would | will) you [mind] | i (need | want) you to | id like you to"
+_CLOSERS = vocabulary("please thanks kade lol ok")
+_COMPLETE = vocabulary("it them done taken skip meds list me that undo")
+_QUESTION_MARKS = re.compile("[?？¿❓❔🤔🤷]|:(thinking_face|question|shrug):")
+_CROSSED_OUT = re.compile(r"~\w[^~]*~|:x:")
+_EMOJI: dict[str, Intent] = {
+    **dict.fromkeys(("✅", "✔", "☑", "✓", ":white_check_mark:", ":heavy_check_mark:"), Done()),
+    **dict.fromkeys(("👍", "👌", ":+1:", ":thumbsup:", ":ok_hand:"), SmallTalk(remark=Remark.OK)),
+    **dict.fromkeys(("🙏", "❤", ":pray:", ":heart:"), SmallTalk(remark=Remark.THANKS)),
+    **dict.fromkeys(("👋", ":wave:"), SmallTalk(remark=Remark.HELLO)),
+}
+
+
+def read(text: str, clock: Clock) -> Intent | None:
+    """None means that the rules cannot account for all of it with one reading."""
+    if len(text) > LONGEST_MESSAGE or _CROSSED_OUT.search(text):
+        return None
+    words = split(text)
+    if not words:
+        return _EMOJI.get(re.sub("[\\s!.\ufe0f\U0001f3fb-\U0001f3ff]", "", text))
+    asked = any(_QUESTION_MARKS.search(gap) for word in words for gap in (word.before, word.after))
+    mood = Mood.QUESTION if asked else Mood.STATEMENT
+    if intent := chat.rule.read(words, clock, mood):
+        return intent
+    while size := leading(_ASKS, words) or leading(_OPENER, words):
+        mood = Mood.REQUEST if leading(_ASKS, words) else mood
+        words = words[size:]
+    return _RULES.read(_without_closers(words), clock, mood)
+
+
+def _without_closers(words: Words) -> Words:
+    """Drops a closing "thanks", but not that of "remind me to say thanks"."""
+    while len(words) > 1 and words[-1].key in _CLOSERS:
+        before, last = words[-2:]
+        polite = last.key == "please" and before.key not in ("say", "to")
+        finished = before.key in _COMPLETE | _CLOSERS or (is_time_word(before) and before.key not in ("to", "a", "the"))
+        if not (polite or is_set_off(last) or (finished and last.key in ("thanks", "lol"))):
+            break
+        words = words[:-1]
+    return words
+
+
+def read_when(text: str, clock: Clock) -> When | None:
+    """A time phrase and nothing else: "tomorrow at 9", "in 20 min", "weekdays at 7:30am"."""
+    phrase = phrase_of(split(text)) if len(text) <= LONGEST_MESSAGE else None
+    try:
+        return when_of(phrase, clock) if phrase else None
+    except (ValueError, OverflowError):
+        return None

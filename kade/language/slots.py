@@ -1,0 +1,157 @@
+"""What each `<slot>` in a rule accepts. A reader gives None, or raises ValueError, for words that do not fit."""
+
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from dateutil.relativedelta import relativedelta
+
+from kade.domain.walltime import Clock
+from kade.language.days import one_day
+from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
+from kade.language.guards import is_plain
+from kade.language.intents import Past, SaidTime, When
+from kade.language.names import dose_of, target_of
+from kade.language.past import past_of
+from kade.language.patterns import fits, leading
+from kade.language.phrase import DAYPARTS, Phrase, minutes_in
+from kade.language.places import zone_of
+from kade.language.when import after, when_of
+from kade.language.words import Word, Words, bare, keys, spelled, vocabulary
+from kade.models.choices import Bucket
+
+UNITS = vocabulary(
+    "mg mcg ug µg g gram grams milligram milligrams microgram micrograms ml iu unit units tablet tablets tab tabs pill "
+    "pills capsule capsules cap caps puff puffs drop drops spray sprays patch patches tsp tbsp teaspoon teaspoons "
+    "gummy gummies shot injection sachet scoop"
+)
+_BUCKETS = {
+    Bucket.TOP3: "[the | my | today's] (top 3 | top3 | top priorities | priorities) [list]",
+    Bucket.TODAY: "[the | my] (today | today's | todays) [[todo | to do] list | bucket] | (the | my) list for today",
+    Bucket.LIST: "[the | my] ([main | todo | to do] list | todos | to dos | todo | backlog)",
+}
+_POSSESSIVES = {"today's": "today", "todays": "today", "yesterday's": "yesterday", "tonights": "tonight"}
+
+
+class Slot(NamedTuple):
+    widest: int
+    read: Callable[[Words, Clock], object]
+
+
+def _phrase(words: Words) -> Phrase:
+    if phrase := phrase_of(words):
+        return phrase
+    raise ValueError("not a time phrase")
+
+
+def _when(words: Words, clock: Clock) -> When:
+    return when_of(_phrase(words), clock)
+
+
+def _until(words: Words, clock: Clock) -> datetime | None:
+    """ "for an hour", "10 min", "till 10pm", "for the rest of the day"."""
+    if fits("[for] [the rest of] (the day | today | the night | tonight | the evening)", words):
+        return clock.start_of(clock.today + timedelta(1))
+    words = words[leading("[for [the next | about | like] | by]", words) :]
+    if len(words) == 1 and words[0].key in ("hour", "day", "week"):
+        words = (Word("a", ""), *words)
+    if length := duration_of(words):
+        return after(length, clock)
+    if not leading("until | to | in | tomorrow", words):
+        return None
+    words = words[leading("[until | to]", words) :]
+    phrase = _phrase(words[leading("the", words) :] if words and words[-1].key in DAYPARTS else words)
+    if phrase == Phrase(week=1):
+        phrase += Phrase(weekdays=(0,))
+    when = when_of(phrase, clock)
+    return None if when.repeat or len(when.times) > 1 else when.at
+
+
+def _past(words: Words, clock: Clock) -> Past | None:
+    phrase = _phrase(words)
+    marked = not phrase.loose and (phrase.said != {"daypart"} or len(words) > 1)
+    return past_of(phrase, clock) if marked else None
+
+
+def _whose(words: Words, clock: Clock) -> Past | None:
+    """ "last night's", "today's"."""
+    key = words[-1].key
+    owner = _POSSESSIVES.get(key) or key.removesuffix("s").removesuffix("'")
+    return None if owner == key else _past((*words[:-1], Word(owner, "")), clock)
+
+
+def _times(words: Words, _: Clock) -> tuple[SaidTime, ...] | None:
+    phrase = _phrase(words)
+    return phrase.settled_times() if phrase.times and phrase.said <= {"times", "daypart"} else None
+
+
+def _time(words: Words, clock: Clock) -> SaidTime | None:
+    [only] = _times(words, clock) or ()
+    return only
+
+
+def _day(words: Words, clock: Clock, step: int = 1) -> date:
+    return one_day(_phrase(words), clock, step)
+
+
+def _duration(words: Words, _: Clock) -> relativedelta | None:
+    return duration_of(words) or duration_of((Word("a", ""), *words))
+
+
+def _minutes(words: Words, clock: Clock) -> float | None:
+    length = _duration(words, clock)
+    return minutes_in(length) if length else None
+
+
+def _number(words: Words, _: Clock) -> float | None:
+    signed = words[0].before.endswith("-")
+    return float(words[0].key) if words[0].is_number and len(words[0].key) < 8 and not signed else None
+
+
+def _count(words: Words, clock: Clock) -> int | None:
+    number = _number(words, clock)
+    return int(number) if number is not None and number.is_integer() else None
+
+
+def _amount(words: Words, _: Clock) -> str | None:
+    *count, unit = words
+    counted = len(count) == 1 and (count[0].is_number or count[0].key in ("1/2", "1/4"))
+    if unit.key in UNITS and (counted or keys(tuple(count)) in ("a", "half", "half a", "1 and a half")):
+        return None if words[0].before.endswith("-") and words[0].before != " - " else bare(words)
+    return None
+
+
+def _bucket(words: Words, _: Clock) -> Bucket | None:
+    return next((bucket for bucket, pattern in _BUCKETS.items() if fits(pattern, words)), None)
+
+
+SLOTS = {
+    "name": Slot(20, lambda words, _: target_of(words)),
+    "dose": Slot(10, lambda words, _: dose_of(words)),
+    "title": Slot(40, lambda words, _: spelled(words) if is_plain(words) else None),
+    "project": Slot(5, lambda words, _: bare(words) if is_plain(words) else None),
+    "text": Slot(1000, lambda words, _: spelled(words)),
+    "body": Slot(70, lambda words, _: words),
+    "lead": Slot(LONGEST_PHRASE, lambda words, _: words),
+    "when": Slot(LONGEST_PHRASE, _when),
+    "phrase": Slot(LONGEST_PHRASE, lambda words, _: phrase_of(words)),
+    "until": Slot(10, _until),
+    "past": Slot(9, _past),
+    "whose": Slot(2, _whose),
+    "time": Slot(7, _time),
+    "end": Slot(7, _time),
+    "times": Slot(16, _times),
+    "day": Slot(6, _day),
+    "since": Slot(6, lambda words, clock: _day(words, clock, -1)),
+    "through": Slot(6, lambda words, clock: _day(words, clock, -1)),
+    "duration": Slot(7, _duration),
+    "minutes": Slot(7, _minutes),
+    "number": Slot(1, _number),
+    "count": Slot(1, _count),
+    "off": Slot(1, _count),
+    "amount": Slot(5, _amount),
+    "unit": Slot(1, lambda words, _: words[0].key if words[0].key in UNITS else None),
+    "label": Slot(1, lambda words, _: words[0].key if words[0].key in DAYPARTS else None),
+    "bucket": Slot(5, _bucket),
+    "zone": Slot(5, lambda words, _: zone_of(bare(words))),
+}
