@@ -1,0 +1,110 @@
+"""Which dose a report of "I took it" is about."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from kade.domain import doses, names
+from kade.domain.scope import Scope
+from kade.models.choices import DoseStatus
+from kade.models.meds import Dose, Med
+from kade.models.schedule import ScheduleKind
+
+_PARTS_OF_DAY = {
+    "morning": range(4, 12),
+    "breakfast": range(4, 12),
+    "am": range(12),
+    "noon": range(11, 15),
+    "midday": range(11, 15),
+    "lunch": range(11, 15),
+    "afternoon": range(12, 18),
+    "pm": range(12, 24),
+    "dinner": range(16, 22),
+    "evening": range(17, 24),
+    "night": [*range(18, 24), *range(4)],
+    "bedtime": [*range(19, 24), *range(4)],
+}
+_JUST_TAKEN = timedelta(hours=1)
+_STILL_TONIGHT = timedelta(hours=6)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`sure` when one dose fits. Otherwise ask, offering the `options` and, if set, the dose already `logged`."""
+
+    sure: Dose | None = None
+    options: list[Dose] = field(default_factory=list)
+    logged: Dose | None = None
+
+
+def answers_to(label: str, own_label: str, hour: int) -> bool:
+    """Whether "the afternoon dose" can mean one with this label, at this hour."""
+    words = names.terms(label)
+    if own_label and set(words) & set(names.terms(own_label)):
+        return True
+    return any(
+        hour in _PARTS_OF_DAY.get(word.removesuffix("time") if word != "bedtime" else word, ()) for word in words
+    )
+
+
+def labelled(scope: Scope, rows: list[Dose], label: str) -> list[Dose]:
+    if not label:
+        return rows
+    exact = [dose for dose in rows if dose.label and names.terms(dose.label) == names.terms(label)]
+    return exact or [dose for dose in rows if answers_to(label, dose.label, scope.med_clock.local(dose.due_at).hour)]
+
+
+def _one_of(options: list[Dose], logged: Dose | None = None) -> Fit:
+    return Fit(sure=options[0]) if len(options) == 1 and logged is None else Fit(options=options, logged=logged)
+
+
+def during(scope: Scope, med: Med, start: datetime, end: datetime, label: str = "") -> Fit:
+    """For a stretch of time, such as "last night"."""
+    latest = scope.now + timedelta(minutes=scope.preferences.early_minutes)
+    rows = labelled(scope, doses.between(scope, start, min(end, latest), med), label)
+    if unlogged := [dose for dose in rows if dose.status is not DoseStatus.TAKEN]:
+        return _one_of(unlogged)
+    return Fit(logged=rows[-1] if rows else None)
+
+
+def at(scope: Scope, med: Med, moment: datetime, label: str = "") -> Fit:
+    clock, early = scope.clock, timedelta(minutes=scope.preferences.early_minutes)
+    gap = timedelta(hours=med.schedule.every_hours or 0)
+    reach = max(timedelta(days=1), gap)
+    rows = labelled(scope, doses.between(scope, moment - reach, moment + reach + early, med), label)
+    taken = [dose for dose in rows if dose.taken_at and dose.taken_at <= max(scope.now, moment)]
+    before = [dose for dose in rows if dose.due_at <= moment and not dose.taken_at]
+    after = [dose for dose in rows if dose.due_at > moment and not dose.taken_at]
+
+    if awaited := [dose for dose in before if _was_open(scope, dose, moment)]:
+        return _one_of(awaited)
+
+    def current(dose: Dose) -> bool:
+        return clock.day_of(dose.due_at) == clock.day_of(moment) or abs(moment - dose.due_at) < _STILL_TONIGHT
+
+    def since_taken(dose: Dose) -> timedelta:
+        return abs(moment - (dose.taken_at or moment))
+
+    logged = min((dose for dose in taken if current(dose) or since_taken(dose) < early), key=since_taken, default=None)
+    just_logged = logged if logged and since_taken(logged) < _JUST_TAKEN else None
+    coming = [dose for dose in after if dose.due_at - moment <= early or (label and current(dose))]
+    unanswered = [dose for dose in before if current(dose) and dose.status is not DoseStatus.SKIPPED]
+    if med.schedule.kind is ScheduleKind.INTERVAL:
+        # Its next dose counts from this one, so an early report answers it, unless that repeats the last report.
+        if unanswered and not coming and not (logged and logged.due_at > unanswered[-1].due_at):
+            return Fit(sure=unanswered[-1])
+        repeats = logged and since_taken(logged) < gap / 2
+        return _one_of(after[:1], logged if repeats else None)
+    if coming:
+        return _one_of(unanswered + coming[:1], just_logged)
+    if correctable := unanswered or [dose for dose in before if current(dose)]:
+        return _one_of(correctable, logged if logged and logged.due_at > correctable[-1].due_at else just_logged)
+    if logged:
+        return Fit(logged=logged)
+    return Fit(options=[dose for dose in before[-1:] if dose.status is not DoseStatus.SKIPPED] + after[:1])
+
+
+def _was_open(scope: Scope, dose: Dose, moment: datetime) -> bool:
+    if dose.status is DoseStatus.PENDING and (dose.sent_at or dose.prompt_at > dose.due_at):
+        return True
+    recent = moment - dose.due_at < timedelta(minutes=scope.preferences.missed_after_minutes)
+    return recent and dose.status is not DoseStatus.SKIPPED

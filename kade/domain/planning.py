@@ -1,0 +1,186 @@
+"""Keeping the dose rows in step with each med's schedule."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+
+from sqlmodel import col, func, select
+
+from kade.domain.journal import refresh_copies
+from kade.domain.scope import Scope
+from kade.models.choices import DoseStatus, Kind
+from kade.models.meds import Dose, Med, Phase
+from kade.models.preferences import Preferences
+from kade.models.recurrence import weekday_bit
+from kade.models.schedule import DoseTime, ScheduleKind
+
+HORIZON = timedelta(days=4)
+REPLAN_MARGIN = timedelta(days=2)
+"""The plan is extended when this little of it is left."""
+INTERVAL_SLOT = 0
+_TOO_SOON = timedelta(hours=4)
+"""One time of day never comes round again sooner than this, however it was moved."""
+_COUNTED = re.compile(
+    r"(\d+/[1-9]\d*|\d*\.?\d+|half|two|three|four)(?: an?)? ?(?:x|tab|pill|cap|puff|drop|patch|spray)"
+)
+_NUMBERS = {"half": "1/2", "two": "2", "three": "3", "four": "4"}
+
+
+def units_in(amount: str) -> float:
+    """How much stock a dose uses: 2 for "2 tablets", 1 for "20 mg"."""
+    found = _COUNTED.search(amount.lower())
+    return float(Fraction(_NUMBERS.get(found[1], found[1]))) if found else 1
+
+
+def rearm(dose: Dose, preferences: Preferences) -> None:
+    """Work out when a dose next needs attention. A pending dose always has such a time."""
+    if dose.status is not DoseStatus.PENDING:
+        dose.next_at = None
+    elif dose.phase is Phase.SENT and dose.sent_at:
+        steps = [*sorted(preferences.dose_follow_up_minutes)[dose.follow_ups :], preferences.missed_after_minutes]
+        dose.next_at = dose.sent_at + timedelta(minutes=min(steps))
+    elif dose.phase is Phase.QUEUED:
+        dose.next_at = dose.prompt_at + timedelta(minutes=preferences.late_limit_minutes)
+    else:
+        dose.next_at = dose.prompt_at
+
+
+def runs_on(med: Med, day: date) -> bool:
+    resting = med.paused and (med.resumes_on is None or day < med.resumes_on)
+    return med.active and not resting and (not med.schedule.taper or med.schedule.step_on(day) is not None)
+
+
+def portion(med: Med, day: date, one: DoseTime | None = None) -> tuple[str, float]:
+    """The amount due on a day, and the stock it uses."""
+    source = med.schedule.step_on(day) or one
+    amount = (source and source.amount) or med.amount
+    return amount, units_in(amount) if source is None or source.units is None else source.units
+
+
+def occurrences(med: Med, first: date, last: date) -> Iterator[tuple[date, DoseTime]]:
+    """In order of time."""
+    for day in med.schedule.repeat.days(first, last):
+        if runs_on(med, day):
+            yield from ((day, one) for one in med.schedule.times if one.weekdays_mask & weekday_bit(day))
+
+
+def extend(scope: Scope) -> None:
+    """Plan a few days ahead, filling in any days that Kade was off."""
+    since = scope.user.planned_until
+    if since < scope.now + HORIZON:
+        scope.user.planned_until = scope.now + HORIZON
+        for med in scope.all(scope.select(Med, Med.active)):
+            sync(scope, med, since)
+
+
+def sync(scope: Scope, med: Med, since: datetime | None = None) -> None:
+    """Make the doses after `since` (now, by default) match the med. Any that were sent or answered stay."""
+    since = since or scope.now
+    recent = Dose.med_id == med.id, Dose.due_at > since - timedelta(days=3)
+    rows = scope.all(select(Dose).where(*recent, col(Dose.slot) > INTERVAL_SLOT))
+    spare = _sync_times(scope, med, since, {(row.slot, row.occurrence): row for row in rows})
+    _sync_interval(scope, med)
+    # An unsent dose older than this fell in a downtime, and is still owed its place in the digest.
+    too_late = since - timedelta(minutes=scope.preferences.late_limit_minutes)
+    for dose in spare:
+        if _unsent(dose) and dose.prompt_at > too_late:
+            _cancel(scope, dose)
+
+
+def _unsent(dose: Dose) -> bool:
+    return dose.status is DoseStatus.PENDING and dose.sent_at is None
+
+
+def _movable(dose: Dose) -> bool:
+    untouched = _unsent(dose) and dose.phase is Phase.WAITING and dose.prompt_at == dose.due_at
+    return untouched or (dose.status is DoseStatus.CANCELLED and dose.sent_at is None)
+
+
+def _cancel(scope: Scope, dose: Dose) -> None:
+    if dose.phase is Phase.QUEUED:
+        refresh_copies(scope, Kind.DOSE, dose.id)
+    dose.status, dose.next_at = DoseStatus.CANCELLED, None
+
+
+def _place(scope: Scope, dose: Dose, due_at: datetime) -> None:
+    dose.status, dose.phase = DoseStatus.PENDING, Phase.WAITING
+    dose.due_at = dose.prompt_at = dose.next_at = due_at
+    scope.session.add(dose)
+
+
+def _label(dose: Dose, med: Med, day: date, one: DoseTime | None = None) -> None:
+    dose.name, dose.label = med.name, one.label if one else ""
+    dose.amount, dose.units = portion(med, day, one)
+
+
+def _sync_times(scope: Scope, med: Med, since: datetime, rows: dict[tuple[int | None, int | None], Dose]) -> list[Dose]:
+    """Returns the rows that the schedule no longer calls for."""
+    clock = scope.med_clock
+    first, last = clock.local(since).date() - timedelta(1), clock.local(scope.user.planned_until).date() + timedelta(2)
+    held = [row for row in rows.values() if row.status is not DoseStatus.CANCELLED]
+    for day, one in occurrences(med, first, last):
+        due_at = clock.at(day, one.at)
+        occurrence = (day - timedelta(one.at < scope.preferences.day_starts)).toordinal()
+        dose = rows.get((one.slot, occurrence))
+        earlier = [
+            row for row in held if row.slot == one.slot and row is not dose and (row.occurrence or 0) < occurrence
+        ]
+        if (dose is None or _movable(dose)) and any(abs(due_at - row.due_at) < _TOO_SOON for row in earlier):
+            continue
+        rows.pop((one.slot, occurrence), None)
+        if dose is None and since < due_at <= scope.user.planned_until:
+            dose = Dose(user_id=med.user_id, med_id=med.id, slot=one.slot, occurrence=occurrence)
+            _place(scope, dose, due_at)
+        elif dose and _movable(dose) and due_at > since:
+            _place(scope, dose, due_at)
+        if dose and _unsent(dose) and dose.prompt_at >= min(since, scope.now):
+            _label(dose, med, day, one)
+    return [*rows.values()]
+
+
+def _sync_interval(scope: Scope, med: Med) -> None:
+    """An interval has one dose waiting at a time: the gap after the last one taken or, if that was not, due."""
+    series = select(Dose).where(Dose.med_id == med.id, Dose.slot == INTERVAL_SLOT)
+    latest = scope.all(series.order_by(col(Dose.occurrence).desc()).limit(3))
+    waiting = latest[0] if latest and _movable(latest[0]) else None
+    interval = med.schedule.kind is ScheduleKind.INTERVAL
+    due_at = _interval_due(scope, med, [dose for dose in latest if dose is not waiting]) if interval else None
+    if due_at is None:
+        for dose in filter(_unsent, latest):
+            if dose is waiting or not (interval and runs_on(med, scope.med_clock.local(dose.due_at).date())):
+                _cancel(scope, dose)
+        return
+    number = (latest[0].occurrence or 0) + 1 if latest else 1
+    dose = waiting or Dose(user_id=med.user_id, med_id=med.id, slot=INTERVAL_SLOT, occurrence=number)
+    _place(scope, dose, due_at)
+    _label(dose, med, scope.med_clock.local(due_at).date())
+
+
+def _interval_due(scope: Scope, med: Med, before: list[Dose]) -> datetime | None:
+    clock, plan = scope.med_clock, med.schedule
+    if any(_unsent(dose) and dose.prompt_at > dose.due_at for dose in before):
+        return None
+    gap = timedelta(hours=plan.every_hours or 0)
+    taken = scope.session.exec(select(func.max(Dose.taken_at)).where(Dose.med_id == med.id)).one()
+    untaken = [dose.due_at for dose in before if dose.status not in (DoseStatus.TAKEN, DoseStatus.CANCELLED)]
+    last = max(filter(None, [taken, *untaken]), default=None)
+    if plan.first_at and (last is None or last < med.running_since <= plan.first_at):
+        due_at = max(plan.first_at, med.running_since)
+    else:
+        due_at = max(last + gap, med.running_since) if last else med.running_since + gap
+    starts = [plan.repeat.starts_on, med.resumes_on if med.paused else None, *(s.first for s in plan.taper[:1])]
+    if (start := max(filter(None, starts), default=None)) and clock.local(due_at).date() < start:
+        due_at = clock.at(start, scope.preferences.default_time)
+    day = clock.local(due_at).date()
+    return due_at if runs_on(med, day) and day <= (plan.last_day or day) else None
+
+
+def next_due(scope: Scope, med: Med) -> datetime | None:
+    coming = select(Dose.due_at).where(Dose.med_id == med.id, Dose.due_at >= scope.now, col(Dose.next_at).is_not(None))
+    if planned := scope.first(coming.order_by(col(Dose.due_at))):
+        return planned
+    clock = scope.med_clock
+    first = clock.local(scope.user.planned_until).date()
+    later = (clock.at(day, one.at) for day, one in occurrences(med, first, first + timedelta(days=800)))
+    return next((moment for moment in later if moment > scope.user.planned_until), None)

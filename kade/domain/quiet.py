@@ -1,0 +1,78 @@
+"""Do-not-disturb, and standing quiet hours."""
+
+from datetime import datetime, timedelta
+
+from kade.domain import describe, doses, reminders
+from kade.domain.errors import Reason, Refusal
+from kade.domain.journal import Draft
+from kade.domain.scope import Scope
+from kade.models.choices import DoseStatus
+from kade.models.meds import Dose, Med, Phase
+
+LONGEST = timedelta(days=31)
+_LISTED = 12
+
+
+def until(scope: Scope) -> datetime | None:
+    """The end of do-not-disturb, if it is on now."""
+    start, end = scope.user.quiet_from, scope.user.quiet_until
+    return end if start and end and start <= scope.now < end else None
+
+
+def standing_hours_end(scope: Scope) -> datetime | None:
+    """The end of the standing quiet hours, if it is within them now."""
+    start, end = scope.preferences.quiet_hours_start, scope.preferences.quiet_hours_end
+    now = scope.clock.local().time()
+    within = start <= now < end if start <= end else now >= start or now < end
+    return scope.clock.next_time(end) if within else None
+
+
+def holds(scope: Scope, dose: Dose) -> bool:
+    """Whether do-not-disturb, while it is on, holds this dose's messages."""
+    start, end = scope.user.quiet_from, scope.user.quiet_until
+    if start is None or end is None or scope.get(Med, dose.med_id).critical:
+        return False
+    seen_before = dose.phase is Phase.SENT and dose.sent_at is not None and dose.sent_at <= start
+    still_in_time = end - dose.prompt_at < timedelta(minutes=scope.preferences.late_limit_minutes)
+    return scope.user.quiet_meds or seen_before or still_in_time
+
+
+def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetime | None = None) -> None:
+    scope.require_future(end, "until")
+    begin = max(begin or scope.now, scope.now)
+    if not timedelta(0) < end - begin <= LONGEST:
+        raise Refusal(Reason.INVALID, f"Quiet runs forward, for {LONGEST.days} days at most.", "until")
+    draft = Draft(scope).set(scope.user, quiet_from=begin, quiet_until=end, quiet_meds=meds_too)
+    lines = _forecast(scope, begin, end)
+    more = [f"and {len(lines) - _LISTED} more"] if len(lines) > _LISTED else []
+    later = f"from {describe.moment(scope.clock, begin)} " if begin > scope.now else ""
+    head = f"🤫 Quiet {later}until {describe.moment(scope.clock, end)}{', meds too' if meds_too else ''}"
+    draft.record("\n  • ".join([head, *lines[:_LISTED], *more]))
+
+
+def stop(scope: Scope) -> None:
+    if scope.user.quiet_until and scope.user.quiet_until > scope.now:
+        Draft(scope).set(scope.user, quiet_from=None, quiet_until=None, quiet_meds=False).record("🔔 Quiet is off")
+
+
+def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
+    """What falls in the window, and what becomes of each."""
+    clock, lines = scope.clock, []
+    late_limit = timedelta(minutes=scope.preferences.late_limit_minutes)
+    for dose in doses.between(scope, scope.now - timedelta(days=1), end):
+        if dose.status is not DoseStatus.PENDING or (dose.prompt_at < begin and begin > scope.now):
+            continue
+        if not holds(scope, dose):
+            critical = scope.get(Med, dose.med_id).critical
+            fate = "still comes: it is critical" if critical else "still comes (say “meds too” to hold it)"
+        elif dose.phase is Phase.WAITING and end - dose.prompt_at >= late_limit:
+            fate = "gets no reminder; I'll list it afterwards"
+        else:
+            fate = "will wait"
+        lines.append(f"{describe.dose(clock, dose)} {fate}")
+    if end > scope.user.planned_until and scope.first(scope.select(Med, Med.active)):
+        lines.append("Later doses go the same way")
+    for row in reminders.upcoming(scope):
+        if (at := row.snoozed_until or row.due_at) and begin <= at < end:
+            lines.append(f"{describe.shortened(row.text)} ({describe.near(clock, at)}) will wait")
+    return lines

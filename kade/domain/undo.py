@@ -1,0 +1,111 @@
+"""Reverting a change from its journal entry."""
+
+from typing import Any
+
+from sqlmodel import SQLModel, col
+
+from kade.domain import journal, meds, planning, todos, users
+from kade.domain.errors import Reason, Refusal
+from kade.domain.scope import Scope
+from kade.models.choices import Bucket, Clarity, DoseStatus, Kind
+from kade.models.columns import Row
+from kade.models.journal import Change, Edit
+from kade.models.meds import Dose, Med, Phase
+from kade.models.todos import Todo
+from kade.models.users import User
+
+_SEARCHED = 200
+_CLOCKWORK = {"due_at", "open_for", "prompted_at", "follow_up_at", "briefing_at", "woke_at", "phase", "follow_ups"}
+"""Columns that move by themselves as time passes. That alone does not stand in the way of an undo."""
+
+
+def last_turn(scope: Scope) -> None:
+    """Revert the latest turn that changed something and is not undone yet: all of it, or none."""
+    recent = scope.all(scope.select(Change).order_by(col(Change.id).desc()).limit(_SEARCHED))
+    latest = next((c for c in recent if not (c.undone_at or c.proposal) and c.turn != scope.turn), None)
+    if latest is None:
+        raise Refusal(Reason.NOT_FOUND, "There is nothing to undo.")
+    with scope.session.begin_nested():
+        for change in reversed(journal.of_turn(scope, latest.turn)):
+            if not (change.undone_at or change.proposal):
+                one(scope, change)
+
+
+def one(scope: Scope, change: Change) -> None:
+    headline = change.receipt.partition("\n")[0]
+    if change.undone_at:
+        raise Refusal(Reason.CONFLICT, "That is already undone.")
+    if not change.edits:
+        raise Refusal(Reason.CONFLICT, f"This can't be undone: {headline}")
+    with scope.session.begin_nested():
+        rows = [_revert(scope, edit, headline) for edit in reversed(change.edits)]
+        for edit, row in zip(reversed(change.edits), rows, strict=True):
+            _check(scope, row)
+            _settle(scope, row, change)
+            journal.refresh_copies(scope, edit.table, edit.row_id)
+        change.undone_at = scope.now
+        journal.refresh_copies(scope, Kind.CHANGE, change.id)
+        restored = [f"\n  Now: {meds.summary(scope, row.spec)}" for row in rows if isinstance(row, Med)]
+        journal.note(scope, f"↩️ Undone: {headline}{''.join(restored)}", undone_at=scope.now)
+
+
+def _tables(base: type[SQLModel] = Row) -> dict[str, type[SQLModel]]:
+    found: dict[str, type[SQLModel]] = {"user": User}
+    for table in base.__subclasses__():
+        found |= {table.__name__.lower(): table, **_tables(table)}
+    return found
+
+
+def _values(table: type[SQLModel], image: dict[str, Any]) -> dict[str, Any]:
+    return {name: journal.adapter(table, name).validate_python(value) for name, value in image.items()}
+
+
+def _revert(scope: Scope, edit: Edit, headline: str) -> SQLModel | None:
+    table = _tables()[edit.table]
+    row = scope.session.get(table, edit.row_id)
+    if edit.before is None:
+        return row and _uncreate(scope, row)
+    if edit.after is None:
+        scope.session.add(row := table(**_values(table, edit.before)))
+        return row
+    if row is None or any(getattr(row, k) != v for k, v in _values(table, edit.after).items() if k not in _CLOCKWORK):
+        raise Refusal(Reason.CONFLICT, f"This has changed again since, so I left it alone: {headline}")
+    for name, value in _values(table, edit.before).items():
+        setattr(row, name, value)
+    return row
+
+
+def _uncreate(scope: Scope, row: SQLModel) -> SQLModel | None:
+    if isinstance(row, Med):
+        row.active = False
+    elif isinstance(row, Dose):
+        row.status, row.taken_at = DoseStatus.CANCELLED, None
+    else:
+        scope.session.delete(row)
+        scope.session.flush()
+        return None
+    return row
+
+
+def _check(scope: Scope, row: SQLModel | None) -> None:
+    """What came since may have taken the place that the undo would give back."""
+    if isinstance(row, Med):
+        meds.check_name(scope, row.spec, row)
+    elif isinstance(row, Todo) and row.done_at is None and row.bucket is not Bucket.LIST:
+        todos.check_room(scope, row.bucket, Clarity.CLEAR, row)
+
+
+def _settle(scope: Scope, row: SQLModel | None, change: Change) -> None:
+    """Rebuild what follows from the row, as if the change had never been made."""
+    if isinstance(row, Dose):
+        if row.phase is Phase.QUEUED:
+            row.phase = Phase.WAITING  # Its prompt may have been withdrawn as answered.
+        planning.rearm(row, scope.preferences)
+        planning.sync(scope, scope.get(Med, row.med_id))
+    elif isinstance(row, Med):
+        planning.sync(scope, row, max(change.at, scope.now - planning.REPLAN_MARGIN))
+    elif isinstance(row, User):
+        for med in meds.active(scope):
+            planning.sync(scope, med)
+    if isinstance(row, Dose | Med | User):
+        users.apply_preferences(scope)

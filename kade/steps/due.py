@@ -1,0 +1,39 @@
+"""The steps of deliver-due, wake-snoozed and build-med-schedule."""
+
+from collections.abc import Collection
+
+from sqlmodel import select
+
+from kade.domain import agenda, due, planning
+from kade.domain.agenda import Source
+from kade.models.users import User
+from kade.steps.runtime import Runtime
+
+
+def queue_due(runtime: Runtime, sources: Collection[Source] = tuple(Source)) -> bool:
+    """Put everything now due in the outbox. False if some of it failed and is still due."""
+    with runtime.database.read() as session:
+        user_ids = agenda.users_due(session, runtime.now())
+    sound = True
+    for user_id in user_ids:
+        with runtime.writing(user_id) as scope:
+            sound &= due.run(scope, sources)
+    return sound
+
+
+def user_ids(runtime: Runtime) -> list[str]:
+    with runtime.database.read() as session:
+        return list(session.exec(select(User.id)))
+
+
+def plan_doses(runtime: Runtime) -> None:
+    for user_id in user_ids(runtime):
+        with runtime.writing(user_id) as scope:
+            planning.extend(scope)
+
+
+def note_downtime(runtime: Runtime) -> None:
+    """The next message to each user will say that buttons pressed meanwhile were not received."""
+    for user_id in user_ids(runtime):
+        with runtime.writing(user_id) as scope:
+            scope.user.resumed_at = scope.now

@@ -1,0 +1,39 @@
+"""The parts that every step needs, wired in one place."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+
+from tzlocal import get_localzone_name
+
+from kade.domain import transaction, users
+from kade.domain.scope import Scope
+from kade.domain.walltime import utcnow
+from kade.models.database import Database
+from kade.models.migrate import migrate
+from kade.models.users import OWNER, User
+from kade.settings import Settings
+
+
+@dataclass
+class Runtime:
+    settings: Settings
+    database: Database
+    now: Callable[[], datetime] = utcnow
+
+    def reading(self, user_id: str) -> AbstractContextManager[Scope]:
+        return transaction.reading(self.database, user_id, self.now())
+
+    def writing(self, user_id: str) -> AbstractContextManager[Scope]:
+        return transaction.writing(self.database, user_id, self.now())
+
+
+def open_runtime(settings: Settings) -> Runtime:
+    """Migrate the database and, at first start, make the owner. Their zone never follows the machine again."""
+    runtime = Runtime(settings, Database(settings.database_url))
+    migrate(runtime.database)
+    with runtime.database.write() as session:
+        if session.get(User, OWNER) is None:
+            users.create(session, OWNER, settings.kade_timezone or get_localzone_name() or "UTC", runtime.now())
+    return runtime

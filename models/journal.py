@@ -1,0 +1,38 @@
+"""What each change did, so that it can be shown and undone."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Index
+
+from kade.models.columns import Row, stored, table_args
+from kade.models.recurrence import Value
+from kade.models.schedule import MedSpec
+
+
+class Edit(Value):
+    """The columns that changed in one row. A new row has no `before`, a deleted one no `after`."""
+
+    table: str
+    row_id: int | str
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+class Proposal(Value):
+    """A med edit that came by voice and waits for a yes."""
+
+    med_id: int | None
+    spec: MedSpec
+
+
+class Change(Row, table=True):
+    __table_args__ = table_args(Index(None, "user_id", "turn"), Index(None, "user_id", "id"))
+
+    turn: str
+    at: datetime
+    receipt: str
+    edits: tuple[Edit, ...] = stored(tuple[Edit, ...], ())
+    """Empty when it cannot be undone."""
+    proposal: Proposal | None = stored(Proposal)
+    undone_at: datetime | None = None

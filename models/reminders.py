@@ -1,0 +1,56 @@
+"""Reminders and habits: each has a next occurrence, and at most one awaiting an answer."""
+
+from datetime import date, datetime
+
+from sqlalchemy import Index
+from sqlmodel import Field
+
+from kade.models.choices import Progress
+from kade.models.columns import Row, choice, stored, table_args
+from kade.models.recurrence import Recurrence
+
+
+class Recurring(Row):
+    due_at: datetime | None = None
+    open_for: datetime | None = None
+    """The occurrence that awaits an answer."""
+    prompted_at: datetime | None = None
+    snoozed_until: datetime | None = None
+    active: bool = True
+    created_at: datetime
+
+
+def _due_indexes() -> list[Index]:
+    return [Index(None, "user_id", column) for column in ("due_at", "open_for", "snoozed_until")]
+
+
+class Reminder(Recurring, table=True):
+    __table_args__ = table_args(*_due_indexes(), Index(None, "user_id", "follow_up_at"))
+
+    text: str
+    repeat: Recurrence | None = stored(Recurrence)
+    nag: bool = False
+    follow_up_at: datetime | None = None
+    focus: bool = False
+    """The check-in at the end of a focus session."""
+    todo_id: int | None = None
+    outcome: str = ""
+    """What the latest answer was, for the messages that asked."""
+
+
+class Habit(Recurring, table=True):
+    __table_args__ = table_args(*_due_indexes())
+
+    title: str
+    details: str = ""
+    repeat: Recurrence = stored(Recurrence, Recurrence())
+
+
+class HabitEntry(Row, table=True):
+    __table_args__ = table_args(Index(None, "habit_id", "day"), Index(None, "user_id", "at"))
+
+    habit_id: int = Field(foreign_key="habit.id", ondelete="CASCADE")
+    day: date
+    status: Progress = choice(Progress, Progress.DONE)
+    note: str = ""
+    at: datetime

@@ -1,0 +1,70 @@
+"""People, and where they can be reached."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import AwareDatetime
+from sqlalchemy import UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from kade.models.choices import ChannelName
+from kade.models.columns import Row, choice, stored, table_args
+from kade.models.preferences import Preferences
+from kade.models.recurrence import Value
+
+OWNER = "me"
+
+
+class Option(Value):
+    """One answer to a question: the phrases that pick it, and the stored intents that it then performs."""
+
+    phrases: tuple[str, ...]
+    intents: tuple[dict[str, Any], ...] = ()
+
+
+class Question(Value):
+    """One with nothing to pick from was asked by the model, which gets the answer too."""
+
+    asked_at: AwareDatetime
+    options: tuple[Option, ...] = ()
+    with_count: dict[str, Any] | None = None
+    """An intent that a bare number completes."""
+
+
+class User(SQLModel, table=True):
+    __tablename__ = "users"
+
+    id: str = Field(primary_key=True)
+    token: str = Field(unique=True, repr=False)
+    timezone: str
+    med_timezone: str
+    """Differs from `timezone` while a traveller keeps their meds on home time."""
+    preferences: Preferences = stored(Preferences, Preferences())
+    question: Question | None = stored(Question)
+    quiet_from: datetime | None = None
+    quiet_until: datetime | None = None
+    quiet_meds: bool = False
+    briefing_at: datetime | None = None
+    planned_until: datetime
+    """Every scheduled dose up to here has its row."""
+    wake_at: datetime = Field(index=True)
+    """Nothing of this user's comes due before this. Each write transaction works it out afresh."""
+    resumed_at: datetime | None = None
+    """When Kade came back from a downtime that it has not mentioned yet."""
+    last_seen_at: datetime
+    created_at: datetime
+
+
+class Address(Row, table=True):
+    """One outside channel of one user. The lowest `position` is their first channel."""
+
+    __table_args__ = table_args(UniqueConstraint("user_id", "channel"))
+
+    channel: ChannelName = choice(ChannelName)
+    address: str = Field(repr=False)
+    position: int = 0
+    cursor: str | None = None
+    """How far the channel's history has been read."""
+    error: str | None = None
+    error_reported: bool = False
+    last_ok_at: datetime | None = None

@@ -1,0 +1,16 @@
+import os
+
+import pytest
+
+from kade.settings import Settings
+
+os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false", HF_HUB_DISABLE_TELEMETRY="1")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    """No test sees the developer's keys or data folder."""
+    for name in [*Settings.model_fields, "anthropic_auth_token"]:
+        monkeypatch.delenv(name.upper(), raising=False)
+    monkeypatch.setenv("KADE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("NO_PROXY", ",".join(filter(None, [os.environ.get("NO_PROXY"), "127.0.0.1", "localhost"])))
