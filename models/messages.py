@@ -47,7 +47,11 @@ class Inbound(Row, table=True):
 
     @property
     def turn(self) -> str:
-        return f"inbound-{self.id}"
+        return self.turn_of(self.id)
+
+    @staticmethod
+    def turn_of(inbound_id: int) -> str:
+        return f"inbound-{inbound_id}"
 
 
 class Message(Row, table=True):

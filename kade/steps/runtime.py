@@ -1,12 +1,15 @@
 """The parts that every step needs, wired in one place."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
+from sqlalchemy.exc import IntegrityError
 from tzlocal import get_localzone_name
 
+from kade.agent.prompts import Prompts
 from kade.domain import transaction, users
 from kade.domain.scope import Scope
 from kade.domain.walltime import utcnow
@@ -14,6 +17,8 @@ from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.models.users import OWNER, User
 from kade.settings import Settings
+from kade.steps import backups
+from kade.steps.backups import Occasion
 
 
 @dataclass
@@ -21,6 +26,10 @@ class Runtime:
     settings: Settings
     database: Database
     now: Callable[[], datetime] = utcnow
+
+    @cached_property
+    def prompts(self) -> Prompts:
+        return Prompts(self.settings.kade_home)
 
     def reading(self, user_id: str) -> AbstractContextManager[Scope]:
         return transaction.reading(self.database, user_id, self.now())
@@ -32,8 +41,9 @@ class Runtime:
 def open_runtime(settings: Settings) -> Runtime:
     """Migrate the database and, at first start, make the owner. Their zone never follows the machine again."""
     runtime = Runtime(settings, Database(settings.database_url))
-    migrate(runtime.database)
-    with runtime.database.write() as session:
+    migrate(runtime.database, lambda: backups.take(settings, runtime.database, Occasion.MIGRATION, runtime.now()))
+    # Workers that start together may each find no owner.
+    with suppress(IntegrityError), runtime.database.write() as session:
         if session.get(User, OWNER) is None:
             users.create(session, OWNER, settings.kade_timezone or get_localzone_name() or "UTC", runtime.now())
     return runtime
