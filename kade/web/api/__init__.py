@@ -1,0 +1,1 @@
+"""The JSON API, one subject a file. The console makes its changes through it too."""

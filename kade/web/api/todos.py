@@ -1,0 +1,168 @@
+"""Todos ("tasks" in the API) and projects."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Self
+
+from fastapi import APIRouter
+from pydantic import AliasChoices, Field
+from sqlmodel import col
+
+from kade.domain import todo_lists, todos
+from kade.domain.errors import Reason, Refusal
+from kade.domain.scope import Scope
+from kade.models.choices import Bucket, Clarity, TodoStatus
+from kade.models.todos import Project, Step, Todo
+from kade.web.access import Me
+from kade.web.api.shapes import AnyCase, Body, Done, Moment, Page, View, day, local, moment
+
+router = APIRouter(prefix="/users/{user_id}", tags=["Tasks"])
+
+
+class TodoView(View):
+    id: int
+    title: str
+    bucket: Bucket
+    status: TodoStatus
+    clarity: Clarity
+    due_on: date | None
+    project: str | None
+    steps: tuple[Step, ...]
+    snoozed_until: datetime | None
+    done_at: datetime | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, scope: Scope, todo: Todo) -> Self:
+        project = scope.find(Project, todo.project_id)
+        times = {name: local(scope, at) for name, at in todo if isinstance(at, datetime)}
+        plain = {name: getattr(todo, name) for name in cls.model_fields.keys() & Todo.model_fields.keys()}
+        return cls(**plain | times, project=project.name if project else None)
+
+
+class TodoEdit(Body):
+    """Only what is sent changes. Null clears `due_on` or `project`."""
+
+    shown_as = TodoView
+
+    title: str | None = None
+    bucket: Annotated[Bucket, AnyCase] | None = None
+    clarity: Annotated[Clarity, AnyCase] | None = None
+    status: Annotated[TodoStatus, AnyCase] | None = None
+    due_on: Moment | None = Field(default=None, validation_alias=AliasChoices("due_on", "due_date", "due"))
+    project: str | None = None
+    steps: list[str | Step] | None = Field(default=None, max_length=todos.MAX_STEPS)
+    snoozed_until: Moment | None = None
+
+
+class NewTodo(TodoEdit):
+    title: str
+
+
+class Tick(Body):
+    done: bool = True
+
+
+class ProjectView(View):
+    id: int
+    name: str
+
+
+class NewProject(Body):
+    name: str
+
+
+def _fields(scope: Scope, body: TodoEdit) -> dict[str, Any]:
+    clearable = {"due_on": body.due_on and day(scope, body.due_on, "due_on"), "project": body.project}
+    sent = {name: value for name, value in clearable.items() if name in body.model_fields_set}
+    return body.given("title", "bucket", "clarity") | sent
+
+
+def _set_progress(scope: Scope, todo: Todo, body: TodoEdit) -> None:
+    if body.steps is not None:
+        todos.set_steps(scope, todo, [step.text if isinstance(step, Step) else step for step in body.steps])
+        for index, step in enumerate(body.steps):
+            if isinstance(step, Step):
+                todos.tick_step(scope, todo, index, step.done)
+    if body.status is TodoStatus.DONE:
+        todos.complete(scope, todo)
+    elif body.status is TodoStatus.OPEN and not (body.snoozed_until and todo.status is TodoStatus.OPEN):
+        todos.reopen(scope, todo)
+    elif body.snoozed_until:
+        todos.snooze(scope, todo, moment(scope, body.snoozed_until, "snoozed_until"))
+    elif body.status is TodoStatus.SNOOZED and todo.status is not TodoStatus.SNOOZED:
+        raise Refusal(Reason.INVALID, "A snooze needs the time that it ends.", "snoozed_until")
+
+
+@router.get("/tasks")
+def list_tasks(
+    me: Me, page: Page, bucket: Bucket | None = None, status: TodoStatus | None = None, clarity: Clarity | None = None
+) -> list[TodoView]:
+    """Unfinished ones first, oldest first; then finished ones, latest first."""
+    filters = {"bucket": bucket, "status": status, "clarity": clarity}
+    with me.reading() as scope:
+        query = scope.select(Todo).filter_by(**{name: value for name, value in filters.items() if value})
+        query = query.order_by(col(Todo.done_at).desc().nulls_first(), col(Todo.id))
+        return [TodoView.of(scope, todo) for todo in page.rows(scope, query)]
+
+
+@router.post("/tasks", status_code=201)
+def add_task(me: Me, body: NewTodo) -> TodoView:
+    """409 if its bucket is full or it is already open; 400 for a vague one outside `list`."""
+    with me.writing() as scope:
+        todo = todos.add(scope, **_fields(scope, body))
+        _set_progress(scope, todo, body)
+        return TodoView.of(scope, todo).saved(scope)
+
+
+@router.post("/tasks/fresh-start")
+def fresh_start(me: Me) -> Done:
+    """Move everything in Top 3 and Today back to the list."""
+    with me.writing() as scope:
+        todos.fresh_start(scope)
+        return Done().saved(scope)
+
+
+@router.get("/tasks/{task_id}")
+def get_task(me: Me, task_id: int) -> TodoView:
+    with me.reading() as scope:
+        return TodoView.of(scope, scope.get(Todo, task_id))
+
+
+@router.put("/tasks/{task_id}")
+@router.patch("/tasks/{task_id}")
+def edit_task(me: Me, task_id: int, body: TodoEdit) -> TodoView:
+    """Rename, move, complete, reopen or snooze. A new title makes a vague one clear."""
+    with me.writing() as scope:
+        todo = scope.get(Todo, task_id)
+        todos.update(scope, todo, **_fields(scope, body))
+        _set_progress(scope, todo, body)
+        return TodoView.of(scope, todo).saved(scope)
+
+
+@router.delete("/tasks/{task_id}")
+def delete_task(me: Me, task_id: int) -> Done:
+    with me.writing() as scope:
+        todos.delete(scope, scope.get(Todo, task_id))
+        return Done().saved(scope)
+
+
+@router.put("/tasks/{task_id}/steps/{index}")
+def tick_step(me: Me, task_id: int, index: int, body: Tick) -> TodoView:
+    """Steps count from 0."""
+    with me.writing() as scope:
+        todos.tick_step(scope, todo := scope.get(Todo, task_id), index, body.done)
+        return TodoView.of(scope, todo).saved(scope)
+
+
+@router.get("/projects")
+def list_projects(me: Me, page: Page) -> list[ProjectView]:
+    with me.reading() as scope:
+        return [ProjectView(id=row.id, name=row.name) for row in page.slice(todo_lists.projects(scope))]
+
+
+@router.post("/projects", status_code=201)
+def add_project(me: Me, body: NewProject) -> ProjectView:
+    """One of that name already there is returned as it is."""
+    with me.writing() as scope:
+        project = todos.add_project(scope, body.name)
+        return ProjectView(id=project.id, name=project.name).saved(scope)

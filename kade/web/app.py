@@ -1,0 +1,43 @@
+"""The web app: the JSON API and the console."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from pydantic import BaseModel
+
+from kade.steps.runtime import Runtime
+from kade.web import errors
+from kade.web.access import Site, ThisSite
+from kade.web.api import chat, todos
+from kade.web.guard import Guard
+from kade.web.hostview import HostView
+from kade.web.pulse import Pulse
+
+_API = (chat, todos)
+
+
+class Health(BaseModel):
+    ok: bool = True
+    prefect: str
+
+
+async def health(site: ThisSite) -> Health:
+    """Needs no token. `prefect` is `up` once deployments are being run; reminders go on without it."""
+    return Health(prefect=site.host.prefect_state())
+
+
+def create_app(runtime: Runtime, host: HostView) -> FastAPI:
+    app = FastAPI(
+        title="Kade",
+        version=version("kade"),
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": errors.Failure, "description": "Nothing was changed"}},
+    )
+    app.state.site = Site(runtime, host, Pulse(runtime.database, host))
+    app.add_middleware(Guard, settings=runtime.settings)
+    errors.install(app)
+    app.get("/health", tags=["Service"])(health)
+    for subject in _API:
+        app.include_router(subject.router)
+    return app

@@ -1,0 +1,1 @@
+"""The pages of the console. They only read: their forms and buttons call the API."""

@@ -1,0 +1,60 @@
+"""Every failure leaves in one shape: `ok: false`, `error`, `field`."""
+
+import logging
+from typing import Literal
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from kade.domain.errors import Reason, Refusal, invalid, storable
+
+log = logging.getLogger(__name__)
+_STATUS = {Reason.INVALID: 400, Reason.VAGUE: 400, Reason.NOT_FOUND: 404}
+
+
+class Failure(BaseModel):
+    ok: Literal[False] = False
+    error: str
+    field: str | None = None
+    reason: Reason | None = None
+
+
+def failure(status: int, error: str, field: str | None = None, reason: Reason | None = None) -> JSONResponse:
+    body = Failure(error=storable(error), field=field and storable(field), reason=reason)
+    return JSONResponse(body.model_dump(), status)
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(_: Request, refusal: Refusal) -> JSONResponse:
+        return failure(_STATUS.get(refusal.reason, 409), refusal.message, refusal.field, refusal.reason)
+
+    @app.exception_handler(ValidationError)
+    async def impossible(request: Request, error: ValidationError) -> JSONResponse:
+        return await refused(request, invalid(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        fault = error.errors()[0]
+        cause = fault["msg"].removeprefix("Value error, ")
+        field = "" if fault["type"] == "json_invalid" else ".".join(map(str, fault["loc"][1:]))[:200]
+        if field:
+            return failure(400, f"{field}: {cause}.", field)
+        if fault["type"] == "value_error":
+            return failure(400, f"That can't work: {cause}.")
+        return failure(400, "The body must be a JSON object, sent with Content-Type: application/json.")
+
+    @app.exception_handler(HTTPException)
+    async def turned_away(_: Request, error: HTTPException) -> JSONResponse:
+        response = failure(error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response
+
+    @app.exception_handler(OperationalError)
+    async def unavailable(_: Request, error: OperationalError) -> JSONResponse:
+        log.error("The database failed a request with %s", type(error.orig).__name__)
+        return failure(503, "The database is busy, full or out of reach. Nothing was changed: try again.")
