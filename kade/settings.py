@@ -35,6 +35,17 @@ class Settings(BaseSettings):
     kade_model: str = "claude-sonnet-4-6"
     kade_review_model: str = "claude-haiku-4-5"
     kade_monthly_budget: float = Field(default=10, ge=0)
+    kade_model_price: str | None = Field(
+        default=None,
+        pattern=r"^\d*\.?\d+ */ *\d*\.?\d+$",
+        description="IN/OUT dollars a million tokens, for a model that Kade has no price for; 0/0 for a local one",
+    )
+    kade_model_deadline_seconds: float = Field(
+        default=60, gt=0, le=600, description="How long the model has for one message, retries included"
+    )
+    kade_anthropic_version: str | None = Field(
+        default=None, description="The anthropic-version header, for an endpoint that refuses the SDK's own"
+    )
     anthropic_api_key: SecretStr | None = None
     anthropic_base_url: str | None = None
     openrouter_api_key: SecretStr | None = None

@@ -1,0 +1,74 @@
+"""A request to the Messages API, and its response."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, Field, NonNegativeInt, field_validator
+
+from kade.agent.endpoint import Endpoint
+
+Json = dict[str, Any]
+_ALWAYS_THINKS = ("sonnet-5", "opus-5")
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str
+    system: str
+    messages: Sequence[Mapping[str, Any]]
+    tools: Sequence[Json] = ()
+    output_schema: Json | None = None
+    max_tokens: int = 4096
+    """Thinking counts toward it."""
+
+    def body(self, endpoint: Endpoint) -> Json:
+        body: Json = {"model": endpoint.model_id(self.model), "max_tokens": self.max_tokens}
+        if self.tools:
+            body["tools"] = [*self.tools]
+        if self.system:
+            # The cached prefix runs tools, system, messages, so this one marker covers the tools too.
+            body["system"] = [{"type": "text", "text": self.system, "cache_control": {"type": "ephemeral"}}]
+        output: Json = {"effort": "low"} if any(family in self.model for family in _ALWAYS_THINKS) else {}
+        if self.output_schema:
+            output["format"] = {"type": "json_schema", "schema": self.output_schema}
+        return {**body, "messages": [*self.messages], **({"output_config": output} if output else {})}
+
+
+class Usage(BaseModel):
+    input_tokens: NonNegativeInt | None = None
+    output_tokens: NonNegativeInt | None = None
+    cache_creation_input_tokens: NonNegativeInt | None = None
+    cache_read_input_tokens: NonNegativeInt | None = None
+    cost: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """OpenRouter says what it charged."""
+
+
+class Response(BaseModel):
+    content: list[Json]
+    """As it came, because thinking blocks must go back untouched."""
+    stop_reason: str | None = None
+    usage: Usage = Usage()
+
+    @field_validator("content")
+    @classmethod
+    def _usable(cls, blocks: list[Json]) -> list[Json]:
+        needs = {"text": ("text",), "tool_use": ("id", "name")}
+        if not all(
+            isinstance(block.get(key), str) for block in blocks for key in needs.get(str(block.get("type")), ())
+        ):
+            raise ValueError("a block is incomplete")
+        # The API can send a blank text block, and refuses to be sent one.
+        return [block for block in blocks if block.get("type") != "text" or block["text"].strip()]
+
+    @property
+    def text(self) -> str:
+        return text_of(self.content)
+
+
+def blocks_of(content: Sequence[Json], kind: str) -> list[Json]:
+    return [block for block in content if block.get("type") == kind]
+
+
+def text_of(content: Sequence[Json]) -> str:
+    return "\n".join(block["text"].strip() for block in blocks_of(content, "text"))
