@@ -4,6 +4,8 @@ import pytest
 
 from kade.settings import Settings
 
+pytest_plugins = ["tests.servers.postgres"]
+
 os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false", HF_HUB_DISABLE_TELEMETRY="1")
 
 

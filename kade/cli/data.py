@@ -1,0 +1,96 @@
+"""`kade backup`, `kade restore` and `kade export`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from kade.cli.failure import Failure
+
+
+def backup(
+    to: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default, Kade's own folder.")] = None,
+) -> None:
+    """Save the whole database as one file. Kade can keep running."""
+    from kade.domain.walltime import utcnow
+    from kade.models import snapshots
+    from kade.models.database import Database
+    from kade.settings import load_settings
+    from kade.steps import backups
+
+    settings, now = load_settings(), utcnow()
+    with closing(Database(settings.database_url)) as database:
+        if not backups.in_use(database):
+            raise Failure(f"There is nothing to back up: Kade has no data yet for {settings.kade_home}.")
+        if to is None:
+            file = backups.take(settings, database, backups.Occasion.MANUAL, now)
+        else:
+            file = _new_file(to, backups.file_name(backups.Occasion.MANUAL, now))
+            snapshots.save(database, file)
+    typer.echo(file)
+
+
+def restore(
+    file: Annotated[Path | None, typer.Argument(help="A backup's path or name. Leave it out to list them.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Replace the database with a backup, keeping a copy of what it replaces. Kade can keep running."""
+    from kade.domain.walltime import utcnow
+    from kade.settings import load_settings
+    from kade.steps import backups
+
+    settings = load_settings()
+    if file is None:
+        names = [found.name for found in backups.existing(settings)]
+        typer.echo("\n".join(names) or f"There are no backups in {backups.folder(settings)}.")
+        if names:
+            typer.echo(f"To restore the newest: kade restore {names[-1]}", err=True)
+        return
+    found = next((path for path in (file.expanduser(), backups.folder(settings) / file) if path.is_file()), None)
+    if found is None:
+        raise Failure(f"There is no file {file}. `kade restore` lists the backups.")
+    # A script has nobody to ask, and what is replaced is kept either way.
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f"Replace everyone's data with {found.name}?", abort=True)
+    kept = backups.restore(settings, found, utcnow(), running=False)
+    typer.echo(f"Restored {found.name}." + (f" What it replaced is in {kept}." if kept else ""))
+    typer.echo("Doses logged after that backup are not in it, so Kade may ask about one that you have already taken.")
+
+
+def export(
+    to: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default it is printed.")] = None,
+    user: Annotated[str | None, typer.Option(help="Only this user's data.")] = None,
+) -> None:
+    """Write everything as JSON, without tokens or channel addresses."""
+    from kade.settings import load_settings
+    from kade.steps.export import as_json
+    from kade.steps.runtime import open_runtime
+
+    runtime = open_runtime(load_settings())
+    if user is not None:
+        with runtime.reading(user.strip().lower()) as scope:
+            user = scope.user.id
+    if to is None:
+        sys.stdout.buffer.writelines(as_json(runtime, user))
+        return
+    file = _new_file(to, f"kade-{runtime.now():%Y%m%dT%H%M%S}Z.json")
+    with TemporaryDirectory(prefix=".partial-", dir=file.parent) as folder:
+        draft = Path(folder, file.name)
+        draft.touch(0o600)
+        with draft.open("wb") as stream:
+            stream.writelines(as_json(runtime, user))
+        draft.replace(file)
+    typer.echo(file)
+
+
+def _new_file(to: Path, name: str) -> Path:
+    to = to.expanduser()
+    file = to / name if to.is_dir() else to
+    if file.exists():
+        raise Failure(f"{file} exists already. Choose another name.")
+    if not file.parent.is_dir():
+        raise Failure(f"There is no folder {file.parent}.")
+    return file

@@ -1,0 +1,91 @@
+"""Taking, rotating and restoring backups, in `backups/` in the data folder."""
+
+import shutil
+from contextlib import closing
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from kade.models import snapshots
+from kade.models.database import Database
+from kade.models.migrate import StorageError, file_of, migrate, revision_of
+from kade.settings import Settings
+
+if TYPE_CHECKING:
+    from kade.steps.runtime import Runtime
+
+
+class Occasion(StrEnum):
+    DAILY = "daily"
+    MIGRATION = "before-migration"
+    RESTORE = "before-restore"
+    MANUAL = "manual"
+
+
+KEPT = {Occasion.DAILY: 14, Occasion.MIGRATION: 5, Occasion.RESTORE: 5}
+"""Each kind rotates alone, so that a burst of one cannot push out another. Manual ones are never deleted."""
+
+
+def folder(settings: Settings) -> Path:
+    path = settings.kade_home / "backups"
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
+
+
+def existing(settings: Settings, occasion: str = "*") -> list[Path]:
+    """Oldest first."""
+    return sorted(folder(settings).glob(f"kade-*Z-{occasion}.db"))
+
+
+def take(settings: Settings, database: Database, occasion: Occasion, now: datetime) -> Path:
+    file = folder(settings) / file_name(occasion, now)
+    with FileLock(folder(settings) / ".lock"):
+        snapshots.save(database, file)
+        if kept := KEPT.get(occasion):
+            # If the clock was once ahead, the new file sorts among the old ones.
+            for old in [other for other in existing(settings, occasion) if other != file][: 1 - kept]:
+                old.unlink()
+    return file
+
+
+def daily(runtime: "Runtime") -> Path | None:
+    """Today's backup, or None if it had been taken already."""
+    now = runtime.now()
+    today = f"kade-{now.astimezone(UTC):%Y%m%d}"
+    if any(file.name.startswith(today) for file in existing(runtime.settings, Occasion.DAILY)):
+        return None
+    return take(runtime.settings, runtime.database, Occasion.DAILY, now)
+
+
+def restore(settings: Settings, file: Path, now: datetime, *, running: bool) -> Path | None:
+    """Returns the copy kept of what was replaced, if there was anything."""
+    with snapshots.opened(file, folder(settings)) as backup, closing(Database(settings.database_url)) as database:
+        live, kept = file_of(database), None
+        if live and live.exists() and not snapshots.is_sound(live):
+            if running:
+                raise StorageError("The database is damaged. Stop Kade, then restore again.")
+            kept = folder(settings) / f"damaged-{now:%Y%m%dT%H%M%S}Z.db"
+            for suffix in ("", "-wal", "-shm"):
+                if Path(f"{live}{suffix}").exists():
+                    shutil.move(f"{live}{suffix}", f"{kept}{suffix}")
+        if in_use(database):
+            kept = take(settings, database, Occasion.RESTORE, now)
+        else:
+            migrate(database)
+        snapshots.load(backup, database)
+    return kept
+
+
+def in_use(database: Database) -> bool:
+    if (file := file_of(database)) and not file.exists():
+        return False
+    with database.engine.connect() as connection:
+        return revision_of(connection) is not None
+
+
+def file_name(occasion: Occasion, now: datetime) -> str:
+    moment = now.astimezone(UTC)
+    return f"kade-{moment:%Y%m%dT%H%M%S}.{moment.microsecond // 1000:03}Z-{occasion}.db"

@@ -1,0 +1,1 @@
+"""Alembic's scripts. `python -m kade.models.migrations NAME` drafts the next one."""
