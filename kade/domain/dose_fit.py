@@ -24,7 +24,6 @@ _PARTS_OF_DAY = {
     "bedtime": [*range(19, 24), *range(4)],
 }
 _JUST_TAKEN = timedelta(hours=1)
-_STILL_TONIGHT = timedelta(hours=6)
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def during(scope: Scope, med: Med, start: datetime, end: datetime, label: str = 
 
 
 def at(scope: Scope, med: Med, moment: datetime, label: str = "") -> Fit:
-    clock, early = scope.clock, timedelta(minutes=scope.preferences.early_minutes)
+    early = timedelta(minutes=scope.preferences.early_minutes)
     gap = timedelta(hours=med.schedule.every_hours or 0)
     reach = max(timedelta(days=1), gap)
     rows = labelled(scope, doses.between(scope, moment - reach, moment + reach + early, med), label)
@@ -79,7 +78,7 @@ def at(scope: Scope, med: Med, moment: datetime, label: str = "") -> Fit:
         return _one_of(awaited)
 
     def current(dose: Dose) -> bool:
-        return clock.day_of(dose.due_at) == clock.day_of(moment) or abs(moment - dose.due_at) < _STILL_TONIGHT
+        return doses.is_current(scope, dose, moment)
 
     def since_taken(dose: Dose) -> timedelta:
         return abs(moment - (dose.taken_at or moment))

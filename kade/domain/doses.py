@@ -12,6 +12,7 @@ from kade.domain.scope import Scope
 from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med, Phase
 
+_STILL_TONIGHT = timedelta(hours=6)
 STATUS_WORDS = {
     DoseStatus.PENDING: "not logged yet",
     DoseStatus.TAKEN: "taken",
@@ -50,11 +51,19 @@ def standing(scope: Scope, dose: Dose) -> str:
     return STATUS_WORDS[dose.status]
 
 
+def is_current(scope: Scope, dose: Dose, moment: datetime) -> bool:
+    """Whether, at that moment, it is "today's" dose."""
+    same_day = scope.clock.day_of(dose.due_at) == scope.clock.day_of(moment)
+    return same_day or abs(moment - dose.prompt_at) < _STILL_TONIGHT
+
+
 def take(scope: Scope, dose: Dose, at: datetime | None = None) -> None:
     """Also corrects a dose that was skipped or not logged. One already taken changes only if given a time."""
     if dose.status is DoseStatus.TAKEN and at is None:
         message = f"{describe.dose(scope.clock, dose)} is already logged: {standing(scope, dose)}."
         raise Refusal(Reason.DUPLICATE, message, "status", [dose])
+    if at is None and not is_current(scope, dose, scope.now):
+        at = min(dose.due_at, scope.now)  # Saying so now does not mean that another day's dose was taken now.
     draft = Draft(scope).set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at))
     _record(scope, draft, dose, _taken_receipt(scope, dose))
 

@@ -9,9 +9,14 @@ from typing import TypeVar
 from rapidfuzz.distance import DamerauLevenshtein, Prefix
 
 T = TypeVar("T")
-_FILLER = frozenset(
-    ["a", "an", "the", "my", "to", "one", "of", "that", "this", "thing", "task", "todo", "item", "about", "for", "s"]
-)
+_FILLER = {
+    *("a", "an", "the", "my", "to", "of", "that", "this", "about", "for", "s"),
+    *("one", "thing", "task", "todo", "item", "dose", "pill", "pills", "tablet", "tablets", "med", "meds"),
+}
+_PRESENT = {
+    **{"bought": "buy", "paid": "pay", "sent": "send", "took": "take", "did": "do", "made": "make", "got": "get"},
+    **{"wrote": "write", "went": "go", "fed": "feed", "ran": "run", "found": "find", "ate": "eat", "drank": "drink"},
+}
 
 
 def words(text: str) -> list[str]:
@@ -26,7 +31,7 @@ def key(text: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _FILLER] or words(text)
+    return [_PRESENT.get(word, word) for word in words(text) if word not in _FILLER] or words(text)
 
 
 def _alike(said: str, stored: str) -> bool:
@@ -39,7 +44,9 @@ def _alike(said: str, stored: str) -> bool:
     stem = Prefix.similarity(said, stored)
     if stem >= max(3, shorter - 1) and {said[stem:], stored[stem:]} <= {"", "e", "s", "es", "ed", "ing", "d"}:
         return True
-    return shorter >= 5 and DamerauLevenshtein.distance(said, stored, score_cutoff=2) <= (2 if shorter >= 7 else 1)
+    # Two slips need the same start and length, near enough: lorazepam is not clonazepam, nor prednisone prednisolone.
+    slips = 2 if shorter >= 7 and stem and abs(len(said) - len(stored)) < 2 else 1
+    return shorter >= 5 and DamerauLevenshtein.distance(said, stored, score_cutoff=slips) <= slips
 
 
 def _fit(said: list[str], stored: list[str]) -> int:

@@ -9,10 +9,22 @@ import psutil
 from faster_whisper import WhisperModel
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_compression_ratio
 from filelock import FileLock
 
 from kade.speech.audio import RATE, Samples
+from kade.speech.engine import TEMPERATURES, is_noise
+from kade.speech.vocabulary import Read
 from kade.speech.weights import Weights, cache_folder
+
+_FULL_WINDOW = 30
+_SHORTEST_WINDOW = 10
+# Without some silence after the last word, Whisper does not know to stop.
+_TRAILING_SECONDS = 4
+_BEAMS = 4
+_TOKENS_A_SECOND = 8
+# A clip of two or three words has no context of its own, and is heard better after an ordinary sentence.
+_LEAD_IN = "Here is a quick note to myself."
 
 
 class FasterEngine:
@@ -22,14 +34,54 @@ class FasterEngine:
         self._whisper = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
         model = self._whisper.model
         self._tokenizer = Tokenizer(self._whisper.hf_tokenizer, model.is_multilingual, "transcribe", "en")
-        self._features = FeatureExtractor(feature_size=model.n_mels)
+        self._whisper.feature_extractor = FeatureExtractor(feature_size=model.n_mels)
 
-    def hear(self, piece: Samples, prompt: str) -> str:
-        window = 15 if len(piece) < 10 * RATE else 30
-        features = self._features(np.pad(piece, (0, window * RATE - len(piece))), padding=0)
+    def listen(self, piece: Samples) -> Read:
+        # Encoding is most of the cost, and grows with the window. Stock Whisper pads every clip to 30 s.
+        seconds = min(max(len(piece) // RATE + _TRAILING_SECONDS, _SHORTEST_WINDOW), _FULL_WINDOW)
+        if seconds > _FULL_WINDOW / 2:
+            seconds = _FULL_WINDOW
+        padded = np.pad(piece, (0, seconds * RATE - len(piece)))
+        encoded = self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
+        lead_in = _LEAD_IN if seconds < _FULL_WINDOW else ""
+
+        def read(prompt: str) -> str:
+            text = self._read_quickly(encoded, prompt or lead_in, len(piece) / RATE)
+            return self._read_carefully(piece, prompt) if text is None else text
+
+        return read
+
+    def _read_quickly(self, encoded: object, prompt: str, seconds: float) -> str | None:
+        """None if the reading went round in circles, stopped early or gave the lead-in back."""
         start = self._whisper.get_prompt(self._tokenizer, [], without_timestamps=True, hotwords=prompt)
-        [result] = self._whisper.model.generate(self._whisper.encode(features), [start], beam_size=1)
-        return str(self._tokenizer.decode(result.sequences_ids[0])).strip()
+        most_tokens = 20 + int(seconds * _TOKENS_A_SECOND)
+        [result] = self._whisper.model.generate(
+            encoded,
+            [start],
+            beam_size=_BEAMS,
+            # CTranslate2 generates at most half of this.
+            max_length=min(max(2 * most_tokens, len(start) + most_tokens), self._whisper.max_length),
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        if is_noise(result.scores[0], result.no_speech_prob):
+            return ""
+        tokens = result.sequences_ids[0]
+        text = str(self._tokenizer.decode(tokens)).strip()
+        derailed = (
+            len(text.split()) <= max(seconds - 4, 0)
+            or len(tokens) >= min(most_tokens, self._whisper.max_length // 2) - 1
+            or get_compression_ratio(text) > 2.4
+            or "note to myself" in text
+        )
+        return None if derailed else text
+
+    def _read_carefully(self, piece: Samples, prompt: str) -> str:
+        """The library's own way: a full window, timestamps, and another try when it repeats itself."""
+        segments, _ = self._whisper.transcribe(
+            piece, language="en", hotwords=prompt, temperature=TEMPERATURES, condition_on_previous_text=False
+        )
+        return "".join(part.text for part in segments if not is_noise(part.avg_logprob, part.no_speech_prob)).strip()
 
 
 def _converted(source: Path) -> Path:

@@ -1,7 +1,7 @@
 """The reference engine: openai-whisper, on a GPU where there is one."""
 
 import json
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 
 import torch
@@ -9,6 +9,8 @@ from safetensors.torch import load_file
 from whisper.model import ModelDimensions, Whisper
 
 from kade.speech.audio import Samples
+from kade.speech.engine import TEMPERATURES, is_noise
+from kade.speech.vocabulary import Read
 from kade.speech.weights import Weights
 
 # Hugging Face's name for each part, and OpenAI's. They apply in order.
@@ -61,7 +63,18 @@ class OpenAIEngine:
     def __init__(self, weights: Weights) -> None:
         self._model = load_model(weights.folder)
 
-    def hear(self, piece: Samples, prompt: str) -> str:
-        on_gpu = self._model.device.type == "cuda"
-        result = self._model.transcribe(piece, language="en", initial_prompt=prompt or None, fp16=on_gpu)
-        return str(result["text"]).strip()
+    def listen(self, piece: Samples) -> Read:
+        return partial(self._read, piece)
+
+    def _read(self, piece: Samples, prompt: str) -> str:
+        segments = self._model.transcribe(
+            piece,
+            language="en",
+            initial_prompt=prompt or None,
+            temperature=TEMPERATURES,
+            beam_size=5,
+            condition_on_previous_text=False,
+            fp16=self._model.device.type == "cuda",
+        )["segments"]
+        heard = (part["text"] for part in segments if not is_noise(part["avg_logprob"], part["no_speech_prob"]))
+        return "".join(heard).strip()

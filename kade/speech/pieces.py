@@ -15,6 +15,7 @@ _DETECTION = VadOptions(
 
 def spoken_pieces(samples: Samples) -> Iterator[Samples]:
     """The speech in order, cut at pauses into pieces that each fit Whisper's window."""
+    samples = _audible(samples)
     spans: list[Samples] = []
     for found in get_speech_timestamps(samples, _DETECTION):
         span = samples[found["start"] : found["end"]]
@@ -24,3 +25,10 @@ def spoken_pieces(samples: Samples) -> Iterator[Samples]:
         spans.append(span)
     if spans:
         yield np.concatenate(spans)
+
+
+def _audible(samples: Samples) -> Samples:
+    """A phone left across the room records speech too faint for the detector."""
+    # Not the peak: one tap on the phone would set it.
+    level = float(np.quantile(np.abs(samples[::7]), 0.995))
+    return np.clip(samples * min(0.1 / level, 50), -1, 1) if 0 < level < 0.1 else samples

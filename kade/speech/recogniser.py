@@ -3,15 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
 
-from kade.speech.audio import Samples, decode
+from kade.speech.audio import decode
+from kade.speech.engine import Engine
 from kade.speech.pieces import spoken_pieces
+from kade.speech.vocabulary import names_in, read_with_names
 from kade.speech.weights import Weights
-
-
-class Engine(Protocol):
-    def hear(self, piece: Samples, prompt: str) -> str: ...
 
 
 class Recogniser:
@@ -20,8 +17,10 @@ class Recogniser:
         self._weights = weights
 
     def passages(self, path: Path, vocabulary: Sequence[str] = ()) -> Iterator[str]:
+        names = names_in(vocabulary)
         for piece in spoken_pieces(decode(path)):
-            yield self._engine.hear(piece, ", ".join(vocabulary))
+            text = read_with_names(self._engine.listen(piece), names)
+            yield text if any(map(str.isalnum, text)) else ""
 
     @cached_property
     def _engine(self) -> Engine:

@@ -36,7 +36,7 @@ class Transcriber:
         self._closed = False
 
     def transcribe(self, path: Path, vocabulary: Sequence[str] = ()) -> str:
-        """The words on one line, or "" for no speech. Put the names that matter most first in `vocabulary`."""
+        """The words on one line, or "" for no speech. `vocabulary` is any number of names to listen for."""
         screen(path)
         if problem := self.problem():
             raise SpeechFailed(problem)

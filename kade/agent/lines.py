@@ -1,0 +1,92 @@
+"""Rows as the model reads them: one line each, starting with the id that the tools take."""
+
+import json
+from collections.abc import Iterable
+
+from kade.domain import describe, doses, habits, meds, stock
+from kade.domain.scope import Scope
+from kade.models.choices import Clarity
+from kade.models.columns import Row
+from kade.models.meds import Dose, Med
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Project, Todo
+
+
+def size(text: str) -> int:
+    """What it adds to a request, in bytes."""
+    return len(json.dumps(text, ensure_ascii=False).encode())
+
+
+def clipped(text: str, limit: int) -> str:
+    """On one line, in `limit` bytes. Counting bytes keeps a request small in any script."""
+    data = " ".join(text.split()).encode()
+    return data.decode() if len(data) <= limit else data[: limit - 3].decode(errors="ignore") + "…"
+
+
+def fitted(lines: Iterable[str], limit: int, more: str) -> list[str]:
+    """As many as fit in `limit` bytes. A cut is marked, so that the model never takes part of a list for all of it."""
+    kept: list[str] = []
+    for line in lines:
+        limit -= size(line)
+        if limit < 0:
+            return [*kept, more]
+        kept.append(line)
+    return kept
+
+
+def todo(scope: Scope, row: Todo, *, whole: bool = False) -> str:
+    clock, project = scope.clock, scope.find(Project, row.project_id)
+    steps = [f"{n}. {step.text}{' (done)' * step.done}" for n, step in enumerate(row.steps, 1) if whole or not step.done]
+    facts = [
+        f"done {describe.moment(clock, row.done_at)}" if row.done_at else row.bucket,
+        "vague" if row.clarity is Clarity.VAGUE else "",
+        f"due {row.due_on}" if row.due_on else "",
+        f"snoozed until {describe.moment(clock, row.snoozed_until)}" if row.snoozed_until else "",
+        f"project {clipped(project.name, 30)}" if project else "",
+        ("steps " + " ".join(steps) if whole else f"next step {clipped(steps[0], 40)}") if steps else "",
+    ]
+    return f"#{row.id} {clipped(row.title, 300 if whole else 60)} [{', '.join(filter(None, facts))}]"
+
+
+def project(row: Project) -> str:
+    return f"#{row.id} {clipped(row.name, 40)}"
+
+
+def med(scope: Scope, row: Med) -> str:
+    left, last = stock.left(scope, row), doses.last_taken(scope, row.id)
+    facts = [
+        clipped(meds.summary(scope, row.spec), 600),
+        f"last taken {describe.near(scope.clock, last)}" if last else "",
+        "" if left is None else f"{left:g} left",
+    ]
+    return f"#{row.id} {'; '.join(filter(None, facts))}"
+
+
+def dose(scope: Scope, row: Dose) -> str:
+    return f"#{row.id} {describe.dose(scope.clock, row)}: {doses.standing(scope, row)}"
+
+
+def reminder(scope: Scope, row: Reminder) -> str:
+    shorter = describe.reminder(scope.clock, row).replace(row.text, clipped(row.text, 70), 1)
+    return f"#{row.id} {shorter}{' [sent, unanswered]' if row.open_for else ''}"
+
+
+def habit(scope: Scope, row: Habit) -> str:
+    latest = "".join(f", last {entry.status} {entry.day}" for entry in habits.history(scope, row, 1))
+    pattern = describe.recurrence(scope.clock, row.repeat)
+    return f"#{row.id} {clipped(row.title, 60)}: {pattern}, strength {habits.strength(scope, row):.0%}{latest}"
+
+
+def of(scope: Scope, row: Row) -> str:
+    match row:
+        case Todo():
+            return todo(scope, row)
+        case Med():
+            return med(scope, row)
+        case Dose():
+            return dose(scope, row)
+        case Reminder():
+            return reminder(scope, row)
+        case Habit():
+            return habit(scope, row)
+    return f"#{row.id}"

@@ -1,0 +1,109 @@
+"""Tools for meds and their stock."""
+
+from typing import Literal
+
+from kade.agent.tools import times as when
+from kade.agent.tools.base import Arguments, Result, given, needed
+from kade.agent.tools.times import Repeat, TimeOfDay, Weekday
+from kade.domain import meds, stock
+from kade.domain.errors import Reason, Refusal
+from kade.domain.scope import Scope
+from kade.models.meds import Med
+from kade.models.recurrence import Day
+from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
+
+
+class MedTime(Arguments):
+    at: TimeOfDay
+    label: str | None = None
+    amount: str | None = None
+    weekdays: list[Weekday] | None = None
+
+
+class MedStep(Arguments):
+    first: Day
+    last: Day
+    amount: str
+
+
+def save_med(
+    scope: Scope,
+    id: int | None = None,
+    name: str | None = None,
+    amount: str | None = None,
+    notes: str | None = None,
+    times: list[MedTime] | None = None,
+    repeat: Repeat | None = None,
+    days_on: int | None = None,
+    days_off: int | None = None,
+    every_hours: float | None = None,
+    first_at: str | None = None,
+    taper: list[MedStep] | None = None,
+    min_gap_hours: float | None = None,
+    max_per_day: int | None = None,
+    critical: bool | None = None,
+    status: Literal["active", "paused", "stopped"] | None = None,
+    resumes_on: Day | None = None,
+) -> Result:
+    """Add, edit, pause or deactivate a med. times (the whole list; ask if am or pm is unclear) fall daily or by
+    repeat; or every_hours counts from the last dose taken; times=[] is as needed. days_on/off: a cycle from
+    repeat.starts_on. critical: never held by quiet. Use only the user's own amounts and limits."""
+    med = None if id is None else scope.get(Med, id)
+    old = med.schedule if med else Schedule()
+    limits = given(every_hours=every_hours, min_gap_hours=min_gap_hours, max_per_day=max_per_day)
+    plan = {field: value or None for field, value in limits.items()}
+    if times is not None:
+        plan = {"every_hours": None, "first_at": None, **plan, "times": _dose_times(old.times, times)}
+    elif every_hours:
+        plan["times"] = ()
+    if first_at:
+        plan["first_at"] = when.moment(scope.clock, first_at, "first_at")
+    if taper is not None:
+        plan["taper"] = [TaperStep(**dict(step)) for step in taper]
+    pattern = old.repeat
+    if repeat:
+        pattern = repeat.recurrence(scope.med_clock, pattern, days_on=pattern.days_on, days_off=pattern.days_off)
+        if pattern.days_on and not pattern.starts_on:
+            pattern = pattern.but(starts_on=old.repeat.starts_on)
+    if days_on is not None:
+        pattern = pattern.but(days_on=days_on or None)
+    plan["repeat"] = pattern.but(**given(days_off=days_off))
+
+    changes = given(name=name, amount=amount, notes=notes, critical=critical, schedule=old.but(**plan))
+    if status or resumes_on:
+        paused = status in ("paused", None)
+        changes |= {"active": status != "stopped", "paused": paused, "resumes_on": resumes_on}
+    if med is None:
+        needed("name", name)
+        return meds.add(scope, MedSpec(**changes))
+    meds.edit(scope, med, **changes)
+    return med
+
+
+def _dose_times(old: tuple[DoseTime, ...], new: list[MedTime]) -> list[DoseTime]:
+    """A time that stays or moves keeps the amount, label and days that the model did not repeat."""
+    dropped = [was for was in old if all(was.at != one.at for one in new)]
+    fresh = [one.at for one in new if all(was.at != one.at for was in old)]
+    former = {was.at: was for was in old}
+    if len(dropped) == len(fresh):
+        former |= zip(sorted(fresh), dropped, strict=True)
+    return [
+        former.get(one.at, DoseTime(at=one.at)).but(
+            at=one.at,
+            **given(label=one.label, amount=one.amount),
+            **({} if one.amount is None else {"units": None}),
+            **({} if one.weekdays is None else {"weekdays_mask": when.mask(one.weekdays)}),
+        )
+        for one in new
+    ]
+
+
+def set_stock(scope: Scope, med_id: int, left: float | None = None, refill: float | None = None) -> None:
+    """left: the pills there are now (-1 stops counting). refill: pills added."""
+    med = scope.get(Med, med_id)
+    if refill is not None and left is None:
+        stock.refill(scope, med, refill)
+    elif left is not None and refill is None:
+        stock.count(scope, med, None if left == -1 else left)
+    else:
+        raise Refusal(Reason.INVALID, "Give either left or refill.", "left")

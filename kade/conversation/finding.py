@@ -1,0 +1,136 @@
+"""From a name, or "it", to the rows meant. Where that is not certain, it asks."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import TypeVar
+
+from sqlmodel import col
+
+from kade.conversation import phrases
+from kade.conversation.turn import Ask, Reply, Turn, Unread, numbered, option
+from kade.domain import describe, habits, meds, names, notes, reminders, subjects, todo_lists
+from kade.domain.scope import Scope
+from kade.language.intents import About, AddTodo
+from kade.models.choices import Kind
+from kade.models.journal import Change
+from kade.models.meds import Dose, Med
+from kade.models.notes import Note
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+
+Named = Todo | Med | Dose | Reminder | Habit | Note
+N = TypeVar("N", bound=Named)
+A = TypeVar("A", bound=About)
+_LIST = re.compile(r",\s*(?:and\s+)?|\s(?:and|&|\+)\s", re.IGNORECASE)
+_FRESH_IN_MIND = timedelta(hours=1)
+_MOST_OFFERED = 8
+_MOST_NAMES = 20
+
+
+def name_of(row: Named) -> str:
+    match row:
+        case Med() | Dose():
+            return row.name
+        case Reminder() | Note():
+            return row.text
+        case _:
+            return row.title
+
+
+def aimed(intent: A, *rows: Named) -> A:
+    """The same intent, pinned to rows of one kind."""
+    return intent.but(kind=subjects.kind_of(rows[0]), ids=[row.id for row in rows])
+
+
+def label(scope: Scope, row: Named) -> str:
+    if isinstance(row, Dose):
+        return describe.dose(scope.clock, row)
+    when = row.snoozed_until or row.due_at or row.open_for if isinstance(row, Reminder) else None
+    detail = f", {describe.near(scope.clock, when)}" if when else ""
+    return f"{describe.shortened(name_of(row))} ({subjects.kind_of(row)}{detail})"
+
+
+def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
+    """At least one row, of these tables."""
+    wanted = [table for table in tables if intent.kind in (None, Kind(table.__name__.lower()))]
+    if intent.kind is Kind.DOSE and not wanted:
+        wanted = [table for table in tables if table is Med]
+    if intent.ids:
+        return [turn.scope.get(wanted[0], row_id) for row_id in intent.ids]
+    if not intent.name:
+        return _it(turn, intent, wanted)
+    parts = [intent.name] if _fitting(turn.scope, intent.name, wanted) else _LIST.split(intent.name)
+    if len(parts) > _MOST_NAMES:
+        raise Unread
+    fits = [_fitting(turn.scope, part, wanted) for part in parts]
+    if not all(fits):
+        raise _not_found(turn, parts[fits.index([])], about_meds=wanted[:1] == [Med])
+    if unclear := next((fit for fit in fits if len(fit) > 1), None):
+        rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
+        raise which(turn, intent, unclear, rest)
+    return [*{id(fit[0]): fit[0] for fit in fits}.values()]
+
+
+def which(turn: Turn, intent: About, rows: Sequence[Named], also: Sequence[About] = ()) -> Ask:
+    options = [option(label(turn.scope, row), aimed(intent, row), *also) for row in rows[:_MOST_OFFERED]]
+    medical = any(isinstance(row, Med | Dose) for row in rows)
+    return Ask(numbered(phrases.WHICH, options), *options, medical=medical)
+
+
+def _not_found(turn: Turn, name: str, *, about_meds: bool) -> Unread:
+    text = (phrases.NO_SUCH_MED if about_meds else phrases.NOT_FOUND).format(name=describe.shortened(name))
+    keep = option(("yes", "keep it"), AddTodo(title=turn.inbound.text))
+    return Unread(Reply(text, (keep, option("no")), medical=about_meds))
+
+
+def _fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
+    pool: list[Named] = []
+    pool += todo_lists.candidates(scope, name) if Todo in tables else []
+    pool += reminders.live(scope) if Reminder in tables else []
+    pool += habits.active(scope) if Habit in tables else []
+    pool += meds.active(scope) if Med in tables else []
+    found = names.best(name, pool, name_of)
+    if not found and Med in tables:
+        found = [*names.best(name, meds.every(scope), name_of)]
+    if not found and Note in tables:
+        found = [*names.best(name, notes.search(scope, name, _MOST_OFFERED), name_of)]
+    return [row for row in found if isinstance(row, tuple(tables))]
+
+
+def replied_to(turn: Turn) -> list[Named]:
+    """What the message being replied to was about, or what it changed."""
+    if turn.inbound.reply_to is None:
+        return []
+    rows = [subjects.row_of(turn.scope, one) for one in subjects.of_message(turn.scope, turn.inbound.reply_to)]
+    return [named for row in rows if row for named in (_changed(turn.scope, row) if isinstance(row, Change) else [row])]
+
+
+def _changed(scope: Scope, change: Change) -> list[Named]:
+    tables: dict[str, type[Named]] = {t.__name__.lower(): t for t in (Todo, Med, Dose, Reminder, Habit, Note)}
+    rows = (scope.find(tables[edit.table], int(edit.row_id)) for edit in change.edits if edit.table in tables)
+    return [row for row in rows if row]
+
+
+def last_touched(scope: Scope) -> list[Named]:
+    """What the user changed or Kade raised most recently, if that was not long ago."""
+    change = scope.first(scope.select(Change, col(Change.undone_at).is_(None)).order_by(col(Change.id).desc()))
+    raised = subjects.still_open(scope)
+    if raised and scope.now - raised[0][0] < _FRESH_IN_MIND and (change is None or raised[0][0] > change.at):
+        return [row for at, row in raised if at == raised[0][0]]
+    return _changed(scope, change) if change and scope.now - change.at < _FRESH_IN_MIND else []
+
+
+def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
+    scope = turn.scope
+    meant = replied_to(turn) or last_touched(scope)
+    meant = [scope.get(Med, row.med_id) if isinstance(row, Dose) else row for row in meant]
+    rows: list[N] = [row for row in meant if isinstance(row, tuple(tables))]
+    if not rows and len(tables) == 1:
+        every: dict[type, Sequence[Named]] = {Med: meds.active(scope), Reminder: reminders.live(scope)}
+        rows = [row for row in every.get(tables[0], []) if isinstance(row, tables[0])]
+    if len(rows) > 1:
+        raise which(turn, intent, rows)
+    if not rows:
+        raise Unread(Reply(phrases.WHICH_IS_IT))
+    return rows

@@ -1,0 +1,68 @@
+"""The fixed things Kade says in reply."""
+
+from kade.language.intents import Remark
+
+NO_CHANGES = "(No changes.)"
+ALREADY_SO = "That's how it already is. No changes."
+LEFT_ALONE = "Okay, left as it is. No changes."
+HEARD = "🎙️ I heard: “{text}”"
+READ_BACK = "Did I hear that right? Say yes and I'll save it."
+
+NO_MODEL = "I couldn't make sense of that without a model"
+MODEL_FAILED = "I couldn't work that out, because {cause}"
+MODEL_STOPPED = "I stopped partway, because {cause}"
+CRASHED = "Something went wrong on my side while reading that"
+KEPT = "{why}, so I kept it as a vague todo. Nothing else is set."
+KEPT_BEFORE = "{why}. It is already on your list as a todo. No changes."
+NO_DOSE_LOGGED = "No dose was logged."
+CLARIFY = "What is it, concretely? Say “rename it to …”."
+
+WHICH = "Which one do you mean?"
+WHICH_IS_IT = "Which one do you mean? Give me its name."
+NOT_FOUND = "I can't find “{name}”, so nothing changed. Keep what you said as a todo?"
+NO_SUCH_MED = "I have no med called “{name}”, so no dose was logged and nothing changed. Keep what you said as a todo?"
+NO_MEDS = "You have no meds with me, so no dose was logged. Want to add one? Try “add med NAME at 8:30am daily”."
+NOTHING_OPEN = "Nothing is waiting on an answer. Which one do you mean?"
+STILL_ASKING = "I need a little more than that: {choices}?"
+
+PROMOTE_IT = "Put it on Today?"
+MAKE_ROOM = "{full} Which one goes back to your list?"
+FIRST_STEP = "What could you do on {title} in two minutes? Say “break down {title} into this, then that”."
+STEP_DONE = "Tell me when that's done?"
+FRESH_START = "Welcome back, no catching up required. 🌱 Want a fresh start, with Top 3 and Today cleared to your list?"
+BARE_REMINDER = "the thing you had in mind"
+
+IS_IT_A_MED = "Is {name} a medication? Say yes, or “reminder” or “habit”."
+AM_OR_PM = "{name} at {am} or {pm}?"
+WHEN_IS_IT = "When do you take {name}? Try “add med {name} at 8:30am daily”, or “as needed”."
+REPLACE_OR_ADD = "{existing} Replace that schedule, or add a time?"
+WHICH_TIME = "Which of {name}'s times?"
+ONLY_TIME = "That is {name}'s only time. Deactivate it?"
+HOW_MANY = "Nice. How many {name} did you get?"
+WHICH_DOSE = "Which dose was that?"
+NO_DOSE_DUE = "No dose is due right now. Which was it?"
+SAME_OR_ANOTHER = "{dose} is already logged: {standing}. Is this the same dose, or another?"
+ALSO_LOGGED = "{dose} is already logged: {standing}. Which is this?"
+NO_DOSE_TO = "No {name} dose is waiting, so there is nothing to {verb}."
+MOVE_MEDS = "Move your meds to local time, or keep them on home time ({home})? Until you say, no dose moves."
+NOT_QUIET = "I wasn't being quiet, but welcome back."
+
+NO_NOTE = "I have no note about that."
+NO_NOTES = "No notes yet. Try “note that the passport is in the blue folder”."
+
+REMARKS = {
+    Remark.HELLO: "Hi! What's on your mind? Say “help” for ideas.",
+    Remark.THANKS: "Any time. 💛",
+    Remark.OK: "👍",
+    Remark.NOT_YET: "No rush. Nothing is logged; tell me when it's done.",
+    Remark.NEVER_MIND: "Consider it dropped. If you meant my last change, say “undo”.",
+}
+
+HELP = """Tell me things the way you'd say them:
+• remind me at 3pm to call the dentist
+• remind me to buy milk · put milk on today · milk done
+• add med Lexapro at 8:30am daily · took it · did I take it?
+• add habit stretch at 9am daily
+• note that the passport is in the blue folder
+• what's on today · what now? · focus on taxes for 25 minutes
+• snooze 10 min · shut up till 10pm · undo"""

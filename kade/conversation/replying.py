@@ -1,0 +1,161 @@
+"""Answering one stored message: by a button, by the rules, or with what the model did."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from kade.agent.loop import Answer
+from kade.conversation import answering, dosing, general, med_edits, phrases, timing, todo_edits
+from kade.conversation.turn import Ask, Reply, Turn, Unread, load, option, perform
+from kade.domain import describe, doses, journal, meds, names, outbox, subjects, today, todo_lists, todos
+from kade.domain.errors import Reason, Refusal
+from kade.domain.transaction import attempt
+from kade.language.answers import read_answer
+from kade.language.intents import Done, FreshStart, Intent, Remark, SmallTalk
+from kade.language.reader import read
+from kade.models.choices import Bucket, Clarity, InboundKind, MessageKind, Verb
+from kade.models.journal import Change
+from kade.models.users import Question
+
+HANDLER_MODULES = (answering, dosing, general, med_edits, timing, todo_edits)
+"""Importing them is what registers their handlers."""
+_QUOTED = 1500
+
+
+def by_rules(turn: Turn) -> Reply | None:
+    """None when the message is for the model."""
+    try:
+        with attempt(turn.scope):
+            if turn.inbound.kind is InboundKind.BUTTON:
+                subjects.press_action(turn.scope, turn.inbound.text)
+                return Reply()
+            return _perform_all(turn, _understand(turn))
+    except Ask as ask:
+        return ask.reply
+    except Refusal as refusal:
+        return Reply(f"{refusal.message} {phrases.NO_CHANGES}", medical=_concerns_a_med(turn))
+    except Unread as unread:
+        return None if turn.has_model else unread.instead or kept(turn, phrases.NO_MODEL)
+
+
+def means_nothing(turn: Turn) -> bool:
+    """A check mark on a message that asked for nothing is a nod, and needs no reply."""
+    if turn.inbound.kind is not InboundKind.CHECK_MARK:
+        return False
+    about = subjects.of_message(turn.scope, turn.inbound.reply_to) if turn.inbound.reply_to else []
+    return not any(Verb.DONE in subjects.standing(turn.scope, subject).verbs for subject in about)
+
+
+def _open_question(turn: Turn) -> Question | None:
+    scope, question = turn.scope, turn.scope.user.question
+    lapses = timedelta(minutes=scope.preferences.question_minutes)
+    return question if question and timedelta(0) <= scope.now - question.asked_at <= lapses else None
+
+
+def _understand(turn: Turn) -> list[Intent]:
+    text, question = turn.inbound.text, _open_question(turn)
+    if turn.inbound.kind is InboundKind.CHECK_MARK:
+        return [Done()]
+    if question and question.options:
+        picked = read_answer(text, [one.phrases for one in question.options])
+        if picked is not None:
+            return [load(stored) for stored in question.options[picked].intents]
+    if question and question.with_count and len(words := names.words(text)) < 4:
+        numbers = [word for word in words if word.isdecimal()]
+        if len(numbers) == 1 and words[0] == numbers[0]:
+            return [load(question.with_count).but(count=int(numbers[0]))]
+    intent = read(text, turn.scope.clock)
+    if question and isinstance(intent, SmallTalk) and intent.remark is Remark.OK:
+        if question.options:
+            choices = describe.listed((f"“{one.phrases[0]}”" for one in question.options), "or")
+            raise Ask(phrases.STILL_ASKING.format(choices=choices), *question.options, medical=True)
+        if turn.has_model and not question.with_count:
+            raise Unread
+    if intent is None:
+        raise Unread
+    return [intent]
+
+
+def _perform_all(turn: Turn, intents: list[Intent]) -> Reply:
+    reply = Reply() if intents else Reply(phrases.LEFT_ALONE)
+    for index, intent in enumerate(intents):
+        try:
+            reply = perform(turn, intent)
+        except Ask as ask:
+            # Asking changes nothing, so each answer has to bring the other requests with it.
+            before, after = ([other.dump() for other in part] for part in (intents[:index], intents[index + 1 :]))
+            options = [one.but(intents=[*before, *one.intents, *after]) for one in ask.reply.options]
+            raise Ask(ask.reply.text, *options, medical=ask.reply.medical) from None
+    return reply
+
+
+def by_model(turn: Turn, answer: Answer) -> Reply:
+    changes = journal.of_turn(turn.scope)
+    if answer.failure:
+        return kept(turn, (phrases.MODEL_STOPPED if changes else phrases.MODEL_FAILED).format(cause=answer.failure))
+    travelled = any("timezone" in (edit.after or {}) for change in changes for edit in change.edits)
+    return (travelled and general.ask_about_meds(turn.scope)) or Reply()
+
+
+def _concerns_a_med(turn: Turn) -> bool:
+    said = {word for word in names.words(turn.inbound.text) if len(word) > 2}
+    return any(names.best(names.terms(med.name)[0], said, str) for med in meds.every(turn.scope))
+
+
+def kept(turn: Turn, why: str) -> Reply:
+    """Keep a message that nothing could read, whole, as a vague todo."""
+    scope = turn.scope
+    try:
+        todos.add(scope, turn.inbound.text, clarity=Clarity.VAGUE)
+        lines = [phrases.KEPT.format(why=why), phrases.CLARIFY]
+    except Refusal as refusal:
+        lines = [phrases.KEPT_BEFORE.format(why=why) if refusal.reason is Reason.DUPLICATE else refusal.message]
+    awaiting, named = doses.awaiting(scope), _concerns_a_med(turn)
+    logged = any(edit.table == "dose" for change in journal.of_turn(scope) for edit in change.edits)
+    if (awaiting or named) and not logged:
+        lines.insert(1, phrases.NO_DOSE_LOGGED)
+    return Reply(" ".join(lines), about=awaiting or (dosing.just_lapsed(scope) if named else []), medical=named)
+
+
+def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None) -> None:
+    """Queue the one reply, and close the message. `now` is the real time; the turn's own is when it was sent."""
+    scope, inbound = turn.scope, turn.inbound
+    changes = journal.of_turn(scope)
+    pressed = inbound.kind in (InboundKind.BUTTON, InboundKind.CHECK_MARK)
+    reply = _with_question(turn, reply, changes, may_offer=not pressed and "?" not in (model_said or ""))
+    heard = inbound.kind is InboundKind.VOICE and inbound.text and inbound.audio is None
+    lines = [phrases.HEARD.format(text=describe.shortened(inbound.text, _QUOTED)) if heard else "", model_said or ""]
+    lines += [*(change.receipt for change in changes), reply.text]
+    if all(change.proposal for change in changes):
+        lines.append(phrases.NO_CHANGES if model_said is not None else "" if changes or reply.text else phrases.ALREADY_SO)
+    if reply.options or reply.with_count or "?" in (model_said or ""):
+        scope.user.question = Question(
+            asked_at=now, options=reply.options, with_count=reply.with_count and reply.with_count.dump()
+        )
+    elif not pressed:
+        scope.user.question = None
+    medical = reply.medical or any(c.proposal or any(e.table in ("med", "dose") for e in c.edits) for c in changes)
+    about = [*(change for change in changes if change.edits), *reply.about]
+    text = "\n".join(filter(None, lines))
+    outbox.post(replace(scope, now=now), MessageKind.REPLY, text, about=about, answering=inbound, medical=medical)
+    close(turn, now)
+
+
+def close(turn: Turn, now: datetime) -> None:
+    turn.inbound.done_at = now
+    turn.scope.user.last_seen_at = max(turn.scope.user.last_seen_at, turn.scope.now)
+
+
+def _with_question(turn: Turn, reply: Reply, changes: list[Change], *, may_offer: bool) -> Reply:
+    scope = turn.scope
+    if proposed := [change.id for change in changes if change.proposal]:
+        text, yes = phrases.READ_BACK, option(("yes", "save it"), med_edits.ConfirmMeds(change_ids=proposed))
+    elif (
+        may_offer
+        and not (reply.options or reply.with_count)
+        and today.been_away(scope)
+        and any(todo_lists.open_in(scope, bucket, 1) for bucket in (Bucket.TOP3, Bucket.TODAY))
+    ):
+        text, yes = phrases.FRESH_START, option(("yes", "fresh start"), FreshStart())
+    else:
+        return reply
+    return replace(reply, text=f"{reply.text}\n{text}".strip(), options=[yes, option("no")])

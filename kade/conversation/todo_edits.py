@@ -1,0 +1,115 @@
+"""Adding, promoting and breaking down todos."""
+
+import re
+
+from kade.conversation import finding, phrases
+from kade.conversation.turn import Reply, Turn, Unread, handles, numbered, option
+from kade.domain import describe, names, reminders, todo_lists, todos, views
+from kade.domain.errors import Reason, Refusal
+from kade.language.intents import About, AddTodo, BreakDown, Focus, FreshStart, Promote
+from kade.models.choices import Bucket, Clarity, TodoStatus
+from kade.models.todos import Todo
+
+_NAMES_NOTHING = re.compile(r"(\w+ ){0,3}((that|this|the|those) (thing|things|stuff)|it|that|this|something|stuff)")
+
+
+class FinishStep(About):
+    index: int
+
+
+@handles
+def add_todo(turn: Turn, intent: AddTodo) -> Reply | None:
+    vague = _NAMES_NOTHING.fullmatch(" ".join(names.words(intent.title)))
+    clarity = Clarity.VAGUE if vague else Clarity.CLEAR
+    details = {"clarity": clarity, "due_on": intent.due_on, "project": intent.project}
+    try:
+        todo = todos.add(turn.scope, intent.title, bucket=Bucket.LIST if vague else intent.bucket, **details)  # type: ignore[arg-type]
+    except Refusal as refusal:
+        if refusal.reason is Reason.BUCKET_FULL:
+            todo = todos.add(turn.scope, intent.title, **details)  # type: ignore[arg-type]
+            return _make_room(refusal, todo, intent.bucket)
+        if refusal.reason is Reason.DUPLICATE and isinstance(twin := refusal.rows[0], Todo):
+            return _added_again(turn, intent, twin, refusal.message)
+        raise
+    return Reply(phrases.CLARIFY) if todo.clarity is Clarity.VAGUE else None
+
+
+def _added_again(turn: Turn, intent: AddTodo, twin: Todo, message: str) -> Reply | None:
+    if intent.due_on or intent.project:
+        todos.update(turn.scope, twin, due_on=intent.due_on or twin.due_on)
+        todos.update(turn.scope, twin, project=intent.project) if intent.project else None
+    if intent.bucket is not Bucket.LIST:
+        return promote(turn, finding.aimed(Promote(bucket=intent.bucket), twin))
+    if twin.bucket is not Bucket.LIST or twin.clarity is Clarity.VAGUE:
+        return Reply(message)
+    up = [option((word, "promote it")[: 1 + (word == "yes")], finding.aimed(Promote(bucket=bucket), twin))
+          for word, bucket in (("yes", Bucket.TODAY), ("today", Bucket.TODAY), ("top 3", Bucket.TOP3))]
+    return Reply(f"{message} {phrases.PROMOTE_IT}", [*up, option("no")])
+
+
+def _make_room(full: Refusal, todo: Todo, bucket: Bucket) -> Reply:
+    up = finding.aimed(Promote(bucket=bucket), todo)
+    options = [
+        option(describe.shortened(other.title), finding.aimed(Promote(bucket=Bucket.LIST), other), up)
+        for other in full.rows
+        if isinstance(other, Todo)
+    ]
+    return Reply(numbered(phrases.MAKE_ROOM.format(full=full.message), options), [*options, option(("no", "none"))])
+
+
+@handles
+def promote(turn: Turn, intent: Promote) -> Reply | None:
+    for todo in finding.find(turn, intent, Todo):
+        try:
+            todos.update(turn.scope, todo, bucket=intent.bucket)
+        except Refusal as refusal:
+            if refusal.reason is Reason.BUCKET_FULL:
+                return _make_room(refusal, todo, intent.bucket)
+            if refusal.reason is Reason.VAGUE:
+                return Reply(f"{refusal.message} What is it, concretely? Say “rename {describe.shortened(todo.title)} to …”.")
+            raise
+        if todo.status is TodoStatus.SNOOZED and intent.bucket is not Bucket.LIST:
+            todos.reopen(turn.scope, todo)
+    return None
+
+
+@handles
+def break_down(turn: Turn, intent: BreakDown) -> Reply | None:
+    scope = turn.scope
+    if not intent.steps and turn.has_model:
+        raise Unread
+    known = not intent.name or todo_lists.search(scope, intent.name)
+    todo = finding.find(turn, intent, Todo)[0] if known else todos.add(scope, intent.name)
+    title = describe.shortened(todo.title)
+    if intent.steps or not todo.steps:
+        todos.set_steps(scope, todo, intent.steps or [step.format(title=title) for step in phrases.STARTER_STEPS])
+        return None if intent.steps else Reply(phrases.OWN_STEPS.format(title=title))
+    return Reply(views.section(f"Steps for {title}", (step.text for step in todo.steps if not step.done)))
+
+
+@handles
+def finish_step(turn: Turn, intent: FinishStep) -> Reply:
+    (todo,) = finding.find(turn, intent, Todo)
+    todos.tick_step(turn.scope, todo, intent.index)
+    return next_step(todo)
+
+
+def next_step(todo: Todo) -> Reply:
+    title = describe.shortened(todo.title, 200)
+    for index, step in enumerate(todo.steps):
+        if not step.done:
+            finish = option(("done", "yes", "did it", "finished"), finding.aimed(FinishStep(index=index), todo))
+            return Reply(phrases.NEXT_STEP.format(step=step.text, title=title), [finish])
+    return Reply(phrases.ALL_STEPS.format(title=title), [option(("yes", "done"), finding.aimed(Done(), todo)), option("no")])
+
+
+@handles
+def focus(turn: Turn, intent: Focus) -> None:
+    fitting = todo_lists.search(turn.scope, intent.name) if intent.name else []
+    todo = finding.find(turn, intent, Todo)[0] if fitting or intent.ids else None
+    reminders.focus(turn.scope, intent.name or phrases.BARE_FOCUS, intent.minutes, todo)
+
+
+@handles
+def fresh_start(turn: Turn, intent: FreshStart) -> None:
+    todos.fresh_start(turn.scope)

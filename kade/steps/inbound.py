@@ -1,0 +1,81 @@
+"""The steps of inbound-dm. Each finds its work already done if it is run again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from kade.conversation import phrases, replying
+from kade.conversation.turn import Reply, Turn
+from kade.domain import transaction
+from kade.models.choices import InboundKind
+from kade.models.messages import Inbound
+from kade.steps.runtime import Runtime
+
+
+def _waiting(runtime: Runtime, inbound_id: int) -> Inbound | None:
+    with runtime.database.read() as session:
+        inbound = session.get(Inbound, inbound_id)
+    return inbound if inbound and inbound.done_at is None else None
+
+
+@contextmanager
+def _turn(runtime: Runtime, inbound_id: int) -> Iterator[Turn | None]:
+    """The message as of when it was sent, or None once it is answered."""
+    if (seen := _waiting(runtime, inbound_id)) is None:
+        yield None
+        return
+    with transaction.writing(runtime.database, seen.user_id, seen.sent_at, seen.turn) as scope:
+        inbound = scope.get(Inbound, inbound_id)
+        scope.by_voice = inbound.kind is InboundKind.VOICE
+        turn = Turn(scope, inbound, runtime.agent is not None, runtime.settings.kade_monthly_budget)
+        yield None if inbound.done_at else turn
+
+
+def answer_by_rules(runtime: Runtime, inbound_id: int) -> bool:
+    """False if it needs the model."""
+    with _turn(runtime, inbound_id) as turn:
+        if turn is None:
+            return True
+        if replying.means_nothing(turn):
+            replying.close(turn, runtime.now())
+            return True
+        if replying.begun(turn):
+            return False
+        reply = replying.by_rules(turn)
+        if reply is None and runtime.agent and (cause := runtime.agent.unavailable(turn.scope)):
+            reply = replying.by_rules(replace(turn, has_model=False), phrases.MODEL_FAILED.format(cause=cause))
+        if reply:
+            replying.send(turn, reply, runtime.now())
+        return reply is not None
+
+
+def answer_by_model(runtime: Runtime, inbound_id: int) -> None:
+    if (inbound := _waiting(runtime, inbound_id)) is None:
+        return
+    answer = runtime.agent and runtime.agent.answer(inbound.user_id, inbound_id)
+    with _turn(runtime, inbound_id) as turn:
+        if turn and answer:
+            said = None if answer.failure else answer.text
+            replying.send(turn, replying.by_model(turn, answer), runtime.now(), said)
+        elif turn:
+            replying.send(turn, replying.kept(turn, phrases.NO_MODEL), runtime.now())
+
+
+def answer(runtime: Runtime, inbound_id: int) -> None:
+    if not answer_by_rules(runtime, inbound_id):
+        answer_by_model(runtime, inbound_id)
+
+
+def keep_unread(runtime: Runtime, inbound_id: int) -> None:
+    """The last resort, for a message that keeps crashing its steps."""
+    with _turn(runtime, inbound_id) as turn:
+        if turn:
+            worded = turn.inbound.text and turn.inbound.kind in (InboundKind.TEXT, InboundKind.VOICE)
+            reply = replying.kept(turn, phrases.CRASHED) if worded else Reply(f"{phrases.CRASHED}. {phrases.NO_CHANGES}")
+            replying.send(turn, reply, runtime.now())
+
+
+def decline(runtime: Runtime, inbound_id: int, text: str) -> None:
+    with _turn(runtime, inbound_id) as turn:
+        if turn:
+            replying.send(turn, Reply(text), runtime.now())

@@ -1,0 +1,139 @@
+"""Playing a script through the real steps, on a virtual clock and a throwaway database."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field, field_validator
+from sqlmodel import col
+
+from kade.domain import agenda, inbox, reminders, users
+from kade.domain.errors import Refusal
+from kade.domain.scope import Scope
+from kade.domain.walltime import zone_named
+from kade.models.choices import ChannelName, DoseStatus, Progress
+from kade.models.meds import Dose
+from kade.models.messages import Message
+from kade.models.reminders import Habit, HabitEntry
+from kade.models.todos import Todo
+from kade.models.users import OWNER
+from kade.steps import due, inbound, review
+from kade.steps.runtime import Runtime
+
+LONGEST = timedelta(days=366 * 20)
+
+
+class Step(BaseModel):
+    at: datetime
+    say: str | None = Field(default=None, max_length=inbox.MAX_TEXT)
+    down_until: datetime | None = None
+
+
+class Script(BaseModel):
+    """Times without an offset are wall time in `timezone`."""
+
+    timezone: str
+    until: datetime
+    steps: list[Step] = []
+
+    @field_validator("timezone")
+    @classmethod
+    def _known(cls, name: str) -> str:
+        if zone := zone_named(name):
+            return zone
+        raise ValueError("not a time zone name such as America/Chicago")
+
+    def instant(self, moment: datetime) -> datetime:
+        return (moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(self.timezone))).astimezone(UTC)
+
+
+class Player:
+    """One user's Kade, whose clock moves only when told to. It takes over the runtime's clock."""
+
+    def __init__(self, runtime: Runtime, timezone: str, start: datetime) -> None:
+        self.runtime, self.now = runtime, start
+        runtime.now = lambda: self.now
+        self._ids = count(1)
+        self._review_every = timedelta(seconds=runtime.settings.agentic_interval_seconds)
+        self._review_at = start + self._review_every
+        with runtime.database.write() as session:
+            users.create(session, OWNER, timezone, start)
+
+    def run_until(self, end: datetime) -> None:
+        """Do everything that comes due up to and at `end`, each at its own time."""
+        while (at := min(self._first_wake(), self._review_at)) <= end:
+            self.now = max(self.now, at)
+            if not due.queue_due(self.runtime):
+                raise RuntimeError("Due work failed; the log names the cause.")
+            if self._review_at <= self.now:
+                review.review(self.runtime, OWNER)
+                self._review_at = self.now + self._review_every
+        self.now = max(self.now, end)
+
+    def _first_wake(self) -> datetime:
+        with self.runtime.database.read() as session:
+            return agenda.first_wake(session) or self.now
+
+    def say(self, text: str, sent_at: datetime | None = None, **details: Any) -> int:
+        with self.runtime.writing(OWNER) as scope:
+            stored = inbox.receive(scope, ChannelName.LOCAL, str(next(self._ids)), text, sent_at=sent_at, **details)
+        inbound.answer(self.runtime, stored.id)
+        return stored.id
+
+    def come_back(self, at: datetime) -> None:
+        """End a downtime: the clock jumps, and nothing was done meanwhile."""
+        self.now = at
+        due.note_downtime(self.runtime)
+
+
+def play(runtime: Runtime, script: Script) -> None:
+    until = script.instant(script.until)
+    steps = sorted(((script.instant(step.at), step) for step in script.steps), key=lambda pair: pair[0])
+    steps = [(at, step) for at, step in steps if at <= until]
+    start = steps[0][0] if steps else until
+    if until - start > LONGEST:
+        raise Refusal(Reason.INVALID, "A script covers 20 years at most.", "until")
+    player = Player(runtime, script.timezone, start)
+    back_at: datetime | None = None
+    waiting: list[tuple[datetime, str]] = []
+    for at, step in [*steps, (until, None)]:
+        if back_at and back_at <= at:
+            player.come_back(back_at)
+            for sent_at, text in waiting:
+                player.say(text, sent_at)
+            back_at, waiting = None, []
+        if back_at is None:
+            player.run_until(at)
+        if step and step.say and step.say.strip():
+            waiting.append((at, step.say)) if back_at else player.say(step.say)
+        if step and step.down_until and (end := script.instant(step.down_until)) > at:
+            if back_at is None:
+                player.run_until(at)
+            back_at = max(end, back_at or end)
+    player.now = until
+
+
+def outcome(scope: Scope) -> dict[str, list[dict[str, Any]]]:
+    def iso(moment: datetime | None) -> str | None:
+        return moment and scope.clock.local(moment).isoformat(timespec="seconds")
+
+    def rows(table: Any, *where: Any) -> list[Any]:
+        return scope.all(scope.select(table, *where).order_by(col(table.id)))
+
+    doses = [d for d in rows(Dose, Dose.status != DoseStatus.CANCELLED) if d.due_at <= scope.now or not d.next_at]
+    done = {(entry.habit_id, entry.day) for entry in rows(HabitEntry, HabitEntry.status == Progress.DONE)}
+    return {
+        "messages": [{"at": iso(row.at), "text": row.text, "kind": row.kind} for row in rows(Message)],
+        "doses": [
+            {"med": dose.name, "due_at": iso(dose.due_at), "taken_at": iso(dose.taken_at), "status": dose.status}
+            for dose in sorted(doses, key=lambda dose: dose.due_at)
+        ],
+        "tasks": [{"title": t.title, "bucket": t.bucket, "status": t.status, "clarity": t.clarity} for t in rows(Todo)],
+        "reminders": [
+            {"text": row.text, "due_at": iso(min(filter(None, [row.snoozed_until, row.due_at])))}
+            for row in reminders.upcoming(scope, 100_000)
+        ],
+        "habit_log": [{"title": scope.get(Habit, habit).title, "day": day.isoformat()} for habit, day in sorted(done)],
+    }
