@@ -6,6 +6,9 @@ from typing import Annotated
 
 import typer
 
+from kade.cli.failure import Failure
+from kade.speech.errors import FIRST_IS_SLOW, NO_SPEECH, BadAudio, SpeechFailed
+
 
 def transcribe(
     files: Annotated[
@@ -14,27 +17,20 @@ def transcribe(
     word: Annotated[list[str] | None, typer.Option(help="A name to listen for. Repeat it for more.")] = None,
 ) -> None:
     """Print what each recording says, one line a file. The line is empty if there is no speech or an error."""
-    from kade.settings import SettingsError, load_settings
-    from kade.speech.errors import BadAudio, SpeechFailed
+    from kade.settings import load_settings
     from kade.speech.transcriber import Transcriber
 
-    try:
-        transcriber = Transcriber(load_settings())
-        if transcriber.needs_download():
-            typer.echo("The first recording is slow: the speech model has to download, once.", err=True)
-        failed = False
-        with closing(transcriber):
-            for file in files:
-                try:
-                    text = transcriber.transcribe(file, word or ())
-                except BadAudio as error:
-                    typer.echo(f"{file}: {error}", err=True)
-                    text, failed = "", True
-                else:
-                    if not text:
-                        typer.echo(f"{file}: I heard no speech.", err=True)
-                typer.echo(text)
-    except (SettingsError, SpeechFailed) as error:
-        typer.echo(error, err=True)
-        failed = True
+    failed = False
+    with closing(Transcriber(load_settings())) as transcriber:
+        if problem := transcriber.problem():
+            raise Failure(problem)
+        for file in files:
+            text, remark = "", NO_SPEECH
+            try:
+                text = transcriber.transcribe(file, word or (), lambda: typer.echo(FIRST_IS_SLOW, err=True))
+            except (BadAudio, SpeechFailed) as error:
+                failed, remark = True, str(error)
+            if not text:
+                typer.echo(f"{file}: {remark}", err=True)
+            typer.echo(text)
     raise typer.Exit(int(failed))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from kade.speech.audio import decode
+from kade.speech.audio import Samples, decode
 from kade.speech.engine import Engine
 from kade.speech.pieces import spoken_pieces
 from kade.speech.vocabulary import names_in, read_with_names
@@ -14,22 +14,23 @@ from kade.speech.weights import Weights
 class Recogniser:
     def __init__(self, engine: str, weights: Weights) -> None:
         self._engine_name = engine
-        self._weights = weights
+        self.weights = weights
 
-    def passages(self, path: Path, vocabulary: Sequence[str] = ()) -> Iterator[str]:
-        names = names_in(vocabulary)
-        for piece in spoken_pieces(decode(path)):
-            text = read_with_names(self._engine.listen(piece), names)
-            yield text if any(map(str.isalnum, text)) else ""
+    def pieces(self, path: Path) -> Iterator[Samples]:
+        return spoken_pieces(decode(path))
+
+    def words(self, piece: Samples, vocabulary: Sequence[str]) -> str:
+        text = read_with_names(self._engine.listen(piece), names_in(vocabulary))
+        return text if any(map(str.isalnum, text)) else ""
 
     @cached_property
     def _engine(self) -> Engine:
         """Loaded at the first speech, so that bad files and silence are answered without a model."""
-        self._weights.fetch()
+        self.weights.fetch()
         if self._engine_name == "openai-whisper":
             from kade.speech.openai_engine import OpenAIEngine
 
-            return OpenAIEngine(self._weights)
+            return OpenAIEngine(self.weights)
         from kade.speech.faster_engine import FasterEngine
 
-        return FasterEngine(self._weights)
+        return FasterEngine(self.weights)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from kade.settings import Settings
 from kade.speech.errors import BadAudio, SpeechFailed
-from kade.speech.screening import screen
+from kade.speech.recordings import screen
 from kade.speech.weights import SIZES, Weights
 from kade.speech.worker import Reply
 
@@ -35,21 +35,25 @@ class Transcriber:
         self._worker: _Worker | None = None
         self._closed = False
 
-    def transcribe(self, path: Path, vocabulary: Sequence[str] = ()) -> str:
-        """The words on one line, or "" for no speech. `vocabulary` is any number of names to listen for."""
+    def transcribe(
+        self, path: Path, vocabulary: Sequence[str] = (), on_download: Callable[[], object] = lambda: None
+    ) -> str:
+        """The words on one line, or "" for no speech.
+
+        `vocabulary` is any number of names to listen for. `on_download` is called if the weights must be fetched first.
+        """
         screen(path)
         if problem := self.problem():
             raise SpeechFailed(problem)
         with self._turn:
             worker = self._warm_worker()
-            patience = _DOWNLOAD_SECONDS if self.needs_download() else self._stall_seconds
             try:
-                return worker.ask(path, vocabulary, patience)
+                return worker.ask(path, vocabulary, self._stall_seconds, on_download)
             finally:
                 worker.stop_after(self._warm_seconds)
 
     def needs_download(self) -> bool:
-        return self._weights.size is not None and bool(self._weights.missing())
+        return self._weights.needs_download
 
     def problem(self) -> str | None:
         """What stops transcription from working, and how to mend it."""
@@ -101,10 +105,10 @@ class _Worker:
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._idle: threading.Timer | None = None
 
-    def ask(self, path: Path, vocabulary: Sequence[str], patience: float) -> str:
+    def ask(self, path: Path, vocabulary: Sequence[str], patience: float, on_download: Callable[[], object]) -> str:
         try:
             print(json.dumps([str(path.resolve()), list(vocabulary)]), file=self._requests, flush=True)
-            return self._gather(patience)
+            return self._gather(patience, on_download)
         except BadAudio:
             raise
         except (OSError, ValueError):
@@ -115,15 +119,18 @@ class _Worker:
             self.stop()
             raise
 
-    def _gather(self, patience: float) -> str:
+    def _gather(self, patience: float, on_download: Callable[[], object]) -> str:
         words: list[str] = []
+        reply = None
         while True:
-            watchdog = _after(patience, self.kill)
+            watchdog = _after(_DOWNLOAD_SECONDS if reply == Reply.DOWNLOADING else patience, self.kill)
             try:
                 reply, text = json.loads(self._replies.readline())
             finally:
                 watchdog.cancel()
             match Reply(reply):
+                case Reply.DOWNLOADING:
+                    on_download()
                 case Reply.PASSAGE:
                     words += text.split()
                 case Reply.DONE:

@@ -38,11 +38,15 @@ class Weights:
         """True of a folder made for faster-whisper, which openai-whisper cannot read."""
         return not self.missing(("model.bin", "tokenizer.json"))
 
+    @property
+    def needs_download(self) -> bool:
+        return self.size is not None and bool(self.missing())
+
     def missing(self, files: tuple[str, ...] = FILES) -> list[str]:
         return [name for name in files if not (self.folder / name).is_file()]
 
     def fetch(self) -> None:
-        if self.size is None or not self.missing():
+        if not self.needs_download:
             return
         from huggingface_hub import hf_hub_download
 

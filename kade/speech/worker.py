@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 class Reply(StrEnum):
+    DOWNLOADING = "downloading"
     PASSAGE = "passage"
     DONE = "done"
     BAD_AUDIO = "bad audio"
@@ -47,8 +48,10 @@ def main(parent: str, engine: str, folder: str, size: str) -> None:
 
 def _answer(recogniser: "Recogniser", path: Path, vocabulary: list[str]) -> Iterator[tuple[Reply, str]]:
     try:
-        for passage in recogniser.passages(path, vocabulary):
-            yield Reply.PASSAGE, passage
+        for piece in recogniser.pieces(path):
+            if recogniser.weights.needs_download:
+                yield Reply.DOWNLOADING, ""
+            yield Reply.PASSAGE, recogniser.words(piece, vocabulary)
         yield Reply.DONE, ""
     except BadAudio as error:
         yield Reply.BAD_AUDIO, str(error)

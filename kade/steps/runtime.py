@@ -17,6 +17,7 @@ from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.models.users import OWNER, User
 from kade.settings import Settings
+from kade.speech.transcriber import Transcriber
 from kade.steps import backups
 from kade.steps.backups import Occasion
 
@@ -30,6 +31,10 @@ class Runtime:
     @cached_property
     def prompts(self) -> Prompts:
         return Prompts(self.settings.kade_home)
+
+    @cached_property
+    def transcriber(self) -> Transcriber:
+        return Transcriber(self.settings)
 
     def reading(self, user_id: str) -> AbstractContextManager[Scope]:
         return transaction.reading(self.database, user_id, self.now())

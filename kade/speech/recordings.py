@@ -1,0 +1,57 @@
+"""Recordings as files. These refusals need no decoder, so they never wait behind another memo."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from uuid import uuid4
+
+from kade.speech.errors import MAX_BYTES, BadAudio
+
+
+@contextmanager
+def saving(path: Path) -> Iterator[Callable[[bytes], None]]:
+    """Gives a function to write blocks with. The file appears whole and on disk, or not at all."""
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    unfinished = path.with_name(f"{uuid4().hex}.part")
+    try:
+        with unfinished.open("wb") as file:
+
+            def write(block: bytes) -> None:
+                _check_size(file.tell() + len(block))
+                file.write(block)
+
+            yield write
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def delete_if_older(path: Path, moment: datetime) -> None:
+    with suppress(FileNotFoundError):
+        if path.stat().st_mtime < moment.timestamp():
+            path.unlink()
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise BadAudio(f"That file is too large: the limit is {MAX_BYTES // 2**20} MB. Send it in parts.")
+
+
+def screen(path: Path) -> None:
+    try:
+        if not path.is_file():
+            raise BadAudio("That is a folder, not a recording." if path.is_dir() else "There is no such file.")
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            start = file.read(1024)
+    except OSError as error:
+        raise BadAudio(f"I could not read that file: {error.strerror}.") from None
+    if size == 0:
+        raise BadAudio("That file is empty.")
+    _check_size(size)
+    if start.decode("utf-8-sig", "replace").lstrip().startswith("<"):
+        raise BadAudio("That file is a web page (HTML), not audio. It may be a login page sent in its place.")
