@@ -52,5 +52,5 @@ class Exchange(Row, table=True):
     messages: tuple[dict[str, Any], ...] = stored(tuple[dict[str, Any], ...], ())
     calls: int = 0
     stop_reason: str | None = None
-    """Of the latest response, until it has been acted on."""
+    """What the latest response leaves to be done: a `kade.agent.record.Next`."""
     asked: tuple[Asked, ...] = stored(tuple[Asked, ...], ())

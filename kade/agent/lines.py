@@ -8,6 +8,7 @@ from kade.domain.scope import Scope
 from kade.models.choices import Clarity
 from kade.models.columns import Row
 from kade.models.meds import Dose, Med
+from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Project, Todo
 
@@ -23,6 +24,14 @@ def clipped(text: str, limit: int) -> str:
     return data.decode() if len(data) <= limit else data[: limit - 3].decode(errors="ignore") + "…"
 
 
+def abridged(text: str, limit: int) -> str:
+    """As `clipped`, but it loses its middle."""
+    data = " ".join(text.split()).encode()
+    if len(data) <= limit:
+        return data.decode()
+    return "…".join(part.decode(errors="ignore") for part in (data[: limit // 2], data[3 - limit // 2 :]))
+
+
 def fitted(lines: Iterable[str], limit: int, more: str) -> list[str]:
     """As many as fit in `limit` bytes. A cut is marked, so that the model never takes part of a list for all of it."""
     kept: list[str] = []
@@ -36,7 +45,9 @@ def fitted(lines: Iterable[str], limit: int, more: str) -> list[str]:
 
 def todo(scope: Scope, row: Todo, *, whole: bool = False) -> str:
     clock, project = scope.clock, scope.find(Project, row.project_id)
-    steps = [f"{n}. {step.text}{' (done)' * step.done}" for n, step in enumerate(row.steps, 1) if whole or not step.done]
+    steps = [
+        f"{n}. {step.text}{' (done)' * step.done}" for n, step in enumerate(row.steps, 1) if whole or not step.done
+    ]
     facts = [
         f"done {describe.moment(clock, row.done_at)}" if row.done_at else row.bucket,
         "vague" if row.clarity is Clarity.VAGUE else "",
@@ -66,15 +77,21 @@ def dose(scope: Scope, row: Dose) -> str:
     return f"#{row.id} {describe.dose(scope.clock, row)}: {doses.standing(scope, row)}"
 
 
-def reminder(scope: Scope, row: Reminder) -> str:
-    shorter = describe.reminder(scope.clock, row).replace(row.text, clipped(row.text, 70), 1)
+def reminder(scope: Scope, row: Reminder, limit: int = 70) -> str:
+    shorter = describe.reminder(scope.clock, row).replace(row.text, clipped(row.text, limit), 1)
     return f"#{row.id} {shorter}{' [sent, unanswered]' if row.open_for else ''}"
 
 
-def habit(scope: Scope, row: Habit) -> str:
-    latest = "".join(f", last {entry.status} {entry.day}" for entry in habits.history(scope, row, 1))
+def habit(scope: Scope, row: Habit, *, whole: bool = False) -> str:
+    entries = habits.history(scope, row, 7 if whole else 1)
+    latest = "".join(f", {one.status} {one.day} {clipped(one.note, 60) * whole}".rstrip() for one in entries)
+    latest += f"; {clipped(row.details, 200)}" if whole and row.details else ""
     pattern = describe.recurrence(scope.clock, row.repeat)
     return f"#{row.id} {clipped(row.title, 60)}: {pattern}, strength {habits.strength(scope, row):.0%}{latest}"
+
+
+def note(scope: Scope, row: Note, limit: int) -> str:
+    return f"#{row.id} {scope.clock.local(row.created_at).date()} “{clipped(row.text, limit)}”"
 
 
 def of(scope: Scope, row: Row) -> str:

@@ -9,6 +9,7 @@ from functools import cached_property
 from sqlalchemy.exc import IntegrityError
 from tzlocal import get_localzone_name
 
+from kade.agent.loop import Agent, open_agent
 from kade.agent.prompts import Prompts
 from kade.domain import transaction, users
 from kade.domain.scope import Scope
@@ -31,6 +32,11 @@ class Runtime:
     @cached_property
     def prompts(self) -> Prompts:
         return Prompts(self.settings.kade_home)
+
+    @cached_property
+    def agent(self) -> Agent | None:
+        """None with no key, or when switched off. Assign None to do without the model."""
+        return open_agent(self.settings, self.database, lambda: self.now(), self.prompts)
 
     @cached_property
     def transcriber(self) -> Transcriber:

@@ -3,19 +3,23 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, create_model
 
 from kade.agent.wire import Json
+from kade.domain import inbox
 from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.columns import Row
+from kade.models.messages import Inbound
 from kade.models.usage import Asked
 
 Result = Row | str | list[str] | None
 """The row that was saved, or lines to read. Receipts come from the journal, not from the tool."""
+_LOOKED_BACK = 20
 _KEPT = ("type", "enum", "required")
 
 
@@ -23,13 +27,26 @@ _KEPT = ("type", "enum", "required")
 class Turn:
     """What a tool may need beyond its Scope. It gets one by having a `turn` parameter."""
 
-    said: str
+    inbound: Inbound
     default_budget: float
     asked: list[Asked]
+    over: bool = False
+    """Set by a tool after which the model is not called again."""
 
     def ask(self, topic: str, question: str) -> None:
         """Kade puts the question to the user in its own words, whatever the model writes."""
         self.asked.append(Asked(topic=topic, text=question))
+
+    def confirmed(self, scope: Scope, topic: str, question: str) -> bool:
+        """Whether this message follows that very question, still open. If not, it is asked now."""
+        self.require_answered(topic)
+        earlier = [row for row in inbox.recent(scope, _LOOKED_BACK) if row.done_at]
+        reply = inbox.reply_to(scope, earlier[-1]) if earlier else None
+        lapses = timedelta(minutes=scope.preferences.question_minutes)
+        if reply and question in reply.text and timedelta(0) <= scope.now - reply.at <= lapses:
+            return True
+        self.ask(topic, question)
+        return False
 
     def require_answered(self, topic: str) -> None:
         """The model may not answer a question on the user's behalf."""

@@ -54,7 +54,7 @@ def log_dose(
             raise Refusal(Reason.NOT_FOUND, f"{med.name} has no dose to skip around then.", "med_id")
         turn.ask(topic, f"Which should I mark skipped: {_choices(scope, options)}?")
         return None
-    bare_yes = set(names.words(turn.said)) <= _ASSENT
+    bare_yes = set(names.words(turn.inbound.text)) <= _ASSENT
     if (extra and not bare_yes) or (med.schedule.kind is ScheduleKind.AS_NEEDED and fit == Fit()):
         return doses.take_extra(scope, med, taken_at, amount)
     if fit.sure:
@@ -76,7 +76,9 @@ def _as_needed(scope: Scope, med: Med, moment: datetime) -> Fit:
 
 
 def _choices(scope: Scope, options: list[Dose]) -> str:
-    return describe.listed((f"{describe.dose(scope.clock, one)}, {doses.standing(scope, one)}" for one in options), "or")
+    return describe.listed(
+        (f"{describe.dose(scope.clock, one)}, {doses.standing(scope, one)}" for one in options), "or"
+    )
 
 
 def _question(scope: Scope, med: Med, fit: Fit) -> str:

@@ -34,6 +34,13 @@ def _time_of_day(value: object) -> str:
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 
 
+def time_of_day(text: str, field: str) -> str:
+    try:
+        return _time_of_day(text)
+    except ValueError:
+        raise Refusal(Reason.INVALID, "A time of day is HH:MM.", field) from None
+
+
 def moment(clock: Clock, text: str, field: str) -> datetime:
     try:
         return _moment(clock, text.strip())

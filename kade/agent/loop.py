@@ -1,0 +1,122 @@
+"""The tool loop. Each pass reads the record and takes the one next step, so a retry carries on where it stopped."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from threading import Lock
+
+from kade.agent import endpoint, packet, record, toolbox
+from kade.agent.client import ModelClient, ModelTrouble
+from kade.agent.prompts import Prompts
+from kade.agent.record import Next
+from kade.agent.tools.base import Turn
+from kade.agent.tools.times import FORMATS
+from kade.agent.wire import Request, text_of
+from kade.domain import journal, meds, names, transaction
+from kade.domain.errors import storable
+from kade.domain.scope import Scope
+from kade.models.choices import InboundKind
+from kade.models.database import Database
+from kade.models.messages import Inbound, Steering
+from kade.models.usage import Exchange, Purpose
+from kade.settings import Settings
+
+MAX_TURNS = 5
+_FAILURES = {
+    Next.ASK: "that took more steps than I allow myself",
+    Next.CUT_OFF: "the model's answer was cut off",
+    Next.DECLINED: "the model declined to answer",
+}
+_EMPTY = "the model sent an empty answer"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What was changed is in the journal, whether or not the loop failed afterwards."""
+
+    text: str = ""
+    failure: str | None = None
+    """Completes "because ...", and never quotes the user or the service."""
+    medical: bool = False
+
+
+class Agent:
+    def __init__(
+        self, settings: Settings, client: ModelClient, database: Database, now: Callable[[], datetime], prompts: Prompts
+    ) -> None:
+        self.client = client
+        self._settings = settings
+        self._database = database
+        self._now = now
+        self._prompts = prompts
+        self._busy: defaultdict[str, Lock] = defaultdict(Lock)
+
+    def unavailable(self, scope: Scope) -> str | None:
+        return self.client.unavailable(scope)
+
+    def answer(self, user_id: str, inbound_id: int) -> Answer:
+        """Call it outside any transaction. None is open while the model thinks, so buttons are never held up."""
+        with self._busy[user_id]:
+            with transaction.reading(self._database, user_id, self._now()) as scope:
+                inbound = scope.get(Inbound, inbound_id)
+            try:
+                return self._loop(inbound, self.client.deadline())
+            except ModelTrouble as trouble:
+                return Answer(failure=trouble.cause)
+
+    def _loop(self, inbound: Inbound, deadline: float) -> Answer:
+        while True:
+            with self._as_sent(inbound) as scope:
+                if scope.get(Inbound, inbound.id).done_at:
+                    return Answer()
+                exchange = record.find(scope, inbound.id) or self._begin(scope, inbound)
+                if exchange.stop_reason == Next.TOOLS:
+                    self._run_tools(scope, inbound, exchange)
+                if exchange.stop_reason != Next.ASK or exchange.calls >= MAX_TURNS:
+                    return _outcome(scope, exchange)
+            request = Request(self._settings.kade_model, exchange.system, exchange.messages, toolbox.definitions())
+            keep = partial(record.keep, inbound.id, exchange.calls)
+            self.client.ask(inbound.user_id, Purpose.CHAT, request, deadline=deadline, keep=keep)
+
+    @contextmanager
+    def _as_sent(self, inbound: Inbound) -> Iterator[Scope]:
+        with transaction.writing(self._database, inbound.user_id, inbound.sent_at, inbound.turn) as scope:
+            scope.by_voice = inbound.kind is InboundKind.VOICE
+            yield scope
+
+    def _begin(self, scope: Scope, inbound: Inbound) -> Exchange:
+        """The prompt is frozen here, because thinking blocks are bound to it."""
+        steering = inbound.steering or Steering()
+        prompt = self._prompts.system(steering.category, steering.prompt_name)
+        toned = self._prompts.system(steering.category, steering.prompt_name, steering.mode_hint)
+        # The tone travels with the message, so that a hint does not spoil the cached prefix.
+        opening = packet.opening(scope, inbound, tone=toned.removeprefix(prompt).strip())
+        return record.begin(scope, inbound.id, f"{prompt}\n\n{packet.GUIDE} {FORMATS}", opening)
+
+    def _run_tools(self, scope: Scope, inbound: Inbound, exchange: Exchange) -> None:
+        turn = Turn(inbound, self._settings.kade_monthly_budget, [*exchange.asked])
+        results = toolbox.run(scope, turn, exchange.messages[-1]["content"])
+        exchange.messages = (*exchange.messages, {"role": "user", "content": results})
+        exchange.asked = tuple(turn.asked)
+        exchange.stop_reason = Next.REPLY if turn.over else Next.ASK
+
+
+def _outcome(scope: Scope, exchange: Exchange) -> Answer:
+    if exchange.stop_reason != Next.REPLY:
+        return Answer(failure=_FAILURES[Next(exchange.stop_reason or "")])
+    last = exchange.messages[-1]
+    said = storable(text_of(last["content"])) if last["role"] == "assistant" else ""
+    text = "\n".join(filter(None, [said, *(asked.text for asked in exchange.asked if asked.text not in said)]))
+    if not (text or journal.of_turn(scope)):
+        return Answer(failure=_EMPTY)
+    words = set(names.words(text))
+    return Answer(text, medical=any(names.terms(med.name)[0] in words for med in meds.every(scope)))
+
+
+def open_agent(settings: Settings, database: Database, now: Callable[[], datetime], prompts: Prompts) -> Agent | None:
+    """None with no key, or when switched off. The SDK is not imported until the first call."""
+    service = endpoint.find(settings) if settings.kade_agent_enabled else None
+    return service and Agent(settings, ModelClient(settings, service, database, now), database, now, prompts)
