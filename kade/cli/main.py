@@ -4,6 +4,8 @@ import typer
 
 from kade.cli.data import backup, export, restore
 from kade.cli.failure import Commands
+from kade.cli.replay import replay
+from kade.cli.review import review
 from kade.cli.transcribe import transcribe
 
 app = typer.Typer(
@@ -13,6 +15,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(replay)
+app.command()(review)
 app.command()(transcribe)
 app.command()(backup)
 app.command()(restore)

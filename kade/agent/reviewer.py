@@ -1,0 +1,86 @@
+"""What the review model is shown, and what is made of its answer. It is given no tools."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pydantic import BaseModel, ValidationError
+
+from kade.agent import lines
+from kade.agent.prompts import Prompts
+from kade.agent.transport import ModelTrouble
+from kade.agent.wire import Json, Request, Response
+from kade.domain import coaching, describe, habits, memory, notes, today
+from kade.domain.coaching import Opening
+from kade.domain.errors import storable
+from kade.domain.scope import Scope
+from kade.domain.slipping import Candidate
+from kade.settings import Settings
+
+OTHER = "other"
+_LONGEST_NUDGE = 400
+_SECTION_BYTES = 2_000
+_NOTE_BYTES = 300
+_MAX_CANDIDATES = 10
+_SCHEMA: Json = {
+    "type": "object",
+    "properties": {
+        "nudge": {"anyOf": [{"type": "string"}, {"type": "null"}], "description": "Null to stay silent"},
+        "topic": {"type": "string", "description": f"The candidate's topic, or {OTHER}"},
+    },
+    "required": ["nudge", "topic"],
+    "additionalProperties": False,
+}
+
+
+class Choice(BaseModel):
+    nudge: str | None
+    topic: str | None = None
+
+
+def request(scope: Scope, opening: Opening, hint: str | None, settings: Settings, prompts: Prompts) -> Request:
+    system = prompts.system(
+        settings.agentic_category, settings.agentic_prompt_name, settings.agentic_mode_hint, job="review"
+    )
+    packet = _packet(scope, settings.agentic_notes_limit) | {
+        "candidates": [{"topic": c.topic, "what": f"{c.title} {c.why}"} for c in opening.fresh[:_MAX_CANDIDATES]],
+        "operator_hint": " ".join(filter(None, [settings.agentic_operator_hint, hint])),
+    }
+    content = json.dumps({name: part for name, part in packet.items() if part}, ensure_ascii=False)
+    messages = [{"role": "user", "content": content}]
+    return Request(settings.kade_review_model, system, messages, output_schema=_SCHEMA, max_tokens=1024)
+
+
+def _section(rows: Iterable[str]) -> list[str]:
+    return lines.fitted(rows, _SECTION_BYTES, "(and more)")
+
+
+def _packet(scope: Scope, notes_limit: int) -> Json:
+    day, clock = today.rollup(scope), scope.clock
+    overdue = [*day.overdue_todos, *day.overdue_reminders]
+    return {
+        "now": describe.moment(clock, scope.now),
+        "notes": [lines.clipped(notes.line(scope, one, 200), _NOTE_BYTES) for one in notes.recent(scope, notes_limit)],
+        "summaries": _section(summary.text for summary in reversed(memory.summaries(scope))),
+        "habits": _section(lines.habit(scope, habit) for habit in habits.active(scope)),
+        "todos_today": _section(lines.todo(scope, todo) for todo in [*day.top3, *day.today, *day.due_today]),
+        "overdue": _section(lines.of(scope, row) for row in overdue),
+        "open_doses": _section(lines.dose(scope, dose) for dose in day.doses_left if dose.due_at <= scope.now),
+        "recent_nudges": _section(f"{describe.moment(clock, m.at)}: {m.text}" for m in coaching.recent(scope, 6)),
+    }
+
+
+def chosen(scope: Scope, opening: Opening, response: Response) -> Candidate | None:
+    """The model's words are not used if they repeat a nudge or bring up a med; a candidate's own then serve."""
+    try:
+        choice = Choice.model_validate_json(response.text)
+    except ValidationError:
+        raise ModelTrouble("the model's answer was not in the form asked for") from None
+    if not (text := describe.shortened(storable(choice.nudge or ""), _LONGEST_NUDGE)):
+        return None
+    candidate = next((one for one in opening.fresh if one.topic == choice.topic), None)
+    if coaching.said_before(scope, text) or coaching.names_a_med(scope, text):
+        return candidate
+    if candidate:
+        return replace(candidate, text=text)
+    return Candidate(opening.hint_topic or f"{OTHER}:{opening.change_id}", title="", why="", text=text)

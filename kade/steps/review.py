@@ -1,0 +1,53 @@
+"""The hourly review: at most one nudge, and no change to anything of the user's."""
+
+from dataclasses import replace
+
+from kade.agent import reviewer
+from kade.agent.client import ModelClient, ModelTrouble, Purpose
+from kade.domain import coaching, names
+from kade.domain.coaching import Outcome, Verdict
+from kade.domain.errors import checked
+from kade.steps.runtime import Runtime
+
+__all__ = ["Outcome", "Verdict", "review"]
+
+MAX_HINT = 1000
+
+
+def review(runtime: Runtime, user_id: str, hint: str | None = None) -> Outcome:
+    """A `hint` asks for a look now. It still respects quiet time and the day's cap."""
+    hint = checked(hint or "", "hint", MAX_HINT, required=False) or None
+    if runtime.agent is None:
+        return _by_rules(runtime, user_id, hint)
+    try:
+        return _by_model(runtime, runtime.agent.client, user_id, hint)
+    except ModelTrouble as trouble:
+        return replace(_by_rules(runtime, user_id, hint), trouble=trouble.cause)
+
+
+def _by_rules(runtime: Runtime, user_id: str, hint: str | None) -> Outcome:
+    with runtime.reading(user_id) as scope:
+        opening = coaching.assess(scope, hint, with_model=False)
+    if isinstance(opening, Outcome):
+        return opening
+    wanted = set(names.terms(hint or ""))
+    best = max(opening.fresh, key=lambda one: len(wanted.intersection(names.terms(one.title))))
+    with runtime.writing(user_id) as scope:
+        return coaching.nudge(scope, best, hint)
+
+
+def _by_model(runtime: Runtime, client: ModelClient, user_id: str, hint: str | None) -> Outcome:
+    with runtime.reading(user_id) as scope:
+        if cause := client.unavailable(scope):
+            raise ModelTrouble(cause)
+        if isinstance(idle := coaching.assess(scope, hint, with_model=True), Outcome):
+            return idle
+    with runtime.writing(user_id) as scope:
+        if isinstance(opening := coaching.assess(scope, hint, with_model=True), Outcome):
+            return opening
+        coaching.claim(scope, opening)
+        request = reviewer.request(scope, opening, hint, runtime.settings, runtime.prompts)
+    response = client.ask(user_id, Purpose.REVIEW, request)
+    with runtime.writing(user_id) as scope:
+        chosen = reviewer.chosen(scope, opening, response)
+        return coaching.nudge(scope, chosen, hint) if chosen else Outcome(Verdict.SILENT, scope.now)
