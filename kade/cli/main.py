@@ -1,12 +1,22 @@
 """The list of commands."""
 
+import os
+import sys
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from kade.cli.data import backup, export, restore
 from kade.cli.failure import Commands
 from kade.cli.replay import replay
 from kade.cli.review import review
+from kade.cli.service import app as service_app
+from kade.cli.service_managers import LOG
 from kade.cli.transcribe import transcribe
+from kade.cli.users import app as users_app
+from kade.cli.users import token
 
 app = typer.Typer(
     cls=Commands,
@@ -21,3 +31,20 @@ app.command()(transcribe)
 app.command()(backup)
 app.command()(restore)
 app.command()(export)
+app.command()(token)
+app.add_typer(users_app, name="user")
+app.add_typer(service_app, name="service")
+
+
+@app.callback()
+def _options(
+    home: Annotated[Path | None, typer.Option(help="The data folder, in place of KADE_HOME.")] = None,
+) -> None:
+    if home:
+        os.environ["KADE_HOME"] = str(home.expanduser().resolve())
+    if sys.stdout is None:  # Task Scheduler starts it without a console.
+        from kade.settings import data_folder
+
+        sys.stdout = sys.stderr = (data_folder() / LOG).open("a", encoding="utf-8", buffering=1)
+    elif isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

@@ -45,7 +45,9 @@ def same_or_another(turn: Turn, intent: Took, logged: Dose, others: Sequence[Dos
     another = finding.aimed(intent.but(another=True), scope.get(Med, logged.med_id))
     options = [option(_SAME, *retimed), *dose_options(turn, intent, others), option(_ANOTHER, another)]
     text = numbered(phrases.ALSO_LOGGED, options) if others else phrases.SAME_OR_ANOTHER
-    return Ask(text.replace("{dose}", facts["dose"], 1).replace("{standing}", facts["standing"], 1), *options, medical=True)
+    return Ask(
+        text.replace("{dose}", facts["dose"], 1).replace("{standing}", facts["standing"], 1), *options, medical=True
+    )
 
 
 def just_lapsed(scope: Scope) -> list[Dose]:
@@ -161,7 +163,9 @@ def put_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> None:
     start, end = (past.start, past.end) if past and past.end else scope.clock.span_of(scope.clock.today)
     if past and not past.end:
         start, end = past.start - _JUST_NOW, past.start + _JUST_NOW
-    unlogged = [d for d in doses.between(scope, start, end, med) if d.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
+    unlogged = [
+        d for d in doses.between(scope, start, end, med) if d.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)
+    ]
     awaiting = [] if past else [dose for dose in doses.awaiting(scope) if med is None or dose.med_id == med.id]
     rows = dose_fit.labelled(scope, awaiting, label) or dose_fit.labelled(scope, unlogged, label)
     if not rows:
@@ -189,6 +193,8 @@ def did_i_take(turn: Turn, intent: DidITake) -> Reply:
         lines += [f"{describe.dose(scope.clock, dose)}: {doses.standing(scope, dose)}" for dose in rows]
         if not any(dose.taken_at for dose in rows):
             last = doses.last_taken(scope, med.id)
-            lines.append(f"{med.name}: " + (f"last taken {describe.moment(scope.clock, last)}" if last else "none logged"))
+            lines.append(
+                f"{med.name}: " + (f"last taken {describe.moment(scope.clock, last)}" if last else "none logged")
+            )
         shown += [dose for dose in rows if dose in awaiting]
     return Reply("\n".join(["From the log:", *(f"• {line}" for line in lines)]), about=shown, medical=True)

@@ -94,7 +94,7 @@ def _fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     if not found and Med in tables:
         found = [*names.best(name, meds.every(scope), name_of)]
     if not found and Note in tables:
-        found = [*names.best(name, notes.search(scope, name, _MOST_OFFERED), name_of)]
+        found = [*notes.matching(scope, name, _MOST_OFFERED)]
     return [row for row in found if isinstance(row, tuple(tables))]
 
 

@@ -5,10 +5,26 @@ from datetime import timedelta
 
 from kade.conversation import finding, phrases, todo_edits
 from kade.conversation.turn import Reply, Turn, Unread, handles, option
-from kade.domain import describe, habits, meds, notes, quiet, reminders, spend, today, todos, travel, undo, users, views
+from kade.domain import (
+    describe,
+    habits,
+    meds,
+    notes,
+    quiet,
+    reminders,
+    spend,
+    subjects,
+    today,
+    todos,
+    travel,
+    undo,
+    users,
+    views,
+)
 from kade.domain.scope import Scope
 from kade.language import intents
 from kade.language.intents import View
+from kade.models.choices import Kind, Verb
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
@@ -82,8 +98,7 @@ def add_note(turn: Turn, intent: intents.AddNote) -> None:
 
 
 def _notes(scope: Scope, heading: str, rows: list[Note]) -> str:
-    lines = (f"{describe.shortened(n.text, 600)} ({describe.day(scope.clock, scope.clock.day_of(n.at))})" for n in rows)
-    return views.section(heading, lines)
+    return views.section(heading, (notes.line(scope, note) for note in rows))
 
 
 @handles
@@ -119,7 +134,8 @@ def ask_about_meds(scope: Scope) -> Reply | None:
     clock, lines = scope.clock, []
     for shift in travel.preview(scope):
         stays, moves = (
-            describe.moment(clock, at) + (f" ({describe.duration(at - shift.previous)} after the last)" if shift.previous else "")
+            describe.moment(clock, at)
+            + (f" ({describe.duration(at - shift.previous)} after the last)" if shift.previous else "")
             for at in (shift.staying, shift.moving)
         )
         change = describe.duration(abs(shift.moving - shift.staying))

@@ -8,6 +8,7 @@ from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, numbered, 
 from kade.domain import describe, dose_fit, meds, stock, views
 from kade.domain.errors import Reason, Refusal
 from kade.language.intents import (
+    About,
     AddHabit,
     AddMed,
     Adherence,
@@ -38,6 +39,11 @@ class SaveMed(Intent):
 
 class ConfirmMeds(Intent):
     change_ids: tuple[int, ...]
+
+
+class StockAfterRefill(About):
+    had: float
+    count: float = 0
 
 
 def readings(said: SaidTime) -> list[time]:
@@ -71,7 +77,9 @@ def add_med(turn: Turn, intent: AddMed) -> None:
         raise Unread(Reply(phrases.WHEN_IS_IT.format(name=intent.name), medical=True))
     times = _certain(intent.name, intent.times, lambda times: intent.but(times=times))
     schedule = Schedule(times=times, **{k: v for k, v in intent if k in Schedule.model_fields and k != "times"})
-    spec = MedSpec(name=intent.name, amount=intent.amount, notes=intent.notes, critical=intent.critical, schedule=schedule)
+    spec = MedSpec(
+        name=intent.name, amount=intent.amount, notes=intent.notes, critical=intent.critical, schedule=schedule
+    )
     try:
         meds.add(turn.scope, spec)
     except Refusal as refusal:
@@ -99,7 +107,11 @@ def _is_it_a_med(turn: Turn, intent: AddMed) -> Exception:
 
 def _replace_or_add(existing: str, med: Med, new: MedSpec) -> Ask:
     old = med.spec
-    kept = {"amount": new.amount or old.amount, "notes": new.notes or old.notes, "critical": new.critical or old.critical}
+    kept = {
+        "amount": new.amount or old.amount,
+        "notes": new.notes or old.notes,
+        "critical": new.critical or old.critical,
+    }
     replaced = new.but(name=old.name, **kept)
     mask = {"weekdays_mask": new.schedule.repeat.weekdays_mask}
     fresh = [one for one in new.schedule.times if all(one.at != was.at for was in old.schedule.times)]
@@ -107,7 +119,10 @@ def _replace_or_add(existing: str, med: Med, new: MedSpec) -> Ask:
     times += [one.but(amount=one.amount or (new.amount if new.amount != old.amount else ""), **mask) for one in fresh]
     repeat = old.schedule.repeat.but(weekdays_mask=old.schedule.repeat.weekdays_mask | mask["weekdays_mask"])
     if repeat == old.schedule.repeat and repeat.weekdays_mask == mask["weekdays_mask"]:
-        times = [one.but(weekdays_mask=was.weekdays_mask) for one, was in zip(times, [*old.schedule.times, *fresh], strict=True)]
+        times = [
+            one.but(weekdays_mask=was.weekdays_mask)
+            for one, was in zip(times, [*old.schedule.times, *fresh], strict=True)
+        ]
     widened = old.but(schedule=old.schedule.but(times=times, repeat=repeat, every_hours=None)) if fresh else old
     return Ask(
         phrases.REPLACE_OR_ADD.format(existing=existing),
@@ -145,7 +160,9 @@ def _one_time(med: Med, said: SaidTime | None, label: str, again: Any) -> DoseTi
         option((describe.wall(one.at), *filter(None, [one.label]), *dose_fit.parts_of_day(one.at.hour)), again(one))
         for one in picked or med.schedule.times
     ]
-    raise Ask(numbered(phrases.WHICH_TIME.format(name=med.name), options), *options, medical=True) if options else Unread
+    raise (
+        Ask(numbered(phrases.WHICH_TIME.format(name=med.name), options), *options, medical=True) if options else Unread
+    )
 
 
 def move_med(turn: Turn, med: Med, intent: Move) -> None:
@@ -234,12 +251,21 @@ def refilled(turn: Turn, intent: Refilled) -> Reply | None:
     scope = turn.scope
     low = [med for med in meds.active(scope) if med.refill_at]
     rows = low if len(low) == 1 and not (intent.name or intent.ids) else finding.find(turn, intent, Med)
+    if intent.count is not None:
+        for med in rows:
+            stock.refill(scope, med, intent.count)
+        return None
+    total = finding.aimed(StockAfterRefill(had=stock.left(scope, rows[0]) or 0), rows[0])
     for med in rows:
-        stock.refill(scope, med, intent.count)
-    if intent.count is None and len(rows) == 1:
-        question = phrases.HOW_MANY.format(name=rows[0].name)
-        return Reply(question, with_count=finding.aimed(intent, rows[0]), medical=True)
-    return None
+        stock.count(scope, med, None, "Refilled")
+    question = phrases.HOW_MANY.format(name=rows[0].name)
+    return Reply(question, with_count=total, medical=True)
+
+
+@handles
+def stock_after_refill(turn: Turn, intent: StockAfterRefill) -> None:
+    for med in finding.find(turn, intent, Med):
+        stock.count(turn.scope, med, intent.had + intent.count, "Refilled")
 
 
 @handles

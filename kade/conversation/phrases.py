@@ -16,6 +16,7 @@ KEPT = "{why}, so I kept it as a vague todo. Nothing else is set."
 KEPT_BEFORE = "{why}. It is already on your list as a todo. No changes."
 NO_DOSE_LOGGED = "No dose was logged."
 CLARIFY = "What is it, concretely? Say “rename it to …”."
+CLARIFY_NAMED = "What is it, concretely? Say “rename {title} to …”."
 
 WHICH = "Which one do you mean?"
 WHICH_IS_IT = "Which one do you mean? Give me its name."
@@ -27,8 +28,15 @@ STILL_ASKING = "I need a little more than that: {choices}?"
 
 PROMOTE_IT = "Put it on Today?"
 MAKE_ROOM = "{full} Which one goes back to your list?"
-FIRST_STEP = "What could you do on {title} in two minutes? Say “break down {title} into this, then that”."
-STEP_DONE = "Tell me when that's done?"
+STARTER_STEPS = (
+    "Get out whatever you need for it (two minutes)",
+    "Work on the easiest part for ten minutes",
+    "Write down the very next action",
+)
+OWN_STEPS = "Those are my stock steps. For your own, say “break down {title} into this, then that”."
+NEXT_STEP = "Just this: {step} (from {title}). Say done when it is."
+ALL_STEPS = "That was the last step. Is {title} done?"
+BARE_FOCUS = "your focus session"
 FRESH_START = "Welcome back, no catching up required. 🌱 Want a fresh start, with Top 3 and Today cleared to your list?"
 BARE_REMINDER = "the thing you had in mind"
 
@@ -38,7 +46,7 @@ WHEN_IS_IT = "When do you take {name}? Try “add med {name} at 8:30am daily”,
 REPLACE_OR_ADD = "{existing} Replace that schedule, or add a time?"
 WHICH_TIME = "Which of {name}'s times?"
 ONLY_TIME = "That is {name}'s only time. Deactivate it?"
-HOW_MANY = "Nice. How many {name} did you get?"
+HOW_MANY = "How many {name} did you get? Without a number I can't warn you before you run out again."
 WHICH_DOSE = "Which dose was that?"
 NO_DOSE_DUE = "No dose is due right now. Which was it?"
 SAME_OR_ANOTHER = "{dose} is already logged: {standing}. Is this the same dose, or another?"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from kade.agent import record
 from kade.agent.loop import Answer
 from kade.conversation import answering, dosing, general, med_edits, phrases, timing, todo_edits
 from kade.conversation.turn import Ask, Reply, Turn, Unread, load, option, perform
@@ -10,7 +11,7 @@ from kade.domain import describe, doses, journal, meds, names, outbox, subjects,
 from kade.domain.errors import Reason, Refusal
 from kade.domain.transaction import attempt
 from kade.language.answers import read_answer
-from kade.language.intents import Done, FreshStart, Intent, Remark, SmallTalk
+from kade.language.intents import Done, FreshStart, Intent, Move, Remark, Rename, SmallTalk, Took
 from kade.language.reader import read
 from kade.models.choices import Bucket, Clarity, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
@@ -21,8 +22,13 @@ HANDLER_MODULES = (answering, dosing, general, med_edits, timing, todo_edits)
 _QUOTED = 1500
 
 
-def by_rules(turn: Turn) -> Reply | None:
-    """None when the message is for the model."""
+def begun(turn: Turn) -> bool:
+    """Whether the model has started on it. A retry must then carry on there, not read it afresh."""
+    return record.find(turn.scope, turn.inbound.id) is not None
+
+
+def by_rules(turn: Turn, why: str = phrases.NO_MODEL) -> Reply | None:
+    """None when the message is for the model. With no model, `why` explains a message that is only kept."""
     try:
         with attempt(turn.scope):
             if turn.inbound.kind is InboundKind.BUTTON:
@@ -34,7 +40,11 @@ def by_rules(turn: Turn) -> Reply | None:
     except Refusal as refusal:
         return Reply(f"{refusal.message} {phrases.NO_CHANGES}", medical=_concerns_a_med(turn))
     except Unread as unread:
-        return None if turn.has_model else unread.instead or kept(turn, phrases.NO_MODEL)
+        return None if turn.has_model else unread.instead or kept(turn, why)
+
+
+def without_model(turn: Turn, why: str) -> Reply:
+    return by_rules(replace(turn, has_model=False), why) or kept(turn, why)
 
 
 def means_nothing(turn: Turn) -> bool:
@@ -64,15 +74,21 @@ def _understand(turn: Turn) -> list[Intent]:
         if len(numbers) == 1 and words[0] == numbers[0]:
             return [load(question.with_count).but(count=int(numbers[0]))]
     intent = read(text, turn.scope.clock)
-    if question and isinstance(intent, SmallTalk) and intent.remark is Remark.OK:
-        if question.options:
-            choices = describe.listed((f"“{one.phrases[0]}”" for one in question.options), "or")
-            raise Ask(phrases.STILL_ASKING.format(choices=choices), *question.options, medical=True)
-        if turn.has_model and not question.with_count:
-            raise Unread
+    if question and question.options and isinstance(intent, SmallTalk) and intent.remark is Remark.OK:
+        choices = describe.listed((f"“{one.phrases[0]}”" for one in question.options), "or")
+        raise Ask(phrases.STILL_ASKING.format(choices=choices), *question.options, medical=True)
+    if question and turn.has_model and not (question.options or question.with_count) and _may_answer(intent):
+        raise Unread
     if intent is None:
         raise Unread
     return [intent]
+
+
+def _may_answer(intent: Intent | None) -> bool:
+    """Whether, after a question of the model's, it could be the answer rather than a new request."""
+    if isinstance(intent, SmallTalk):
+        return intent.remark is not Remark.THANKS
+    return isinstance(intent, Move | Rename) or (isinstance(intent, Took) and intent.another)
 
 
 def _perform_all(turn: Turn, intents: list[Intent]) -> Reply:
@@ -89,11 +105,13 @@ def _perform_all(turn: Turn, intents: list[Intent]) -> Reply:
 
 
 def by_model(turn: Turn, answer: Answer) -> Reply:
-    changes = journal.of_turn(turn.scope)
-    if answer.failure:
-        return kept(turn, (phrases.MODEL_STOPPED if changes else phrases.MODEL_FAILED).format(cause=answer.failure))
+    changes, failure = journal.of_turn(turn.scope), answer.failure
+    if failure and changes:
+        return kept(turn, phrases.MODEL_STOPPED.format(cause=failure))
+    if failure:
+        return without_model(turn, phrases.MODEL_FAILED.format(cause=failure))
     travelled = any("timezone" in (edit.after or {}) for change in changes for edit in change.edits)
-    return (travelled and general.ask_about_meds(turn.scope)) or Reply()
+    return (travelled and general.ask_about_meds(turn.scope)) or Reply(medical=answer.medical)
 
 
 def _concerns_a_med(turn: Turn) -> bool:
@@ -126,7 +144,9 @@ def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None)
     lines = [phrases.HEARD.format(text=describe.shortened(inbound.text, _QUOTED)) if heard else "", model_said or ""]
     lines += [*(change.receipt for change in changes), reply.text]
     if all(change.proposal for change in changes):
-        lines.append(phrases.NO_CHANGES if model_said is not None else "" if changes or reply.text else phrases.ALREADY_SO)
+        lines.append(
+            phrases.NO_CHANGES if model_said is not None else "" if changes or reply.text else phrases.ALREADY_SO
+        )
     if reply.options or reply.with_count or "?" in (model_said or ""):
         scope.user.question = Question(
             asked_at=now, options=reply.options, with_count=reply.with_count and reply.with_count.dump()
@@ -142,6 +162,7 @@ def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None)
 
 def close(turn: Turn, now: datetime) -> None:
     turn.inbound.done_at = now
+    record.drop(turn.scope, turn.inbound.id)
     turn.scope.user.last_seen_at = max(turn.scope.user.last_seen_at, turn.scope.now)
 
 

@@ -1,12 +1,13 @@
 """Adding, promoting and breaking down todos."""
 
 import re
+from functools import partial
 
 from kade.conversation import finding, phrases
 from kade.conversation.turn import Reply, Turn, Unread, handles, numbered, option
 from kade.domain import describe, names, reminders, todo_lists, todos, views
 from kade.domain.errors import Reason, Refusal
-from kade.language.intents import About, AddTodo, BreakDown, Focus, FreshStart, Promote
+from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Todo
 
@@ -21,13 +22,12 @@ class FinishStep(About):
 def add_todo(turn: Turn, intent: AddTodo) -> Reply | None:
     vague = _NAMES_NOTHING.fullmatch(" ".join(names.words(intent.title)))
     clarity = Clarity.VAGUE if vague else Clarity.CLEAR
-    details = {"clarity": clarity, "due_on": intent.due_on, "project": intent.project}
+    add = partial(todos.add, turn.scope, intent.title, clarity=clarity, due_on=intent.due_on, project=intent.project)
     try:
-        todo = todos.add(turn.scope, intent.title, bucket=Bucket.LIST if vague else intent.bucket, **details)  # type: ignore[arg-type]
+        todo = add(bucket=Bucket.LIST if vague else intent.bucket)
     except Refusal as refusal:
         if refusal.reason is Reason.BUCKET_FULL:
-            todo = todos.add(turn.scope, intent.title, **details)  # type: ignore[arg-type]
-            return _make_room(refusal, todo, intent.bucket)
+            return _make_room(refusal, add(), intent.bucket)
         if refusal.reason is Reason.DUPLICATE and isinstance(twin := refusal.rows[0], Todo):
             return _added_again(turn, intent, twin, refusal.message)
         raise
@@ -35,16 +35,17 @@ def add_todo(turn: Turn, intent: AddTodo) -> Reply | None:
 
 
 def _added_again(turn: Turn, intent: AddTodo, twin: Todo, message: str) -> Reply | None:
-    if intent.due_on or intent.project:
-        todos.update(turn.scope, twin, due_on=intent.due_on or twin.due_on)
-        todos.update(turn.scope, twin, project=intent.project) if intent.project else None
+    if intent.due_on:
+        todos.update(turn.scope, twin, due_on=intent.due_on)
+    if intent.project:
+        todos.update(turn.scope, twin, project=intent.project)
     if intent.bucket is not Bucket.LIST:
         return promote(turn, finding.aimed(Promote(bucket=intent.bucket), twin))
     if twin.bucket is not Bucket.LIST or twin.clarity is Clarity.VAGUE:
         return Reply(message)
-    up = [option((word, "promote it")[: 1 + (word == "yes")], finding.aimed(Promote(bucket=bucket), twin))
-          for word, bucket in (("yes", Bucket.TODAY), ("today", Bucket.TODAY), ("top 3", Bucket.TOP3))]
-    return Reply(f"{message} {phrases.PROMOTE_IT}", [*up, option("no")])
+    today, top3 = (finding.aimed(Promote(bucket=bucket), twin) for bucket in (Bucket.TODAY, Bucket.TOP3))
+    options = [option(("yes", "today", "promote it"), today), option("top 3", top3), option("no")]
+    return Reply(f"{message} {phrases.PROMOTE_IT}", options)
 
 
 def _make_room(full: Refusal, todo: Todo, bucket: Bucket) -> Reply:
@@ -66,7 +67,7 @@ def promote(turn: Turn, intent: Promote) -> Reply | None:
             if refusal.reason is Reason.BUCKET_FULL:
                 return _make_room(refusal, todo, intent.bucket)
             if refusal.reason is Reason.VAGUE:
-                return Reply(f"{refusal.message} What is it, concretely? Say “rename {describe.shortened(todo.title)} to …”.")
+                return Reply(f"{refusal.message} {phrases.CLARIFY_NAMED.format(title=describe.shortened(todo.title))}")
             raise
         if todo.status is TodoStatus.SNOOZED and intent.bucket is not Bucket.LIST:
             todos.reopen(turn.scope, todo)
@@ -82,7 +83,7 @@ def break_down(turn: Turn, intent: BreakDown) -> Reply | None:
     todo = finding.find(turn, intent, Todo)[0] if known else todos.add(scope, intent.name)
     title = describe.shortened(todo.title)
     if intent.steps or not todo.steps:
-        todos.set_steps(scope, todo, intent.steps or [step.format(title=title) for step in phrases.STARTER_STEPS])
+        todos.set_steps(scope, todo, intent.steps or phrases.STARTER_STEPS)
         return None if intent.steps else Reply(phrases.OWN_STEPS.format(title=title))
     return Reply(views.section(f"Steps for {title}", (step.text for step in todo.steps if not step.done)))
 
@@ -100,7 +101,9 @@ def next_step(todo: Todo) -> Reply:
         if not step.done:
             finish = option(("done", "yes", "did it", "finished"), finding.aimed(FinishStep(index=index), todo))
             return Reply(phrases.NEXT_STEP.format(step=step.text, title=title), [finish])
-    return Reply(phrases.ALL_STEPS.format(title=title), [option(("yes", "done"), finding.aimed(Done(), todo)), option("no")])
+    return Reply(
+        phrases.ALL_STEPS.format(title=title), [option(("yes", "done"), finding.aimed(Done(), todo)), option("no")]
+    )
 
 
 @handles

@@ -35,6 +35,10 @@ class Fit:
     logged: Dose | None = None
 
 
+def parts_of_day(hour: int) -> list[str]:
+    return [part for part, hours in _PARTS_OF_DAY.items() if hour in hours]
+
+
 def answers_to(label: str, own_label: str, hour: int) -> bool:
     """Whether "the afternoon dose" can mean one with this label, at this hour."""
     words = names.terms(label)

@@ -57,7 +57,7 @@ def is_current(scope: Scope, dose: Dose, moment: datetime) -> bool:
     return same_day or abs(moment - dose.prompt_at) < _STILL_TONIGHT
 
 
-def take(scope: Scope, dose: Dose, at: datetime | None = None) -> None:
+def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "") -> None:
     """Also corrects a dose that was skipped or not logged. One already taken changes only if given a time."""
     if dose.status is DoseStatus.TAKEN and at is None:
         message = f"{describe.dose(scope.clock, dose)} is already logged: {standing(scope, dose)}."
@@ -65,6 +65,8 @@ def take(scope: Scope, dose: Dose, at: datetime | None = None) -> None:
     if at is None and not is_current(scope, dose, scope.now):
         at = min(dose.due_at, scope.now)  # Saying so now does not mean that another day's dose was taken now.
     draft = Draft(scope).set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at))
+    if amount := checked(amount, "amount", 60, required=False):
+        draft.set(dose, amount=amount, units=planning.units_in(amount))
     _record(scope, draft, dose, _taken_receipt(scope, dose))
 
 

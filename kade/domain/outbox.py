@@ -7,7 +7,7 @@ from sqlmodel import col
 
 from kade.domain import deliveries, nudges, planning, subjects
 from kade.domain.scope import Scope
-from kade.models.choices import ChannelName, MessageKind
+from kade.models.choices import MessageKind
 from kade.models.journal import Change
 from kade.models.meds import Dose, Phase
 from kade.models.messages import Inbound, Message, Subject
@@ -53,7 +53,7 @@ def post(
         for row in about
     )
     origin = answering.channel if answering else None
-    if origin is ChannelName.LOCAL or not deliveries.route(scope, message, origin):
+    if not deliveries.route(scope, message, origin):
         _sent(scope, message, about)
     return message
 

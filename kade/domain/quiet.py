@@ -50,9 +50,12 @@ def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetim
     draft.record("\n  • ".join([head, *lines[:_LISTED], *more]))
 
 
-def stop(scope: Scope) -> None:
-    if scope.user.quiet_until and scope.user.quiet_until > scope.now:
-        Draft(scope).set(scope.user, quiet_from=None, quiet_until=None, quiet_meds=False).record("🔔 Quiet is off")
+def stop(scope: Scope) -> bool:
+    """False if it was not on, or set to come on."""
+    if not (scope.user.quiet_until and scope.user.quiet_until > scope.now):
+        return False
+    Draft(scope).set(scope.user, quiet_from=None, quiet_until=None, quiet_meds=False).record("🔔 Quiet is off")
+    return True
 
 
 def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:

@@ -23,6 +23,7 @@ _TABLES: dict[Kind, type[Answerable | Change]] = {
     Kind.TODO: Todo,
     Kind.CHANGE: Change,
 }
+_MOST_ACTIONS = 200
 _ANSWERS = (Verb.DONE, Verb.SKIP, Verb.SNOOZE)
 
 
@@ -144,11 +145,19 @@ def action(subject: Subject, verb: Verb) -> str:
 
 
 def press_action(scope: Scope, text: str) -> None:
-    verb, _, number = text.partition(":")
-    subject = scope.find(Subject, int(number)) if number.isdecimal() and len(number) < 12 else None
-    if subject is None or verb not in [*Verb]:
-        raise Refusal(Reason.NOT_FOUND, "That button no longer leads anywhere.")
-    press(scope, subject, Verb(verb))
+    """One button may answer several things. It is refused only if every one of them is."""
+    actions, refusals = text.split()[:_MOST_ACTIONS] or [""], []
+    for verb, _, number in (one.partition(":") for one in actions):
+        subject = scope.find(Subject, int(number)) if number.isdecimal() and len(number) < 12 else None
+        try:
+            if subject is None or verb not in [*Verb]:
+                raise Refusal(Reason.NOT_FOUND, "That button no longer leads anywhere.")
+            with scope.session.begin_nested():
+                press(scope, subject, Verb(verb))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(actions):
+        raise refusals[0]
 
 
 def still_open(scope: Scope) -> list[tuple[datetime, Answerable]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from kade.conversation import phrases, replying
 from kade.conversation.turn import Reply, Turn
@@ -43,7 +42,7 @@ def answer_by_rules(runtime: Runtime, inbound_id: int) -> bool:
             return False
         reply = replying.by_rules(turn)
         if reply is None and runtime.agent and (cause := runtime.agent.unavailable(turn.scope)):
-            reply = replying.by_rules(replace(turn, has_model=False), phrases.MODEL_FAILED.format(cause=cause))
+            reply = replying.without_model(turn, phrases.MODEL_FAILED.format(cause=cause))
         if reply:
             replying.send(turn, reply, runtime.now())
         return reply is not None
@@ -71,7 +70,9 @@ def keep_unread(runtime: Runtime, inbound_id: int) -> None:
     with _turn(runtime, inbound_id) as turn:
         if turn:
             worded = turn.inbound.text and turn.inbound.kind in (InboundKind.TEXT, InboundKind.VOICE)
-            reply = replying.kept(turn, phrases.CRASHED) if worded else Reply(f"{phrases.CRASHED}. {phrases.NO_CHANGES}")
+            reply = (
+                replying.kept(turn, phrases.CRASHED) if worded else Reply(f"{phrases.CRASHED}. {phrases.NO_CHANGES}")
+            )
             replying.send(turn, reply, runtime.now())
 
 

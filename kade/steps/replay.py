@@ -1,24 +1,26 @@
 """Playing a script through the real steps, on a virtual clock and a throwaway database."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
-from typing import Any
+from typing import Any, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 from sqlmodel import col
 
-from kade.domain import agenda, inbox, reminders, users
-from kade.domain.errors import Refusal
+from kade.domain import agenda, describe, inbox, reminders, users
 from kade.domain.scope import Scope
 from kade.domain.walltime import zone_named
 from kade.models.choices import ChannelName, DoseStatus, Progress
+from kade.models.database import Database
 from kade.models.meds import Dose
-from kade.models.messages import Message
+from kade.models.messages import Inbound, Message
 from kade.models.reminders import Habit, HabitEntry
 from kade.models.todos import Todo
 from kade.models.users import OWNER
+from kade.settings import Settings, SettingsError
 from kade.steps import due, inbound, review
 from kade.steps.runtime import Runtime
 
@@ -44,6 +46,15 @@ class Script(BaseModel):
         if zone := zone_named(name):
             return zone
         raise ValueError("not a time zone name such as America/Chicago")
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        moments = [self.until, *(at for step in self.steps for at in (step.at, step.down_until) if at)]
+        if not all(1991 <= moment.year <= 2150 for moment in moments):
+            raise ValueError("its dates must be between 1991 and 2150")
+        if any(self.instant(self.until) - self.instant(step.at) > LONGEST for step in self.steps):
+            raise ValueError("a script covers 20 years at most")
+        return self
 
     def instant(self, moment: datetime) -> datetime:
         return (moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(self.timezone))).astimezone(UTC)
@@ -93,8 +104,6 @@ def play(runtime: Runtime, script: Script) -> None:
     steps = sorted(((script.instant(step.at), step) for step in script.steps), key=lambda pair: pair[0])
     steps = [(at, step) for at, step in steps if at <= until]
     start = steps[0][0] if steps else until
-    if until - start > LONGEST:
-        raise Refusal(Reason.INVALID, "A script covers 20 years at most.", "until")
     player = Player(runtime, script.timezone, start)
     back_at: datetime | None = None
     waiting: list[tuple[datetime, str]] = []
@@ -107,7 +116,10 @@ def play(runtime: Runtime, script: Script) -> None:
         if back_at is None:
             player.run_until(at)
         if step and step.say and step.say.strip():
-            waiting.append((at, step.say)) if back_at else player.say(step.say)
+            if back_at:
+                waiting.append((at, step.say))
+            else:
+                player.say(step.say)
         if step and step.down_until and (end := script.instant(step.down_until)) > at:
             if back_at is None:
                 player.run_until(at)
@@ -115,9 +127,32 @@ def play(runtime: Runtime, script: Script) -> None:
     player.now = until
 
 
+@contextmanager
+def played(settings: Settings, script: Script, *, model: bool = False) -> Iterator[Scope]:
+    """How things stand at the script's end."""
+    with closing(Database.throwaway()) as database:
+        runtime = Runtime(settings if model else settings.model_copy(update={"kade_agent_enabled": False}), database)
+        if model and runtime.agent is None:
+            raise SettingsError("--model needs a model. Run `kade setup`, or set ANTHROPIC_API_KEY.")
+        play(runtime, script)
+        with runtime.reading(OWNER) as scope:
+            yield scope
+
+
+def timeline(scope: Scope) -> Iterator[str]:
+    clock, day = scope.clock, None
+    for message in scope.all(scope.select(Message).order_by(col(Message.id))):
+        said = scope.find(Inbound, message.inbound_id)
+        entries = [(said.sent_at, "you", said.text)] if said else []
+        for at, who, text in [*entries, (message.at, message.kind, message.text)]:
+            if day != (day := clock.local(at).date()):
+                yield f"{day:%A} {day.day} {day:%B %Y}, {scope.user.timezone}"
+            yield f"  {describe.hour(clock, at):>7}  {who:<11}  " + text.replace("\n", "\n" + " " * 24)
+
+
 def outcome(scope: Scope) -> dict[str, list[dict[str, Any]]]:
     def iso(moment: datetime | None) -> str | None:
-        return moment and scope.clock.local(moment).isoformat(timespec="seconds")
+        return scope.clock.local(moment).isoformat(timespec="seconds") if moment else None
 
     def rows(table: Any, *where: Any) -> list[Any]:
         return scope.all(scope.select(table, *where).order_by(col(table.id)))
