@@ -8,12 +8,12 @@ from pydantic import BaseModel
 from kade.steps.runtime import Runtime
 from kade.web import errors
 from kade.web.access import Site, ThisSite
-from kade.web.api import chat, todos
+from kade.web.api import chat, doses, habits, meds, messages, notes, preferences, prompts, reminders, todos
 from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-_API = (chat, todos)
+_API = (chat, messages, todos, meds, doses, reminders, habits, notes, prompts, preferences)
 
 
 class Health(BaseModel):

@@ -1,26 +1,23 @@
-"""Talking to Kade, by text or voice, and reading what it sent."""
+"""Talking to Kade: by text, by voice or with a button."""
 
-from datetime import datetime
 from tempfile import SpooledTemporaryFile
-from typing import Annotated, Any, BinaryIO, Self, cast
+from typing import Annotated, Any, BinaryIO, cast
 from uuid import uuid4
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
-from sqlmodel import col
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
-from kade.domain import cards, inbox
+from kade.domain import inbox
 from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
-from kade.models.choices import ChannelName, InboundKind, MessageKind
-from kade.models.messages import Inbound, Message, Said, Steering
+from kade.models.choices import ChannelName, InboundKind
+from kade.models.messages import Inbound, Said, Steering
 from kade.speech.errors import BadAudio
 from kade.steps import voice
 from kade.web.access import Caller, Me, SignedIn
-from kade.web.api.shapes import MAX_ID, ChangeView, local, receipts
+from kade.web.api.shapes import Body, ChangeView, receipts
 
 router = APIRouter(tags=["Chat"])
 _STILL_WORKING = "I have your message and I'm still working on it. The reply will be in your messages."
@@ -50,6 +47,10 @@ class Run(BaseModel):
     prompt_name: Name = None
 
 
+class Press(Body):
+    action: str = Field(min_length=1, max_length=40, description="From `items` in a message")
+
+
 class Reply(BaseModel):
     ok: bool = True
     reply: str
@@ -57,28 +58,6 @@ class Reply(BaseModel):
     message_id: int | None = Field(description="The reply's id in `messages`")
     pending: bool = Field(description="The message is stored, and its reply is still to come")
     transcript: str | None = None
-
-
-class MessageView(BaseModel):
-    id: int
-    at: datetime
-    text: str
-    kind: MessageKind
-    sent_at: datetime | None = Field(description="Null until a channel accepts it")
-    why: str
-    items: tuple[cards.Item, ...] = Field(description="What it is about, with buttons or the answer given")
-
-    @classmethod
-    def of(cls, scope: Scope, row: Message) -> Self:
-        return cls(
-            id=row.id,
-            at=local(scope, row.at),
-            text=row.text,
-            kind=row.kind,
-            sent_at=row.sent_at and local(scope, row.sent_at),
-            why=row.why,
-            items=cards.render(scope, row).items,
-        )
 
 
 def store(caller: Caller, key: str | None, text: str = "", **details: Any) -> Inbound:
@@ -125,6 +104,13 @@ async def run(body: Run, caller: SignedIn, response: Response, wait: Wait = 120,
     return await reply_to(caller, inbound, wait, response)
 
 
+@router.post("/users/{user_id}/buttons")
+async def press_button(me: Me, body: Press, response: Response, wait: Wait = 30) -> Reply:
+    """Press a button of a message. A stale one changes nothing, and the reply says why."""
+    inbound = await run_in_threadpool(store, me, None, body.action, kind=InboundKind.BUTTON)
+    return await reply_to(me, inbound, wait, response)
+
+
 @router.post("/users/{user_id}/voice", openapi_extra={"requestBody": {"required": True, "content": _UPLOAD}})
 async def send_voice_memo(request: Request, me: Me, response: Response, wait: Wait = 300) -> Reply:
     """Upload a recording, as a form's file or as the whole body. It is transcribed and answered like text."""
@@ -151,24 +137,3 @@ async def send_voice_memo(request: Request, me: Me, response: Response, wait: Wa
             spool.seek(0)
             inbound = await run_in_threadpool(keep, cast(BinaryIO, spool))
     return await reply_to(me, inbound, wait, response)
-
-
-@router.get("/users/{user_id}/messages")
-async def list_messages(
-    me: Me,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
-    before: Annotated[int | None, Query(ge=0, le=MAX_ID, description="The page before this id")] = None,
-    after: Annotated[int | None, Query(ge=0, le=MAX_ID, description="The page after this id")] = None,
-    wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for one, if there is none yet")] = 0,
-) -> list[MessageView]:
-    """What Kade sent: the latest page, oldest first. Follow along with `after` and `wait`."""
-
-    def look() -> list[MessageView]:
-        with me.reading() as scope:
-            query = scope.select(
-                Message, Message.id > (after or 0), Message.id < (MAX_ID if before is None else before)
-            )
-            rows = scope.all(query.order_by(col(Message.id).desc() if after is None else col(Message.id)).limit(limit))
-            return [MessageView.of(scope, row) for row in sorted(rows, key=lambda row: row.id)]
-
-    return await me.site.pulse.watch(look, bool, wait)

@@ -1,34 +1,41 @@
-"""What the routes share: bodies, receipts, paging and times."""
+"""What the routes share: bodies, receipts and paging."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import datetime
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from fastapi import Depends, Query, Request, Response
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_snake
+from sqlmodel import SQLModel
 from sqlmodel.sql.expression import SelectOfScalar
 
 from kade.domain import journal
-from kade.domain.errors import Reason, Refusal
+from kade.domain.errors import storable
 from kade.domain.scope import Scope
-from kade.language.intents import When
-from kade.language.reader import read_when
 from kade.models.journal import Change
 
 T = TypeVar("T")
 MAX_ID = 2**31 - 1
-_YEARS = range(1990, 2201)
+OneOrMore = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
 
-Moment = Annotated[
-    str,
-    Field(
-        min_length=1,
-        max_length=200,
-        description="ISO 8601 (the user's zone if it has no offset), or words such as `tomorrow at 9`",
-    ),
-]
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+def spelled(**synonyms: str) -> BeforeValidator:
+    """For an enum: any letter case or spacing, and these other words for its members."""
+
+    def read(value: object) -> object:
+        word = re.sub(r"[\s_-]", "", value.lower()) if isinstance(value, str) else ""
+        return synonyms.get(word, word) or value
+
+    return BeforeValidator(read)
+
+
+def also(*names: str, **options: Any) -> Any:
+    """An optional field that goes by several names. The first is its own."""
+    others = ", ".join(f"`{name}`" for name in names[1:])
+    return Field(default=None, validation_alias=AliasChoices(*names), description=f"Or {others}", **options)
 
 
 class Body(BaseModel):
@@ -40,15 +47,20 @@ class Body(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_read_only(cls, data: Any) -> Any:
-        if not (cls.shown_as and isinstance(data, dict)):
+    def _writable_fields(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
             return data
-        read_only = cls.shown_as.model_fields.keys() - cls.model_fields.keys()
-        return {name: value for name, value in data.items() if name not in read_only}
+        read_only = cls.shown_as.model_fields.keys() - cls.model_fields.keys() if cls.shown_as else set()
+        fields = {to_snake(storable(name[:100])): value for name, value in data.items()}
+        return {name: value for name, value in fields.items() if name not in read_only}
 
     def given(self, *names: str) -> dict[str, Any]:
         """Those of these fields that were sent and are not null."""
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+    def sent(self, *names: str) -> dict[str, Any]:
+        """Those of these fields that were sent, null or not."""
+        return {name: getattr(self, name) for name in names if name in self.model_fields_set}
 
 
 class ChangeView(BaseModel):
@@ -71,6 +83,12 @@ class View(BaseModel):
     changes: list[ChangeView] | None = Field(
         default=None, exclude_if=lambda value: value is None, description="After a write: a receipt for each change"
     )
+
+    @classmethod
+    def showing(cls, scope: Scope, row: SQLModel, **more: Any) -> Self:
+        """The row's columns that the view names, and `more`, with every instant in the user's zone."""
+        values = {name: getattr(row, name) for name in cls.model_fields.keys() & type(row).model_fields.keys()} | more
+        return cls(**values | {name: local(scope, at) for name, at in values.items() if isinstance(at, datetime)})
 
     def saved(self, scope: Scope) -> Self:
         return self.model_copy(update={"changes": receipts(scope)})
@@ -107,34 +125,3 @@ Page = Annotated[Paging, Depends()]
 
 def local(scope: Scope, at: datetime) -> datetime:
     return scope.clock.local(at).replace(microsecond=0)
-
-
-def when(scope: Scope, text: str, field: str) -> When:
-    """Words always mean a time to come, and may repeat."""
-    try:
-        written = datetime.fromisoformat(text)
-    except ValueError:
-        if said := read_when(text, scope.clock):
-            return said
-        hint = "That isn't a time I can read. Try “tomorrow at 9am”, “in 20 min” or 2030-01-31T09:00."
-        raise Refusal(Reason.INVALID, hint, field) from None
-    if written.year not in _YEARS:
-        raise Refusal(Reason.INVALID, f"The year must be from {_YEARS[0]} to {_YEARS[-1]}.", field)
-    if written.tzinfo:
-        return When(at=written.astimezone(UTC))
-    only_a_day = len(text) <= len("2030-01-31")
-    return When(at=scope.clock.at(written.date(), scope.preferences.default_time if only_a_day else written.time()))
-
-
-def moment(scope: Scope, text: str, field: str) -> datetime:
-    found = when(scope, text, field)
-    if found.repeat:
-        raise Refusal(Reason.INVALID, "That repeats, and this takes a single time.", field)
-    return found.at
-
-
-def day(scope: Scope, text: str, field: str) -> date:
-    if text.lower() == "today":
-        return scope.clock.today
-    found = when(scope, text, field)
-    return found.day or scope.clock.local(found.at).date()

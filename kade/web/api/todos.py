@@ -13,9 +13,13 @@ from kade.domain.scope import Scope
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Step, Todo
 from kade.web.access import Me
-from kade.web.api.shapes import AnyCase, Body, Done, Moment, Page, View, day, local, moment
+from kade.web.api.shapes import Body, Done, Page, View, also, spelled
+from kade.web.api.times import Moment, day, moment
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Tasks"])
+AnyBucket = Annotated[Bucket, spelled(topthree="top3")]
+AnyStatus = Annotated[TodoStatus, spelled(complete="done", completed="done")]
+AnyClarity = Annotated[Clarity, spelled()]
 
 
 class TodoView(View):
@@ -34,9 +38,7 @@ class TodoView(View):
     @classmethod
     def of(cls, scope: Scope, todo: Todo) -> Self:
         project = scope.find(Project, todo.project_id)
-        times = {name: local(scope, at) for name, at in todo if isinstance(at, datetime)}
-        plain = {name: getattr(todo, name) for name in cls.model_fields.keys() & Todo.model_fields.keys()}
-        return cls(**plain | times, project=project.name if project else None)
+        return cls.showing(scope, todo, project=project.name if project else None)
 
 
 class TodoEdit(Body):
@@ -44,18 +46,19 @@ class TodoEdit(Body):
 
     shown_as = TodoView
 
-    title: str | None = None
-    bucket: Annotated[Bucket, AnyCase] | None = None
-    clarity: Annotated[Clarity, AnyCase] | None = None
-    status: Annotated[TodoStatus, AnyCase] | None = None
-    due_on: Moment | None = Field(default=None, validation_alias=AliasChoices("due_on", "due_date", "due"))
-    project: str | None = None
+    title: str | None = also("title", "text")
+    bucket: AnyBucket | None = None
+    clarity: AnyClarity | None = None
+    status: AnyStatus | None = None
+    due_on: Moment | None = also("due_on", "due_date", "due", "due_at")
+    project: str | None = Field(default=None, description="A name. The project is made if it is new")
+    project_id: int | None = None
     steps: list[str | Step] | None = Field(default=None, max_length=todos.MAX_STEPS)
-    snoozed_until: Moment | None = None
+    snoozed_until: Moment | None = also("snoozed_until", "snooze_until")
 
 
 class NewTodo(TodoEdit):
-    title: str
+    title: str = Field(validation_alias=AliasChoices("title", "text"))
 
 
 class Tick(Body):
@@ -68,12 +71,14 @@ class ProjectView(View):
 
 
 class NewProject(Body):
-    name: str
+    name: str = Field(validation_alias=AliasChoices("name", "title"))
 
 
 def _fields(scope: Scope, body: TodoEdit) -> dict[str, Any]:
     clearable = {"due_on": body.due_on and day(scope, body.due_on, "due_on"), "project": body.project}
     sent = {name: value for name, value in clearable.items() if name in body.model_fields_set}
+    if body.project_id is not None:
+        sent["project"] = scope.get(Project, body.project_id).name
     return body.given("title", "bucket", "clarity") | sent
 
 
@@ -95,12 +100,20 @@ def _set_progress(scope: Scope, todo: Todo, body: TodoEdit) -> None:
 
 @router.get("/tasks")
 def list_tasks(
-    me: Me, page: Page, bucket: Bucket | None = None, status: TodoStatus | None = None, clarity: Clarity | None = None
+    me: Me,
+    page: Page,
+    bucket: AnyBucket | None = None,
+    status: AnyStatus | None = None,
+    clarity: AnyClarity | None = None,
+    project: str | None = None,
 ) -> list[TodoView]:
     """Unfinished ones first, oldest first; then finished ones, latest first."""
     filters = {"bucket": bucket, "status": status, "clarity": clarity}
     with me.reading() as scope:
         query = scope.select(Todo).filter_by(**{name: value for name, value in filters.items() if value})
+        if project:
+            named = [row.id for row in todo_lists.projects(scope) if row.name.casefold() == project.casefold()]
+            query = query.where(col(Todo.project_id).in_(named))
         query = query.order_by(col(Todo.done_at).desc().nulls_first(), col(Todo.id))
         return [TodoView.of(scope, todo) for todo in page.rows(scope, query)]
 

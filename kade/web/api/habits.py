@@ -1,0 +1,159 @@
+"""Habits ("action items" in the API) and their progress."""
+
+from datetime import date, datetime
+from typing import Annotated, Self
+
+from fastapi import APIRouter
+from pydantic import Field
+from sqlmodel import col
+
+from kade.domain import describe, habits
+from kade.domain.scope import Scope
+from kade.models.choices import Progress
+from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Day, Recurrence, Unit
+from kade.models.reminders import Habit, HabitEntry
+from kade.web.access import Me
+from kade.web.api.shapes import Body, Done, OneOrMore, Page, View, also, spelled
+from kade.web.api.times import Moment, TimeOfDay, cadence, moment
+
+router = APIRouter(prefix="/users/{user_id}/actions", tags=["Habits"])
+AnyProgress = Annotated[
+    Progress,
+    spelled(
+        **dict.fromkeys(("complete", "completed", "finished", "success"), "done"),
+        **dict.fromkeys(("inprogress", "started", "partly"), "partial"),
+        skip="skipped",
+    ),
+]
+
+
+class EntryView(View):
+    id: int
+    status: Progress
+    note: str
+    day: date = Field(description="The day that it credits")
+    at: datetime
+
+
+class HabitView(View):
+    id: int
+    title: str
+    details: str
+    cadence: str
+    interval_minutes: int | None
+    times: tuple[TimeOfDay, ...]
+    due_at: datetime | None = Field(description="The next nudge")
+    strength: float = Field(description="From 0 to 1. A missed day dents it")
+    progress: list[EntryView] = Field(description="The latest 30, oldest first")
+
+    @classmethod
+    def of(cls, scope: Scope, habit: Habit) -> Self:
+        return cls.showing(
+            scope,
+            habit,
+            cadence=cadence_of(scope, habit.repeat),
+            interval_minutes=interval_of(habit.repeat),
+            times=habit.repeat.times,
+            strength=round(habits.strength(scope, habit), 3),
+            progress=[EntryView.showing(scope, entry) for entry in reversed(habits.history(scope, habit))],
+        )
+
+
+class HabitEdit(Body):
+    """Only what is sent changes. `interval_minutes` goes before `cadence`, which is daily by default."""
+
+    shown_as = HabitView
+
+    title: str | None = None
+    details: str | None = also("details", "description")
+    cadence: str | None = Field(default=None, max_length=200, examples=["daily", "weekdays at 9am", "weekly"])
+    interval_minutes: int | None = Field(default=None, ge=1, le=10_080)
+    times: Annotated[list[TimeOfDay], OneOrMore] | None = also("times", "time", "at", max_length=24)
+    snoozed_until: Moment | None = None
+
+
+class NewHabit(HabitEdit):
+    title: str
+
+
+class NewEntry(Body):
+    status: AnyProgress = Progress.DONE
+    note: str | None = None
+    day: Day | None = Field(default=None, description="Else the day of the open nudge, or today")
+
+
+def cadence_of(scope: Scope, repeat: Recurrence) -> str:
+    return describe.recurrence(scope.clock, repeat.but(times=(), starts_on=None)).removeprefix("on ")
+
+
+def interval_of(repeat: Recurrence) -> int | None:
+    return repeat.every if repeat.unit is Unit.MINUTE else None
+
+
+def _repeat(scope: Scope, old: Recurrence, body: HabitEdit) -> Recurrence:
+    """A field sent back as it was shown asks for nothing."""
+    new_cadence = body.cadence if body.cadence != cadence_of(scope, old) else None
+    if body.interval_minutes and body.interval_minutes != interval_of(old):
+        mask = {"weekdays": WEEKDAYS, "weekends": WEEKENDS}.get((body.cadence or "").lower(), EVERY_DAY)
+        return Recurrence(unit=Unit.MINUTE, every=body.interval_minutes, weekdays_mask=mask)
+    repeat = cadence(scope, new_cadence, "cadence") if new_cadence else old
+    interval_dropped = body.times or (body.sent("interval_minutes") and not body.interval_minutes)
+    if interval_of(old) and interval_dropped and not new_cadence:
+        repeat = Recurrence()
+    if interval_of(repeat) or (new_cadence and repeat.times):
+        return repeat
+    return repeat.but(times=sorted(set(body.times or old.times)))
+
+
+@router.get("")
+def list_actions(me: Me, page: Page) -> list[HabitView]:
+    with me.reading() as scope:
+        return [HabitView.of(scope, habit) for habit in page.slice(habits.active(scope))]
+
+
+@router.post("", status_code=201)
+def add_action(me: Me, body: NewHabit) -> HabitView:
+    with me.writing() as scope:
+        habit = habits.add(scope, body.title, _repeat(scope, Recurrence(), body), body.details or "")
+        return HabitView.of(scope, habit).saved(scope)
+
+
+@router.get("/{action_id}")
+def get_action(me: Me, action_id: int) -> HabitView:
+    with me.reading() as scope:
+        return HabitView.of(scope, habits.get(scope, action_id))
+
+
+@router.put("/{action_id}")
+@router.patch("/{action_id}")
+def edit_action(me: Me, action_id: int, body: HabitEdit) -> HabitView:
+    with me.writing() as scope:
+        habit = habits.get(scope, action_id)
+        details = (body.details or "") if body.sent("details") else None
+        habits.update(scope, habit, title=body.title, details=details, repeat=_repeat(scope, habit.repeat, body))
+        if body.snoozed_until:
+            habits.snooze(scope, habit, moment(scope, body.snoozed_until, "snoozed_until"))
+        return HabitView.of(scope, habit).saved(scope)
+
+
+@router.delete("/{action_id}")
+def delete_action(me: Me, action_id: int) -> Done:
+    with me.writing() as scope:
+        habits.delete(scope, habits.get(scope, action_id))
+        return Done().saved(scope)
+
+
+@router.get("/{action_id}/progress")
+def list_progress(me: Me, action_id: int, page: Page) -> list[EntryView]:
+    """The whole history, newest first."""
+    with me.reading() as scope:
+        query = scope.select(HabitEntry, HabitEntry.habit_id == habits.get(scope, action_id).id)
+        rows = page.rows(scope, query.order_by(col(HabitEntry.day).desc(), col(HabitEntry.id).desc()))
+        return [EntryView.showing(scope, entry) for entry in rows]
+
+
+@router.post("/{action_id}/progress", status_code=201)
+def log_progress(me: Me, action_id: int, body: NewEntry) -> EntryView:
+    with me.writing() as scope:
+        entry = habits.log(scope, habits.get(scope, action_id), body.status, body.note or "", body.day)
+        return EntryView.showing(scope, entry).saved(scope)

@@ -1,0 +1,181 @@
+"""Meds and their stock. A schedule's fields stand flat in the row, beside its name."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from fastapi import APIRouter
+from pydantic import AliasChoices, Field, model_validator
+
+from kade.domain import describe, meds, planning, stock
+from kade.domain.errors import Reason, Refusal
+from kade.domain.scope import Scope
+from kade.models.meds import Med
+from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask
+from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
+from kade.web.access import Me
+from kade.web.api.shapes import Body, OneOrMore, Page, View, also
+from kade.web.api.times import Moment, TimeOfDay, moment
+
+router = APIRouter(prefix="/users/{user_id}/meds", tags=["Meds"])
+
+
+class TimeOfDose(Body):
+    """Or just the time, as a string. What is left out stays as it was for that dose."""
+
+    at: TimeOfDay = Field(validation_alias=AliasChoices("at", "time"))
+    label: str = ""
+    amount: str = Field(default="", validation_alias=AliasChoices("amount", "dose", "dosage"))
+    units: float | None = Field(default=None, description="Taken from stock; else read from the amount")
+    weekdays_mask: WeekdaysMask = EVERY_DAY
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_time(cls, data: Any) -> Any:
+        return {"at": data} if isinstance(data, str) else data
+
+
+class _Fields(Body):
+    name: str | None = None
+    amount: str | None = also("amount", "dose", "dosage")
+    notes: str | None = None
+    times: Annotated[list[TimeOfDose], OneOrMore] | None = also("times", "time", max_length=24)
+    weekdays_mask: WeekdaysMask | None = None
+    every: int | None = Field(default=None, description="Every so many of `unit`")
+    unit: Unit | None = None
+    month_day: int | None = None
+    nth: int | None = Field(default=None, description="With one weekday: 1 is a month's first, -1 its last")
+    days_on: int | None = Field(default=None, description="A cycle, with `days_off`")
+    days_off: int | None = None
+    starts_on: Day | None = also("starts_on", "start_date")
+    ends_on: Day | None = also("ends_on", "end_date")
+    every_hours: float | None = Field(default=None, description="From the last dose taken, in place of `times`")
+    taper: list[TaperStep] | None = Field(default=None, max_length=52)
+    min_gap_hours: float | None = None
+    max_per_day: int | None = None
+    critical: bool | None = Field(default=None, description="Never held by quiet")
+    active: bool | None = None
+    paused: bool | None = None
+    resumes_on: Day | None = None
+    stock: float | None = Field(default=None, description="What is left now")
+
+
+class MedView(View, _Fields):
+    id: int
+    schedule: str = Field(description="In words")
+    first_at: datetime | None
+    next_due_at: datetime | None
+    days_left: int | None
+
+    @classmethod
+    def of(cls, scope: Scope, med: Med) -> Self:
+        plan = med.schedule
+        return cls.showing(
+            scope,
+            med,
+            **plan.repeat.model_dump(exclude={"times"}),
+            **plan.model_dump(exclude={"repeat": True, "times": {"__all__": {"slot"}}}),
+            schedule=describe.schedule(scope.med_clock, med.spec),
+            stock=stock.left(scope, med),
+            days_left=stock.days_left(scope, med),
+            next_due_at=planning.next_due(scope, med),
+        )
+
+
+class MedEdit(_Fields):
+    """Only what is sent changes, and null clears a field. With no `times` or `every_hours` it is taken as needed."""
+
+    shown_as = MedView
+
+    first_at: Moment | None = Field(default=None, description="The first dose, with `every_hours`")
+
+
+class NewMed(MedEdit):
+    name: str
+
+
+class Refill(Body):
+    count: float = Field(validation_alias=AliasChoices("count", "amount", "quantity"))
+
+
+def _times(old: tuple[DoseTime, ...], new: list[TimeOfDose]) -> list[DoseTime]:
+    """A time that stays, or that plainly replaces another, keeps its label and amount."""
+    kept = {one.at: one for one in old}
+    gone = [one for one in old if all(one.at != other.at for other in new)]
+    fresh = sorted({one.at for one in new} - kept.keys())
+    kept |= dict(zip(fresh, gone, strict=True)) if len(fresh) == len(gone) else {}
+    return [kept.get(one.at, DoseTime(at=one.at)).but(**one.sent(*TimeOfDose.model_fields)) for one in new]
+
+
+def _changes(body: MedEdit, blank: Recurrence | Schedule | MedSpec) -> dict[str, Any]:
+    """What was sent for the fields of that value. Null stands for the blank one's."""
+    sent = body.sent(*type(blank).model_fields.keys() - {"times", "first_at"})
+    return {name: getattr(blank, name) if value is None else value for name, value in sent.items()}
+
+
+def _spec(scope: Scope, old: MedSpec, body: MedEdit) -> MedSpec:
+    plan = _changes(body, Schedule())
+    if body.sent("times") or body.every_hours:
+        plan["times"] = _times(old.schedule.times, body.times or [])
+    if body.times:
+        plan |= {"every_hours": body.every_hours, "first_at": None}
+    elif body.sent("first_at"):
+        plan["first_at"] = body.first_at and moment(scope, body.first_at, "first_at")
+    repeat = old.schedule.repeat.but(**_changes(body, Recurrence()))
+    if bool(repeat.days_on) != bool(repeat.days_off):
+        raise Refusal(Reason.INVALID, "A cycle needs both its days on and its days off.", "days_on")
+    pausing = {"paused": True} if body.resumes_on and body.paused is None else {}
+    return old.but(**_changes(body, MedSpec(name=old.name)) | pausing, schedule=old.schedule.but(**plan, repeat=repeat))
+
+
+def _counted(scope: Scope, med: Med, body: MedEdit) -> MedView:
+    if body.sent("stock") and body.stock != stock.left(scope, med):
+        stock.count(scope, med, body.stock)
+    return MedView.of(scope, med).saved(scope)
+
+
+@router.get("")
+def list_meds(me: Me, page: Page, active: bool | None = None) -> list[MedView]:
+    """Deactivated ones too, unless `active` is given."""
+    with me.reading() as scope:
+        rows = [med for med in meds.every(scope) if active in (None, med.active)]
+        return [MedView.of(scope, med) for med in page.slice(rows)]
+
+
+@router.post("", status_code=201)
+def add_med(me: Me, body: NewMed) -> MedView:
+    """409 if one of that name is active. A deactivated one starts again, with its history."""
+    with me.writing() as scope:
+        med = meds.add(scope, _spec(scope, MedSpec(name=body.name), body))
+        assert med, "only a spoken edit waits for a yes"
+        return _counted(scope, med, body)
+
+
+@router.get("/{med_id}")
+def get_med(me: Me, med_id: int) -> MedView:
+    with me.reading() as scope:
+        return MedView.of(scope, scope.get(Med, med_id))
+
+
+@router.put("/{med_id}")
+@router.patch("/{med_id}")
+def edit_med(me: Me, med_id: int, body: MedEdit) -> MedView:
+    """It takes effect at once, and leaves past doses as they were."""
+    with me.writing() as scope:
+        med = scope.get(Med, med_id)
+        meds.edit(scope, med, **dict(_spec(scope, med.spec, body)))
+        return _counted(scope, med, body)
+
+
+@router.delete("/{med_id}")
+def deactivate_med(me: Me, med_id: int) -> MedView:
+    """A med is never deleted. Its unsent doses are cancelled."""
+    with me.writing() as scope:
+        meds.edit(scope, med := scope.get(Med, med_id), active=False)
+        return MedView.of(scope, med).saved(scope)
+
+
+@router.post("/{med_id}/refills")
+def refill_med(me: Me, med_id: int, body: Refill) -> MedView:
+    with me.writing() as scope:
+        stock.refill(scope, med := scope.get(Med, med_id), body.count)
+        return MedView.of(scope, med).saved(scope)

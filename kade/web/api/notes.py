@@ -1,0 +1,110 @@
+"""Notes, and all that Kade remembers."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Self
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import AliasChoices, BaseModel, Field
+from sqlmodel import col
+
+from kade.domain import habits, memory, notes
+from kade.domain.scope import Scope
+from kade.models.notes import Note
+from kade.web.access import Me
+from kade.web.api.habits import HabitView
+from kade.web.api.shapes import MAX_ID, Body, Done, Paging, View
+
+router = APIRouter(prefix="/users/{user_id}", tags=["Notes"])
+_REMEMBERED = 100
+
+
+class NoteView(View):
+    id: int
+    note: str
+    metadata: dict[str, Any]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, scope: Scope, row: Note) -> Self:
+        return cls.showing(scope, row, note=row.text, metadata=row.details)
+
+
+class NoteEdit(Body):
+    shown_as = NoteView
+
+    note: str = Field(validation_alias=AliasChoices("note", "text"))
+
+
+class NewNote(NoteEdit):
+    metadata: dict[str, Any] | None = None
+
+
+class SummaryView(BaseModel):
+    id: int
+    first_day: date
+    last_day: date
+    text: str
+
+
+class Memory(BaseModel):
+    summaries: list[SummaryView]
+    notes: list[NoteView] = Field(description=f"The latest {_REMEMBERED}")
+    action_items: list[HabitView]
+
+
+@router.get("/notes")
+def list_notes(
+    me: Me,
+    request: Request,
+    response: Response,
+    limit: Annotated[int, Query(ge=0, le=MAX_ID, description="0 for all")] = 10,
+    offset: Annotated[int, Query(ge=0, le=MAX_ID)] = 0,
+    q: Annotated[str, Query(max_length=500, description="Words to search for")] = "",
+) -> list[NoteView]:
+    """Newest first."""
+    page = Paging(request, response, limit or MAX_ID, offset)
+    with me.reading() as scope:
+        if q.strip():
+            rows = page.slice(notes.search(scope, q, offset + page.limit + 1))
+        else:
+            rows = page.rows(scope, scope.select(Note).order_by(col(Note.id).desc()))
+        return [NoteView.of(scope, row) for row in rows]
+
+
+@router.post("/notes", status_code=201)
+def add_note(me: Me, body: NewNote) -> NoteView:
+    with me.writing() as scope:
+        return NoteView.of(scope, notes.add(scope, body.note, body.metadata)).saved(scope)
+
+
+@router.get("/notes/{note_id}")
+def get_note(me: Me, note_id: int) -> NoteView:
+    with me.reading() as scope:
+        return NoteView.of(scope, scope.get(Note, note_id))
+
+
+@router.put("/notes/{note_id}")
+@router.patch("/notes/{note_id}")
+def correct_note(me: Me, note_id: int, body: NoteEdit) -> NoteView:
+    """Its metadata stays as it is."""
+    with me.writing() as scope:
+        notes.correct(scope, row := scope.get(Note, note_id), body.note)
+        return NoteView.of(scope, row).saved(scope)
+
+
+@router.delete("/notes/{note_id}")
+def forget_note(me: Me, note_id: int) -> Done:
+    """It leaves search, the summaries and the chat history too. This cannot be undone."""
+    with me.writing() as scope:
+        notes.forget(scope, scope.get(Note, note_id))
+        return Done().saved(scope)
+
+
+@router.get("/memory")
+def get_memory(me: Me) -> Memory:
+    with me.reading() as scope:
+        return Memory(
+            summaries=[SummaryView.model_validate(row, from_attributes=True) for row in memory.summaries(scope)],
+            notes=[NoteView.of(scope, row) for row in notes.recent(scope, _REMEMBERED)],
+            action_items=[HabitView.of(scope, habit) for habit in habits.active(scope)],
+        )

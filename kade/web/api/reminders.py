@@ -1,0 +1,129 @@
+"""Reminders, once or recurring."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Self
+
+from fastapi import APIRouter
+from pydantic import AliasChoices, Field
+from sqlmodel import col, func, or_
+
+from kade.domain import describe, reminders
+from kade.domain.scope import Scope
+from kade.models.recurrence import Recurrence
+from kade.models.reminders import Reminder
+from kade.web.access import Me
+from kade.web.api.shapes import Body, Page, View, also, spelled
+from kade.web.api.times import Moment, cadence, moment, when
+
+router = APIRouter(prefix="/users/{user_id}/reminders", tags=["Reminders"])
+
+
+class Status(StrEnum):
+    UPCOMING = "upcoming"
+    OPEN = "open"
+    SNOOZED = "snoozed"
+    DONE = "done"
+    SKIPPED = "skipped"
+    CANCELLED = "cancelled"
+
+
+def _status(row: Reminder) -> Status:
+    if row.open_for:
+        return Status.SNOOZED if row.snoozed_until else Status.OPEN
+    if row.due_at:
+        return Status.UPCOMING
+    return Status(row.outcome) if row.outcome in [*Status] else Status.DONE
+
+
+class ReminderView(View):
+    id: int
+    text: str
+    status: Status = Field(description="`open` was sent and has no answer")
+    due_at: datetime | None = Field(description="The next occurrence")
+    open_for: datetime | None = Field(description="The occurrence that awaits an answer")
+    snoozed_until: datetime | None
+    repeat: Recurrence | None
+    schedule: str | None = Field(description="`repeat`, in words")
+    nag: bool
+
+    @classmethod
+    def of(cls, scope: Scope, row: Reminder) -> Self:
+        schedule = row.repeat and describe.recurrence(scope.clock, row.repeat)
+        return cls.showing(scope, row, status=_status(row), schedule=schedule)
+
+
+class _Fields(Body):
+    due_at: Moment | None = also("due_at", "at", "when", "due", "remind_at")
+    repeat: Recurrence | Moment | None = also("repeat", "recurrence", "cadence")
+    nag: bool | None = Field(default=None, description="Repeat it until it is answered")
+
+
+class NewReminder(_Fields):
+    """`due_at` may repeat by itself, as in `weekdays at 7:30am`."""
+
+    text: str = Field(validation_alias=AliasChoices("text", "title", "message"))
+
+
+class ReminderEdit(_Fields):
+    shown_as = ReminderView
+
+    text: str | None = also("text", "title", "message")
+    status: Annotated[Status, spelled(canceled="cancelled", skip="skipped", completed="done")] | None = None
+    snoozed_until: Moment | None = also("snoozed_until", "snooze_until")
+
+
+def _timing(scope: Scope, body: _Fields) -> tuple[datetime | None, Recurrence | None]:
+    said = when(scope, body.due_at, "due_at") if body.due_at else None
+    repeat = cadence(scope, body.repeat, "repeat") if isinstance(body.repeat, str) else body.repeat
+    return (said.at, repeat or said.repeat) if said else (None, repeat)
+
+
+@router.get("")
+def list_reminders(me: Me, page: Page, finished: bool = False) -> list[ReminderView]:
+    """Those that are open or still to come, soonest first; with `finished`, the others, newest first."""
+    live = or_(col(Reminder.due_at).is_not(None), col(Reminder.open_for).is_not(None))
+    soonest = func.coalesce(Reminder.snoozed_until, Reminder.open_for, Reminder.due_at)
+    with me.reading() as scope:
+        query = scope.select(Reminder, ~live if finished else live).order_by(soonest, col(Reminder.id).desc())
+        return [ReminderView.of(scope, row) for row in page.rows(scope, query)]
+
+
+@router.post("", status_code=201)
+def add_reminder(me: Me, body: NewReminder) -> ReminderView:
+    with me.writing() as scope:
+        row = reminders.add(scope, body.text, *_timing(scope, body), nag=bool(body.nag))
+        return ReminderView.of(scope, row).saved(scope)
+
+
+@router.get("/{reminder_id}")
+def get_reminder(me: Me, reminder_id: int) -> ReminderView:
+    with me.reading() as scope:
+        return ReminderView.of(scope, scope.get(Reminder, reminder_id))
+
+
+@router.put("/{reminder_id}")
+@router.patch("/{reminder_id}")
+def edit_reminder(me: Me, reminder_id: int, body: ReminderEdit) -> ReminderView:
+    """Reword, move, snooze or answer it. `due_at` alone moves only the next occurrence of a recurring one."""
+    with me.writing() as scope:
+        row = scope.get(Reminder, reminder_id)
+        was, (at, repeat) = ReminderView.of(scope, row), _timing(scope, body)
+        reminders.update(scope, row, text=body.text, nag=body.nag)
+        new_repeat = repeat if repeat != was.repeat else None
+        if new_repeat or at not in (None, was.due_at):
+            reminders.move(scope, row, at, new_repeat)
+        if body.status is Status.CANCELLED:
+            reminders.cancel(scope, row)
+        elif body.status in (Status.DONE, Status.SKIPPED) and body.status is not was.status:
+            reminders.answer(scope, row, done=body.status is Status.DONE)
+        elif body.snoozed_until:
+            reminders.snooze(scope, row, moment(scope, body.snoozed_until, "snoozed_until"))
+        return ReminderView.of(scope, row).saved(scope)
+
+
+@router.delete("/{reminder_id}")
+def cancel_reminder(me: Me, reminder_id: int) -> ReminderView:
+    with me.writing() as scope:
+        reminders.cancel(scope, row := scope.get(Reminder, reminder_id))
+        return ReminderView.of(scope, row).saved(scope)

@@ -1,0 +1,103 @@
+"""The real app on a free port and a virtual clock. Its host answers messages with the lifeline's steps."""
+
+import socket
+import threading
+import time
+from contextlib import contextmanager
+
+import httpx
+import uvicorn
+from starlette.concurrency import run_in_threadpool
+
+from kade.domain import users
+from kade.models.database import Database
+from kade.models.migrate import migrate
+from kade.steps import inbound, voice
+from kade.web.app import create_app
+from tests.world import World
+
+
+class Host:
+    def __init__(self, runtime):
+        self.runtime = runtime
+        self.stopped = False
+        self.answering = True
+        self.runs = []
+
+    async def answered(self, inbound_id, timeout):
+        if self.answering:
+            await run_in_threadpool(voice.transcribe, self.runtime, inbound_id)
+            await run_in_threadpool(inbound.answer, self.runtime, inbound_id)
+        return self.answering
+
+    def stopping(self):
+        return self.stopped
+
+    def prefect_state(self):
+        return "up"
+
+    def prefect_url(self):
+        return "http://127.0.0.1:4200"
+
+    def scheduled_runs(self):
+        return self.runs
+
+
+class Kade(World):
+    """`api` calls as the owner, from /users/me; `stranger` has no token."""
+
+    def __init__(self, database_url, **settings):
+        database = Database(database_url)
+        migrate(database)
+        super().__init__(database=database, **settings)
+        self.host = Host(self.runtime)
+        self.app = create_app(self.runtime, self.host)
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        with self.reading() as scope:
+            self.token = scope.user.token
+        self.api = self.client(self.token, "/users/me")
+        self.root = self.client(self.token)
+        self.stranger = self.client(None)
+
+    def client(self, token, prefix=""):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(base_url=self.url + prefix, headers=headers, timeout=120, trust_env=False, verify=False)
+
+    def add_user(self, user_id):
+        with self.runtime.database.write() as session:
+            return users.create(session, user_id, "Europe/Paris", self.now).token
+
+    def send(self, method, path, **body):
+        """The JSON of a call that has to succeed."""
+        response = self.api.request(method, path, json=body if method != "GET" else None)
+        assert response.is_success, response.text
+        return response.json()
+
+    def get(self, path):
+        return self.send("GET", path)
+
+    def post(self, path, **body):
+        return self.send("POST", path, **body)
+
+    def patch(self, path, **body):
+        return self.send("PATCH", path, **body)
+
+
+@contextmanager
+def serving(database_url, **settings):
+    kade = Kade(database_url, **settings)
+    server = uvicorn.Server(uvicorn.Config(kade.app, log_config=None, access_log=False, lifespan="off"))
+    thread = threading.Thread(target=server.run, args=([kade.listener],))
+    thread.start()
+    try:
+        while not server.started and thread.is_alive():
+            time.sleep(0.01)
+        yield kade
+    finally:
+        kade.host.stopped = server.should_exit = True
+        for client in (kade.api, kade.root, kade.stranger):
+            client.close()
+        thread.join()
+        kade.runtime.transcriber.close()
+        kade.runtime.database.close()

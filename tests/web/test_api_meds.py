@@ -1,0 +1,83 @@
+import csv
+import io
+
+
+def due_times(kade):
+    return [dose["due_at"][5:16] for dose in kade.get("/doses")]
+
+
+def test_a_med_plans_its_doses_on_the_weekdays_of_its_mask(kade):
+    med = kade.post("/meds", name="Lexapro", notes="with food", times=["8:30pm", "08:30"], weekdays_mask=0b0010100)
+    assert [one["at"] for one in med["times"]] == ["08:30", "20:30"]
+    assert due_times(kade) == ["01-12T08:30", "01-12T20:30", "01-14T08:30", "01-14T20:30"]
+
+
+def test_a_moved_time_keeps_its_label_and_amount_and_moves_the_doses(kade):
+    med = kade.post("/meds", name="Ritalin", times=["08:00", {"time": "13:00", "label": "lunch", "amount": "5 mg"}])
+    moved = kade.patch(f"/meds/{med['id']}", times=["08:00", "2pm"])
+    assert (moved["times"][1]["label"], moved["times"][1]["amount"]) == ("lunch", "5 mg")
+    assert due_times(kade)[:2] == ["01-12T08:00", "01-12T14:00"]
+
+
+def test_a_med_can_change_between_times_an_interval_and_as_needed(kade):
+    path = f"/meds/{kade.post('/meds', name='Ibuprofen', time='9am')['id']}"
+    assert kade.patch(path, every_hours=6)["schedule"] == "every 6 h from the last dose taken"
+    assert kade.patch(path, times="9am, 9pm")["schedule"] == "9:00am and 9:00pm daily"
+    assert kade.patch(path, times=[], max_per_day=3)["schedule"] == "as needed, at most 3 in 24 h"
+    assert kade.get("/doses") == []
+
+
+def test_deleting_a_med_deactivates_it_and_keeps_its_history(kade):
+    med = kade.post("/meds", name="Lexapro", times=["08:30"])
+    kade.until("08:35")
+    kade.post("/doses", med="lexapro")
+    assert kade.send("DELETE", f"/meds/{med['id']}")["active"] is False
+    assert [dose["status"] for dose in kade.get("/doses")] == ["taken"]
+
+
+def test_a_repeated_report_logs_no_second_dose_unless_it_is_an_extra(kade):
+    med = kade.post("/meds", name="Lexapro", times=["08:30"], stock=10)
+    kade.until("08:35")
+    dose = kade.post("/doses", med_id=med["id"])
+    assert kade.api.post("/doses", json={"med_id": med["id"]}).status_code == 409
+    assert kade.api.patch(f"/doses/{dose['id']}", json={"status": "taken"}).status_code == 409
+    assert kade.post("/doses", med_id=med["id"], extra=True)["scheduled"] is False
+    assert kade.post(f"/meds/{med['id']}/refills", count=30)["stock"] == 38
+
+
+def test_a_missed_dose_can_be_back_dated(kade):
+    kade.post("/meds", name="Lexapro", times=["08:30"])
+    kade.until("12:00")
+    (dose,) = kade.get("/doses?status=missed")
+    assert kade.patch(f"/doses/{dose['id']}", taken_at="2027-01-12T08:40")["taken_at"] == "2027-01-12T08:40:00-06:00"
+
+
+def test_adherence_keeps_the_outcomes_apart_and_its_csv_runs_no_formula(kade):
+    kade.post("/meds", name="=1+1", amount="@50 µg", times=["08:30"])
+    for answer in ("took it", "skip"):
+        kade.until("08:31")
+        kade.tell(answer)
+        kade.wait(hours=1)
+    kade.until("2027-01-14T12:00")
+    kade.down_until("2027-01-15T12:00")
+    kade.wait(minutes=1)
+    (row,) = kade.get("/adherence?from=2027-01-12&to=2027-01-15")
+    assert [row[key] for key in ("taken", "skipped", "missed", "not_reminded", "rate")] == [1, 1, 1, 1, 0.25]
+    rows = list(csv.DictReader(io.StringIO(kade.api.get("/adherence.csv").content.decode("utf-8-sig"))))
+    assert [row["status"] for row in rows] == ["taken", "skipped", "not logged", "never reminded"]
+    assert (rows[0]["med"], rows[0]["amount"]) == ("'=1+1", "'@50 µg")
+
+
+def test_quiet_holds_a_reminder_until_it_is_ended(kade):
+    kade.post("/reminders", text="stretch", at="2027-01-12T08:00")
+    assert "stretch (8:00am) will wait" in kade.post("/quiet", until="10am")["changes"][0]["receipt"]
+    assert kade.until("09:00") == []
+    assert kade.send("DELETE", "/quiet")["active"] is False
+    assert ["stretch" in message.text for message in kade.wait(seconds=1)] == [True]
+
+
+def test_a_new_zone_moves_the_meds_only_when_asked(kade):
+    kade.post("/meds", name="Lexapro", times=["08:30"])
+    assert kade.send("PUT", "/timezone", timezone="asia/tokyo")["med_timezone"] == "America/Chicago"
+    assert kade.send("PUT", "/timezone", timezone="Asia/Tokyo", move_meds=True)["med_timezone"] == "Asia/Tokyo"
+    assert kade.get("/doses")[-1]["due_at"].endswith("T08:30:00+09:00")
