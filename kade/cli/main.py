@@ -9,12 +9,15 @@ from typing import Annotated
 import typer
 
 from kade.cli.data import backup, export, restore
+from kade.cli.evaluate import evaluate
 from kade.cli.failure import Commands
 from kade.cli.replay import replay
 from kade.cli.review import review
 from kade.cli.service import app as service_app
 from kade.cli.service_managers import LOG
+from kade.cli.talk import chat, say
 from kade.cli.transcribe import transcribe
+from kade.cli.up import up
 from kade.cli.users import app as users_app
 from kade.cli.users import token
 
@@ -25,7 +28,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(up)
+app.command()(say)
+app.command()(chat)
 app.command()(replay)
+app.command("eval")(evaluate)
 app.command()(review)
 app.command()(transcribe)
 app.command()(backup)

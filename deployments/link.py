@@ -1,0 +1,33 @@
+"""One spell of working with a Prefect server: from registering the deployments until a request fails."""
+
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.states import Scheduled
+
+from kade.deployments.catalogue import Name
+from kade.deployments.reconciler import Reconciler
+from kade.deployments.registration import register
+from kade.deployments.runner import WarmRunner
+from kade.models.choices import InboundKind
+from kade.models.messages import Inbound
+from kade.steps.runtime import Runtime
+
+
+class Link:
+    def __init__(self, runtime: Runtime, client: SyncPrefectClient, runner: WarmRunner) -> None:
+        self._runtime, self._client, self._runner = runtime, client, runner
+        self._deployments = register(client, runtime.settings)
+        self.reconciler = Reconciler(runtime, client, self._deployments)
+        # Registering drops the late runs of a schedule, and a laptop may be off at the daily run's hour every day.
+        client.create_flow_run_from_deployment(
+            self._deployments[Name.BUILD_MED_SCHEDULE], name="at start", state=Scheduled()
+        )
+
+    def poll(self) -> None:
+        self.reconciler.reconcile(self._runner.running.copy())
+        if not self._runtime.settings.kade_work_pool:
+            self._runner.start_scheduled(self._client, self._deployments, self._runtime.now())
+
+    def answer(self, inbound: Inbound) -> None:
+        job = Name.VOICE_MEMO if inbound.kind is InboundKind.VOICE else Name.INBOUND_DM
+        name = f"{inbound.channel} {inbound.kind} {inbound.id}"
+        self._runner.run_now(job, self._deployments[job], name, {"inbound_id": inbound.id, "user_id": inbound.user_id})

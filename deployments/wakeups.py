@@ -1,0 +1,77 @@
+"""Working out how Prefect's unfinished runs differ from what the database says is coming."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from kade.deployments.catalogue import CHAT, Name
+from kade.domain import agenda
+from kade.steps.runtime import Runtime
+
+AHEAD = timedelta(days=366)
+MOST = 40
+"""Scheduled runs for each of the two deployments. Later instants get theirs as these are used."""
+TOO_SOON = timedelta(seconds=1)
+OVERDUE = timedelta(seconds=30)
+ABANDONED = timedelta(hours=2)
+
+
+class WakeUp(NamedTuple):
+    job: Name
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Run:
+    id: UUID
+    job: Name
+    at: datetime
+    waiting: bool
+    """Scheduled, and not yet taken by the host or a worker."""
+    updated: datetime
+    wake_up: WakeUp | None = None
+    recurring: bool = False
+    """Made by its deployment's own schedule, not by hand."""
+
+
+@dataclass
+class Plan:
+    create: list[WakeUp] = field(default_factory=list)
+    delete: list[Run] = field(default_factory=list)
+    cancel: list[Run] = field(default_factory=list)
+
+
+def wanted(runtime: Runtime) -> set[WakeUp]:
+    with runtime.database.read() as session:
+        return {
+            WakeUp(job, at)
+            for job in (Name.DELIVER_DUE, Name.WAKE_SNOOZED)
+            for at in agenda.instants(session, runtime.now(), AHEAD, MOST, wakes=job is Name.WAKE_SNOOZED)
+        }
+
+
+def plan(coming: Collection[WakeUp], runs: Iterable[Run], now: datetime) -> Plan:
+    changes, covered, late = Plan(), set(), set()
+    # Runs under way first, so that they are the ones kept; then the latest, so that a pile-up keeps its last.
+    for run in sorted(runs, key=lambda run: (not run.waiting, run.at), reverse=True):
+        if run.wake_up and run.waiting and run.at < now - OVERDUE:
+            changes.cancel.append(run)
+        elif run.wake_up and run.waiting and (run.wake_up in covered or (run.at > now and run.wake_up not in coming)):
+            changes.delete.append(run)
+        elif run.wake_up:
+            covered.add(run.wake_up)
+        elif run.recurring and run.waiting and run.at <= now:
+            if run.job in late:
+                changes.cancel.append(run)
+            late.add(run.job)
+    changes.create = sorted((one for one in set(coming) - covered if one.at > now + TOO_SOON), key=lambda one: one.at)
+    return changes
+
+
+def stranded(run: Run, ours_since: datetime, now: datetime, *, pooled: bool) -> bool:
+    """Whether a run that this host is not running was left unfinished by a crash."""
+    if pooled and run.job not in CHAT:
+        return not run.waiting and run.updated < now - ABANDONED
+    return not run.waiting and run.updated < max(ours_since, now - OVERDUE)

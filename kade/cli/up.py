@@ -1,0 +1,67 @@
+"""`kade up`: the host, in the foreground."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kade.cli.failure import Failure
+
+if TYPE_CHECKING:
+    from kade.deployments.environment import Endpoint
+    from kade.steps.runtime import Runtime
+
+
+def up(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For the console and the API.")] = 8000,
+    prefect_port: Annotated[int, typer.Option(min=0, max=65535, help="For Kade's own Prefect server.")] = 4200,
+) -> None:
+    """Start Kade, and keep it running until Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    from kade.host.instance import AlreadyRunning, claim
+    from kade.settings import load_settings
+
+    settings = load_settings()
+    try:
+        with suppress(KeyboardInterrupt), claim(settings.kade_home):
+            from kade.host.serve import serve
+
+            serve(settings, port, prefect_port, _greet)
+    except AlreadyRunning as error:
+        raise Failure(str(error)) from None
+    typer.echo("Kade has stopped. It sends nothing until it is started again.")
+    sys.stderr.flush()
+    # At a normal exit, Prefect would wait to hand its last logs to a server that has gone.
+    os._exit(0)
+
+
+def _greet(runtime: "Runtime", url: str, prefect: "Endpoint") -> None:
+    from kade.deployments.environment import LOGIN
+    from kade.domain import deliveries
+    from kade.models.users import OWNER
+    from kade.web.sessions import sign_in_link
+
+    with runtime.reading(OWNER) as scope:
+        zone, channels = scope.user.timezone, [address.channel for address in deliveries.addresses(scope)]
+    login = f" (starting; log in as {LOGIN}:PASSWORD, from {prefect.password_file})" if prefect.port else ""
+    facts = {
+        "Console": sign_in_link(runtime, url),
+        "Prefect": prefect.ui_url + login,
+        "Data": runtime.settings.kade_home,
+        "Time zone": zone,
+        "Model": runtime.settings.kade_model if runtime.agent else "none, so Kade reads everyday phrases by rule",
+        "Channels": ", ".join(channels) or "none, so reminders show only in the console and in `kade chat`",
+    }
+    tries = {
+        'kade say "remind me in 2 minutes to stretch"': "",
+        "kade chat": "talk, and see reminders as they arrive",
+        "kade setup": "add Slack, phone pushes or a model",
+    }
+    lines = [f"Kade is up at {url}. Ctrl-C stops it.", ""]
+    lines += [f"  {name:<10} {value}" for name, value in facts.items()]
+    lines += ["", "In another terminal, try:", *(f"  {line:<12} {why}".rstrip() for line, why in tries.items()), ""]
+    typer.echo("\n".join(lines))

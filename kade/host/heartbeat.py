@@ -1,0 +1,39 @@
+"""Pinging an outside monitor while due work is really being delivered, so that silence means trouble."""
+
+import logging
+from datetime import timedelta
+
+import httpx
+from sqlmodel import select
+
+from kade.domain import agenda
+from kade.models.choices import ChannelName
+from kade.models.users import OWNER, Address
+from kade.steps import sending
+from kade.steps.runtime import Runtime
+
+log = logging.getLogger(__name__)
+EVERY_SECONDS = 60.0
+STUCK = timedelta(minutes=2)
+
+
+def delivering(runtime: Runtime) -> bool:
+    """False if due work or an unsent message has waited too long, or if none of the owner's channels works."""
+    long_ago = runtime.now() - STUCK
+    direct = select(Address).where(Address.user_id == OWNER, Address.channel != ChannelName.WEBHOOK)
+    with runtime.database.read() as session:
+        wake, addresses = agenda.first_wake(session), session.exec(direct).all()
+    unreachable = bool(addresses) and all(address.error for address in addresses)
+    return not unreachable and all(since >= long_ago for since in (wake, sending.stuck_since(runtime)) if since)
+
+
+def beat(runtime: Runtime, url: str) -> float:
+    """Returns the seconds until the next."""
+    if not delivering(runtime):
+        return EVERY_SECONDS / 6
+    try:
+        httpx.get(url, timeout=10).raise_for_status()
+    except httpx.HTTPError as error:
+        # The address is a secret, and the error's text would show it.
+        log.warning("The heartbeat did not get through (%s). Check KADE_HEARTBEAT_URL.", type(error).__name__)
+    return EVERY_SECONDS

@@ -1,0 +1,120 @@
+"""Wiring the host's loops together, and starting and stopping them."""
+
+import os
+from collections.abc import Callable
+from threading import Event, Thread
+from time import monotonic, sleep
+
+from kade.deployments.environment import Endpoint
+from kade.host import heartbeat, instance, lifeline
+from kade.host.dispatcher import Dispatcher
+from kade.host.loop import Loop
+from kade.host.orchestration import Orchestration
+from kade.host.uptime import Uptime
+from kade.language import reader
+from kade.models.messages import Inbound
+from kade.models.users import OWNER
+from kade.steps import backups, voice
+from kade.steps.runtime import Runtime
+from kade.web.hostview import RunLink
+from kade.web.pulse import Pulse
+
+FINISH_SECONDS = 5.0
+"""Work still under way after this is left as a crash would leave it, to be picked up at the next start."""
+
+
+class Host:
+    """Implements `HostView`."""
+
+    def __init__(self, runtime: Runtime, url: str, server: Endpoint) -> None:
+        self._runtime, self._url, self._server = runtime, url, server
+        self._stopping = Event()
+        self._published: instance.Presence | None = None
+        self._uptime = Uptime(runtime, runtime.channels.catch_up)
+        self._prefect = Orchestration(runtime, server, self._uptime)
+        self._dispatcher = Dispatcher(runtime, self._uptime.phase, self._prefect.answer)
+        self._pulse = Pulse(runtime.database, self)
+        self._loops: list[Loop] = []
+
+    def start(self) -> None:
+        runtime = self._runtime
+        self._publish()
+        runtime.channels.start()
+        Thread(target=self._warm_up, daemon=True).start()
+        sender = self._loop("sender", self._when_live(lambda: lifeline.send_due(runtime)))
+        self._loop("lifeline", self._when_live(lambda: lifeline.queue_due(runtime, self._prefect.has_run, sender.ring)))
+        runtime.database.on_commit.append(self._loop("dispatcher", self._dispatcher.tick).ring)
+        self._loop("catch-up", self._uptime.tick)
+        self._loop("link to Prefect", self._prefect.tick)
+        self._loop("presence file", self._publish)
+        self._loop("daily backup", self._when_live(self._look_after_files))
+        if url := runtime.settings.kade_heartbeat_url:
+            self._loop("heartbeat", self._when_live(lambda: heartbeat.beat(runtime, url.get_secret_value())))
+
+    def begin_stopping(self) -> None:
+        self._stopping.set()
+
+    def stop(self) -> None:
+        self.begin_stopping()
+        deadline = monotonic() + FINISH_SECONDS
+        try:
+            self._runtime.channels.stop()
+            for loop in self._loops:
+                loop.ring()
+                loop.thread.join(max(0, deadline - monotonic()))
+            while (self._dispatcher.active or self._prefect.busy()) and monotonic() < deadline:
+                sleep(0.05)
+        finally:
+            self._prefect.stop()
+            self._runtime.transcriber.close()
+
+    async def answered(self, inbound_id: int, timeout: float) -> bool:
+        def done() -> bool:
+            with self._runtime.database.read() as session:
+                row = session.get(Inbound, inbound_id)
+                return row is None or row.done_at is not None
+
+        return await self._pulse.watch(done, bool, timeout)
+
+    def stopping(self) -> bool:
+        return self._stopping.is_set()
+
+    def prefect_state(self) -> str:
+        return self._prefect.state
+
+    def prefect_url(self) -> str:
+        return self._server.ui_url
+
+    def scheduled_runs(self) -> list[RunLink]:
+        waiting = sorted((run for run in self._prefect.runs() if run.waiting), key=lambda run: run.at)
+        return [RunLink(run.job, run.at, f"{self._server.ui_url}/runs/flow-run/{run.id}") for run in waiting]
+
+    def _loop(self, name: str, tick: Callable[[], float]) -> Loop:
+        self._loops.append(loop := Loop(name, tick, self._stopping))
+        loop.thread.start()
+        return loop
+
+    def _when_live(self, tick: Callable[[], float]) -> Callable[[], float]:
+        return lambda: tick() if self._uptime.live() else 0.05
+
+    def _warm_up(self) -> None:
+        """So that the first message waits for neither the grammar nor the model's SDK to load."""
+        with self._runtime.reading(OWNER) as scope:
+            reader.read("remind me tomorrow at 3pm to warm up", scope.clock)
+        if agent := self._runtime.agent:
+            agent.client.warm_up()
+
+    def _publish(self) -> float:
+        """`kade token` can replace the owner's token at any time."""
+        with self._runtime.reading(OWNER) as scope:
+            presence = instance.Presence(self._url, scope.user.token, os.getpid(), self._server.ui_url)
+        if presence != self._published:
+            instance.publish(self._runtime.settings.kade_home, presence)
+            self._published = presence
+        return 1
+
+    def _look_after_files(self) -> float:
+        """The daily run does this too, but a backup must not depend on Prefect, nor land on a pool's worker alone."""
+        backups.daily(self._runtime)
+        voice.sweep(self._runtime)
+        return 3600

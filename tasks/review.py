@@ -1,0 +1,14 @@
+"""The hourly review."""
+
+from kade.steps import due, review
+from kade.tasks.base import runtime, step
+
+
+@step(timeout=60)
+def list_users() -> list[str]:
+    return due.user_ids(runtime())
+
+
+@step(timeout=11 * 60, retry_after=(5,))
+def review_user(user_id: str, hint: str | None) -> review.Verdict:
+    return review.review(runtime(), user_id, hint).verdict
