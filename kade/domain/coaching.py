@@ -143,7 +143,7 @@ def _held(scope: Scope, standing: set[str], seen_at: datetime, *, asked: bool, i
     if asked:
         return None
     if nudges:
-        ignored = [*takewhile(lambda one: ignoring and (one.at >= seen_at or one.topic in standing), nudges)]
+        ignored = [*takewhile(lambda one: ignoring and (one.at > seen_at or one.topic in standing), nudges)]
         if scope.now < (again := nudges[0].at + GAPS[min(len(ignored), len(GAPS) - 1)]):
             return Outcome(Verdict.BACKING_OFF, min(again, tomorrow(scope)))
     if focus := scope.first(scope.select(Reminder, col(Reminder.due_at) > scope.now, Reminder.focus)):

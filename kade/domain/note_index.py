@@ -4,8 +4,10 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 
-from sqlalchemy import text
+from sqlalchemy import event, text
+from sqlalchemy.orm import Session, SessionTransaction
 
 from kade.domain import names
 from kade.domain.scope import Scope
@@ -85,3 +87,11 @@ def purge(scope: Scope) -> None:
     if _on_sqlite(scope):
         scope.session.flush()
         scope.session.connection().exec_driver_sql("INSERT INTO note_search(note_search) VALUES ('optimize')")
+        event.listen(scope.session, "after_transaction_end", _empty_the_log)
+
+
+def _empty_the_log(session: Session, ended: SessionTransaction) -> None:
+    """SQLite's write-ahead log keeps old pages until something happens to overwrite them."""
+    if ended.parent is None:
+        with closing(session.get_bind().engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

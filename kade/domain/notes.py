@@ -17,6 +17,8 @@ MAX_METADATA = 4_000
 _MAX_DEPTH = 8
 _MAX_FOUND = 500
 _QUOTED = 200
+_PROVENANCE = ("channel", "by", "source")
+"""Metadata that says how a note arrived. Indexed, it would make every note one about "slack" or "text"."""
 
 
 def add(scope: Scope, text: str, metadata: Mapping[str, Any] | None = None) -> Note:
@@ -78,7 +80,8 @@ def _rows(scope: Scope, ids: list[int]) -> list[Note]:
 
 
 def _words(text: str, details: dict[str, Any]) -> str:
-    values = [*_strings(details, _MAX_DEPTH)]
+    strings = {key: [*_strings(value, _MAX_DEPTH - 1)] for key, value in details.items()}
+    values = [value for key, found in strings.items() if key not in _PROVENANCE for value in found]
     try:
         size = len(json.dumps(details, allow_nan=False, ensure_ascii=False).encode())
     except (TypeError, ValueError):

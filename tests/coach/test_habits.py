@@ -1,0 +1,69 @@
+import pytest
+
+from kade.domain import habits
+from kade.models.choices import Progress
+
+
+def strength(world):
+    with world.reading() as scope:
+        return habits.strength(scope, habits.active(scope)[0])
+
+
+def live(world, *answers):
+    for answer in answers:
+        world.until("09:05")
+        if answer:
+            world.tell(answer)
+        world.until("23:00")
+
+
+def nudged(world, messages, form):
+    return [f"{message.at.astimezone(world.zone):{form}}" for message in messages if message.kind == "habit"]
+
+
+@pytest.mark.parametrize(
+    ("cadence", "days"),
+    [("daily", "Tue Wed Thu Fri Sat Sun Mon"), ("on weekdays", "Tue Wed Thu Fri Mon"), ("every Saturday", "Sat")],
+)
+def test_a_habit_nudges_on_its_days(world, cadence, days):
+    world.tell(f"add habit stretch at 9am {cadence}")
+    assert nudged(world, world.wait(days=7), "%a") == days.split()
+
+
+def test_an_interval_habit_rests_in_quiet_hours(world):
+    world.until("19:00")
+    world.tell("add habit drink water every 90 minutes")
+    assert nudged(world, world.until("10:00"), "%H:%M") == ["20:30", "08:00", "09:30"]
+
+
+def test_a_downtime_leaves_one_nudge_and_no_pile(world):
+    world.tell("add habit stretch at 9am daily")
+    world.down_until("2027-01-16T12:00")
+    assert len(nudged(world, world.wait(hours=1), "%a")) == 1
+    world.tell("done")
+    assert world.outcome()["habit_log"] == [{"title": "stretch", "day": "2027-01-16"}]
+
+
+def test_a_habit_done_early_is_not_nudged(world):
+    world.tell("add habit stretch at 9am daily")
+    world.tell("stretch done")
+    assert world.until("12:00") == []
+
+
+def test_one_missed_day_dents_strength_and_a_skip_does_not(world):
+    world.tell("add habit stretch at 9am daily")
+    live(world, *["done"] * 10)
+    built = strength(world)
+    live(world, "skip")
+    assert strength(world) == built > 0.75
+    live(world, None, None)
+    assert 0.8 * built < strength(world) < built
+
+
+def test_progress_keeps_its_status_and_note(world):
+    world.tell("add habit stretch at 9am daily")
+    with world.writing() as scope:
+        (habit,) = habits.active(scope)
+        habits.log(scope, habit, Progress.PARTIAL, "only the neck")
+        assert [(one.status, one.note) for one in habits.history(scope, habit)] == [("partial", "only the neck")]
+    assert strength(world) > 0
