@@ -1,6 +1,7 @@
 """Settings, from the environment or from `.env` in the data folder."""
 
 import os
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from io import StringIO
@@ -77,6 +78,7 @@ class Settings(BaseSettings):
     kade_whisper_model: str = about("A Whisper size, or a folder of weights", "base")
 
     # Channels
+    kade_channel_order: str = about("Doses go to the first of these that is set up", "slack,discord,ntfy")
     slack_bot_token: SecretStr | None = about("The Slack app's bot token, xoxb-...")
     slack_app_token: SecretStr | None = about("Its app-level token with connections:write, xapp-...")
     slack_user_id: str | None = about("The owner on Slack. `kade setup` finds it by a one-time code")
@@ -86,6 +88,26 @@ class Settings(BaseSettings):
     ntfy_base_url: str | None = about("The ntfy server, such as https://ntfy.sh")
     ntfy_topic_template: str | None = about("The topic, which may hold {userId}; else a random, secret one")
     ntfy_auth_token: SecretStr | None = about("An access token for the ntfy server")
+    ntfy_med_names: bool | None = about("Name meds in pushes; else they are named on any server but ntfy.sh")
+    discord_webhook_med_names: bool = about("Name meds in what the webhook mirrors", False)
+    slack_api_url: str = about("Slack's Web API", "https://slack.com/api/")
+    discord_api_url: str = about("Discord's HTTP API", "https://discord.com/api/v10")
+    discord_gateway_url: str = about("Discord's gateway, with https for wss", "https://gateway.discord.gg/")
+
+    @field_validator("kade_channel_order")
+    @classmethod
+    def _known_channels(cls, value: str) -> str:
+        names = value.lower().replace(",", " ").split()
+        if not set(names) <= {"slack", "discord", "ntfy"}:
+            raise ValueError("not a list such as ntfy,slack,discord")
+        return ",".join(names)
+
+    @field_validator("ntfy_topic_template")
+    @classmethod
+    def _possible_topic(cls, value: str | None) -> str | None:
+        if value and not re.fullmatch(r"[-\w]{1,64}", value.replace("{userId}", "me"), re.ASCII):
+            raise ValueError("a topic is up to 64 letters, digits, - and _, and may hold {userId}")
+        return value
 
     @field_validator("*", mode="before")
     @classmethod
@@ -133,7 +155,7 @@ class Settings(BaseSettings):
 
 def tidy(value: str) -> str:
     """Without what comes along in a paste: spaces, invisible marks, and the quotes around it."""
-    value = value.strip().strip("\u200b\ufeff").strip()
+    value = value.replace("\xa0", " ").strip().strip("\u200b\ufeff").strip()
     quoted = len(value) > 1 and value[0] + value[-1] in ("“”", "‘’", '""', "''") and value[0] not in value[1:-1]
     return value[1:-1].strip() if quoted else value
 
@@ -191,9 +213,9 @@ def save_settings(home: Path, changes: Mapping[str, str | None]) -> None:
     file = (home / ".env").resolve()
     kept = "".join(line.original.string for line in _lines(file) if (line.key or "").lower() not in changes)
     quoted = {name: value.replace("\\", "\\\\").replace("'", "\\'") for name, value in changes.items() if value}
-    lines = [*kept.rstrip().splitlines(), *(f"{name.upper()}='{value}'" for name, value in quoted.items())]
+    lines = [kept.rstrip(), *(f"{name.upper()}='{value}'" for name, value in quoted.items())]
     with NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, delete=False) as draft:
-        draft.writelines(f"{line}\n" for line in lines)
+        draft.writelines(f"{line}\n" for line in lines if line)
         draft.flush()
         os.fsync(draft.fileno())
     Path(draft.name).replace(file)
@@ -215,6 +237,8 @@ def _saved(file: Path) -> dict[str, str]:
         number = line.original.line + text[: -len(text.lstrip())].count("\n")
         if line.error or (name and (line.value is None or not (name.isascii() and name.isprintable()))):
             raise SettingsError(f"Line {number} of {file} is not NAME=value. Mend it, or start it with #.")
+        if name == "kade_home" and line.value and Path(line.value).expanduser().resolve() != file.parent.resolve():
+            raise SettingsError(f"Line {number} of {file} sets KADE_HOME, which works only in the environment.")
         if name in Settings.model_fields:
             if value := tidy(line.value or ""):
                 values[name] = value

@@ -14,8 +14,9 @@ from sqlmodel.sql.sqltypes import UTCDateTime
 
 from kade.models.database import Database
 from kade.models.migrate import VERSION, NewerFormat, StorageError, file_of, migrate, revision_of, revisions
-from kade.models.users import User
+from kade.models.users import Address, User
 
+PARTIAL = ".partial-"
 _BATCH = 2000
 
 
@@ -28,7 +29,7 @@ def frozen(database: Database) -> Iterator[sa.Connection]:
 
 def save(database: Database, target: Path) -> None:
     """`target` appears whole and checked, or not at all."""
-    with TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
+    with TemporaryDirectory(prefix=PARTIAL, dir=target.parent) as folder:
         draft = Path(folder, "kade.db")
         draft.touch(0o600)
         if source := file_of(database):
@@ -56,7 +57,7 @@ def is_sound(file: Path) -> bool:
 @contextmanager
 def opened(file: Path, scratch: Path) -> Iterator[Database]:
     """A checked copy of a backup, in this version's format. The backup itself is only read."""
-    with TemporaryDirectory(prefix=".partial-", dir=scratch) as folder:
+    with TemporaryDirectory(prefix=PARTIAL, dir=scratch) as folder:
         copy = Path(folder, "kade.db")
         copy.touch(0o600)
         # The rows of a database that was not closed are still in its journal.
@@ -78,24 +79,34 @@ def opened(file: Path, scratch: Path) -> Iterator[Database]:
 def load(backup: Database, database: Database) -> None:
     """Replace everything in one transaction, so that a running Kade sees the old rows or the new.
 
-    Tokens stay as they are, or one that was rotated would work again. Ids never go back, or a button in a
-    recent message would come to mean another row.
+    Ids never go back, or a button in a recent message would come to mean another row.
     """
     source, target = file_of(backup), file_of(database)
     with database.engine.connect() as live, backup.engine.begin() as staged:
-        for user_id, token in live.execute(sa.select(col(User.id), col(User.token))):
-            staged.execute(sa.update(User).where(col(User.id) == user_id).values(token=token))
         _raise_counters(staged, _counters(live))
+        _keep_access(live, staged)
     if source and target:
         _copy_pages(source, target)
         return
-    migrate(database)
     with backup.engine.connect() as staged, database.engine.begin() as live:
         # Every write starts by locking its user, so this waits for those under way and holds back the rest.
         live.exec_driver_sql("LOCK TABLE users IN EXCLUSIVE MODE")
         for table in reversed(SQLModel.metadata.sorted_tables):
             live.execute(table.delete())
         _copy_rows(staged, live)
+
+
+def _keep_access(live: sa.Connection, staged: sa.Connection) -> None:
+    """Or a rotated token would work again, doses would go to an old address, and answered DMs be read anew."""
+    restored = set(staged.scalars(sa.select(col(User.id))))
+    for user_id, token in live.execute(sa.select(col(User.id), col(User.token))):
+        staged.execute(sa.update(User).where(col(User.id) == user_id).values(token=token))
+    for row in live.execute(sa.select(Address)).mappings():
+        if row["user_id"] in restored:
+            same = (col(Address.user_id) == row["user_id"]) & (col(Address.channel) == row["channel"])
+            values = {name: value for name, value in row.items() if name != "id"}
+            if not staged.execute(sa.update(Address).where(same).values(values)).rowcount:
+                staged.execute(sa.insert(Address).values(values))
 
 
 def _at(file: Path) -> Database:

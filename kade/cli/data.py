@@ -39,6 +39,7 @@ def restore(
 ) -> None:
     """Replace the database with a backup, keeping a copy of what it replaces. Kade can keep running."""
     from kade.domain.walltime import utcnow
+    from kade.host import instance
     from kade.settings import load_settings
     from kade.steps import backups
 
@@ -55,7 +56,7 @@ def restore(
     # A script has nobody to ask, and what is replaced is kept either way.
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Replace everyone's data with {found.name}?", abort=True)
-    kept = backups.restore(settings, found, utcnow(), running=False)
+    kept = backups.restore(settings, found, utcnow(), running=bool(instance.running(settings.kade_home)))
     typer.echo(f"Restored {found.name}." + (f" What it replaced is in {kept}." if kept else ""))
     typer.echo("Doses logged after that backup are not in it, so Kade may ask about one that you have already taken.")
 

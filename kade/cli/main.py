@@ -9,12 +9,14 @@ from typing import Annotated
 import typer
 
 from kade.cli.data import backup, export, restore
+from kade.cli.doctor import doctor
 from kade.cli.evaluate import evaluate
 from kade.cli.failure import Commands
 from kade.cli.replay import replay
 from kade.cli.review import review
 from kade.cli.service import app as service_app
 from kade.cli.service_managers import LOG
+from kade.cli.setup import setup
 from kade.cli.talk import chat, say
 from kade.cli.transcribe import transcribe
 from kade.cli.up import up
@@ -39,6 +41,8 @@ app.command()(backup)
 app.command()(restore)
 app.command()(export)
 app.command()(token)
+app.command()(setup)
+app.command()(doctor)
 app.add_typer(users_app, name="user")
 app.add_typer(service_app, name="service")
 

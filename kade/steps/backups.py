@@ -43,6 +43,8 @@ def existing(settings: Settings, occasion: str = "*") -> list[Path]:
 def take(settings: Settings, database: Database, occasion: Occasion, now: datetime) -> Path:
     file = folder(settings) / file_name(occasion, now)
     with FileLock(folder(settings) / ".lock"):
+        for unfinished in folder(settings).glob(f"{snapshots.PARTIAL}*"):
+            shutil.rmtree(unfinished)
         snapshots.save(database, file)
         if kept := KEPT.get(occasion):
             # If the clock was once ahead, the new file sorts among the old ones.
@@ -62,7 +64,7 @@ def daily(runtime: "Runtime") -> Path | None:
 
 def restore(settings: Settings, file: Path, now: datetime, *, running: bool) -> Path | None:
     """Returns the copy kept of what was replaced, if there was anything."""
-    with snapshots.opened(file, folder(settings)) as backup, closing(Database(settings.database_url)) as database:
+    with snapshots.opened(file, settings.kade_home) as backup, closing(Database(settings.database_url)) as database:
         live, kept = file_of(database), None
         if live and live.exists() and not snapshots.is_sound(live):
             if running:
@@ -71,10 +73,10 @@ def restore(settings: Settings, file: Path, now: datetime, *, running: bool) -> 
             for suffix in ("", "-wal", "-shm"):
                 if Path(f"{live}{suffix}").exists():
                     shutil.move(f"{live}{suffix}", f"{kept}{suffix}")
-        if in_use(database):
+        used = in_use(database)
+        migrate(database, lambda: take(settings, database, Occasion.MIGRATION, now))
+        if used:
             kept = take(settings, database, Occasion.RESTORE, now)
-        else:
-            migrate(database)
         snapshots.load(backup, database)
     return kept
 

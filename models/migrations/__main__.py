@@ -1,47 +1,37 @@
 """Drafts a migration from the difference between the tables and the migrations so far."""
 
 import argparse
+import shutil
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import sqlalchemy as sa
 from alembic import command
-from alembic.autogenerate import renderers
+from alembic.autogenerate.api import AutogenContext
 from alembic.config import Config
-from alembic.operations import MigrateOperation
 from sqlmodel import SQLModel
 
 from kade.models.database import Database
 from kade.models.migrate import SCRIPTS, revisions, upgrade
 
 
-class _DialectStatements(MigrateOperation):
-    """What the tables add by hand for one database, such as full-text search. Alembic cannot see it."""
-
-    def __init__(self, dialect: str) -> None:
-        self.dialect = dialect
-        self.statements: list[str] = []
-        SQLModel.metadata.create_all(sa.create_mock_engine(f"{dialect}://", self._note), checkfirst=False)
-
-    def _note(self, statement: Any, *_: Any, **__: Any) -> None:
-        if isinstance(statement, sa.DDL):
-            self.statements.append(" ".join(str(statement).split()))
-
-
-@renderers.dispatch_for(_DialectStatements)
-def _render_statements(_: object, operation: _DialectStatements) -> str:
-    calls = "".join(f"\nop.execute({statement!r})" for statement in operation.statements)
-    return f"if op.get_bind().dialect.name == {operation.dialect!r}:{calls}" if calls else ""
-
-
-def _plain_type(kind: str, item: Any, _: object) -> str | Literal[False]:
+def _render(kind: str, item: Any, context: AutogenContext) -> str | Literal[False] | None:
     """A migration names SQLAlchemy's own types, so that it stays as it is when Kade's types change."""
     if kind == "type" and isinstance(item, sa.Enum):
         return f"sa.String(length={item.length})"
     if kind == "type" and isinstance(item, sa.TypeDecorator):
         return f"sa.{item.impl_instance!r}"
+    if kind in ("column", "primary_key", "foreign_key") and {"id", "user_id"} <= {*item.table.c.keys()}:
+        columns = [item.name] if kind == "column" else item.columns.keys()
+        if (kind, columns) == ("column", ["id"]):
+            context.imports.add("from kade.models.migrations.parts import owned")
+            return "*owned()"
+        if columns in (["id"], ["user_id"]):
+            return None
     return False
 
 
@@ -49,22 +39,24 @@ def _is_modelled(name: str | None, kind: str, _: object) -> bool:
     return kind != "table" or name in SQLModel.metadata.tables
 
 
-def draft(name: str) -> None:
-    known = revisions()
-
-    def add_statements(_: object, __: object, scripts: list[Any]) -> None:
-        if not known:
-            scripts[0].upgrade_ops.ops += [_DialectStatements("sqlite"), _DialectStatements("postgresql")]
-        scripts[0].downgrade_ops.ops = []
-
+def draft(name: str, scripts: Path, known: list[str]) -> None:
     with closing(Database("sqlite://", poolclass=sa.StaticPool)) as database, database.engine.connect() as connection:
         if known:
             upgrade(connection, known[-1])
-        options = {"render_item": _plain_type, "include_name": _is_modelled, "render_as_batch": bool(known)}
-        config = Config(attributes={"connection": connection, "process_revision_directives": add_statements, **options})
-        config.set_main_option("script_location", str(SCRIPTS))
+        options = {"render_item": _render, "include_name": _is_modelled, "render_as_batch": bool(known)}
+        config = Config(attributes={"connection": connection, **options})
+        config.set_main_option("script_location", str(scripts))
         command.revision(config, name, autogenerate=True, rev_id=f"{len(known) + 1:04}")
-    subprocess.run([sys.executable, "-m", "ruff", "format", (SCRIPTS / "versions").resolve()], check=True)
+
+
+def draft_first(name: str) -> None:
+    """It is drafted aside, so that a failure leaves the old ones in place."""
+    with TemporaryDirectory() as folder:
+        scripts = Path(shutil.copytree(SCRIPTS, Path(folder, "scripts"), ignore=shutil.ignore_patterns("[0-9]*")))
+        draft(name, scripts, [])
+        for old in SCRIPTS.glob("versions/[0-9]*.py"):
+            old.unlink()
+        shutil.copy(next(scripts.glob("versions/[0-9]*.py")), SCRIPTS / "versions")
 
 
 if __name__ == "__main__":
@@ -73,6 +65,7 @@ if __name__ == "__main__":
     parser.add_argument("--first", action="store_true", help="replace every migration: only before the first release")
     arguments = parser.parse_args()
     if arguments.first:
-        for file in (SCRIPTS / "versions").glob("[0-9]*.py"):
-            file.unlink()
-    draft(arguments.name)
+        draft_first(arguments.name)
+    else:
+        draft(arguments.name, SCRIPTS, revisions())
+    subprocess.run([sys.executable, "-m", "ruff", "format", (SCRIPTS / "versions").resolve()], check=True)

@@ -1,0 +1,112 @@
+"""The test reminder, sent by the real `kade up` and answered from the phone."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from tempfile import TemporaryFile
+
+import typer
+
+from kade.channels import wiring
+from kade.cli import service
+from kade.cli.failure import Failure
+from kade.cli.setup.wizard import Wizard, say
+from kade.domain import deliveries, quiet, reminders
+from kade.host import instance
+from kade.models.choices import ChannelName
+from kade.models.reminders import Reminder
+from kade.models.users import OWNER
+from kade.steps.runtime import Runtime
+
+TEXT = "Test from kade setup: tap Done"
+START_SECONDS = 90
+ANSWER_SECONDS = 300
+
+
+def test(wizard: Wizard) -> None:
+    if not wiring.configured(wizard.settings):
+        say("With no channel there is nothing to test: reminders show only in the console and in `kade chat`.")
+    elif typer.confirm("Send a test reminder?", default=True):
+        with _running(wizard), wizard.runtime() as runtime:
+            _remind(runtime)
+
+
+def restart(wizard: Wizard) -> bool:
+    """False if a Kade that was started by hand still has the old settings."""
+    if wizard.needs_restart and service.manager(wizard.home).file.exists():
+        say("Restarting Kade with the new settings.")
+        wizard.needs_restart = not service.restart(wizard.home)
+    return not (wizard.needs_restart and instance.claimed(wizard.home))
+
+
+def _wait(done: Callable[[], object], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not (finished := done()) and time.monotonic() < deadline:
+        time.sleep(0.25)
+    return bool(finished)
+
+
+@contextmanager
+def _running(wizard: Wizard) -> Iterator[None]:
+    home = wizard.home
+    if not restart(wizard):
+        say("Kade is running with its old settings. Stop it with Ctrl-C in its own terminal, and I will go on.")
+        if not _wait(lambda: not instance.claimed(home), ANSWER_SECONDS):
+            raise Failure("Restart Kade, then run `kade setup test`.")
+    wizard.needs_restart = False
+    if instance.claimed(home) or service.manager(home).file.exists():
+        if not _wait(lambda: instance.running(home), START_SECONDS):
+            raise Failure(f"Kade did not start. {service.manager(home).advice}")
+        yield
+        return
+    say("Starting Kade, for the test only.")
+    ports = ["--port", str(wizard.port), "--prefect-port", str(wizard.prefect_port)]
+    with TemporaryFile() as log:
+        command = [sys.executable, "-P", "-m", "kade", "up", *ports]
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=log) as host:
+            try:
+                _wait(lambda: instance.running(home) or host.poll() is not None, START_SECONDS)
+                if not instance.running(home):
+                    log.seek(0)
+                    raise Failure(f"Kade did not start. {log.read().decode(errors='replace').strip()}")
+                yield
+            finally:
+                host.terminate()
+
+
+def _remind(runtime: Runtime) -> None:
+    def channels() -> list[ChannelName]:
+        with runtime.reading(OWNER) as scope:
+            return [address.channel for address in deliveries.addresses(scope)]
+
+    def answered() -> bool:
+        with runtime.reading(OWNER) as scope:
+            row = scope.get(Reminder, reminder.id)
+            return bool(row.outcome or row.snoozed_until)
+
+    runtime.channels.sync_addresses()
+    if not (reachable := channels()):
+        raise Failure("No channel knows who you are yet. `kade setup slack` or `kade setup discord` pairs you.")
+    with runtime.writing(OWNER) as scope:
+        if quiet.until(scope):
+            raise Failure(
+                "You asked for quiet, which would hold the test. Tell Kade “I'm back”, then `kade setup test`."
+            )
+        reminder = reminders.add(scope, TEXT, scope.now + timedelta(seconds=1))
+    two_way = reachable[0] in (ChannelName.SLACK, ChannelName.DISCORD)
+    try:
+        if two_way or (reachable[0] is ChannelName.NTFY and runtime.settings.kade_public_url):
+            say(f"A reminder is on its way, by {reachable[0]}. Tap Done on your phone.")
+            worked = _wait(answered, ANSWER_SECONDS)
+        else:
+            worked = typer.confirm(f"A reminder is on its way, by {reachable[0]}, with no buttons. Did it arrive?")
+    finally:
+        # A test must not nag, or stay under Overdue.
+        with runtime.writing(OWNER) as scope:
+            reminders.cancel(scope, scope.get(Reminder, reminder.id))
+    if not worked:
+        raise Failure("The test did not get through. With Kade running, `kade doctor` says why.")
+    say("It works.")

@@ -1,0 +1,103 @@
+"""Builds are made from a copy of the tree, with this environment's setuptools, so they need no network."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import tomllib
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[2]
+MAPPED = ("deployments", "flows", "models", "tasks")
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
+def _checkout(target, links):
+    """Without `links`, each is a small text file, which is what git makes of one on Windows."""
+    for name in ("kade", *MAPPED):
+        skipped = shutil.ignore_patterns("__pycache__", ".*")
+        shutil.copytree(ROOT / name, target / name, symlinks=True, ignore=skipped)
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, target)
+    for name in () if links else MAPPED:
+        (target / "kade" / name).unlink()
+        (target / "kade" / name).write_text(f"../{name}")
+    return target
+
+
+def _build(kind, source):
+    code = f"from setuptools import build_meta; build_meta.build_{kind}('out')"
+    done = subprocess.run([sys.executable, "-c", code], cwd=source, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return next((source / "out").iterdir())
+
+
+def _tree(checkout):
+    files = set()
+    for name in ("kade", *MAPPED):
+        for file in (checkout / name).rglob("*"):
+            path = file.relative_to(checkout)
+            if file.is_file() and not (name == "kade" and path.parts[1] in MAPPED):
+                files.add(path.as_posix() if name == "kade" else f"kade/{path.as_posix()}")
+    return files
+
+
+def _packed(wheel):
+    with ZipFile(wheel) as archive:
+        return {name for name in archive.namelist() if ".dist-info/" not in name}
+
+
+both_checkouts = pytest.mark.parametrize("links", [True, False], ids=["links", "links as plain files"])
+
+
+@both_checkouts
+def test_wheel_holds_exactly_the_tree(links, tmp_path):
+    checkout = _checkout(tmp_path, links)
+    assert _packed(_build("wheel", checkout)) == _tree(checkout), "List it under [tool.setuptools] in pyproject.toml."
+
+
+def test_wheel_built_from_the_source_archive_is_whole_too(tmp_path):
+    checkout = _checkout(tmp_path / "checkout", links=True)
+    with tarfile.open(_build("sdist", checkout)) as archive:
+        archive.extractall(tmp_path / "unpacked", filter="data")
+    assert _packed(_build("wheel", next((tmp_path / "unpacked").iterdir()))) == _tree(checkout)
+
+
+@both_checkouts
+def test_editable_install_finds_the_four_top_level_folders(links, tmp_path):
+    checkout, site = _checkout(tmp_path / "checkout", links), tmp_path / "site"
+    with ZipFile(_build("editable", checkout)) as archive:
+        archive.extractall(site)
+    code = f"""
+import site; site.addsitedir({str(site)!r})
+from importlib.util import find_spec
+for name in {MAPPED}:
+    assert find_spec(name) is None, name
+    print(find_spec("kade." + name).origin)
+"""
+    found = subprocess.check_output([sys.executable, "-I", "-S", "-c", code], text=True).splitlines()
+    assert [Path(file).resolve() for file in found] == [(checkout / name / "__init__.py").resolve() for name in MAPPED]
+
+
+def test_every_dependency_is_pinned_with_no_download_address():
+    lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
+    pins = {canonicalize_name(name): version for name, version in (line.split("==") for line in lines)}
+    for wanted in map(Requirement, sum(PROJECT["optional-dependencies"].values(), PROJECT["dependencies"])):
+        assert wanted.name == "kade" or pins[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "kade", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"prefect", "sqlalchemy", "pydantic", "anthropic", "fastapi", "httpx", "numpy"}
+    for name in ("up", "say", "chat", "token", "setup", "doctor", "user", "backup", "restore", "export", "service"):
+        assert re.search(rf"^\W*{name} ", re.sub(r"\x1b\[[\d;]*m", "", done.stdout), re.MULTILINE), name

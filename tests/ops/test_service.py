@@ -1,0 +1,93 @@
+import os
+import plistlib
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+
+from kade.cli import service
+from kade.cli.service_managers import for_platform
+from kade.settings import load_settings
+from tests import needs
+from tests.ops.managers import Managers
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="The stand-in managers are scripts")
+ODD = Path('/data/100% "my" $HOME & <co>')
+
+
+@pytest.fixture
+def managers(tmp_path, monkeypatch):
+    stand_ins = Managers(tmp_path)
+    for name, value in stand_ins.env.items():
+        monkeypatch.setenv(name, value)
+    return stand_ins
+
+
+@pytest.mark.parametrize(
+    ("platform", "started", "removed"),
+    [
+        ("linux", "systemctl --user enable --now kade.service", "systemctl --user disable --now kade.service"),
+        ("darwin", "launchctl bootstrap gui/", "launchctl bootout gui/"),
+        ("win32", "schtasks /Run /TN Kade", "schtasks /Delete /F /TN Kade"),
+    ],
+)
+def test_install_starts_it_and_uninstall_leaves_nothing(platform, started, removed, managers, kade, home, monkeypatch):
+    monkeypatch.setattr(service, "sys", SimpleNamespace(platform=platform))
+    file = service.manager(home).file
+    assert str(file) in kade("service", "install").stdout
+    assert managers.calls()[-1].startswith(started)
+    kade("service", "install", "--port", "8123")
+    assert "8123" in file.read_text(encoding="utf-16" if platform == "win32" else "utf-8")
+    kade("service", "uninstall")
+    assert managers.calls()[-1].startswith(removed)
+    assert not file.exists()
+    assert "not installed" in kade("service", "uninstall").stdout
+
+
+def test_refused_install_says_why_and_leaves_no_file(managers, kade, home):
+    managers.fail_with("Failed to connect to bus")
+    assert "Failed to connect to bus" in kade("service", "install", status=1).stderr
+    assert not service.manager(home).file.exists()
+
+
+def test_service_gets_the_settings_of_the_shell_that_installed_it(managers, kade, home, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-hunter2")
+    said = kade("service", "install").output
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    assert load_settings().anthropic_api_key.get_secret_value() == "sk-ant-hunter2"
+    assert "ANTHROPIC_API_KEY" in said
+    assert "hunter2" not in said + service.manager(home).file.read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="systemd")
+def test_systemd_accepts_the_unit(tmp_path):
+    unit = tmp_path / "kade.service"
+    unit.write_bytes(for_platform("linux", ODD).content)
+    done = subprocess.run(
+        [needs.program("systemd-analyze"), "verify", "--man=no", unit], capture_output=True, text=True
+    )
+    assert (done.returncode, [line for line in done.stderr.splitlines() if "kade" in line]) == (0, [])
+    command = unit.read_text().partition("ExecStart=:")[2].splitlines()[0]
+    assert str(ODD) in shlex.split(command.replace("%%", "%"))
+
+
+def test_launchd_runs_a_command_that_finds_the_data_folder(tmp_path, kade, home):
+    agent = plistlib.loads(for_platform("darwin", home).content)
+    assert agent["KeepAlive"] and agent["RunAtLoad"]
+    *command, last = agent["ProgramArguments"]
+    elsewhere = os.environ | {"KADE_HOME": str(tmp_path / "elsewhere")}
+    assert (last, subprocess.check_output([*command, "token"], env=elsewhere, text=True)) == (
+        "up",
+        kade("token").stdout,
+    )
+
+
+def test_windows_task_runs_on_battery_and_without_a_time_limit():
+    task = ElementTree.fromstring(for_platform("win32", ODD).content)
+    assert task.findtext(".//{*}ExecutionTimeLimit") == "PT0S"
+    assert task.findtext(".//{*}StopIfGoingOnBatteries") == task.findtext(".//{*}DisallowStartIfOnBatteries") == "false"
+    assert str(ODD) in shlex.split(task.findtext(".//{*}Arguments"))
