@@ -1,12 +1,13 @@
 """Done, skip and snooze, by name or bare."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
-from kade.conversation import dosing, finding, phrases
-from kade.conversation.turn import Ask, Reply, Turn, handles, numbered, option
-from kade.domain import habits, subjects
+from kade.conversation import dosing, finding, phrases, todo_edits
+from kade.conversation.turn import Ask, Turn, handles, numbered, option
+from kade.domain import habits, subjects, today
 from kade.domain.subjects import Answerable
-from kade.language.intents import Done, Skip, Snooze, Took
+from kade.language.intents import Done, Intent, Skip, Snooze, Took
 from kade.models.choices import DoseStatus, Kind, Progress, Verb
 from kade.models.meds import Dose, Med
 from kade.models.messages import Subject
@@ -18,23 +19,23 @@ _COMPETES = timedelta(hours=4)
 
 
 @handles
-def done(turn: Turn, intent: Done) -> Reply | None:
-    return _answer(turn, intent, Verb.DONE)
+def done(turn: Turn, intent: Done) -> None:
+    _answer(turn, intent, Verb.DONE)
 
 
 @handles
-def skip(turn: Turn, intent: Skip) -> Reply | None:
+def skip(turn: Turn, intent: Skip) -> None:
     if not intent.name and not intent.ids and (intent.label or intent.past):
         intent = intent.but(kind=Kind.DOSE)
-    return _answer(turn, intent, Verb.SKIP)
+    _answer(turn, intent, Verb.SKIP)
 
 
 @handles
-def snooze(turn: Turn, intent: Snooze) -> Reply | None:
-    return _answer(turn, intent, Verb.SNOOZE)
+def snooze(turn: Turn, intent: Snooze) -> None:
+    _answer(turn, intent, Verb.SNOOZE)
 
 
-def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> Reply | None:
+def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
     scope = turn.scope
     until = intent.until if isinstance(intent, Snooze) else None
     bare = not (intent.name or intent.ids)
@@ -43,15 +44,19 @@ def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> Reply | Non
             subjects.press(scope, subject, verb, until)
         return None
     if bare and intent.kind in (Kind.DOSE, Kind.MED):
-        return dosing.took(turn, Took()) if isinstance(intent, Done) else dosing.put_off(turn, intent, None)
-    rows = _latest_open(turn, intent) if bare else finding.find(turn, intent, Todo, Reminder, Habit, Med, Dose)
+        if isinstance(intent, Done):
+            return dosing.took(turn, Took(past=intent.past))
+        return dosing.put_off(turn, intent, None)
+    named: list[Answerable | Med] = [] if bare else finding.find(turn, intent, Todo, Reminder, Habit, Med, Dose)
+    rows = named or _latest_open(turn, intent)
     for row in rows:
-        if isinstance(row, Med) and isinstance(intent, Done):
-            dosing.took(turn, finding.aimed(Took(), row))
+        if isinstance(intent, Done) and (isinstance(row, Med) or (isinstance(row, Dose) and intent.past)):
+            dosing.took(turn, finding.aimed(Took(past=intent.past), row))
         elif isinstance(row, Med) and not isinstance(intent, Done):
             dosing.put_off(turn, intent, row)
-        elif isinstance(row, Habit) and isinstance(intent, Skip) and intent.past:
-            habits.log(scope, row, Progress.SKIPPED, day=scope.clock.day_of(intent.past.start))
+        elif isinstance(row, Habit) and not isinstance(intent, Snooze) and intent.past:
+            status = Progress.DONE if verb is Verb.DONE else Progress.SKIPPED
+            habits.log(scope, row, status, day=scope.clock.day_of(intent.past.start))
         elif not isinstance(row, Med):
             subjects.answer(scope, row, verb, until)
     return None
@@ -87,14 +92,35 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> list[Answerable]:
         raise Ask(numbered(phrases.WHICH, options), *options, option(("both", "all"), *everything), medical=True)
     if doses:
         return [*doses]
-    if latest := [row for at, row in others if at == others[0][0]]:
-        if len(latest) > 1:
-            raise finding.which(turn, intent, latest)
-        return latest
-    touched = [row for row in finding.last_touched(scope) if isinstance(row, Answerable)]
-    if any(isinstance(row, Dose) and row.status is DoseStatus.TAKEN for row in touched) and isinstance(intent, Done):
-        raise dosing.same_or_another(turn, Took(), next(row for row in touched if isinstance(row, Dose)))
-    if len(touched) == 1 and not isinstance(touched[0], Dose) and not isinstance(intent, Skip):
-        name = finding.label(scope, touched[0])
-        raise Ask(f"{name}?", option(("yes", name), finding.aimed(intent, touched[0])), option("no"))
-    raise Ask(phrases.NOTHING_OPEN)
+    latest = [row for at, row in others if at == others[0][0]]
+    if len(latest) > 1:
+        raise finding.which(turn, intent, latest)
+    touched = [row for row in finding.last_changed(scope) if isinstance(row, Answerable)]
+    # Once the user has put a thing off and turned to another, a bare word is no longer surely about it.
+    if latest and not (touched and latest[0].snoozed_until and latest[0] not in touched):
+        return [*latest]
+    raise _guess(turn, intent, touched, latest)
+
+
+def _guess(turn: Turn, intent: Done | Skip | Snooze, touched: list[Answerable], put_off: Sequence[Answerable]) -> Ask:
+    """Nothing is plainly waiting, so the likeliest thing is offered."""
+    scope = turn.scope
+    taken = [row for row in touched if isinstance(row, Dose) and row.status is DoseStatus.TAKEN]
+    if taken and isinstance(intent, Done):
+        return dosing.same_or_another(turn, Took(), taken[0])
+    likely = [row for row in touched if _unfinished(row)] or put_off
+    current = likely[0] if likely else today.next_thing(scope, today.rollup(scope))
+    if isinstance(intent, Done) and isinstance(current, Todo) and (step := todo_edits.open_step(current)):
+        name = f"“{current.steps[step.index].text}”"
+        yes: Intent = step
+    elif len(likely) == 1 and not isinstance(intent, Skip):
+        name, yes = finding.label(scope, likely[0]), finding.aimed(intent, likely[0])
+    else:
+        return Ask(phrases.NOTHING_OPEN)
+    return Ask(phrases.DO_YOU_MEAN.format(name=name), option("yes", yes), option("no"))
+
+
+def _unfinished(row: Answerable) -> bool:
+    if isinstance(row, Reminder | Habit):
+        return bool(row.due_at or row.open_for)
+    return isinstance(row, Todo) and row.done_at is None

@@ -44,10 +44,8 @@ def same_or_another(turn: Turn, intent: Took, logged: Dose, others: Sequence[Dos
     retimed = [finding.aimed(intent, logged)] if intent.past and not intent.past.end else []
     another = finding.aimed(intent.but(another=True), scope.get(Med, logged.med_id))
     options = [option(_SAME, *retimed), *dose_options(turn, intent, others), option(_ANOTHER, another)]
-    text = numbered(phrases.ALSO_LOGGED, options) if others else phrases.SAME_OR_ANOTHER
-    return Ask(
-        text.replace("{dose}", facts["dose"], 1).replace("{standing}", facts["standing"], 1), *options, medical=True
-    )
+    text = numbered(phrases.ALSO_LOGGED.format(**facts), options) if others else phrases.SAME_OR_ANOTHER.format(**facts)
+    return Ask(text, *options, medical=True)
 
 
 def just_lapsed(scope: Scope) -> list[Dose]:
@@ -62,13 +60,15 @@ def _fit(scope: Scope, med: Med, intent: Took | Skip) -> Fit:
 
 
 def _take(scope: Scope, dose: Dose, intent: Took) -> None:
-    at = intent.past and (min(dose.due_at, scope.now) if intent.past.end else intent.past.start)
+    past = intent.past
+    at = None if past is None else min(dose.due_at, scope.now) if past.end else past.start
     doses.take(scope, dose, at, intent.amount)
 
 
 @handles
-def took(turn: Turn, intent: Took) -> Reply | None:
+def took(turn: Turn, intent: Took) -> None:
     scope = turn.scope
+    named: list[Med | Dose]
     if intent.name or intent.ids:
         named = finding.find(turn, intent, Med, Dose)
     elif intent.another:
@@ -77,21 +77,23 @@ def took(turn: Turn, intent: Took) -> Reply | None:
         named = [*_unnamed(turn, intent)]
     for index, row in enumerate(named):
         try:
-            _take(scope, row, intent) if isinstance(row, Dose) else _took_med(turn, row, intent)
+            if isinstance(row, Dose):
+                _take(scope, row, intent)
+            else:
+                _took_med(turn, row, intent)
         except Ask as ask:
             # Asking changes nothing, so the answer has to bring the other meds with it.
             rest = [finding.aimed(intent, other).dump() for other in named[:index] + named[index + 1 :]]
             options = [one.but(intents=[*one.intents, *rest]) for one in ask.reply.options]
             raise Ask(ask.reply.text, *options, medical=True) from None
-    return None
 
 
 def _took_med(turn: Turn, med: Med, intent: Took) -> None:
     scope = turn.scope
     fit = _fit(scope, med, intent)
-    at = intent.past and (min(intent.past.end, scope.now) if intent.past.end else intent.past.start)
-    if intent.past and intent.past.end and at:
-        at = intent.past.start + (at - intent.past.start) / 2
+    at = intent.past.start if intent.past else None
+    if at and intent.past and intent.past.end:
+        at += (min(intent.past.end, scope.now) - at) / 2
     if intent.another and not (fit.sure and fit.sure.status is DoseStatus.PENDING and fit.sure.due_at <= scope.now):
         doses.take_extra(scope, med, at, intent.amount)
     elif fit.sure:
@@ -168,6 +170,12 @@ def put_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> None:
     ]
     awaiting = [] if past else [dose for dose in doses.awaiting(scope) if med is None or dose.med_id == med.id]
     rows = dose_fit.labelled(scope, awaiting, label) or dose_fit.labelled(scope, unlogged, label)
+    taken = dose_fit.labelled(scope, [d for d in doses.between(scope, start, end, med) if d.taken_at], label)
+    if not rows and verb is Verb.SKIP and len(taken) == 1:
+        text = phrases.SKIPPED_INSTEAD.format(
+            dose=describe.dose(scope.clock, taken[0]), standing=doses.standing(scope, taken[0])
+        )
+        raise Ask(text, option("yes", finding.aimed(intent, taken[0])), option("no"), medical=True)
     if not rows:
         raise Refusal(Reason.NOT_FOUND, phrases.NO_DOSE_TO.format(name=med.name if med else "such", verb=verb))
     if len({dose.due_at for dose in rows}) > 1:

@@ -64,12 +64,19 @@ def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
     if len(parts) > _MOST_NAMES:
         raise Unread
     fits = [_fitting(turn.scope, part, wanted) for part in parts]
+    if intent.guessed and (not all(fits) or any(_is_its_title(turn, row) for fit in fits for row in fit)):
+        raise Unread
     if not all(fits):
         raise _not_found(turn, parts[fits.index([])], about_meds=wanted[:1] == [Med])
     if unclear := next((fit for fit in fits if len(fit) > 1), None):
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
     return [*{id(fit[0]): fit[0] for fit in fits}.values()]
+
+
+def _is_its_title(turn: Turn, row: Named) -> bool:
+    """ "cancel netflix" is a todo being named, when that is the todo."""
+    return names.key(name_of(row)) == names.key(turn.inbound.text)
 
 
 def which(turn: Turn, intent: About, rows: Sequence[Named], also: Sequence[About] = ()) -> Ask:
@@ -95,7 +102,11 @@ def _fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
         found = [*names.best(name, meds.every(scope), name_of)]
     if not found and Note in tables:
         found = [*notes.matching(scope, name, _MOST_OFFERED)]
-    return [row for row in found if isinstance(row, tuple(tables))]
+    return _only(found, tables)
+
+
+def _only(rows: Sequence[Named], tables: Sequence[type[N]]) -> list[N]:
+    return [row for row in rows for table in tables if isinstance(row, table)]
 
 
 def replied_to(turn: Turn) -> list[Named]:
@@ -112,23 +123,33 @@ def _changed(scope: Scope, change: Change) -> list[Named]:
     return [row for row in rows if row]
 
 
+def last_change(scope: Scope) -> Change | None:
+    """The latest that still stands, if it was not long ago."""
+    change = scope.first(scope.select(Change, col(Change.undone_at).is_(None)).order_by(col(Change.id).desc()))
+    return change if change and scope.now - change.at < _FRESH_IN_MIND else None
+
+
+def last_changed(scope: Scope) -> list[Named]:
+    change = last_change(scope)
+    return _changed(scope, change) if change else []
+
+
 def last_touched(scope: Scope) -> list[Named]:
     """What the user changed or Kade raised most recently, if that was not long ago."""
-    change = scope.first(scope.select(Change, col(Change.undone_at).is_(None)).order_by(col(Change.id).desc()))
-    raised = subjects.still_open(scope)
+    change, raised = last_change(scope), subjects.still_open(scope)
     if raised and scope.now - raised[0][0] < _FRESH_IN_MIND and (change is None or raised[0][0] > change.at):
         return [row for at, row in raised if at == raised[0][0]]
-    return _changed(scope, change) if change and scope.now - change.at < _FRESH_IN_MIND else []
+    return _changed(scope, change) if change else []
 
 
 def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
     scope = turn.scope
     meant = replied_to(turn) or last_touched(scope)
     meant = [scope.get(Med, row.med_id) if isinstance(row, Dose) else row for row in meant]
-    rows: list[N] = [row for row in meant if isinstance(row, tuple(tables))]
+    rows = _only(meant, tables)
     if not rows and len(tables) == 1:
         every: dict[type, Sequence[Named]] = {Med: meds.active(scope), Reminder: reminders.live(scope)}
-        rows = [row for row in every.get(tables[0], []) if isinstance(row, tables[0])]
+        rows = _only(every.get(tables[0], []), tables)
     if len(rows) > 1:
         raise which(turn, intent, rows)
     if not rows:

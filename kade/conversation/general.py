@@ -4,9 +4,10 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from kade.conversation import finding, phrases, todo_edits
-from kade.conversation.turn import Reply, Turn, Unread, handles, option
+from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, option
 from kade.domain import (
     describe,
+    doses,
     habits,
     meds,
     notes,
@@ -56,11 +57,16 @@ def _editable(turn: Turn, intent: intents.About) -> list[Todo | Reminder | Habit
     """A note is only ever meant when the user says "note"."""
     if intent.kind is Kind.NOTE:
         return [*finding.find(turn, intent, Note)]
-    return [*finding.find(turn, intent, Todo, Reminder, Habit, Med)]
+    return finding.find(turn, intent, Todo, Reminder, Habit, Med)
 
 
 @handles
 def cancel(turn: Turn, intent: intents.Cancel) -> None:
+    if intent.kind is Kind.REMINDER and intent.name.lower() in ("all", "everything") and not intent.ids:
+        if not (live := reminders.live(turn.scope)):
+            raise Ask(views.reminder_list(turn.scope))
+        question = phrases.CANCEL_ALL.format(count=describe.count(len(live), "reminder"))
+        raise Ask(question, option("yes", finding.aimed(intent, *live)), option("no"))
     for row in _editable(turn, intent):
         match row:
             case Med():
@@ -190,4 +196,10 @@ def _one_thing(scope: Scope) -> Reply:
 
 @handles
 def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
+    scope = turn.scope
+    change = finding.last_change(scope) if intent.remark is intents.Remark.NOT_YET else None
+    # "I didn't take it", just after saying that they did.
+    if change and any((edit.after or {}).get("taken_at") for edit in change.edits) and not doses.awaiting(scope):
+        text = phrases.UNDO_THAT.format(receipt=change.receipt.partition("\n")[0])
+        return Reply(text, [option("yes", intents.Undo()), option("no")], medical=True)
     return Reply(phrases.REMARKS[intent.remark])

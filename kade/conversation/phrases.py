@@ -24,6 +24,10 @@ NOT_FOUND = "I can't find “{name}”, so nothing changed. Keep what you said a
 NO_SUCH_MED = "I have no med called “{name}”, so no dose was logged and nothing changed. Keep what you said as a todo?"
 NO_MEDS = "You have no meds with me, so no dose was logged. Want to add one? Try “add med NAME at 8:30am daily”."
 NOTHING_OPEN = "Nothing is waiting on an answer. Which one do you mean?"
+DO_YOU_MEAN = "Do you mean {name}?"
+LAPSED = "That question has lapsed, so nothing changed. Tell me again what you'd like."
+UNDO_THAT = "My log says: {receipt}. Undo that?"
+CANCEL_ALL = "Cancel {count}?"
 STILL_ASKING = "I need a little more than that: {choices}?"
 
 PROMOTE_IT = "Put it on Today?"
@@ -47,6 +51,8 @@ REPLACE_OR_ADD = "{existing} Replace that schedule, or add a time?"
 WHICH_TIME = "Which of {name}'s times?"
 ONLY_TIME = "That is {name}'s only time. Deactivate it?"
 HOW_MANY = "How many {name} did you get? Without a number I can't warn you before you run out again."
+COUNT_LATER = "I haven't stored the count. Tell me how many are left once it is saved."
+SKIPPED_INSTEAD = "{dose} is logged: {standing}. Change that to skipped?"
 WHICH_DOSE = "Which dose was that?"
 NO_DOSE_DUE = "No dose is due right now. Which was it?"
 SAME_OR_ANOTHER = "{dose} is already logged: {standing}. Is this the same dose, or another?"
@@ -62,7 +68,7 @@ REMARKS = {
     Remark.HELLO: "Hi! What's on your mind? Say “help” for ideas.",
     Remark.THANKS: "Any time. 💛",
     Remark.OK: "👍",
-    Remark.NOT_YET: "No rush. Nothing is logged; tell me when it's done.",
+    Remark.NOT_YET: "No rush. I've changed nothing; tell me when it's done.",
     Remark.NEVER_MIND: "Consider it dropped. If you meant my last change, say “undo”.",
 }
 

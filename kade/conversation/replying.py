@@ -1,24 +1,20 @@
 """Answering one stored message: by a button, by the rules, or with what the model did."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.conversation import answering, dosing, general, med_edits, phrases, timing, todo_edits
-from kade.conversation.turn import Ask, Reply, Turn, Unread, load, option, perform
+from kade.conversation import dosing, general, med_adding, phrases, understanding
+from kade.conversation.turn import Ask, Reply, Turn, Unread, option
 from kade.domain import describe, doses, journal, meds, names, outbox, subjects, today, todo_lists, todos
 from kade.domain.errors import Reason, Refusal
 from kade.domain.transaction import attempt
-from kade.language.answers import read_answer
-from kade.language.intents import Done, FreshStart, Intent, Move, Remark, Rename, SmallTalk, Took
-from kade.language.reader import read
+from kade.language.intents import FreshStart
 from kade.models.choices import Bucket, Clarity, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
 from kade.models.users import Question
 
-HANDLER_MODULES = (answering, dosing, general, med_edits, timing, todo_edits)
-"""Importing them is what registers their handlers."""
 _QUOTED = 1500
 
 
@@ -34,7 +30,7 @@ def by_rules(turn: Turn, why: str = phrases.NO_MODEL) -> Reply | None:
             if turn.inbound.kind is InboundKind.BUTTON:
                 subjects.press_action(turn.scope, turn.inbound.text)
                 return Reply()
-            return _perform_all(turn, _understand(turn))
+            return understanding.perform_all(turn, understanding.intents_of(turn))
     except Ask as ask:
         return ask.reply
     except Refusal as refusal:
@@ -53,55 +49,6 @@ def means_nothing(turn: Turn) -> bool:
         return False
     about = subjects.of_message(turn.scope, turn.inbound.reply_to) if turn.inbound.reply_to else []
     return not any(Verb.DONE in subjects.standing(turn.scope, subject).verbs for subject in about)
-
-
-def _open_question(turn: Turn) -> Question | None:
-    scope, question = turn.scope, turn.scope.user.question
-    lapses = timedelta(minutes=scope.preferences.question_minutes)
-    return question if question and timedelta(0) <= scope.now - question.asked_at <= lapses else None
-
-
-def _understand(turn: Turn) -> list[Intent]:
-    text, question = turn.inbound.text, _open_question(turn)
-    if turn.inbound.kind is InboundKind.CHECK_MARK:
-        return [Done()]
-    if question and question.options:
-        picked = read_answer(text, [one.phrases for one in question.options])
-        if picked is not None:
-            return [load(stored) for stored in question.options[picked].intents]
-    if question and question.with_count and len(words := names.words(text)) < 4:
-        numbers = [word for word in words if word.isdecimal()]
-        if len(numbers) == 1 and words[0] == numbers[0]:
-            return [load(question.with_count).but(count=int(numbers[0]))]
-    intent = read(text, turn.scope.clock)
-    if question and question.options and isinstance(intent, SmallTalk) and intent.remark is Remark.OK:
-        choices = describe.listed((f"“{one.phrases[0]}”" for one in question.options), "or")
-        raise Ask(phrases.STILL_ASKING.format(choices=choices), *question.options, medical=True)
-    if question and turn.has_model and not (question.options or question.with_count) and _may_answer(intent):
-        raise Unread
-    if intent is None:
-        raise Unread
-    return [intent]
-
-
-def _may_answer(intent: Intent | None) -> bool:
-    """Whether, after a question of the model's, it could be the answer rather than a new request."""
-    if isinstance(intent, SmallTalk):
-        return intent.remark is not Remark.THANKS
-    return isinstance(intent, Move | Rename) or (isinstance(intent, Took) and intent.another)
-
-
-def _perform_all(turn: Turn, intents: list[Intent]) -> Reply:
-    reply = Reply() if intents else Reply(phrases.LEFT_ALONE)
-    for index, intent in enumerate(intents):
-        try:
-            reply = perform(turn, intent)
-        except Ask as ask:
-            # Asking changes nothing, so each answer has to bring the other requests with it.
-            before, after = ([other.dump() for other in part] for part in (intents[:index], intents[index + 1 :]))
-            options = [one.but(intents=[*before, *one.intents, *after]) for one in ask.reply.options]
-            raise Ask(ask.reply.text, *options, medical=ask.reply.medical) from None
-    return reply
 
 
 def by_model(turn: Turn, answer: Answer) -> Reply:
@@ -143,13 +90,13 @@ def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None)
     heard = inbound.kind is InboundKind.VOICE and inbound.text and inbound.audio is None
     lines = [phrases.HEARD.format(text=describe.shortened(inbound.text, _QUOTED)) if heard else "", model_said or ""]
     lines += [*(change.receipt for change in changes), reply.text]
-    if all(change.proposal for change in changes):
-        lines.append(
-            phrases.NO_CHANGES if model_said is not None else "" if changes or reply.text else phrases.ALREADY_SO
-        )
+    if model_said is not None and all(change.proposal for change in changes):
+        lines.append(phrases.NO_CHANGES)
+    elif not (changes or reply.text):
+        lines.append(phrases.ALREADY_SO)
     if reply.options or reply.with_count or "?" in (model_said or ""):
         scope.user.question = Question(
-            asked_at=now, options=reply.options, with_count=reply.with_count and reply.with_count.dump()
+            asked_at=now, options=tuple(reply.options), with_count=reply.with_count.dump() if reply.with_count else None
         )
     elif not pressed:
         scope.user.question = None
@@ -169,7 +116,7 @@ def close(turn: Turn, now: datetime) -> None:
 def _with_question(turn: Turn, reply: Reply, changes: list[Change], *, may_offer: bool) -> Reply:
     scope = turn.scope
     if proposed := [change.id for change in changes if change.proposal]:
-        text, yes = phrases.READ_BACK, option(("yes", "save it"), med_edits.ConfirmMeds(change_ids=proposed))
+        text, yes = phrases.READ_BACK, option(("yes", "save it"), med_adding.ConfirmMeds(change_ids=tuple(proposed)))
     elif (
         may_offer
         and not (reply.options or reply.with_count)

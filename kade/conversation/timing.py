@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from kade.conversation import answering, finding, med_edits, phrases
-from kade.conversation.turn import Reply, Turn, Unread, handles
+from kade.conversation import answering, finding, med_edits, phrases, said_times
+from kade.conversation.turn import Turn, Unread, handles
 from kade.domain import habits, reminders, subjects, todos
 from kade.domain.scope import Scope
 from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze, When
@@ -17,7 +17,7 @@ _JUST_RAISED = timedelta(hours=1)
 
 
 @handles
-def remind(turn: Turn, intent: Remind) -> Reply | None:
+def remind(turn: Turn, intent: Remind) -> None:
     scope, text = turn.scope, intent.text
     if not text:
         raised = subjects.still_open(scope)
@@ -43,7 +43,8 @@ def add_habit(turn: Turn, intent: AddHabit) -> None:
 @handles
 def move(turn: Turn, intent: Move) -> None:
     scope, when = turn.scope, intent.when
-    for row in finding.find(turn, intent, Todo, Reminder, Habit, Med):
+    rows: list[Todo | Reminder | Habit | Med] = finding.find(turn, intent, Todo, Reminder, Habit, Med)
+    for row in rows:
         if isinstance(row, Med):
             med_edits.move_med(turn, row, intent)
         elif isinstance(row, Reminder):
@@ -67,7 +68,7 @@ def _repeat(old: Recurrence | None, when: When) -> Recurrence | None:
     if len(when.times) < len(old.times) and not when.repeat:
         raise Unread
     pairs = zip(when.times, old.times + old.times[-1:] * len(when.times), strict=False)
-    return (when.repeat or old).but(times=[med_edits.nearest(said, was) for said, was in pairs])
+    return (when.repeat or old).but(times=[said_times.nearest(said, was) for said, was in pairs])
 
 
 def _move_reminder(scope: Scope, row: Reminder, when: When) -> None:
@@ -82,7 +83,7 @@ def _instant(scope: Scope, was: datetime, when: When) -> datetime:
     """ "To 4" keeps the day, and "to Friday" the time, unless that has passed."""
     if not (when.day or when.times):
         return when.at
-    at = med_edits.nearest(when.times[0], was.time()) if when.times else was.time()
+    at = said_times.nearest(when.times[0], was.time()) if when.times else was.time()
     day = scope.clock.local(when.at).date() if when.day else was.date()
     said_part_of_day = not when.times and scope.clock.local(when.at).time() != scope.preferences.default_time
     kept = scope.clock.at(day, at)

@@ -7,7 +7,7 @@ from kade.conversation import finding, phrases
 from kade.conversation.turn import Reply, Turn, Unread, handles, numbered, option
 from kade.domain import describe, names, reminders, todo_lists, todos, views
 from kade.domain.errors import Reason, Refusal
-from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote
+from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote, Reopen
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Todo
 
@@ -95,15 +95,30 @@ def finish_step(turn: Turn, intent: FinishStep) -> Reply:
     return next_step(todo)
 
 
+def open_step(todo: Todo) -> FinishStep | None:
+    return next((finding.aimed(FinishStep(index=i), todo) for i, step in enumerate(todo.steps) if not step.done), None)
+
+
 def next_step(todo: Todo) -> Reply:
     title = describe.shortened(todo.title, 200)
-    for index, step in enumerate(todo.steps):
-        if not step.done:
-            finish = option(("done", "yes", "did it", "finished"), finding.aimed(FinishStep(index=index), todo))
-            return Reply(phrases.NEXT_STEP.format(step=step.text, title=title), [finish])
-    return Reply(
-        phrases.ALL_STEPS.format(title=title), [option(("yes", "done"), finding.aimed(Done(), todo)), option("no")]
-    )
+    if finish := open_step(todo):
+        text = phrases.NEXT_STEP.format(step=todo.steps[finish.index].text, title=title)
+        return Reply(text, [option(("done", "did it", "finished"), finish)])
+    whole = option(("yes", "done"), finding.aimed(Done(), todo))
+    return Reply(phrases.ALL_STEPS.format(title=title), [whole, option("no")])
+
+
+@handles
+def reopen(turn: Turn, intent: Reopen) -> None:
+    scope = turn.scope
+    finished = todo_lists.search(scope, intent.name, finished=True) if intent.name else []
+    if finished and not todo_lists.search(scope, intent.name):
+        finished = [*{todo.key: todo for todo in reversed(finished)}.values()]
+        if len(finished) > 1:
+            raise finding.which(turn, intent.but(name=""), finished)
+        intent = finding.aimed(intent, *finished)
+    for todo in finding.find(turn, intent, Todo):
+        todos.reopen(scope, todo)
 
 
 @handles

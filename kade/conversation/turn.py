@@ -69,7 +69,8 @@ def load(stored: dict[str, Any]) -> Intent:
 
 def option(phrases: str | Sequence[str], *intents: Intent) -> Option:
     """An answer that performs `intents`; with none, it leaves things as they are."""
-    return Option(phrases=(phrases,) if isinstance(phrases, str) else phrases, intents=[i.dump() for i in intents])
+    ways = (phrases,) if isinstance(phrases, str) else tuple(phrases)
+    return Option(phrases=ways, intents=tuple(intent.dump() for intent in intents))
 
 
 def numbered(question: str, options: Sequence[Option]) -> str:

@@ -1,7 +1,7 @@
 """Which dose a report of "I took it" is about."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from kade.domain import doses, names
 from kade.domain.scope import Scope
@@ -39,21 +39,21 @@ def parts_of_day(hour: int) -> list[str]:
     return [part for part, hours in _PARTS_OF_DAY.items() if hour in hours]
 
 
-def answers_to(label: str, own_label: str, hour: int) -> bool:
-    """Whether "the afternoon dose" can mean one with this label, at this hour."""
+def answers_to(label: str, own_label: str, due: time) -> bool:
+    """Whether "the afternoon dose", or "the 14:00 dose", can mean one with this label, due at this time."""
+    if ":" in label:
+        return f"{due:%H:%M}" in label.split()
     words = names.terms(label)
     if own_label and set(words) & set(names.terms(own_label)):
         return True
-    return any(
-        hour in _PARTS_OF_DAY.get(word.removesuffix("time") if word != "bedtime" else word, ()) for word in words
-    )
+    return not {*words, *(word.removesuffix("time") for word in words)}.isdisjoint(parts_of_day(due.hour))
 
 
 def labelled(scope: Scope, rows: list[Dose], label: str) -> list[Dose]:
     if not label:
         return rows
     exact = [dose for dose in rows if dose.label and names.terms(dose.label) == names.terms(label)]
-    return exact or [dose for dose in rows if answers_to(label, dose.label, scope.med_clock.local(dose.due_at).hour)]
+    return exact or [dose for dose in rows if answers_to(label, dose.label, scope.med_clock.local(dose.due_at).time())]
 
 
 def _one_of(options: list[Dose], logged: Dose | None = None) -> Fit:

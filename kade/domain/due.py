@@ -120,7 +120,7 @@ def _briefing(scope: Scope) -> None:
         user.briefing_at = morning
         return
     at = scope.preferences.briefing_time
-    user.briefing_at = at and scope.clock.next_time(at)
+    user.briefing_at = scope.clock.next_time(at) if at else None
     todays = scope.clock.at(scope.clock.local().date(), at) if at else due_at
     if scope.now - max(due_at, todays if todays <= scope.now else due_at) > _BRIEFING_STALE:
         return

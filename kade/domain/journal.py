@@ -17,7 +17,8 @@ from kade.models.users import User
 
 @cache
 def adapter(table: type[SQLModel], column: str) -> TypeAdapter[Any]:
-    return TypeAdapter(table.model_fields[column].annotation)
+    annotation: Any = table.model_fields[column].annotation
+    return TypeAdapter(annotation)
 
 
 def image(row: SQLModel, columns: Any) -> dict[str, Any]:

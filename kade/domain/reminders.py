@@ -79,7 +79,12 @@ def focus(scope: Scope, text: str, minutes: int, todo: Todo | None = None) -> Re
     end = scope.now + timedelta(minutes=minutes)
     text = checked(describe.shortened(todo.title, 200) if todo else text, "text", MAX_TEXT)
     row = Reminder(
-        user_id=scope.user.id, text=text, due_at=end, focus=True, todo_id=todo and todo.id, created_at=scope.now
+        user_id=scope.user.id,
+        text=text,
+        due_at=end,
+        focus=True,
+        todo_id=todo.id if todo else None,
+        created_at=scope.now,
     )
     Draft(scope).add(row).record(f"🎯 Focus: {text} — I'll check in {describe.moment(scope.clock, end)}")
     return row
