@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,15 +50,15 @@ class Endpoint:
         return self.folder / "password"
 
 
-def endpoint(settings: Settings, port: int) -> Endpoint:
-    """The outside server if one is set, else Kade's own on `port`."""
+def endpoint(settings: Settings, take_port: Callable[[], int]) -> Endpoint:
+    """The outside server if one is set, else Kade's own."""
     folder = settings.kade_home / "prefect"
     folder.mkdir(mode=0o700, exist_ok=True)
     if url := settings.kade_prefect_api_url:
         url = url.rstrip("/")
         auth = settings.kade_prefect_auth and settings.kade_prefect_auth.get_secret_value()
         return Endpoint(folder, url if "/api/" in f"{url}/" else f"{url}/api", auth or None)
-    file = folder / "password"
+    port, file = take_port(), folder / "password"
     password = (file.exists() and file.read_text(encoding="utf-8-sig").strip()) or secrets.token_urlsafe(24)
     own = Endpoint(folder, f"http://{LOOPBACK}:{port}/api", f"{LOGIN}:{password}", port)
     save_password(own)

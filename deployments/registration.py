@@ -41,14 +41,14 @@ def _register(client: SyncPrefectClient, job: Job, pool: str | None) -> UUID:
         entrypoint=job.entrypoint,
         parameter_openapi_schema=flow.parameters.model_dump_for_openapi(),
         enforce_parameter_schema=True,
-        schedules=[DeploymentScheduleCreate(schedule=schedule) for schedule in _schedules(job)],
+        schedules=[DeploymentScheduleCreate(schedule=schedule) for schedule in schedules(job)],
         work_pool_name=pool,
         # Kade is installed on each worker, so there is no code to fetch.
         pull_steps=[],
     )
 
 
-def _schedules(job: Job) -> list[CronSchedule | IntervalSchedule]:
+def schedules(job: Job) -> list[CronSchedule | IntervalSchedule]:
     if job.cron:
         return [CronSchedule(cron=job.cron, timezone="UTC")]
     if job.interval:

@@ -22,15 +22,25 @@ def up(
     """Start Kade, and keep it running until Ctrl-C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
+    from kade.deployments.environment import endpoint
+    from kade.host import ports
     from kade.host.instance import AlreadyRunning, claim
     from kade.settings import load_settings
 
     settings = load_settings()
+    if settings.kade_work_pool and not settings.kade_prefect_api_url:
+        raise Failure("KADE_WORK_POOL needs KADE_PREFECT_API_URL: workers cannot reach Kade's private server.")
     try:
-        with suppress(KeyboardInterrupt), claim(settings.kade_home):
+        with (
+            suppress(KeyboardInterrupt),
+            claim(settings.kade_home),
+            ports.listen(settings.kade_host, port, "--port") as listener,
+        ):
+            prefect = endpoint(settings, lambda: ports.for_prefect(prefect_port))
+
             from kade.host.serve import serve
 
-            serve(settings, port, prefect_port, _greet)
+            serve(settings, listener, prefect, lambda runtime: _greet(runtime, ports.url_of(listener), prefect))
     except AlreadyRunning as error:
         raise Failure(str(error)) from None
     typer.echo("Kade has stopped. It sends nothing until it is started again.")

@@ -4,11 +4,10 @@ import logging
 from datetime import timedelta
 
 import httpx
-from sqlmodel import select
 
-from kade.domain import agenda
+from kade.domain import agenda, deliveries
 from kade.models.choices import ChannelName
-from kade.models.users import OWNER, Address
+from kade.models.users import OWNER
 from kade.steps import sending
 from kade.steps.runtime import Runtime
 
@@ -20,9 +19,9 @@ STUCK = timedelta(minutes=2)
 def delivering(runtime: Runtime) -> bool:
     """False if due work or an unsent message has waited too long, or if none of the owner's channels works."""
     long_ago = runtime.now() - STUCK
-    direct = select(Address).where(Address.user_id == OWNER, Address.channel != ChannelName.WEBHOOK)
-    with runtime.database.read() as session:
-        wake, addresses = agenda.first_wake(session), session.exec(direct).all()
+    with runtime.reading(OWNER) as scope:
+        wake = agenda.first_wake(scope.session)
+        addresses = [one for one in deliveries.addresses(scope) if one.channel is not ChannelName.WEBHOOK]
     unreachable = bool(addresses) and all(address.error for address in addresses)
     return not unreachable and all(since >= long_ago for since in (wake, sending.stuck_since(runtime)) if since)
 

@@ -58,12 +58,12 @@ class Host:
         self.begin_stopping()
         deadline = monotonic() + FINISH_SECONDS
         try:
-            self._runtime.channels.stop()
             for loop in self._loops:
                 loop.ring()
                 loop.thread.join(max(0, deadline - monotonic()))
             while (self._dispatcher.active or self._prefect.busy()) and monotonic() < deadline:
                 sleep(0.05)
+            self._runtime.channels.stop()
         finally:
             self._prefect.stop()
             self._runtime.transcriber.close()

@@ -1,0 +1,144 @@
+"""Kade as a new user first meets it. The tests share one `kade up`, from its start to Ctrl-C."""
+
+import signal
+import socket
+import sqlite3
+import sys
+from contextlib import closing
+from datetime import datetime, timedelta
+
+import httpx
+import pexpect
+import pytest
+
+from tests.e2e.harness import PATIENCE, Kade, alive, eventually
+
+
+@pytest.fixture(scope="module")
+def kade(tmp_path_factory):
+    with Kade(tmp_path_factory.mktemp("home")) as kade:
+        yield kade
+
+
+def reminder_time(kade, text):
+    (row,) = [row for row in kade.api("GET", "/users/me/reminders") if row["text"] == text]
+    return datetime.fromisoformat(row["due_at"])
+
+
+def test_kade_answers_before_prefect_is_up_and_says_where_things_are(kade):
+    assert "buy stamps" in kade.say("remind me to buy stamps")
+    assert kade.health()["prefect"] == "starting"
+    assert all(part in kade.log for part in ("/signin?key=", f":{kade.prefect_port}", str(kade.home), "kade say"))
+
+
+def test_say_prints_the_reply_and_imports_no_prefect(kade):
+    command = [sys.executable, "-X", "importtime", "-m", "kade"]
+    done = Kade(kade.home, command=command).cli("say", "remind", "me", "to", "water the ferns")
+    assert done.returncode == 0 and "water the ferns" in done.stdout
+    assert "typer" in done.stderr and "prefect" not in done.stderr and "sqlalchemy" not in done.stderr
+
+
+def test_second_kade_on_the_same_folder_is_told_about_the_first(kade):
+    done = kade.cli("up", "--port", 0, "--prefect-port", 0)
+    assert done.returncode == 1 and f"already running on {kade.home} at http://127.0.0.1:{kade.port}" in done.stderr
+
+
+@pytest.mark.parametrize(("option", "other"), [("--port", "--prefect-port"), ("--prefect-port", "--port")])
+def test_busy_port_is_named_with_the_option_that_changes_it(tmp_path, option, other):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = Kade(tmp_path).cli("up", option, port, other, 0)
+    assert done.returncode == 1 and f"Port {port} is in use" in done.stderr and f"kade up {option} " in done.stderr
+
+
+def test_say_without_a_running_kade_says_how_to_start_it(tmp_path):
+    done = Kade(tmp_path).cli("say", "hello")
+    assert done.returncode == 1 and "kade up" in done.stderr
+
+
+def test_chat_shows_a_reminder_as_it_arrives(kade):
+    with pexpect.spawn(kade.command[0], [*kade.command[1:], "chat"], env=kade.env, timeout=PATIENCE) as chat:
+        chat.expect("you>")
+        chat.sendline("remind me in 2 seconds to blink")
+        chat.expect("Reminder: blink")
+        chat.sendeof()
+        chat.expect(pexpect.EOF)
+    assert chat.exitstatus == 0
+
+
+def test_reminder_is_delivered_by_its_own_prefect_run(kade):
+    kade.wait_for_prefect()
+    assert kade.cli("say", "remind me in 8 seconds to stretch").returncode == 0
+    due_at = reminder_time(kade, "stretch")
+    message = kade.wait_for_message("reminder", "stretch")
+    assert timedelta(0) <= datetime.fromisoformat(message["at"]) - due_at.replace(microsecond=0) <= timedelta(seconds=2)
+    assert kade.wait_for_run("deliver-due", "Delivered")
+    assert kade.wait_for_run("inbound-dm", "AnsweredByRules")
+    assert kade.wait_for_run("build-med-schedule", "Planned")
+    assert len(list((kade.home / "backups").glob("*daily.db"))) == 1
+
+
+def test_edit_moves_the_scheduled_run_with_no_restart(kade):
+    kade.wait_for_prefect()
+    kade.say("remind me in 3 days at 3pm to call the bank")
+    before = reminder_time(kade, "call the bank")
+    eventually(lambda: before in kade.scheduled("deliver-due"), "the run")
+    kade.say("move call the bank to tomorrow at 5pm")
+    after = reminder_time(kade, "call the bank")
+    eventually(lambda: {before, after} & set(kade.scheduled("deliver-due")) == {after} != {before}, "the run to move")
+
+
+def test_prefect_needs_its_password_and_answers_no_other_site(kade):
+    kade.wait_for_prefect()
+    url = f"http://127.0.0.1:{kade.prefect_port}/api/flow_runs/filter"
+    assert kade.http.post(url).status_code == 401
+    asked = {"Origin": "https://other.example", "Access-Control-Request-Method": "POST"}
+    assert "access-control-allow-origin" not in kade.http.options(url, headers=asked).headers
+    assert {link.laddr.ip for link in kade.prefect_server().net_connections()} == {"127.0.0.1"}
+    assert kade.prefect_login[1] not in kade.log
+
+
+def test_reminders_go_on_while_prefect_is_killed_and_its_database_deleted(kade):
+    kade.wait_for_prefect()
+    kade.say("remind me in 9 days at 3pm to renew the lease")
+    kade.say("remind me in 3 seconds to drink water")
+    kade.prefect_server().kill()
+    for file in kade.home.glob("prefect/prefect.db*"):
+        file.unlink()
+    assert "feed the cat" in kade.say("remind me to feed the cat")
+    kade.wait_for_prefect("down")
+    kade.wait_for_message("reminder", "drink water")
+    kade.wait_for_prefect("up")
+    assert reminder_time(kade, "renew the lease") in kade.scheduled("deliver-due")
+    assert len(kade.messages("reminder", "drink water")) == 1
+
+
+def test_killed_host_leaves_no_server_and_picks_up_where_it_was(kade):
+    kade.wait_for_prefect()
+    kade.say("remind me in 6 seconds to stand up")
+    run = kade.wait_for_run("deliver-due", "Running")
+    server = kade.prefect_server()
+    kade.kill()
+    eventually(lambda: not alive(server), "the server to follow its host")
+    kade.start().wait_for_prefect()
+    assert len(kade.messages("reminder", "stand up")) == 1
+    assert kade.prefect("GET", f"/flow_runs/{run['id']}")["state_name"] == "Crashed"
+
+
+def test_prefect_and_the_logs_hold_none_of_the_users_words(kade):
+    kade.wait_for_prefect()
+    kade.say("remind me to ask about zanzibar")
+    kade.wait_for_run("inbound-dm", "AnsweredByRules")
+    with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db")) as database:
+        seen = "\n".join([*database.iterdump(), kade.log, (kade.home / "prefect" / "server.log").read_text()])
+    assert "AnsweredByRules" in seen and "zanzibar" not in seen and "stand up" not in seen
+
+
+def test_ctrl_c_leaves_no_process(kade):
+    family = kade.processes()
+    assert len(family) > 1
+    kade.process.send_signal(signal.SIGINT)
+    assert kade.process.wait(PATIENCE) == 0
+    assert not any(map(alive, family)) and "Traceback" not in kade.log
+    with pytest.raises(httpx.ConnectError):
+        kade.http.get(f"http://127.0.0.1:{kade.prefect_port}/api/health")
