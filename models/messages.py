@@ -83,7 +83,11 @@ class Subject(Row, table=True):
 class Delivery(Row, table=True):
     """One message's copy on one channel."""
 
-    __table_args__ = table_args(UniqueConstraint("message_id", "channel"), Index(None, "channel", "external_id"))
+    __table_args__ = table_args(
+        UniqueConstraint("message_id", "channel"),
+        Index(None, "user_id", "channel", "external_id"),
+        Index(None, "user_id", "channel", "next_at"),
+    )
 
     message_id: int = Field(foreign_key="message.id", ondelete="CASCADE")
     channel: ChannelName = choice(ChannelName)
@@ -94,7 +98,17 @@ class Delivery(Row, table=True):
     """When to send it or, once sent, to bring the copy up to date. A claim pushes this on by its lease."""
     revision: int = 0
     """Goes up each time what the copy shows has changed."""
+    claim: str | None = None
+    """Set while a sender works on it. One found here after the lease belonged to a sender that died."""
     attempts: int = 0
+    """Failures since the last success."""
     maybe_sent: bool = False
+    """The next part may be on the channel already."""
+    late: bool = False
+    parts: tuple[str, ...] = stored(tuple[str, ...], ())
+    """The channel's ids of the parts sent so far. Only a long message has more than one."""
     external_id: str | None = None
+    """The part that the user answers."""
     error: str | None = None
+    refused: bool = False
+    """The failure was permanent, so it is tried again only while no other channel has the message."""

@@ -63,8 +63,15 @@ class Address(Row, table=True):
     channel: ChannelName = choice(ChannelName)
     address: str = Field(repr=False)
     position: int = 0
-    cursor: str | None = None
+    active: bool = True
+    """False while the channel is not set up. The address is kept for its return."""
+    added_at: datetime
+    """What was said on the channel before this was not said to this Kade."""
+    read_until: datetime
     """How far the channel's history has been read."""
+    resting_until: datetime | None = None
+    """The service asked not to be called before this."""
     error: str | None = None
+    """Why the last try failed, fit to show."""
     error_reported: bool = False
     last_ok_at: datetime | None = None

@@ -11,6 +11,7 @@ from tzlocal import get_localzone_name
 
 from kade.agent.loop import Agent, open_agent
 from kade.agent.prompts import Prompts
+from kade.channels.hub import Channels
 from kade.domain import transaction, users
 from kade.domain.scope import Scope
 from kade.domain.walltime import utcnow
@@ -41,6 +42,10 @@ class Runtime:
     @cached_property
     def transcriber(self) -> Transcriber:
         return Transcriber(self.settings)
+
+    @cached_property
+    def channels(self) -> Channels:
+        return Channels(self.settings, self.database, lambda: self.now())
 
     def reading(self, user_id: str) -> AbstractContextManager[Scope]:
         return transaction.reading(self.database, user_id, self.now())

@@ -1,0 +1,118 @@
+"""What Kade asks of a channel. A new one subclasses Channel, or Chat if the user can answer there."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from threading import Event
+from typing import BinaryIO, ClassVar
+
+from kade.domain.cards import Item
+from kade.models.choices import ChannelName, InboundKind, MessageKind
+from kade.models.users import Address
+
+TIMEOUT = 10.0
+"""Seconds for one call. A claim covers two calls at most, and its lease is longer than both."""
+
+
+class ChannelError(Exception):
+    """`cause` is a sentence for the user. It holds no private text and no secret, so it is safe to log."""
+
+    def __init__(
+        self, cause: str, *, permanent: bool = False, maybe_sent: bool = False, retry_after: float | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.permanent = permanent
+        """Trying again is no use until someone mends the set-up."""
+        self.maybe_sent = maybe_sent
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class Part:
+    """As much of a message as fits in one of the channel's own. All of it is plain text."""
+
+    key: str
+    """The same at every try, and no other part's: 24 letters and digits."""
+    kind: MessageKind
+    text: str
+    items: tuple[Item, ...] = ()
+    stale: bool = False
+    sign: Callable[[list[str]], str] | None = None
+    """Makes the token for a link that presses these actions."""
+
+
+@dataclass(frozen=True)
+class Incoming:
+    sender: str
+    external_id: str
+    sent_at: datetime
+    text: str = ""
+    kind: InboundKind = InboundKind.TEXT
+    audio: str | None = None
+    in_reply_to: str | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    channel: ChannelName
+    ok: bool
+    text: str
+    mend: str = ""
+
+
+@dataclass(frozen=True)
+class Ears:
+    """Where a listening channel reports."""
+
+    store: Callable[[Incoming], bool]
+    """Returns once it is committed, so only then acknowledge it. False if it was from a stranger, or not new."""
+    connected: Callable[[], None]
+    stopping: Event
+
+
+class Channel(ABC):
+    """Its methods may be called from any thread, and raise only ChannelError."""
+
+    name: ClassVar[ChannelName]
+    title: ClassVar[str]
+    max_size: ClassVar[int]
+    max_items: ClassVar[int] = 1000
+    discreet = False
+    """Others may read it, so med names are left out."""
+
+    @abstractmethod
+    def size(self, text: str) -> int:
+        """How much of `max_size` the text takes up once it is escaped."""
+
+    @abstractmethod
+    def send(self, address: str, part: Part) -> str:
+        """Returns the channel's own id for it."""
+
+    @abstractmethod
+    def update(self, address: str, external_id: str, part: Part) -> None: ...
+
+    def find(self, address: str, key: str, since: datetime) -> str | None:
+        """The id of a part that may have been sent. A channel that cannot tell says None, and it is sent again."""
+        return None
+
+    @abstractmethod
+    def check(self) -> list[Finding]:
+        """Try the set-up without disturbing anyone."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Chat(Channel):
+    @abstractmethod
+    def listen(self, ears: Ears) -> None:
+        """Blocks until told to stop, or raises when the connection is lost for good."""
+
+    @abstractmethod
+    def history(self, address: Address, since: datetime) -> Iterator[Incoming]:
+        """At least all that the user did from `since` on, in any order."""
+
+    @abstractmethod
+    def download(self, url: str, target: BinaryIO, limit: int) -> None: ...

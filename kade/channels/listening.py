@@ -1,0 +1,138 @@
+"""Hearing one chat channel: live, and from its history for whatever was missed."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from threading import Event, Lock, Thread
+from time import monotonic
+
+from sqlmodel import col, select
+
+from kade.channels.base import ChannelError, Chat, Ears, Incoming
+from kade.domain import deliveries, dispatch, inbox, transaction
+from kade.domain.errors import Refusal
+from kade.models.choices import InboundKind
+from kade.models.database import Database
+from kade.models.messages import Delivery, Inbound
+from kade.models.users import OWNER, Address
+
+log = logging.getLogger(__name__)
+_OVERLAP = timedelta(hours=1)
+"""Read twice, in case the service's clock and this machine's differ."""
+_REREAD = 600.0
+"""Seconds. An event can be lost on a live connection too, to a second instance for one."""
+_REREAD_AFTER_FAILURE = 20.0
+_LONGEST_PAUSE = 60.0
+_PAUSE_AFTER_REFUSAL = 900.0
+
+
+class Listener:
+    def __init__(self, database: Database, now: Callable[[], datetime], chat: Chat) -> None:
+        self._database, self._now, self._chat = database, now, chat
+        self._stopping, self._gap, self._reading = Event(), Event(), Lock()
+        self._threads = [Thread(target=job, name=chat.name, daemon=True) for job in (self._listen, self._fill_gaps)]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._gap.set()
+        for thread in filter(Thread.is_alive, self._threads):
+            thread.join(3)
+
+    def store(self, incoming: Incoming) -> bool:
+        name = self._chat.name
+        with self._database.read() as session:
+            known = select(Address).where(Address.channel == name, Address.address == incoming.sender, Address.active)
+            if (address := session.exec(known).first()) is None:
+                return False
+            stored = select(Inbound.id).where(Inbound.user_id == address.user_id, Inbound.channel == name)
+            if session.exec(stored.where(Inbound.external_id == incoming.external_id)).first():
+                return False
+            if incoming.kind is InboundKind.CHECK_MARK:
+                # One on a copy that is not yet marked sent is left for a later reading of the history.
+                copy = select(Delivery.id).where(Delivery.user_id == address.user_id, Delivery.channel == name)
+                if not session.exec(copy.where(Delivery.external_id == incoming.in_reply_to)).first():
+                    return False
+        try:
+            with transaction.writing(self._database, address.user_id, self._now()) as scope:
+                inbox.receive(
+                    scope,
+                    name,
+                    incoming.external_id,
+                    incoming.text[: inbox.MAX_TEXT],
+                    kind=incoming.kind,
+                    sent_at=incoming.sent_at,
+                    audio=incoming.audio,
+                    in_reply_to=incoming.in_reply_to,
+                )
+        except Refusal:  # It is empty.
+            return False
+        return True
+
+    def catch_up(self) -> bool:
+        """False if someone's history could not be read."""
+        with self._reading:
+            try:
+                with self._database.read() as session:
+                    here = select(Address).where(Address.channel == self._chat.name, Address.active)
+                    known = list(session.exec(here.order_by(col(Address.read_until))))
+                read = [self._read(address) for address in known if not self._stopping.is_set()]
+            except Exception as error:
+                _log(self._chat, error)
+                return False
+        return all(read)
+
+    def _read(self, address: Address) -> bool:
+        began, since = self._now(), max(address.added_at, address.read_until - _OVERLAP)
+        try:
+            missed = sorted(self._chat.history(address, since), key=lambda incoming: incoming.sent_at)
+        except ChannelError as error:
+            if not error.permanent:
+                raise
+            _log(self._chat, error)
+            with transaction.writing(self._database, address.user_id, self._now()) as scope:
+                dispatch.broken(scope, scope.get(Address, address.id), error.cause)
+            return True
+        for incoming in missed:
+            self.store(incoming)
+        with transaction.writing(self._database, address.user_id, self._now()) as scope:
+            scope.get(Address, address.id).read_until = began
+        return True
+
+    def _fill_gaps(self) -> None:
+        pause = _REREAD
+        while self._gap.wait(pause) or True:
+            self._gap.clear()
+            if self._stopping.is_set():
+                return
+            pause = _REREAD if self.catch_up() else _REREAD_AFTER_FAILURE
+
+    def _listen(self) -> None:
+        pause, reported = 0.0, False
+        while not self._stopping.wait(pause):
+            began = monotonic()
+            try:
+                self._chat.listen(Ears(self.store, self._gap.set, self._stopping))
+            except Exception as error:
+                _log(self._chat, error)
+                pause = 0.5 if monotonic() - began > _LONGEST_PAUSE else min(2 * pause + 0.5, _LONGEST_PAUSE)
+                if isinstance(error, ChannelError):
+                    pause = _PAUSE_AFTER_REFUSAL if error.permanent else max(pause, error.retry_after or 0)
+                    reported = error.permanent and (reported or self._report(error.cause))
+
+    def _report(self, cause: str) -> bool:
+        try:
+            with transaction.writing(self._database, OWNER, self._now()) as scope:
+                if (address := deliveries.address_on(scope, self._chat.name)) and address.active:
+                    dispatch.broken(scope, address, cause)
+        except Exception as error:
+            _log(self._chat, error)
+            return False
+        return True
+
+
+def _log(chat: Chat, error: Exception) -> None:
+    log.warning("Listening to %s: %s", chat.title, error if isinstance(error, ChannelError) else type(error).__name__)
