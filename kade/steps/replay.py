@@ -74,12 +74,17 @@ class Player:
 
     def run_until(self, end: datetime) -> None:
         """Do everything that comes due up to and at `end`, each at its own time."""
-        while (at := min(self._first_wake(), self._review_at)) <= end:
+        wake, idle_until = self._first_wake(), self.now
+        while (at := min(wake, self._review_at)) <= end:
             self.now = max(self.now, at)
-            if not due.queue_due(self.runtime):
-                raise RuntimeError("Due work failed; the log names the cause.")
+            if wake <= self.now:
+                if not due.queue_due(self.runtime):
+                    raise RuntimeError("Due work failed; the log names the cause.")
+                wake = self._first_wake()
             if self._review_at <= self.now:
-                review.review(self.runtime, OWNER)
+                # The user does nothing in here, so the last review knows which later ones would find nothing.
+                if idle_until <= self.now:
+                    idle_until = review.review(self.runtime, OWNER).idle_until
                 self._review_at = self.now + self._review_every
         self.now = max(self.now, end)
 
