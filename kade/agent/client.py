@@ -94,7 +94,7 @@ def check(settings: Settings) -> str | None:
     """What is wrong with the model settings, or None if a call of a few tokens gets through."""
     service = endpoint.find(settings)
     if service is None:
-        return "there is no key for the model service: set ANTHROPIC_API_KEY, or OPENROUTER_API_KEY for OpenRouter"
+        return f"there is no key for the model service: {endpoint.NO_KEY}"
     request = Request(settings.kade_model, "", [{"role": "user", "content": "Say OK."}], max_tokens=16)
     try:
         Transport(service, settings.kade_anthropic_version).send(request, time.monotonic() + _CHECK_SECONDS)

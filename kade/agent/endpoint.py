@@ -8,6 +8,7 @@ from kade.settings import Settings
 
 ANTHROPIC = "https://api.anthropic.com"
 OPENROUTER = "https://openrouter.ai/api"
+NO_KEY = "set ANTHROPIC_API_KEY, or OPENROUTER_API_KEY for OpenRouter"
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def clipped(text: str, limit: int) -> str:
 
 
 def abridged(text: str, limit: int) -> str:
-    """As `clipped`, but it loses its middle."""
+    """As `clipped`, but it loses its middle: a question stands at the end."""
     data = " ".join(text.split()).encode()
     if len(data) <= limit:
         return data.decode()

@@ -118,5 +118,7 @@ def _outcome(scope: Scope, exchange: Exchange) -> Answer:
 
 def open_agent(settings: Settings, database: Database, now: Callable[[], datetime], prompts: Prompts) -> Agent | None:
     """None with no key, or when switched off. The SDK is not imported until the first call."""
-    service = endpoint.find(settings) if settings.kade_agent_enabled else None
-    return service and Agent(settings, ModelClient(settings, service, database, now), database, now, prompts)
+    service = endpoint.find(settings)
+    if service is None or not settings.kade_agent_enabled:
+        return None
+    return Agent(settings, ModelClient(settings, service, database, now), database, now, prompts)

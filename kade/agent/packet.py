@@ -4,6 +4,7 @@ Each section has its own allowance of bytes, so the packet has a ceiling however
 """
 
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 
 from kade.agent import lines
 from kade.agent.wire import Json
@@ -43,14 +44,13 @@ def _section(heading: str, rows: Iterable[str], limit: int, tool: str = "") -> l
 def _now(scope: Scope) -> Iterator[str]:
     clock, user = scope.clock, scope.user
     yield f"Now: {clock.local():%A %Y-%m-%dT%H:%M} {user.timezone}"
+    yield "Next days: " + ", ".join(f"{clock.local().date() + timedelta(n):%a %m-%d}" for n in range(1, 8))
     if clock.today != clock.local().date():
         yield f"They are up late: “today” is still {clock.today} and “tomorrow” is {clock.local().date()}."
     if user.med_timezone != user.timezone:
         yield f"Med times are on home time, {user.med_timezone}."
     if end := quiet.until(scope):
         yield f"Quiet until {describe.moment(clock, end)}."
-    if thing := today.next_thing(scope, today.rollup(scope)):
-        yield f"The one thing to do now: {subjects.kind_of(thing)} #{thing.id}"
 
 
 def _state(scope: Scope) -> Iterator[str]:
@@ -61,10 +61,12 @@ def _state(scope: Scope) -> Iterator[str]:
     live = {row.id: row for row in day.overdue_reminders[:3] + reminders.upcoming(scope, 20) + day.overdue_reminders}
     doses = sorted(day.doses, key=lambda dose: abs(dose.due_at - scope.now))
     yield from _now(scope)
-    yield from _section("Meds", (lines.med(scope, med) for med in meds.active(scope)), 1100, "show")
+    if thing := today.next_thing(scope, day):
+        yield f"If asked what to do now: {subjects.kind_of(thing)} #{thing.id}"
+    yield from _section("Meds", (lines.med(scope, med) for med in meds.active(scope)), 1300, "show")
     yield from _section("Today's doses", (lines.dose(scope, dose) for dose in doses), 550, "dose_history")
     heading = f"Todos, {len(top)} of {lists.count_open(scope)} open"
-    yield from _section(heading, (lines.todo(scope, todo) for todo in top), 2000, "search_todos")
+    yield from _section(heading, (lines.todo(scope, todo) for todo in top), 2300, "search_todos")
     yield from _section("Other todos due", (lines.todo(scope, todo) for todo in dated), 300, "search_todos")
     yield from _section("Other vague todos", (lines.todo(scope, todo) for todo in vague), 300, "search_todos")
     yield from _section("Snoozed todos", (lines.todo(scope, todo) for todo in lists.snoozed(scope, 5)), 200, "show")
@@ -83,16 +85,20 @@ def _memory(scope: Scope, inbound: Inbound) -> Iterator[str]:
 def _chat(scope: Scope, inbound: Inbound) -> Iterator[str]:
     """Quoted rather than sent as earlier turns, from which a model learns to write receipts of its own."""
     history = inbound.steering.history if inbound.steering else ()
-    said = [("Kade" if one.role == "assistant" else "User", one.content) for one in history] or _stored(scope)
-    # The latest two keep their end, where a question stands; a reply to it makes no sense without.
-    latest_first = (
-        f"{who}: {lines.abridged(text, 500 if age < 2 else 200)}" for age, (who, text) in enumerate(reversed(said))
-    )
-    if kept := lines.fitted(latest_first, 1600, "…"):
-        yield from ["[Recent conversation]", *reversed(kept)]
+    given = [("Kade" if one.role == "assistant" else "User", one.content) for one in history]
+    yield from _quoted("Recent conversation", _stored(scope), 700 if given else 1500)
+    yield from _quoted("Conversation passed with this message", given, 1500)
     if message := scope.find(Message, inbound.reply_to):
         about = [f"{s.kind} #{s.row_id}" for s in subjects.of_message(scope, message.id) if s.kind is not Kind.CHANGE]
         yield from ["[They are replying to]", f"{lines.abridged(message.text, 300)} {', '.join(about[:10])}".strip()]
+
+
+def _quoted(heading: str, said: list[tuple[str, str]], limit: int) -> list[str]:
+    latest_first = (
+        f"{who}: {lines.abridged(text, 500 if age < 2 else 200)}" for age, (who, text) in enumerate(reversed(said))
+    )
+    kept = lines.fitted(latest_first, limit, "…")
+    return [f"[{heading}]", *reversed(kept)] if kept else []
 
 
 def _stored(scope: Scope) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, ConfigDict, create_model, model_validator
 
 from kade.agent.wire import Json
 from kade.domain import inbox
@@ -57,6 +57,11 @@ class Turn:
 class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_left_out(cls, values: object) -> object:
+        return given(**values) if isinstance(values, dict) else values
+
 
 class Tool:
     def __init__(self, function: Callable[..., Result]) -> None:
@@ -82,10 +87,8 @@ class Tool:
             "input_schema": _plain(schema, schema.get("$defs", {})),
         }
 
-    def __call__(self, scope: Scope, turn: Turn, given: object) -> Result:
-        if isinstance(given, dict):
-            given = {name: value for name, value in given.items() if value is not None}
-        arguments = dict(self._arguments.model_validate(given))
+    def __call__(self, scope: Scope, turn: Turn, values: object) -> Result:
+        arguments = dict(self._arguments.model_validate(values))
         return self._function(scope, **arguments, **({"turn": turn} if "turn" in self._parameters else {}))
 
 

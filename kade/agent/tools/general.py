@@ -1,6 +1,6 @@
 """Tools for quiet, travel, preferences, undo and the lists that the packet cuts short."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from kade.agent import lines
 from kade.agent.tools import times as when
@@ -11,7 +11,7 @@ from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.preferences import Preferences
 
-Preference = Literal[tuple(Preferences.model_fields)]  # type: ignore[valid-type]
+Preference: TypeAlias = Literal[tuple(Preferences.model_fields)]  # type: ignore[valid-type]
 _NOTHING = ("", "off", "none", "default")
 _LISTED = 100
 
@@ -43,16 +43,11 @@ def move_meds_to_local_time(scope: Scope, turn: Turn) -> None:
 
 def set_preference(scope: Scope, name: Preference, value: str) -> None:
     """value: a number, HH:MM, "15,45" or "off"."""
-    value, old = value.strip(), getattr(scope.preferences, name)
-    new: object = None if value.lower() in _NOTHING else value
-    if isinstance(old, tuple):
+    value = value.strip().lower()
+    new: object = None if value in _NOTHING else value.zfill(5) if ":" in value else value
+    if isinstance(getattr(scope.preferences, name), tuple):
         new = value.strip("[]").replace(",", " ").split() if new else ()
-    elif new and name in _TIMES_OF_DAY:
-        new = when.time_of_day(value, "value")
     users.set_preferences(scope, **{name: new})
-
-
-_TIMES_OF_DAY = {name for name, field in Preferences.model_fields.items() if "time" in str(field.annotation)}
 
 
 def undo(scope: Scope) -> None:

@@ -47,9 +47,14 @@ def save_med(
 ) -> Result:
     """Add, edit, pause or deactivate a med. times (the whole list; ask if am or pm is unclear) fall daily or by
     repeat; or every_hours counts from the last dose taken; times=[] is as needed. days_on/off: a cycle from
-    repeat.starts_on. critical: never held by quiet. Use only the user's own amounts and limits."""
+    repeat.starts_on. A course ends on repeat.ends_on. taper: amounts by date. critical: never held by
+    quiet. Use only the user's own amounts and limits."""
     med = None if id is None else scope.get(Med, id)
+    if med is None and times is None and not every_hours:
+        raise Refusal(Reason.INVALID, "Give times, every_hours, or times=[] for as needed. If unsure, ask.", "times")
     old = med.schedule if med else Schedule()
+    if med and amount and amount != med.amount:  # Each time's own amount would hide the new one.
+        old = old.but(times=[one.but(amount="", units=None) for one in old.times])
     limits = given(every_hours=every_hours, min_gap_hours=min_gap_hours, max_per_day=max_per_day)
     plan = {field: value or None for field, value in limits.items()}
     if times is not None:
@@ -99,7 +104,7 @@ def _dose_times(old: tuple[DoseTime, ...], new: list[MedTime]) -> list[DoseTime]
 
 
 def set_stock(scope: Scope, med_id: int, left: float | None = None, refill: float | None = None) -> None:
-    """left: the pills there are now (-1 stops counting). refill: pills added."""
+    """left: the pills there are now (-1 stops counting). refill: pills added; ask how many."""
     med = scope.get(Med, med_id)
     if refill is not None and left is None:
         stock.refill(scope, med, refill)

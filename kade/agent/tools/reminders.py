@@ -7,6 +7,7 @@ from kade.agent.tools import times as when
 from kade.agent.tools.base import Result, needed
 from kade.agent.tools.times import Repeat, TimeOfDay
 from kade.domain import habits, reminders, subjects
+from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.choices import Progress, Verb
 from kade.models.meds import Dose
@@ -37,10 +38,12 @@ def save_reminder(
     nag: bool | None = None,
     status: Literal["done", "skipped", "cancelled"] | None = None,
 ) -> Result:
-    """Set, move, answer or cancel a reminder. at: once, or moves only the next one. repeat with times: recurring
-    (nth: -1 is a month's last). nag: until answered. With no time, make a todo instead."""
+    """Set, move, answer or cancel a reminder. at: once, or moves only the next one. repeat with times: recurring.
+    nag: until answered. With no time, make a todo instead."""
     row = None if id is None else scope.get(Reminder, id)
     moment = when.moment(scope.clock, at, "at") if at else None
+    if times and not (repeat or (row and row.repeat)):
+        raise Refusal(Reason.INVALID, "times needs repeat. For one time only, give at.", "times")
     pattern = _recurrence(scope, row.repeat if row else None, repeat, times)
     if row is None:
         return reminders.add(scope, needed("text", text), moment, pattern, bool(nag))
@@ -86,7 +89,7 @@ def save_habit(
     times: list[TimeOfDay] | None = None,
     delete: bool = False,
 ) -> Result:
-    """Create, update or delete a habit (daily by default)."""
+    """Create, update or delete a habit, whose progress is tracked (daily by default)."""
     habit = None if id is None else habits.get(scope, id)
     pattern = _recurrence(scope, habit.repeat if habit else None, repeat, times)
     if habit is None:

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, TypeAdapter
 
 from kade.agent.tools.base import Arguments
 from kade.domain.errors import Reason, Refusal
@@ -15,7 +15,9 @@ from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit
 FORMATS = (
     "A day is YYYY-MM-DD and a time of day HH:MM (24h). A moment (at, until, first_at) is local YYYY-MM-DDTHH:MM, "
     "plus a space and an IANA zone if the user named one, or an offset from now: +45m, +1h30m, -20m. "
-    "Never convert zones yourself."
+    "Never convert zones yourself. A bare hour is its next occurrence if within 3 hours, else its next from 07:00 "
+    'to 22:59. save_ tools create without an id; with one, what you leave out stays and "" clears. repeat is '
+    "every N units (minute too), on weekdays, a month_day or the nth weekday (-1: last)."
 )
 _OFFSET = re.compile(r"([+-])(?=\d)(?:(\d{1,4})d)?(?:(\d{1,5})h)?(?:(\d{1,6})m)?(?:(\d{1,6})s)?")
 _LOCAL = re.compile(r"((?:19|20|21)\d\d-\d\d-\d\d)(?:[T ](\d\d:\d\d\S*))?(?: (\S+))?")
@@ -34,11 +36,10 @@ def _time_of_day(value: object) -> str:
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 
 
-def time_of_day(text: str, field: str) -> str:
-    try:
-        return _time_of_day(text)
-    except ValueError:
-        raise Refusal(Reason.INVALID, "A time of day is HH:MM.", field) from None
+def bare_day(text: str | None) -> date | None:
+    """The day, if the text gives no more than that."""
+    parts = _LOCAL.fullmatch((text or "").strip())
+    return TypeAdapter(Day).validate_python(parts[1]) if parts and not parts[2] else None
 
 
 def moment(clock: Clock, text: str, field: str) -> datetime:
@@ -79,8 +80,11 @@ class Repeat(Arguments):
     ends_on: DayOrNone | None = None
 
     def recurrence(self, clock: Clock, old: Recurrence | None = None, **more: object) -> Recurrence:
-        """A new pattern keeps the old one's end and a start still to come, so "weekdays only" cannot prolong a course."""
+        """A new pattern keeps the old one's dates, so "weekdays only" cannot prolong a course."""
         old = old or Recurrence()
+        ends_on = old.ends_on if self.ends_on is None else self.ends_on or None
+        if self.model_fields_set and self.model_fields_set <= {"starts_on", "ends_on"}:
+            return old.but(starts_on=self.starts_on or old.starts_on, ends_on=ends_on, **more)
         if self.nth and len(set(self.weekdays or ())) != 1:
             raise Refusal(Reason.INVALID, "nth needs exactly one weekday.", "repeat.nth")
         still_to_come = old.starts_on if old.starts_on and old.starts_on > clock.local().date() + timedelta(1) else None
@@ -91,5 +95,5 @@ class Repeat(Arguments):
             month_day=self.month_day,
             nth=self.nth,
             starts_on=self.starts_on or still_to_come,
-            ends_on=old.ends_on if self.ends_on is None else self.ends_on or None,
+            ends_on=ends_on,
         ).but(**more)

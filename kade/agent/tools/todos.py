@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from pydantic import Field
+from sqlmodel import col
 
 from kade.agent import lines
 from kade.agent.tools.base import Result, given, needed, or_none
@@ -10,7 +11,10 @@ from kade.agent.tools.times import DayOrNone
 from kade.domain import todo_lists, todos
 from kade.domain.scope import Scope
 from kade.models.choices import Bucket, Clarity
-from kade.models.todos import Todo
+from kade.models.todos import Project, Todo
+
+_FOUND = 200
+"""More than fit in a result, so that a cut is always marked."""
 
 
 def save_todo(
@@ -25,8 +29,8 @@ def save_todo(
     steps_done: list[int] | None = None,
     status: Literal["open", "deleted"] | None = None,
 ) -> Result:
-    """Create or update a todo. Set bucket only when asked. vague: unclear what to do; then ask one question.
-    steps replaces all; the first takes 2 minutes. steps_done: their numbers, from 1."""
+    """Create or update a todo. Set bucket only when asked. vague: unclear what to do; save it, then ask one
+    question. steps: a few concrete ones, replacing all; the first takes 2 minutes. steps_done: numbers, from 1."""
     changes = given(title=title, bucket=bucket)
     if vague is not None:
         changes["clarity"] = Clarity.VAGUE if vague else Clarity.CLEAR
@@ -55,13 +59,18 @@ def complete_todos(scope: Scope, ids: Annotated[list[int], Field(min_length=1, m
 
 
 def search_todos(scope: Scope, words: str = "", project_id: int | None = None, include_done: bool = False) -> Result:
-    """Find todos not shown, with their steps, by a word or two of the title or by project."""
+    """Find todos not shown, with their steps, by a word or two of the title or by project. include_done
+    alone lists the latest finished."""
     if project_id is not None:
-        found = todo_lists.in_project(scope, project_id, finished=include_done)
+        wanted = [Todo.project_id == scope.get(Project, project_id).id, *[todo_lists.UNFINISHED] * (not include_done)]
+        found = scope.all(scope.select(Todo, *wanted).order_by(col(Todo.id).desc()).limit(_FOUND))
     elif words.strip():
-        found = todo_lists.search(scope, words[:200], finished=include_done)
+        found = todo_lists.search(scope, words[:200], finished=include_done, limit=_FOUND)
+    elif include_done:
+        done_at = col(Todo.done_at)
+        found = scope.all(scope.select(Todo, done_at.is_not(None)).order_by(done_at.desc()).limit(_FOUND))
     else:
-        found = todo_lists.recently_done(scope) if include_done else todo_lists.top(scope, 50)
+        found = todo_lists.top(scope, _FOUND)
     return or_none([lines.todo(scope, todo, whole=True) for todo in found])
 
 

@@ -1,0 +1,1 @@
+"""`kade eval`: conversations with the configured model, graded by what was stored."""

@@ -1,0 +1,81 @@
+"""Playing one case through the real steps, on a database of its own."""
+
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from kade.agent import toolbox
+from kade.agent.loop import Agent
+from kade.agent.tools.base import Turn
+from kade.domain import inbox, spend
+from kade.evaluation import facts, grading
+from kade.evaluation.cases import SET_UP_AT, ZONE, Case
+from kade.models.choices import ChannelName, InboundKind
+from kade.models.database import Database
+from kade.models.messages import Inbound
+from kade.models.users import OWNER
+from kade.settings import Settings
+from kade.steps import inbound
+from kade.steps.replay import Player
+from kade.steps.runtime import Runtime
+
+
+@dataclass(frozen=True)
+class Graded:
+    faults: list[str]
+    seconds: list[float]
+    """For each message, from storing it to the model's last word."""
+    spent: spend.Totals
+
+
+def run(settings: Settings, case: Case) -> Graded:
+    """Every message goes straight to the model, because the rules would answer many of them for it."""
+    with closing(Database.throwaway()) as database:
+        runtime = Runtime(settings, database)
+        agent = _set_up(runtime, case)
+        before, seconds, faults = _snapshot(runtime), [], []
+        for number, text in enumerate(case.say):
+            with runtime.writing(OWNER) as scope:
+                kind = InboundKind.VOICE if case.voice else InboundKind.TEXT
+                stored = inbox.receive(scope, ChannelName.LOCAL, str(number), text, kind=kind)
+            started = time.perf_counter()
+            answer = agent.answer(OWNER, stored.id)
+            seconds.append(time.perf_counter() - started)
+            if answer.failure:
+                faults = [answer.failure]
+                break
+            inbound.answer_by_model(runtime, stored.id)  # It finds the loop recorded, and only sends the reply.
+        with runtime.reading(OWNER) as scope:
+            faults = faults or grading.faults(case.expect, before, facts.snapshot(scope))
+            if case.asks and not faults and scope.user.question is None:
+                faults = ["wanted a question"]
+            return Graded(faults, seconds, spend.month(scope))
+
+
+def _set_up(runtime: Runtime, case: Case) -> Agent:
+    """The model is off meanwhile, so that the hourly review costs nothing."""
+    agent, runtime.agent = runtime.agent, None
+    assert agent, "the caller has checked the settings"
+    player = Player(runtime, ZONE, _instant(SET_UP_AT))
+    for call in case.given:
+        with runtime.writing(OWNER) as scope:
+            unsaid = Inbound(
+                user_id=OWNER, channel=ChannelName.LOCAL, external_id="", sent_at=scope.now, received_at=scope.now
+            )
+            turn = Turn(unsaid, 0, [])
+            toolbox.TOOLS[call["tool"]](scope, turn, {name: value for name, value in call.items() if name != "tool"})
+    player.run_until(_instant(case.at))
+    runtime.agent = agent
+    agent.client.warm_up()
+    return agent
+
+
+def _instant(local: datetime) -> datetime:
+    return local.replace(tzinfo=ZoneInfo(ZONE)).astimezone(UTC)
+
+
+def _snapshot(runtime: Runtime) -> facts.Snapshot:
+    with runtime.reading(OWNER) as scope:
+        return facts.snapshot(scope)
