@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
+from kade.channels.base import ChannelError
 from kade.conversation.phrases import NO_CHANGES
 from kade.domain import describe, inbox, meds, outbox, todo_lists
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.messages import Inbound
 from kade.speech import recordings
-from kade.speech.errors import FIRST_IS_SLOW, NO_SPEECH, BadAudio
+from kade.speech.errors import FIRST_IS_SLOW, MAX_BYTES, NO_SPEECH, BadAudio
 from kade.steps.inbound import decline
 from kade.steps.runtime import Runtime
 
@@ -25,9 +26,8 @@ _ORPHAN_LIFE = timedelta(hours=1)
 def store_upload(runtime: Runtime, stream: BinaryIO) -> str:
     """Save a recording, and return what `Inbound.audio` should hold. Raises `BadAudio` past the size limit."""
     name = f"upload-{uuid4().hex}"
-    with recordings.saving(_folder(runtime) / name) as write:
-        while block := stream.read(2**20):
-            write(block)
+    with recordings.saving(_folder(runtime) / name) as file:
+        recordings.copy(stream, file)
     return name
 
 
@@ -102,9 +102,13 @@ def _refuse(runtime: Runtime, memo: Inbound, text: str) -> None:
 def _fetched(runtime: Runtime, memo: Inbound) -> Path:
     file = _file(runtime, memo)
     if memo.channel is not ChannelName.LOCAL and not file.exists():
-        with recordings.saving(file) as write:
-            for block in runtime.channels.download(memo.channel, str(memo.audio)):
-                write(block)
+        try:
+            with recordings.saving(file) as target:
+                runtime.channels.download(memo.channel, str(memo.audio), target, MAX_BYTES)
+        except ChannelError as error:
+            if error.permanent:
+                raise BadAudio(error.cause) from None
+            raise
     return file
 
 
