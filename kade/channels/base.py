@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from threading import Event
-from typing import BinaryIO, ClassVar
+from typing import BinaryIO, ClassVar, Self
 
 from kade.domain.cards import Item
 from kade.models.choices import ChannelName, InboundKind, MessageKind
@@ -60,6 +60,14 @@ class Finding:
     ok: bool
     text: str
     mend: str = ""
+    unpaired: bool = False
+    """The tokens may be fine: what is wrong is who the owner is."""
+
+    @classmethod
+    def failure(cls, channel: ChannelName, error: ChannelError, mend: str, *, unpaired: bool = False) -> Self:
+        if error.permanent:
+            return cls(channel, False, error.cause, mend, unpaired)
+        return cls(channel, False, error.cause, "Check the connection, and try again.")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,52 @@
+"""Reading what Discord sends, and drawing Kade's buttons."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import discord
+
+from kade.channels.base import Incoming, Part
+from kade.domain.describe import shortened
+from kade.models.choices import InboundKind, Verb
+
+CHECK_MARKS = ("✅", "✔️", "☑️")
+_FROM_A_PERSON = (discord.MessageType.default, discord.MessageType.reply)
+_LONGEST_LABEL = 76
+
+
+def in_message(message: discord.Message) -> Iterator[Incoming]:
+    if message.author.bot or message.guild or message.type not in _FROM_A_PERSON:
+        return
+    user, at, text = str(message.author.id), message.created_at, message.content
+    parent = str(message.reference.message_id) if message.reference else None
+    recordings = [file.url for file in message.attachments if (file.content_type or "").startswith("audio/")]
+    for index, url in enumerate(recordings):
+        yield Incoming(user, f"{message.id} {index}", at, "" if index else text, InboundKind.VOICE, url, parent)
+    if not recordings:
+        shared = [f"{file.filename} {message.jump_url}" for file in message.attachments]
+        shared += [forwarded.content for forwarded in message.message_snapshots]
+        kept = "\n".join(f"Shared: {line}" for line in shared)
+        yield Incoming(user, str(message.id), at, text or kept, in_reply_to=parent)
+
+
+def check_mark(user_id: int | str, message_id: int, at: datetime) -> Incoming:
+    return Incoming(str(user_id), f"{message_id} check", at, kind=InboundKind.CHECK_MARK, in_reply_to=str(message_id))
+
+
+def press(interaction: discord.Interaction) -> Incoming:
+    action = str((interaction.data or {}).get("custom_id", ""))
+    return Incoming(str(interaction.user.id), str(interaction.id), interaction.created_at, action, InboundKind.BUTTON)
+
+
+def buttons(part: Part) -> discord.ui.View:
+    """One row for each item. Its name and its answer are shown on a button that cannot be pressed."""
+    view = discord.ui.View(timeout=None)
+    for row, item in enumerate(part.items):
+        name = shortened(item.label, 40) if len(part.items) > 1 else ""
+        if caption := ": ".join(filter(None, [name, item.outcome])):
+            view.add_item(discord.ui.Button(label=shortened(caption, _LONGEST_LABEL), disabled=True, row=row))
+        for button in item.buttons:
+            style = discord.ButtonStyle.success if button.verb is Verb.DONE else discord.ButtonStyle.secondary
+            view.add_item(discord.ui.Button(label=button.label, custom_id=button.action, style=style, row=row))
+    view.stop()  # Presses are handled by their id, so discord.py need not remember each view for ever.
+    return view

@@ -1,0 +1,63 @@
+"""Reading what Slack sends, live or from history. Both give a thing the same id, so it acts once."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from kade.channels.base import Incoming
+from kade.channels.slack.markup import plain
+from kade.models.choices import InboundKind
+
+Json = dict[str, Any]
+_CHECK_MARKS = ("white_check_mark", "heavy_check_mark", "ballot_box_with_check")
+_FROM_A_PERSON = (None, "file_share", "thread_broadcast", "me_message")
+_AUDIO_TYPES = ("m4a", "mp4", "webm", "ogg", "opus", "mp3", "wav", "flac")
+
+
+def instant(ts: str) -> datetime:
+    return datetime.fromtimestamp(float(ts), UTC)
+
+
+def in_envelope(payload: Json) -> Iterator[Incoming]:
+    event = payload.get("event", {})
+    if payload.get("type") == "block_actions":
+        for action in payload["actions"]:
+            at, pressed = action["action_ts"], action.get("value", "")
+            yield Incoming(payload["user"]["id"], f"{at} {pressed}", instant(at), pressed, InboundKind.BUTTON)
+    elif event.get("type") == "message" and event.get("channel_type") == "im":
+        yield from in_message(event)
+    elif event.get("type") == "reaction_added" and event["reaction"] in _CHECK_MARKS and "ts" in event["item"]:
+        yield _check_mark(event["user"], event["item"]["ts"], instant(event["event_ts"]))
+
+
+def in_message(message: Json) -> Iterator[Incoming]:
+    if message.get("bot_id") or message.get("subtype") not in _FROM_A_PERSON or "user" not in message:
+        return
+    user, ts, text, files = message["user"], message["ts"], plain(message.get("text", "")), message.get("files", [])
+    parent = message.get("thread_ts") if message.get("thread_ts") != ts else None
+    recordings = [file["url_private_download"] for file in files if _is_audio(file)]
+    for index, url in enumerate(recordings):
+        yield Incoming(user, f"{ts} {index}", instant(ts), "" if index else text, InboundKind.VOICE, url, parent)
+    if not recordings:
+        # A photo or a forwarded message with no words is still something the user wanted kept.
+        shared = [f"{file.get('name', 'A file')} {file.get('permalink', '')}" for file in files]
+        shared += [plain(one.get("text", "")) for one in message.get("attachments", [])]
+        kept = "\n".join(f"Shared: {line}" for line in shared)
+        yield Incoming(user, ts, instant(ts), text or kept, in_reply_to=parent)
+
+
+def check_marks_on(message: Json, not_before: datetime) -> Iterator[Incoming]:
+    """History does not say when a reaction was made, so it is given the earliest time it can have."""
+    for reaction in message.get("reactions", []):
+        if reaction["name"] in _CHECK_MARKS:
+            at = max(instant(message["ts"]), not_before)
+            yield from (_check_mark(user, message["ts"], at) for user in reaction["users"])
+
+
+def _check_mark(user: str, ts: str, at: datetime) -> Incoming:
+    return Incoming(user, f"{ts} check", at, kind=InboundKind.CHECK_MARK, in_reply_to=ts)
+
+
+def _is_audio(file: Json) -> bool:
+    sounds = file.get("subtype") == "slack_audio" or file.get("mimetype", "").startswith("audio/")
+    return "url_private_download" in file and (sounds or file.get("filetype") in _AUDIO_TYPES)

@@ -1,0 +1,59 @@
+"""Plain text to Slack's markup, and back."""
+
+import html
+import re
+from typing import Any
+
+from kade.channels.base import Part
+from kade.domain.cards import Item
+from kade.models.choices import Verb
+
+_LINK = re.compile(r"""(https?://[^\s<>"“”]*[^\s<>"“”.,;:!?)'’…])""")
+_BRACKETED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+
+
+def escape(text: str) -> str:
+    return html.escape(text, quote=False)
+
+
+def plain(text: str) -> str:
+    """What the user typed, before Slack turned it into links and entities."""
+    return _BRACKETED.sub(_as_typed, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _as_typed(match: re.Match[str]) -> str:
+    target, label = match.groups()
+    if target.startswith(("@", "#")):
+        return target[0] + (label or target[1:])
+    if target.startswith("!"):
+        return label or f"@{target[1:]}"
+    bare = re.sub(r"^(https?://|mailto:|tel:)", "", target)
+    if not label:
+        return target if "://" in target else bare
+    return label if label in (target, bare) or target.startswith("tel:") else f"{label} ({target})"
+
+
+def blocks(part: Part) -> list[dict[str, Any]]:
+    """Rich text is the one kind of block that shows * and _ as they are and still has links."""
+    runs = [
+        {"type": "link", "url": run} if index % 2 else {"type": "text", "text": run}
+        for index, run in enumerate(_LINK.split(part.text))
+        if run
+    ]
+    body = {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": runs}]}
+    return [body, *(block for item in part.items for block in _item(item, named=len(part.items) > 1))]
+
+
+def _item(item: Item, *, named: bool) -> list[dict[str, Any]]:
+    caption = ": ".join(filter(None, [item.label if named else "", item.outcome]))
+    buttons = [
+        {"type": "button", "text": _label(button.label), "action_id": button.action, "value": button.action}
+        | ({"style": "primary"} if button.verb is Verb.DONE else {})
+        for button in item.buttons
+    ]
+    rows = {"context": [_label(escape(caption))] if caption else [], "actions": buttons}
+    return [{"type": kind, "elements": elements} for kind, elements in rows.items() if elements]
+
+
+def _label(text: str) -> dict[str, Any]:
+    return {"type": "plain_text", "text": text, "emoji": False}
