@@ -24,11 +24,17 @@ from kade.models.recurrence import Unit
 
 ZONE = ZoneInfo("America/Phoenix")  # No clock changes, so that expected values are plain arithmetic.
 NOW = datetime(2027, 1, 12, 4, 30)
+MIDDAY = NOW.replace(hour=12)
 HALVES = {"held-out": slice(1, None, 2), "tuning": slice(0, None, 2), "all": slice(None)}
+VERDICTS = ("right", "declined", "wrong")
 OTHER_DOMAINS = ("weather", "music", "navigation", "event", "messaging")
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 PERIODS = {"D": (Unit.DAY, 1), "W": (Unit.WEEK, 1), "M": (Unit.MONTH, 1), "Y": (Unit.YEAR, 1)}
-CLOCK_TIME = re.compile(r"\b(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b|\b(noon|midnight)|\b(\d{1,2}):(\d\d)|\bat (\d{1,2})\b")
+CLOCK_TIME = re.compile(
+    r"\b(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b|\b(noon|midnight)|\b(\d{1,2}):(\d\d)"
+    r"|\bat (\d{1,2})\b(?![:.]\d| ?[ap]\.?m)"
+)
+NOT_AT = re.compile(r"\b(before|after|prior|from|between|until)\b")
 
 
 @dataclass(frozen=True)
@@ -94,12 +100,12 @@ def times(folder: Path, half: slice) -> Iterator[Outcome]:
 
 
 def durations(folder: Path, half: slice) -> Iterator[Outcome]:
-    """Whole days are right on the day, at any hour; months and years within the source's 30 and 365 day rounding."""
+    """Exact to the second, but for months and years, which the source counts as 30 and 365 days."""
     for phrase, value, _ in specs(folder, "Duration", half):
         length = timedelta(seconds=float(value["FutureResolution"]["duration"]))
-        slack = timedelta(hours=12) + length / 50 if length.days else timedelta(seconds=1)
-        got = reminder(f"remind me in {phrase} to stretch")
-        yield judged(phrase, got, got and got.text == "stretch" and abs(due(got) - NOW - length) <= slack)
+        slack = timedelta(1) + length / 50 if re.search("month|year|decade", phrase) else timedelta(seconds=1)
+        got = reminder(f"remind me in {phrase} to stretch", MIDDAY)
+        yield judged(phrase, got, got and got.text == "stretch" and abs(due(got) - MIDDAY - length) <= slack)
 
 
 def recurrences(folder: Path, half: slice) -> Iterator[Outcome]:
@@ -171,15 +177,21 @@ def content(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.lower())) - {"a", "an", "the", "my", "to", "i", "that", "have", "is"}
 
 
+def time_label(parse: str) -> str:
+    """The reminder's own time or, where it has none, that of the thing to be reminded of."""
+    outer = re.sub(r"\[IN:(?!CREATE_REMINDER)(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]", "", parse)
+    return " ".join(slots(outer, "DATE_TIME") or slots(parse, "DATE_TIME")).lower()
+
+
 def own_reminders(rows: list[tuple[str, str, str]]) -> Iterator[Outcome]:
+    """The text is right if it has the labelled words and no others, times aside."""
     for text, parse, _ in rows:
-        label = " ".join(slots(parse, "DATE_TIME")).lower()
-        mine = all(who.lower() in ("me", "my", "i", "myself") for who in slots(parse, "PERSON_REMINDED"))
-        if parse.startswith("[IN:CREATE_REMINDER") and mine and "RECURRING" not in parse and CLOCK_TIME.search(label):
-            got = reminder(text)
-            wanted = content(" ".join(slots(parse, "TODO"))) - content(label)
-            right = got and content(got.text) - content(label) == wanted and not got.when.repeat
-            yield judged(text, got, got and right and fits_label(due(got), label))
+        label = time_label(parse)
+        if not_for_oneself(parse) or "RECURRING" in parse or NOT_AT.search(label) or not CLOCK_TIME.search(label):
+            continue
+        got, timing = reminder(text), content(" ".join(slots(parse, "DATE_TIME")))
+        right = got and content(got.text) - timing == content(" ".join(slots(parse, "TODO"))) - timing
+        yield judged(text, got, got and right and not got.when.repeat and fits_label(due(got), label))
 
 
 def must_set_nothing(texts: list[str]) -> Iterator[Outcome]:
@@ -195,7 +207,7 @@ def not_for_oneself(parse: str) -> bool:
 
 def report(name: str, outcomes: list[Outcome], show: bool) -> None:
     counts = Counter(outcome.verdict for outcome in outcomes)
-    shares = (f"{counts[each]:5} {each} ({counts[each] / len(outcomes):6.1%})" for each in ("right", "declined", "wrong"))
+    shares = (f"{counts[each]:5} {each} ({counts[each] / len(outcomes):6.1%})" for each in VERDICTS)
     print(f"{name:38}{len(outcomes):5}", *shares)
     for outcome in outcomes if show else ():
         if outcome.verdict != "right":
@@ -209,7 +221,7 @@ def speed(texts: list[str]) -> None:
         read(text, clock_at(NOW))
         costs.append(1000 * (process_time() - start))
     first, slowest = costs[0], statistics.quantiles(costs[1:], n=100)[-1]
-    print(f"CPU ms: first message {first:.0f}, then median {statistics.median(costs):.1f}, 99th percentile {slowest:.1f}")
+    print(f"CPU ms: first {first:.0f}, then median {statistics.median(costs):.1f}, 99th percentile {slowest:.1f}")
 
 
 def main() -> None:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import date
 
-from dateutil.relativedelta import relativedelta
 from lark import Token, v_args
 
 from kade.language.clock_tree import ClockTree
-from kade.language.phrase import Phrase, is_whole_days, minutes_in
+from kade.language.length import Length
+from kade.language.phrase import Phrase
 from kade.models.recurrence import Unit
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -22,6 +22,7 @@ _ADVERBS = {
     "fortnightly": (2, "week"),
     "monthly": (1, "month"),
     "quarterly": (3, "month"),
+    "semiannually": (6, "month"),
     "annually": (1, "year"),
 }
 
@@ -36,6 +37,11 @@ class CalendarTree(ClockTree):
         return sum(parts, Phrase())
 
     phrase = part = day = merged
+
+    def day_for(self, day: Phrase, times: Phrase) -> Phrase:
+        if times.loose:
+            raise ValueError("a table for 4")
+        return day + times
 
     def daypart(self, word: str) -> Phrase:
         return Phrase(daypart=str(word))
@@ -103,31 +109,39 @@ class CalendarTree(ClockTree):
         start, end = WEEKDAYS.index(first[:3]), WEEKDAYS.index(last[:3])
         return Phrase(weekdays=tuple(sorted((start + step) % 7 for step in range((end - start) % 7 + 1))))
 
-    def ahead(self, length: relativedelta) -> Phrase:
+    def ahead(self, length: Length) -> Phrase:
         return Phrase(ahead=length)
 
-    def ago(self, length: relativedelta) -> Phrase:
+    def minutes_ahead(self, count: str) -> Phrase:
+        if int(count) % 5 or not int(count):
+            raise ValueError("only round numbers are minutes unsaid")
+        return Phrase(ahead=Length(seconds=60 * int(count)), loose=True)
+
+    def ago(self, length: Length) -> Phrase:
         return Phrase(ago=length)
 
-    def shifted(self, length: relativedelta, day: Phrase) -> Phrase:
-        if not is_whole_days(length):
+    def shifted(self, length: Length, day: Phrase) -> Phrase:
+        if not length.is_whole_days:
             raise ValueError("hours from a day")
         return day + Phrase(shift=length)
 
-    def every_duration(self, length: relativedelta) -> Phrase:
-        if months := length.years * 12 + length.months:
-            if length != relativedelta(months=months):
+    def every_duration(self, length: Length) -> Phrase:
+        if months := length.months:
+            if length != Length(months=months):
                 raise ValueError("months and days")
             return Phrase(unit=Unit.MONTH, every=months) if months % 12 else Phrase(unit=Unit.YEAR, every=months // 12)
-        if length.seconds:
+        if length.seconds % 60:
             raise ValueError("too often")
-        if not is_whole_days(length):
-            return Phrase(unit=Unit.MINUTE, every=int(minutes_in(length)))
+        if not length.is_whole_days:
+            return Phrase(unit=Unit.MINUTE, every=int(length.minutes))
         weeks, days = divmod(length.days, 7)
         return Phrase(unit=Unit.DAY, every=length.days) if days else Phrase(unit=Unit.WEEK, every=weeks)
 
     def every_unit(self, unit: str, count: int = 1) -> Phrase:
         return self.every_duration(self.duration(self.stretch(count, unit)))
+
+    def every_quarter(self) -> Phrase:
+        return self.adverb("quarterly")
 
     def every_other(self, unit: str) -> Phrase:
         return self.every_unit(unit, 2)
@@ -166,6 +180,9 @@ class CalendarTree(ClockTree):
     def month_end(self) -> Phrase:
         return self.monthly_on("31")
 
+    def month_start(self) -> Phrase:
+        return self.monthly_on("1")
+
     def yearly_on(self, day: Phrase) -> Phrase:
         return day + Phrase(unit=Unit.YEAR)
 
@@ -183,6 +200,9 @@ class CalendarTree(ClockTree):
     def starts(self, *parts: Phrase) -> Phrase:
         return Phrase(starts=self.merged(*parts))
 
+    def starts_now(self) -> Phrase:
+        return Phrase(starts=Phrase(ahead=Length()))
+
     def ends(self, day: Phrase) -> Phrase:
         return Phrase(ends=day)
 
@@ -192,7 +212,7 @@ class CalendarTree(ClockTree):
     def window(self, first: Phrase, last: Phrase) -> Phrase:
         return Phrase(window=(first.settled_times()[0], last.settled_times()[0]))
 
-    def length(self, length: relativedelta) -> Phrase:
-        if not is_whole_days(length):
+    def length(self, length: Length) -> Phrase:
+        if not length.is_whole_days:
             raise ValueError("how long a thing takes, not how long it repeats")
         return Phrase(length=length)

@@ -4,14 +4,15 @@ import re
 from datetime import time
 from typing import Any, NamedTuple
 
-from dateutil.relativedelta import relativedelta
 from lark import Token, Transformer, v_args
 
 from kade.language.intents import SaidTime
+from kade.language.length import Length
 from kade.language.phrase import DAYPARTS, Phrase, settle
 
-_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "h": 3600, "day": 86_400, "week": 604_800, "fortnight": 1_209_600}
-_MONTHS = {"month": 1, "year": 12}
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "h": 3600}
+_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+_MONTHS = {"month": 1, "year": 12, "decade": 120}
 
 
 class Face(NamedTuple):
@@ -34,12 +35,15 @@ def _named_hour(hour: str) -> Face:
     return Face(12 * (hour == "noon"), certain=True, label=str(hour)) if hour.isalpha() else _face(hour)
 
 
-def _length(count: float, unit: str) -> relativedelta:
+def _length(count: float, unit: str) -> Length:
     if unit in _SECONDS:
-        return relativedelta(seconds=round(count * _SECONDS[unit]))
+        return Length(seconds=round(count * _SECONDS[unit]))
+    if unit in _DAYS:
+        days, seconds = divmod(round(count * _DAYS[unit] * 86_400), 86_400)
+        return Length(days=days, seconds=seconds)
     if (months := count * _MONTHS[unit]) % 1:
         raise ValueError("part of a month")
-    return relativedelta(months=int(months))
+    return Length(months=int(months))
 
 
 @v_args(inline=True)
@@ -51,8 +55,8 @@ class ClockTree(Transformer[Token, Any]):
         return _face(digits[:-2], digits[-2:], loose=True)
 
     def written(self, text: str) -> Face:
-        hour, *rest = re.split("[:.]", text)
-        return _face(hour, *rest[:2])._replace(loose="." in text)
+        hour, minute, *second = re.split("[:.]", text)
+        return _face(hour, minute, second[0] if second else "0", loose="." in text)
 
     def spoken(self, hour: str, minute: str) -> Face:
         return _face(hour, minute, loose=True)
@@ -63,9 +67,10 @@ class ClockTree(Transformer[Token, Any]):
         return _face(hour, minute)._replace(certain=True)
 
     def noon(self, *words: str) -> Face:
-        if words[:-1] not in ((), ("12",)):
+        *number, name = sorted(words)
+        if number not in ([], ["12"], ["12:00"]):
             raise ValueError("noon and midnight are at 12")
-        return _named_hour(words[-1])
+        return _named_hour(name)
 
     def minutes(self, *words: str) -> Face:
         if words[-1] in ("half", "quarter", "quarters"):
@@ -81,6 +86,9 @@ class ClockTree(Transformer[Token, Any]):
         if minutes.shift == 30 or (minutes.loose and minutes.shift not in (5, 10, 20, 25)):
             raise ValueError("a range of hours")
         return _named_hour(hour)._replace(shift=-minutes.shift, loose=minutes.loose)
+
+    def hundred(self, hour: str) -> Face:
+        return _face(hour)._replace(certain=True)
 
     def half_past(self, hour: str) -> Face:
         return _face(hour, "30", loose=True)
@@ -124,17 +132,20 @@ class ClockTree(Transformer[Token, Any]):
     def unit(self, word: str) -> str:
         return str(word)
 
-    def stretch(self, count: float, unit: str) -> relativedelta:
+    def stretch(self, count: float, unit: str) -> Length:
         return _length(count, unit)
 
-    def and_fraction(self, *parts: float | str) -> relativedelta:
+    def whole(self, unit: str) -> Length:
+        return _length(1, unit)
+
+    def and_fraction(self, *parts: float | str) -> Length:
         [unit] = [part for part in parts if isinstance(part, str)]
         return _length(sum(part for part in parts if not isinstance(part, str)), unit)
 
-    def hours_minutes(self, hours: str, minutes: str) -> relativedelta:
-        return relativedelta(hours=int(hours), minutes=int(minutes))
+    def hours_minutes(self, hours: str, minutes: str) -> Length:
+        return Length(seconds=3600 * int(hours) + 60 * int(minutes))
 
-    def duration(self, *stretches: relativedelta) -> relativedelta:
-        if not (total := sum(stretches, relativedelta())):
+    def duration(self, *stretches: Length) -> Length:
+        if (total := sum(stretches, Length())) == Length():
             raise ValueError("no time at all")
         return total

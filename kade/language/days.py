@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 
 from kade.domain.walltime import Clock
-from kade.language.phrase import Phrase, is_whole_days
+from kade.language.phrase import Phrase
 from kade.language.places import country_of
 
 DAY_FIELDS = {"days_on", "weekdays", "week", "months_on", "year", "month", "month_day", "slashed", "shift"}
@@ -16,9 +16,9 @@ def days_meant(phrase: Phrase, clock: Clock, step: int = 1) -> list[date]:
     """The dates that fit, nearest first, looking forward (`step` 1) or back (-1). Empty if no day was said."""
     distance = phrase.ahead or (phrase.ago and -phrase.ago)
     if distance:
-        if phrase.said & DAY_FIELDS or not is_whole_days(distance):
+        if phrase.said & DAY_FIELDS or not distance.is_whole_days:
             raise ValueError("two days")
-        return [clock.today + distance]
+        return [distance.after(clock.today)]
     if not phrase.said & DAY_FIELDS:
         return []
     days = _dates(phrase, clock, step)
@@ -26,7 +26,7 @@ def days_meant(phrase: Phrase, clock: Clock, step: int = 1) -> list[date]:
         days = [day for day in days[: 1 + (not phrase.month_day)] if (day.weekday(),) == phrase.weekdays]
     if not days:
         raise ValueError("no such day")
-    return [day + phrase.shift for day in days[:1]] if phrase.shift else days
+    return [phrase.shift.after(day) for day in days[:1]] if phrase.shift else days
 
 
 def one_day(phrase: Phrase, clock: Clock, step: int = 1) -> date:

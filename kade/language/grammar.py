@@ -7,11 +7,11 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
-from dateutil.relativedelta import relativedelta
 from lark import Lark, LarkError, Token
 from lark.lexer import Lexer
 
 from kade.language.calendar_tree import CalendarTree
+from kade.language.length import Length
 from kade.language.phrase import Phrase
 from kade.language.words import Word, Words
 
@@ -78,8 +78,8 @@ def phrase_of(words: Words) -> Phrase | None:
     return phrase
 
 
-def duration_of(words: Words) -> relativedelta | None:
-    length: relativedelta | None = _read(words, "duration")
+def duration_of(words: Words) -> Length | None:
+    length: Length | None = _read(words, "duration")
     return length
 
 

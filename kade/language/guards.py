@@ -3,57 +3,78 @@
 import re
 from itertools import pairwise
 
-from kade.language.words import Words, is_set_off, keys, starts_sentence, vocabulary
+from kade.language.places import zone_of
+from kade.language.words import Words, bare, is_set_off, keys, starts_sentence, vocabulary
 
 _NUMBER = r"(?:\d[\d.]*|a|half a?|a? ?(?:couple|few)(?: of)?|several|some)"
+_ROUGHLY = r"(?:about |like |less than |more than |under |over )?"
 _UNIT = r"(?:second|minute|hour|h|day|week|fortnight|month|year)"
+_DAYPART = r"(?:morning|afternoon|evening|night)"
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
 _MONTH = r"(?:january|february|march|april|may|june|july|august|september|october|november|december)"
-_SEASON = r"(?:spring|summer|fall|autumn|winter|christmas|thanksgiving|easter|halloween|payday|new years)"
+_SEASON = r"(?:spring|summer|fall|autumn|winter|christmas|xmas|thanksgiving|easter|halloween|payday|new years)"
 _TIME_SIGNS = (
-    rf"today|tomorrow|tonight|yesterday|noon|midnight|oclock|weekdays?|weekends?|{_WEEKDAY}",
+    rf"(?:today|tomorrow|tonight|yesterday|{_WEEKDAY})(?:'s)?|last nights|noon|midnight|weekdays?|weekends?",
     r"later|soon|shortly|sometime|someday|eventually|asap|ago|every|everyday|twice|o?clock|eod|eow|overnight",
-    r"[\d.]+ [ap]m|\d+:\d\d\S*|\d{4}-\d\d-\d\d|\d+/\d+/\d+|pm|the am",
-    r"(?:at|around|by|until|past|before|after|from|between) (?:about |like )?(?:\d[\d./]*|half|quarter)|on \d[\d/]*",
-    rf"(?:in|within|after) (?:about |like |less than |more than |under |over )?{_NUMBER} (?:more )?(?:{_UNIT}|bit|while)",
-    rf"in \d[\d.]*(?= $| \d| or| to| ish)|{_UNIT} (?:before|after|prior|early|earlier|ahead|from|in advance|beforehand)",
-    rf"(?:next|this|last|following|coming|that|same|of|of the) (?:{_UNIT}|morning|afternoon|evening|night|time|{_SEASON})",
+    r"[\d.]+ [ap]m|\d+:\d\d\S*|\d{4}-\d\d-\d\d|\d+/\d+/\d+|pm|the am|\d+ ish",
+    rf"(?:at|around|by|until|past|before|after|from|between) {_ROUGHLY}(?:\d[\d./]*|half|quarter)|on \d[\d/]*",
+    rf"(?:in|within|after) {_ROUGHLY}{_NUMBER} (?:more |business |working )?(?:{_UNIT}|bit|while|little)",
+    r"in \d[\d.]*(?= $| \d| or| to| ish)",
+    rf"{_UNIT} (?:before|after|prior|early|earlier|ahead|from|in advance|beforehand)",
+    rf"(?:next|this|last|following|coming|that|same|of|of the) (?:{_UNIT}|{_DAYPART}|time|{_SEASON})",
     rf"(?:in|on|by|until|next|this|of|early|late|mid) (?:the )?(?:{_MONTH}|{_SEASON}(?= $))",
+    rf"on (?:{_SEASON}|my birthday)|(?:on|next|this) (?:mon|wed|sat|sun|jan|mar|jun|jul)",
     rf"{_MONTH} \d\S*|\d\S* {_MONTH}|the \d+(?:st|nd|rd|th)(?= $| of| at)|\d+(?:st|nd|rd|th)(?= $)",
-    r"(?:in the|during the|all) (?:morning|afternoon|evening|night|day|week)s?",
+    rf"(?:in the|during the|all) (?:{_DAYPART}|day|week)s?",
     r"(?:at|around|by) (?:night|breakfast|lunch|dinner|bedtime|dawn|dusk|sunrise|sunset|the end)|1st thing",
     rf"(?:times|once) (?:a|per) {_UNIT}|(?:hourly|daily|nightly|weekly|monthly|annually|regularly)(?= $)",
-    r"utc|gmt|[ecmp][sd]t|[ecp]t(?= $)|cest|cet|bst|ist|jst|aest|aedt|sgt|timezone|time zone",
-    r"(?:eastern|central|pacific|mountain|local|my|your|his|her|their|home) time|(?:eastern|pacific)(?= $)",
 )
-_TIME = re.compile(rf" (?:{'|'.join(_TIME_SIGNS)}) ")
+_ZONE_SIGNS = (
+    r"utc|gmt|[ecmp][sd]t|[ecp]t(?= $)|cest|cet|bst|ist|jst|aest|aedt|sgt|timezone|time zone",
+    r"(?:eastern|central|pacific|mountain|coast|local|my|your|his|her|their|home) time|(?:eastern|pacific)(?= $)",
+)
+_TIME = re.compile(rf" (?:{'|'.join(_TIME_SIGNS + _ZONE_SIGNS)}) ")
 _CONDITION = re.compile(
     r" (?:if|unless|when|whenever|once|while|until|as soon as|as long as|in case|depending|provided|except|instead"
-    r"|on (?:my|the) way|or else|otherwise|but|actually|nevermind|i mean|no wait|scratch that)(?= )"
+    r"|assuming|on (?:my|the) way|or else|otherwise|but|actually|nevermind|i mean|no wait|scratch that|jk)(?= )"
 )
 _REPORTED = re.compile(r" (?:(?:ask|tell) \S+(?: \S+)?|ask|check|see|know|out|confirm|decide)$")
 _SEQUENCE = vocabulary("before after during")
 _JOINS = vocabulary("and then also plus")
-_REQUEST = re.compile(
-    r"(?:(?:also|then|please|can you|could you) )*(?:remind|snooze|mark|skip|undo|deactivate|note that|whats?|took"
-    r"|i (?:just |already )?took|did i|shut up|dont let me|(?:alert|ping|nag|notify|tell|show|text|wake) me"
-    r"|(?:add|put) .*(?:list|todos?|today|top 3|med|habit)|add (?!.* to )|(?:cancel|delete|move|stop|pause) (?:my|it|that)"
-    r"|(?:set|start|make|cancel|delete|repeat) .*(?:reminders?|alarm|timer)|repeat|make it|again)(?: |$)"
+_REQUESTS = (
+    r"remind|snooze|mark|skip|skipped|skipping|undo|deactivate|pause|resume|promote|note that|whats?|did i",
+    r"(?:i |ive )?(?:just |already )?(?:took|taken|skipped)|(?:im|i am) (?:in|back)",
+    r"shut up|be quiet|dont let me|(?:alert|ping|nag|notify|tell|show|text|wake|email) me",
+    r"(?:add|put) .*(?:list|todos?|today|top 3|med|habit)|add (?!.* to )|(?:move|change) .* to \d\S*",
+    r"(?:cancel|delete|move|stop) (?:my|it|that)|(?:set|start|make|cancel|delete) .*(?:reminders?|alarm|timer)",
+    r"repeat|make (?:it|that)|again|no|not|or|sorry|maybe",
 )
+_REQUEST = re.compile(rf"(?:(?:also|then|please|can you|could you) )*(?:{'|'.join(_REQUESTS)})(?: |$)")
 NEGATIONS = vocabulary(
     "not no never dont didnt doesnt havent hasnt hadnt wont cant cannot couldnt wouldnt shouldnt isnt arent wasnt "
     "werent aint without nothing none neither nor nope forgot forgotten missed jk kidding lied"
 )
 DOUBTS = vocabulary(
-    "maybe might perhaps probably possibly prob think thought guess unsure sure should could would will ill shall must "
-    "gonna going need needs want wanna wish hope hopefully almost nearly mostly partly partially halfway half kinda "
-    "sorta barely supposed meant trying tried pretend whether or idk yet be been being getting except"
+    "maybe might perhaps probably possibly prob probs think thought guess unsure sure should could would will ill "
+    "shall must gonna going need needs want wanna wish hope hopefully almost nearly mostly partly partially halfway "
+    "half kinda sorta barely supposed meant trying tried pretend whether or idk yet be been being getting except "
+    "apparently allegedly supposedly likely unlikely believe assume reckon iirc afaik"
 )
 ASKING = vocabulary("what whats when whens where wheres why how hows who whos which is are was were am do does has")
 
 
 def has_time(words: Words) -> bool:
-    return bool(_TIME.search(f" {keys(words)} "))
+    return bool(_TIME.search(f" {keys(words)} ")) or _names_a_zone(words)
+
+
+def _names_a_zone(words: Words) -> bool:
+    """As in "London time"."""
+    return any(
+        zone_of(bare(words[start:index]))
+        for index, word in enumerate(words)
+        if word.key == "time"
+        for start in range(max(0, index - 3), index)
+    )
 
 
 def has_condition(words: Words, timed: bool = False) -> bool:

@@ -43,15 +43,23 @@ class About(Intent):
     """An intent about something that exists. An empty `name` is "it"; a name may list several ("A and B").
 
     `kind` is set when the words say it ("the dentist reminder"). `ids` is filled in by the conversation.
+    A `guessed` one ("paid the rent", "took a nap") means this only if the name fits something; else it is unread.
     """
 
     name: str = ""
+    guessed: bool = False
     kind: Kind | None = None
     ids: tuple[int, ...] = ()
 
 
 class Done(About):
-    """Also "finished X", "did X", "mark X done"."""
+    """Also "finished X", "did X", "mark X done". `past` is an earlier day or time: "did stretch yesterday"."""
+
+    past: Past | None = None
+
+
+class Reopen(About):
+    """Bring back a todo that is done or snoozed."""
 
 
 class Skip(About):
@@ -130,6 +138,7 @@ class AddMed(Intent):
     amount: str = ""
     notes: str = ""
     critical: bool = False
+    stock: float | None = None
 
 
 class EditMed(About):
@@ -156,7 +165,10 @@ class Resume(About):
 
 
 class Took(About):
-    """ "took it", "took my meds" (no name), "took the afternoon Adderall", "I took another"."""
+    """ "took it", "took my meds" (no name), "took the afternoon Adderall", "I took another".
+
+    A `label` is a part of the day, or the dose's time: "08:00" for "my 8am dose", "08:00 20:00" for "the 8 o'clock".
+    """
 
     label: str = ""
     past: Past | None = None

@@ -2,16 +2,20 @@
 
 from typing import NamedTuple, TypedDict
 
+from kade.language.grammar import phrases_from
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS, is_plain
 from kade.language.patterns import fits, leading
+from kade.language.phrase import readings
 from kade.language.words import Words, bare, vocabulary
 from kade.models.choices import Kind
 
 _POINTING = "[the | my | that | this | our | those | these | a]"
-_IT = "[it | that | this | them | those | these | one | that one | this one | thing]"
-_ALL = "[them | it] (all | both) [of them | of it] | everything"
-_EVERYTHING = vocabulary("all everything every both any anything")
-_SUBJECTS = vocabulary("i im ive id you youre we he she they hes shes someone somebody me can remind")
+_IT = "[it | that | this | them | em | those | these | one | that one | this one | thing]"
+_ALL = "[them | em | it] (all | both) [of them | of it] | everything"
+_NOT_FIRST = ASKING | vocabulary(
+    "all everything every another both any anything off by in at up out on to for with from"
+)
+_SUBJECTS = vocabulary("i im ive id its you youre we he she they hes shes someone somebody nobody me can remind")
 _KINDS = {
     Kind.REMINDER: vocabulary("reminder reminders alarm timer"),
     Kind.TODO: vocabulary("todo todos item"),
@@ -20,10 +24,12 @@ _KINDS = {
     Kind.MED: vocabulary("med meds pill pills tablet tablets dose doses"),
 }
 _KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words}
-_LABELS = vocabulary("morning noon lunch afternoon evening night bedtime breakfast dinner")
+_MEALS = vocabulary("breakfast lunch dinner")
+_LABELS = _MEALS | vocabulary("morning noon afternoon evening night bedtime am pm")
 _NOT_IN_A_MED = vocabulary(
     "to of off out from for in into on at with by away back up down over too much many more less wrong double extra "
-    "twice again only some it is was late early instead his her their your break"
+    "twice again only some it is was late early instead his her their your break has had have got gets get took "
+    "mark log record as"
 )
 
 
@@ -34,6 +40,9 @@ class Target(TypedDict):
     kind: Kind | None
 
 
+IT = Target(name="", kind=None)
+
+
 class Dose(NamedTuple):
     name: str
     label: str = ""
@@ -41,24 +50,19 @@ class Dose(NamedTuple):
 
 def _is_name(words: Words) -> bool:
     found = {word.key for word in words}
-    if found & (NEGATIONS | DOUBTS | _SUBJECTS) or words[0].key in ASKING | _EVERYTHING:
-        return False
-    return is_plain(words)
+    return not (found & (NEGATIONS | DOUBTS | _SUBJECTS) or words[0].key in _NOT_FIRST) and is_plain(words)
 
 
 def target_of(words: Words) -> Target | None:
     if fits(_IT, words):
-        return Target(name="", kind=None)
-    if not _is_name(words):
-        return None
-    words = words[leading(_POINTING, words) :]
-    if not words:
+        return IT
+    if not _is_name(words) or not (words := words[leading(_POINTING, words) :]):
         return None
     kind = None
     if words[0].key in _KIND_OF and (len(words) == 1 or words[0].key not in ("pill", "timer", "alarm")):
         kind, words = _KIND_OF[words[0].key], words[1:]
         words = words[leading("[set] (to | for | about | of | that | called | named) [the | my]", words) :]
-    elif words[-1].key in _KIND_OF and (kind := _KIND_OF[words[-1].key]) is Kind.MED and len(words) > 1:
+    elif words[-1].key in _KIND_OF and (kind := _KIND_OF[words[-1].key]) is Kind.MED:
         kind = None  # "pick up pills" is as likely a todo.
     elif kind or words[-1].text.lower() in ("one", "thing"):
         words = words[:-1]
@@ -66,20 +70,31 @@ def target_of(words: Words) -> Target | None:
 
 
 def dose_of(words: Words) -> Dose | None:
-    """ "my afternoon Adderall", "the morning dose of Lexapro", "them all"."""
+    """As in "my afternoon Adderall", "the morning dose of Lexapro", "my 8am meds" and "them all"."""
     if fits(_IT, words) or fits(_ALL, words):
         return Dose("")
     words = words[leading(f"[(all | both) [of]] {_POINTING}", words) :]
-    if not words or not _is_name(words):
+    label, size = _label(words)
+    if not words[size:] and (not words or words[0].key in _MEALS or label[0].isdecimal()):
+        return None  # "Skipped breakfast" is about a meal.
+    words = words[size:]
+    if words and not _is_name(words[:-1] if words[1:] and words[-1].key == "pm" else words):  # Tylenol PM.
         return None
-    label = ""
-    if words[0].key in _LABELS:
-        label, words = words[0].key, words[1:]
     words = words[leading("(dose | doses | med | meds | pill | pills | one | ones) [of [the | my]]", words) :]
     if words and _KIND_OF.get(words[-1].key) is Kind.MED:
         words = words[:-1]
-    if words and not label and words[-1].key in _LABELS:
+    if words and not label and words[-1].key in _LABELS - {"am", "pm"}:
         label, words = words[-1].key, words[:-1]
-    if any(word.key in _NOT_IN_A_MED or word.key in _LABELS for word in words) or (words and words[0].is_number):
+    if any(word.key in _NOT_IN_A_MED for word in words) or (words and words[0].key[0].isdecimal()):
         return None
-    return Dose(bare(words), label)
+    return None if any(word.key in _LABELS - {"pm"} for word in words) else Dose(bare(words), label)
+
+
+def _label(words: Words) -> tuple[str, int]:
+    """The part of the day, or the time, that opens the words, and how many it takes."""
+    if words and words[0].key in _LABELS:
+        return words[0].key, 1 + leading("time", words[1:])
+    for end, phrase in phrases_from(words, 0) if words and words[0].key[0].isdecimal() else ():
+        if phrase.said == {"times"} and not phrase.loose and len(times := phrase.settled_times()) == 1:
+            return " ".join(f"{at:%H:%M}" for at in readings(times[0])), end
+    return "", 0

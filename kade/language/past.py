@@ -5,8 +5,7 @@ from datetime import date, time, timedelta
 from kade.domain.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant
 from kade.language.intents import Past, SaidTime
-from kade.language.phrase import Phrase, is_whole_days, readings
-from kade.language.when import after
+from kade.language.phrase import Phrase, readings
 
 # A missing start or end is that of the user's day.
 _STRETCHES = {
@@ -27,8 +26,8 @@ def past_of(phrase: Phrase, clock: Clock) -> Past:
     """A stretch of today may still be to come, as in "skip tonight's dose"."""
     if phrase.said - DAY_FIELDS - {"times", "daypart", "ago"} or len(phrase.times or ()) > 1:
         raise ValueError("not one moment in the past")
-    if phrase.said == {"ago"} and phrase.ago and not is_whole_days(phrase.ago):
-        return Past(start=after(phrase.ago, clock, -1))
+    if phrase.said == {"ago"} and phrase.ago and not phrase.ago.is_whole_days:
+        return Past(start=(-phrase.ago).from_now(clock))
     days = days_meant(phrase, clock, -1)
     if days and days[0] > clock.today:
         raise ValueError("not yet")

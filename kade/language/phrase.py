@@ -3,9 +3,8 @@
 from dataclasses import dataclass, fields, replace
 from datetime import time
 
-from dateutil.relativedelta import relativedelta
-
 from kade.language.intents import SaidTime
+from kade.language.length import Length
 from kade.models.recurrence import Unit
 
 # The hours that each word covers, counted on past midnight.
@@ -38,9 +37,9 @@ class Phrase:
     month: int | None = None
     month_day: int | None = None
     slashed: tuple[int, int] | None = None
-    ahead: relativedelta | None = None
-    ago: relativedelta | None = None
-    shift: relativedelta | None = None
+    ahead: Length | None = None
+    ago: Length | None = None
+    shift: Length | None = None
     unit: Unit | None = None
     every: int | None = None
     recurs: bool | None = None
@@ -50,7 +49,7 @@ class Phrase:
     window: tuple[SaidTime, SaidTime] | None = None
     starts: "Phrase | None" = None
     ends: "Phrase | None" = None
-    length: relativedelta | None = None
+    length: Length | None = None
 
     @property
     def said(self) -> set[str]:
@@ -58,7 +57,17 @@ class Phrase:
 
     @property
     def repeats(self) -> bool:
-        return bool(self.unit or self.recurs or len(self.weekdays or ()) > 2)
+        return bool(self.unit or self.recurs or self.excepted or len(self.weekdays or ()) > 2)
+
+    @property
+    def is_now(self) -> bool:
+        """As the start of a recurrence, "today" is "now" too."""
+        return self in (Phrase(ahead=Length()), Phrase(days_on=0))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it fixes the time of day."""
+        return bool(self.times or (self.ahead and self.ahead.seconds))
 
     def __add__(self, other: "Phrase") -> "Phrase":
         """Both at once. Raises ValueError where they disagree."""
@@ -83,14 +92,3 @@ def settle(said: SaidTime, daypart: str) -> SaidTime:
         if at.hour in hours or at.hour + 24 in hours:
             return said.but(at=at, certain=True, label=daypart.removeprefix("mid"))
     raise ValueError("the time is not in that part of the day")
-
-
-def is_whole_days(length: relativedelta) -> bool:
-    return not (length.hours or length.minutes or length.seconds)
-
-
-def minutes_in(length: relativedelta) -> float:
-    """Raises ValueError for months and years, which have no one length."""
-    if length.months or length.years:
-        raise ValueError("not a fixed length")
-    return length.days * 1440 + length.hours * 60 + length.minutes + length.seconds / 60

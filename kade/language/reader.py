@@ -7,24 +7,29 @@ from kade.language.grammar import is_time_word, phrase_of
 from kade.language.intents import Done, Intent, Remark, SmallTalk, When
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Rulebook
-from kade.language.rules import chat, doses, items, meds, memory, preferences, quiet, reminders, todos
+from kade.language.rules import chat, doses, items, meds, memory, preferences, quiet, reminders, supply, todos, views
 from kade.language.when import when_of
-from kade.language.words import Words, is_set_off, split, vocabulary
+from kade.language.words import Word, Words, is_set_off, split, vocabulary
 
 LONGEST_MESSAGE = 2000
 
-_SUBJECTS = (chat, preferences, quiet, memory, reminders, todos, doses, meds, items)
+_SUBJECTS = (chat, views, preferences, quiet, memory, reminders, todos, doses, supply, meds, items)
 _RULES = Rulebook[Intent]([rule for subject in _SUBJECTS for rule in subject.rule.rules])
 
 _OPENER = """
     hey | hi | hello | yo | kade | cade | ok | oh | ah | um | uh | hmm | so | well | and | also | now | just | actually
     | nevermind | oops | wait | sorry | please | yes | yeah | yep | yup | thanks | btw | go ahead and | good morning
+    | ugh | whoops | omg | yay | phew | er | right | cool | great | ya | yea | k | lol | haha | by the way | hey there
 """
-_ASKS = "(can | could | would | will) you [mind] | i (need | want) you to | id like you to"
-_CLOSERS = vocabulary("please thanks kade lol ok")
-_COMPLETE = vocabulary("it them done taken skip meds list me that undo")
+_ASKS = """
+    (can | could | would | will) you [mind] | (i (need | want | would like) | id like) you to
+    | (can | could | may) i [please] (get | have) | (is it | would it be) possible [for you] to
+"""
+_CLOSERS = vocabulary("please thanks kade lol ok haha")
+_COMPLETE = vocabulary("it them done taken skip meds list me that undo yet")
 _QUESTION_MARKS = re.compile("[?？¿❓❔🤔🤷]|:(thinking_face|question|shrug):")
 _CROSSED_OUT = re.compile(r"~\w[^~]*~|:x:")
+_TICKED = re.compile(r"\s*(?:[✅✔☑✓]\ufe0f?|:white_check_mark:|:heavy_check_mark:)\s*")
 _EMOJI: dict[str, Intent] = {
     **dict.fromkeys(("✅", "✔", "☑", "✓", ":white_check_mark:", ":heavy_check_mark:"), Done()),
     **dict.fromkeys(("👍", "👌", ":+1:", ":thumbsup:", ":ok_hand:"), SmallTalk(remark=Remark.OK)),
@@ -44,17 +49,25 @@ def read(text: str, clock: Clock) -> Intent | None:
     mood = Mood.QUESTION if asked else Mood.STATEMENT
     if intent := chat.rule.read(words, clock, mood):
         return intent
-    while size := leading(_ASKS, words) or leading(_OPENER, words):
+    while size := leading(_ASKS, words) or leading(_OPENER, words) or _corrects(words):
         mood = Mood.REQUEST if leading(_ASKS, words) else mood
         words = words[size:]
-    return _RULES.read(_without_closers(words), clock, mood)
+    words = _without_closers(words)
+    if words and mood is Mood.STATEMENT and _TICKED.fullmatch(words[-1].after):
+        return _RULES.read(words, clock, mood) or _RULES.read((*words, Word("done", "")), clock, mood)
+    return _RULES.read(words, clock, mood)
+
+
+def _corrects(words: Words) -> int:
+    """The "no" of "no, make it 4pm"."""
+    return int(len(words) > 1 and words[0].text.lower() == "no" and "," in words[1].before)
 
 
 def _without_closers(words: Words) -> Words:
     """Drops a closing "thanks", but not that of "remind me to say thanks"."""
     while len(words) > 1 and words[-1].key in _CLOSERS:
         before, last = words[-2:]
-        polite = last.key == "please" and before.key not in ("say", "to")
+        polite = (last.key == "please" or last.text.lower() in ("thx", "ty")) and before.key not in ("say", "to")
         finished = before.key in _COMPLETE | _CLOSERS or (is_time_word(before) and before.key not in ("to", "a", "the"))
         if not (polite or is_set_off(last) or (finished and last.key in ("thanks", "lol"))):
             break

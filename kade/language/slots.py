@@ -4,19 +4,18 @@ from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from dateutil.relativedelta import relativedelta
-
 from kade.domain.walltime import Clock
 from kade.language.days import one_day
 from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
 from kade.language.guards import is_plain
-from kade.language.intents import Past, SaidTime, When
+from kade.language.intents import SaidTime, When
+from kade.language.length import Length
+from kade.language.mentions import owner_of
 from kade.language.names import dose_of, target_of
-from kade.language.past import past_of
 from kade.language.patterns import fits, leading
-from kade.language.phrase import DAYPARTS, Phrase, minutes_in
+from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
-from kade.language.when import after, when_of
+from kade.language.when import when_of
 from kade.language.words import Word, Words, bare, keys, spelled, vocabulary
 from kade.models.choices import Bucket
 
@@ -27,10 +26,9 @@ UNITS = vocabulary(
 )
 _BUCKETS = {
     Bucket.TOP3: "[the | my | today's] (top 3 | top3 | top priorities | priorities) [list]",
-    Bucket.TODAY: "[the | my] (today | today's | todays) [[todo | to do] list | bucket] | (the | my) list for today",
+    Bucket.TODAY: "[the | my] (today | today's) [[todo | to do] list | bucket] | (the | my) list for today",
     Bucket.LIST: "[the | my] ([main | todo | to do] list | todos | to dos | todo | backlog)",
 }
-_POSSESSIVES = {"today's": "today", "todays": "today", "yesterday's": "yesterday", "tonights": "tonight"}
 
 
 class Slot(NamedTuple):
@@ -49,14 +47,14 @@ def _when(words: Words, clock: Clock) -> When:
 
 
 def _until(words: Words, clock: Clock) -> datetime | None:
-    """ "for an hour", "10 min", "till 10pm", "for the rest of the day"."""
-    if fits("[for] [the rest of] (the day | today | the night | tonight | the evening)", words):
+    """As in "for an hour", "10 min", "till 10pm" and "for the rest of the day"."""
+    if fits("[for | all] [the rest of] (day | night | the day | today | the night | tonight | the evening)", words):
         return clock.start_of(clock.today + timedelta(1))
-    words = words[leading("[for [the next | about | like] | by]", words) :]
+    words = words[leading("[for | by] [the next | about | like | another]", words) :]
     if len(words) == 1 and words[0].key in ("hour", "day", "week"):
         words = (Word("a", ""), *words)
     if length := duration_of(words):
-        return after(length, clock)
+        return length.from_now(clock)
     if not leading("until | to | in | tomorrow", words):
         return None
     words = words[leading("[until | to]", words) :]
@@ -67,17 +65,10 @@ def _until(words: Words, clock: Clock) -> datetime | None:
     return None if when.repeat or len(when.times) > 1 else when.at
 
 
-def _past(words: Words, clock: Clock) -> Past | None:
+def _past(words: Words, _: Clock) -> Phrase | None:
+    """A bare number or "lunch" is too little to be a time."""
     phrase = _phrase(words)
-    marked = not phrase.loose and (phrase.said != {"daypart"} or len(words) > 1)
-    return past_of(phrase, clock) if marked else None
-
-
-def _whose(words: Words, clock: Clock) -> Past | None:
-    """ "last night's", "today's"."""
-    key = words[-1].key
-    owner = _POSSESSIVES.get(key) or key.removesuffix("s").removesuffix("'")
-    return None if owner == key else _past((*words[:-1], Word(owner, "")), clock)
+    return phrase if not phrase.loose and (phrase.said != {"daypart"} or len(words) > 1) else None
 
 
 def _times(words: Words, _: Clock) -> tuple[SaidTime, ...] | None:
@@ -94,13 +85,13 @@ def _day(words: Words, clock: Clock, step: int = 1) -> date:
     return one_day(_phrase(words), clock, step)
 
 
-def _duration(words: Words, _: Clock) -> relativedelta | None:
+def _duration(words: Words, _: Clock) -> Length | None:
     return duration_of(words) or duration_of((Word("a", ""), *words))
 
 
 def _minutes(words: Words, clock: Clock) -> float | None:
     length = _duration(words, clock)
-    return minutes_in(length) if length else None
+    return length.minutes if length else None
 
 
 def _number(words: Words, _: Clock) -> float | None:
@@ -137,7 +128,8 @@ SLOTS = {
     "phrase": Slot(LONGEST_PHRASE, lambda words, _: phrase_of(words)),
     "until": Slot(10, _until),
     "past": Slot(9, _past),
-    "whose": Slot(2, _whose),
+    "earlier": Slot(9, _past),
+    "whose": Slot(2, lambda words, _: owner_of(words)),
     "time": Slot(7, _time),
     "end": Slot(7, _time),
     "times": Slot(16, _times),

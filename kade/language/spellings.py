@@ -1,31 +1,35 @@
 """The many ways to type a word, each mapped to the one that the grammar and the rules use."""
 
 _VARIANTS = {
-    "tomorrow": "tmrw tmr tmw tmrow tmoro tomoz tomorow tommorow tommorrow tomorro tomoro tomorrw tomrrow tomarrow",
+    "tomorrow": "tmrw tmr tmw tmrow tmoro tomoz tommorow tomoro tomrw tmro tmmrw tomm",
+    "today's": "todays",
+    "tomorrow's": "tomorrows tmrws",
+    "tonight's": "tonights",
+    "yesterday's": "yesterdays",
     "today": "tdy todya",
-    "tonight": "tonite tonigt tonght",
+    "tonight": "tonite",
     "yesterday": "yday yest",
     "night": "nite",
-    "morning": "morn mornin",
+    "morning": "morn mornin moring mornign morining",
     "afternoon": "arvo",
     "noon": "midday noontime noonish",
     "lunch": "lunchtime",
     "dinner": "dinnertime supper suppertime",
     "second": "seconds sec secs",
-    "minute": "minutes min mins minuts mintues minuets",
+    "minute": "minutes min mins minuts mintues minuets minuites minites mintes",
     "hour": "hours hr hrs",
     "day": "days",
     "week": "weeks wk wks",
     "fortnight": "fortnights",
     "month": "months",
     "year": "years yr yrs",
+    "decade": "decades",
     "monday": "mondy",
-    "tuesday": "tue tues teusday tuseday",
-    "wednesday": "weds wensday wednsday wendsday wedensday",
-    "thursday": "thu thur thurs thrusday thurday",
+    "tuesday": "tue tues",
+    "wednesday": "weds wensday wendsday",
+    "thursday": "thu thur thurs",
     "friday": "fri firday",
-    "saturday": "saterday",
-    "february": "feb febuary",
+    "february": "feb",
     "april": "apr",
     "august": "aug",
     "september": "sep sept",
@@ -43,7 +47,7 @@ _VARIANTS = {
     "before": "b4",
     "about": "abt",
     "please": "pls plz plse pleas kindly",
-    "thanks": "thx thanx ty tysm thankyou cheers",
+    "thanks": "thx thanx thnx thks ty tysm thankyou cheers",
     "ok": "okay okey kk alright",
     "you": "u",
     "your": "ur",
@@ -55,9 +59,23 @@ _VARIANTS = {
     "todos": "tasks",
     "med": "medication medicine",
     "meds": "medications medicines",
-    "whats": "wats",
+    "whats": "wats whts",
+    "took": "tooked toook tok",
+    "taken": "takn",
+    "done": "doneee donee donezo dun",
+    "snooze": "snoze snooz snoooze",
+    "deactivate": "deactive deactivte decativate",
+    "daily": "dialy daly",
+    "because": "bc cuz cos",
+    "with": "w",
 }
 SPELLINGS = {variant: word for word, variants in _VARIANTS.items() for variant in variants.split()}
+
+# One slip in these makes no other word, so it is forgiven. "Friday" is one slip from "Frida".
+LONG_WORDS = (
+    *("tomorrow", "tonight", "yesterday", "afternoon", "midnight", "tuesday", "wednesday", "thursday", "saturday"),
+    *("january", "february", "september", "october", "november", "december"),
+)
 
 AFTER_DIGITS = {"m": "minute", "s": "second", "d": "day", "w": "week", "p": "pm", "a": "am", "x": "times"}
 
@@ -73,8 +91,10 @@ PAIRS = {
     ("dinner", "time"): "dinner",
     ("bed", "time"): "bedtime",
     ("week", "day"): "weekday",
+    ("semi", "annually"): "semiannually",
     ("bi", "weekly"): "biweekly",
     ("never", "mind"): "nevermind",
+    ("to", "morrow"): "tomorrow",
     ("thank", "you"): "thanks",
 }
 

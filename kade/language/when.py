@@ -3,12 +3,10 @@
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
-from dateutil.relativedelta import relativedelta
-
 from kade.domain.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant, one_day
 from kade.language.intents import SaidTime, When
-from kade.language.phrase import Phrase, is_whole_days, minutes_in, readings
+from kade.language.phrase import Phrase, readings
 from kade.models.recurrence import EVERY_DAY, Recurrence, Unit
 
 _SOON = timedelta(hours=3)
@@ -25,21 +23,15 @@ def when_of(phrase: Phrase, clock: Clock) -> When:
     return when
 
 
-def after(length: relativedelta, clock: Clock, sign: int = 1) -> datetime:
-    """Whole days keep the wall time across a clock change; anything else is elapsed time."""
-    if is_whole_days(length) or length.months or length.years:
-        local = clock.local() + length * sign
-        return clock.at(local.date(), local.time())
-    return clock.now + sign * timedelta(minutes=minutes_in(length))
-
-
 def _once(phrase: Phrase, clock: Clock) -> When:
     if phrase.said - DAY_FIELDS - {"times", "daypart", "ahead"}:
         raise ValueError("part of a recurrence")
-    if phrase.ahead and not is_whole_days(phrase.ahead) and phrase.said - {"days_on"} == {"ahead"}:
+    if phrase.ahead and not phrase.ahead.is_whole_days and phrase.said - {"days_on"} == {"ahead"}:
         if phrase.days_on:
             raise ValueError("hours from now, on another day")
-        return When(at=after(phrase.ahead, clock))
+        return When(at=phrase.ahead.from_now(clock))
+    if phrase.ahead and phrase.said == {"ahead"} and clock.local().hour in _WAKING:
+        return When(at=phrase.ahead.from_now(clock), day=one_day(phrase, clock))
     said, calendar_day = phrase.settled_times(), clock.local().date()
     times = said or (_usual_time(phrase, clock),)
     days = days_meant(phrase, clock)
@@ -97,7 +89,7 @@ def recurrence_of(phrase: Phrase, clock: Clock) -> Recurrence:
     weekdays = set(phrase.weekdays or range(7)) - set(phrase.excepted or ())
     ends_on = one_day(phrase.ends, clock) if phrase.ends else None
     if phrase.length:
-        ends_on = (starts_on or clock.today) + phrase.length - timedelta(1)
+        ends_on = phrase.length.last_day(starts_on or clock.today)
     mask = sum(1 << (day + 1) % 7 for day in weekdays)
     return Recurrence(
         unit=Unit.DAY if unit is Unit.WEEK and phrase.weekdays and mask == EVERY_DAY else unit,
@@ -127,14 +119,15 @@ def _recurring(phrase: Phrase, clock: Clock) -> When:
     if at is None:
         raise ValueError("it never comes")
     if phrase.length and not repeat.starts_on:
-        repeat = repeat.but(ends_on=clock.local(at).date() + phrase.length - timedelta(1))
+        repeat = repeat.but(ends_on=phrase.length.last_day(clock.local(at).date()))
     return When(at=at, times=said, repeat=repeat)
 
 
 def _interval(phrase: Phrase, repeat: Recurrence, clock: Clock) -> When:
     if phrase.times or phrase.daypart:
         raise ValueError("an interval and a time of day")
-    at = _once(phrase.starts, clock).at if phrase.starts else clock.next_occurrence(repeat, clock.now)
+    delayed = phrase.starts and not phrase.starts.is_now
+    at = _once(phrase.starts, clock).at if phrase.starts and delayed else clock.next_occurrence(repeat, clock.now)
     if at is None:
         raise ValueError("it never comes")
     return When(at=at, repeat=repeat)

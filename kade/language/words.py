@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kade.language.spellings import AFTER_DIGITS, NUMBERS, ORDINALS, PAIRS, SPELLINGS
+from rapidfuzz.distance import OSA
+
+from kade.language.spellings import AFTER_DIGITS, LONG_WORDS, NUMBERS, ORDINALS, PAIRS, SPELLINGS
 
 _WORD = re.compile(
     r"""
@@ -14,12 +16,14 @@ _WORD = re.compile(
     | \d{1,2}:\d\d(?::\d\d)?(?!\d)
     | \d+(?:st|nd|rd|th)\b | \d{1,3}(?:,\d{3})+(?!\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+
     | [ap]\.\ ?m\b\.?
+    | (?<=\d)h(?=\d) | (?<=\d)(?:[ap]m|oclock)(?=ish\b)
     | [^\W\d_]+(?:(?<![tT])\d+)?(?:['’‘`´][^\W\d_]+)*
     | (?<![a-z])@(?![a-z]) | (?<!\w)&(?!\w) | [❌🚫👎]
     """,
     re.IGNORECASE | re.VERBOSE,
 )
 _SLACK_EMOJI = re.compile(r"(?<!\w):[a-z_+][a-z0-9_+-]{1,40}:(?!\w)")
+_NOT_WORDS = re.compile(rf"{_SLACK_EMOJI.pattern}|(?<=\d\d-\d\d)T(?=\d\d:)|(?<!\S)[:;]-?[DP](?!\w)|(?<!\S)<3(?!\S)")
 _EDGES = " \t\r\n,.;:!?…-–—"
 _QUOTES = ('""', "“”", "''", "‘’", "**", "``")
 _TITLES = frozenset({"dr", "mr", "mrs", "ms", "st", "jr", "sr", "prof", "vs", "appt", "apt", "vit", "ave", "dept"})
@@ -50,11 +54,16 @@ def key_of(text: str) -> str:
     bare = re.sub("['’‘`´, \u0301]", "", plain)
     if bare != plain and bare.endswith("days"):  # "Monday's" is not "Mondays".
         return bare[:-1] + "'s"
-    return SPELLINGS.get(bare) or NUMBERS.get(bare) or ORDINALS.get(bare) or bare
+    return SPELLINGS.get(bare) or NUMBERS.get(bare) or ORDINALS.get(bare) or _unslipped(bare)
+
+
+def _unslipped(word: str) -> str:
+    near = (each for each in LONG_WORDS if word != f"{each}s" and OSA.distance(word, each, score_cutoff=1) <= 1)
+    return next(near, word) if len(word) > 5 else word
 
 
 def split(text: str) -> Words:
-    found = list(_WORD.finditer(_SLACK_EMOJI.sub(lambda code: " " * len(code[0]), text)))
+    found = list(_WORD.finditer(_NOT_WORDS.sub(lambda code: " " * len(code[0]), text)))
     ends = [0, *(match.end() for match in found)]
     starts = [*(match.start() for match in found), len(text)]
     gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
@@ -66,7 +75,7 @@ def _joined(words: Iterable[Word]) -> Iterator[Word]:
     held: Word | None = None
     for word in words:
         if held and not word.before and held.key[-1:].isdecimal():
-            word = word._replace(key=AFTER_DIGITS.get(word.key, word.key))
+            word = word._replace(key=AFTER_DIGITS.get(word.text.lower(), word.key))
         if held and word.before in (" ", "-") and (key := _compound(held, word)):
             held = Word(key, held.text + word.before + word.text, held.before, word.after)
             continue

@@ -1,155 +1,108 @@
-"""Answers about doses, and questions about the log and the stock."""
-
-from datetime import date, timedelta
-
-from dateutil.relativedelta import relativedelta
+"""Answers about doses, and questions about the log. Only a plain statement logs one."""
 
 from kade.domain.walltime import Clock
-from kade.language.days import one_day
-from kade.language.intents import Adherence, DidITake, Intent, Past, Refilled, Skip, Stock, Took
+from kade.language.intents import DidITake, Intent, Past, Skip, Took
 from kade.language.names import Dose, Target
-from kade.language.phrase import Phrase
+from kade.language.past import past_of
+from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.rulebook import Mood, Rulebook
 
 rule = Rulebook[Intent]()
 
-_TOOK = "[i | ive | i have] [just | already | finally] (took | taken | swallowed)"
-_WHEN = "[with (food | water)] [<past> | just now | now | already | earlier] [with (food | water)]"
+_I = "[i | ive | i have] [just | already | finally | actually | also | definitely]"
+_FORGOT = "[[i] forgot to (log | say | tell you | mark | answer | reply) [it | that] [but]]"
+_TOOK = f"{_FORGOT} {_I} (took | taken | swallowed | popped | did take)"
+_MEAL = "[with (food | water | breakfast | lunch | dinner | [my] coffee)]"
+_JUST = "just now | [right] now | already | earlier | a (few (minutes | seconds) | moment | second) ago"
+_WHEN = f"{_MEAL} [[a (bit | little)] (late | early)] [[already] <past> [already] | {_JUST}] {_MEAL} {_FORGOT}"
 _ANOTHER = "(another [one] | a (extra | second | 2nd | additional) [one] | one more)"
+_SKIP = f"(skip | [im | i am] skipping | {_I} skipped)"
 _NOBODY = Dose("")
 
 
-def _gone(clock: Clock, *said: Past | None) -> Past | None:
-    """The one time that was said, which must have begun."""
-    [past] = [each for each in said if each] or [None]
-    if past and past.start > clock.now:
-        raise ValueError("still to come")
-    return past
+def _said(clock: Clock, dose: Dose, *phrases: Phrase | None) -> Past | None:
+    """The time that the phrases give together. "My morning dose at 8" was at 8am."""
+    phrase = sum(filter(None, phrases), Phrase())
+    if phrase.times and not phrase.times[0].certain and not phrase.daypart and dose.label in DAYPARTS:
+        phrase += Phrase(daypart=dose.label)
+    return past_of(phrase, clock) if phrase.said else None
 
 
-@rule(f"{_TOOK} {_ANOTHER} [<amount> [of]] [<dose>] {_WHEN}", mood=Mood.STATEMENT)
-def took_another(clock: Clock, dose: Dose = _NOBODY, past: Past | None = None, amount: str = "") -> Took:
-    return Took(**dose._asdict(), past=_gone(clock, past), amount=amount, another=True)
+@rule(f"{_TOOK} {_ANOTHER} [<amount> [of]] [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT)
+def took_another(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, amount: str = "") -> Intent | None:
+    report = took(clock, dose, past, amount=amount)
+    return report and report.but(another=True)
+
+
+@rule(f"{_TOOK} a <dose> {_WHEN}", f"{_I} (had | used) my <dose> {_WHEN}", mood=Mood.STATEMENT)
+def took_perhaps(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
+    """As likely a nap or a coffee."""
+    report = took(clock, dose, past)
+    return report and report.but(guessed=bool(dose.name))
 
 
 @rule(
-    f"[done] {_TOOK} [<amount> [of]] [<dose>] {_WHEN}",
     f"{_TOOK} <dose> <amount> {_WHEN}",
+    f"[done] {_TOOK} [<amount> [of]] [<dose>] {_WHEN}",
     f"{_TOOK} <whose> [<dose>] {_WHEN}",
-    f"<past> {_TOOK} <dose>",
-    f"<dose> [is | are] taken {_WHEN}",
-    f"(mark | log) <dose> [as] taken {_WHEN}",
+    f"<earlier> {_TOOK} <dose> {_WHEN}",
+    f"[<whose>] <dose> [is | are | was | were] taken {_WHEN}",
+    f"(mark | log | record) [<whose>] <dose> [as] taken {_WHEN}",
+    f"(log | record) that {_TOOK} <dose> {_WHEN}",
     mood=Mood.STATEMENT,
 )
 def took(
-    clock: Clock, dose: Dose = _NOBODY, past: Past | None = None, whose: Past | None = None, amount: str = ""
-) -> Took:
-    return Took(**dose._asdict(), past=_gone(clock, past, whose), amount=amount)
+    clock: Clock,
+    dose: Dose = _NOBODY,
+    past: Phrase | None = None,
+    whose: Phrase | None = None,
+    earlier: Phrase | None = None,
+    amount: str = "",
+) -> Took | None:
+    when = _said(clock, dose, past, whose, earlier)
+    return None if when and when.start > clock.now else Took(**dose._asdict(), past=when, amount=amount)
+
+
+@rule(f"{_TOOK} <dose> on time [<past>]", mood=Mood.STATEMENT)
+def took_on_time(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
+    return took(clock, dose, past or Phrase(days_on=0))
 
 
 @rule(f"{_TOOK} <count> [of] <dose> {_WHEN}", mood=Mood.STATEMENT)
-def took_several(clock: Clock, count: int, dose: Dose, past: Past | None = None) -> Took | None:
-    return Took(**dose._asdict(), past=_gone(clock, past), amount=str(count)) if 0 < count < 10 else None
-
-
-_SKIP = "(skip | [im | i am] skipping | [i | ive | i have] skipped)"
+def took_several(clock: Clock, count: int, dose: Dose, past: Phrase | None = None) -> Intent | None:
+    return took(clock, dose, past, amount=str(count)) if 0 < count < 10 else None
 
 
 @rule(
     f"{_SKIP} [<dose>] [[for] <past> | this time]",
     f"{_SKIP} <whose> [<dose>]",
-    "mark <dose> [as] skipped",
+    "(mark | log | change) [<whose>] <dose> [as | to] skipped",
+    "<dose> skipped",
     mood=Mood.STATEMENT,
 )
-def skip_dose(dose: Dose = _NOBODY, past: Past | None = None, whose: Past | None = None) -> Skip:
-    return Skip(**dose._asdict(), past=past or whose)
+def skip_dose(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> Skip:
+    return Skip(**dose._asdict(), past=_said(clock, dose, past, whose))
 
 
 @rule(f"{_SKIP} <name> [[for] <past> | this time]", mood=Mood.STATEMENT)
-def skip(name: Target, past: Past | None = None) -> Skip:
-    return Skip(**name, past=past)
+def skip(clock: Clock, name: Target, past: Phrase | None = None) -> Skip:
+    return Skip(**name, past=_said(clock, _NOBODY, past))
+
+
+_DID_I = "(did i | have i) [already | actually | even | remember to]"
+_YET = "[yet | already | or not]"
+_UNSURE = "(check | tell me | [i] (cant | dont) remember | [im] not sure | i forget | do you know)"
 
 
 @rule(
-    "(did i | have i) [already] (take | taken | log | logged) [<whose>] <dose> [yet | already] [<past>] [yet | already | or not]",
+    f"[[i] cant remember] {_DID_I} (take | taken | log | logged) [<whose>] <dose> {_YET} [<past>] {_YET}",
+    f"{_DID_I} (have | had | miss | forget [to take]) (<whose> | my) <dose> [<past>] [yet]",
+    f"(what (did i take | have i taken) | {_DID_I} (take | taken) anything) [<past>] [yet | so far]",
     "(when | what time) did i [last] take <dose> [last | <past>]",
     "(when was | whens) (my | the) last (dose [of <dose>] | <dose> | time i took <dose>)",
-    "(check | tell me | i (cant | dont) remember | [im] not sure) (if | whether) i (took | have taken) <dose> [<past>]",
+    f"{_UNSURE} (if | whether) (i | ive | i have) [already] (took | taken) <dose> [<past>] [or not]",
+    "[i] [already] took <dose> [<past>] (right | didnt i)",
     mood=Mood.QUESTION,
 )
-def did_i_take(dose: Dose = _NOBODY, past: Past | None = None, whose: Past | None = None) -> DidITake:
-    return DidITake(**dose._asdict(), past=past or whose)
-
-
-@rule(
-    "how (many | much) [<unit> [of] | doses [of] | days of] [<dose>] (do i have [left] | [is | are | have i got] left)",
-    "when (will | do) i (run out of | need (a refill (of | for | on) | to refill)) <dose>",
-    "(check | show | whats) [my | the] (stock [of <dose>] | <dose> stock)",
-    mood=Mood.QUESTION,
-)
-def stock_left(dose: Dose = _NOBODY, unit: str = "") -> Stock:
-    return Stock(name=dose.name)
-
-
-@rule(
-    "[i have | ive got | i have got | i got | there are | i only have] [only] <number> [<unit>] [of] [<dose>] (left | remaining | in stock)",
-    "i have <number> <unit> of <dose>",
-    "[set | update] (<dose> (stock | count) | [the] stock (of | for) <dose>) [to | is | at] <number> [<unit>]",
-    "<dose> <number> [<unit>] left",
-)
-def stock(number: float, dose: Dose = _NOBODY, unit: str = "") -> Stock | None:
-    return None if unit in _WEIGHTS else Stock(name=dose.name, count=number)
-
-
-_WEIGHTS = ("mg", "mcg", "g", "milligrams")
-_GOT = "[i | ive | i have] [just | already] (got | picked up | collected)"
-_HOW_MANY = "[[with | got] <number> [<unit> | more]]"
-
-
-@rule(
-    f"[i | ive | i have] [just | already] (refilled | restocked) [<dose>] {_HOW_MANY}",
-    f"{_GOT} [a | my | the] (refill [(of | for | on) <dose>] | <dose> (refill | refilled)) {_HOW_MANY}",
-    f"{_GOT} <number> more [<unit> [of]] <dose>",
-    f"<dose> [is] refilled {_HOW_MANY}",
-    mood=Mood.STATEMENT,
-)
-def refilled(dose: Dose = _NOBODY, number: float | None = None, unit: str = "") -> Refilled | None:
-    return None if unit in _WEIGHTS else Refilled(name=dose.name, count=number)
-
-
-_ADHERENCE = """(
-    [show [me] | whats | hows | how is | what is | give me] [my | the]
-        ((adherence | dose history | med history | dose log) [report] [(for | of | on) <dose>] | <dose> (adherence | history))
-    | how (am i doing | have i been [doing] | did i do) (with | on | taking) <dose>
-    | how many (doses [of <dose>] | <dose> doses) (did i miss | have i missed)
-)"""
-
-
-@rule(
-    f"{_ADHERENCE} [since <since> | (from | between) <since> (to | until | through | and) <through>]",
-    f"{_ADHERENCE} [for | over | in] (the (last | past) | past) <duration>",
-    f"{_ADHERENCE} [for | over | in] <phrase>",
-    f"{_ADHERENCE} [for | over | in] [last] <duration>",
-    mood=Mood.QUESTION,
-)
-def adherence(
-    clock: Clock,
-    dose: Dose = _NOBODY,
-    since: date | None = None,
-    through: date | None = None,
-    duration: relativedelta | None = None,
-    phrase: Phrase | None = None,
-) -> Adherence | None:
-    today = clock.today
-    if duration:
-        since = min(today, today - duration + timedelta(1))
-    elif phrase and phrase.said == {"week"}:
-        since = today + timedelta(7 * (phrase.week or 0) - today.weekday())
-        through = since + timedelta(6)
-    elif phrase and phrase.said == {"months_on"}:
-        since = today + relativedelta(months=phrase.months_on or 0, day=1)
-        through = since + relativedelta(day=31)
-    elif phrase:
-        since = through = one_day(phrase, clock, -1)
-    last = min(through or today, today)
-    return None if since and since > last else Adherence(name=dose.name, first=since, last=since and last)
+def did_i_take(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> DidITake:
+    return DidITake(**dose._asdict(), past=_said(clock, dose, past, whose))

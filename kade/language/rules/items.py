@@ -2,65 +2,79 @@
 
 from datetime import date, datetime, timedelta
 
-from dateutil.relativedelta import relativedelta
-
 from kade.domain.walltime import Clock
-from kade.language.intents import Cancel, Done, Intent, Move, Pause, Rename, Resume, SaidTime, Snooze, When
-from kade.language.names import Dose, Target
-from kade.language.phrase import Phrase, is_whole_days
+from kade.language.intents import Cancel, Done, Intent, Move, Pause, Rename, Reopen, Resume, SaidTime, Snooze, When
+from kade.language.length import Length
+from kade.language.names import IT, Dose, Target, target_of
+from kade.language.past import past_of
+from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Rulebook
-from kade.language.when import when_of
+from kade.language.words import Words, vocabulary
 from kade.models.choices import Kind
 
 rule = Rulebook[Intent]()
 
 _DONE = "(done | complete | completed | finished)"
-_I_HAVE = "[i | ive | i have] [just | already | finally]"
+_I = "[i | ive | i have] [just | already | finally]"
 _SNOOZE = "(snooze | postpone | delay | defer)"
 _MOVE = "(move | change | reschedule | shift | switch | push | bump | update | set)"
+_FOR_GOOD = "[instead | from now on | going forward]"
+_IRREGULAR = vocabulary("bought paid sent made got wrote went fed ran found ate drank")
 
 
-@rule(f"mark [<name>] [as] {_DONE}", "(check | tick | cross) (off <name> | <name> off [(the | my) list])")
 @rule(
-    f"[im | i am | its | thats | all | its all] [just | already | finally] {_DONE} [now | already]",
+    f"(mark | set) [<name>] [as | to] {_DONE}",
+    "(check | tick | cross) (off <name> | <name> off [[of] (the | my) list])",
+)
+@rule(
+    f"[im | i am | its | thats | all | its all | thats all] [just | already | finally] {_DONE} [now | already]",
+    "done and (done | dusted) | done done",
     "[im | i am] [all | finally] (done | finished) with <name>",
-    f"{_I_HAVE} (finished | completed | did | done) <name> [already | today]",
+    f"{_I} (finished | completed | did | done) <name> [already | just now | today | <past>]",
     "complete <name>",
-    f"<name> [is | are] [all | now | both] {_DONE} [now | already | today | for today]",
+    f"<name> [is | are] [all | now | both | finally] {_DONE} [now | already | [for] today | <past>]",
     mood=Mood.STATEMENT,
 )
-def done(name: Target | None = None) -> Done:
-    return Done(**name or {})
+def done(clock: Clock, name: Target = IT, past: Phrase | None = None) -> Done | None:
+    when = past_of(past, clock) if past else None
+    return None if when and when.start > clock.now else Done(**name, past=when)
 
 
-@rule(f"{_SNOOZE} [<name>] [for] <count> [more]")
-def snooze_minutes(clock: Clock, count: int, name: Target | None = None) -> Snooze | None:
-    return (
-        Snooze(**name or {}, until=clock.now + timedelta(minutes=count))
-        if 0 < count <= 180 and not (name and name["name"])
-        else None
-    )
+@rule(
+    "(reopen | unsnooze | uncheck | unfinish) <name>",
+    "mark <name> [as] (not done | undone | open | incomplete)",
+)
+def reopen(name: Target) -> Reopen:
+    return Reopen(**name)
 
 
 @rule(
     f"{_SNOOZE} [<name>] <until>",
-    "snooze [<name>]",
-    "(push | put | move) [<name>] (back | off) <until>",
+    "snooze [<name>] [again | for now | for a (bit | while)]",
+    "put [<name>] off <until>",
     "(remind | ask | ping | nudge | tell) me again [about <name>] <until>",
-    "(remind | ask) me [again] later | later | not now | in a bit | remind me again",
+    "(remind | ask) me about <name> again <until>",
+    "(remind | ask) me [again] later | later | not [right] now | in a bit | remind me again",
 )
-def snooze(name: Target | None = None, until: datetime | None = None) -> Snooze:
-    return Snooze(**name or {}, until=until)
+def snooze(name: Target = IT, until: datetime | None = None) -> Snooze | None:
+    ends_in_a_number = name["name"].rpartition(" ")[2].isdecimal()
+    return None if ends_in_a_number and not until else Snooze(**name, until=until)
 
 
-@rule("(give me | gimme) <duration>")
-def snooze_for(clock: Clock, duration: relativedelta) -> Snooze | None:
-    return None if is_whole_days(duration) else Snooze(until=when_of(Phrase(ahead=duration), clock).at)
+@rule(f"{_SNOOZE} [<name>] [for] [another] <count> [more]")
+def snooze_minutes(clock: Clock, count: int, name: Target = IT) -> Snooze | None:
+    return Snooze(**name, until=clock.now + timedelta(minutes=count)) if 0 < count <= 180 else None
+
+
+@rule("(give me | gimme | in | i need) <duration>", "<count> more minutes", mood=Mood.STATEMENT)
+def snooze_for(clock: Clock, duration: Length | None = None, count: int = 0) -> Snooze | None:
+    length = duration or Length(seconds=60 * count)
+    return None if length.is_whole_days else Snooze(until=length.from_now(clock))
 
 
 @rule(
-    f"{_MOVE} [the | my] <label> (dose [of <dose>] | <dose>) to <when>",
-    f"{_MOVE} [the | my] <dose> <label> (dose | time) to <when>",
+    f"{_MOVE} [the | my] <label> (dose [of <dose>] | <dose>) to <when> {_FOR_GOOD}",
+    f"{_MOVE} [the | my] <dose> <label> (dose | time) to <when> {_FOR_GOOD}",
 )
 def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
     return None if when.day else Move(name=dose.name if dose else "", label=label, when=when)
@@ -68,13 +82,25 @@ def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
 
 @rule(
     f"{_MOVE} <name> from <time> to <when>",
-    f"{_MOVE} (the | my) <time> <name> to <when>",
-    f"{_MOVE} [the time (of | for | on)] <name> [time] (to | for | until) <when> [instead [of <time>]]",
+    f"{_MOVE} (the | my) <time> [dose of] <name> to <when> {_FOR_GOOD}",
+    f"{_MOVE} [the time (of | for | on)] <name> [time | back | up] (to | until) <when> {_FOR_GOOD}",
+    f"{_MOVE} <name> to <when> (instead of | not) <time>",
+    "reschedule <name> for <when>",
+    "make (it | that) <when> [instead]",
+)
+def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move:
+    return Move(**name, when=when, old=time)
+
+
+@rule(
     "make <name> <when> [instead]",
     "<name> is due <when>",
+    "[[i] take] <name> [is] <when> (instead | from now on | going forward)",
+    "[i] only take <name> <when>",
 )
-def move(name: Target, when: When, time: SaidTime | None = None) -> Move:
-    return Move(**name, when=when, old=time)
+def move_perhaps(name: Target, when: When) -> Move:
+    """As likely "make dinner at 6"."""
+    return Move(**name, when=when, guessed=True)
 
 
 @rule("rename <name> (to | as) <title>", "change the (name | title) of <name> to <title>")
@@ -82,22 +108,20 @@ def rename(name: Target, title: str) -> Rename:
     return Rename(**name, title=title)
 
 
-@rule(
-    "(pause | suspend | hold) <name> [until <day> | for <duration> | for now]",
-    "put <name> on (hold | pause) [until <day> | for <duration>]",
-)
-def pause(clock: Clock, name: Target, day: date | None = None, duration: relativedelta | None = None) -> Pause | None:
-    if duration and not is_whole_days(duration):
+_HOW_LONG = "[until <day> | for [the next] <duration> | for now | for a (bit | while) | until further notice]"
+
+
+@rule(f"(pause | suspend | hold) <name> {_HOW_LONG}", f"put <name> on (hold | pause) {_HOW_LONG}")
+def pause(clock: Clock, name: Target, day: date | None = None, duration: Length | None = None) -> Pause | None:
+    if day == clock.today or (duration and not duration.is_whole_days):
         return None
-    if day == clock.today:
-        return None
-    return Pause(**name, resumes_on=clock.today + duration if duration else day)
+    return Pause(**name, resumes_on=duration.after(clock.today) if duration else day)
 
 
 @rule(
-    "(resume | unpause | reactivate | restart) <name>",
+    "(resume | unpause | reactivate | restart) <name> [again | now | today]",
     "start [taking] <name> again",
-    "(im | i am) back on <name>",
+    "(im | i am) (back on <name> | taking <name> again)",
     "turn <name> back on",
 )
 def resume(name: Target) -> Resume:
@@ -107,8 +131,7 @@ def resume(name: Target) -> Resume:
 @rule("(deactivate | discontinue) <dose>")
 @rule(
     "[i | ive | i have] (stopped | quit | stop) taking <dose>",
-    "(im | i am) no longer (on | taking) <dose>",
-    "i no longer take <dose>",
+    "(im | i am) no longer (on | taking) <dose> | i no longer take <dose>",
     "(i (dont | do not) take | (im | i am) not (on | taking)) <dose> (anymore | any more)",
     mood=Mood.STATEMENT,
 )
@@ -116,10 +139,30 @@ def deactivate(dose: Dose) -> Cancel | None:
     return None if dose.label else Cancel(name=dose.name, kind=Kind.MED if dose.name else None)
 
 
+rule.fixed(Cancel(name="all", kind=Kind.REMINDER), "(cancel | delete | remove | clear) all [of] [my | the] reminders")
+
+
 @rule(
-    "(remove | delete | drop | take) <name> (from | off) [of] (the | my) ([todo | to do] list | todos | reminders)",
-    "(cancel | delete | remove | drop | stop | scrap | deactivate | get rid of | turn off | forget [about]) <name>",
+    "(remove | delete | drop | take) <name> (from | off) [of] (the | my) ([todo | to do] list | todos | meds)",
+    "(delete | remove | scrap | deactivate | get rid of | turn off | forget about | stop tracking) <name>",
     "(stop reminding | (dont | do not) remind) me (to | about | of) <name> [anymore]",
 )
 def cancel(name: Target) -> Cancel:
     return Cancel(**name)
+
+
+@rule("(cancel | drop | stop | forget) <body>")
+def cancel_perhaps(body: Words) -> Cancel | None:
+    """ "Cancel Netflix" may be a thing to do."""
+    name = target_of(body)
+    return name and Cancel(**name, guessed=bool(name["name"]) and not name["kind"] and body[0].key not in ("the", "my"))
+
+
+@rule(f"{_I} <body> [already | today]", mood=Mood.STATEMENT)
+def done_perhaps(body: Words) -> Done | None:
+    """ "Paid the rent" finishes "pay rent", if there is such a thing."""
+    verb = body[0].key
+    told = len(body) > 1 and (verb in _IRREGULAR or (verb.endswith("ed") and not verb.endswith("eed")))
+    told |= verb == "took" and any(word.key in ("out", "back", "down") for word in body)
+    name = target_of(body) if told else None
+    return Done(name=name["name"], guessed=True) if name and not name["kind"] else None

@@ -1,31 +1,37 @@
 """Notes and habits."""
 
 from kade.domain.walltime import Clock
-from kade.language.guards import has_second_request, has_time
+from kade.language.guards import has_second_request, has_time, is_plain
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
 from kade.language.lifting import lift
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.when import when_of
-from kade.language.words import Words, bare, keys, split
+from kade.language.words import Words, bare, keys, spelled, split, vocabulary
 from kade.models.choices import Kind
 
 rule = Rulebook[Intent]()
 
+_CORRECT = "(correct | fix | change | update | edit)"
+_FACTS = vocabulary("password passcode code pin combination combo number address size login")
 _THE = "[the | my | our | a]"
 
 
 @rule(
-    "(note | take a note | make a note | add [a] note | new note | save a note | (jot | write) [this] down | note down) [that | of] <text>",
-    "note to self <text>",
+    "note to self [that] <text>",
+    "((take | make | add | save | leave) [a] note | [new | quick] note [down]) [that | of | saying] <text>",
+    "(jot | write) [this] down [that] <text>",
 )
 def add_note(text: str) -> AddNote | None:
-    said = keys(split(text))
-    return (
-        None
-        if " remind me " in f" {said} " or (said.startswith(("to ", "that")) and not text.startswith(("That", "that ")))
-        else AddNote(text=text)
-    )
+    """A note may say anything, but a reminder must not be lost in one."""
+    said = f" {keys(split(text))} "
+    return None if " remind me " in said or said.startswith(" to ") or said == " that " else AddNote(text=text)
+
+
+@rule("remember <body>")
+def remember_a_fact(body: Words) -> Intent | None:
+    states = body[0].key in ("the", "my", "our") and any(word.key in ("is", "are") for word in body)
+    return remember_that(spelled(body)) if states else None
 
 
 @rule("(remember | keep in mind) that <text>", "remember this <text>", "(fyi | for the record) <text>")
@@ -41,8 +47,10 @@ def remember_that(text: str) -> AddNote | None:
     f"where (did i | have i | do i | did we) (put | leave | left | keep | park | store | hide | save) {_THE} <body>",
     "(where (is | are) | wheres) (my | our | the) <body>",
     f"[do you (remember | know) | remind me] where i (put | left | keep | parked) {_THE} <body>",
-    f"what (did i (note | say | write [down] | tell you) | do (you | i) (know | remember | have)) (about | on) {_THE} <body>",
-    f"((search | check) [my] notes [for | about] | (find | show) [me] [my | the] (note | notes) (about | on | for) | recall) {_THE} <body>",
+    f"what did i (note | say | write [down] | tell you) about {_THE} <body>",
+    f"what do (you | i) (know | remember | have) (about | on) {_THE} <body>",
+    f"((search | check) [my] notes [for | about] | recall) {_THE} <body>",
+    f"(find | show) [me] [my | the] (note | notes) (about | on | for) {_THE} <body>",
     f"([do i have] any notes | notes) (about | on) {_THE} <body>",
     mood=Mood.QUESTION,
 )
@@ -50,24 +58,31 @@ def recall(body: Words) -> Recall | None:
     return None if has_second_request(body) else Recall(query=bare(body))
 
 
+@rule("(whats | what (is | was)) (my | our | the) <body>", mood=Mood.QUESTION)
+def recall_a_fact(body: Words) -> Recall | None:
+    return Recall(query=bare(body)) if any(word.key in _FACTS for word in body) and is_plain(body) else None
+
+
 rule.fixed(Recall(query="park"), "where did (i | we) park", mood=Mood.QUESTION)
 
 
 @rule(
-    f"(correct | fix | change | update | edit) (the | my) (note (about | on) {_THE} <project> | <project> note) to [say] <text>"
+    f"{_CORRECT} (the | my) note (about | on) {_THE} <project> to [say] <text>",
+    f"{_CORRECT} (the | my) <project> note to [say] <text>",
 )
 def correct_note(project: str, text: str) -> Rename:
     return Rename(name=project, kind=Kind.NOTE, title=text)
 
 
-@rule(f"forget what i (said | told you | noted) about {_THE} <title>")
+@rule(f"forget (what i (said | told you | noted) about | where i (put | left) | that) {_THE} <title>")
 def forget_note(title: str) -> Cancel:
-    return Cancel(name=title, kind=Kind.NOTE)
+    return Cancel(name="" if title == "note" else title, kind=Kind.NOTE)
 
 
 @rule(
     "((add | create | start | track | build) [a] [new] | new) [<phrase>] (habit | action item) [called | named] <body>",
-    "add <lead> as a [<phrase>] habit [<body>]",
+    "(add | track) <lead> as a [<phrase>] habit [<body>]",
+    "(i want to | help me) (build | start | make) a [<phrase>] habit <body>",
 )
 def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead: Words = ()) -> AddHabit | None:
     lifted = lift(lead + body, phrase)

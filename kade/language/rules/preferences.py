@@ -11,23 +11,47 @@ rule = Rulebook[Intent]()
 
 _SET = "[set | change | make | update | move | raise | lower] [my | the]"
 _TO = "[to | at | is | of | for]"
-_BRIEFING = "[morning | daily] (briefing | brief)"
+_BRIEFING = "[daily] [morning] (briefing | briefings | brief | summary)"
+_DAILY = "[daily | every (day | morning)]"
+_FOLLOW_UPS = "(follow (up | ups) | followup | followups)"
 _COUNTS = {
     "top3_cap": f"{_SET} (top 3 | top3) (cap | limit | max) {_TO} <count>",
-    "today_cap": f"{_SET} (today | today's) [list] (cap | limit | max) {_TO} <count> | (cap | limit) today (at | to) <count> [todos | items]",
-    "nudges_per_day": f"[max | at most | only | no more than] <count> (nudge | nudges) (a | per) day | {_SET} nudges [(a | per) day] to <count> [(a | per) day]",
-    "refill_days": f"{_SET} refill (warning | warnings) {_TO} <count> days | warn me [about refills] <count> days before (i run out | a refill)",
+    "today_cap": f"""
+        {_SET} (today | today's) [list] (cap | limit | max) {_TO} <count>
+        | (cap | limit) today (at | to) <count> [todos | items]
+        | (allow | let me have) <count> (todos | items | things) (in | on) today
+    """,
+    "nudges_per_day": f"""
+        [max | at most | only | no more than] <count> (nudge | nudges) (a | per) day
+        | ({_SET} | limit) nudges [(a | per) day] to <count> [(a | per) day]
+    """,
+    "refill_days": f"""
+        {_SET} refill (warning | warnings) {_TO} <count> days
+        | warn me [about refills] <count> days (before (i run out | a refill) | ahead)
+    """,
 }
 _MINUTES = {
-    "snooze_minutes": f"((set | change | make) [my | the] [default] snooze [time | length] | default snooze [time]) {_TO} <minutes>",
+    "snooze_minutes": f"""
+        ((set | change | make) [my | the] [default] snooze [time | length | duration] | [my] default snooze [time])
+        {_TO} <minutes> | snooze [for] <minutes> by default
+    """,
     "question_minutes": f"{_SET} question timeout {_TO} <minutes> | questions (lapse | expire) after <minutes>",
-    "reminder_follow_up_minutes": f"{_SET} reminder (follow (up | ups) | followup) [to | after] <minutes> | follow up on reminders after <minutes>",
-    "missed_after_minutes": f"[mark | count] [a] (dose | doses) [as | is | are] (missed | not logged) after <minutes> | {_SET} missed [dose] (window | after) {_TO} <minutes>",
+    "reminder_follow_up_minutes": f"""
+        {_SET} reminder {_FOLLOW_UPS} [to | after] <minutes> | follow up on reminders after <minutes>
+    """,
+    "missed_after_minutes": f"""
+        [mark | count] [a] (dose | doses | meds) [as | is | are] (missed | not logged) after <minutes>
+        | {_SET} missed [dose] (window | after) {_TO} <minutes>
+    """,
     "late_limit_minutes": f"{_SET} late [dose] (limit | window) {_TO} <minutes>",
     "early_minutes": f"{_SET} early [dose] (limit | window) {_TO} <minutes>",
 }
 _MORNING_TIMES = {
-    "briefing_time": f"({_SET} | (send | give) me (a | my | the) | i want a | turn on [the | my]) {_BRIEFING} [time] [to | for] <time> [daily | every day] | brief me [every (day | morning) | daily] <time> [daily | every (day | morning)]",
+    "briefing_time": f"""
+        ({_SET} | [(send | give) [me] | i want | id like | turn on | enable | add | schedule | start] [a | my | the])
+        {_BRIEFING} [time | on] {_DAILY} [to | for] <time> {_DAILY}
+        | brief me {_DAILY} <time> {_DAILY}
+    """,
     "day_starts": f"{_SET} day (starts | start) [time] [to] <time> | start my day <time>",
     "default_time": f"{_SET} default [reminder] time [to | is] <time>",
 }
@@ -60,13 +84,17 @@ rule.fixed(
     f"(turn off | stop | cancel | disable | no [more]) [the | my] {_BRIEFING} | [turn] [the | my] {_BRIEFING} off",
 )
 rule.fixed(
+    _set(quiet_hours_start=Time(0), quiet_hours_end=Time(0)),
+    "(turn off | disable | remove | no [more]) [the | my] quiet hours | [turn] quiet hours off",
+)
+rule.fixed(
     _set(nudges_per_day=0), "(turn off | stop | disable | no [more]) [the] nudges | nudges off | stop nudging me"
 )
 
 
 @rule(f"{_SET} quiet hours [to | are] [from | between] <time> [to | until | and] <end>")
 def quiet_hours(time: SaidTime, end: SaidTime) -> SetPreferences | None:
-    """ "10 to 7" runs overnight."""
+    """With no am or pm, "10 to 7" runs overnight."""
     start = readings(time)[-1] if time.at.hour >= 6 else time.at
     if not time.certain and 0 < time.at.hour < 6:
         return None
@@ -78,6 +106,6 @@ def budget(number: float) -> SetPreferences:
     return _set(monthly_budget=number)
 
 
-@rule(f"({_SET} [dose | med] (follow ups | followups) | follow up on (doses | meds)) [to | at | after] <body> minutes")
+@rule(f"({_SET} [dose | med] {_FOLLOW_UPS} | follow up on (doses | meds)) [to | at | after] <body> minutes")
 def dose_follow_ups(body: Words) -> SetPreferences:
     return _set(dose_follow_up_minutes=tuple(sorted(int(word.key) for word in body if word.key != "and")))

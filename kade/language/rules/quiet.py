@@ -11,15 +11,19 @@ from kade.language.when import when_of
 
 rule = Rulebook[Intent]()
 
-_QUIET = """(
-    shut up | [be | go | stay | keep] (quiet | silent) [mode | time] | hush | shush | shh | shhh | stfu | silence
-    | leave me alone | [turn on | set | enable] (dnd | do not disturb) [on] | (dont | do not) (disturb | bother | bug | ping | message) [me]
-    | (mute | silence | pause | hold | snooze) (everything | [all] [my] (notifications | reminders | messages)) | mute [yourself]
-    | no [more] (reminders | notifications | messages | pings) | stop (messaging | pinging | bothering) me
+_PINGS = "(notifications | reminders | messages | pings | alerts)"
+_QUIET = f"""(
+    shut up | shut it | [be | go | stay | keep | i need [some]] (quiet | silent) [mode | time] | silence
+    | hush | shush | shh | shhh | stfu | leave me (alone | be) | go away
+    | [turn on | set | enable | start | go] (dnd | do not disturb) [mode] [on]
+    | (dont | do not) (disturb | bother | bug | ping | message | text | interrupt | talk to) [me]
+    | (mute | silence | pause | hold | snooze) (everything | [all] [my] {_PINGS}) | mute [yourself | all]
+    | no [more] {_PINGS} | stop (messaging | pinging | bothering | texting | talking to) me
 )"""
-_MEDS_TOO = (
-    "([and] [hold | mute] [my | the] meds (too | as well | also | included) | (including | even | and) [my | the] meds)"
-)
+_MEDS = "[my | the | for] (meds | doses | pills | med reminders)"
+_MEDS_TOO = f"""(
+    [and] [hold | mute | that means] {_MEDS} (too | as well | also | included) | (including | even | and) {_MEDS}
+)"""
 _DND = "(dnd | do not disturb | quiet [mode | time])"
 
 
@@ -38,22 +42,26 @@ def quiet_between(
     return None if start.repeat else Quiet(start=start.at, until=min(map(later.next_time, readings(end))))
 
 
-@rule(f"{_QUIET} [<until> | for a (bit | while) | for now]")
+@rule(
+    f"{_QUIET} [<until> | for a (bit | while) | for now]",
+    f"(stop (bugging | nagging) me | (turn off | stop) [all] {_PINGS} | nothing) <until>",
+)
 def quiet(until: datetime | None = None) -> Quiet:
     return Quiet(until=until)
 
 
 rule.fixed(
     Back(),
-    "[im | i am] back [now] | unmute | you can (talk | speak) [again | now] | resume (notifications | reminders)",
-    f"(end | stop | cancel | turn off | disable) {_DND} | [turn] {_DND} (off | over)",
+    "[im | i am] back [now | again] | unmute [yourself] | you can (talk | speak) [to me] [again | now]",
+    f"(resume | unmute | unpause) [my] {_PINGS} | stop being quiet",
+    f"(end | stop | cancel | turn off | disable) [the] {_DND} | [turn] {_DND} [is] (off | over)",
 )
 
 
 @rule(
-    "(im | i am | were | we are) [now | back | currently | back home] (in | on) <zone> [time] [now]",
-    "[i | ive | i have | we] [just] (landed | arrived) in <zone> | [i | ive | i have] [just] moved to <zone>",
-    "back [home] in <zone> [now]",
+    "(im | i am | were | we are) [now | back | currently | back home | home] (in | on) <zone> [time] [now]",
+    "[i | ive | i have | we] [just] ((landed | arrived) in | (moved | flew | got) to) <zone>",
+    "[back [home]] in <zone> [now]",
     "[set | change | switch | update] [my | the] (timezone | time zone | zone) [to | is] <zone> [time]",
     "(switch to | use) <zone> time",
 )

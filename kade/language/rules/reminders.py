@@ -1,18 +1,17 @@
 """Setting a reminder. With no time it is a todo."""
 
-from dateutil.relativedelta import relativedelta
-
 from kade.domain.walltime import Clock
 from kade.language.grammar import phrase_of
-from kade.language.guards import ASKING
-from kade.language.intents import AddTodo, Intent, Nag, Remind
+from kade.language.guards import ASKING, NEGATIONS
+from kade.language.intents import AddTodo, Intent, Nag, Remind, When
+from kade.language.length import Length
 from kade.language.lifting import lift
-from kade.language.names import Target
-from kade.language.patterns import leading
+from kade.language.names import IT, Target
+from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.when import when_of
-from kade.language.words import Word, Words
+from kade.language.words import Word, Words, split
 from kade.models.choices import Bucket
 
 rule = Rulebook[Intent]()
@@ -20,8 +19,8 @@ rule = Rulebook[Intent]()
 _I_WANT = "(i | we) (need | want | would like) | id like | i wanna | need"
 _REMIND_ME = f"""
     [(i need | i want | id like) you to | remember to | be sure to | make sure (to | you) | dont forget to]
-        (remind | alert | ping | notify | nudge | poke) (me | myself | us)
-    | ({_I_WANT}) (to be reminded | reminding) | can i be reminded | start reminding me
+        (remind | alert | ping | notify | nudge | poke | bug | reminder) (me | myself | us)
+    | ({_I_WANT}) (to be reminded | reminding) | (can | could) i be reminded | [start] reminding me
 """
 _DONT_FORGET = """
     (dont | do not) let me forget | [i] (must not | mustnt | cant) forget | (dont | do not) forget | help me remember
@@ -29,11 +28,13 @@ _DONT_FORGET = """
 """
 _SET = f"""
     [({_I_WANT}) [you] [to] | can i | lets | help me]
-    [set [up] | setup | create | add | make | schedule | put [in] | place | give | send | get | have | program] [me]
+    [(set [up] | setup | create | add | make | schedule | put [in] | place | get | have) [me] | (give | send) me]
     [up] [a | one | another | the | my] [new | quick | calendar | recurring | repeating]
 """
-_REMINDER = "reminder [set] [for me | for myself]"
-_NAGGING = "[and] (keep (nagging | reminding | bugging) [me] | nag me) [about it] [until [i do it | its done | done | i answer]]"
+_REMINDER = "reminder [set] [for me | for myself | to myself | (on | in | to) my (calendar | phone)]"
+_UNTIL_DONE = "[until (i (do it | do | answer | respond | reply) | [its | it is | im] done)]"
+_NAG = "(keep [on] (nagging | reminding | bugging) | nag)"
+_NAMES_NOTHING = "[do] [my] (it | that | this | something | stuff | (that | the) thing | meds | reminders | todos)"
 
 
 def _reminder(
@@ -43,56 +44,42 @@ def _reminder(
         return None
     lifted = lift(body, known, setting)
     phrase, text = lifted.phrase, lifted.text
+    as_todo = text and not nag and not fits(_NAMES_NOTHING, split(text))
     if not phrase.said:
         introduced = leading("to | about | of | that | for | i | we", body) or (body and ":" in body[0].before)
-        return AddTodo(title=text) if introduced and not nag and not _is_vague(text) else None
-    if (
-        phrase == Phrase(days_on=0, loose=phrase.loose)
-        and clock.at(clock.today, clock.preferences.default_time) <= clock.now
-    ):
-        return None if nag or _is_vague(text) else AddTodo(title=text, bucket=Bucket.TODAY, due_on=clock.today)
+        return AddTodo(title=text) if introduced and as_todo else None
+    too_late = clock.at(clock.today, clock.preferences.default_time) <= clock.now
+    if phrase.said == {"days_on"} and phrase.days_on == 0 and too_late:
+        return AddTodo(title=text, bucket=Bucket.TODAY, due_on=clock.today) if as_todo else None
     when = when_of(phrase, clock)
-    return None if len(when.times) > 1 and not when.repeat else Remind(text=text, when=when, nag=nag)
-
-
-def _is_vague(text: str) -> bool:
-    """Also "remind me of my meds", which asks to be told."""
-    return text.lower().removeprefix("do ").removeprefix("my ") in (
-        "",
-        "it",
-        "that",
-        "this",
-        "something",
-        "stuff",
-        "that thing",
-        "the thing",
-        "meds",
-        "reminders",
-        "todos",
-        "tasks",
-    )
+    if len(when.times) > 1 and not when.repeat:
+        return None
+    return Remind(text="" if fits("[do] (it | that | this)", split(text)) else text, when=when, nag=nag)
 
 
 def _leading_time(lead: Words | None) -> Phrase | None:
     if lead is None:
         return None
-    lead = lead[: len(lead) - leading("please | you can | you could", lead[::-1])]
+    lead = lead[: len(lead) - leading("[please] [you (can | could | will | would)]", lead[::-1])]
     if (phrase := phrase_of(lead[leading("for", lead) :])) and not phrase.loose:
         return phrase
     raise ValueError("not a time")
 
 
-@rule("(keep (nagging | reminding | bugging) | nag) [me] [about <name>] [until (i do it | its done | done | i answer)]")
-def nag(name: Target | None = None) -> Nag:
-    return Nag(**name or {})
+@rule(f"{_NAG} [me] [about <name>] {_UNTIL_DONE}")
+def nag(name: Target = IT) -> Nag:
+    return Nag(**name)
 
 
 @rule("(stop | quit | no more) (nagging | bugging) [me] [about <name>]")
-def stop_nagging(name: Target | None = None) -> Nag:
-    return Nag(**name or {}, on=False)
+def stop_nagging(name: Target = IT) -> Nag:
+    return Nag(**name, on=False)
 
 
-@rule(f"[<lead>] ({_REMIND_ME}) <body> {_NAGGING}", "[<lead>] (nag me | keep (nagging | reminding) me) <body>")
+@rule(
+    f"[<lead>] ({_REMIND_ME}) <body> [and] {_NAG} [me] [about it] {_UNTIL_DONE}",
+    f"[<lead>] {_NAG} me <body> {_UNTIL_DONE}",
+)
 def remind_until_answered(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead), nag=True)
 
@@ -122,22 +109,34 @@ def remember_at(clock: Clock, lead: Words, body: Words) -> Intent | None:
     f"{_SET} <duration> (reminder | timer) [(to | about | for | that) <body>]",
     "start a (timer for <duration> | <duration> timer)",
 )
-def timer(clock: Clock, duration: relativedelta, body: Words = ()) -> Intent | None:
+def timer(clock: Clock, duration: Length, body: Words = ()) -> Intent | None:
     return _reminder(clock, (Word("to", ""), *body) if body else (), Phrase(ahead=duration))
 
 
 @rule(
-    f"[<lead>] {_SET} {_REMINDER} [to remind me] <body>",
+    f"[<lead>] {_SET} {_REMINDER} [(to remind | reminding) me] <body>",
     f"{_SET} <lead> {_REMINDER} [<body>]",
-    f"{_SET} (alarm | alert) to remind me <body>",
+    f"{_SET} (alarm | alert | notification) (to remind | reminding) me <body>",
 )
 def set_reminder(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead), setting=True)
 
 
-@rule("<body> (remind me | set a reminder) <lead>", mood=Mood.QUESTION)
-def remind_afterwards(clock: Clock, body: Words, lead: Words) -> Intent | None:
-    """ "Call mom, remind me at 5"."""
-    if not body[-1].after.strip() or body[0].key in ("dont", "no", "did", "can", "could"):
+@rule(f"{_SET} {_REMINDER} <lead> (to remind | reminding) me <body>")
+def set_reminder_to_remind(clock: Clock, lead: Words, body: Words) -> Intent | None:
+    return set_reminder(clock, body, lead)
+
+
+@rule("(set [up] | create | add | make | schedule) [me] [a] <project> reminder [for] <when>")
+def set_named_reminder(project: str, when: When) -> Remind | None:
+    return None if len(when.times) > 1 and not when.repeat else Remind(text=project, when=when)
+
+
+@rule("<body> [so] [please | can you] (remind me [about it | of it] | set a reminder) [<lead>]", mood=Mood.QUESTION)
+def remind_afterwards(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
+    """As in "call mom, remind me at 5" and "dentist tomorrow at 3, remind me"."""
+    told = body[-1].after.strip() or leading("i (have | need to) | there is", body)
+    if not told or any(word.key in NEGATIONS | {"did", "can", "took", "skip", "done"} for word in body):
         return None
-    return _reminder(clock, body, _leading_time(lead))
+    intent = _reminder(clock, (Word("that", ""), *body), _leading_time(lead))
+    return intent if isinstance(intent, Remind) and intent.text else None

@@ -4,12 +4,15 @@ import re
 from datetime import date
 
 from kade.language.intents import AddTodo, BreakDown, Focus, FreshStart, Intent, Promote
-from kade.language.names import Target
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.names import IT, Target
+from kade.language.rulebook import Rulebook
+from kade.language.words import Words, spelled
 from kade.models.choices import Bucket
 
 rule = Rulebook[Intent]()
 
+_A_TODO = "[a] [new] (todo | to do) [to | called]"
+_BREAK_DOWN = "[help me] (breakdown <name> | break (down <name> | <name> down))"
 _DETAILS = """
     [(due | due by | by) <day>] [(to | in | for | under) (project <project> | (the | my) <project> project)]
     [(due | due by | by) <day>]
@@ -18,20 +21,22 @@ _DETAILS = """
 rule.fixed(
     FreshStart(),
     "[give me | i need | i want | lets (do | have)] [a] (fresh start | clean slate)",
-    "[lets] start (fresh | over | afresh) | (clear | reset) my day | clear (top 3 and today | today and top 3)",
+    "[lets | i want to | i need to] start (fresh | over | afresh)",
+    "(clear | reset) my day | clear (top 3 and today | today and top 3)",
 )
 
 
 @rule(
-    "(put | move | promote | bump | demote | send | push) <name> [back | up | down] (to | on | in | into | onto) <bucket>",
-    "make <name> [a | one of] <bucket>",
+    "(put | move | promote | bump | demote | push) <name> [back | up | down] (to | on | in | into | onto) <bucket>",
+    "make <name> [a | one of] <bucket> [todo | item | priority]",
+    "<name> (is | goes) (a | in | on | to) <bucket>",
 )
 def place(name: Target, bucket: Bucket) -> Promote:
     return Promote(**name, bucket=bucket)
 
 
-@rule("promote <name>")
-def promote(name: Target) -> Promote:
+@rule("(promote | prioritize | prioritise) <name>", "promote")
+def promote(name: Target = IT) -> Promote:
     return Promote(**name, bucket=Bucket.TODAY)
 
 
@@ -49,9 +54,9 @@ def place_it(bucket: Bucket) -> Promote:
 
 
 @rule(
-    f"([add | create | make] [a] [new] (todo | to do) [to | called] | add) <title> (to | on | for) <bucket> {_DETAILS}",
+    f"([add | create | make] {_A_TODO} | add) <title> (to | on | onto | in | for) <bucket> {_DETAILS}",
     f"add to <bucket> <title> {_DETAILS}",
-    f"((add | create | make) [a] [new] (todo | to do) [to | called] | [new] todo | to do) <title> {_DETAILS}",
+    f"((add | create | make) {_A_TODO} | [new] todo | to do) <title> {_DETAILS}",
     "add <title> to (project <project> | (the | my) <project> project) [(due | due by | by) <day>]",
     "add <title> (due | due by) <day>",
     "add <title> as a (todo | to do)",
@@ -66,22 +71,31 @@ def add_to_named_list(title: str, project: str) -> AddTodo:
 
 
 @rule(
-    "[help me] break (down <name> | <name> down) [into [tiny | small | smaller] steps] [for me]",
+    f"{_BREAK_DOWN} [into [tiny | small | smaller] steps] [for me]",
     "(break | split) <name> [up] into [tiny | small | smaller] steps",
-    "(break (down <name> | <name> down) | (break | split) <name>) into <text>",
-    "[add] steps (for | to) <name> are <text>",
 )
-def break_down(name: Target, text: str = "") -> BreakDown | None:
+def break_down(name: Target) -> BreakDown | None:
+    return None if " into " in name["name"] or ":" in name["name"] else BreakDown(**name)
+
+
+@rule(f"({_BREAK_DOWN} | (break | split) <name> [up]) into [[these] steps] <text>", "steps for <name> are <text>")
+def give_steps(name: Target, text: str) -> BreakDown | None:
     steps = [step.strip() for step in re.split(r"[,;\n] *(?:and |then )*| (?:and )?then ", text) if step.strip()]
-    return None if len(steps) == 1 else BreakDown(**name, steps=tuple(steps))
+    return BreakDown(**name, steps=tuple(steps)) if len(steps) > 1 else None
+
+
+@rule("break down <name> <body>")
+def list_steps(name: Target, body: Words) -> Intent | None:
+    return give_steps(name, spelled(body)) if ":" in body[0].before else None
 
 
 @rule(
     "[lets | help me | i want to | time to] focus [on <name>] [[for] <minutes>]",
     "[lets] focus [for] <minutes> on <name>",
     "[start] [a] (pomodoro | focus session) [(on | for) <name>] [for <minutes>]",
-    "[lets] work on <name> for <minutes>",
-    mood=Mood.REQUEST,
+    "[lets | im (going to | gonna)] (work | focus) on <name> for [the next] <minutes>",
+    "[im] (working | focusing) on <name> for [the next] <minutes>",
+    "[start] [a] <minutes> (focus [session] | pomodoro) [(on | for) <name>]",
 )
-def focus(name: Target | None = None, minutes: float = 25) -> Focus | None:
-    return Focus(**name or {}, minutes=round(minutes)) if 1 <= minutes <= 1440 else None
+def focus(name: Target = IT, minutes: float = 25) -> Focus | None:
+    return Focus(**name, minutes=round(minutes)) if 1 <= minutes <= 1440 else None

@@ -1,0 +1,129 @@
+"""The things said about a new med, other than its name. Each is one clause."""
+
+from typing import Any, NamedTuple
+
+from kade.domain.walltime import Clock
+from kade.language.grammar import phrases_from
+from kade.language.guards import is_plain
+from kade.language.length import Length
+from kade.language.patterns import leading
+from kade.language.phrase import Phrase
+from kade.language.rulebook import Rulebook
+from kade.language.words import Words, bare, spelled
+
+A_DAY = "((a | per | each) day | daily | day | (in | per | every) [any] 24 (hours | h) | in a day)"
+
+_LONGEST_CLAUSE = 10
+_FILLER = """
+    and | then [stop] | take | taken | i take it | (which | it) is | its | taper | tapering | dose | only | cycle
+"""
+_INSTRUCTION = """
+    [take [it]] ((with | without | before | after) [a | my] [full glass of | glass of]
+        (food | meal | meals | water | milk | snack | breakfast | lunch | dinner | eating | bed | coffee)
+    | on [a] empty stomach | by mouth | under the tongue | no (alcohol | grapefruit | dairy | caffeine)
+    | for (pain | anxiety | panic | sleep | headache | headaches | migraine | migraines | nausea | allergies | adhd
+        | asthma | depression | blood pressure))
+"""
+
+
+class Step(NamedTuple):
+    amount: str
+    length: Length
+
+
+Clause = Phrase | Step | str | dict[str, Any]  # A string is an amount; a dict holds fields of AddMed.
+
+clause = Rulebook[Clause]()
+clause.fixed({"as_needed": True}, "(as | when | if) (needed | required | necessary | i need it) | prn")
+clause.fixed({"critical": True}, "[mark [it] [as] | marked | make it | as] critical")
+clause.fixed(
+    {"from_last_dose": True},
+    "(from | after) ((the | my) last (dose | one) | when i [last] (take | took) it | i take it | each dose)",
+)
+
+
+@clause("<amount> [a day | daily] (for | x) <duration>", "<duration> (at | of | on) <amount>")
+def taper_step(amount: str, duration: Length) -> Step | None:
+    return Step(amount, duration) if duration.is_whole_days else None
+
+
+@clause("<amount>")
+def amount(amount: str) -> str:
+    return amount
+
+
+@clause("[with | i have] <number> [<unit>] (left | in stock | on hand)", "(stock [of | is] | i have) <number> [<unit>]")
+def stock(number: float, unit: str = "") -> Clause | None:
+    return None if unit.endswith("g") else {"stock": number}
+
+
+@clause("(first | next) dose [is] <phrase>")
+def first_dose(phrase: Phrase) -> Clause:
+    return Phrase(starts=phrase)
+
+
+@clause(
+    "[with] [at least | minimum [of] | min] <minutes> (apart | between [doses] | gap)",
+    "[with] [a] [minimum | min] gap [of] <minutes>",
+    "(at most | no more than | not more than | max | up to) [once] every <minutes>",
+    "wait [at least] <minutes> [between [doses]]",
+)
+def gap(minutes: float) -> Clause:
+    return {"min_gap_hours": minutes / 60}
+
+
+@clause(
+    f"((max | maximum) [of] | at most | no more than | not more than | up to | limit) <count> [doses | times] {A_DAY}",
+    "(max | maximum) <count> [doses]",
+    f"<count> [doses | times] {A_DAY} (max | maximum | at most)",
+    "daily (max | maximum) [of] <count> [doses]",
+)
+def maximum(count: int) -> Clause | None:
+    return {"max_per_day": count} if count else None
+
+
+@clause(
+    "[for] <count> [days] on [and | then] <off> [days] off",
+    "for <count> days [and] then <off> days off",
+    "on [for] <count> days [and | then] off [for] <off> [days]",
+)
+def cycle(count: int, off: int) -> Clause:
+    return {"cycle": (count, off)}
+
+
+@clause("[for] <count> weeks on [and | then] <off> [weeks] off")
+def cycle_in_weeks(count: int, off: int) -> Clause:
+    return {"cycle": (7 * count, 7 * off)}
+
+
+def clauses_of(words: Words, clock: Clock) -> list[Clause] | None:
+    found: list[Clause] = []
+    while words:
+        size, meaning = _next_clause(words, clock)
+        if not size:
+            return None
+        found += [meaning] if meaning else []
+        words = words[size:]
+    return found
+
+
+def _next_clause(words: Words, clock: Clock) -> tuple[int, Clause | None]:
+    if (size := leading("note | notes", words)) and words[size:] and is_plain(words[size:], timed=True):
+        return len(words), {"notes": spelled(words[size:])}
+    if size := leading(_INSTRUCTION, words):
+        return size, {"notes": bare(words[:size])}
+    for size in range(min(len(words), _LONGEST_CLAUSE), 0, -1):
+        if meaning := clause.read(words[:size], clock):
+            return size, meaning
+    for size, phrase in phrases_from(words, 0):
+        if not (phrase.loose or _runs_into_a_clause(words, size, clock)):
+            return size, phrase
+    if leading("[take] with", words) and len(words) < 6 and is_plain(words) and not any(w.is_number for w in words):
+        return len(words), {"notes": bare(words)}
+    return leading(_FILLER, words), None
+
+
+def _runs_into_a_clause(words: Words, size: int, clock: Clock) -> bool:
+    """Whether a phrase has swallowed the start of what follows, as the 21 of "at 8am, 21 on, 7 off"."""
+    spans = (words[start:end] for start in range(max(1, size - 3), size) for end in range(size + 1, size + 8))
+    return any(clause.read(span, clock) for span in spans if size < len(words))
