@@ -8,12 +8,13 @@ from pydantic import BaseModel
 from kade.steps.runtime import Runtime
 from kade.web import errors
 from kade.web.access import Site, ThisSite
-from kade.web.api import chat, doses, habits, meds, messages, notes, preferences, prompts, reminders, todos
+from kade.web.api import chat, doses, habits, links, meds, messages, notes, preferences, prompts, reminders, todos
+from kade.web.console import routes
 from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-_API = (chat, messages, todos, meds, doses, reminders, habits, notes, prompts, preferences)
+_API = (chat, links, messages, todos, meds, doses, reminders, habits, notes, prompts, preferences)
 
 
 class Health(BaseModel):
@@ -30,8 +31,7 @@ def create_app(runtime: Runtime, host: HostView) -> FastAPI:
     app = FastAPI(
         title="Kade",
         version=version("kade"),
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,  # The console serves the schema and its page, behind the sign-in.
         responses={"4XX": {"model": errors.Failure, "description": "Nothing was changed"}},
     )
     app.state.site = Site(runtime, host, Pulse(runtime.database, host))
@@ -40,4 +40,5 @@ def create_app(runtime: Runtime, host: HostView) -> FastAPI:
     app.get("/health", tags=["Service"])(health)
     for subject in _API:
         app.include_router(subject.router)
+    routes.install(app)
     return app

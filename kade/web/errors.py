@@ -5,12 +5,13 @@ from typing import Literal
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from kade.domain.errors import Reason, Refusal, invalid, storable
+from kade.web.console.rendering import bare_page
 
 log = logging.getLogger(__name__)
 _STATUS = {Reason.INVALID: 400, Reason.VAGUE: 400, Reason.NOT_FOUND: 404}
@@ -28,33 +29,44 @@ def failure(status: int, error: str, field: str | None = None, reason: Reason | 
     return JSONResponse(body.model_dump(), status)
 
 
+def _answer(
+    request: Request, status: int, error: str, field: str | None = None, reason: Reason | None = None
+) -> Response:
+    """A browser that asked for a page gets a page."""
+    if request.method != "GET" or "text/html" not in request.headers.get("accept", ""):
+        return failure(status, error, field, reason)
+    return bare_page(
+        "signin" if status == 401 else "failure", status, missing=status == 404, error=error, expired=False
+    )
+
+
 def install(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
-    async def refused(_: Request, refusal: Refusal) -> JSONResponse:
-        return failure(_STATUS.get(refusal.reason, 409), refusal.message, refusal.field, refusal.reason)
+    async def refused(request: Request, refusal: Refusal) -> Response:
+        return _answer(request, _STATUS.get(refusal.reason, 409), refusal.message, refusal.field, refusal.reason)
 
     @app.exception_handler(ValidationError)
-    async def impossible(request: Request, error: ValidationError) -> JSONResponse:
+    async def impossible(request: Request, error: ValidationError) -> Response:
         return await refused(request, invalid(error))
 
     @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
         fault = error.errors()[0]
         cause = fault["msg"].removeprefix("Value error, ")
         field = "" if fault["type"] == "json_invalid" else ".".join(map(str, fault["loc"][1:]))[:200]
         if field:
-            return failure(400, f"{field}: {cause}.", field)
+            return _answer(request, 400, f"{field}: {cause}.", field)
         if fault["type"] == "value_error":
-            return failure(400, f"That can't work: {cause}.")
-        return failure(400, "The body must be a JSON object, sent with Content-Type: application/json.")
+            return _answer(request, 400, f"That can't work: {cause}.")
+        return _answer(request, 400, "The body must be a JSON object, sent with Content-Type: application/json.")
 
     @app.exception_handler(HTTPException)
-    async def turned_away(_: Request, error: HTTPException) -> JSONResponse:
-        response = failure(error.status_code, error.detail)
+    async def turned_away(request: Request, error: HTTPException) -> Response:
+        response = _answer(request, error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
 
     @app.exception_handler(OperationalError)
-    async def unavailable(_: Request, error: OperationalError) -> JSONResponse:
+    async def unavailable(request: Request, error: OperationalError) -> Response:
         log.error("The database failed a request with %s", type(error.orig).__name__)
-        return failure(503, "The database is busy, full or out of reach. Nothing was changed: try again.")
+        return _answer(request, 503, "The database is busy, full or out of reach. Nothing was changed: try again.")

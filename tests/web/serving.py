@@ -3,13 +3,14 @@
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import httpx
 import uvicorn
 from starlette.concurrency import run_in_threadpool
 
-from kade.domain import users
+from kade.domain import inbox, users
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.steps import inbound, voice
@@ -23,11 +24,22 @@ class Host:
         self.stopped = False
         self.answering = True
         self.runs = []
+        self.worker = ThreadPoolExecutor(1)
+        runtime.database.on_commit.append(lambda: self.stopped or self.worker.submit(self._answer_waiting))
+
+    def _answer_waiting(self):
+        with self.runtime.database.read() as session:
+            waiting = inbox.waiting(session) if self.answering else []
+        for row in waiting:
+            if not row.external_id.isdecimal():  # World.tell answers its own.
+                voice.transcribe(self.runtime, row.id)
+                inbound.answer(self.runtime, row.id)
+
+    def settle(self):
+        self.worker.submit(self._answer_waiting).result()
 
     async def answered(self, inbound_id, timeout):
-        if self.answering:
-            await run_in_threadpool(voice.transcribe, self.runtime, inbound_id)
-            await run_in_threadpool(inbound.answer, self.runtime, inbound_id)
+        await run_in_threadpool(self.settle)
         return self.answering
 
     def stopping(self):
@@ -99,5 +111,6 @@ def serving(database_url, **settings):
         for client in (kade.api, kade.root, kade.stranger):
             client.close()
         thread.join()
+        kade.host.worker.shutdown(cancel_futures=True)
         kade.runtime.transcriber.close()
         kade.runtime.database.close()

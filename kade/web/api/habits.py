@@ -95,6 +95,7 @@ def _repeat(scope: Scope, old: Recurrence, body: HabitEdit) -> Recurrence:
     new_cadence = body.cadence if body.cadence != cadence_of(scope, old) else None
     if body.interval_minutes and body.interval_minutes != interval_of(old):
         mask = {"weekdays": WEEKDAYS, "weekends": WEEKENDS}.get((body.cadence or "").lower(), EVERY_DAY)
+        mask = old.weekdays_mask if interval_of(old) and not new_cadence else mask
         return Recurrence(unit=Unit.MINUTE, every=body.interval_minutes, weekdays_mask=mask)
     repeat = cadence(scope, new_cadence, "cadence") if new_cadence else old
     interval_dropped = body.times or (body.sent("interval_minutes") and not body.interval_minutes)

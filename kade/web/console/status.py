@@ -1,0 +1,88 @@
+"""The Status page, and the settings behind it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import available_timezones
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from sqlmodel import col, select
+
+from kade.domain import deliveries, describe, habits, quiet, reminders, spend, todo_lists
+from kade.domain.scope import Scope
+from kade.models.choices import MessageKind
+from kade.models.meds import Dose, Phase
+from kade.models.messages import Delivery, Message
+from kade.models.preferences import Preferences
+from kade.models.users import OWNER
+from kade.web.access import SignedIn
+from kade.web.console.rendering import PageNumber, page
+
+router = APIRouter()
+_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Coming:
+    at: datetime
+    kind: str
+    what: str
+    held: bool
+
+
+def _coming(scope: Scope) -> list[Coming]:
+    """The next things that Kade owes, and which of them do-not-disturb holds or will hold."""
+    user, found = scope.user, list[Coming]()
+
+    def add(at: datetime | None, kind: str, what: str, *, holdable: bool = True) -> None:
+        if at:
+            in_quiet = user.quiet_from and user.quiet_until and user.quiet_from <= max(at, scope.now) < user.quiet_until
+            found.append(Coming(at, kind, what, bool(in_quiet) and holdable))
+
+    for dose in scope.all(scope.select(Dose, col(Dose.next_at).is_not(None)).order_by(col(Dose.next_at)).limit(_SHOWN)):
+        kind = "Dose" if dose.phase is Phase.WAITING else "Dose follow-up"
+        add(dose.next_at, kind, describe.dose_name(dose), holdable=quiet.holds(scope, dose))
+    for reminder in reminders.upcoming(scope, _SHOWN):
+        add(reminder.snoozed_until or reminder.due_at, "Reminder", reminder.text)
+    for reminder in reminders.unanswered(scope, _SHOWN):
+        add(reminder.follow_up_at, "Reminder follow-up", reminder.text)
+    for habit in habits.active(scope):
+        add(habit.snoozed_until or habit.due_at, "Habit", habit.title)
+    for todo in todo_lists.snoozed(scope, _SHOWN):
+        add(todo.snoozed_until, "Snoozed todo", todo.title)
+    add(user.briefing_at, "Briefing", "Your day at a glance")
+    return sorted(found, key=lambda one: one.at)[:_SHOWN]
+
+
+@router.get("/status")
+def status_page(me: SignedIn, number: PageNumber = 1) -> HTMLResponse:
+    runtime = me.site.runtime
+    with me.reading() as scope:
+        unasked = scope.select(Message, Message.kind != MessageKind.REPLY).order_by(col(Message.id).desc())
+        sent = scope.all(unasked.offset((number - 1) * _SHOWN).limit(_SHOWN + 1))
+        copies = scope.all(select(Delivery).where(col(Delivery.message_id).in_([row.id for row in sent])))
+        return page(
+            scope,
+            "status",
+            host=me.site.host,
+            is_owner=me.user_id == OWNER,
+            model=runtime.agent and runtime.settings.kade_model,
+            model_trouble=runtime.agent and runtime.agent.unavailable(scope),
+            speech_trouble=runtime.transcriber.problem(),
+            addresses=deliveries.addresses(scope),
+            quiet_until=quiet.until(scope),
+            coming=_coming(scope),
+            sent=[(row, [copy for copy in copies if copy.message_id == row.id]) for row in sent[:_SHOWN]],
+            number=number,
+            more=len(sent) > _SHOWN,
+            spent=spend.month(scope),
+            budget=spend.budget(scope, runtime.settings.kade_monthly_budget),
+            dollars=spend.dollars,
+            prompts=runtime.prompts.reload(),
+        )
+
+
+@router.get("/settings")
+def settings_page(me: SignedIn) -> HTMLResponse:
+    with me.reading() as scope:
+        return page(scope, "settings", fields=Preferences.model_fields, zones=sorted(available_timezones()))

@@ -1,0 +1,73 @@
+"""The Today page and its quick capture."""
+
+from datetime import datetime, timedelta
+
+from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+from sqlmodel import col
+from starlette.concurrency import run_in_threadpool
+
+from kade.domain import inbox, quiet, today, todos
+from kade.domain.subjects import kind_of
+from kade.language import intents
+from kade.language.reader import read
+from kade.models.journal import Change
+from kade.models.meds import Dose, Med
+from kade.models.reminders import Habit, Reminder
+from kade.web.access import SignedIn
+from kade.web.api import chat
+from kade.web.api.shapes import Body, Done
+from kade.web.console.rendering import page
+
+router = APIRouter()
+_FOR_KADE = (intents.AddTodo, intents.Remind, intents.AddMed, intents.AddHabit, intents.AddNote, intents.Focus)
+"""In the capture box "cancel the gym" is something to do, never a command."""
+
+
+class Capture(Body):
+    text: str = Field(max_length=inbox.MAX_TEXT)
+
+
+def _time_of(row: Dose | Reminder | Habit) -> datetime:
+    if isinstance(row, Dose):
+        return row.due_at
+    return (row.open_for if isinstance(row, Habit) else row.snoozed_until or row.due_at) or row.created_at
+
+
+@router.get("/")
+def today_page(me: SignedIn) -> HTMLResponse:
+    with me.reading() as scope:
+        day = today.rollup(scope)
+        thing = today.next_thing(scope, day)
+        nudged = scope.all(scope.select(Habit, col(Habit.open_for) >= scope.clock.start_of(scope.clock.today)))
+        timed: list[Dose | Reminder | Habit] = [*day.doses, *day.reminders, *nudged]
+        return page(
+            scope,
+            "today",
+            day=day,
+            thing=thing,
+            kind=thing and kind_of(thing),
+            med_notes=isinstance(thing, Dose) and scope.get(Med, thing.med_id).notes,
+            timeline=[(_time_of(row), kind_of(row), row) for row in sorted(timed, key=_time_of)],
+            takeable_until=scope.now + timedelta(minutes=scope.preferences.early_minutes),
+            quiet_until=quiet.until(scope),
+            away=today.been_away(scope),
+            new=not (thing or timed or scope.first(scope.select(Change))),
+        )
+
+
+@router.post("/capture")
+async def capture(me: SignedIn, body: Capture, response: Response) -> chat.Reply | Done:
+    """A request to keep something goes to Kade. Anything else is a todo, word for word."""
+
+    def keep_as_todo() -> Done | None:
+        with me.writing() as scope:
+            if "remind me" in body.text.lower() or isinstance(read(body.text, scope.clock), _FOR_KADE):
+                return None
+            todos.add(scope, body.text)
+            return Done().saved(scope)
+
+    if kept := await run_in_threadpool(keep_as_todo):
+        return kept
+    return await chat.reply_to(me, await run_in_threadpool(chat.store, me, None, body.text), 20, response)

@@ -1,0 +1,57 @@
+"""The Todos page, and the page of one todo."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from sqlmodel import col
+
+from kade.domain import reminders, todo_lists
+from kade.models.choices import Bucket, Clarity, TodoStatus
+from kade.models.todos import Project, Todo
+from kade.web.access import SignedIn
+from kade.web.console.rendering import PAGE_SIZE, PageNumber, page
+
+router = APIRouter()
+_DONE_SHOWN = 10
+_VAGUE_SHOWN = 3
+
+
+@router.get("/todos")
+def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1) -> HTMLResponse:
+    with me.reading() as scope:
+        chosen = None if project is None else scope.get(Project, project)
+
+        def found(*where: Any, order: Any = None, limit: int = PAGE_SIZE, offset: int = 0) -> list[Todo]:
+            query = scope.select(Todo, *where, *([Todo.project_id == chosen.id] if chosen else []))
+            return scope.all(
+                query.order_by(col(Todo.id).desc() if order is None else order).limit(limit).offset(offset)
+            )
+
+        is_open, clear = Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.CLEAR
+        listed = found(is_open, clear, Todo.bucket == Bucket.LIST, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
+        vague = found(is_open, Todo.clarity == Clarity.VAGUE)
+        alerts = {row.id: row for row in [*reminders.unanswered(scope), *reminders.upcoming(scope)]}
+        return page(
+            scope,
+            "todos",
+            projects={row.id: row.name for row in todo_lists.projects(scope)},
+            chosen=chosen,
+            top3=found(is_open, clear, Todo.bucket == Bucket.TOP3, order=col(Todo.id), limit=100),
+            today=found(is_open, clear, Todo.bucket == Bucket.TODAY, order=col(Todo.id), limit=100),
+            listed=listed[:PAGE_SIZE],
+            number=number,
+            more=len(listed) > PAGE_SIZE,
+            vague=vague[:_VAGUE_SHOWN],
+            more_vague=vague[_VAGUE_SHOWN:],
+            snoozed=found(col(Todo.snoozed_until).is_not(None), order=col(Todo.snoozed_until), limit=200),
+            done=found(col(Todo.done_at).is_not(None), order=col(Todo.done_at).desc(), limit=_DONE_SHOWN),
+            reminders=[] if chosen else [*alerts.values()],
+        )
+
+
+@router.get("/todos/{todo_id}")
+def todo_page(me: SignedIn, todo_id: int) -> HTMLResponse:
+    with me.reading() as scope:
+        projects = {row.id: row.name for row in todo_lists.projects(scope)}
+        return page(scope, "todo", todo=scope.get(Todo, todo_id), projects=projects)
