@@ -104,10 +104,10 @@ def _database(settings: Settings, *, running: bool) -> Iterator[Result]:
         else:
             yield Result(State.OK, "Database", f"{file} is sound." if file else "PostgreSQL answers.")
             if running:
-                yield from _keeping_up(Runtime(settings, database))
+                yield from keeping_up(Runtime(settings, database))
 
 
-def _keeping_up(runtime: Runtime) -> Iterator[Result]:
+def keeping_up(runtime: Runtime) -> Iterator[Result]:
     now = runtime.now()
     newest = max((file.stat().st_mtime for file in backups.existing(runtime.settings)), default=0)
     if now.timestamp() - newest > _STALE_BACKUP.total_seconds():
@@ -146,7 +146,7 @@ def _host(settings: Settings, host: instance.Presence) -> Iterator[Result]:
 
 
 def _schedules(settings: Settings, host: instance.Presence) -> Result:
-    server = environment.endpoint(settings, httpx.URL(host.prefect_url).port or 0)
+    server = environment.endpoint(settings, lambda: httpx.URL(host.prefect_url).port or 0)
     login = server.auth and httpx.BasicAuth(*server.auth.partition(":")[::2])
     with httpx.Client(base_url=server.api_url, auth=login or None, timeout=15, trust_env=not server.port) as api:
         try:

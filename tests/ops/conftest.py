@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from kade.cli.main import app
 from kade.settings import load_settings
 from kade.steps.runtime import open_runtime
+from tests.ops.managers import Managers
 from tests.ops.populated import populate
 
 
@@ -43,3 +44,11 @@ def household(home, database_url, monkeypatch):
     with closing(opened.database):
         populate(opened)
         yield opened
+
+
+@pytest.fixture
+def managers(tmp_path, monkeypatch):
+    stand_ins = Managers(tmp_path)
+    for name, value in stand_ins.env.items():
+        monkeypatch.setenv(name, value)
+    return stand_ins

@@ -1,6 +1,7 @@
-"""Stand-ins for the three service managers. They are alone on PATH, so a real one is never reached."""
+"""Stand-ins for the three service managers. They come first on PATH, so a real one is never reached."""
 
 import json
+import os
 import sys
 
 _SCRIPT = """\
@@ -22,7 +23,8 @@ class Managers:
         for name in ("systemctl", "launchctl", "schtasks"):
             (self.folder / name).write_text(_SCRIPT.format(python=sys.executable))
             (self.folder / name).chmod(0o755)
-        self.env = {"PATH": str(self.folder), "HOME": str(root / "user"), "XDG_CONFIG_HOME": str(root / "config")}
+        path = os.pathsep.join([str(self.folder), os.environ["PATH"]])
+        self.env = {"PATH": path, "HOME": str(root / "user"), "XDG_CONFIG_HOME": str(root / "config")}
 
     def fail_with(self, text):
         (self.folder / "failure").write_text(text)

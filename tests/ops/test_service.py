@@ -13,18 +13,9 @@ from kade.cli import service
 from kade.cli.service_managers import for_platform
 from kade.settings import load_settings
 from tests import needs
-from tests.ops.managers import Managers
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="The stand-in managers are scripts")
 ODD = Path('/data/100% "my" $HOME & <co>')
-
-
-@pytest.fixture
-def managers(tmp_path, monkeypatch):
-    stand_ins = Managers(tmp_path)
-    for name, value in stand_ins.env.items():
-        monkeypatch.setenv(name, value)
-    return stand_ins
 
 
 @pytest.mark.parametrize(

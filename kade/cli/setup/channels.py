@@ -91,14 +91,15 @@ def discord(wizard: Wizard) -> None:
 
 
 def _problems(channel: ChannelName, settings: Settings) -> str | None:
-    """Pairing comes next, so the tokens are checked as if for an owner who is yet to be found."""
-    failed = [found for found in setup.check(settings, channel) if not found.ok]
+    """Not knowing the owner is none, since pairing comes next."""
+    failed = [found for found in setup.check(settings, channel) if not (found.ok or found.unpaired)]
     return " ".join(f"{found.text} {found.mend}" for found in failed) or None
 
 
 def _pair(wizard: Wizard, channel: ChannelName) -> None:
     name, title = _OWNER_SETTINGS[channel], channel.title()
-    if getattr(wizard.settings, name) and choose(f"You are paired on {title}.", ["keep", "pair again"]) == "keep":
+    paired = getattr(wizard.settings, name) and not any(one.unpaired for one in setup.check(wizard.settings, channel))
+    if paired and choose(f"You are paired on {title}.", ["keep", "pair again"]) == "keep":
         return
     again = " If nothing happens, send it again." if instance.running(wizard.home) else ""
     while True:

@@ -4,10 +4,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from pathlib import Path
 from tempfile import TemporaryFile
 
+import httpx
 import typer
 
 from kade.channels import wiring
@@ -49,6 +51,14 @@ def _wait(done: Callable[[], object], seconds: float) -> bool:
     return bool(finished)
 
 
+def _serving(home: Path) -> bool:
+    """It answers only once it has taken in the channels from the settings."""
+    with suppress(httpx.HTTPError):
+        if host := instance.running(home):
+            return httpx.get(f"{host.url}/health", trust_env=False).is_success
+    return False
+
+
 @contextmanager
 def _running(wizard: Wizard) -> Iterator[None]:
     home = wizard.home
@@ -58,7 +68,7 @@ def _running(wizard: Wizard) -> Iterator[None]:
             raise Failure("Restart Kade, then run `kade setup test`.")
     wizard.needs_restart = False
     if instance.claimed(home) or service.manager(home).file.exists():
-        if not _wait(lambda: instance.running(home), START_SECONDS):
+        if not _wait(lambda: _serving(home), START_SECONDS):
             raise Failure(f"Kade did not start. {service.manager(home).advice}")
         yield
         return
@@ -68,8 +78,8 @@ def _running(wizard: Wizard) -> Iterator[None]:
         command = [sys.executable, "-P", "-m", "kade", "up", *ports]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=log) as host:
             try:
-                _wait(lambda: instance.running(home) or host.poll() is not None, START_SECONDS)
-                if not instance.running(home):
+                _wait(lambda: _serving(home) or host.poll() is not None, START_SECONDS)
+                if not _serving(home):
                     log.seek(0)
                     raise Failure(f"Kade did not start. {log.read().decode(errors='replace').strip()}")
                 yield
@@ -78,19 +88,14 @@ def _running(wizard: Wizard) -> Iterator[None]:
 
 
 def _remind(runtime: Runtime) -> None:
-    def channels() -> list[ChannelName]:
-        with runtime.reading(OWNER) as scope:
-            return [address.channel for address in deliveries.addresses(scope)]
-
     def answered() -> bool:
         with runtime.reading(OWNER) as scope:
             row = scope.get(Reminder, reminder.id)
             return bool(row.outcome or row.snoozed_until)
 
-    runtime.channels.sync_addresses()
-    if not (reachable := channels()):
-        raise Failure("No channel knows who you are yet. `kade setup slack` or `kade setup discord` pairs you.")
     with runtime.writing(OWNER) as scope:
+        if not (reachable := [address.channel for address in deliveries.addresses(scope)]):
+            raise Failure("No channel knows who you are yet. `kade setup slack` or `kade setup discord` pairs you.")
         if quiet.until(scope):
             raise Failure(
                 "You asked for quiet, which would hold the test. Tell Kade “I'm back”, then `kade setup test`."

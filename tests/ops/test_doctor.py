@@ -1,0 +1,104 @@
+import re
+from datetime import timedelta
+
+import pytest
+
+from kade.cli import checks
+from kade.domain import reminders
+from kade.settings import save_settings
+from kade.steps import backups
+from tests.e2e.harness import Kade, eventually, free_port
+from tests.servers import ntfy as ntfy_server
+from tests.servers.anthropic import AnthropicServer, say
+from tests.servers.discord import DiscordServer
+from tests.servers.slack import SlackServer
+
+
+def _parts(state, text):
+    return set(re.findall(rf"^{state} +(Due work|\w+)", text, re.MULTILINE))
+
+
+def test_running_kade_is_well_until_a_schedule_is_paused_and_takes_a_restore(home, kade):
+    with Kade(home) as host:
+        host.wait_for_prefect()
+        eventually(lambda: list(home.glob("backups/*-daily.db")), "the daily backup")
+        well = {"Settings", "Database", "Backups", "Due work", "Kade", "Prefect", "Schedules"}
+        assert _parts("ok", kade("doctor").stdout) >= well
+
+        review = host.prefect("GET", "/deployments/name/hourly-review/kade")["id"]
+        host.prefect("POST", f"/deployments/{review}/pause_deployment")
+        said = kade("doctor", status=1).stdout
+        assert (_parts("FAIL", said), "hourly-review is paused" in said) == ({"Schedules"}, True)
+        assert not [secret for secret in (host.prefect_login[1], kade("token").stdout.strip()) if secret in said]
+
+        host.say("remind me to buy stamps")
+        backup = kade("backup").stdout.strip()
+        host.say("remind me to sell the car")
+        kade("restore", backup)
+        host.say("remind me in 2 seconds to stretch")
+        host.wait_for_message("reminder", "tretch")
+        assert [todo["title"].lower() for todo in host.api("GET", "/users/me/tasks")] == ["buy stamps"]
+        assert host.http.get(kade("token", "--link").stdout.strip()).cookies
+
+
+def test_first_look_makes_no_database_and_says_how_to_start(home, kade):
+    said = kade("doctor", status=1).stdout
+    assert (_parts("FAIL", said), "kade up" in said) == ({"Kade"}, True)
+    assert not (home / "kade.db").exists()
+
+
+def test_each_broken_service_is_named_with_its_remedy_and_no_secret(kade, monkeypatch):
+    with (
+        AnthropicServer() as model,
+        SlackServer() as slack,
+        DiscordServer() as discord,
+        ntfy_server.running(auth=True) as ntfy,
+    ):
+        env = model.env | slack.env | discord.env | discord.webhook_env | ntfy.env
+        for name, value in env.items():
+            monkeypatch.setenv(name, value)
+        model.script(say("OK"))
+        well = kade("doctor", status=1).stdout
+        assert _parts("FAIL", well) == {"Kade"}
+        assert _parts("ok", well) >= {"Slack", "Discord", "Webhook", "Ntfy", "Model"}
+
+        secrets = [name for name in env if name.endswith(("_TOKEN", "_KEY", "WEBHOOK_URL"))]
+        for name in set(secrets) - {"SLACK_BOT_TOKEN"}:
+            monkeypatch.setenv(name, env[name] + "x")
+        slack.scopes.remove("files:read")
+        monkeypatch.setenv("KADE_WHISPER_MODEL", "enormous")
+        monkeypatch.setenv("KADE_DATABASE_URL", f"postgresql://kade:hunter2@127.0.0.1:{free_port()}/kade")
+        ill = kade("doctor", status=1).output
+    assert _parts("FAIL", ill) == {"Database", "Kade", "Slack", "Discord", "Webhook", "Ntfy", "Model", "Whisper"}
+    for remedy in ("files:read", "SLACK_APP_TOKEN", "NTFY_AUTH_TOKEN", "kade setup model", "KADE_DATABASE_URL"):
+        assert remedy in ill
+    assert [secret for secret in ("hunter2", *map(env.get, secrets)) if secret in well + ill] == []
+    assert not slack.posts and not discord.posts and not discord.mirrored
+
+
+@pytest.mark.parametrize("cut", [0, 0.5], ids=["from the start", "from halfway"])
+def test_damaged_database_is_sent_to_restore(cut, runtime, home, kade):
+    runtime.database.close()
+    image = (home / "kade.db").read_bytes()
+    (home / "kade.db").write_bytes(image[: int(len(image) * cut)].ljust(len(image), b"x"))
+    said = kade("doctor", status=1).stdout
+    assert "Database" in _parts("FAIL", said)
+    assert "kade restore" in said
+
+
+def test_unusable_setting_is_named(home, kade):
+    home.mkdir()
+    save_settings(home, {"kade_heartbeat_url": "hunter2"})
+    said = kade("doctor", status=1).stdout
+    assert "KADE_HEARTBEAT_URL" in said
+    assert "hunter2" not in said
+
+
+def test_work_left_undone_and_old_backups_are_failures(runtime):
+    start = runtime.now()
+    backups.daily(runtime)
+    with runtime.writing("me") as scope:
+        reminders.add(scope, "Stretch", start + timedelta(minutes=1))
+    assert {result.state for result in checks.keeping_up(runtime)} == {checks.State.OK}
+    runtime.now = lambda: start + timedelta(days=3)
+    assert {result.state for result in checks.keeping_up(runtime)} == {checks.State.FAILED}

@@ -1,0 +1,151 @@
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import httpx
+import pytest
+
+from kade.cli import service
+from kade.domain import reminders
+from kade.host import instance
+from kade.settings import load_settings, save_settings
+from tests.e2e.harness import eventually, free_port
+from tests.ops.populated import rows
+from tests.ops.terminal import setup
+from tests.servers import discord as discord_server
+from tests.servers import ntfy as ntfy_server
+from tests.servers import slack as slack_server
+from tests.servers.anthropic import AnthropicServer, say
+
+CODE = r"DM: (\d{6})"
+
+
+@pytest.fixture
+def monitor():
+    class Pings(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if self.path == "/secret-check" else 404)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Pings) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home, managers, monitor, request):
+    with (
+        AnthropicServer() as model,
+        slack_server.SlackServer() as slack,
+        discord_server.DiscordServer() as discord,
+        ntfy_server.running(auth=True) as ntfy,
+        setup(home, managers, env=model.env | slack.env | discord.env) as terminal,
+    ):
+        model.script(say("OK"))
+        terminal.answer("Your time zone", "Central")
+        terminal.answer("Your time zone", " america/chicago ")
+
+        terminal.see("the model's provider gets")
+        terminal.answer("Set up a model", "y")
+        terminal.answer("Key", "sk-ant-mistyped")
+        terminal.answer("Try again")
+        terminal.answer("Key", model.key)
+
+        terminal.see("workspace's owners")
+        terminal.answer("Set up Slack", "y")
+        terminal.see(r"https://api\.slack\.com/apps\?new_app=1&manifest_json=\S+socket_mode_enabled")
+        terminal.answer("Bot token", slack.app_token)  # The wrong way round.
+        terminal.answer("App-Level Token", slack.bot_token)
+        code = terminal.see(CODE)[1]
+        slack.say("is this it? 12", user="U0STRANGER")
+        slack.say(code)
+
+        terminal.see("the ntfy server sees")
+        terminal.answer("Set up ntfy", "y")
+        for token in ("", ntfy_server.TOKEN):
+            terminal.answer("Server", ntfy.url)
+            terminal.answer("Access token", token)
+            if not token:
+                terminal.answer("Try again")
+        topic = terminal.see(r"█[\s\S]+subscribe in the app to \S+/(kade-[0-9a-f]{32})")[1]
+        terminal.answer("Set up buttons", "n")
+
+        terminal.answer("Set up Discord", "y")
+        terminal.answer("Reset Token", discord.token)
+        discord.say(terminal.see(CODE)[1])
+
+        terminal.see("asleep or off sends nothing")
+        terminal.answer("Set up a heartbeat", "y")
+        terminal.answer("ping URL", f"{monitor}/wrong")
+        terminal.answer("Try again")
+        terminal.answer("ping URL", f"{monitor}/secret-check")
+        terminal.answer("at each login", "n")
+
+        terminal.answer("Send a test reminder")
+        terminal.see("Tap Done on your phone")
+        slack.press(slack.wait_for_post("Test from kade setup", seconds=120), "Done")
+        terminal.see("It works")
+        assert terminal.finish() == 0
+
+    saved = load_settings()
+    assert (saved.slack_user_id, saved.target_user_id) == (slack_server.OWNER, discord_server.OWNER)
+    assert (saved.slack_bot_token.get_secret_value(), saved.ntfy_topic_template) == (slack.bot_token, topic)
+    assert saved.env_file.stat().st_mode & 0o077 == 0
+    for secret in (model.key, slack.bot_token, slack.app_token, discord.token, ntfy_server.TOKEN, "secret-check"):
+        assert secret in saved.env_file.read_text()
+        assert secret not in terminal.screen
+    assert not instance.claimed(home)
+    assert managers.calls() == []
+    runtime = request.getfixturevalue("runtime")
+    with runtime.reading("me") as scope:
+        assert (scope.user.timezone, reminders.live(scope)) == ("America/Chicago", [])
+    assert rows(runtime.database)["todo"] == [], "a pairing code is not a todo"
+
+
+def test_push_button_answers_the_test_reminder(home, managers):
+    port = free_port()
+    with ntfy_server.running() as ntfy:
+        home.mkdir()
+        where = {"ntfy_base_url": ntfy.url, "kade_public_url": f"http://127.0.0.1:{port}"}
+        save_settings(home, where | {"ntfy_topic_template": "kade-phone"})
+        with setup(home, managers, "test", port=port) as terminal:
+            terminal.answer("Send a test reminder")
+            [push] = eventually(lambda: ntfy.pushes("kade-phone"))
+            httpx.post(push["actions"][0]["url"], timeout=60).raise_for_status()
+            terminal.see("It works")
+            assert terminal.finish() == 0
+
+
+def test_running_it_again_changes_one_thing_and_restarts_the_service(home, managers, kade, monitor):
+    home.mkdir()
+    save_settings(home, {"anthropic_api_key": "sk-ant-kept", "kade_heartbeat_url": f"{monitor}/old"})
+    kade("service", "install")
+    with setup(home, managers) as terminal:
+        terminal.answer("Which part", "Heart")
+        terminal.answer("What now", "change")
+        terminal.answer("ping URL", f"{monitor}/secret-check")
+        assert terminal.finish() == 0
+    saved = load_settings()
+    assert saved.anthropic_api_key.get_secret_value() == "sk-ant-kept"
+    assert saved.kade_heartbeat_url.get_secret_value().endswith("secret-check")
+    assert len(managers.calls()) == 2 * len(service.manager(home).start) + len(service.manager(home).remove)
+
+
+def test_failed_or_interrupted_change_keeps_what_worked(home, managers):
+    home.mkdir()
+    save_settings(home, {"anthropic_api_key": "sk-ant-kept"})
+    before = (home / ".env").read_text()
+    with AnthropicServer() as model, setup(home, managers, "model", env=model.env) as terminal:
+        terminal.answer("What now", "c")
+        terminal.answer("Key", "not a key")
+        terminal.see("has a space")
+        terminal.answer("Try again")
+        terminal.answer("Key", "sk-ant-revoked")
+        terminal.see("Try again")
+        terminal.process.sendintr()
+        assert terminal.finish() != 0
+    assert "Traceback" not in terminal.screen
+    assert (home / ".env").read_text() == before
+
+
+def test_without_a_terminal_it_says_so(kade):
+    assert "needs a terminal" in kade("setup", status=1).stderr

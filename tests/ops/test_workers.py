@@ -1,0 +1,47 @@
+import subprocess
+import sys
+from collections import Counter
+from contextlib import ExitStack, closing
+from datetime import time, timedelta
+from pathlib import Path
+
+from kade.domain import meds, users
+from kade.models.choices import ChannelName, DoseStatus, MessageKind
+from kade.models.schedule import DoseTime, MedSpec, Schedule
+from kade.settings import load_settings
+from kade.steps.runtime import open_runtime
+from tests.ops.populated import START, rows
+from tests.servers.slack import SlackServer
+
+MEMBERS = [f"user{number}" for number in range(20)]
+DUE = START + timedelta(hours=1)
+OWED = {0: MessageKind.DOSE, 15: MessageKind.FOLLOW_UP, 45: MessageKind.FOLLOW_UP, 120: MessageKind.MISSED}
+
+
+def test_two_workers_racing_over_the_same_doses_send_each_message_once(database_url, monkeypatch):
+    with SlackServer() as slack, ExitStack() as stack:
+        for name, value in (slack.env | {"KADE_DATABASE_URL": database_url}).items():
+            monkeypatch.setenv(name, value)
+        runtime = open_runtime(load_settings())
+        stack.enter_context(closing(runtime.database))
+        runtime.now = lambda: START
+        for user_id in MEMBERS:
+            with runtime.database.write() as session:
+                users.create(session, user_id, "UTC", START)
+            runtime.channels.set_address(user_id, ChannelName.SLACK, user_id.upper())
+            with runtime.writing(user_id) as scope:
+                meds.add(scope, MedSpec(name="Lexapro", schedule=Schedule(times=[DoseTime(at=time(DUE.hour))])))
+
+        command, pipe = [sys.executable, "-P", Path(__file__).with_name("racer.py")], subprocess.PIPE
+        workers = [stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)) for _ in "ab"]
+        assert [worker.stdout.readline() for worker in workers] == ["ready\n"] * 2
+        for minutes in OWED:
+            for worker in workers:
+                print((DUE + timedelta(minutes=minutes)).isoformat(), file=worker.stdin, flush=True)
+            assert sum(int(worker.stdout.readline()) for worker in workers) == len(MEMBERS)
+
+        stored = rows(runtime.database)
+        for user_id in MEMBERS:
+            assert [row.kind for row in stored["message"] if row.user_id == user_id] == list(OWED.values())
+        assert [dose.status for dose in stored["dose"] if dose.due_at == DUE] == [DoseStatus.MISSED] * len(MEMBERS)
+        assert list(Counter(post["channel"] for post in slack.posts).values()) == [len(OWED)] * len(MEMBERS)
