@@ -18,7 +18,7 @@ from kade.domain.walltime import utcnow
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.models.users import OWNER, User
-from kade.settings import Settings
+from kade.settings import Settings, SettingsError
 from kade.speech.transcriber import Transcriber
 from kade.steps import backups
 from kade.steps.backups import Occasion
@@ -61,5 +61,12 @@ def open_runtime(settings: Settings) -> Runtime:
     # Workers that start together may each find no owner.
     with suppress(IntegrityError), runtime.database.write() as session:
         if session.get(User, OWNER) is None:
-            users.create(session, OWNER, settings.kade_timezone or get_localzone_name() or "UTC", runtime.now())
+            users.create(session, OWNER, settings.kade_timezone or _machine_zone(), runtime.now())
     return runtime
+
+
+def _machine_zone() -> str:
+    try:
+        return get_localzone_name() or "UTC"
+    except LookupError:
+        raise SettingsError("This machine's time zone is unclear. Set KADE_TIMEZONE, such as Europe/London.") from None
