@@ -14,7 +14,7 @@ from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-_API = (chat, links, messages, todos, meds, doses, reminders, habits, notes, prompts, preferences)
+API = (chat, links, messages, todos, meds, doses, reminders, habits, notes, prompts, preferences)
 
 
 class Health(BaseModel):
@@ -38,7 +38,7 @@ def create_app(runtime: Runtime, host: HostView) -> FastAPI:
     app.add_middleware(Guard, settings=runtime.settings)
     errors.install(app)
     app.get("/health", tags=["Service"])(health)
-    for subject in _API:
+    for subject in API:
         app.include_router(subject.router)
     routes.install(app)
     return app

@@ -1,5 +1,8 @@
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
+from kade.web.sessions import sign_in_link
+from tests import needs
 from tests.web.serving import serving
 
 
@@ -7,3 +10,26 @@ from tests.web.serving import serving
 def kade(tmp_path):
     with serving(f"sqlite:///{tmp_path / 'kade.db'}") as served:
         yield served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+        chromium = playwright.chromium.launch(executable_path=needs.program("chromium"), args=flags)
+        expect.set_options(timeout=30_000)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser, kade):
+    """Signed in, on Today. A script error or a breach of the content security policy fails the test."""
+    faults = []
+    with browser.new_context(base_url=kade.url) as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        tab = context.new_page()
+        tab.goto(sign_in_link(kade.runtime, kade.url))
+        yield tab
+    assert faults == []

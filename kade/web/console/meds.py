@@ -54,6 +54,7 @@ def meds_page(me: SignedIn, day: Day | None = None, med: int | None = None) -> H
             scope,
             "meds",
             meds=[MedView.of(scope, row) for row in meds.every(scope)],
+            awaiting={dose.med_id: dose for dose in doses.awaiting(scope)},
             chosen=chosen,
             day=day,
             weeks=_weeks(scope, day, chosen),

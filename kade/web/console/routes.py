@@ -7,9 +7,11 @@ from fastapi.staticfiles import StaticFiles
 
 from kade.web.console import chat, entrance, habits, meds, notes, status, today, todos
 
+PAGES = (entrance, today, chat, todos, meds, habits, notes, status)
+
 
 def install(app: FastAPI) -> None:
-    for pages in (entrance, today, chat, todos, meds, habits, notes, status):
+    for pages in PAGES:
         app.include_router(pages.router, include_in_schema=False)
     # The Windows registry can call scripts text/plain, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from sqlmodel import col, select
 
-from kade.domain import deliveries, describe, habits, quiet, reminders, spend, todo_lists
+from kade.domain import deliveries, describe, habits, quiet, reminders, spend, subjects, todo_lists
 from kade.domain.scope import Scope
 from kade.models.choices import MessageKind
 from kade.models.meds import Dose, Phase
@@ -19,7 +19,7 @@ from kade.web.access import SignedIn
 from kade.web.console.rendering import PageNumber, page
 
 router = APIRouter()
-_SHOWN = 8
+_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,18 @@ def _coming(scope: Scope) -> list[Coming]:
     return sorted(found, key=lambda one: one.at)[:_SHOWN]
 
 
+def _account(scope: Scope, message: Message) -> tuple[Message, str, list[Delivery]]:
+    """With what it was about, and its copy on each channel."""
+    about = describe.listed(subject.label for subject in subjects.of_message(scope, message.id))
+    return message, about, scope.all(select(Delivery).where(Delivery.message_id == message.id))
+
+
 @router.get("/status")
 def status_page(me: SignedIn, number: PageNumber = 1) -> HTMLResponse:
     runtime = me.site.runtime
     with me.reading() as scope:
         unasked = scope.select(Message, Message.kind != MessageKind.REPLY).order_by(col(Message.id).desc())
         sent = scope.all(unasked.offset((number - 1) * _SHOWN).limit(_SHOWN + 1))
-        copies = scope.all(select(Delivery).where(col(Delivery.message_id).in_([row.id for row in sent])))
         return page(
             scope,
             "status",
@@ -72,7 +77,7 @@ def status_page(me: SignedIn, number: PageNumber = 1) -> HTMLResponse:
             addresses=deliveries.addresses(scope),
             quiet_until=quiet.until(scope),
             coming=_coming(scope),
-            sent=[(row, [copy for copy in copies if copy.message_id == row.id]) for row in sent[:_SHOWN]],
+            sent=[_account(scope, row) for row in sent[:_SHOWN]],
             number=number,
             more=len(sent) > _SHOWN,
             spent=spend.month(scope),

@@ -1,4 +1,5 @@
 // A form's fields as JSON. Empty is null; a name that starts with "_" only steers the form.
+// Each data-row is one item of a list: an object of its fields or, with data-bare, its one value.
 
 function valueOf(field) {
   const { lines, numbers, text } = field.dataset;
@@ -19,6 +20,10 @@ export function bodyOf(form) {
     // Sending back what was merely shown would overwrite a change made elsewhere meanwhile.
     if (field.closest("[data-changed-only]") && unchanged(field)) continue;
     const row = field.closest("[data-row]");
+    if (field.matches("[data-bare]")) {
+      (body[row.dataset.row] ??= []).push(valueOf(field));
+      continue;
+    }
     if (row && !rows.has(row)) (body[row.dataset.row] ??= []).push(rows.set(row, {}).get(row));
     const target = row ? rows.get(row) : body;
     const bit = Number(field.dataset.bit);
