@@ -125,13 +125,15 @@ class Courier:
                 return
             dispatch.put_off(scope, copy, error.cause, refused=error.permanent, wait=wait)
             if copy.status is DeliveryStatus.SENT:
-                dispatch.update_failed(copy)
+                dispatch.update_failed(scope, copy)
                 return
             copy.maybe_sent |= error.maybe_sent
             if own_fault:
                 dispatch.pass_on(scope, copy)
             else:
                 dispatch.channel_failed(scope, address, copy, wait)
+            if error.permanent and not self.claimed.refused:
+                dispatch.report(scope, address, error.cause)
 
     @contextmanager
     def _settling(self) -> Iterator[tuple[Scope, Delivery | None, Address | None]]:

@@ -55,7 +55,7 @@ class Channels:
     def stop(self) -> None:
         while self._listeners:
             self._listeners.pop().stop()
-        self.sender.stop()
+        self.sender.close()
         while self._open:
             self._open.popitem()[1].close()
 

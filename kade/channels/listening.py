@@ -30,6 +30,7 @@ class Listener:
     def __init__(self, database: Database, now: Callable[[], datetime], chat: Chat) -> None:
         self._database, self._now, self._chat = database, now, chat
         self._stopping, self._gap, self._reading = Event(), Event(), Lock()
+        self._reported: set[tuple[str, str]] = set()
         self._threads = [Thread(target=job, name=chat.name, daemon=True) for job in (self._listen, self._fill_gaps)]
 
     def start(self) -> None:
@@ -93,8 +94,7 @@ class Listener:
             if not error.permanent:
                 raise
             _log(self._chat, error)
-            with transaction.writing(self._database, address.user_id, self._now()) as scope:
-                dispatch.broken(scope, scope.get(Address, address.id), error.cause)
+            self._report(address.user_id, error.cause)
             return True
         for incoming in missed:
             self.store(incoming)
@@ -104,14 +104,15 @@ class Listener:
 
     def _fill_gaps(self) -> None:
         pause = _REREAD
-        while self._gap.wait(pause) or True:
+        while True:
+            self._gap.wait(pause)
             self._gap.clear()
             if self._stopping.is_set():
                 return
             pause = _REREAD if self.catch_up() else _REREAD_AFTER_FAILURE
 
     def _listen(self) -> None:
-        pause, reported = 0.0, False
+        pause = 0.0
         while not self._stopping.wait(pause):
             began = monotonic()
             try:
@@ -121,17 +122,20 @@ class Listener:
                 pause = 0.5 if monotonic() - began > _LONGEST_PAUSE else min(2 * pause + 0.5, _LONGEST_PAUSE)
                 if isinstance(error, ChannelError):
                     pause = _PAUSE_AFTER_REFUSAL if error.permanent else max(pause, error.retry_after or 0)
-                    reported = error.permanent and (reported or self._report(error.cause))
+                    if error.permanent:
+                        self._report(OWNER, error.cause)
 
-    def _report(self, cause: str) -> bool:
+    def _report(self, user_id: str, cause: str) -> None:
+        """Sending may well go on working, so it is this process that remembers having said so."""
+        if (user_id, cause) in self._reported:
+            return
         try:
-            with transaction.writing(self._database, OWNER, self._now()) as scope:
-                if (address := deliveries.address_on(scope, self._chat.name)) and address.active:
-                    dispatch.broken(scope, address, cause)
+            with transaction.writing(self._database, user_id, self._now()) as scope:
+                if address := deliveries.address_on(scope, self._chat.name):
+                    dispatch.report(scope, address, cause)
+            self._reported.add((user_id, cause))
         except Exception as error:
             _log(self._chat, error)
-            return False
-        return True
 
 
 def _log(chat: Chat, error: Exception) -> None:

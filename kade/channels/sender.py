@@ -55,7 +55,7 @@ class Sender:
             waiting = dispatch.waiting(session)
         return min((at for lane, at in waiting.items() if lane not in self._running), default=None)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         """Calls under way are finished and recorded. What is left stays in the outbox."""
         with self._lock:
             self._stopping = True

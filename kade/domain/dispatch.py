@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from uuid import uuid4
 
-from sqlalchemy import bindparam, or_, update
+from sqlalchemy import bindparam, case, or_, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
@@ -27,12 +27,19 @@ _SHORT_WAIT = timedelta(seconds=3)
 _PATIENCE = 3
 """Failures after which a copy no longer holds up the ones behind it."""
 _UPDATE_TRIES = 30
+_STOPPED_WORKING = "A channel stopped working."
 
 _other = aliased(Delivery)
 _FIRST_DUE = (
-    select(func.min(col(_other.id) + 0))  # "+ 0" keeps the planner from walking every old row in id order.
+    select(_other.id)
     .where(_other.user_id == bindparam("user"), _other.channel == bindparam("on"))
     .where(col(_other.next_at) <= bindparam("now"))
+    .order_by(
+        col(_other.status) == DeliveryStatus.SENT,
+        case((col(_other.attempts) < _PATIENCE, 0), else_=_other.attempts),
+        col(_other.id),
+    )
+    .limit(1)
     .scalar_subquery()
 )
 _CLAIM = (
@@ -59,7 +66,7 @@ def waiting(session: Session, user_id: str | None = None) -> dict[Lane, datetime
 
 
 def claim(session: Session, lane: Lane, now: datetime) -> Delivery | None:
-    """The lane's oldest due copy. Of several senders in any number of processes, one gets it."""
+    """The lane's oldest due copy, new ones before edits. Of several senders in any processes, one gets it."""
     values = {"user": lane[0], "on": lane[1], "now": now, "lease_ends": now + LEASE, "ticket": uuid4().hex}
     return session.scalars(_CLAIM, values).first()
 
@@ -75,7 +82,7 @@ def release(scope: Scope, claimed: Delivery) -> Delivery | None:
 
 def is_pointless(scope: Scope, copy: Delivery, message: Message, card: Card) -> bool:
     """Whether a copy that has not gone out yet should now stay in."""
-    if card.stale or (message.kind in PROMPTS and _superseded(scope, message)):
+    if card.stale or (message.kind in PROMPTS and scope.now - message.at >= LEASE and _superseded(scope, message)):
         return True
     if message.sent_at is None and not copy.mirror:
         return False
@@ -86,9 +93,7 @@ def is_pointless(scope: Scope, copy: Delivery, message: Message, card: Card) -> 
 def _superseded(scope: Scope, message: Message) -> bool:
     """A channel back from an outage gets the latest prompt for a thing, not the whole pile."""
     later = select(Subject.kind, Subject.row_id).join(Message).where(col(Message.kind).in_(PROMPTS))
-    raised_again = set(
-        scope.session.exec(later.where(Subject.message_id > message.id, Message.user_id == scope.user.id))
-    )
+    raised_again = set(scope.session.exec(later.where(Message.id > message.id, Message.user_id == scope.user.id)))
     if not raised_again:
         return False
     awaited = [one for one in subjects.of_message(scope, message.id) if subjects.standing(scope, one).awaited]
@@ -117,7 +122,7 @@ def worked(scope: Scope, address: Address) -> None:
 
 def retry_now(scope: Scope, channel: ChannelName) -> None:
     for copy in idle(scope, channel):
-        copy.next_at = scope.now
+        copy.next_at, copy.attempts = scope.now, 0
 
 
 def idle(scope: Scope, channel: ChannelName) -> list[Delivery]:
@@ -132,38 +137,41 @@ def put_off(scope: Scope, copy: Delivery, cause: str, *, refused: bool, wait: ti
     copy.next_at = scope.now + (_AFTER_REFUSAL if refused else wait or backoff)
 
 
-def update_failed(copy: Delivery) -> None:
+def update_failed(scope: Scope, copy: Delivery) -> None:
     """An old copy is not worth much: its buttons say so when they are stale."""
     if copy.refused or copy.attempts >= _UPDATE_TRIES:
-        copy.next_at = None
-    copy.refused = False
+        copy.next_at, copy.refused = None, False
+    else:
+        _hold([other for other in idle(scope, copy.channel) if other.status is DeliveryStatus.SENT], behind=copy)
 
 
 def channel_failed(scope: Scope, address: Address, copy: Delivery, wait: timedelta | None) -> None:
     """The copies behind this one wait with it, and go to the next channel with it, instead of each timing out."""
     patient, cause = copy.attempts < _PATIENCE, copy.error or ""
-    behind = idle(scope, copy.channel) if wait or (patient and not copy.refused) else [copy]
-    for other in behind:
-        other.next_at = max(filter(None, [other.next_at, copy.next_at]))
+    held = [copy] if copy.refused else [one for one in idle(scope, copy.channel) if wait or patient or one.error]
+    _hold(held, behind=copy)
     address.resting_until = copy.next_at if wait else None
     if patient and wait and wait <= _SHORT_WAIT:
         return
     address.error = cause
-    for other in behind:
+    for other in held:
         if other.status is DeliveryStatus.PENDING:
             other.error = other.error or cause
             pass_on(scope, other)
-    if copy.refused:
-        broken(scope, address, cause)
+
+
+def _hold(copies: list[Delivery], *, behind: Delivery) -> None:
+    for copy in copies:
+        copy.next_at = max(filter(None, [copy.next_at, behind.next_at]))
 
 
 def pass_on(scope: Scope, copy: Delivery) -> None:
     """This channel did not take the copy, so let the next one try."""
     message = scope.get(Message, copy.message_id)
-    if copy.mirror or message.sent_at:
-        if copy.refused:
-            finish(copy, DeliveryStatus.FAILED)
-    elif not deliveries.fail_over(scope, message):
+    wanted = not copy.mirror and message.sent_at is None
+    if copy.refused and (not wanted or message.why == _STOPPED_WORKING):  # That would be untrue once it got through.
+        finish(copy, DeliveryStatus.FAILED)
+    if wanted and not deliveries.fail_over(scope, message):
         outbox.accepted(scope, message)
 
 
@@ -175,21 +183,12 @@ def abandon(scope: Scope, copy: Delivery) -> None:
         pass_on(scope, copy)
 
 
-def report(scope: Scope, channel: ChannelName, cause: str) -> None:
-    """Tell the user, anywhere but on the channel that is broken."""
-    text = f"⚠️ {cause} Run “kade doctor” to see how to mend it."
-    notice = outbox.post(scope, MessageKind.DIGEST, text, why="A channel stopped working.")
-    for copy in deliveries.copies(scope, notice.id):
-        if copy.channel is channel:
-            abandon(scope, copy)
-
-
-def broken(scope: Scope, address: Address, cause: str) -> None:
-    """Reported once, until the channel has worked again."""
-    address.error = cause
+def report(scope: Scope, address: Address, cause: str) -> None:
+    """Tell the user of a permanent failure, once until the channel has worked again."""
     if not address.error_reported:
         address.error_reported = True
-        report(scope, address.channel, cause)
+        text = f"⚠️ {cause} Run “kade doctor” to see how to mend it."
+        outbox.post(scope, MessageKind.DIGEST, text, why=_STOPPED_WORKING)
 
 
 def stuck_since(session: Session) -> datetime | None:

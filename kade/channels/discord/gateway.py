@@ -40,7 +40,7 @@ def _attach(client: discord.Client, ears: Ears) -> None:
 
     @client.event
     async def on_connect() -> None:
-        ears.connected()
+        await asyncio.to_thread(ears.connected)
 
     @client.event
     async def on_message(message: discord.Message) -> None:
