@@ -34,6 +34,8 @@ PATIENCE_SECONDS = 2
 class WarmRunner:
     def __init__(self, runtime: Runtime) -> None:
         use(runtime)
+        # Prefect warns at every task that a timeout cannot interrupt a blocking call. Each of Kade's has its own.
+        logging.getLogger("prefect.task_runs").addFilter(lambda record: "in a worker thread" not in str(record.msg))
         self._flows = {job.name: flow_of(job) for job in jobs(runtime.settings)}
         self._context, self._client = Context().run(_shared_client)
         self.running: set[UUID] = set()

@@ -7,6 +7,7 @@ from traceback import extract_tb
 
 from sqlalchemy import exc
 
+from kade.channels.base import ChannelError
 from kade.speech.errors import SpeechFailed
 from kade.steps import inbound, voice
 from kade.steps.runtime import Runtime
@@ -34,7 +35,7 @@ def sanitised(error: BaseException) -> StepFailed:
     return StepFailed(
         f"{type(error).__name__}{f' ({code})' if code else ''} at {trail}",
         passing=isinstance(error, _STORAGE) or code in ("ENOSPC", "EDQUOT"),
-        for_user=str(error) if isinstance(error, SpeechFailed) else "",
+        for_user=str(error) if isinstance(error, SpeechFailed | ChannelError) else "",
     )
 
 

@@ -7,7 +7,6 @@ with Kade(tmp_path / "home", slack.env) as kade:
 """
 
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -23,6 +22,7 @@ from kade.domain.walltime import utcnow
 from kade.host import instance
 from kade.models.database import Database
 from kade.settings import Settings
+from tests.servers.loopback import free_port
 
 KADE = (sys.executable, "-P", "-m", "kade")
 PATIENCE = 180
@@ -36,11 +36,6 @@ def eventually(look, what="it", seconds=PATIENCE):
         assert time.monotonic() < deadline, f"Waited {seconds} s for {what}"
         time.sleep(0.1)
     return found
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def clean_environment():

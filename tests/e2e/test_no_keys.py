@@ -16,7 +16,7 @@ from tests.e2e.harness import PATIENCE, Kade, alive, eventually
 
 @pytest.fixture(scope="module")
 def kade(tmp_path_factory):
-    with Kade(tmp_path_factory.mktemp("home")) as kade:
+    with Kade(tmp_path_factory.mktemp("home"), {"KADE_WHISPER_MODEL": "no-such-size"}) as kade:
         yield kade
 
 
@@ -60,7 +60,7 @@ def test_chat_shows_a_reminder_as_it_arrives(kade):
     with pexpect.spawn(kade.command[0], [*kade.command[1:], "chat"], env=kade.env, timeout=PATIENCE) as chat:
         chat.expect("you>")
         chat.sendline("remind me in 2 seconds to blink")
-        chat.expect("Reminder: blink")
+        chat.expect(r"\d:\d\d\] [^\n]*blink")
         chat.sendeof()
         chat.expect(pexpect.EOF)
     assert chat.exitstatus == 0
@@ -76,6 +76,13 @@ def test_reminder_is_delivered_by_its_own_prefect_run(kade):
     assert kade.wait_for_run("inbound-dm", "AnsweredByRules")
     assert kade.wait_for_run("build-med-schedule", "Planned")
     assert len(list((kade.home / "backups").glob("*daily.db"))) == 1
+
+
+def test_memo_that_keeps_failing_ends_in_a_reply_that_names_the_cause(kade, tmp_path):
+    kade.wait_for_prefect()
+    (memo := tmp_path / "memo.wav").write_bytes(b"RIFF")
+    assert "KADE_WHISPER_MODEL" in kade.cli("say", "--audio", memo).stdout
+    kade.wait_for_run("voice-memo", "GaveUp")
 
 
 def test_edit_moves_the_scheduled_run_with_no_restart(kade):

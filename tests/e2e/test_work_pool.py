@@ -14,7 +14,8 @@ from sqlmodel import select
 from kade.deployments.catalogue import Name
 from kade.models.choices import MessageKind
 from kade.models.messages import Message
-from tests.e2e.harness import Kade, clean_environment, eventually, free_port
+from tests.e2e.harness import Kade, clean_environment, eventually
+from tests.servers.loopback import free_port
 
 PREFECT = (sys.executable, "-P", "-m", "prefect")
 LOGIN = "admin:throwaway"

@@ -1,0 +1,156 @@
+"""The whole path: real Prefect and Whisper, and the real SDKs against local Slack and Anthropic servers."""
+
+import json
+from datetime import datetime, timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Event, Thread
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from kade.domain import habits, users
+from kade.models.meds import Dose
+from kade.models.reminders import Reminder
+from tests import voices
+from tests.e2e.harness import PATIENCE, Kade, eventually
+from tests.servers.anthropic import AnthropicServer, Stall, call, say
+from tests.servers.slack import SlackServer, buttons, shown
+
+
+@pytest.fixture(scope="module")
+def slack():
+    with SlackServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def model():
+    with AnthropicServer() as server:
+        yield server
+    assert not server.violations
+
+
+@pytest.fixture(scope="module")
+def monitor():
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.pinged.set()
+            self.send_response(200)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.pinged = Event()
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def kade(tmp_path_factory, slack, model, monitor):
+    own = {
+        "KADE_HEARTBEAT_URL": f"http://127.0.0.1:{monitor.server_port}/ping",
+        "KADE_WHISPER_MODEL": "base",
+        # No review starts by itself and takes a step of the model's script.
+        "AGENTIC_INTERVAL_SECONDS": str(30 * 365 * 86400),
+    }
+    with Kade(tmp_path_factory.mktemp("home"), slack.env | model.env | own) as kade:
+        kade.wait_for_prefect()
+        slack.wait_connected()
+        yield kade
+
+
+@pytest.fixture(scope="module", autouse=True)
+def dose_time(kade, slack, model):
+    """Doses fall on the minute, so the med is added first, and the other tests run while its minute comes."""
+    at = (datetime.now(ZoneInfo("America/Chicago")) + timedelta(seconds=70)).replace(second=0, microsecond=0)
+    model.script(call("save_med", name="Lexapro", times=[{"at": f"{at:%H:%M}"}]), say("Good call."))
+    slack.say("so the doctor started me on Lexapro, could you keep track of that from about now on?")
+    assert "Lexapro" in shown(slack.wait_for_post("Good call.", PATIENCE))
+    return at
+
+
+def posted(slack, text, button):
+    def look():
+        fitting = [post for post in slack.posts if text in shown(post)]
+        return [post for post in fitting if any(one["text"]["text"] == button for one in buttons(post))]
+
+    (post,) = eventually(look, f"{text} with a {button} button")
+    return post
+
+
+def rows(kade, table, *where):
+    with kade.writing() as scope:
+        return scope.all(scope.select(table, *where))
+
+
+def test_snoozed_todo_wakes_by_its_own_run(kade, slack):
+    slack.say("remind me to buy stamps")
+    slack.say("snooze buy stamps for 8 seconds")
+    assert "buy stamps" in kade.wait_for_message("snooze_wake")["text"]
+    kade.wait_for_run("wake-snoozed", "Woken")
+    assert posted(slack, "buy stamps", "Done")
+
+
+def test_slack_clip_becomes_a_stored_reminder(kade, slack, tmp_path):
+    voices.speak("Remind me in twenty minutes to call the dentist.", clip := tmp_path / "clip.m4a")
+    slack.say_audio(clip.read_bytes())
+    kade.wait_for_run("voice-memo", "Answered")
+    assert slack.wait_for_post("dentist")
+    assert [row.text.lower() for row in rows(kade, Reminder)] == ["call the dentist"]
+    assert not list((kade.home / "audio").iterdir())
+
+
+def test_say_sends_a_recording(kade, tmp_path):
+    voices.speak("Remind me to book the tickets.", memo := tmp_path / "memo.m4a")
+    assert "tickets" in kade.cli("say", "--audio", memo).stdout.lower()
+
+
+def test_review_deployment_sends_one_nudge_for_a_slipping_habit(kade, slack, model):
+    kade.say("add habit journal at 3:59am daily")
+    with kade.writing() as scope:
+        (habit,), earlier = habits.active(scope), timedelta(days=5)
+        habit.created_at -= earlier
+        habit.repeat = habit.repeat.but(starts_on=habit.repeat.starts_on - earlier)
+        users.set_preferences(scope, quiet_hours_end=scope.preferences.quiet_hours_start)
+
+    def nudge(body):
+        topic = json.loads(body["messages"][0]["content"])["candidates"][0]["topic"]
+        return say(json.dumps({"nudge": "One line in the journal counts.", "topic": topic}))
+
+    model.script(nudge)
+    for _ in range(2):
+        kade.run_by_hand("hourly-review")
+    eventually(lambda: sum(run["state_type"] == "COMPLETED" for run in kade.runs("hourly-review")) == 2, "both runs")
+    assert len(kade.runs("hourly-review", "Nudged")) == 1
+    assert sum("One line in the journal" in shown(post) for post in slack.posts) == 1
+
+
+def test_dose_is_sent_by_its_run_and_its_button_works_in_the_middle_of_a_model_turn(kade, slack, model, dose_time):
+    kade.wait_for_run("inbound-dm", "AnsweredByModel")
+    prompt = posted(slack, "Lexapro", "Taken")
+    run = kade.wait_for_run("deliver-due", "Delivered")
+    assert datetime.fromisoformat(run["expected_start_time"]) == dose_time
+    model.script(thinking := Stall(then=say("Deep breath.")))
+    slack.say("ugh, where do I even begin with all of this?")
+    assert thinking.reached.wait(PATIENCE)
+    slack.press(prompt, "Taken")
+    (dose,) = eventually(lambda: rows(kade, Dose, Dose.status == "taken"), "the dose to be logged")
+    assert dose.due_at == dose_time and not kade.messages("reply", "Deep breath.")
+    thinking.release.set()
+    slack.wait_for_post("Deep breath.")
+    eventually(lambda: not buttons(prompt), "the prompt to show its answer")
+
+
+def test_heartbeat_is_pinged(monitor):
+    assert monitor.pinged.wait(PATIENCE)
+
+
+def test_what_was_said_while_kade_was_off_is_read_before_anything_is_sent(kade, slack):
+    kade.say("remind me in 1 hour to feed the meter")
+    assert kade.stop() == 0
+    with kade.writing() as scope:
+        scope.first(scope.select(Reminder, Reminder.text == "feed the meter")).due_at = scope.now
+    slack.say("cancel feed the meter")
+    kade.start().say("remind me in 1 second to lock the door")
+    assert posted(slack, "lock the door", "Done")
+    assert not kade.messages("reminder", "feed the meter")
