@@ -14,7 +14,8 @@ LONGEST_ANSWER = 200
 _OPENER = (
     "um | uh | oh | ah | hmm | well | actually | i (mean | meant | said) | lets (do | go with) | go with | make it"
 )
-_FILLER = vocabulary("the a my one it its is was that thats this in at please thanks just option number them i to")
+_FILLER = vocabulary("the a my one it its is was that thats this in at please thanks just option number them i to on")
+_ASIDES = vocabulary("demote drop old meds")
 _POSITIONS = {"1st": 0, "former": 0, "second": 1, "2nd": 1, "3rd": 2, "last": -1, "latter": -1}
 _POSITIONS |= {f"{n}th": n - 1 for n in range(4, 21)} | {str(n): n - 1 for n in range(1, 21)}
 _ALIKE = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "pm", "tonight": "pm"}
@@ -53,7 +54,7 @@ def _only(indexes: list[int]) -> int | None:
 
 
 def _content(words: Words) -> list[str]:
-    return [word.key for word in words if word.key not in _FILLER or word.text == "1"]
+    return [word.key for word in words if word.key not in _FILLER | _ASIDES or word.text == "1"]
 
 
 def _pick(words: Words, phrases: list[list[Words]]) -> int | None:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
@@ -16,6 +18,30 @@ from kade.language.phrase import Phrase
 from kade.language.words import Word, Words
 
 LONGEST_PHRASE = 24
+_MOST_EFFORT = 4000
+_tried: ContextVar[set[str] | None] = ContextVar("tried", default=None)
+
+
+class _TooInvolved(Exception):
+    pass
+
+
+@contextmanager
+def limited_effort() -> Iterator[None]:
+    """Abandons its block once too much has been parsed in it. It counts words, not seconds, so it is repeatable."""
+    token = _tried.set(set())
+    try:
+        with suppress(_TooInvolved):
+            yield
+    finally:
+        _tried.reset(token)
+
+
+def _spend(text: str) -> None:
+    if (tried := _tried.get()) is not None and text not in tried:
+        tried.add(text)
+        if sum((each.count(" ") + 1) ** 2 for each in tried) > _MOST_EFFORT:
+            raise _TooInvolved
 
 
 class _KeyLexer(Lexer):
@@ -70,7 +96,11 @@ def _parse(text: str, start: str) -> Any:
 def _read(words: Words, start: str) -> Any:
     if not 0 < len(words) <= LONGEST_PHRASE or not all(map(is_time_word, words)):
         return None
-    return _parse(words[0].key + "".join(_between(left, right) + right.key for left, right in pairwise(words)), start)
+    text = words[0].key + "".join(_between(left, right) + right.key for left, right in pairwise(words))
+    if _terminal(words[0].key) not in _edges(start, 0) or _terminal(words[-1].key) not in _edges(start, -1):
+        return None
+    _spend(text)
+    return _parse(text, start)
 
 
 def phrase_of(words: Words) -> Phrase | None:
@@ -88,17 +118,15 @@ def phrases_from(words: Words, start: int) -> Iterator[tuple[int, Phrase]]:
     end = start
     while end < min(len(words), start + LONGEST_PHRASE) and is_time_word(words[end]):
         end += 1
-    if end == start or _terminal(words[start].key) not in _edges(0):
-        return
     for stop in range(end, start, -1):
-        if _terminal(words[stop - 1].key) in _edges(-1) and (phrase := phrase_of(words[start:stop])):
+        if phrase := phrase_of(words[start:stop]):
             yield stop, phrase
 
 
 @cache
-def _edges(side: int) -> frozenset[str]:
-    """The terminals that a phrase can begin (0) or end (-1) with. Checking them first saves most parses."""
-    found, waiting = set[str](), {"phrase"}
+def _edges(start: str, side: int) -> frozenset[str]:
+    """The terminals that a rule can begin (0) or end (-1) with. Checking them first saves most parses."""
+    found, waiting = set[str](), {start}
     while waiting:
         found |= waiting
         rules = (rule for rule in _parser().rules if rule.origin.name in waiting and rule.expansion)

@@ -14,16 +14,17 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
 _MONTH = r"(?:january|february|march|april|may|june|july|august|september|october|november|december)"
 _SEASON = r"(?:spring|summer|fall|autumn|winter|christmas|xmas|thanksgiving|easter|halloween|payday|new years)"
 _TIME_SIGNS = (
-    rf"(?:today|tomorrow|tonight|yesterday|{_WEEKDAY})(?:'s)?|last nights|noon|midnight|weekdays?|weekends?",
-    r"later|soon|shortly|sometime|someday|eventually|asap|ago|every|everyday|twice|o?clock|eod|eow|overnight",
-    r"[\d.]+ [ap]m|\d+:\d\d\S*|\d{4}-\d\d-\d\d|\d+/\d+/\d+|pm|the am|\d+ ish",
+    rf"(?:today|tomorrow|tonight|yesterday|{_WEEKDAY})(?:'s)?|last nights|noon|midnight|weekdays?|(?<!for the )weekends?",
+    r"later|soon|shortly|sometime|someday|eventually|asap|ago|every|everyday|twice|o?clock|eod|eow|overnight(?= $)",
+    r"[\d.]+ [ap]m|\d+:\d\d\S*|\d{4}-\d\d-\d\d|\d+/\d+/\d+|the am|\d+ ish",
+    r"(?<!tylenol )(?<!advil )(?<!aleve )pm|next (?:week|month|year)'s",
     rf"(?:at|around|by|until|past|before|after|from|between) {_ROUGHLY}(?:\d[\d./]*|half|quarter)|on \d[\d/]*",
     rf"(?:in|within|after) {_ROUGHLY}{_NUMBER} (?:more |business |working )?(?:{_UNIT}|bit|while|little)",
     r"in \d[\d.]*(?= $| \d| or| to| ish)",
     rf"{_UNIT} (?:before|after|prior|early|earlier|ahead|from|in advance|beforehand)",
     rf"(?:next|this|last|following|coming|that|same|of|of the) (?:{_UNIT}|{_DAYPART}|time|{_SEASON})",
-    rf"(?:in|on|by|until|next|this|of|early|late|mid) (?:the )?(?:{_MONTH}|{_SEASON}(?= $))",
-    rf"on (?:{_SEASON}|my birthday)|(?:on|next|this) (?:mon|wed|sat|sun|jan|mar|jun|jul)",
+    rf"(?:in|on|by|until|next|this|of|early|late|mid|before|after) (?:the )?(?:{_MONTH}|{_SEASON}(?= $))",
+    rf"(?:on|before|after) (?:{_SEASON}|my birthday)|(?:on|next|this) (?:mon|wed|sat|sun|jan|mar|jun|jul)",
     rf"{_MONTH} \d\S*|\d\S* {_MONTH}|the \d+(?:st|nd|rd|th)(?= $| of| at)|\d+(?:st|nd|rd|th)(?= $)",
     rf"(?:in the|during the|all) (?:{_DAYPART}|day|week)s?",
     r"(?:at|around|by) (?:night|breakfast|lunch|dinner|bedtime|dawn|dusk|sunrise|sunset|the end)|1st thing",
@@ -60,7 +61,7 @@ DOUBTS = vocabulary(
     "half kinda sorta barely supposed meant trying tried pretend whether or idk yet be been being getting except "
     "apparently allegedly supposedly likely unlikely believe assume reckon iirc afaik"
 )
-ASKING = vocabulary("what whats when whens where wheres why how hows who whos which is are was were am do does has")
+ASKING = vocabulary("what whats when whens where wheres why how hows who whos which is are was were am does has")
 
 
 def has_time(words: Words) -> bool:

@@ -1,6 +1,7 @@
 """Lifts the time out of a sentence, leaving what it is about. Raises ValueError unless every time is accounted for."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from kade.language.days import DAY_FIELDS
 from kade.language.grammar import phrases_from
@@ -12,6 +13,7 @@ from kade.language.words import Words, is_set_off, spelled, vocabulary
 
 _INTRODUCING = "to | about | of | for | re | regarding | that | saying | to say | called | titled | named | labeled"
 _OWING = "[that] (i | we) (need to | have to | should | must | gotta | have got to) | [that] i am to | [for] me to"
+_ATTENDING = "go to | attend | watch | join | record | take my"  # Done when the thing itself happens.
 _PREPOSITIONS = vocabulary("at in on by around")
 _MEALS = vocabulary("breakfast lunch dinner bedtime")
 _TAKE_TO = vocabulary(
@@ -35,7 +37,7 @@ def lift(words: Words, known: Phrase | None = None, setting: bool = False) -> Li
         raise ValueError("a word before the thing to do, which may be a time, a place or a person")
     words = words[leading(_OWING, words) or leading(f"({_INTRODUCING}) [me to]", words) :]
     found = [_beside(lead, each, words, action) for each in mentions(words, setting)]
-    phrase = _meant(lead, found, action)
+    phrase = _meant(lead, found, action and not leading(_ATTENDING, words))
     lifted = {index for each in found if each.role is Role.WHEN for index in range(each.start, each.end)}
     known_words = {index for each in found for index in range(each.start, each.end)}
     rest = (w._replace(key="x") if i in known_words else w for i, w in enumerate(words) if i not in lifted)
@@ -58,7 +60,7 @@ def _opening(words: Words, setting: bool) -> tuple[int, Phrase] | None:
     skip = leading("for" if setting else "", words)
     if words[skip:] and words[skip].key in _MEALS:  # "A reminder for lunch" is about lunch.
         return None
-    for end, phrase in (*phrases_from(words, skip), *phrases_from(words, 0 if skip else len(words))):
+    for end, phrase in chain(phrases_from(words, skip), phrases_from(words, 0) if skip else ()):
         rest = words[end:]
         if rest and (not rest[0].before or (words[end - 1].is_number and rest[1:] and rest[1].is_number)):
             continue  # "At 7ampm", "in 5 to 10 minutes".

@@ -16,6 +16,7 @@ _DESCRIBING = _VERBS | _DETERMINERS | vocabulary("for")
 _QUALIFYING = vocabulary("and or not but until before after than since between from past every some")
 _BINDING = vocabulary("to of about around next last this that her early late at")
 _OPENING = vocabulary("at on in tomorrow today tonight every")
+_PLACING = vocabulary("before after during near by")
 _CONTINUING = vocabulary("to about for with at in on that so and re regarding because from")
 
 
@@ -63,7 +64,7 @@ def _mention(words: Words, at: int, setting: bool) -> Mention | None:
         return _saying_when(words, at, setting)
     if previous in ("her", "this", "that", "early") and word.key in _OPENING:
         return _saying_when(words, at, setting)
-    if previous in _DESCRIBING or previous == "by":
+    if previous in _DESCRIBING or previous == "by" or (previous in ("to", "about") and word.key.isalpha()):
         return _describing(words, at, Role.DEADLINE if previous == "by" else Role.DETAIL)
     return None if previous in _BINDING else _saying_when(words, at, setting)
 
@@ -92,7 +93,7 @@ def _saying_when(words: Words, at: int, setting: bool) -> Mention | None:
 
 def _carries_on(word: Word, phrase: Phrase) -> bool:
     sure = phrase.times and phrase.times[0].certain
-    return word.key in _CONTINUING or is_set_off(word) or bool(sure and word.key in _DETERMINERS)
+    return word.key in _CONTINUING or is_set_off(word) or bool(sure and word.key in _DETERMINERS | _PLACING)
 
 
 def _in_a_zone(words: Words, end: int) -> bool:

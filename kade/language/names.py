@@ -29,7 +29,7 @@ _LABELS = _MEALS | vocabulary("morning noon afternoon evening night bedtime am p
 _NOT_IN_A_MED = vocabulary(
     "to of off out from for in into on at with by away back up down over too much many more less wrong double extra "
     "twice again only some it is was late early instead his her their your break has had have got gets get took "
-    "mark log record as"
+    "mark log record as next last mornings afternoons evenings nights"
 )
 
 
@@ -78,7 +78,7 @@ def dose_of(words: Words) -> Dose | None:
     if not words[size:] and (not words or words[0].key in _MEALS or label[0].isdecimal()):
         return None  # "Skipped breakfast" is about a meal.
     words = words[size:]
-    if words and not _is_name(words[:-1] if words[1:] and words[-1].key == "pm" else words):  # Tylenol PM.
+    if words and not _is_name(words):
         return None
     words = words[leading("(dose | doses | med | meds | pill | pills | one | ones) [of [the | my]]", words) :]
     if words and _KIND_OF.get(words[-1].key) is Kind.MED:

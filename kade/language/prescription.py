@@ -85,7 +85,9 @@ class _Draft:
             repeat = repeat.but(starts_on=first, ends_on=length.last_day(first))
         if cycle := self.fields.pop("cycle", None):
             repeat = repeat.but(starts_on=first, days_on=cycle[0], days_off=cycle[1])
-        return repeat.but(starts_on=first) if repeat.unit is Unit.DAY and repeat.every > 1 else repeat
+        if repeat.every == 1 or repeat.starts_on:
+            return repeat
+        return repeat.but(starts_on=next(repeat.but(every=1).days(first, first + timedelta(366)), first))
 
     def _times(self) -> tuple[Phrase, tuple[SaidTime, ...]]:
         """With several amounts, each goes with the times beside it."""

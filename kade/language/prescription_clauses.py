@@ -15,7 +15,7 @@ A_DAY = "((a | per | each) day | daily | day | (in | per | every) [any] 24 (hour
 
 _LONGEST_CLAUSE = 10
 _FILLER = """
-    and | then [stop] | take | taken | i take it | (which | it) is | its | taper | tapering | dose | only | cycle
+    and | then [stop] | take | taken | i take it | (which | it) is | its | taper | tapering | dose | only | cycle | for
 """
 _INSTRUCTION = """
     [take [it]] ((with | without | before | after) [a | my] [full glass of | glass of]

@@ -3,7 +3,7 @@
 import re
 
 from kade.domain.walltime import Clock
-from kade.language.grammar import is_time_word, phrase_of
+from kade.language.grammar import is_time_word, limited_effort, phrase_of
 from kade.language.intents import Done, Intent, Remark, SmallTalk, When
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Rulebook
@@ -20,6 +20,7 @@ _OPENER = """
     hey | hi | hello | yo | kade | cade | ok | oh | ah | um | uh | hmm | so | well | and | also | now | just | actually
     | nevermind | oops | wait | sorry | please | yes | yeah | yep | yup | thanks | btw | go ahead and | good morning
     | ugh | whoops | omg | yay | phew | er | right | cool | great | ya | yea | k | lol | haha | by the way | hey there
+    | i (keep forgetting | always forget) | before i forget | quick
 """
 _ASKS = """
     (can | could | would | will) you [mind] | (i (need | want | would like) | id like) you to
@@ -42,9 +43,17 @@ def read(text: str, clock: Clock) -> Intent | None:
     """None means that the rules cannot account for all of it with one reading."""
     if len(text) > LONGEST_MESSAGE or _CROSSED_OUT.search(text):
         return None
+    with limited_effort():
+        return _read(text, clock)
+    return None
+
+
+def _read(text: str, clock: Clock) -> Intent | None:
     words = split(text)
     if not words:
         return _EMOJI.get(re.sub("[\\s!.\ufe0f\U0001f3fb-\U0001f3ff]", "", text))
+    if any(tick in words[0].before for tick in "✅✔☑✓") and words[0].key in ("and", "also"):
+        return None
     asked = any(_QUESTION_MARKS.search(gap) for word in words for gap in (word.before, word.after))
     mood = Mood.QUESTION if asked else Mood.STATEMENT
     if intent := chat.rule.read(words, clock, mood):

@@ -1,13 +1,13 @@
 """The many ways to type a word, each mapped to the one that the grammar and the rules use."""
 
 _VARIANTS = {
-    "tomorrow": "tmrw tmr tmw tmrow tmoro tomoz tommorow tomoro tomrw tmro tmmrw tomm",
+    "tomorrow": "2morrow 2moro tmrw tmr tmw tmrow tmoro tomoz tommorow tomoro tomrw tmro tmmrw tomm",
     "today's": "todays",
     "tomorrow's": "tomorrows tmrws",
     "tonight's": "tonights",
     "yesterday's": "yesterdays",
     "today": "tdy todya",
-    "tonight": "tonite",
+    "tonight": "tonite 2nite",
     "yesterday": "yday yest",
     "night": "nite",
     "morning": "morn mornin moring mornign morining",
@@ -48,7 +48,7 @@ _VARIANTS = {
     "about": "abt",
     "please": "pls plz plse pleas kindly",
     "thanks": "thx thanx thnx thks ty tysm thankyou cheers",
-    "ok": "okay okey kk alright",
+    "ok": "okay okie okey kk alright",
     "you": "u",
     "your": "ur",
     "no": "❌ 🚫 👎",

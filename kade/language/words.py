@@ -14,8 +14,9 @@ _WORD = re.compile(
       https?://\S*[\w/] | www\.\S*[\w/]
     | \d{4}-\d\d-\d\d | \d{1,2}/\d{1,2}(?:/\d{4}|/\d\d)?(?![\d/])
     | \d{1,2}:\d\d(?::\d\d)?(?!\d)
+    | \b2(?:morrow|moro|nite)\b
     | \d+(?:st|nd|rd|th)\b | \d{1,3}(?:,\d{3})+(?!\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+
-    | [ap]\.\ ?m\b\.?
+    | [ap]\ ?\.\ ?m\b\.?
     | (?<=\d)h(?=\d) | (?<=\d)(?:[ap]m|oclock)(?=ish\b)
     | [^\W\d_]+(?:(?<![tT])\d+)?(?:['’‘`´][^\W\d_]+)*
     | (?<![a-z])@(?![a-z]) | (?<!\w)&(?!\w) | [❌🚫👎]
@@ -49,10 +50,10 @@ def vocabulary(listed: str) -> frozenset[str]:
 
 def key_of(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).casefold()
-    if re.fullmatch(r"[ap]\. ?m\.?", plain):
+    if re.fullmatch(r"[ap] ?\. ?m\.?", plain):
         return plain[0] + "m"
     bare = re.sub("['’‘`´, \u0301]", "", plain)
-    if bare != plain and bare.endswith("days"):  # "Monday's" is not "Mondays".
+    if bare != plain and bare.endswith(("days", "weeks", "months", "years")):  # "Monday's" is not "Mondays".
         return bare[:-1] + "'s"
     return SPELLINGS.get(bare) or NUMBERS.get(bare) or ORDINALS.get(bare) or _unslipped(bare)
 

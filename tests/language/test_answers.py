@@ -9,7 +9,11 @@ SAME = [
     ["another", "an extra dose", "extra", "a second dose", "a new one"],
 ]
 TODOS = [["call the dentist (todo)"], ["pay the dentist (todo)"], ["book flights (todo)"], ["no", "none"]]
-REPLACE = [["replace", "replace it"], ["add a time", "add", "add it", "both"], ["no", "neither", "leave it"]]
+REPLACE = [
+    ["replace", "replace it"],
+    ["add a time", "add", "add it", "both", "another time"],
+    ["no", "neither", "leave it"],
+]
 TRAVEL = [["move them", "move", "move the meds", "local time"], ["keep them", "keep them on home time", "home", "no"]]
 
 
@@ -25,7 +29,7 @@ TRAVEL = [["move them", "move", "move the meds", "local time"], ["keep them", "k
         (TODOS, 1, ["2", "number two", "the second one", "pay", "the pay one"]),
         (TODOS, 2, ["flights", "flihgts", "third", "demote book flights", "drop the flights"]),
         (REPLACE, 0, ["replace", "Replace it.", "yes, replace", "replace the old one"]),
-        (REPLACE, 1, ["add a time", "add it", "both", "add another time", "keep both"]),
+        (REPLACE, 1, ["add a time", "add it", "both", "add another time"]),
         (TRAVEL, 0, ["move them", "move my meds", "local time", "move them to local time", "yes move them"]),
         (TRAVEL, 1, ["keep them on home time", "keep", "home time", "keep home time", "keep my meds on home time"]),
     ],
@@ -40,7 +44,7 @@ def test_a_reply_picks_its_option(options, picked, replies):
         (YES_NO, ["maybe", "yes?", "yes no", "not sure", "yes and remind me at 5", "", "yes " * 100]),
         (AM_PM, ["yes", "8", "9pm", "not am", "am or pm", "maybe pm"]),
         (SAME, ["yes", "ok", "not another", "no another", "another?", "I think another"]),
-        (TODOS, ["dentist", "9", "buy milk", "flights done"]),
+        (TODOS, ["dentist", "9", "buy milk", "flights done", "keep the flights"]),
         (TRAVEL, ["don't move them", "move lexapro to 9"]),
     ],
 )

@@ -4,9 +4,7 @@ import pytest
 
 from kade.language.intents import Remind
 from kade.language.reader import read, read_when
-from tests.language.phrasebook import clock_at, gist, table
-
-SUBJECTS = ("reminders", "doses", "meds", "todos", "coaching", "settings", "chat")
+from tests.language.phrasebook import SUBJECTS, clock_at, gist, table
 
 
 def misread(rows, typed=str):

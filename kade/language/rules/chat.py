@@ -41,7 +41,7 @@ rule.fixed(
 rule.fixed(
     SmallTalk(remark=Remark.OK),
     f"{YES} | {NO} | no thanks | yes please | ok ok | [ok] {_PLEASED} | all good | all right | gotcha | noted",
-    "lol | haha | well done | good job | bye | good night | goodnight | gn",
+    "np | lol | haha | well done | good job | bye | good night | goodnight | gn",
 )
 rule.fixed(SmallTalk(remark=Remark.NEVER_MIND), "nevermind [that] | forget it | cancel | leave it | ignore that")
 rule.fixed(

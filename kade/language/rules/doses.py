@@ -13,7 +13,7 @@ _I = "[i | ive | i have] [just | already | finally | actually | also | definitel
 _FORGOT = "[[i] forgot to (log | say | tell you | mark | answer | reply) [it | that] [but]]"
 _TOOK = f"{_FORGOT} {_I} (took | taken | swallowed | popped | did take)"
 _MEAL = "[with (food | water | breakfast | lunch | dinner | [my] coffee)]"
-_JUST = "just now | [right] now | already | earlier | a (few (minutes | seconds) | moment | second) ago"
+_JUST = "just now | [right] now | already | earlier | finally | a (few (minutes | seconds) | moment | second) ago"
 _WHEN = f"{_MEAL} [[a (bit | little)] (late | early)] [[already] <past> [already] | {_JUST}] {_MEAL} {_FORGOT}"
 _ANOTHER = "(another [one] | a (extra | second | 2nd | additional) [one] | one more)"
 _SKIP = f"(skip | [im | i am] skipping | {_I} skipped)"
@@ -43,7 +43,7 @@ def took_perhaps(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent
 
 @rule(
     f"{_TOOK} <dose> <amount> {_WHEN}",
-    f"[done] {_TOOK} [<amount> [of]] [<dose>] {_WHEN}",
+    f"[done] {_TOOK} [[my] <amount> [of] | some] [<dose>] {_WHEN}",
     f"{_TOOK} <whose> [<dose>] {_WHEN}",
     f"<earlier> {_TOOK} <dose> {_WHEN}",
     f"[<whose>] <dose> [is | are | was | were] taken {_WHEN}",
@@ -60,6 +60,8 @@ def took(
     amount: str = "",
 ) -> Took | None:
     when = _said(clock, dose, past, whose, earlier)
+    if when and when.start > clock.now and whose and whose.daypart and not past:  # Tonight's dose, taken early.
+        return Took(name=dose.name, label=whose.daypart, amount=amount)
     return None if when and when.start > clock.now else Took(**dose._asdict(), past=when, amount=amount)
 
 
@@ -98,6 +100,7 @@ _UNSURE = "(check | tell me | [i] (cant | dont) remember | [im] not sure | i for
     f"[[i] cant remember] {_DID_I} (take | taken | log | logged) [<whose>] <dose> {_YET} [<past>] {_YET}",
     f"{_DID_I} (have | had | miss | forget [to take]) (<whose> | my) <dose> [<past>] [yet]",
     f"(what (did i take | have i taken) | {_DID_I} (take | taken) anything) [<past>] [yet | so far]",
+    "(is | was | are | were) <dose> logged [<past>] [yet]",
     "(when | what time) did i [last] take <dose> [last | <past>]",
     "(when was | whens) (my | the) last (dose [of <dose>] | <dose> | time i took <dose>)",
     f"{_UNSURE} (if | whether) (i | ive | i have) [already] (took | taken) <dose> [<past>] [or not]",

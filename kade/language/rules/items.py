@@ -3,12 +3,14 @@
 from datetime import date, datetime, timedelta
 
 from kade.domain.walltime import Clock
+from kade.language.grammar import phrase_of
 from kade.language.intents import Cancel, Done, Intent, Move, Pause, Rename, Reopen, Resume, SaidTime, Snooze, When
 from kade.language.length import Length
 from kade.language.names import IT, Dose, Target, target_of
 from kade.language.past import past_of
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Rulebook
+from kade.language.when import when_of
 from kade.language.words import Words, vocabulary
 from kade.models.choices import Kind
 
@@ -50,7 +52,7 @@ def reopen(name: Target) -> Reopen:
 
 @rule(
     f"{_SNOOZE} [<name>] <until>",
-    "snooze [<name>] [again | for now | for a (bit | while)]",
+    "snooze [<name> | [them] all] [again | for now | for a (bit | while)]",
     "put [<name>] off <until>",
     "(remind | ask | ping | nudge | tell) me again [about <name>] <until>",
     "(remind | ask) me about <name> again <until>",
@@ -101,6 +103,12 @@ def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move:
 def move_perhaps(name: Target, when: When) -> Move:
     """As likely "make dinner at 6"."""
     return Move(**name, when=when, guessed=True)
+
+
+@rule("<name> [on] <lead> only", mood=Mood.STATEMENT)
+def only_on(clock: Clock, name: Target, lead: Words) -> Intent | None:
+    days = phrase_of(lead)
+    return move_perhaps(name, when_of(days, clock)) if days and days.recurs and days.weekdays else None
 
 
 @rule("rename <name> (to | as) <title>", "change the (name | title) of <name> to <title>")
@@ -162,7 +170,7 @@ def cancel_perhaps(body: Words) -> Cancel | None:
 def done_perhaps(body: Words) -> Done | None:
     """ "Paid the rent" finishes "pay rent", if there is such a thing."""
     verb = body[0].key
-    told = len(body) > 1 and (verb in _IRREGULAR or (verb.endswith("ed") and not verb.endswith("eed")))
+    told = verb in _IRREGULAR or (verb.endswith("ed") and not verb.endswith("eed"))
     told |= verb == "took" and any(word.key in ("out", "back", "down") for word in body)
     name = target_of(body) if told else None
     return Done(name=name["name"], guessed=True) if name and not name["kind"] else None

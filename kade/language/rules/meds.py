@@ -52,7 +52,7 @@ def add_time(
     return EditMed(name=dose.name, add_times=tuple(each.but(amount=amount) for each in said))
 
 
-@rule("(add | i take | (im | i am) (taking | on) | [i] (started | start) taking) <body>")
+@rule("(add | i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>")
 def add_perhaps_a_med(clock: Clock, body: Words) -> AddMed | None:
     """A strength or "with food" settles it. Otherwise it may be a habit, and Kade asks."""
     med = read_med(body, clock)

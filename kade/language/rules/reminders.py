@@ -61,7 +61,7 @@ def _leading_time(lead: Words | None) -> Phrase | None:
     if lead is None:
         return None
     lead = lead[: len(lead) - leading("[please] [you (can | could | will | would)]", lead[::-1])]
-    if (phrase := phrase_of(lead[leading("for", lead) :])) and not phrase.loose:
+    if (phrase := phrase_of(lead[leading("for", lead) :])) and (phrase.ahead or not phrase.loose):
         return phrase
     raise ValueError("not a time")
 
@@ -94,7 +94,7 @@ def do_not_forget(clock: Clock, body: Words, lead: Words | None = None) -> Inten
     return _reminder(clock, body, _leading_time(lead))
 
 
-@rule("[<lead>] (remember | remind | tell me) to <body>", "remind (about | of) <body>")
+@rule("[<lead>] (remember | remind | tell me) to <body>", "remind (about | of) <body>", "make sure [that] i <body>")
 def remember_to(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
     return _reminder(clock, (Word("to", ""), *body), _leading_time(lead))
 
@@ -120,6 +120,13 @@ def timer(clock: Clock, duration: Length, body: Words = ()) -> Intent | None:
 )
 def set_reminder(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead), setting=True)
+
+
+@rule("(set [up] | create | add | make) [me] [a] (alarm | alert) <body>")
+def set_alarm(clock: Clock, body: Words) -> Intent | None:
+    """Kade cannot wake anyone, so only an alarm with a purpose is a reminder."""
+    intent = _reminder(clock, body, setting=True) if any(word.key == "to" for word in body) else None
+    return intent if isinstance(intent, Remind) and intent.text else None
 
 
 @rule(f"{_SET} {_REMINDER} <lead> (to remind | reminding) me <body>")

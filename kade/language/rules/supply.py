@@ -62,6 +62,11 @@ def stock_perhaps(number: float, dose: Dose) -> Stock:
     return Stock(name=dose.name, count=number, guessed=bool(dose.name))
 
 
+@rule("[im | i am | [i] [just] ran] [all] out of <dose>", mood=Mood.STATEMENT)
+def ran_out(dose: Dose) -> Stock | None:
+    return Stock(name=dose.name, count=0, guessed=True) if dose.name else None
+
+
 _ADHERENCE = """(
     [show [me] | whats | hows | how is | what is | give me | what was] [my | the] (
         ([med] adherence | (dose | med | meds) (history | log)) [report] [(for | of | on) <dose>]

@@ -3,10 +3,11 @@
 import re
 from datetime import date
 
+from kade.language.guards import is_plain
 from kade.language.intents import AddTodo, BreakDown, Focus, FreshStart, Intent, Promote
 from kade.language.names import IT, Target
 from kade.language.rulebook import Rulebook
-from kade.language.words import Words, spelled
+from kade.language.words import Words, spelled, split
 from kade.models.choices import Bucket
 
 rule = Rulebook[Intent]()
@@ -24,6 +25,11 @@ rule.fixed(
     "[lets | i want to | i need to] start (fresh | over | afresh)",
     "(clear | reset) my day | clear (top 3 and today | today and top 3)",
 )
+
+
+@rule("put <title> on my [todo | to do] list")
+def put_on_my_list(title: str) -> AddTodo | None:
+    return None if title.lower().endswith(" back") or title.lower() in ("it", "that") else AddTodo(title=title)
 
 
 @rule(
@@ -81,7 +87,8 @@ def break_down(name: Target) -> BreakDown | None:
 @rule(f"({_BREAK_DOWN} | (break | split) <name> [up]) into [[these] steps] <text>", "steps for <name> are <text>")
 def give_steps(name: Target, text: str) -> BreakDown | None:
     steps = [step.strip() for step in re.split(r"[,;\n] *(?:and |then )*| (?:and )?then ", text) if step.strip()]
-    return BreakDown(**name, steps=tuple(steps)) if len(steps) > 1 else None
+    listed = len(steps) > 1 and all(is_plain(split(step), timed=True) for step in steps)
+    return BreakDown(**name, steps=tuple(steps)) if listed else None
 
 
 @rule("break down <name> <body>")
