@@ -150,7 +150,9 @@ class Settings(BaseSettings):
     def database_url(self) -> str:
         if self.kade_database_url:
             return self.kade_database_url.get_secret_value()
-        return f"sqlite:///{self.kade_home / 'kade.db'}"
+        from sqlalchemy import URL
+
+        return URL.create("sqlite", database=str(self.kade_home / "kade.db")).render_as_string()
 
 
 def tidy(value: str) -> str:

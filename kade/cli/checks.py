@@ -10,6 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 
 import httpx
+from sqlmodel import col, select
 
 from kade.agent import client, endpoint
 from kade.channels import setup
@@ -21,6 +22,7 @@ from kade.host import heartbeat, instance
 from kade.models import snapshots
 from kade.models.database import Database
 from kade.models.migrate import NewerFormat, file_of, revision_of, revisions
+from kade.models.users import OWNER, Address
 from kade.settings import Settings, SettingsError, load_settings
 from kade.speech.transcriber import Transcriber
 from kade.steps import backups, sending
@@ -118,6 +120,11 @@ def keeping_up(runtime: Runtime) -> Iterator[Result]:
         yield Result(State.OK, "Backups", f"Up to date, in {backups.folder(runtime.settings)}")
     with runtime.database.read() as session:
         wake = agenda.first_wake(session)
+        # The owner's channels are tried afresh, below.
+        failing = select(Address).where(Address.user_id != OWNER, Address.active, col(Address.error).is_not(None))
+        for address in session.exec(failing).all():
+            text = f"{address.user_id} was not reached on {address.channel}. {address.error}"
+            yield Result(State.FAILED, "Members", text, f"`kade user set {address.user_id}` changes their channels.")
     if wake and now - wake > heartbeat.STUCK:
         yield Result(State.FAILED, "Due work", "Something is overdue.", "Restart Kade. Its log names the cause.")
     elif (since := sending.stuck_since(runtime)) and now - since > heartbeat.STUCK:

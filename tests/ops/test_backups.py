@@ -171,3 +171,10 @@ def test_one_users_export_has_nobody_elses_rows(household, kade):
     tables = [table for table in exported.values() if isinstance(table, list)]
     assert {row.get("user_id", row["id"]) for table in tables for row in table} == {"sam"}
     assert "no such user" in kade("export", "--user", "kim", status=1).stderr
+
+
+def test_data_stays_in_a_folder_whose_name_looks_like_an_address(kade, tmp_path):
+    home = tmp_path / "odd" / ("100%41 #é" + "?" * (os.name == "posix"))
+    kade("--home", home, "token")
+    kade("restore", kade("backup").stdout.strip())
+    assert (list(home.parent.iterdir()), (home / "kade.db").exists()) == ([home], True)

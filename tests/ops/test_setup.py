@@ -68,6 +68,7 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
                 terminal.answer("Try again")
         topic = terminal.see(r"█[\s\S]+subscribe in the app to \S+/(kade-[0-9a-f]{32})")[1]
         terminal.answer("Set up buttons", "n")
+        assert len(ntfy.pushes(topic)) == 1
 
         terminal.answer("Set up Discord", "y")
         terminal.answer("Reset Token", discord.token)
@@ -115,10 +116,12 @@ def test_push_button_answers_the_test_reminder(home, managers):
             assert terminal.finish() == 0
 
 
-def test_running_it_again_changes_one_thing_and_restarts_the_service(home, managers, kade, monitor):
+def test_running_it_again_changes_one_thing_and_restarts_the_service(home, managers, monitor):
     home.mkdir()
     save_settings(home, {"anthropic_api_key": "sk-ant-kept", "kade_heartbeat_url": f"{monitor}/old"})
-    kade("service", "install")
+    with setup(home, managers, "login") as terminal:
+        terminal.answer("at each login")
+        assert terminal.finish() == 0
     with setup(home, managers) as terminal:
         terminal.answer("Which part", "Heart")
         terminal.answer("What now", "change")

@@ -1,16 +1,18 @@
 """Setting up Slack, ntfy and Discord."""
 
+from contextlib import closing
 from functools import partial
+from secrets import token_hex
 
 import typer
 from qrcode import QRCode
 
-from kade.channels import addresses, setup
-from kade.channels.base import ChannelError
+from kade.channels import addresses, setup, wiring
+from kade.channels.base import ChannelError, Part
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, choose, say
 from kade.domain import deliveries
 from kade.host import instance
-from kade.models.choices import ChannelName
+from kade.models.choices import ChannelName, MessageKind
 from kade.models.users import OWNER
 from kade.settings import Settings
 
@@ -59,6 +61,7 @@ def ntfy(wizard: Wizard) -> None:
         code.add_data(link)
         code.print_ascii(invert=True)
         typer.echo(f"Scan this, or subscribe in the app to {link}")
+        _push(wizard, topic)
         _buttons(wizard)
 
 
@@ -67,6 +70,16 @@ def _topic(wizard: Wizard) -> str:
     with wizard.runtime() as runtime, runtime.reading(OWNER) as scope:
         known = deliveries.address_on(scope, ChannelName.NTFY)
     return known.address if known and known.active else setup.new_topic()
+
+
+def _push(wizard: Wizard, topic: str) -> None:
+    """The server keeps it for a phone that subscribes later."""
+    try:
+        with closing(wiring.build(wizard.settings, ChannelName.NTFY)) as channel:
+            channel.send(topic, Part(token_hex(12), MessageKind.REMINDER, "Pushes from Kade reach this phone."))
+        say("A test push is waiting there.")
+    except ChannelError as error:
+        say(f"The test push did not work. {error.cause}")
 
 
 def _buttons(wizard: Wizard) -> None:
