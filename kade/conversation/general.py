@@ -146,7 +146,9 @@ def ask_about_meds(scope: Scope) -> Reply | None:
         )
         change = describe.duration(abs(shift.moving - shift.staying))
         way = "sooner" if shift.moving < shift.staying else "later"
-        lines.append(f"• {shift.med.name}: on home time {stays}; moved {moves}, {change} {way}")
+        effect = "the same time" if shift.moving == shift.staying else f"{change} {way}"
+        then = f", then another {describe.duration(shift.then - shift.moving)} after that" if shift.then else ""
+        lines.append(f"• {shift.med.name}: on home time {stays}; moved {moves}, {effect}{then}")
     options = [
         option(("move them", "move", "move the meds", "local time", "local", "switch"), MoveMeds()),
         option(("keep them", "keep", "home time", "keep them on home time", "home", "stay", "no")),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
 from kade.domain import describe, planning, stock
@@ -13,6 +14,7 @@ from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med, Phase
 
 _STILL_TONIGHT = timedelta(hours=6)
+_LAST_TAKEN = select(func.max(Dose.taken_at)).where(Dose.med_id == bindparam("med"))
 STATUS_WORDS = {
     DoseStatus.PENDING: "not logged yet",
     DoseStatus.TAKEN: "taken",
@@ -39,7 +41,7 @@ def awaiting(scope: Scope) -> list[Dose]:
 
 
 def last_taken(scope: Scope, med_id: int) -> datetime | None:
-    return scope.session.exec(select(func.max(Dose.taken_at)).where(Dose.med_id == med_id)).one()
+    return scope.session.exec(_LAST_TAKEN, params={"med": med_id}).one()
 
 
 def standing(scope: Scope, dose: Dose) -> str:
@@ -64,10 +66,12 @@ def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "")
         raise Refusal(Reason.DUPLICATE, message, "status", [dose])
     if at is None and not is_current(scope, dose, scope.now):
         at = min(dose.due_at, scope.now)  # Saying so now does not mean that another day's dose was taken now.
+    med = scope.get(Med, dose.med_id)
     draft = Draft(scope).set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at))
+    planning.rearm(dose, scope.preferences)
     if amount := checked(amount, "amount", 60, required=False):
         draft.set(dose, amount=amount, units=planning.units_in(amount))
-    _record(scope, draft, dose, _taken_receipt(scope, dose))
+    _record(scope, draft, dose, _taken_receipt(scope, med, dose))
 
 
 def take_extra(scope: Scope, med: Med, at: datetime | None = None, amount: str = "") -> Dose:
@@ -86,7 +90,7 @@ def take_extra(scope: Scope, med: Med, at: datetime | None = None, amount: str =
         status=DoseStatus.TAKEN,
         taken_at=at,
     )
-    _record(scope, Draft(scope).add(dose), dose, _taken_receipt(scope, dose))
+    _record(scope, Draft(scope).add(dose), dose, _taken_receipt(scope, med, dose))
     return dose
 
 
@@ -128,9 +132,8 @@ def _record(scope: Scope, draft: Draft, dose: Dose, receipt: str) -> None:
     draft.record(receipt)
 
 
-def _taken_receipt(scope: Scope, dose: Dose) -> str:
+def _taken_receipt(scope: Scope, med: Med, dose: Dose) -> str:
     clock, at = scope.clock, dose.taken_at or scope.now
-    med = scope.get(Med, dose.med_id)
     which = f" (the {describe.near(clock, dose.due_at)} dose)" if dose.slot is not None else ""
     extra = " (an extra dose)" if dose.slot is None and (med.schedule.times or med.schedule.every_hours) else ""
     lines = [f"✅ Taken: {describe.dose_name(dose)}, {describe.moment(clock, at)}{which}{extra}"]
@@ -140,6 +143,8 @@ def _taken_receipt(scope: Scope, dose: Dose) -> str:
 def _warnings(scope: Scope, med: Med, dose: Dose, at: datetime) -> Sequence[str]:
     """Only the user's own limits, and facts from their log: Kade gives no dosing advice."""
     plan, found = med.schedule, []
+    if not (plan.min_gap_hours or plan.max_per_day or dose.slot is None):
+        return []
     window = timedelta(hours=max(24, plan.min_gap_hours or 0))
     query = select(Dose.taken_at).where(Dose.med_id == med.id, Dose.id != dose.id)
     others = [t for t in scope.all(query.where(col(Dose.taken_at).between(at - window, at + window))) if t]

@@ -102,8 +102,9 @@ def _refills(scope: Scope) -> None:
             med.refill_at = morning
             continue
         med.refill_at = scope.clock.at(scope.clock.today + timedelta(1), scope.preferences.default_time)
-        med.refill_todo_id = (scope.find(Todo, med.refill_todo_id) or _refill_todo(scope, med)).id
-        text = nudges.refill(med, stock.summary(scope, med))
+        todo = scope.find(Todo, med.refill_todo_id) or _refill_todo(scope, med)
+        med.refill_todo_id = todo.id
+        text = nudges.refill(med, stock.summary(scope, med), ticked_off=todo.done_at is not None)
         outbox.post(scope, MessageKind.REFILL, text, why="Stock is low and no refill is reported.", medical=True)
 
 

@@ -50,16 +50,15 @@ def _advance(scope: Scope, dose: Dose, med: Med, owed: _Owed) -> None:
         if minutes < preferences.missed_after_minutes:
             dose.follow_ups = sum(after <= minutes for after in preferences.dose_follow_up_minutes)
             return owed.follow_ups.append(dose)
-    elif scope.now - dose.prompt_at < timedelta(minutes=preferences.late_limit_minutes):
+    elif planning.in_time(scope, dose) and (dose.sent_at or _running(scope, med)):
         dose.phase = Phase.QUEUED
-        return (owed.prompts if _running(scope, med) or not dose.sent_at else owed.follow_ups).append(dose)
+        return (owed.prompts if _running(scope, med) else owed.follow_ups).append(dose)
     dose.status = DoseStatus.MISSED if dose.sent_at else DoseStatus.NOT_REMINDED
     return (owed.missed if dose.sent_at else owed.unsent).append(dose)
 
 
 def _running(scope: Scope, med: Med) -> bool:
-    resting = med.paused and (med.resumes_on is None or scope.med_clock.local().date() < med.resumes_on)
-    return med.active and not resting
+    return planning.is_on(med, scope.med_clock.local().date())
 
 
 def _tell(scope: Scope, owed: _Owed, meds: dict[int, Med]) -> None:

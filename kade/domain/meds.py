@@ -85,6 +85,7 @@ def _store(scope: Scope, med: Med | None, spec: MedSpec) -> Med:
         verb = "added"
         draft.add(med := Med(user_id=scope.user.id, running_since=scope.now, **dict(spec)))
     else:
+        planning.sync(scope, med)  # What the old schedule called for until now stays on the record.
         verb = "updated" if med.active or not spec.active else "added"
         was, now = med.schedule, spec.schedule
         restarted = (med.active, med.paused, was.every_hours, was.first_at) != (

@@ -108,8 +108,9 @@ def habit(clock: Clock, row: Habit) -> str:
     return f"🌱 {_pick(_HABIT, row.id + clock.today.toordinal() + clock.local().hour)}: {row.title}{details}"
 
 
-def refill(med: Med, stock: str) -> str:
-    return f"📦 Running low. {stock}. It's on your list; say “refilled {med.name} 30” when you have more."
+def refill(med: Med, stock: str, *, ticked_off: bool) -> str:
+    status = "You ticked off the refill, but I have no new count" if ticked_off else "It's on your list"
+    return f"📦 Running low. {stock}. {status}; say “refilled {med.name} 30” when you have more."
 
 
 def briefing(today: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 
 from sqlmodel import col, func, select
@@ -13,7 +13,7 @@ from kade.models.choices import DoseStatus, Kind
 from kade.models.meds import Dose, Med, Phase
 from kade.models.preferences import Preferences
 from kade.models.recurrence import weekday_bit
-from kade.models.schedule import DoseTime, ScheduleKind
+from kade.models.schedule import DoseTime
 
 HORIZON = timedelta(days=4)
 REPLAN_MARGIN = timedelta(days=2)
@@ -21,6 +21,9 @@ REPLAN_MARGIN = timedelta(days=2)
 INTERVAL_SLOT = 0
 _TOO_SOON = timedelta(hours=4)
 """One time of day never comes round again sooner than this, however it was moved."""
+_DAY_BREAK = time(4)
+"""Where one day's doses end. Were it the user's own setting, changing that would renumber doses already planned."""
+_LOOKAHEAD = timedelta(days=800)
 _COUNTED = re.compile(
     r"(\d+/[1-9]\d*|\d*\.?\d+|half|two|three|four)(?: an?)? ?(?:x|tab|pill|cap|puff|drop|patch|spray)"
 )
@@ -46,9 +49,13 @@ def rearm(dose: Dose, preferences: Preferences) -> None:
         dose.next_at = dose.prompt_at
 
 
+def is_on(med: Med, day: date) -> bool:
+    """Neither deactivated nor paused."""
+    return med.active and not (med.paused and (med.resumes_on is None or day < med.resumes_on))
+
+
 def runs_on(med: Med, day: date) -> bool:
-    resting = med.paused and (med.resumes_on is None or day < med.resumes_on)
-    return med.active and not resting and (not med.schedule.taper or med.schedule.step_on(day) is not None)
+    return is_on(med, day) and (not med.schedule.taper or med.schedule.step_on(day) is not None)
 
 
 def portion(med: Med, day: date, one: DoseTime | None = None) -> tuple[str, float]:
@@ -81,23 +88,29 @@ def sync(scope: Scope, med: Med, since: datetime | None = None) -> None:
     rows = scope.all(select(Dose).where(*recent, col(Dose.slot) > INTERVAL_SLOT))
     spare = _sync_times(scope, med, since, {(row.slot, row.occurrence): row for row in rows})
     _sync_interval(scope, med)
-    # An unsent dose older than this fell in a downtime, and is still owed its place in the digest.
-    too_late = since - timedelta(minutes=scope.preferences.late_limit_minutes)
+    stopped = not is_on(med, scope.med_clock.local().date())
     for dose in spare:
-        if _unsent(dose) and dose.prompt_at > too_late:
-            _cancel(scope, dose)
+        snoozed = dose.prompt_at > dose.due_at
+        if _unsent(dose) and in_time(scope, dose, since) and (stopped or not snoozed):
+            cancel(scope, dose)
+
+
+def in_time(scope: Scope, dose: Dose, moment: datetime | None = None) -> bool:
+    """Whether its prompt may still be sent. An unsent dose past that is owed its place in the digest instead."""
+    late_by = max(scope.now, moment or scope.now) - dose.prompt_at
+    return late_by < timedelta(minutes=scope.preferences.late_limit_minutes)
 
 
 def _unsent(dose: Dose) -> bool:
     return dose.status is DoseStatus.PENDING and dose.sent_at is None
 
 
-def _movable(dose: Dose) -> bool:
+def movable(dose: Dose) -> bool:
     untouched = _unsent(dose) and dose.phase is Phase.WAITING and dose.prompt_at == dose.due_at
     return untouched or (dose.status is DoseStatus.CANCELLED and dose.sent_at is None)
 
 
-def _cancel(scope: Scope, dose: Dose) -> None:
+def cancel(scope: Scope, dose: Dose) -> None:
     if dose.phase is Phase.QUEUED:
         refresh_copies(scope, Kind.DOSE, dose.id)
     dose.status, dose.next_at = DoseStatus.CANCELLED, None
@@ -121,59 +134,65 @@ def _sync_times(scope: Scope, med: Med, since: datetime, rows: dict[tuple[int | 
     held = [row for row in rows.values() if row.status is not DoseStatus.CANCELLED]
     for day, one in occurrences(med, first, last):
         due_at = clock.at(day, one.at)
-        occurrence = (day - timedelta(one.at < scope.preferences.day_starts)).toordinal()
+        occurrence = (day - timedelta(one.at < _DAY_BREAK)).toordinal()
         dose = rows.get((one.slot, occurrence))
         earlier = [
             row for row in held if row.slot == one.slot and row is not dose and (row.occurrence or 0) < occurrence
         ]
-        if (dose is None or _movable(dose)) and any(abs(due_at - row.due_at) < _TOO_SOON for row in earlier):
+        if (dose is None or movable(dose)) and any(abs(due_at - row.due_at) < _TOO_SOON for row in earlier):
             continue
         rows.pop((one.slot, occurrence), None)
         if dose is None and since < due_at <= scope.user.planned_until:
             dose = Dose(user_id=med.user_id, med_id=med.id, slot=one.slot, occurrence=occurrence)
             _place(scope, dose, due_at)
-        elif dose and _movable(dose) and due_at > since:
+        elif dose and movable(dose) and due_at > since:
             _place(scope, dose, due_at)
-        if dose and _unsent(dose) and dose.prompt_at >= min(since, scope.now):
+        if dose and _unsent(dose) and (dose.due_at > since or in_time(scope, dose)):
             _label(dose, med, day, one)
     return [*rows.values()]
 
 
 def _sync_interval(scope: Scope, med: Med) -> None:
-    """An interval has one dose waiting at a time: the gap after the last one taken or, if that was not, due."""
+    """An interval has one dose waiting at a time. Those that a downtime ran past are filled in before it."""
     series = select(Dose).where(Dose.med_id == med.id, Dose.slot == INTERVAL_SLOT)
     latest = scope.all(series.order_by(col(Dose.occurrence).desc()).limit(3))
-    waiting = latest[0] if latest and _movable(latest[0]) else None
-    interval = med.schedule.kind is ScheduleKind.INTERVAL
-    due_at = _interval_due(scope, med, [dose for dose in latest if dose is not waiting]) if interval else None
-    if due_at is None:
-        for dose in filter(_unsent, latest):
-            if dose is waiting or not (interval and runs_on(med, scope.med_clock.local(dose.due_at).date())):
-                _cancel(scope, dose)
-        return
-    number = (latest[0].occurrence or 0) + 1 if latest else 1
-    dose = waiting or Dose(user_id=med.user_id, med_id=med.id, slot=INTERVAL_SLOT, occurrence=number)
-    _place(scope, dose, due_at)
-    _label(dose, med, scope.med_clock.local(due_at).date())
+    number = (latest[0].occurrence or 0) if latest else 0
+    stopped = not is_on(med, scope.med_clock.local().date())
+    for row in latest:
+        if _unsent(row) and in_time(scope, row) and (stopped or (row is latest[0] and movable(row))):
+            cancel(scope, row)
+    dose = latest[0] if latest and latest[0].status is DoseStatus.CANCELLED and movable(latest[0]) else None
+    due_at = _interval_after(scope, med, _last_dose(scope, med)) if med.schedule.every_hours else None
+    while due_at:
+        number += dose is None
+        dose = dose or Dose(user_id=med.user_id, med_id=med.id, slot=INTERVAL_SLOT, occurrence=number)
+        _place(scope, dose, due_at)
+        _label(dose, med, scope.med_clock.local(due_at).date())
+        dose, due_at = None, None if in_time(scope, dose) else _interval_after(scope, med, due_at)
 
 
-def _interval_due(scope: Scope, med: Med, before: list[Dose]) -> datetime | None:
+def _last_dose(scope: Scope, med: Med) -> datetime | None:
+    """When one was last taken or, if a later one was not, when that was due."""
+    own = Dose.med_id == med.id
+    taken = scope.session.exec(select(func.max(Dose.taken_at)).where(own)).one()
+    counts = (Dose.due_at <= scope.now) | (Dose.slot == INTERVAL_SLOT)
+    untaken = select(Dose.due_at).where(own, counts, col(Dose.status).not_in([DoseStatus.TAKEN, DoseStatus.CANCELLED]))
+    # A dose due long before the last one taken cannot matter, and the search need not go back for years to find it.
+    newer = untaken.where(Dose.due_at > taken) if taken else untaken
+    return scope.first(newer.order_by(col(Dose.due_at).desc())) or taken
+
+
+def _interval_after(scope: Scope, med: Med, last: datetime | None) -> datetime | None:
     clock, plan = scope.med_clock, med.schedule
-    if any(_unsent(dose) and dose.prompt_at > dose.due_at for dose in before):
-        return None
     gap = timedelta(hours=plan.every_hours or 0)
-    taken = scope.session.exec(select(func.max(Dose.taken_at)).where(Dose.med_id == med.id)).one()
-    untaken = [dose.due_at for dose in before if dose.status not in (DoseStatus.TAKEN, DoseStatus.CANCELLED)]
-    last = max(filter(None, [taken, *untaken]), default=None)
     if plan.first_at and (last is None or last < med.running_since <= plan.first_at):
         due_at = max(plan.first_at, med.running_since)
     else:
         due_at = max(last + gap, med.running_since) if last else med.running_since + gap
-    starts = [plan.repeat.starts_on, med.resumes_on if med.paused else None, *(s.first for s in plan.taper[:1])]
-    if (start := max(filter(None, starts), default=None)) and clock.local(due_at).date() < start:
-        due_at = clock.at(start, scope.preferences.default_time)
-    day = clock.local(due_at).date()
-    return due_at if runs_on(med, day) and day <= (plan.last_day or day) else None
+    wanted = clock.local(due_at).date()
+    days = plan.repeat.days(wanted, plan.last_day or wanted + _LOOKAHEAD) if is_on(med, date.max) else ()
+    day = next((day for day in days if runs_on(med, day)), None)
+    return due_at if day == wanted else day and clock.at(day, scope.preferences.default_time)
 
 
 def next_due(scope: Scope, med: Med) -> datetime | None:
@@ -182,5 +201,5 @@ def next_due(scope: Scope, med: Med) -> datetime | None:
         return planned
     clock = scope.med_clock
     first = clock.local(scope.user.planned_until).date()
-    later = (clock.at(day, one.at) for day, one in occurrences(med, first, first + timedelta(days=800)))
+    later = (clock.at(day, one.at) for day, one in occurrences(med, first, first + _LOOKAHEAD))
     return next((moment for moment in later if moment > scope.user.planned_until), None)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from kade.domain import describe, doses, reminders
+from kade.domain import describe, doses, planning, reminders
 from kade.domain.errors import Reason, Refusal
 from kade.domain.journal import Draft
 from kade.domain.scope import Scope
@@ -34,7 +34,8 @@ def holds(scope: Scope, dose: Dose) -> bool:
         return False
     seen_before = dose.phase is Phase.SENT and dose.sent_at is not None and dose.sent_at <= start
     still_in_time = end - dose.prompt_at < timedelta(minutes=scope.preferences.late_limit_minutes)
-    return scope.user.quiet_meds or seen_before or still_in_time
+    only_for_the_digest = dose.phase is not Phase.SENT and not planning.in_time(scope, dose)
+    return scope.user.quiet_meds or seen_before or still_in_time or only_for_the_digest
 
 
 def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetime | None = None) -> None:

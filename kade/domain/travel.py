@@ -8,9 +8,11 @@ from kade.domain.errors import Reason, Refusal
 from kade.domain.journal import Draft
 from kade.domain.scope import Scope
 from kade.domain.walltime import zone_named
-from kade.models.meds import Med
+from kade.models.meds import Dose, Med
 from kade.models.recurrence import Unit
 from kade.models.reminders import Habit, Reminder
+
+_NEAR = timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Shift:
     previous: datetime | None
     staying: datetime
     moving: datetime
+    then: datetime | None
+    """The dose after `moving`, since a move can leave the next dose alone and bring that one close to it."""
 
 
 def set_zone(scope: Scope, name: str) -> None:
@@ -55,9 +59,35 @@ def move_meds(scope: Scope) -> None:
     lines = [f"💊 Meds now follow {scope.user.timezone} time"]
     for med in meds.active(scope):
         planning.sync(scope, med)
-        if med.schedule.times and (due_at := planning.next_due(scope, med)):
-            lines.append(f"{med.name}: next {describe.moment(scope.clock, due_at)}")
+        if not med.schedule.times:
+            continue
+        dropped = _crowding(scope, med)
+        for dose in dropped:
+            planning.cancel(scope, dose)
+        planning.sync(scope, med)
+        if due_at := planning.next_due(scope, med):
+            were = describe.listed(describe.moment(scope.clock, dose.due_at) for dose in dropped)
+            instead = f"; no reminder for the home-time dose of {were}" if dropped else ""
+            lines.append(f"{med.name}: next {describe.moment(scope.clock, due_at)}{instead}")
     draft.record("\n  • ".join(lines))
+
+
+def _coming(scope: Scope, med: Med) -> list[Dose]:
+    rows = doses.between(scope, scope.now, scope.user.planned_until + _NEAR, med)
+    return [dose for dose in rows if dose.next_at and dose.due_at > scope.now]
+
+
+def _crowding(scope: Scope, med: Med) -> list[Dose]:
+    """A dose whose local time has passed keeps its home time, unless that is after, or close to, the next local one."""
+    clock, today = scope.med_clock, scope.med_clock.local().date()
+    local = [clock.at(day, one.at) for day, one in planning.occurrences(med, today - _NEAR, today + 3 * _NEAR)]
+    coming = _coming(scope, med)
+    following = next((dose.due_at for dose in coming if dose.due_at in local), None)
+    if following is None:
+        return []
+    usual = following - max((at for at in local if at < following), default=following)
+    held_over = [dose for dose in coming if dose.due_at not in local and planning.movable(dose)]
+    return [dose for dose in held_over if following - dose.due_at < usual / 2]
 
 
 def preview(scope: Scope) -> list[Shift]:
@@ -67,10 +97,11 @@ def preview(scope: Scope) -> list[Shift]:
     with scope.session.begin_nested() as trial:
         move_meds(scope)
         moving = [planning.next_due(scope, med) for med in timed]
+        after = [next((dose.due_at for dose in _coming(scope, med)[1:]), None) for med in timed]
         trial.rollback()
     return [
-        Shift(med, _previous(scope, med), stays, moves)
-        for med, stays, moves in zip(timed, staying, moving, strict=True)
+        Shift(med, _previous(scope, med), stays, moves, then)
+        for med, stays, moves, then in zip(timed, staying, moving, after, strict=True)
         if stays and moves
     ]
 

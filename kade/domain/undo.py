@@ -11,6 +11,7 @@ from kade.models.choices import Bucket, Clarity, DoseStatus, Kind
 from kade.models.columns import Row
 from kade.models.journal import Change, Edit
 from kade.models.meds import Dose, Med, Phase
+from kade.models.schedule import MedSpec
 from kade.models.todos import Todo
 from kade.models.users import User
 
@@ -41,7 +42,7 @@ def one(scope: Scope, change: Change) -> None:
         rows = [_revert(scope, edit, headline) for edit in reversed(change.edits)]
         for edit, row in zip(reversed(change.edits), rows, strict=True):
             _check(scope, row)
-            _settle(scope, row, change)
+            _settle(scope, row, change, edit)
             journal.refresh_copies(scope, edit.table, edit.row_id)
         change.undone_at = scope.now
         journal.refresh_copies(scope, Kind.CHANGE, change.id)
@@ -95,17 +96,26 @@ def _check(scope: Scope, row: SQLModel | None) -> None:
         todos.check_room(scope, row.bucket, Clarity.CLEAR, row)
 
 
-def _settle(scope: Scope, row: SQLModel | None, change: Change) -> None:
+def _settle(scope: Scope, row: SQLModel | None, change: Change, edit: Edit) -> None:
     """Rebuild what follows from the row, as if the change had never been made."""
+    replanned = not {*MedSpec.model_fields, "med_timezone"}.isdisjoint(edit.before or {})
+    since = max(change.at, scope.now - planning.REPLAN_MARGIN) if replanned else scope.now
     if isinstance(row, Dose):
-        if row.phase is Phase.QUEUED:
-            row.phase = Phase.WAITING  # Its prompt may have been withdrawn as answered.
+        _reopen(row)
         planning.rearm(row, scope.preferences)
         planning.sync(scope, scope.get(Med, row.med_id))
-    elif isinstance(row, Med):
-        planning.sync(scope, row, max(change.at, scope.now - planning.REPLAN_MARGIN))
-    elif isinstance(row, User):
-        for med in meds.active(scope):
-            planning.sync(scope, med)
+    elif isinstance(row, Med | User):
+        for med in [row] if isinstance(row, Med) else meds.active(scope):
+            planning.sync(scope, med, since)
     if isinstance(row, Dose | Med | User):
         users.apply_preferences(scope)
+
+
+def _reopen(dose: Dose) -> None:
+    """An undo cannot take back a prompt that has gone out since."""
+    if dose.sent_at and dose.sent_at >= dose.prompt_at:
+        dose.phase = Phase.SENT
+    elif dose.phase is Phase.QUEUED:
+        dose.phase = Phase.WAITING  # Its prompt may have been withdrawn as answered.
+    if dose.sent_at and dose.status is DoseStatus.NOT_REMINDED:
+        dose.status = DoseStatus.MISSED

@@ -1,0 +1,3 @@
+from tests.coach.conftest import stored, world
+
+__all__ = ["stored", "world"]

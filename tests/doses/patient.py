@@ -1,0 +1,115 @@
+"""A user acting on Kade and on the ledger alike, with a channel that can fail. The checks are in the machine."""
+
+from collections import Counter, defaultdict
+from copy import deepcopy
+from datetime import time
+
+from kade.domain import agenda, journal, meds, outbox, stock, subjects, undo
+from kade.domain.errors import Refusal
+from kade.models.choices import ChannelName, Kind
+from kade.models.meds import Dose
+from kade.models.messages import Message
+from kade.models.recurrence import Recurrence
+from kade.models.schedule import DoseTime, MedSpec, Schedule
+from kade.models.users import Address
+from kade.steps import due
+from tests.doses.owed import Ledger, Prescription
+from tests.world import World
+
+
+def spec_of(name, med):
+    mask = sum(1 << (day + 1) % 7 for day in med.weekdays)
+    times = [DoseTime(at=at, label=label, slot=slot) for slot, (label, at) in enumerate(med.times.items(), 1)]
+    return MedSpec(
+        name=name,
+        amount=f"{med.units} tablets",
+        schedule=Schedule(times=times, repeat=Recurrence(weekdays_mask=mask), every_hours=med.every_hours),
+        **{flag: getattr(med, flag) for flag in ("active", "paused", "critical")},
+    )
+
+
+class Patient:
+    def __init__(self, zone, start, first_time):
+        self.world, self.ledger = World(zone, start), Ledger(zone)
+        self.earlier, self.ids = [], {}
+        self.edits = defaultdict(list)
+        """By med: when its schedule changed, and the ledger until then."""
+        self.snoozes, self.prompts = Counter(), defaultdict(list)
+        self.channel_up, self._read = True, 0
+        self.ledger.meds = {
+            "Once": Prescription({"only": first_time}),
+            "Twice": Prescription({"early": time(8), "late": time(23, 30)}, units=2),
+            "Spaced": Prescription(every_hours=16),
+        }
+        with self.world.writing() as scope:
+            scope.add(
+                Address(user_id="me", channel=ChannelName.SLACK, address="U1", added_at=scope.now, read_until=scope.now)
+            )
+            for name, med in self.ledger.meds.items():
+                row = meds.add(scope, spec_of(name, med))
+                stock.count(scope, row, med.counted)
+                self.ids[name], med.counted_at = row.id, scope.now
+
+    def act(self, change):
+        """`change(scope, ledger)` does one thing to both. A refusal leaves both as they were."""
+        after = deepcopy(self.ledger)
+        try:
+            with self.world.writing() as scope:
+                change(scope, after)
+                recorded = journal.of_turn(scope)
+        except Refusal:
+            return False
+        self.earlier += [self.ledger] if recorded else []
+        self._become(after)
+        return True
+
+    def edit(self, name, **changes):
+        def change(scope, ledger):
+            vars(ledger.meds[name]).update(changes)
+            row, spec = meds.every(scope)[[*self.ids].index(name)], spec_of(name, ledger.meds[name])
+            slots = {one.label: one.slot for one in row.schedule.times}
+            times = [one.but(slot=slots.get(one.label, 0)) for one in spec.schedule.times]
+            meds.edit(scope, row, **dict(spec.but(schedule=spec.schedule.but(times=times))))
+
+        self.act(change)
+
+    def undo(self):
+        try:
+            with self.world.writing() as scope:
+                undo.last_turn(scope)
+        except Refusal:
+            return
+        self._become(self.earlier.pop())
+
+    def _become(self, ledger):
+        for name, med in ledger.meds.items():
+            if (spec_of(name, med), ledger.zone) != (spec_of(name, self.ledger.meds[name]), self.ledger.zone):
+                self.edits[name].append((self.world.now, self.ledger))
+        self.ledger = ledger
+
+    def run_until(self, end):
+        """Returns (kind, when, dose) for each dose that a message was about."""
+        world, told = self.world, []
+        while True:
+            with world.runtime.database.read() as session:
+                wake = agenda.first_wake(session)
+            if wake > end:
+                world.now = end
+                return told
+            assert wake > world.now or not told or told[-1][1] < world.now, "woken twice for one instant"
+            world.now = max(world.now, wake)
+            assert due.queue_due(world.runtime)
+            told += self._send()
+
+    def _send(self):
+        told = []
+        with self.world.writing() as scope:
+            for message in scope.all(scope.select(Message, Message.id > self._read)):
+                self._read = max(self._read, message.id)
+                about = [one.row_id for one in subjects.of_message(scope, message.id) if one.kind is Kind.DOSE]
+                told += [(message.kind, message.at, scope.get(Dose, dose)) for dose in about]
+                if self.channel_up:
+                    outbox.accepted(scope, message)
+        for kind, at, dose in told:
+            self.prompts[dose.id] += [at] if kind == "dose" and self.channel_up else []
+        return told

@@ -1,0 +1,121 @@
+import pytest
+
+from tests.doses.reading import statuses, taken, times
+
+
+@pytest.fixture
+def world(world):
+    world.tell("add med Lexapro 10 mg at 8:30am daily with food")
+    return world
+
+
+def test_doses_due_together_share_a_message_that_says_when_each_was_last_taken(world):
+    world.tell("add med Buspar at 8:30am daily")
+    world.until("08:37")
+    world.tell("took the lexapro")
+    world.until("20:00")
+    (prompt,) = world.until("08:30")
+    _, lexapro, buspar = prompt.text.splitlines()
+    assert all(fact in lexapro for fact in ("Lexapro 10 mg", "8:30am", "with food", "8:37am"))
+    assert "none logged" in buspar
+
+
+def test_the_friendly_line_varies_and_nothing_says_not_taken(world):
+    messages = world.wait(days=7)
+    assert len({message.text.splitlines()[0] for message in messages if message.kind == "dose"}) == 7
+    said = " ".join([*(message.text for message in messages), world.tell("show my adherence")]).lower()
+    assert "not logged" in said and "not taken" not in said
+
+
+def test_when_a_snooze_ends_the_sequence_restarts(world):
+    world.until("08:50")
+    world.tell("snooze for 3 hours")
+    sent = [(message.kind, *times(world, [message], message.kind, "%H:%M")) for message in world.until("18:00")]
+    assert sent == [("dose", "11:50"), ("follow_up", "12:05"), ("follow_up", "12:35"), ("missed", "13:50")]
+
+
+def test_a_dose_snoozed_for_days_before_it_was_sent_still_comes(world):
+    world.tell("snooze lexapro until Friday 3pm")
+    assert "Fri 15:00" in times(world, world.wait(days=4))
+
+
+def test_undoing_a_snooze_that_has_ended_does_not_prompt_again(world):
+    world.down_until("12:00")
+    world.wait(minutes=1)
+    world.tell("snooze lexapro for 10 minutes")
+    assert times(world, world.wait(minutes=11)) == ["Tue 12:11"]
+    world.tell("undo")
+    assert (times(world, world.until("20:00")), statuses(world)) == ([], ["missed"])
+
+
+def test_follow_ups_can_be_changed_in_chat(world):
+    world.tell("follow up on doses after 5 and 10 minutes")
+    assert times(world, world.until("12:00"), "follow_up") == ["Tue 08:35", "Tue 08:40"]
+
+
+def test_taken_up_to_two_hours_early_counts_for_the_coming_dose(world):
+    world.tell("took my lexapro")
+    assert (world.until("20:00"), taken(world)) == ([], [("Tue 08:30", "Tue 07:00")])
+
+
+def test_an_early_report_is_asked_about_when_an_earlier_dose_is_unanswered(world):
+    world.tell("add a dose of lexapro at 2pm")
+    world.until("13:00")
+    assert "?" in world.tell("took my lexapro") and taken(world) == []
+    world.tell("the morning one")
+    assert taken(world) == [("Tue 08:30", "Tue 13:00")]
+
+
+def test_where_no_dose_fits_kade_asks(world):
+    world.tell("add med Trazodone at 11pm daily")
+    assert "?" in world.tell("took my trazodone") and taken(world) == []
+
+
+def test_a_dose_that_was_not_logged_can_be_corrected_and_back_dated(world):
+    world.until("15:00")
+    assert statuses(world) == ["missed"]
+    world.tell("took my lexapro at 9am")
+    assert taken(world) == [("Tue 08:30", "Tue 09:00")]
+
+
+def test_another_dose_is_recorded_with_a_warning(world):
+    world.until("08:31")
+    world.tell("took it")
+    world.until("09:01")
+    assert "30 min from another dose" in world.tell("I took another")
+    assert statuses(world) == ["taken", "taken"]
+
+
+def test_after_deactivating_a_sent_dose_can_be_answered_and_follow_ups_only_ask(world):
+    world.until("08:31")
+    world.tell("stop lexapro")
+    (follow_up,) = world.until("08:50")
+    assert "for the record" in follow_up.text
+    world.tell("took it")
+    assert (world.wait(days=3), statuses(world)) == ([], ["taken"])
+
+
+@pytest.mark.parametrize(
+    ("back", "kind", "status"), [("10:29", "dose", "pending"), ("10:30", "digest", "not_reminded")]
+)
+def test_two_hours_is_where_a_late_dose_goes_to_the_digest(world, back, kind, status):
+    world.down_until(back)
+    (message,) = world.wait(minutes=1)
+    assert (message.kind, statuses(world), "late, was due" in message.text) == (kind, [status], kind == "dose")
+
+
+def test_follow_ups_count_from_when_a_late_dose_was_sent(world):
+    world.down_until("10:00")
+    messages = world.until("13:00")
+    assert times(world, messages, "follow_up") + times(world, messages, "missed") == [
+        "Tue 10:15",
+        "Tue 10:45",
+        "Tue 12:00",
+    ]
+
+
+def test_a_month_off_is_one_digest_with_every_dose_on_record(stored):
+    stored.tell("add med Lexapro at 8:30am and 9pm daily")
+    stored.down_until("2027-02-11T06:00")
+    (digest,) = stored.wait(minutes=1)
+    assert "60 doses" in digest.text and statuses(stored) == ["not_reminded"] * 60
