@@ -67,9 +67,9 @@ def assign(scope: Scope, settings: Settings, channel: ChannelName, value: str | 
     shape, hint = _SHAPES[channel]
     if not re.fullmatch(shape, value):
         raise Refusal(Reason.INVALID, hint, channel)
-    same = select(Address.user_id).where(Address.channel == channel, Address.address == value)
+    same = select(Address).where(Address.channel == channel, Address.address == value)
     owners = (settings.slack_user_id, settings.target_user_id, templated_topic(settings, OWNER))
-    if value in owners or scope.first(same.where(Address.user_id != scope.user.id)):
+    if value in owners or scope.first(same.where(Address.user_id != scope.user.id)) is not None:
         raise Refusal(Reason.DUPLICATE, f"That {channel} address belongs to another member.", channel)
     if first:
         for other in scope.all(scope.select(Address, Address.position == _CHOSEN_FIRST)):

@@ -1,83 +1,25 @@
-"""The life of a copy in the outbox: claimed, then sent, withdrawn, or put off."""
+"""What becomes of a claimed copy: it is sent, withdrawn, or put off and passed to the next channel."""
 
-from datetime import datetime, timedelta
-from uuid import uuid4
+from datetime import timedelta
 
-from sqlalchemy import bindparam, case, or_, update
-from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, select
+from sqlmodel import col, select
 
 from kade.domain import deliveries, outbox, quiet, subjects
 from kade.domain.cards import Card
+from kade.domain.claims import LEASE, PATIENCE, Held
 from kade.domain.scope import Scope
 from kade.models.choices import ChannelName, DeliveryStatus, MessageKind
 from kade.models.messages import Delivery, Message, Subject
 from kade.models.users import Address
 
-LEASE = timedelta(seconds=30)
 PROMPTS = (MessageKind.DOSE, MessageKind.FOLLOW_UP, MessageKind.REMINDER, MessageKind.SNOOZE_WAKE, MessageKind.HABIT)
-Lane = tuple[str, ChannelName]
-"""One user's copies on one channel, which go out in order."""
-
 _LONGEST_BACKOFF = timedelta(minutes=1)
 _AFTER_REFUSAL = timedelta(minutes=10)
 _SPARE_COPY_LASTS = timedelta(days=1)
 _SHORT_WAIT = timedelta(seconds=3)
 """A rate limit this brief is sat out rather than troubling a second channel."""
-_PATIENCE = 3
-"""Failures after which a copy no longer holds up the ones behind it."""
 _UPDATE_TRIES = 30
 _STOPPED_WORKING = "A channel stopped working."
-
-_other = aliased(Delivery)
-_FIRST_DUE = (
-    select(_other.id)
-    .where(_other.user_id == bindparam("user"), _other.channel == bindparam("on"))
-    .where(col(_other.next_at) <= bindparam("now"))
-    .order_by(
-        col(_other.status) == DeliveryStatus.SENT,
-        case((col(_other.attempts) < _PATIENCE, 0), else_=_other.attempts),
-        col(_other.id),
-    )
-    .limit(1)
-    .scalar_subquery()
-)
-_CLAIM = (
-    update(Delivery)
-    .where(col(Delivery.id) == _FIRST_DUE, col(Delivery.next_at) <= bindparam("now"))
-    .values(
-        next_at=bindparam("lease_ends"),
-        claim=bindparam("ticket"),
-        maybe_sent=or_(col(Delivery.maybe_sent), col(Delivery.claim).is_not(None)),
-    )
-    .returning(Delivery)
-    .execution_options(synchronize_session=False)
-)
-
-
-def waiting(session: Session, user_id: str | None = None) -> dict[Lane, datetime]:
-    """When each lane next has work."""
-    rows = select(Delivery.user_id, Delivery.channel, Delivery.next_at).where(
-        col(Delivery.next_at) > datetime.fromisoformat("1970-01-01T00:00Z")  # A range is sure to use the index.
-    )
-    found = session.exec(rows.where(Delivery.user_id == user_id) if user_id else rows)
-    latest_first = sorted(((at, user, channel) for user, channel, at in found if at), reverse=True)
-    return dict(reversed({(user, ChannelName(channel)): at for at, user, channel in latest_first}.items()))
-
-
-def claim(session: Session, lane: Lane, now: datetime) -> Delivery | None:
-    """The lane's oldest due copy, new ones before edits. Of several senders in any processes, one gets it."""
-    values = {"user": lane[0], "on": lane[1], "now": now, "lease_ends": now + LEASE, "ticket": uuid4().hex}
-    return session.scalars(_CLAIM, values).first()
-
-
-def release(scope: Scope, claimed: Delivery) -> Delivery | None:
-    """The row, due again at once. None if the lease ran out and another sender took over."""
-    copy = scope.find(Delivery, claimed.id)
-    if copy is None or copy.claim != claimed.claim:
-        return None
-    copy.claim, copy.next_at = None, scope.now
-    return copy
 
 
 def is_pointless(scope: Scope, copy: Delivery, message: Message, card: Card) -> bool:
@@ -104,14 +46,13 @@ def finish(copy: Delivery, status: DeliveryStatus) -> None:
     copy.status, copy.next_at = status, None
 
 
-def sent(scope: Scope, copy: Delivery) -> None:
-    finish(copy, DeliveryStatus.SENT)
-    message = scope.get(Message, copy.message_id)
-    if not copy.mirror and message.sent_at is None:
-        outbox.accepted(scope, message)
-        refused = scope.select(Delivery, Delivery.message_id == message.id, Delivery.refused)
-        for other in scope.all(refused.where(col(Delivery.claim).is_(None))):
-            finish(other, DeliveryStatus.FAILED)
+def sent(scope: Scope, held: Held) -> None:
+    finish(held.copy, DeliveryStatus.SENT)
+    if not held.copy.mirror:
+        outbox.accepted(scope, held.message)
+        for other in held.siblings:
+            if other.refused and other.claim is None:
+                finish(other, DeliveryStatus.FAILED)
 
 
 def worked(scope: Scope, address: Address) -> None:
@@ -147,7 +88,7 @@ def update_failed(scope: Scope, copy: Delivery) -> None:
 
 def channel_failed(scope: Scope, address: Address, copy: Delivery, wait: timedelta | None) -> None:
     """The copies behind this one wait with it, and go to the next channel with it, instead of each timing out."""
-    patient, cause = copy.attempts < _PATIENCE, copy.error or ""
+    patient, cause = copy.attempts < PATIENCE, copy.error or ""
     held = [copy] if copy.refused else [one for one in idle(scope, copy.channel) if wait or patient or one.error]
     _hold(held, behind=copy)
     address.resting_until = copy.next_at if wait else None
@@ -189,10 +130,3 @@ def report(scope: Scope, address: Address, cause: str) -> None:
         address.error_reported = True
         text = f"⚠️ {cause} Run “kade doctor” to see how to mend it."
         outbox.post(scope, MessageKind.DIGEST, text, why=_STOPPED_WORKING)
-
-
-def stuck_since(session: Session) -> datetime | None:
-    """When the oldest message that is still waiting for any channel was queued."""
-    pending = select(Delivery.message_id).where(col(Delivery.next_at).is_not(None), ~col(Delivery.mirror))
-    unsent = select(func.min(Message.at)).where(col(Message.id).in_(pending), col(Message.sent_at).is_(None))
-    return session.exec(unsent).one()

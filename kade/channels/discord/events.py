@@ -34,7 +34,7 @@ def check_mark(user_id: int | str, message_id: int, at: datetime) -> Incoming:
 
 
 def press(interaction: discord.Interaction) -> Incoming:
-    action = str((interaction.data or {}).get("custom_id", ""))
+    action = interaction.custom_id or ""
     return Incoming(str(interaction.user.id), str(interaction.id), interaction.created_at, action, InboundKind.BUTTON)
 
 

@@ -60,7 +60,8 @@ class Api:
         while True:
             response = self.call(method, limit=_PAGE, cursor=cursor, **arguments)
             yield response["messages"]
-            if not (cursor := response.get("response_metadata", {}).get("next_cursor")):
+            paging: dict[str, str] = response.get("response_metadata", {})
+            if not (cursor := paging.get("next_cursor")):
                 return
 
 
