@@ -25,9 +25,9 @@ def run(scope: Scope) -> None:
     owed = _Owed()
     meds: dict[int, Med] = {}
     while due := _due(scope):
+        meds |= {med.id: med for med in scope.all(scope.select(Med, col(Med.id).in_({d.med_id for d in due})))}
         for dose in due:
-            med = meds[dose.med_id] = scope.get(Med, dose.med_id)
-            _advance(scope, dose, med, owed)
+            _advance(scope, dose, meds[dose.med_id], owed)
             planning.rearm(dose, scope.preferences)
         # An interval's next dose exists only once this one has moved on, and after a downtime it may be due too.
         intervals = {dose.med_id for dose in due if dose.slot == planning.INTERVAL_SLOT}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlmodel import col
+from sqlmodel import col, insert
 
 from kade.domain import deliveries, nudges, planning, subjects
 from kade.domain.scope import Scope
@@ -41,21 +41,24 @@ def post(
         medical=medical or any(isinstance(row, Dose) for row in about),
     )
     scope.add(message)
-    scope.session.add_all(
-        Subject(
-            user_id=scope.user.id,
-            message_id=message.id,
-            kind=subjects.kind_of(row),
-            row_id=row.id,
-            occurrence=subjects.occurrence(row),
-            label=subjects.title(scope, row),
-        )
-        for row in about
-    )
+    if about:
+        # One statement for them all: added as objects, each would be its own INSERT ... RETURNING.
+        scope.session.exec(insert(Subject), params=[_subject(scope, message, row) for row in about])
     origin = answering.channel if answering else None
     if not deliveries.route(scope, message, origin):
         _sent(scope, message, about)
     return message
+
+
+def _subject(scope: Scope, message: Message, row: subjects.Answerable | Change) -> dict[str, object]:
+    return {
+        "user_id": scope.user.id,
+        "message_id": message.id,
+        "kind": subjects.kind_of(row),
+        "row_id": row.id,
+        "occurrence": subjects.occurrence(row),
+        "label": subjects.title(scope, row),
+    }
 
 
 def accepted(scope: Scope, message: Message) -> None:
