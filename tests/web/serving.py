@@ -62,6 +62,7 @@ class Kade(World):
         database = Database(database_url)
         migrate(database)
         super().__init__(database=database, **settings)
+        self.runtime.settings.kade_home.mkdir(exist_ok=True)
         self.host = Host(self.runtime)
         self.app = create_app(self.runtime, self.host)
         self.listener = socket.create_server(("127.0.0.1", 0))

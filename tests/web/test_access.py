@@ -65,6 +65,7 @@ def test_the_cookie_is_http_only_and_changes_nothing_without_the_csrf_token(kade
 
 def test_a_link_lasts_a_day_and_a_rotated_token_ends_the_cookie(kade):
     link = sessions.sign_in_link(kade.runtime, kade.url)
+    assert kade.stranger.get(link.replace("key=me.1", "key=me.2")).status_code == 401
     kade.stranger.get(link)
     kade.now += timedelta(days=1)
     assert "expired" in kade.root.get(link).text

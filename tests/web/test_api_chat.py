@@ -11,6 +11,14 @@ def test_run_answers_with_the_reply_and_its_receipts(kade):
     assert [(row["kind"], row["text"]) for row in kade.get("/messages")] == [("reply", reply["reply"])]
 
 
+def test_a_message_after_days_away_is_offered_a_fresh_start(kade):
+    kade.post("/tasks", title="taxes", bucket="top3")
+    kade.wait(days=4)
+    kade.root.post("/run", json={"context": "what's on today"})
+    kade.root.post("/run", json={"context": "yes"})
+    assert kade.get("/tasks/1")["bucket"] == "list"
+
+
 def test_a_repeat_with_the_same_key_acts_once(kade):
     call = {"json": {"context": "note that the code is 4411"}, "headers": {"Idempotency-Key": "a"}}
     assert kade.root.post("/run", **call).json() == kade.root.post("/run", **call).json()

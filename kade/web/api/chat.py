@@ -42,7 +42,7 @@ class Run(BaseModel):
     context: str | None = Field(default=None, description=f"The message, up to {inbox.MAX_TEXT:,} characters")
     user_id: Name = None
     history: list[Earlier] | None = Field(default=None, max_length=200)
-    mode_hint: Name = Field(default=None, description="`general`, `planning` or `reminder`")
+    mode_hint: Name = Field(default=None, description="`general`, `planning`, `reminders`, or any tone")
     category: Name = None
     prompt_name: Name = None
 
@@ -61,7 +61,8 @@ class Reply(BaseModel):
 
 
 def store(caller: Caller, key: str | None, text: str = "", **details: Any) -> Inbound:
-    with caller.writing() as scope:
+    """It does not count as seeing the user: the reply has to know whether they were away."""
+    with caller.site.runtime.writing(caller.user_id) as scope:
         return inbox.receive(scope, ChannelName.LOCAL, key or uuid4().hex, text, **details)
 
 

@@ -9,6 +9,7 @@ from pydantic import AliasChoices, Field
 from sqlmodel import col, func, or_
 
 from kade.domain import describe, reminders
+from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.recurrence import Recurrence
 from kade.models.reminders import Reminder
@@ -109,6 +110,8 @@ def edit_reminder(me: Me, reminder_id: int, body: ReminderEdit) -> ReminderView:
     with me.writing() as scope:
         row = scope.get(Reminder, reminder_id)
         was, (at, repeat) = ReminderView.of(scope, row), _timing(scope, body)
+        if row.repeat and body.sent("repeat") and not repeat:
+            raise Refusal(Reason.INVALID, "To stop it repeating, cancel it and set a new one.", "repeat")
         reminders.update(scope, row, text=body.text, nag=body.nag)
         new_repeat = repeat if repeat != was.repeat else None
         if new_repeat or at not in (None, was.due_at):

@@ -28,8 +28,13 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
                 query.order_by(col(Todo.id).desc() if order is None else order).limit(limit).offset(offset)
             )
 
+        def picked(bucket: Bucket) -> list[Todo]:
+            """A snoozed todo keeps its place, so it shows here too."""
+            return [todo for todo in todo_lists.in_bucket(scope, bucket) if not chosen or todo.project_id == chosen.id]
+
         is_open, clear = Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.CLEAR
-        listed = found(is_open, clear, Todo.bucket == Bucket.LIST, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
+        on_list = Todo.bucket == Bucket.LIST
+        listed = found(is_open, clear, on_list, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
         vague = found(is_open, Todo.clarity == Clarity.VAGUE)
         alerts = {row.id: row for row in [*reminders.unanswered(scope), *reminders.upcoming(scope)]}
         return page(
@@ -37,14 +42,14 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
             "todos",
             projects={row.id: row.name for row in todo_lists.projects(scope)},
             chosen=chosen,
-            top3=found(is_open, clear, Todo.bucket == Bucket.TOP3, order=col(Todo.id), limit=100),
-            today=found(is_open, clear, Todo.bucket == Bucket.TODAY, order=col(Todo.id), limit=100),
+            top3=picked(Bucket.TOP3),
+            today=picked(Bucket.TODAY),
             listed=listed[:PAGE_SIZE],
             number=number,
             more=len(listed) > PAGE_SIZE,
             vague=vague[:_VAGUE_SHOWN],
             more_vague=vague[_VAGUE_SHOWN:],
-            snoozed=found(col(Todo.snoozed_until).is_not(None), order=col(Todo.snoozed_until), limit=200),
+            snoozed=found(col(Todo.snoozed_until).is_not(None), on_list, order=col(Todo.snoozed_until), limit=200),
             done=found(col(Todo.done_at).is_not(None), order=col(Todo.done_at).desc(), limit=_DONE_SHOWN),
             reminders=[] if chosen else [*alerts.values()],
         )
