@@ -146,8 +146,9 @@ def _warnings(scope: Scope, med: Med, dose: Dose, at: datetime) -> Sequence[str]
     if not (plan.min_gap_hours or plan.max_per_day or dose.slot is None):
         return []
     window = timedelta(hours=max(24, plan.min_gap_hours or 0))
-    query = select(Dose.taken_at).where(Dose.med_id == med.id, Dose.id != dose.id)
-    others = [t for t in scope.all(query.where(col(Dose.taken_at).between(at - window, at + window))) if t]
+    query = select(Dose).where(Dose.med_id == med.id, Dose.id != dose.id)
+    near = scope.all(query.where(col(Dose.taken_at).between(at - window, at + window)))
+    others = [other.taken_at for other in near if other.taken_at]
     gap = min((abs(at - other) for other in others), default=None)
     in_a_day = 1 + sum(timedelta(0) <= at - other < timedelta(hours=24) for other in others)
     if gap is not None and plan.min_gap_hours and gap < timedelta(hours=plan.min_gap_hours):

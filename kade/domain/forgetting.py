@@ -76,7 +76,7 @@ def _about(note: Note) -> object:
 
 def _erase_inbound(scope: Scope, wording: Wording, turns: set[str]) -> set[int]:
     erased = set()
-    columns = select(Inbound.id, Inbound.text, Inbound.steering, Inbound.done_at)
+    columns = select(col(Inbound.id), col(Inbound.text), col(Inbound.steering), col(Inbound.done_at))
     for row_id, text, steering, done_at in scope.session.exec(columns.where(Inbound.user_id == scope.user.id)).all():
         turn = Inbound.turn_of(row_id)
         if done_at is None and turn != scope.turn:

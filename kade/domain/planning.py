@@ -116,6 +116,12 @@ def cancel(scope: Scope, dose: Dose) -> None:
     dose.status, dose.next_at = DoseStatus.CANCELLED, None
 
 
+def _new(med: Med, slot: int, occurrence: int, at: datetime) -> Dose:
+    return Dose(
+        user_id=med.user_id, med_id=med.id, slot=slot, occurrence=occurrence, name=med.name, due_at=at, prompt_at=at
+    )
+
+
 def _place(scope: Scope, dose: Dose, due_at: datetime) -> None:
     dose.status, dose.phase = DoseStatus.PENDING, Phase.WAITING
     dose.due_at = dose.prompt_at = dose.next_at = due_at
@@ -143,8 +149,7 @@ def _sync_times(scope: Scope, med: Med, since: datetime, rows: dict[tuple[int | 
             continue
         rows.pop((one.slot, occurrence), None)
         if dose is None and since < due_at <= scope.user.planned_until:
-            dose = Dose(user_id=med.user_id, med_id=med.id, slot=one.slot, occurrence=occurrence)
-            _place(scope, dose, due_at)
+            _place(scope, dose := _new(med, one.slot, occurrence, due_at), due_at)
         elif dose and movable(dose) and due_at > since:
             _place(scope, dose, due_at)
         if dose and _unsent(dose) and (dose.due_at > since or in_time(scope, dose)):
@@ -165,10 +170,11 @@ def _sync_interval(scope: Scope, med: Med) -> None:
     due_at = _interval_after(scope, med, _last_dose(scope, med)) if med.schedule.every_hours else None
     while due_at:
         number += dose is None
-        dose = dose or Dose(user_id=med.user_id, med_id=med.id, slot=INTERVAL_SLOT, occurrence=number)
+        dose = dose or _new(med, INTERVAL_SLOT, number, due_at)
         _place(scope, dose, due_at)
         _label(dose, med, scope.med_clock.local(due_at).date())
-        dose, due_at = None, None if in_time(scope, dose) else _interval_after(scope, med, due_at)
+        due_at = None if in_time(scope, dose) else _interval_after(scope, med, due_at)
+        dose = None
 
 
 def _last_dose(scope: Scope, med: Med) -> datetime | None:
@@ -192,7 +198,9 @@ def _interval_after(scope: Scope, med: Med, last: datetime | None) -> datetime |
     wanted = clock.local(due_at).date()
     days = plan.repeat.days(wanted, plan.last_day or wanted + _LOOKAHEAD) if is_on(med, date.max) else ()
     day = next((day for day in days if runs_on(med, day)), None)
-    return due_at if day == wanted else day and clock.at(day, scope.preferences.default_time)
+    if day is None:
+        return None
+    return due_at if day == wanted else clock.at(day, scope.preferences.default_time)
 
 
 def next_due(scope: Scope, med: Med) -> datetime | None:

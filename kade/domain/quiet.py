@@ -74,7 +74,7 @@ def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
         else:
             fate = "will wait"
         lines.append(f"{describe.dose(clock, dose)} {fate}")
-    if end > scope.user.planned_until and scope.first(scope.select(Med, Med.active)):
+    if end > scope.user.planned_until and scope.first(scope.select(Med, Med.active)) is not None:
         lines.append("Later doses go the same way")
     for row in reminders.upcoming(scope):
         if (at := row.snoozed_until or row.due_at) and begin <= at < end:
