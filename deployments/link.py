@@ -1,6 +1,7 @@
-"""One spell of working with a Prefect server: from registering the deployments until a request fails."""
+"""One spell of working with a Prefect server: from registering the deployments until it may have lost them."""
 
-from prefect.client.orchestration import SyncPrefectClient
+from datetime import timedelta
+
 from prefect.states import Scheduled
 
 from kade.deployments.catalogue import Name
@@ -11,21 +12,27 @@ from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
 from kade.steps.runtime import Runtime
 
+_CHECK_EVERY = timedelta(minutes=5)
+
 
 class Link:
-    def __init__(self, runtime: Runtime, client: SyncPrefectClient, runner: WarmRunner) -> None:
-        self._runtime, self._client, self._runner = runtime, client, runner
-        self._deployments = register(client, runtime.settings)
-        self.reconciler = Reconciler(runtime, client, self._deployments)
+    def __init__(self, runtime: Runtime, runner: WarmRunner) -> None:
+        self._runtime, self._runner = runtime, runner
+        self._deployments, self._checked = register(runner.client, runtime.settings), runtime.now()
+        self.reconciler = Reconciler(runtime, runner.client, self._deployments)
         # Registering drops the late runs of a schedule, and a laptop may be off at the daily run's hour every day.
-        client.create_flow_run_from_deployment(
+        runner.client.create_flow_run_from_deployment(
             self._deployments[Name.BUILD_MED_SCHEDULE], name="at start", state=Scheduled()
         )
 
     def poll(self) -> None:
+        if abs(self._runtime.now() - self._checked) > _CHECK_EVERY:
+            self._checked = self._runtime.now()
+            for deployment in self._deployments.values():
+                self._runner.client.read_deployment(deployment)  # Raises if someone has deleted it.
         self.reconciler.reconcile(self._runner.running.copy())
         if not self._runtime.settings.kade_work_pool:
-            self._runner.start_scheduled(self._client, self._deployments, self._runtime.now())
+            self._runner.start_scheduled(self._deployments, self._runtime.now())
 
     def answer(self, inbound: Inbound) -> None:
         job = Name.VOICE_MEMO if inbound.kind is InboundKind.VOICE else Name.INBOUND_DM

@@ -5,9 +5,12 @@ import socket
 import subprocess
 import sys
 from collections.abc import Callable
-from time import monotonic
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, sleep
 
 import httpx
+import psutil
 
 from kade.deployments import environment
 from kade.deployments.environment import LOOPBACK, Endpoint
@@ -16,6 +19,8 @@ log = logging.getLogger(__name__)
 START_SECONDS = 300
 SILENT_SECONDS = 60
 _LOG_BYTES = 2**20
+_MODULE = "kade.deployments.server"
+_PID = "server.pid"
 
 
 class Supervisor:
@@ -64,7 +69,7 @@ class Supervisor:
             self._not_before = self._clock() + min(2**self._failed_starts, 300)
             self._failed_starts += 1
             # A kill in the middle of Prefect's migrations leaves a database that it can never open again.
-            if could_not_start and port_is_free(self._own.port or 0):
+            if could_not_start and _port_is_free(self._own.port or 0):
                 self._database.unlink(missing_ok=True)
 
     def _start(self) -> None:
@@ -75,14 +80,17 @@ class Supervisor:
         file = self._own.folder / "server.log"
         with file.open("wb" if file.exists() and file.stat().st_size > _LOG_BYTES else "ab") as output:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "kade.deployments.server"],
+                [sys.executable, "-P", "-m", _MODULE],
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
                 cwd=self._own.folder,
                 env=environment.for_server(self._own),
+                # Ctrl-C is for the host, which lets its runs finish before it stops the server.
+                start_new_session=True,
             )
         self._deadline = self._clock() + START_SECONDS
+        (self._own.folder / _PID).write_text(str(self._process.pid))
 
     def _answers(self) -> bool:
         try:
@@ -97,7 +105,17 @@ class Supervisor:
             return None
 
 
-def port_is_free(port: int) -> bool:
+def end_leftover(folder: Path) -> None:
+    """A server ends with its host, unless it was frozen at the time. Only the folder's new host may call this."""
+    with suppress(OSError, ValueError, psutil.Error):
+        process = psutil.Process(int((folder / _PID).read_text()))
+        if _MODULE in process.cmdline() and Path(process.cwd()).samefile(folder):
+            process.kill()
+            while process.status() != psutil.STATUS_ZOMBIE:
+                sleep(0.01)
+
+
+def _port_is_free(port: int) -> bool:
     try:
         socket.create_server((LOOPBACK, port)).close()
     except OSError:

@@ -36,7 +36,7 @@ def up(
             claim(settings.kade_home),
             ports.listen(settings.kade_host, port, "--port") as listener,
         ):
-            prefect = endpoint(settings, lambda: ports.for_prefect(prefect_port))
+            prefect = endpoint(settings, lambda: ports.for_prefect(settings.kade_home, prefect_port))
 
             from kade.host.serve import serve
 
@@ -59,7 +59,8 @@ def _greet(runtime: "Runtime", url: str, prefect: "Endpoint") -> None:
         zone, channels = scope.user.timezone, [address.channel for address in deliveries.addresses(scope)]
     login = f" (starting; log in as {LOGIN}:PASSWORD, from {prefect.password_file})" if prefect.port else ""
     facts = {
-        "Console": sign_in_link(runtime, url),
+        # Under a service manager this goes to a log, which is no place for a key.
+        "Console": sign_in_link(runtime, url) if sys.stdout.isatty() else f"{url} (sign in with `kade token --link`)",
         "Prefect": prefect.ui_url + login,
         "Data": runtime.settings.kade_home,
         "Time zone": zone,

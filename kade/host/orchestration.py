@@ -2,13 +2,11 @@
 
 import logging
 from datetime import datetime
-from functools import cached_property
 from threading import BoundedSemaphore, Lock
 from typing import TYPE_CHECKING
 
 import httpx
 
-from kade.deployments.connection import httpx_settings
 from kade.deployments.environment import Endpoint
 from kade.deployments.supervisor import Supervisor
 from kade.deployments.wakeups import Run
@@ -18,14 +16,11 @@ from kade.steps.faults import sanitised
 from kade.steps.runtime import Runtime
 
 if TYPE_CHECKING:
-    from prefect.client.orchestration import SyncPrefectClient
-
     from kade.deployments.link import Link
     from kade.deployments.runner import WarmRunner
 
 log = logging.getLogger(__name__)
 POLL_SECONDS = 1.5
-POLL_PATIENCE_SECONDS = 15
 CHAT_RUNS = 4
 """A burst of messages beyond this would wait for Prefect's server, so the lifeline answers the rest."""
 
@@ -63,7 +58,8 @@ class Orchestration:
         finally:
             self._chat_runs.release()
         with self._runtime.reading(inbound.user_id) as scope:
-            return scope.get(Inbound, inbound.id).done_at is not None
+            row = scope.find(Inbound, inbound.id)
+        return row is None or row.done_at is not None
 
     def runs(self) -> list[Run]:
         return link.reconciler.runs if (link := self._link) and self.state == "up" else []
@@ -86,7 +82,7 @@ class Orchestration:
 
         try:
             self._runner = self._runner or WarmRunner(self._runtime)
-            self._link = self._link or Link(self._runtime, self._client, self._runner)
+            self._link = self._link or Link(self._runtime, self._runner)
             self._link.poll()
         except Exception as error:
             self._failed(error)
@@ -104,9 +100,3 @@ class Orchestration:
         # A server that is merely slow or away keeps its deployments. Any other may have lost them.
         if not (status == 503 or isinstance(error, httpx.TransportError) or sanitised(error).passing):
             self._link = None
-
-    @cached_property
-    def _client(self) -> "SyncPrefectClient":
-        from prefect import get_client
-
-        return get_client(httpx_settings(POLL_PATIENCE_SECONDS), sync_client=True)

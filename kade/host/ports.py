@@ -2,8 +2,10 @@
 
 import errno
 import socket
+from pathlib import Path
 
 from kade.deployments.environment import LOOPBACK
+from kade.deployments.supervisor import end_leftover
 from kade.settings import SettingsError
 
 
@@ -21,7 +23,8 @@ def listen(address: str, port: int, option: str) -> socket.socket:
     return listener
 
 
-def for_prefect(port: int) -> int:
+def for_prefect(home: Path, port: int) -> int:
+    end_leftover(home / "prefect")
     with listen(LOOPBACK, port, "--prefect-port") as probe:
         return int(probe.getsockname()[1])
 

@@ -55,3 +55,4 @@ def _log_to_console() -> None:
     logging.basicConfig(handlers=[handler], force=True)
     logging.getLogger("kade").setLevel(logging.INFO)
     logging.captureWarnings(True)
+    logging.raiseExceptions = False

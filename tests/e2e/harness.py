@@ -174,8 +174,9 @@ class Kade:
         return eventually(lambda: self.runs(flow, state, **parameters), f"a {state} run of {flow}")[0]
 
     def scheduled(self, flow):
-        """The instants that have a run waiting."""
-        return sorted(datetime.fromisoformat(run["expected_start_time"]) for run in self.runs(flow, "Scheduled"))
+        """The instants that have an unfinished run, to the second, as the API gives times."""
+        runs = [run for run in self.runs(flow) if run["state_type"] in ("SCHEDULED", "PENDING", "RUNNING")]
+        return sorted(datetime.fromisoformat(run["expected_start_time"]).replace(microsecond=0) for run in runs)
 
     def run_by_hand(self, flow, **parameters):
         """As the Prefect UI's Run button does."""

@@ -1,14 +1,13 @@
-"""Kade as a new user first meets it. The tests share one `kade up`, from its start to Ctrl-C."""
+"""Kade as a new user first meets it. The tests share one `kade up`, and each leaves it running."""
 
-import signal
 import socket
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 
-import httpx
 import pexpect
+import psutil
 import pytest
 
 from tests.e2e.harness import PATIENCE, Kade, alive, eventually
@@ -28,7 +27,21 @@ def reminder_time(kade, text):
 def test_kade_answers_before_prefect_is_up_and_says_where_things_are(kade):
     assert "buy stamps" in kade.say("remind me to buy stamps")
     assert kade.health()["prefect"] == "starting"
-    assert all(part in kade.log for part in ("/signin?key=", f":{kade.prefect_port}", str(kade.home), "kade say"))
+    assert all(part in kade.log for part in (f":{kade.prefect_port}", str(kade.home), "kade say", "kade token"))
+    assert "key=" not in kade.log
+
+
+def test_terminal_gets_a_sign_in_link_and_ctrl_c_there_leaves_no_process(tmp_path):
+    own = Kade(tmp_path)
+    arguments = [*own.command[1:], "up", "--port", "0", "--prefect-port", "0"]
+    with pexpect.spawn(own.command[0], arguments, env=own.env, timeout=PATIENCE, encoding="utf-8") as terminal:
+        terminal.expect(r"(http\S+/signin\?key=\S+)\s")
+        assert "set-cookie" in own.http.get(terminal.match[1]).headers
+        server = eventually(psutil.Process(terminal.pid).children, "the Prefect server")
+        terminal.sendintr()
+        terminal.expect(pexpect.EOF)
+    assert terminal.exitstatus == 0 and "Traceback" not in terminal.before
+    assert not any(map(alive, server))
 
 
 def test_say_prints_the_reply_and_imports_no_prefect(kade):
@@ -68,13 +81,13 @@ def test_chat_shows_a_reminder_as_it_arrives(kade):
 
 def test_reminder_is_delivered_by_its_own_prefect_run(kade):
     kade.wait_for_prefect()
+    kade.wait_for_run("build-med-schedule", "Planned")
     assert kade.cli("say", "remind me in 8 seconds to stretch").returncode == 0
     due_at = reminder_time(kade, "stretch")
     message = kade.wait_for_message("reminder", "stretch")
-    assert timedelta(0) <= datetime.fromisoformat(message["at"]) - due_at.replace(microsecond=0) <= timedelta(seconds=2)
+    assert timedelta(0) <= datetime.fromisoformat(message["at"]) - due_at <= timedelta(seconds=2)
     assert kade.wait_for_run("deliver-due", "Delivered")
     assert kade.wait_for_run("inbound-dm", "AnsweredByRules")
-    assert kade.wait_for_run("build-med-schedule", "Planned")
     assert len(list((kade.home / "backups").glob("*daily.db"))) == 1
 
 
@@ -105,6 +118,19 @@ def test_prefect_needs_its_password_and_answers_no_other_site(kade):
     assert kade.prefect_login[1] not in kade.log
 
 
+def test_chat_and_reminders_go_on_while_prefect_hangs(kade):
+    kade.wait_for_prefect()
+    kade.say("remind me in 9 seconds to look up")
+    eventually(lambda: reminder_time(kade, "look up") in kade.scheduled("deliver-due"), "the run")
+    kade.prefect_server().suspend()
+    try:
+        assert "post the letter" in kade.say("remind me to post the letter")
+        assert kade.health()["prefect"] == "down"
+        kade.wait_for_message("reminder", "look up")
+    finally:
+        kade.prefect_server().resume()
+
+
 def test_reminders_go_on_while_prefect_is_killed_and_its_database_deleted(kade):
     kade.wait_for_prefect()
     kade.say("remind me in 9 days at 3pm to renew the lease")
@@ -122,7 +148,7 @@ def test_reminders_go_on_while_prefect_is_killed_and_its_database_deleted(kade):
 
 def test_killed_host_leaves_no_server_and_picks_up_where_it_was(kade):
     kade.wait_for_prefect()
-    kade.say("remind me in 6 seconds to stand up")
+    kade.say("remind me in 8 seconds to stand up")
     run = kade.wait_for_run("deliver-due", "Running")
     server = kade.prefect_server()
     kade.kill()
@@ -134,18 +160,19 @@ def test_killed_host_leaves_no_server_and_picks_up_where_it_was(kade):
 
 def test_prefect_and_the_logs_hold_none_of_the_users_words(kade):
     kade.wait_for_prefect()
-    kade.say("remind me to ask about zanzibar")
-    kade.wait_for_run("inbound-dm", "AnsweredByRules")
+    eventually(lambda: kade.say("remind me to ask about zanzibar") and kade.runs("inbound-dm", "AnsweredByRules"))
     with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db")) as database:
         seen = "\n".join([*database.iterdump(), kade.log, (kade.home / "prefect" / "server.log").read_text()])
     assert "AnsweredByRules" in seen and "zanzibar" not in seen and "stand up" not in seen
 
 
-def test_ctrl_c_leaves_no_process(kade):
-    family = kade.processes()
-    assert len(family) > 1
-    kade.process.send_signal(signal.SIGINT)
-    assert kade.process.wait(PATIENCE) == 0
-    assert not any(map(alive, family)) and "Traceback" not in kade.log
-    with pytest.raises(httpx.ConnectError):
-        kade.http.get(f"http://127.0.0.1:{kade.prefect_port}/api/health")
+def test_server_that_was_frozen_when_its_host_was_killed_is_ended_at_the_next_start(kade):
+    server = eventually(kade.prefect_server, "the server")
+    server.suspend()
+    try:
+        kade.kill()
+        kade.start()
+        assert not alive(server)
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            server.kill()

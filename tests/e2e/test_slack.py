@@ -55,6 +55,7 @@ def kade(tmp_path_factory, slack, model, monitor):
     }
     with Kade(tmp_path_factory.mktemp("home"), slack.env | model.env | own) as kade:
         kade.wait_for_prefect()
+        kade.wait_for_run("build-med-schedule", "Planned")
         slack.wait_connected()
         yield kade
 

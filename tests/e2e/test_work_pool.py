@@ -75,8 +75,8 @@ def test_pools_worker_delivers_a_reminder_even_with_the_host_stopped(server, tmp
     with Kade(tmp_path / "home", outside) as kade:
         kade.wait_for_prefect()
         assert kade.prefect_server() is None
-        kade.say("remind me in 15 seconds to stretch")
-        kade.wait_for_run("inbound-dm", "AnsweredByRules")
+        eventually(lambda: kade.say("thanks") and kade.runs("inbound-dm", "AnsweredByRules"), "a run in the host")
+        kade.say("remind me in 12 seconds to stretch")
         run = kade.wait_for_run("deliver-due", "Scheduled")
         assert kade.stop() == 0
 

@@ -40,7 +40,9 @@ def test_heartbeat_stops_while_due_work_is_left_undone(world):
 
 def test_heartbeat_stops_while_no_channel_accepts_a_reminder(world):
     with world.writing() as scope:
-        scope.add(Address(user_id="me", channel=ChannelName.SLACK, address="U1", added_at=scope.now, read_until=scope.now))
+        scope.add(
+            Address(user_id="me", channel=ChannelName.SLACK, address="U1", added_at=scope.now, read_until=scope.now)
+        )
     world.tell("remind me at 3pm to stretch")
     world.until("15:01")
     assert heartbeat.delivering(world.runtime)
@@ -50,7 +52,16 @@ def test_heartbeat_stops_while_no_channel_accepts_a_reminder(world):
 
 def test_heartbeat_stops_when_the_owners_only_channel_is_broken(world):
     with world.writing() as scope:
-        scope.add(Address(user_id="me", channel=ChannelName.SLACK, address="U1", added_at=scope.now, read_until=scope.now, error="Revoked."))
+        scope.add(
+            Address(
+                user_id="me",
+                channel=ChannelName.SLACK,
+                address="U1",
+                added_at=scope.now,
+                read_until=scope.now,
+                error="Revoked.",
+            )
+        )
     assert not heartbeat.delivering(world.runtime)
 
 
