@@ -76,7 +76,8 @@ class Ears:
 
     store: Callable[[Incoming], bool]
     """Returns once it is committed, so only then acknowledge it. False if it was from a stranger, or not new."""
-    connected: Callable[[], None]
+    reread: Callable[[], None]
+    """Call it on connecting, and whenever else something may have been missed."""
     stopping: Event
 
 

@@ -62,7 +62,7 @@ class Courier:
             message = held.message
             card = cards.render(scope, message, discreet=channel.discreet)
             unsent = copy.status is DeliveryStatus.PENDING and not copy.parts
-            overdue = message.kind in dispatch.PROMPTS and scope.now - message.at >= _LATE
+            overdue = message.kind in cards.PROMPTS and scope.now - message.at >= _LATE
             if late := overdue if unsent and not copy.maybe_sent else copy.late:
                 card = replace(card, text=f"{card.text}\n{_LATE_NOTE.format(describe.moment(scope.clock, message.at))}")
             pointless = unsent and dispatch.is_pointless(scope, copy, message, card)

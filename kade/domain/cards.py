@@ -8,8 +8,15 @@ from kade.domain.scope import Scope
 from kade.models.choices import Kind, MessageKind, Verb
 from kade.models.messages import Message, Subject
 
-_PROMPTS = {MessageKind.DOSE, MessageKind.FOLLOW_UP, MessageKind.REMINDER, MessageKind.SNOOZE_WAKE, MessageKind.HABIT}
+PROMPTS = {MessageKind.DOSE, MessageKind.FOLLOW_UP, MessageKind.REMINDER, MessageKind.SNOOZE_WAKE, MessageKind.HABIT}
 _STAND_IN = "your medication"
+_SAVED = "Saved. The details are in Kade."
+_IN_OUTLINE = {
+    MessageKind.DOSE: nudges.DISCREET_PROMPT,
+    MessageKind.FOLLOW_UP: "Your medication is not logged yet. What happened?",
+    MessageKind.MISSED: "A dose was not logged. I'll stop asking.",
+    MessageKind.REFILL: "A medication is running low.",
+}
 
 
 @dataclass(frozen=True)
@@ -44,14 +51,15 @@ def render(scope: Scope, message: Message, *, discreet: bool = False) -> Card:
     text, labels = message.text, [subject.label for subject, _ in states]
     if discreet:
         hidden = [med.name for med in meds.every(scope)]
-        plain = nudges.DISCREET_PROMPT if message.kind is MessageKind.DOSE else nudges.DISCREET
+        saved = any(subject.kind is Kind.CHANGE for subject, _ in states)
+        plain = _SAVED if saved else _IN_OUTLINE.get(message.kind, nudges.DISCREET)
         text = plain if message.medical else _without(hidden, text)
         labels = [f"Item {n}" if message.medical else _without(hidden, label) for n, label in enumerate(labels, 1)]
     items = tuple(
         Item(label, state.outcome, tuple(_button(subject, verb) for verb in state.verbs))
         for label, (subject, state) in zip(labels, states, strict=True)
     )
-    stale = message.kind in _PROMPTS and bool(states) and not any(state.awaited for _, state in states)
+    stale = message.kind in PROMPTS and bool(states) and not any(state.awaited for _, state in states)
     return Card(message.kind, text, items, stale)
 
 

@@ -5,14 +5,13 @@ from datetime import timedelta
 from sqlmodel import col, select
 
 from kade.domain import deliveries, outbox, quiet, subjects
-from kade.domain.cards import Card
+from kade.domain.cards import PROMPTS, Card
 from kade.domain.claims import LEASE, PATIENCE, Held
 from kade.domain.scope import Scope
 from kade.models.choices import ChannelName, DeliveryStatus, MessageKind
 from kade.models.messages import Delivery, Message, Subject
 from kade.models.users import Address
 
-PROMPTS = (MessageKind.DOSE, MessageKind.FOLLOW_UP, MessageKind.REMINDER, MessageKind.SNOOZE_WAKE, MessageKind.HABIT)
 _LONGEST_BACKOFF = timedelta(minutes=1)
 _AFTER_REFUSAL = timedelta(minutes=10)
 _SPARE_COPY_LASTS = timedelta(days=1)

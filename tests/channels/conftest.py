@@ -9,6 +9,7 @@ from kade.models.database import Database
 from tests.channels.rig import Rig
 from tests.servers import ntfy as ntfy_server
 from tests.servers.discord import DiscordServer
+from tests.servers.loopback import wait_until
 from tests.servers.slack import SlackServer
 
 
@@ -64,5 +65,5 @@ def kade(tmp_path, clock, slack, discord):
 def on_slack(kade, slack):
     rig = kade(slack)
     rig.channels.start()
-    slack.wait_connected()
+    wait_until(lambda: "conversations.history" in slack.calls)  # From here on, messages come by the socket.
     return rig

@@ -3,11 +3,14 @@
 from datetime import timedelta
 from io import BytesIO
 
+from fastapi.testclient import TestClient
+
 from kade.domain import deliveries, inbox, outbox, users
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.meds import Dose
 from kade.models.messages import Inbound
-from kade.steps import inbound, links, sending
+from kade.steps import inbound, sending
+from kade.web.app import create_app
 from tests.servers.loopback import wait_until
 from tests.world import World
 
@@ -47,8 +50,10 @@ class Rig(World):
         self.answer()
 
     def tap(self, push, label):
-        (url,) = [action["url"] for action in push["actions"] if action["label"] == label]
-        links.press(self.runtime, url.rpartition("/b/")[2])
+        """Make the request that the phone would, to Kade's real web app."""
+        (action,) = [action for action in push["actions"] if action["label"] == label]
+        phone = TestClient(create_app(self.runtime, host=None))
+        phone.request(action["method"], action["url"]).raise_for_status()
         self.answer()
 
     def post(self, text, kind=MessageKind.BRIEFING, user_id="me"):

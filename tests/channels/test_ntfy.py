@@ -81,6 +81,7 @@ def test_a_discreet_push_never_names_the_med_from_prompt_to_receipt(kade, ntfy):
     rig.live("08:45")
     rig.tap(ntfy.on_screen(rig.topic)[-1], "Taken")
     assert rig.doses() == ["taken", "skipped"]
+    assert ntfy.pushes(rig.topic)[-1]["message"].startswith("Saved")
     everything = str(ntfy.events(rig.topic)).lower()
     assert "lexapro" not in everything
     assert "vyvanse" not in everything

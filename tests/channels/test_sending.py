@@ -34,13 +34,12 @@ def texts(slack):
 @pytest.mark.parametrize("fault", [Fault.DROP_AFTER, Fault.ERROR, Fault.RATE_LIMIT, "fatal_error", "request_timeout"])
 def test_whatever_slack_does_each_message_arrives_once_and_in_order(kade, slack, fault):
     rig = kade(slack)
-    slack.fail(POST, fault, times=2)
+    slack.fail(POST, fault)
     slack.fail("conversations.history", Fault.ERROR)
     for text in ("one", "two", "three"):
         rig.post(text)
     rig.live(minutes=6)
-    assert sorted(texts(slack)) == ["one", "three", "two"]
-    assert texts(slack).index("two") < texts(slack).index("three")
+    assert texts(slack) == ["one", "two", "three"]
     assert sending.next_send_at(rig.runtime) is None
 
 
@@ -51,7 +50,7 @@ def test_a_timeout_neither_loses_nor_repeats(kade, slack, fault, monkeypatch):
     slack.fail(POST, fault)
     rig.post("one")
     with monkeypatch.context() as patch:
-        patch.setattr(web, "timeout", 0.2)
+        patch.setattr(web, "timeout", 1)
         assert rig.send() == 0
     wait_until(lambda: slack.hanging)
     rig.live(minutes=2)

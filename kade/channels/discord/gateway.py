@@ -40,7 +40,7 @@ def _attach(client: discord.Client, ears: Ears) -> None:
 
     @client.event
     async def on_connect() -> None:
-        await asyncio.to_thread(ears.connected)
+        await asyncio.to_thread(ears.reread)
 
     @client.event
     async def on_message(message: discord.Message) -> None:
@@ -61,4 +61,4 @@ def _attach(client: discord.Client, ears: Ears) -> None:
     async def on_error(event: str, *details: object) -> None:
         """Discord does not send an event again, so it is fetched from history."""
         log.error("A Discord %s failed", event)
-        ears.connected()
+        ears.reread()

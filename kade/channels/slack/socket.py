@@ -55,14 +55,15 @@ class _Client(BaseSocketModeClient):
         with suppress(TimeoutError):
             frame = json.loads(raw := self.socket.recv(timeout=0.25, decode=True))
             if frame.get("type") == "hello":
-                self._ears.connected()
+                self._ears.reread()
             self.run_message_listeners(frame, raw)
 
     def _received(self, _: BaseSocketModeClient, request: SocketModeRequest) -> None:
         try:
             new = [incoming for incoming in events.in_envelope(request.payload) if self._ears.store(incoming)]
         except Exception as error:
-            log.error("A Slack event was not stored, so Slack will send it again: %s", type(error).__name__)
+            log.error("A Slack event was not stored, so it will be fetched again: %s", type(error).__name__)
+            self._ears.reread()
             return
         self.send_socket_mode_response({"envelope_id": request.envelope_id})
         if any(incoming.kind is InboundKind.VOICE for incoming in new):
