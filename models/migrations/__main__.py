@@ -68,4 +68,5 @@ if __name__ == "__main__":
         draft_first(arguments.name)
     else:
         draft(arguments.name, SCRIPTS, revisions())
-    subprocess.run([sys.executable, "-m", "ruff", "format", (SCRIPTS / "versions").resolve()], check=True)
+    for step in (["check", "--fix-only"], ["format"]):
+        subprocess.run([sys.executable, "-m", "ruff", *step, "--quiet", (SCRIPTS / "versions").resolve()], check=True)
