@@ -1,6 +1,6 @@
 """Kade's default engine beside stock openai-whisper, on the same weights, taking turns clip by clip.
 
-    python -m benchmarks.speech DATA [--model base] [--meds held-out]
+    python -m benchmarks.speech DATA [--model SIZE] [--meds held-out]
     python -m benchmarks.speech DATA --long
 
 DATA holds recordings and a manifest.jsonl with each one's `file`, `text` and `seconds`. Kade is timed as the host
@@ -11,6 +11,7 @@ import argparse
 import json
 import re
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import closing
@@ -41,8 +42,10 @@ class Clip:
     text: str
     vocabulary: list[str]
     name: str = ""
+    for_both: bool = True
     heard: dict[str, str] = field(default_factory=dict)
     took: dict[str, float] = field(default_factory=dict)
+    cpu: dict[str, float] = field(default_factory=dict)
 
 
 def recordings(data):
@@ -55,7 +58,10 @@ def recordings(data):
 def synthesised(group, lines, folder):
     for index, line in enumerate(lines):
         path = voices.speak(line.text, folder / f"{group}{index}.m4a", voice=line.voice)
-        yield Clip(group, path, line.text, line.vocabulary, line.name)
+        # Stock Whisper is slow and knows no names, so it hears each medicine in one voice, and no sound-alikes.
+        yield Clip(
+            group, path, line.text, line.vocabulary, line.name, for_both=group == "med" and index % 3 == index // 3 % 3
+        )
 
 
 def run(clips, engines):
@@ -63,24 +69,30 @@ def run(clips, engines):
         engine(clips[0])
     for clip in clips:
         for name, engine in engines.items():
-            start = time.perf_counter()
-            clip.heard[name] = engine(clip)
-            clip.took[name] = time.perf_counter() - start
+            if name == "kade" or clip.for_both:
+                start, cpu = time.perf_counter(), cpu_seconds()
+                clip.heard[name] = engine(clip)
+                clip.took[name], clip.cpu[name] = time.perf_counter() - start, cpu_seconds() - cpu
+                print(f"{name:6}{clip.took[name]:6.2f} s {clip.name} | {clip.heard[name][:90]}", file=sys.stderr)
+
+
+def cpu_seconds():
+    return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
 
 
 def figures(clips, engine):
     def among(*groups):
-        return [clip for clip in clips if clip.group in groups]
+        return [clip for clip in clips if clip.group in groups and engine in clip.heard]
 
     def errors(*groups):
         pairs = [(normalise(clip.text), normalise(clip.heard[engine])) for clip in among(*groups)]
         return f"{jiwer.wer(*map(list, zip(*pairs, strict=True))):.1%}"
 
     def seconds(*groups):
-        return f"{statistics.median(clip.took[engine] for clip in among(*groups)):.2f}"
+        return f"{statistics.median(clip.took[engine] for clip in among(*groups) if clip.for_both):.2f}"
 
     def count(group, test):
-        return f"{sum(bool(test(clip)) for clip in among(group))}/{len(among(group))}"
+        return f"{sum(bool(test(clip)) for clip in among(group))}/{len(among(group))}" if among(group) else "-"
 
     return {
         "median s, under 10 s": seconds("short", "med"),
@@ -111,8 +123,10 @@ def compare(transcriber, weights, clips):
     for row in columns[0]:
         print(f"{row:32}{columns[0][row]:>8}{columns[1][row]:>8}")
     for group in ("short", "med"):
-        ratios = [clip.took["stock"] / clip.took["kade"] for clip in clips if clip.group == group]
-        print(f"times as fast, {group} clips: median {statistics.median(ratios):.1f}, least {min(ratios):.1f}")
+        both = [clip for clip in clips if clip.group == group and clip.for_both]
+        clock = statistics.median(clip.took["stock"] / clip.took["kade"] for clip in both)
+        cpu = statistics.median(clip.cpu["stock"] / clip.cpu["kade"] for clip in both)
+        print(f"times as fast, {group} clips: median {clock:.1f} by the clock, {cpu:.1f} by CPU time")
     for clip in clips:
         if clip.name and named(clip, "kade") != (clip.group == "med"):
             print(f"  said {clip.text!r}, heard {clip.heard['kade']!r}")

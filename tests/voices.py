@@ -50,17 +50,21 @@ def silence(seconds):
     return np.zeros(int(seconds * RATE), np.float32)
 
 
-def write(samples, path, *, rate=48_000, layout="mono", source_rate=RATE):
-    path = Path(path)
-    with path.open("wb") as file, av.open(file, "w") as container:
-        stream = container.add_stream(CODECS[path.suffix.lower()], rate=rate, layout=layout)
+def write(samples, path, **form):
+    with Path(path).open("wb") as file:
+        encode(samples, file, **form)
+    return Path(path)
+
+
+def encode(samples, file, *, rate=48_000, layout="mono", source_rate=RATE):
+    with av.open(file, "w") as container:
+        stream = container.add_stream(CODECS[Path(file.name).suffix.lower()], rate=rate, layout=layout)
         for start in range(0, len(samples), RATE):
             block = samples[None, start : start + RATE].astype(np.float32)
             frame = av.AudioFrame.from_ndarray(block, format="flt", layout="mono")
             frame.sample_rate, frame.pts = source_rate, start
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
-    return path
 
 
 def _synthesise(text, voice):

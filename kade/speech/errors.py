@@ -3,6 +3,7 @@
 MAX_BYTES = 100 * 1024 * 1024
 MAX_SECONDS = 30 * 60
 
+DAMAGED = "That recording is damaged or cut short. Please send it again."
 NO_SPEECH = "I heard no speech."
 FIRST_IS_SLOW = "This first memo will be slow: I have to download the speech model, once. The next ones are quick."
 

@@ -1,7 +1,9 @@
 """The default engine: faster-whisper, int8, on the CPU."""
 
 import hashlib
+import math
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +15,7 @@ from faster_whisper.transcribe import get_compression_ratio
 from filelock import FileLock
 
 from kade.speech.audio import RATE, Samples
-from kade.speech.engine import TEMPERATURES, is_noise
-from kade.speech.vocabulary import Read
+from kade.speech.engine import TEMPERATURES, Hearing, is_noise
 from kade.speech.weights import Weights, cache_folder
 
 _FULL_WINDOW = 30
@@ -36,29 +37,38 @@ class FasterEngine:
         self._tokenizer = Tokenizer(self._whisper.hf_tokenizer, model.is_multilingual, "transcribe", "en")
         self._whisper.feature_extractor = FeatureExtractor(feature_size=model.n_mels)
 
-    def listen(self, piece: Samples) -> Read:
+    def listen(self, piece: Samples) -> Hearing:
         # Encoding is most of the cost, and grows with the window. Stock Whisper pads every clip to 30 s.
         seconds = min(max(len(piece) // RATE + _TRAILING_SECONDS, _SHORTEST_WINDOW), _FULL_WINDOW)
         if seconds > _FULL_WINDOW / 2:
             seconds = _FULL_WINDOW
         padded = np.pad(piece, (0, seconds * RATE - len(piece)))
         encoded = self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
-        lead_in = _LEAD_IN if seconds < _FULL_WINDOW else ""
+        short = seconds < _FULL_WINDOW
+        read = partial(self._read_quickly, encoded, len(piece) / RATE, short)
+        text = read(_LEAD_IN if short else "")
+        return Hearing(
+            self._read_carefully(piece) if text is None else text,
+            lambda prompt: read(prompt) or "",
+            self._tokenizer.encode,
+            partial(self._log_probabilities, encoded),
+        )
 
-        def read(prompt: str) -> str:
-            text = self._read_quickly(encoded, prompt or lead_in, len(piece) / RATE)
-            return self._read_carefully(piece, prompt) if text is None else text
+    def _log_probabilities(self, encoded: object, text: list[int], prompt: list[int]) -> list[float]:
+        start = self._whisper.get_prompt(self._tokenizer, prompt)
+        # Aligning is the one call that scores a given text. The timings are not wanted, so it gets few frames to time.
+        [result] = self._whisper.model.align(encoded, start, [text], 100)
+        return [math.log(max(probability, 1e-12)) for probability in result.text_token_probs]
 
-        return read
-
-    def _read_quickly(self, encoded: object, prompt: str, seconds: float) -> str | None:
+    def _read_quickly(self, encoded: object, seconds: float, short: bool, prompt: str) -> str | None:
         """None if the reading went round in circles, stopped early or gave the lead-in back."""
         start = self._whisper.get_prompt(self._tokenizer, [], without_timestamps=True, hotwords=prompt)
         most_tokens = 20 + int(seconds * _TOKENS_A_SECOND)
         [result] = self._whisper.model.generate(
             encoded,
             [start],
-            beam_size=_BEAMS,
+            # On rambling speech, a beam search prefers the tidy reading that leaves words out.
+            beam_size=_BEAMS if short else 1,
             # CTranslate2 generates at most half of this.
             max_length=min(max(2 * most_tokens, len(start) + most_tokens), self._whisper.max_length),
             return_scores=True,
@@ -71,17 +81,24 @@ class FasterEngine:
         derailed = (
             len(text.split()) <= max(seconds - 4, 0)
             or len(tokens) >= min(most_tokens, self._whisper.max_length // 2) - 1
+            or (short and _repeats(tokens))
             or get_compression_ratio(text) > 2.4
             or "note to myself" in text
         )
         return None if derailed else text
 
-    def _read_carefully(self, piece: Samples, prompt: str) -> str:
+    def _read_carefully(self, piece: Samples) -> str:
         """The library's own way: a full window, timestamps, and another try when it repeats itself."""
         segments, _ = self._whisper.transcribe(
-            piece, language="en", hotwords=prompt, temperature=TEMPERATURES, condition_on_previous_text=False
+            piece, language="en", temperature=TEMPERATURES, condition_on_previous_text=False
         )
         return "".join(part.text for part in segments if not is_noise(part.avg_logprob, part.no_speech_prob)).strip()
+
+
+def _repeats(tokens: list[int]) -> bool:
+    """In a short window Whisper sometimes says the whole sentence twice."""
+    runs = [tuple(tokens[at : at + 4]) for at in range(len(tokens) - 3)]
+    return len(set(runs)) < len(runs)
 
 
 def _converted(source: Path) -> Path:

@@ -7,7 +7,8 @@ from pathlib import Path
 from kade.speech.audio import Samples, decode
 from kade.speech.engine import Engine
 from kade.speech.pieces import spoken_pieces
-from kade.speech.vocabulary import names_in, read_with_names
+from kade.speech.soundalikes import names_in
+from kade.speech.vocabulary import with_names
 from kade.speech.weights import Weights
 
 
@@ -20,7 +21,7 @@ class Recogniser:
         return spoken_pieces(decode(path))
 
     def words(self, piece: Samples, vocabulary: Sequence[str]) -> str:
-        text = read_with_names(self._engine.listen(piece), names_in(vocabulary))
+        text = with_names(self._engine.listen(piece), names_in(vocabulary))
         return text if any(map(str.isalnum, text)) else ""
 
     @cached_property

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
-from kade.speech.errors import MAX_BYTES, BadAudio
+from kade.speech.errors import DAMAGED, MAX_BYTES, BadAudio
 
 
 @contextmanager
@@ -55,5 +55,8 @@ def screen(path: Path) -> None:
     if size == 0:
         raise BadAudio("That file is empty.")
     _check_size(size)
+    # FFmpeg overlooks a wav that is shorter than its header says. One written as a stream claims 2 GB or more.
+    if start.startswith(b"RIFF") and size < 0.9 * int.from_bytes(start[4:8], "little") < 2**30:
+        raise BadAudio(DAMAGED)
     if start.decode("utf-8-sig", "replace").lstrip().startswith("<"):
         raise BadAudio("That file is a web page (HTML), not audio. It may be a login page sent in its place.")

@@ -1,123 +1,74 @@
-"""Hears the user's own names for things, and only where something like them was said.
+"""Hears the user's own names for things, and only where they were said.
 
-Primed with a list of names, Whisper spells them right but also hears them in a mumble. So each piece is read unprimed
-first, and the primed reading may only replace words that already sounded like a name.
+Primed with a name, Whisper spells it right, but it also hears the name in anything near. So each piece is read
+unprimed. Where Whisper was unsure of words that sound like a name, the two readings are weighed against the audio,
+each primed with its own spelling. With the same help on both sides, only the sound is left to decide.
 """
 
-import re
-import unicodedata
-from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
+from functools import cached_property
 
-from rapidfuzz import fuzz, process
+from kade.speech.engine import Hearing
+from kade.speech.soundalikes import Suspect, by_comparison, by_sound
 
-Read = Callable[[str], str]
-
-_ALIKE = 55
-_PRIMED_NAMES = 5
-_LONGEST_NAME = 60
-# Shorter names have too many real neighbours (Tina, Tony) to be respelled without listening again.
-_DISTINCTIVE_LETTERS = 7
-_STRENGTH = re.compile(r"\b\d[\d.,/]*\s*(mg|mcg|ml|iu|g)?\b", re.IGNORECASE)
-_WORD = re.compile(r"\w+(?:['’]\w+)*")
-_SOUNDS = [
-    (re.compile(spelling), sound)
-    for spelling, sound in [
-        ("ph", "f"),
-        ("c(?=[eiy])|z", "s"),
-        ("ck|qu|[cqg]", "k"),
-        ("x", "ks"),
-        ("d", "t"),
-        ("h|(?<=[^aeiou])e$", ""),
-        ("[aeiouy]+", "a"),
-        (r"(.)\1+", r"\1"),
-    ]
-]
+# Out of 100, for how alike two spellings sound.
+_ALIKE = 70
+_VERY_ALIKE = 90
+# Log probabilities: of words that Whisper doubts, and of words that it could only guess at.
+_UNSURE = -0.4
+_GUESSED = -1.5
+# Two spellings of one sound come out about level. A different word comes out well ahead of the name.
+_LEVEL = -1.6
+_NEARLY_LEVEL = -2.2
 
 
-def names_in(vocabulary: Sequence[str]) -> list[str]:
-    """Without strengths: "Vyvanse 30 mg" must not tilt a spoken "thirteen"."""
-    names = (" ".join(_WORD.findall(_STRENGTH.sub(" ", unicodedata.normalize("NFC", name)))) for name in vocabulary)
-    return list(dict.fromkeys(name for name in names if _sound(name) and len(name) <= _LONGEST_NAME))
+def with_names(hearing: Hearing, names: Sequence[str]) -> str:
+    reading = _Reading(hearing)
+    suspects = sorted(by_sound(reading.words, names), key=lambda one: (-one.likeness, len(one.places)))
+    most = 3 + len(reading.words) // 15
+    tried: list[Suspect] = []
+    for one in suspects:
+        if one.likeness < _ALIKE or len(tried) == most:
+            break
+        fresh = reading.is_open(one) and not any(one.name == other.name and one.overlaps(other) for other in tried)
+        if fresh and (one.likeness == 100 or reading.belief(one) < _UNSURE):
+            tried.append(one)
+            reading.consider(one)
+
+    guesses = (one.name for one in suspects if reading.is_open(one) and reading.belief(one) < _GUESSED)
+    if likeliest := list(dict.fromkeys(guesses))[:most]:
+        primed = hearing.read(", ".join(reversed(likeliest)) + ".")
+        for one in filter(reading.is_open, by_comparison(reading.words, primed.split(), likeliest)):
+            reading.consider(one)
+    return reading.corrected()
 
 
-def read_with_names(read: Read, names: Sequence[str]) -> str:
-    """`read` gives the words of one piece of audio, primed with a prompt or with ""."""
-    plain = read("")
-    likely = _likely(plain, names)
-    if not likely:
-        return plain
-    primed = _respelled(read(", ".join(likely) + "."), likely)
-    return _merged(plain, primed, names)
+class _Reading:
+    def __init__(self, hearing: Hearing) -> None:
+        self._hearing = hearing
+        self._accepted: list[Suspect] = []
+        self.words = hearing.text.split()
 
+    @cached_property
+    def _unprimed(self) -> list[float]:
+        return self._hearing.weigh(self.words)
 
-def _likely(text: str, names: Sequence[str]) -> list[str]:
-    """The few names nearest to something in the text, if any is near. A long prompt would dilute them."""
-    words = _WORD.findall(text)
-    spans = [_sound(" ".join(words[at : at + size])) for at in range(len(words)) for size in range(1, 5)]
-    if not spans or not names:
-        return []
-    nearness = {name: process.extract(_sound(name), spans, scorer=fuzz.ratio, limit=1)[0][1] for name in names}
-    nearest = sorted(names, key=lambda name: -nearness[name])[: _PRIMED_NAMES + len(words) // 10]
-    return nearest[::-1] if nearness[nearest[0]] >= _ALIKE else []
+    def belief(self, suspect: Suspect) -> float:
+        return sum(self._unprimed[place] for place in suspect.places)
 
+    def is_open(self, suspect: Suspect) -> bool:
+        return not any(map(suspect.overlaps, self._accepted))
 
-def _respelled(text: str, names: Sequence[str]) -> str:
-    """Mends a name that was heard but split ("focal in") or spelled by ear ("Vyvans")."""
-    known = {_letters(name) for name in names}
-    distinctive = [name for name in names if name.isalpha() and len(name) >= _DISTINCTIVE_LETTERS]
-    for name in distinctive:
-        text = re.sub(rf"\b{'[ -]?'.join(name)}\b(?<!{name})", name, text, flags=re.IGNORECASE)
+    def consider(self, suspect: Suspect) -> None:
+        weigh = self._hearing.weigh
+        allowance = _NEARLY_LEVEL if suspect.likeness >= _VERY_ALIKE else _LEVEL
+        as_name = sum(weigh(suspect.put_in(self.words), f"{suspect.name}.")) - allowance
+        # The first test only saves time: priming makes the words as heard likelier still.
+        if as_name > sum(self._unprimed) and as_name > sum(weigh(self.words, f"{suspect.heard}.")):
+            self._accepted.append(suspect)
 
-    def mend(word: re.Match[str]) -> str:
-        # A capital inside a sentence is Whisper saying that this is a name, not a word such as "concerto".
-        if not word[0].istitle() or not text[: word.start()].rstrip()[-1:].isalnum() or _letters(word[0]) in known:
-            return word[0]
-        same = [name for name in distinctive if _same_name(word[0], name)]
-        return same[0] if len(same) == 1 else word[0]
-
-    return _WORD.sub(mend, text)
-
-
-def _same_name(heard: str, name: str) -> bool:
-    # Many accents say a final "er" as "a".
-    sounds = {re.sub("ar$", "a", _sound(word)) for word in (heard, name)}
-    return len(sounds) == 1 and fuzz.ratio(heard.lower(), name.lower()) >= 75
-
-
-def _merged(plain: str, primed: str, names: Sequence[str]) -> str:
-    old, new = list(_WORD.finditer(plain)), list(_WORD.finditer(primed))
-    old_words, new_words = ([_letters(word[0]) for word in side] for side in (old, new))
-    already, found = _positions(old_words, names), _positions(new_words, names)
-    changes = SequenceMatcher(None, old_words, new_words, autojunk=False).get_opcodes()
-    for kind, start, end, new_start, new_end in reversed(changes):
-        if kind != "replace" or found.isdisjoint(range(new_start, new_end)) or already & set(range(start, end)):
-            continue
-        before = slice(old[start].start(), old[end - 1].end())
-        after = primed[new[new_start].start() : new[new_end - 1].end()]
-        if fuzz.ratio(_sound(plain[before]), _sound(after)) >= _ALIKE:
-            plain = plain[: before.start] + after + plain[before.stop :]
-    return plain
-
-
-def _positions(words: list[str], names: Sequence[str]) -> set[int]:
-    """Which of the words are part of a name."""
-    return {
-        at + step
-        for parts in ([_letters(part) for part in name.split()] for name in names)
-        for at in range(len(words))
-        if words[at : at + len(parts)] == parts
-        for step in range(len(parts))
-    }
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text))).lower()
-
-
-def _sound(text: str) -> str:
-    """A rough spelling by ear, the same across word breaks: "gone for scene" is near "guanfacine"."""
-    text = _letters(text)
-    for spelling, sound in _SOUNDS:
-        text = spelling.sub(sound, text)
-    return text
+    def corrected(self) -> str:
+        words = self.words
+        for one in sorted(self._accepted, key=lambda one: -one.places.start):
+            words = one.put_in(words)
+        return " ".join(words)

@@ -31,7 +31,8 @@ class Reply(StrEnum):
 def main(parent: str, engine: str, folder: str, size: str) -> None:
     # First, because on Linux only threads started later inherit it.
     with suppress(psutil.AccessDenied):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        this = psutil.Process()
+        this.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(this.nice(), 10))
     threading.Thread(target=_exit_with, args=[int(parent)], daemon=True).start()
     # Anything a library prints must not be read as a reply.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
