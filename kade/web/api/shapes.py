@@ -88,7 +88,8 @@ class View(BaseModel):
     def showing(cls, scope: Scope, row: SQLModel, **more: Any) -> Self:
         """The row's columns that the view names, and `more`, with every instant in the user's zone."""
         values = {name: getattr(row, name) for name in cls.model_fields.keys() & type(row).model_fields.keys()} | more
-        return cls(**values | {name: local(scope, at) for name, at in values.items() if isinstance(at, datetime)})
+        instants = {name: local(scope, at) for name, at in values.items() if isinstance(at, datetime)}
+        return cls.model_validate(values | instants)
 
     def saved(self, scope: Scope) -> Self:
         return self.model_copy(update={"changes": receipts(scope)})

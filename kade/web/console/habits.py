@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
-from sqlmodel import select
+from sqlmodel import col, select
 
 from kade.domain import habits
 from kade.domain.scope import Scope
@@ -21,8 +21,8 @@ _DAYS_SHOWN = 14
 def _recent_days(scope: Scope, habit: Habit) -> list[tuple[date, Progress | None]]:
     """Each day with the best that was logged for it."""
     days = [scope.clock.today - timedelta(ago) for ago in reversed(range(_DAYS_SHOWN))]
-    query = select(HabitEntry.day, HabitEntry.status).where(HabitEntry.habit_id == habit.id, HabitEntry.day >= days[0])
-    logged = {*scope.session.exec(query.distinct())}
+    query = select(col(HabitEntry.day), col(HabitEntry.status)).distinct()
+    logged = {*scope.session.exec(query.where(HabitEntry.habit_id == habit.id, HabitEntry.day >= days[0]))}
     return [(day, next((status for status in Progress if (day, status) in logged), None)) for day in days]
 
 
