@@ -143,6 +143,8 @@ class ClockTree(Transformer[Token, Any]):
         return _length(sum(part for part in parts if not isinstance(part, str)), unit)
 
     def hours_minutes(self, hours: str, minutes: str) -> Length:
+        if len(minutes) < 2:
+            raise ValueError("as likely a count of something")
         return Length(seconds=3600 * int(hours) + 60 * int(minutes))
 
     def duration(self, *stretches: Length) -> Length:

@@ -9,7 +9,7 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
-from lark import Lark, LarkError, Token
+from lark import Lark, LarkError, ParseTree, Token
 from lark.lexer import Lexer
 
 from kade.language.calendar_tree import CalendarTree
@@ -18,6 +18,9 @@ from kade.language.phrase import Phrase
 from kade.language.words import Word, Words
 
 LONGEST_PHRASE = 24
+_HOURS = [str(hour) for hour in range(1, 13)]
+# Four numbers running, a weekday twice or a unit three times can group in very many ways, and no phrase has them.
+_SLOW_NONSENSE = re.compile(r"(?:(?<!\S)[\d.]+ ){4}|\b(\w+days?) .*\b\1 |\b(minute|hour|week) (?:.*\b\2 ){2}")
 _MOST_EFFORT = 4000
 _tried: ContextVar[set[str] | None] = ContextVar("tried", default=None)
 
@@ -44,18 +47,29 @@ def _spend(text: str) -> None:
             raise _TooInvolved
 
 
-class _KeyLexer(Lexer):
+class _TerminalLexer(Lexer):
     def __init__(self, _configuration: object) -> None:
         pass
 
     def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
-        return (Token(_terminal(key) or "", key) for key in text.split())
+        return (Token(terminal, str(place)) for place, terminal in enumerate(text.split()))
+
+
+class _Meaning(CalendarTree):
+    """Puts the words back in a tree that holds only their places."""
+
+    def __init__(self, keys: list[str]) -> None:
+        super().__init__()
+        self._keys = keys
+
+    def __default_token__(self, token: Token) -> Token:
+        return token.update(value=self._keys[int(token)])
 
 
 @cache
 def _parser() -> Lark:
     source = files(__package__).joinpath("times.lark").read_text(encoding="utf-8")
-    return Lark(source, start=["phrase", "duration"], lexer=_KeyLexer)
+    return Lark(source, start=["phrase", "duration"], lexer=_TerminalLexer)
 
 
 @lru_cache(maxsize=4096)
@@ -79,16 +93,26 @@ def _between(left: Word, right: Word) -> str:
     after_time = left.key in ("am", "pm", "noon")
     if (right.before.endswith("-") and right.text[0].isdecimal()) or (dashed and after_time):
         return " - "
-    return " , " if after_time or ("," in right.before and left.key[0].isdecimal()) else " "
+    an_hour = right.text in _HOURS and (len(right.text) == 1 or not right.after)  # "Chapter 3 5pm" has no 3:05.
+    return " , " if after_time or (left.key[0].isdecimal() and (an_hour or "," in right.before)) else " "
 
 
 @lru_cache(maxsize=2048)
 def _parse(text: str, start: str) -> Any:
-    # Numbers can pair up in many ways, so a long run of them is slow to parse. No phrase has one.
-    if re.search(r"(?:(?<!\S)[\d.]+ ){4}", text + " "):
+    if _SLOW_NONSENSE.search(text + " "):
         return None
+    tree = _tree(" ".join(_terminal(key) or "DASH" for key in text.split()), start)
     try:
-        return CalendarTree().transform(_parser().parse(text, start))
+        return tree and _Meaning(text.split()).transform(tree)
+    except LarkError:
+        return None
+
+
+@lru_cache(maxsize=2048)
+def _tree(terminals: str, start: str) -> ParseTree | None:
+    """Parsing is the slow part, and "Friday at 3pm" has the same tree as "Monday at 4am"."""
+    try:
+        return _parser().parse(terminals, start)
     except LarkError:
         return None
 

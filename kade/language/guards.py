@@ -14,7 +14,8 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
 _MONTH = r"(?:january|february|march|april|may|june|july|august|september|october|november|december)"
 _SEASON = r"(?:spring|summer|fall|autumn|winter|christmas|xmas|thanksgiving|easter|halloween|payday|new years)"
 _TIME_SIGNS = (
-    rf"(?:today|tomorrow|tonight|yesterday|{_WEEKDAY})(?:'s)?|last nights|noon|midnight|weekdays?|(?<!for the )weekends?",
+    rf"(?:today|tomorrow|tonight|yesterday|{_WEEKDAY})(?:'s)?|last nights",
+    r"noon|midnight|weekdays?|(?<!for the )weekends?",
     r"later|soon|shortly|sometime|someday|eventually|asap|ago|every|everyday|twice|o?clock|eod|eow|overnight(?= $)",
     r"[\d.]+ [ap]m|\d+:\d\d\S*|\d{4}-\d\d-\d\d|\d+/\d+/\d+|the am|\d+ ish",
     r"(?<!tylenol )(?<!advil )(?<!aleve )pm|next (?:week|month|year)'s",

@@ -18,7 +18,7 @@ _PREPOSITIONS = vocabulary("at in on by around")
 _MEALS = vocabulary("breakfast lunch dinner bedtime")
 _TAKE_TO = vocabulary(
     "go going get head walk drive run come back talk speak reply respond write listen return move switch need have has "
-    "want time trip flight train bus ride visit call email letter tickets payment"
+    "is are want time trip flight train bus ride visit call email letter tickets payment"
 )
 
 

@@ -29,7 +29,7 @@ _LABELS = _MEALS | vocabulary("morning noon afternoon evening night bedtime am p
 _NOT_IN_A_MED = vocabulary(
     "to of off out from for in into on at with by away back up down over too much many more less wrong double extra "
     "twice again only some it is was late early instead his her their your break has had have got gets get took "
-    "mark log record as next last mornings afternoons evenings nights"
+    "mark log record as next last second mornings afternoons evenings nights"
 )
 
 
@@ -57,6 +57,8 @@ def target_of(words: Words) -> Target | None:
     if fits(_IT, words):
         return IT
     if not _is_name(words) or not (words := words[leading(_POINTING, words) :]):
+        return None
+    if len(words) == 1 and words[0].is_number:  # The 3 of "snooze 3 hours".
         return None
     kind = None
     if words[0].key in _KIND_OF and (len(words) == 1 or words[0].key not in ("pill", "timer", "alarm")):

@@ -54,7 +54,7 @@ class _Draft:
             repeat = self._days(phrase, clock)
         if self.fields.get("as_needed") and (times or phrase.daypart):
             raise ValueError("both at a time and as needed")
-        repeat = self._course(phrase, repeat, repeat.starts_on or _first_day(times, clock))
+        repeat = self._course(phrase, repeat, repeat.starts_on or _first_day(times, clock), clock)
         return AddMed(name=name, times=times, repeat=repeat, **self.fields)
 
     def _join_first_step(self) -> None:
@@ -70,7 +70,7 @@ class _Draft:
                     raise ValueError("said twice")
                 self.fields[key] = f"{self.fields[key]}, {value}" if key in self.fields else value
 
-    def _course(self, phrase: Phrase, repeat: Recurrence, first: date) -> Recurrence:
+    def _course(self, phrase: Phrase, repeat: Recurrence, first: date, clock: Clock) -> Recurrence:
         """Whatever is counted in days counts from the first day that has a dose."""
         steps = [each for each in self.clauses if isinstance(each, Step)]
         if steps and (phrase.length or phrase.ends or self.fields.get("amount")):
@@ -82,18 +82,25 @@ class _Draft:
         elif steps:
             self.fields["taper"] = _taper(steps, first)
         if length := phrase.length or (steps[0].length if len(steps) == 1 else None):
-            repeat = repeat.but(starts_on=first, ends_on=length.last_day(first))
+            repeat = repeat.but(starts_on=first, ends_on=self._last_day(length, first, clock))
         if cycle := self.fields.pop("cycle", None):
             repeat = repeat.but(starts_on=first, days_on=cycle[0], days_off=cycle[1])
         if repeat.every == 1 or repeat.starts_on:
             return repeat
         return repeat.but(starts_on=next(repeat.but(every=1).days(first, first + timedelta(366)), first))
 
+    def _last_day(self, length: Length, first: date, clock: Clock) -> date:
+        """Every 8 hours for 2 days is six doses, whatever the hour of the first."""
+        if "every_hours" not in self.fields:
+            return length.last_day(first)
+        end = length.from_now(replace(clock, now=self.fields.get("first_at", clock.now)))
+        return max(first, clock.local(end - timedelta(hours=self.fields["every_hours"])).date())
+
     def _times(self) -> tuple[Phrase, tuple[SaidTime, ...]]:
         """With several amounts, each goes with the times beside it."""
         phrases = [each for each in self.clauses if isinstance(each, Phrase)]
         amounts = [each for each in self.clauses if isinstance(each, str)]
-        timed = [each for each in phrases if each.times]
+        timed, place = [each for each in phrases if each.times], self.clauses.index
         if len(timed) == 1:
             whole = sum(phrases, Phrase())
             groups = [whole.settled_times()]
@@ -109,6 +116,8 @@ class _Draft:
             groups = [
                 tuple(said.but(amount=each) for said in group) for each, group in zip(amounts, groups, strict=True)
             ]
+        elif amounts and timed[1:] and place(timed[0]) < place(amounts[0]) < place(timed[-1]):
+            raise ValueError("an amount for only some of the times")
         elif amounts:
             self.fields["amount"] = amounts[0]
         return whole, tuple(said for group in groups for said in group)

@@ -116,7 +116,8 @@ def _next_clause(words: Words, clock: Clock) -> tuple[int, Clause | None]:
         if meaning := clause.read(words[:size], clock):
             return size, meaning
     for size, phrase in phrases_from(words, 0):
-        if not (phrase.loose or _runs_into_a_clause(words, size, clock)):
+        stray = words[size - 1].is_number and words[size - 2].key in ("am", "pm")  # "At 8am 20" may be an amount.
+        if not (phrase.loose or stray or _runs_into_a_clause(words, size, clock)):
             return size, phrase
     if leading("[take] with", words) and len(words) < 6 and is_plain(words) and not any(w.is_number for w in words):
         return len(words), {"notes": bare(words)}

@@ -27,6 +27,7 @@ _ASKS = """
     | (can | could | may) i [please] (get | have) | (is it | would it be) possible [for you] to
 """
 _CLOSERS = vocabulary("please thanks kade lol ok haha")
+_SAYING = vocabulary("say tell text send give write email")
 _COMPLETE = vocabulary("it them done taken skip meds list me that undo yet")
 _QUESTION_MARKS = re.compile("[?？¿❓❔🤔🤷]|:(thinking_face|question|shrug):")
 _CROSSED_OUT = re.compile(r"~\w[^~]*~|:x:")
@@ -58,7 +59,7 @@ def _read(text: str, clock: Clock) -> Intent | None:
     mood = Mood.QUESTION if asked else Mood.STATEMENT
     if intent := chat.rule.read(words, clock, mood):
         return intent
-    while size := leading(_ASKS, words) or leading(_OPENER, words) or _corrects(words):
+    while size := _opening(words):
         mood = Mood.REQUEST if leading(_ASKS, words) else mood
         words = words[size:]
     words = _without_closers(words)
@@ -67,16 +68,20 @@ def _read(text: str, clock: Clock) -> Intent | None:
     return _RULES.read(words, clock, mood)
 
 
-def _corrects(words: Words) -> int:
-    """The "no" of "no, make it 4pm"."""
-    return int(len(words) > 1 and words[0].text.lower() == "no" and "," in words[1].before)
+def _opening(words: Words) -> int:
+    """How many words only clear the throat, as the "no" of "no, make it 4pm" does."""
+    if leading("also [i] take", words):
+        return 0
+    corrects = len(words) > 1 and words[0].text.lower() == "no" and "," in words[1].before
+    return leading(_ASKS, words) or leading(_OPENER, words) or int(corrects)
 
 
 def _without_closers(words: Words) -> Words:
     """Drops a closing "thanks", but not that of "remind me to say thanks"."""
     while len(words) > 1 and words[-1].key in _CLOSERS:
         before, last = words[-2:]
-        polite = (last.key == "please" or last.text.lower() in ("thx", "ty")) and before.key not in ("say", "to")
+        quoted = before.key in ("say", "to") or (last.key == "thanks" and any(w.key in _SAYING for w in words[-4:]))
+        polite = last.key in ("please", "thanks") and not quoted
         finished = before.key in _COMPLETE | _CLOSERS or (is_time_word(before) and before.key not in ("to", "a", "the"))
         if not (polite or is_set_off(last) or (finished and last.key in ("thanks", "lol"))):
             break

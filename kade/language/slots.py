@@ -50,8 +50,9 @@ def _until(words: Words, clock: Clock) -> datetime | None:
     """As in "for an hour", "10 min", "till 10pm" and "for the rest of the day"."""
     if fits("[for | all] [the rest of] (day | night | the day | today | the night | tonight | the evening)", words):
         return clock.start_of(clock.today + timedelta(1))
-    words = words[leading("[for | by] [the next | about | like | another]", words) :]
-    if len(words) == 1 and words[0].key in ("hour", "day", "week"):
+    skipped = leading("[for | by] [the next | about | like | another]", words)
+    words = words[skipped:]
+    if skipped and len(words) == 1 and words[0].key in ("hour", "day", "week"):
         words = (Word("a", ""), *words)
     if length := duration_of(words):
         return length.from_now(clock)
@@ -68,7 +69,7 @@ def _until(words: Words, clock: Clock) -> datetime | None:
 def _past(words: Words, _: Clock) -> Phrase | None:
     """A bare number or "lunch" is too little to be a time."""
     phrase = _phrase(words)
-    return phrase if not phrase.loose and (phrase.said != {"daypart"} or len(words) > 1) else None
+    return None if phrase.loose or words[0].key in DAYPARTS else phrase
 
 
 def _times(words: Words, _: Clock) -> tuple[SaidTime, ...] | None:

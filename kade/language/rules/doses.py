@@ -72,7 +72,7 @@ def took_on_time(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent
 
 @rule(f"{_TOOK} <count> [of] <dose> {_WHEN}", mood=Mood.STATEMENT)
 def took_several(clock: Clock, count: int, dose: Dose, past: Phrase | None = None) -> Intent | None:
-    return took(clock, dose, past, amount=str(count)) if 0 < count < 10 else None
+    return took(clock, dose, past, amount=f"{count}x") if 0 < count < 10 else None
 
 
 @rule(

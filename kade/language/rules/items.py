@@ -90,8 +90,9 @@ def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
     "reschedule <name> for <when>",
     "make (it | that) <when> [instead]",
 )
-def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move:
-    return Move(**name, when=when, old=time)
+def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | None:
+    """An old time picks among a med's doses. It cannot pick a reminder."""
+    return None if time and name == Target(name="", kind=Kind.REMINDER) else Move(**name, when=when, old=time)
 
 
 @rule(
@@ -116,7 +117,7 @@ def rename(name: Target, title: str) -> Rename:
     return Rename(**name, title=title)
 
 
-_HOW_LONG = "[until <day> | for [the next] <duration> | for now | for a (bit | while) | until further notice]"
+_HOW_LONG = "[until <day> | [for [the next]] <duration> | for now | for a (bit | while) | until further notice]"
 
 
 @rule(f"(pause | suspend | hold) <name> {_HOW_LONG}", f"put <name> on (hold | pause) {_HOW_LONG}")

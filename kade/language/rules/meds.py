@@ -42,7 +42,7 @@ def add_to_meds(clock: Clock, lead: Words, body: Words = ()) -> AddMed:
     "add [a | another] [<amount>] <time> (dose | time) (of | for | to) <dose>",
     "add (a | another) [second | 2nd | 3rd | <label>] <dose> (dose | time) <times>",
     "add a <label> dose (of | for | to) <dose> <times>",
-    "[i] [also] take <dose> <times> (too | as well) | i also take <dose> <times>",
+    "[i] [also] take <dose> <times> (too | as well) | ([i] also | also i) take <dose> <times>",
     "add <time> to <dose>",
 )
 def add_time(

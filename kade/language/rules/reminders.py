@@ -134,7 +134,7 @@ def set_reminder_to_remind(clock: Clock, lead: Words, body: Words) -> Intent | N
     return set_reminder(clock, body, lead)
 
 
-@rule("(set [up] | create | add | make | schedule) [me] [a] <project> reminder [for] <when>")
+@rule(f"[({_I_WANT}) to] (set [up] | create | add | make | schedule) [me] [a] <project> reminder [for] <when>")
 def set_named_reminder(project: str, when: When) -> Remind | None:
     return None if len(when.times) > 1 and not when.repeat else Remind(text=project, when=when)
 
