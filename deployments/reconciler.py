@@ -20,6 +20,7 @@ from kade.steps.runtime import Runtime
 RECHECK = timedelta(seconds=20)
 _UNFINISHED = [StateType.SCHEDULED, StateType.PENDING, StateType.RUNNING]
 _TAG = "wake-up"
+_CRASHED = "Its process stopped. Whatever it owed stayed in Kade's database."
 
 
 class Reconciler:
@@ -46,8 +47,7 @@ class Reconciler:
         for run in plan.cancel:
             self._client.set_flow_run_state(run.id, Cancelled(name="Overtaken", message="A later pass did its work."))
         for run in lost:
-            crashed = Crashed(message="Its process stopped. Whatever it owed stayed in Kade's database.")
-            self._client.set_flow_run_state(run.id, crashed, force=True)
+            self._client.set_flow_run_state(run.id, Crashed(message=_CRASHED), force=True)
         self.runs = [run for run in runs if run not in (*plan.delete, *plan.cancel, *lost)] + created
         self._last = coming, now
 

@@ -92,7 +92,7 @@ class Dispatcher:
             answered = True
             self._troubles.pop(row.id, None)
             if self._phase() is Phase.LIVE:
-                sending.send_due(self._runtime, row.user_id)
+                sending.send_due(self._runtime, row.user_id, wait=False)
         except Exception as error:
             failure = faults.sanitised(error)
             if not (failure.passing and row.id in self._troubles):

@@ -139,7 +139,7 @@ def test_lifeline_answers_only_what_the_flow_did_not(world, store):
 
 def test_while_catching_up_history_waits_to_be_whole_and_nothing_is_sent(store, desk, monkeypatch):
     sent = []
-    monkeypatch.setattr(sending, "send_due", lambda *arguments: sent.append(arguments))
+    monkeypatch.setattr(sending, "send_due", lambda *arguments, **_: sent.append(arguments))
     desk.phase = Phase.READING
     from_slack = store("remind me to buy stamps", channel=ChannelName.SLACK)
     store("thanks")
