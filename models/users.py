@@ -27,8 +27,8 @@ class Question(Value):
 
     asked_at: AwareDatetime
     options: tuple[Option, ...] = ()
-    with_count: dict[str, Any] | None = None
-    """An intent that a bare number completes."""
+    incomplete: dict[str, Any] | None = None
+    """An intent that a bare number or time completes."""
 
 
 class User(SQLModel, table=True):

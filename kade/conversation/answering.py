@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from kade.conversation import dosing, finding, phrases, todo_edits
 from kade.conversation.turn import Ask, Turn, handles, numbered, option
-from kade.domain import habits, subjects, today
+from kade.domain import doses, habits, names, subjects, today
 from kade.domain.subjects import Answerable
-from kade.language.intents import Done, Intent, Skip, Snooze, Took
+from kade.language.intents import Cancel, Done, Intent, Skip, Snooze, Took
 from kade.models.choices import DoseStatus, Kind, Progress, Verb
 from kade.models.meds import Dose, Med
 from kade.models.messages import Subject
@@ -50,6 +50,8 @@ def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
     named: list[Answerable | Med] = [] if bare else finding.find(turn, intent, Todo, Reminder, Habit, Med, Dose)
     rows = named or _latest_open(turn, intent)
     for row in rows:
+        if isinstance(row, Med) and isinstance(intent, Done) and len(rows) == 1:
+            _check_not_the_course(turn, row)
         if isinstance(intent, Done) and (isinstance(row, Med) or (isinstance(row, Dose) and intent.past)):
             dosing.took(turn, finding.aimed(Took(past=intent.past), row))
         elif isinstance(row, Med) and not isinstance(intent, Done):
@@ -60,6 +62,15 @@ def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
         elif not isinstance(row, Med):
             subjects.answer(scope, row, verb, until)
     return None
+
+
+def _check_not_the_course(turn: Turn, med: Med) -> None:
+    """ "Finished my amoxicillin", with no dose open, more likely means that the box is empty."""
+    said = " ".join(names.words(turn.inbound.text))
+    if ("finished" in said or "done with" in said) and all(d.med_id != med.id for d in doses.awaiting(turn.scope)):
+        took = option(("took a dose", "took it", "a dose"), finding.aimed(Took(), med))
+        stopped = option(("stopped it", "stop", "finished the course"), finding.aimed(Cancel(), med))
+        raise Ask(phrases.DOSE_OR_COURSE.format(name=med.name), took, stopped, medical=True)
 
 
 def _replied_to(turn: Turn, intent: Done | Skip | Snooze) -> list[Subject]:
@@ -78,20 +89,22 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> list[Answerable]:
     if turn.inbound.reply_to and (rows := [r for r in finding.replied_to(turn) if isinstance(r, Answerable)]):
         return rows
     raised = [(at, row) for at, row in subjects.still_open(scope) if intent.kind in (None, subjects.kind_of(row))]
-    doses = [row for _, row in raised if isinstance(row, Dose)]
+    open_doses = [row for _, row in raised if isinstance(row, Dose)]
     others = [(at, row) for at, row in raised if not isinstance(row, Dose)]
-    if not doses and intent.kind is None:
+    if not open_doses and intent.kind is None:
         # A dose that has just lapsed is no longer open, but is what the user was last told about.
         lapsed = dosing.just_lapsed(scope)
-        doses = [dose for dose in lapsed if not others or (dose.sent_at or dose.due_at) + _COMPETES / 2 > others[0][0]]
+        open_doses = [
+            dose for dose in lapsed if not others or (dose.sent_at or dose.due_at) + _COMPETES / 2 > others[0][0]
+        ]
     rivals = [row for at, row in others if scope.now - at < _COMPETES]
-    if doses and (rivals or len({dose.due_at for dose in doses}) > 1):
-        options = dosing.dose_options(turn, intent, doses)
+    if open_doses and (rivals or len({dose.due_at for dose in open_doses}) > 1):
+        options = dosing.dose_options(turn, intent, open_doses)
         options += [option(finding.label(scope, row), finding.aimed(intent, row)) for row in rivals[:5]]
-        everything = [finding.aimed(intent, row) for row in [*doses, *rivals[:5]]]
+        everything = [finding.aimed(intent, row) for row in [*open_doses, *rivals[:5]]]
         raise Ask(numbered(phrases.WHICH, options), *options, option(("both", "all"), *everything), medical=True)
-    if doses:
-        return [*doses]
+    if open_doses:
+        return [*open_doses]
     latest = [row for at, row in others if at == others[0][0]]
     if len(latest) > 1:
         raise finding.which(turn, intent, latest)

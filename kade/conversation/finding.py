@@ -11,7 +11,7 @@ from kade.conversation import phrases
 from kade.conversation.turn import Ask, Reply, Turn, Unread, numbered, option
 from kade.domain import describe, habits, meds, names, notes, reminders, subjects, todo_lists
 from kade.domain.scope import Scope
-from kade.language.intents import About, AddTodo
+from kade.language.intents import About, AddTodo, Done
 from kade.models.choices import Kind
 from kade.models.journal import Change
 from kade.models.meds import Dose, Med
@@ -64,6 +64,8 @@ def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
     if len(parts) > _MOST_NAMES:
         raise Unread
     fits = [_fitting(turn.scope, part, wanted) for part in parts]
+    if fits == [[]] and isinstance(intent, Done) and Todo in wanted:
+        _refuse_if_done(turn.scope, intent.name)
     if intent.guessed and (not all(fits) or any(_is_its_title(turn, row) for fit in fits for row in fit)):
         raise Unread
     if not all(fits):
@@ -72,6 +74,13 @@ def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
     return [*{id(fit[0]): fit[0] for fit in fits}.values()]
+
+
+def _refuse_if_done(scope: Scope, name: str) -> None:
+    latest = scope.select(Todo, col(Todo.done_at) > scope.now - timedelta(days=1)).limit(200)
+    for todo in names.best(name, scope.all(latest), name_of)[:1]:
+        when = describe.moment(scope.clock, todo.done_at or scope.now)
+        raise Ask(phrases.ALREADY_DONE.format(title=describe.shortened(todo.title), day=when))
 
 
 def _is_its_title(turn: Turn, row: Named) -> bool:

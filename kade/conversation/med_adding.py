@@ -27,12 +27,16 @@ class ConfirmMeds(Intent):
     change_ids: tuple[int, ...]
 
 
+def is_timed(intent: AddMed) -> bool:
+    return bool(intent.times or intent.every_hours or intent.as_needed)
+
+
 @handles
 def add_med(turn: Turn, intent: AddMed) -> Reply | None:
     if not intent.sure:
         raise _is_it_a_med(turn, intent)
-    if not (intent.times or intent.every_hours or intent.as_needed):
-        raise Unread(Reply(phrases.WHEN_IS_IT.format(name=intent.name), medical=True))
+    if not is_timed(intent):
+        raise Unread(Reply(phrases.WHEN_IS_IT.format(name=intent.name), incomplete=intent, medical=True))
     times = said_times.certain(intent.name, intent.times, lambda times: intent.but(times=times))
     schedule = Schedule(times=tuple(times), **{k: v for k, v in intent if k in Schedule.model_fields and k != "times"})
     spec = MedSpec(

@@ -31,13 +31,14 @@ def _one_time(med: Med, said: SaidTime | None, label: str, again: Callable[[Dose
     picked = _picked(med, said, label)
     if len(picked) == 1:
         return picked[0]
-    options = [
-        option((describe.wall(one.at), *filter(None, [one.label]), *dose_fit.parts_of_day(one.at.hour)), again(one))
-        for one in picked or med.schedule.times
-    ]
-    raise (
-        Ask(numbered(phrases.WHICH_TIME.format(name=med.name), options), *options, medical=True) if options else Unread
-    )
+    options = [option(_ways_to_say(one), again(one)) for one in picked or med.schedule.times]
+    if not options:
+        raise Unread
+    raise Ask(numbered(phrases.WHICH_TIME.format(name=med.name), options), *options, medical=True)
+
+
+def _ways_to_say(one: DoseTime) -> list[str]:
+    return [describe.wall(one.at), *filter(None, [one.label]), *dose_fit.parts_of_day(one.at.hour)]
 
 
 def move_med(turn: Turn, med: Med, intent: Move) -> None:
@@ -83,6 +84,8 @@ def _edit(turn: Turn, med: Med, intent: EditMed) -> None:
         picked = _picked(med, None, intent.label)
         if intent.label and not picked:
             raise Unread
+        if not intent.label and len({one.amount or med.amount for one in picked}) > 1:
+            raise _which_amount(med, intent)
         own = changes.pop("amount") if intent.label else ""
         times = [one.but(amount=own, units=None) if one in picked else one for one in times]
     if intent.drop_time or intent.drop_label:
@@ -96,6 +99,14 @@ def _edit(turn: Turn, med: Med, intent: EditMed) -> None:
         times += said_times.certain(med.name, intent.add_times, lambda times: intent.but(add_times=times))
         plan["every_hours"] = None
     meds.edit(turn.scope, med, schedule=med.schedule.but(times=times, **plan), **changes)
+
+
+def _which_amount(med: Med, intent: EditMed) -> Ask:
+    labels = {f"{one.at:%H:%M}": _ways_to_say(one) for one in med.schedule.times}
+    options = [option(ways, intent.but(label=label)) for label, ways in labels.items()]
+    options.append(option(("all of them", "all", "both"), intent.but(label=" ".join(labels))))
+    text = numbered(phrases.WHICH_AMOUNT.format(name=med.name, amount=intent.amount), options)
+    return Ask(text, *options, medical=True)
 
 
 @handles

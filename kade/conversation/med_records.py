@@ -45,7 +45,7 @@ def refilled(turn: Turn, intent: Refilled) -> Reply | None:
     for med in rows:
         stock.count(scope, med, None, "Refilled")
     question = phrases.HOW_MANY.format(name=rows[0].name)
-    return Reply(question, with_count=total, medical=True)
+    return Reply(question, incomplete=total, medical=True)
 
 
 @handles

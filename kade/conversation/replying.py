@@ -94,9 +94,9 @@ def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None)
         lines.append(phrases.NO_CHANGES)
     elif not (changes or reply.text):
         lines.append(phrases.ALREADY_SO)
-    if reply.options or reply.with_count or "?" in (model_said or ""):
+    if reply.options or reply.incomplete or "?" in (model_said or ""):
         scope.user.question = Question(
-            asked_at=now, options=tuple(reply.options), with_count=reply.with_count.dump() if reply.with_count else None
+            asked_at=now, options=tuple(reply.options), incomplete=reply.incomplete.dump() if reply.incomplete else None
         )
     elif not pressed:
         scope.user.question = None
@@ -119,7 +119,7 @@ def _with_question(turn: Turn, reply: Reply, changes: list[Change], *, may_offer
         text, yes = phrases.READ_BACK, option(("yes", "save it"), med_adding.ConfirmMeds(change_ids=tuple(proposed)))
     elif (
         may_offer
-        and not (reply.options or reply.with_count)
+        and not (reply.options or reply.incomplete)
         and today.been_away(scope)
         and any(todo_lists.open_in(scope, bucket, 1) for bucket in (Bucket.TOP3, Bucket.TODAY))
     ):

@@ -85,6 +85,9 @@ def _instant(scope: Scope, was: datetime, when: When) -> datetime:
         return when.at
     at = said_times.nearest(when.times[0], was.time()) if when.times else was.time()
     day = scope.clock.local(when.at).date() if when.day else was.date()
-    said_part_of_day = not when.times and scope.clock.local(when.at).time() != scope.preferences.default_time
+    unspoken = (scope.preferences.default_time, scope.clock.local().time().replace(second=0, microsecond=0))
+    said_part_of_day = (
+        not when.times and scope.clock.local(when.at).time().replace(second=0, microsecond=0) not in unspoken
+    )
     kept = scope.clock.at(day, at)
     return kept if kept > scope.now and not said_part_of_day else when.at

@@ -25,7 +25,7 @@ class Reply:
 
     text: str = ""
     options: Sequence[Option] = ()
-    with_count: Intent | None = None
+    incomplete: Intent | None = None
     about: Sequence[Answerable] = ()
     medical: bool = False
 

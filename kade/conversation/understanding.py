@@ -15,8 +15,9 @@ from kade.conversation import (
 )
 from kade.conversation.turn import Ask, Reply, Turn, Unread, load, perform
 from kade.domain import describe, names, subjects
+from kade.domain.walltime import Clock
 from kade.language.answers import read_answer
-from kade.language.intents import Done, Intent, Move, Remark, Rename, Skip, SmallTalk, Snooze, Took
+from kade.language.intents import AddMed, Done, Intent, Move, Remark, Rename, Skip, SmallTalk, Snooze, Took
 from kade.language.reader import read
 from kade.models.choices import InboundKind
 from kade.models.users import Question
@@ -31,7 +32,7 @@ def intents_of(turn: Turn) -> list[Intent]:
     if turn.inbound.kind is InboundKind.CHECK_MARK:
         return [Done()]
     scope, question = turn.scope, turn.scope.user.question
-    answered = _answer_to(question, turn.inbound.text) if question else None
+    answered = _answer_to(question, turn.inbound.text, scope.clock) if question else None
     lapses = timedelta(minutes=scope.preferences.question_minutes)
     if question and not -_CLOCK_SKEW <= scope.now - question.asked_at <= lapses:
         question = None
@@ -44,7 +45,7 @@ def intents_of(turn: Turn) -> list[Intent]:
     if question and len(question.options) > 1 and assents:
         choices = describe.listed((f"“{one.phrases[0]}”" for one in question.options), "or")
         raise Ask(phrases.STILL_ASKING.format(choices=choices), *question.options, medical=True)
-    for_model = question and turn.has_model and not (question.options or question.with_count)
+    for_model = question and turn.has_model and not (question.options or question.incomplete)
     if intent is None or (for_model and _may_answer(intent)):
         raise Unread
     return [intent]
@@ -56,16 +57,26 @@ def _overtaken(turn: Turn, question: Question, intent: Intent | None) -> bool:
     return any(at > question.asked_at for at, _ in raised)
 
 
-def _answer_to(question: Question, text: str) -> list[Intent] | None:
+def _answer_to(question: Question, text: str, clock: Clock) -> list[Intent] | None:
     """None if the text does not answer it."""
     picked = read_answer(text, [one.phrases for one in question.options]) if question.options else None
     if picked is not None:
         return [load(stored) for stored in question.options[picked].intents]
+    completed = _completed(load(question.incomplete), text, clock) if question.incomplete else None
+    return [completed] if completed else None
+
+
+def _completed(intent: Intent, text: str, clock: Clock) -> Intent | None:
+    if isinstance(intent, AddMed):
+        # Read as the end of the request, so that an answer can say all that the request could have.
+        readings = (read(f"add med X {joint} {text}", clock) for joint in ("", "at"))
+        for said in readings:
+            if isinstance(said, AddMed) and said.name == "X" and med_adding.is_timed(said):
+                return intent.but(**said.model_dump(exclude={"name"}, exclude_defaults=True))
+        return None
     words = names.words(text)
     numbers = [word for word in words if word.isdecimal() and len(word) < 7]
-    if question.with_count and len(words) < 4 and numbers and numbers == words[:1]:
-        return [load(question.with_count).but(count=int(numbers[0]))]
-    return None
+    return intent.but(count=int(numbers[0])) if len(words) < 4 and numbers and numbers == words[:1] else None
 
 
 def _may_answer(intent: Intent | None) -> bool:

@@ -102,7 +102,8 @@ def schedule(clock: Clock, spec: MedSpec) -> str:
         parts += [f"through {day(clock, plan.repeat.ends_on)}"] if plan.repeat.ends_on else []
     else:
         parts = ["as needed"]
-    parts += [f"{step.amount} {day(clock, step.first)} to {day(clock, step.last)}" for step in plan.taper]
+    for step in plan.taper:
+        parts.append(f"{step.amount} " + " to ".join(day(clock, on) for on in sorted({step.first, step.last})))
     parts += [f"at least {duration(timedelta(hours=plan.min_gap_hours))} apart"] if plan.min_gap_hours else []
     parts += [f"at most {plan.max_per_day} in 24 h"] if plan.max_per_day else []
     return ", ".join(parts)

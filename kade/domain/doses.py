@@ -77,7 +77,9 @@ def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "")
 def take_extra(scope: Scope, med: Med, at: datetime | None = None, amount: str = "") -> Dose:
     """Log a dose that no schedule called for."""
     at = _past(scope, at)
-    usual, units = planning.portion(med, scope.med_clock.local(at).date(), next(iter(med.schedule.times), None))
+    local, times = scope.med_clock.local(at), med.schedule.times
+    repeated = [one for one in times if one.at <= local.time()][-1:] or times[:1]
+    usual, units = planning.portion(med, local.date(), *repeated)
     amount = checked(amount, "amount", 60, required=False)
     dose = Dose(
         user_id=med.user_id,

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, Self
 
 from pydantic import TypeAdapter
-from sqlalchemy import update
+from sqlalchemy import bindparam, update
 from sqlmodel import SQLModel, col, select
 
 from kade.domain.scope import Scope
@@ -13,6 +13,11 @@ from kade.models.columns import Row
 from kade.models.journal import Change, Edit
 from kade.models.messages import Delivery, Subject
 from kade.models.users import User
+
+# A recurring reminder gathers thousands of messages; the older ones were settled long ago.
+_ABOUT = select(Subject.message_id).where(Subject.kind == bindparam("kind"), Subject.row_id == bindparam("row"))
+_LATEST = _ABOUT.order_by(col(Subject.id).desc()).limit(12)
+_COPIES = select(Delivery.id).where(col(Delivery.message_id).in_(_LATEST))
 
 
 @cache
@@ -75,11 +80,8 @@ def refresh_copies(scope: Scope, kind: str, row_id: int | str) -> None:
     """Have every channel's copy of a message about this row show how it now stands."""
     if isinstance(row_id, str):
         return
-    messages = scope.all(select(Subject.message_id).where(Subject.kind == kind, Subject.row_id == row_id))
-    if not messages:
-        return
-    # A recurring reminder gathers thousands of messages; the older ones were settled long ago.
-    copies = update(Delivery).where(col(Delivery.message_id).in_(sorted(messages)[-12:]))
-    scope.session.exec(copies.values(revision=Delivery.revision + 1))
-    idle = col(Delivery.status) == DeliveryStatus.SENT, col(Delivery.next_at).is_(None)
-    scope.session.exec(copies.where(*idle).values(next_at=scope.now))
+    if ids := scope.session.exec(_COPIES, params={"kind": kind, "row": row_id}).all():
+        copies = update(Delivery).where(col(Delivery.id).in_(ids))
+        scope.session.exec(copies.values(revision=Delivery.revision + 1))
+        idle = col(Delivery.status) == DeliveryStatus.SENT, col(Delivery.next_at).is_(None)
+        scope.session.exec(copies.where(*idle).values(next_at=scope.now))

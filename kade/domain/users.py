@@ -42,6 +42,8 @@ def with_token(session: Session, token: str) -> User | None:
 
 def preference_text(preferences: Preferences, name: str) -> str:
     value = getattr(preferences, name)
+    if name.startswith("quiet_hours") and preferences.quiet_hours_start == preferences.quiet_hours_end:
+        return "Quiet hours: off"
     if isinstance(value, tuple):
         shown = describe.listed(map(str, value)) or "none"
     elif value is None:
@@ -58,7 +60,7 @@ def set_preferences(scope: Scope, **values: Any) -> None:
         draft.set(scope.user, briefing_at=new.briefing_time and scope.clock.next_time(new.briefing_time))
     apply_preferences(scope)
     changed = [name for name in values if getattr(old, name) != getattr(new, name)]
-    draft.record("⚙️ " + "; ".join(preference_text(new, name) for name in changed))
+    draft.record("⚙️ " + "; ".join(dict.fromkeys(preference_text(new, name) for name in changed)))
 
 
 def apply_preferences(scope: Scope) -> None:

@@ -130,7 +130,7 @@ def habit_list(scope: Scope) -> str:
 
 def preferences(scope: Scope) -> str:
     lines = (users.preference_text(scope.preferences, name) for name in Preferences.model_fields)
-    return section("Settings", [f"Time zone: {scope.user.timezone}", *lines])
+    return section("Settings", [f"Time zone: {scope.user.timezone}", *dict.fromkeys(lines)])
 
 
 def adherence_report(scope: Scope, first: date, last: date, med: Med | None = None) -> str:

@@ -117,3 +117,32 @@ def test_a_refill_with_no_count_asks_for_one_and_adds_what_was_left(kade):
     kade.tell("I have 5 Lexapro left")
     assert "?" in kade.tell("refilled lexapro")
     assert "35 left" in kade.tell("30")
+
+
+@pytest.mark.parametrize("answer", ["8am", "at 8 in the morning"])
+def test_a_med_with_no_time_takes_it_from_the_next_message(kade, answer):
+    assert "?" in kade.tell("add med Lexapro 10mg")
+    assert "Lexapro 10mg" in kade.tell(answer)
+    assert times(kade) == ["08:00"]
+
+
+def test_a_new_amount_for_a_med_with_two_asks_which(kade):
+    kade.tell("add med Adderall 20mg at 8am and 10mg at 1pm daily")
+    assert "?" in kade.tell("change adderall to 15mg")
+    kade.tell("the afternoon one")
+    (med,) = kade.rows(Med)
+    assert [one.amount or med.amount for one in med.schedule.times] == ["20mg", "15mg"]
+
+
+def test_another_dose_has_the_amount_of_the_one_before_it(kade):
+    kade.tell("add med Adderall 20mg at 8am and 10mg at 1pm daily")
+    kade.until("13:01")
+    kade.tell("took it")
+    assert "Adderall 10mg" in kade.tell("I took another")
+
+
+def test_finishing_a_med_with_no_dose_open_logs_none(kade):
+    kade.tell("add med Amoxicillin at 8am daily")
+    assert "?" in kade.tell("finished my amoxicillin")
+    kade.tell("I stopped it")
+    assert (doses(kade), kade.rows(Med)[0].active) == ([], False)

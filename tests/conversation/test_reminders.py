@@ -30,7 +30,12 @@ def test_nagging_goes_on_until_it_is_answered(kade):
 
 @pytest.mark.parametrize(
     ("move", "due"),
-    [("to 4", "2027-01-13T16:00"), ("to friday", "2027-01-15T15:00"), ("to friday at 9am", "2027-01-15T09:00")],
+    [
+        ("to 4", "2027-01-13T16:00"),
+        ("to in 2 days", "2027-01-14T15:00"),
+        ("to friday", "2027-01-15T15:00"),
+        ("to friday at 9am", "2027-01-15T09:00"),
+    ],
 )
 def test_a_move_keeps_what_it_does_not_mention(kade, move, due):
     kade.tell("remind me tomorrow at 3pm to call mom")

@@ -95,3 +95,9 @@ def test_a_step_that_took_longer_than_the_question_lasts_can_still_be_ticked(kad
     assert "find the forms" in kade.tell("done")
     kade.tell("yes")
     assert [step.done for step in kade.rows(Todo)[0].steps] == [True, False]
+
+
+def test_finishing_a_todo_twice_says_that_it_is_done(kade):
+    kade.tell("remind me to buy milk")
+    kade.tell("milk done")
+    assert "already done" in kade.tell("milk done")
