@@ -17,6 +17,8 @@ from kade.models.database import Database
 log = logging.getLogger(__name__)
 _THREADS = 16
 _LOOK_AGAIN = 0.25
+_LONGEST_LOOK_AGAIN = 8.0
+"""Behind a slow channel many callers wait, and their looking must not starve the sending that they wait for."""
 
 
 class Sender:
@@ -44,10 +46,12 @@ class Sender:
     def send_due(self, user_id: str | None = None) -> int:
         """Returns, with the number of copies sent, once everything due has been tried."""
         seen: set[Future[int]] = set()
+        pause = _LOOK_AGAIN
         while busy := self.start_due(user_id):
             seen |= busy
-            if any(future.cancelled() or future.exception() for future in wait(busy, _LOOK_AGAIN).done):
+            if any(future.cancelled() or future.exception() for future in wait(busy, pause).done):
                 break
+            pause = min(2 * pause, _LONGEST_LOOK_AGAIN)
         return sum(future.result() for future in seen if not future.cancelled())
 
     def next_at(self) -> datetime | None:

@@ -1,5 +1,5 @@
 import logging
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
 from contextlib import closing
 from datetime import timedelta
 
@@ -94,9 +94,25 @@ def test_racing_senders_send_each_message_once(kade, slack, any_database):
         with closing(Channels(rig.runtime.settings, any_database, rig.runtime.now).sender) as sender:
             return sender.send_due()
 
-    with ThreadPoolExecutor() as pool:
+    with futures.ThreadPoolExecutor() as pool:
         assert sum(pool.map(race, range(3))) == 36
     assert len(texts(slack)) == len(set(texts(slack))) == 36
+
+
+def test_waiting_behind_a_slow_channel_costs_less_and_less(kade, slack, monkeypatch):
+    rig, pauses = kade(slack), []
+
+    def wait(busy, seconds):
+        pauses.append(seconds)
+        if len(pauses) == 10:
+            slack.drop_requests()
+        return futures.wait(busy, None if len(pauses) >= 10 else 0)
+
+    monkeypatch.setattr("kade.channels.sender.wait", wait)
+    slack.fail(POST, Fault.TIMEOUT)
+    rig.post("one")
+    rig.send()
+    assert pauses[0] < 1 and sum(pauses[:10]) > 30
 
 
 def test_retry_after_is_obeyed_for_later_messages_too(kade, slack):
