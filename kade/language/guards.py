@@ -40,7 +40,7 @@ _CONDITION = re.compile(
     r" (?:if|unless|when|whenever|once|while|until|as soon as|as long as|in case|depending|provided|except|instead"
     r"|assuming|on (?:my|the) way|or else|otherwise|but|actually|nevermind|i mean|no wait|scratch that|jk)(?= )"
 )
-_REPORTED = re.compile(r" (?:(?:ask|tell) \S+(?: \S+)?|ask|check|see|know|out|confirm|decide)$")
+_REPORTED = re.compile(r" (?:ask (?:(?:my|the|dr) )?\S+|ask|check|see|(?:find|figure) out|confirm|decide) (?:if|when)$")
 _SEQUENCE = vocabulary("before after during")
 _JOINS = vocabulary("and then also plus")
 _REQUESTS = (
@@ -82,7 +82,7 @@ def _names_a_zone(words: Words) -> bool:
 def has_condition(words: Words, timed: bool = False) -> bool:
     """With an exact time already given (`timed`), "before dinner" only describes the thing to do."""
     text = f" {keys(words)} "
-    if any(not _REPORTED.search(text[: found.start()]) for found in _CONDITION.finditer(text)):
+    if any(not _REPORTED.search(text[: found.end()]) for found in _CONDITION.finditer(text)):
         return True
     return not timed and any(word.key in _SEQUENCE for word in words)
 
