@@ -1,6 +1,9 @@
 import csv
 import io
 
+from tests.web.sample import PAGES
+from tests.web.serving import serving
+
 
 def due_times(kade):
     return [dose["due_at"][5:16] for dose in kade.get("/doses")]
@@ -25,6 +28,14 @@ def test_a_med_can_change_between_times_an_interval_and_as_needed(kade):
     assert kade.patch(path, times="9am, 9pm")["schedule"] == "9:00am and 9:00pm daily"
     assert kade.patch(path, times=[], max_per_day=3)["schedule"] == "as needed, at most 3 in 24 h"
     assert kade.get("/doses") == []
+
+
+def test_a_med_with_a_nul_in_its_text_is_saved_and_shown_in_either_database(database_url):
+    taper = [{"first": "2027-01-12", "last": "2027-01-20", "amount": "5\0 mg"}]
+    with serving(database_url) as kade:
+        kade.post("/meds", name="Pred", times=[{"at": "8am", "label": "fir\0st"}], taper=taper)
+        assert {(dose["label"], dose["amount"]) for dose in kade.get("/doses")} == {("first", "5 mg")}
+        assert {kade.root.get(path).status_code for path in PAGES} == {200}
 
 
 def test_deleting_a_med_deactivates_it_and_keeps_its_history(kade):

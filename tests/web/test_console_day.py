@@ -81,6 +81,12 @@ def test_chat_sends_its_mode_and_shows_a_receipt_with_undo(kade, page):
     assert (kade.rows(Inbound)[0].steering.mode_hint, kade.get("/tasks")) == ("planning", [])
 
 
+def test_messages_typed_in_a_rush_arrive_in_order(kade, page):
+    page.goto("/chat")
+    page.get_by_label("Message", exact=True).press_sequentially("hi\nok\nthanks\nhelp\n")
+    expect(page.locator("article.mine p")).to_have_text(["hi", "ok", "thanks", "help"])
+
+
 def test_what_was_typed_is_kept_when_kade_is_out_of_reach(page):
     page.context.set_offline(True)
     enter(page, "Quick capture", "buy stamps")

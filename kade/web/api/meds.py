@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter
-from pydantic import AliasChoices, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, Field, model_validator
 
 from kade.domain import describe, meds, planning, stock
-from kade.domain.errors import Reason, Refusal
+from kade.domain.errors import Reason, Refusal, storable
 from kade.domain.scope import Scope
 from kade.models.meds import Med
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask
@@ -17,14 +17,15 @@ from kade.web.api.shapes import Body, OneOrMore, Page, View, also
 from kade.web.api.times import Moment, TimeOfDay, moment
 
 router = APIRouter(prefix="/users/{user_id}/meds", tags=["Meds"])
+Storable = Annotated[str, AfterValidator(storable)]
 
 
 class TimeOfDose(Body):
     """Or just the time, as a string. What is left out stays as it was for that dose."""
 
     at: TimeOfDay = Field(validation_alias=AliasChoices("at", "time"))
-    label: str = ""
-    amount: str = Field(default="", validation_alias=AliasChoices("amount", "dose", "dosage"))
+    label: Storable = ""
+    amount: Storable = Field(default="", validation_alias=AliasChoices("amount", "dose", "dosage"))
     units: float | None = Field(default=None, description="Taken from stock; else read from the amount")
     weekdays_mask: WeekdaysMask = EVERY_DAY
 
@@ -116,6 +117,8 @@ def _spec(scope: Scope, old: MedSpec, body: MedEdit) -> MedSpec:
     plan = _changes(body, Schedule())
     if body.sent("times") or body.every_hours:
         plan["times"] = _times(old.schedule.times, body.times or [])
+    if body.taper:
+        plan["taper"] = [step.but(amount=storable(step.amount)) for step in body.taper]
     if body.times:
         plan |= {"every_hours": body.every_hours, "first_at": None}
     elif body.sent("first_at"):

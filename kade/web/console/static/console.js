@@ -22,6 +22,10 @@ document.addEventListener("click", (event) => {
   if (button.matches("[data-remove]")) button.closest("[data-row]").remove();
 });
 
+document.addEventListener("toggle", ({ target }) => {
+  if (target.matches(".menu[open]")) target.lastElementChild.scrollIntoView({ block: "nearest" });
+}, { capture: true });
+
 document.addEventListener("input", ({ target: { form } }) => {
   if (!form) return;
   form.dataset.edited = "";

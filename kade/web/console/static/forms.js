@@ -5,6 +5,13 @@ import { refresh } from "./page.js";
 import { toast } from "./toast.js";
 
 const busy = new WeakSet();
+let lastMessage = Promise.resolve();
+
+// Messages reach Kade in the order they were typed: "undo" must not overtake what it undoes.
+function send(route, body) {
+  if (!route.endsWith("wait=0")) return call(route, body);
+  return (lastMessage = lastMessage.catch(() => {}).then(() => call(route, body)));
+}
 
 export function showReceipt({ changes = [], reply, pending }) {
   const text = reply ?? changes.map((change) => change.receipt).join("\n");
@@ -52,7 +59,7 @@ export async function perform(source) {
   if (box) box.value = "";
   else busy.add(source);
   try {
-    const result = await call(route, body);
+    const result = await send(route, body);
     if (then) {
       sessionStorage.receipt = JSON.stringify(result);
       return location.assign(then);
