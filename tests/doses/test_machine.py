@@ -1,4 +1,4 @@
-"""Random lives, checked against `owed.py`. DOSE_MACHINE_RUNS=2000 makes a long run with fresh seeds."""
+"""Random lives, checked against `owed.py`. DOSE_MACHINE_RUNS=400 makes a long run with fresh seeds."""
 
 import os
 from datetime import time, timedelta
