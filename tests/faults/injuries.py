@@ -20,7 +20,6 @@ MODEL_FAULTS = {
     "drops it halfway": lambda: Drop(midway=True),
 }
 _BY_MODEL = ("model answered", "running tools", "tools ran")
-_PROD_SECONDS = 4
 
 
 class Injuries:
@@ -40,12 +39,13 @@ class Injuries:
         self.flows_killed += self._running_flows()
         eventually(self._kade.prefect_server, "Prefect's server").kill()
         self._thaw()
+        self._until_prefect_is_missed()
 
     def delete_prefect_database(self):
         self._user.chat(2)
         for file in (self._kade.home / "prefect").glob("prefect.db*"):
             file.unlink(missing_ok=True)
-        eventually(lambda: self._kade.health()["prefect"] != "up", "Kade to miss the database")
+        self._until_prefect_is_missed()
 
     def sleep(self, seconds, point=None):
         """As a laptop does: every process stands still, its sockets die, and the clock runs on."""
@@ -104,22 +104,27 @@ class Injuries:
         """At that boundary, or with None at a random moment in a burst of messages."""
         if point:
             self._rig.set(point, "freeze")
-            self._prod_until(self._rig.frozen, point, Kind.BY_MODEL if point in _BY_MODEL else Kind.REMINDER)
+            kind = Kind.BY_MODEL if point in _BY_MODEL else Kind.REMINDER
+            self._prod_until(lambda: self._rig.frozen_at(point), point, kind)
         else:
             self._user.chat(3)
             time.sleep(self._random.uniform(0, 0.6))
             psutil.Process(self._kade.process.pid).suspend()
 
+    def _until_prefect_is_missed(self):
+        eventually(lambda: self._kade.health()["prefect"] != "up", "Kade to miss Prefect")
+
     def _thaw(self):
         self._rig.to_each_process(psutil.Process.resume)
 
     def _prod_until(self, happened, what, kind):
-        again = 0
+        """Less and less often, since a Kade with a backlog gets there no sooner for more messages."""
+        again, pause = 0, 2
 
         def look():
-            nonlocal again
+            nonlocal again, pause
             if time.monotonic() > again:
-                again = time.monotonic() + _PROD_SECONDS
+                again, pause = time.monotonic() + pause, pause + 2
                 self._user.ask(kind)
                 self._user.answer()
             return happened()

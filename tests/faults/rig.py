@@ -40,8 +40,8 @@ class Rig(ExitStack):
         self._folder, self._env = Path(folder), env
         self._wires = self._folder / "tripwires"
         self._ahead = 0
-        # It is early morning there, so that a run lies within one day whenever it starts.
-        self.zone = ZoneInfo(f"Etc/GMT{(datetime.now(UTC).hour - 5 + 12) % 24 - 12:+d}")
+        # It is just after 09:00 there, so that whenever a run starts it meets neither quiet hours nor midnight.
+        self.zone = ZoneInfo(f"Etc/GMT{(datetime.now(UTC).hour - 9 + 12) % 24 - 12:+d}")
 
     def __enter__(self):
         self._wires.mkdir(parents=True)
@@ -80,8 +80,8 @@ class Rig(ExitStack):
     def is_set(self, point):
         return (self._wires / point).exists()
 
-    def frozen(self):
-        return psutil.Process(self.kade.process.pid).status() == psutil.STATUS_STOPPED
+    def frozen_at(self, point):
+        return not self.is_set(point) and psutil.Process(self.kade.process.pid).status() == psutil.STATUS_STOPPED
 
     @contextmanager
     def raising(self, point, text):

@@ -119,7 +119,7 @@ def killed(rig):
     rig.slack.wait_connected(PATIENCE)
     rig.set("changing", "freeze")
     rig.slack.say(f"remember that {MARKER} survives")
-    eventually(rig.frozen, "Kade to freeze")
+    eventually(lambda: rig.frozen_at("changing"), "Kade to freeze")
     rig.restart()
     rig.kade.wait_for_message("reply", "survives")
 
@@ -142,7 +142,7 @@ def traces(tmp_path_factory):
     watched |= {name: None for name in os.environ if name.lower().endswith("_proxy")}
     # The suite switches these off for itself. Kade has to do so unasked.
     watched |= dict.fromkeys(["DO_NOT_TRACK", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"])
-    with Rig(folder, **watched, **FAILING_SERVICES) as rig:
+    with Rig(folder, KADE_WHISPER_MODEL="base", **watched, **FAILING_SERVICES) as rig:
         kade, slack = rig.kade, rig.slack
         secrets = [slack.bot_token, slack.app_token, rig.model.key, instance.running(kade.home).token]
         secrets += [kade.prefect_login[1], "heartbeat-secret", "webhook-secret", "topic-secret", "ntfy-secret"]

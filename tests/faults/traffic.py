@@ -52,6 +52,8 @@ class User:
         rig.model.default = model
         self._stock = self._begin(Kind.STOCK, "add med {} as needed")
         self._slack.wait_for_post(self._stock.tag, 120)
+        for kind in Kind:
+            self.ask(kind)
 
     def chat(self, count=1):
         for kind in self._random.choices(list(Kind), (8, 4, 3, 2, 1, 2), k=count):
@@ -81,12 +83,12 @@ class User:
         for post in unread:
             tags, labels = set(TAG.findall(post["text"])), {one["text"]["text"] for one in buttons(post)}
             errand = self.errands[tags.pop()] if len(tags) == 1 else None
-            if not errand or errand.presses or errand.tag[2] in "aei":
+            if not errand or errand.presses or errand.tag[2] in "aei":  # Three in five are ignored.
                 continue
             if errand.kind is Kind.TODO and errand.due is None:
                 errand.due = self._rig.now() + 4
                 self._say(errand, "snooze buy {} for 4 seconds")
-            elif label := next(iter(labels & {"Done", "Taken"}), None):
+            elif (label := "Taken" if errand.kind is Kind.DOSE else "Done") in labels:
                 errand.presses.append(self._slack.press(post, label)["envelope_id"])
 
     def redeliver(self):
