@@ -62,6 +62,7 @@ def test_bad_input_is_refused_with_the_field_named(kade):
         ("/meds", {"name": "X", "times": ["25:00"]}, "times.0.at"),
         ("/meds", {"name": "X", "times": ["08:00"], "weekdays_mask": 128}, "weekdays_mask"),
         ("/meds", {"name": "X", "times": ["08:00"], "days_on": 21}, "days_on"),
+        ("/meds", {"name": "X", "schedule": "8am daily"}, "schedule"),
         ("/reminders", {"text": "x"}, "due_at"),
         ("/reminders", {"text": "x", "due_at": "2020-01-01T09:00"}, "due_at"),
         ("/actions", {"title": "x", "cadence": "now and then"}, "cadence"),

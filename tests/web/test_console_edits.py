@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 from tests.web.test_console_day import button, enter
 
 
+def follow(page, control):
+    """The next page's buttons work only once it has loaded."""
+    with page.expect_navigation():
+        control.click()
+
+
 def save(page, landing):
     button(page, "Save").first.click()
     page.wait_for_url(f"**{landing}")
@@ -15,7 +21,7 @@ def test_a_med_is_added_and_edited_and_its_doses_follow(kade, page):
     page.get_by_label("Name").fill("Lexapro")
     page.get_by_label("Time", exact=True).fill("08:30")
     save(page, "/meds")
-    page.get_by_role("link", name="Edit: Lexapro").click()
+    follow(page, page.get_by_role("link", name="Edit: Lexapro"))
     page.get_by_label("Time", exact=True).fill("09:15")
     button(page, "Add a time").click()
     page.get_by_label("Time", exact=True).last.fill("09:15")
@@ -67,7 +73,7 @@ def test_a_habit_is_added_logged_with_a_note_and_deleted(kade, page):
     assert kade.get("/actions/1")["due_at"] == "2027-01-12T18:30:00-06:00"
     button(page, "Done: Stretch").click()
     expect(page.locator("#habit-1")).to_contain_text("Done today")
-    page.get_by_role("link", name="Stretch").click()
+    follow(page, page.get_by_role("link", name="Stretch"))
     enter(page, "Note", "easier than I thought")
     expect(page.locator("#history")).to_contain_text("easier than I thought")
     button(page, "Delete").click()
@@ -80,7 +86,7 @@ def test_a_vague_todo_is_reworded_promoted_and_given_steps(kade, page):
     enter(page, "Reword: car thing", "Book the car in")
     page.get_by_label("More: Book the car in").click()
     button(page, "Move to Top 3").click()
-    page.locator("#top3").get_by_role("link", name="Book the car in").click()
+    follow(page, page.locator("#top3").get_by_role("link", name="Book the car in"))
     page.get_by_label("Steps").fill("find the number\n\nring them")
     save(page, "/todos")
     button(page, "Done: find the number").click()
@@ -92,12 +98,14 @@ def test_a_note_is_found_corrected_and_forgotten(kade, page):
     kade.post("/notes", note="gate code 4411")
     kade.post("/notes", note="passport in the drawer")
     page.goto("/notes")
-    enter(page, "Search notes", "passport")
+    with page.expect_navigation():
+        enter(page, "Search notes", "passport")
     expect(page.get_by_role("article")).to_have_count(1)
     page.get_by_text("Edit or forget").click()
     page.get_by_label("Text of the note").fill("passport in the safe")
     button(page, "Save").click()
     expect(page.locator("article > p")).to_have_text("passport in the safe")
+    expect(page.get_by_label("Text of the note")).to_be_hidden()
     page.get_by_text("Edit or forget").click()
     page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Forget").click()
@@ -111,7 +119,7 @@ def test_settings_save_and_signing_out_leads_to_the_token_form(kade, page):
     enter(page, "Most todos in Top 3", "2")
     expect(page.locator("#toasts")).to_contain_text("Most todos in Top 3: 2")
     assert kade.get("/preferences")["dose_follow_up_minutes"] == [10, 20, 30]
-    button(page, "Sign out").click()
+    follow(page, button(page, "Sign out"))
     enter(page, "Token", "wrong")
     expect(page.get_by_role("alert")).to_contain_text("isn't a token")
     enter(page, "Token", f" {kade.token} ")

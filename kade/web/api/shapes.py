@@ -43,14 +43,16 @@ class Body(BaseModel):
 
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False, validate_by_name=True)
     shown_as: ClassVar[type[BaseModel] | None] = None
-    """Its read-only fields are let through, so that a row can be fetched, changed and sent back."""
+    """Its read-only fields are let through beside its id, so that a row can be fetched, changed and sent back."""
 
     @model_validator(mode="before")
     @classmethod
     def _writable_fields(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        read_only = cls.shown_as.model_fields.keys() - cls.model_fields.keys() if cls.shown_as else set()
+        shown = cls.shown_as.model_fields.keys() if cls.shown_as else set[str]()
+        sent_back = "id" in data or "id" not in shown
+        read_only = shown - cls.model_fields.keys() if sent_back else set()
         fields = {to_snake(storable(name[:100])): value for name, value in data.items()}
         return {name: value for name, value in fields.items() if name not in read_only}
 

@@ -42,6 +42,7 @@ function showError(source, error) {
   const field = name && source.querySelector(`[name="${name}"]:not(:disabled, [type=checkbox])`);
   const label = field?.closest(".field")?.firstElementChild.firstChild.textContent.trim();
   place.textContent = label ? error.message.replace(`${error.field}:`, `${label}:`) : error.message;
+  if (name === "weekdays_mask") place.textContent = "Pick at least one day.";
   source.dataset.edited = "";
   field?.closest("details")?.setAttribute("open", "");
   field?.focus();

@@ -1,0 +1,36 @@
+import re
+
+from kade.models.choices import ChannelName
+from kade.models.users import Address
+from kade.web.hostview import RunLink
+
+
+def words(response):
+    return " ".join(re.sub(r"<[^>]*>", " ", response.text).split())
+
+
+def test_status_says_what_quiet_holds_and_what_it_lets_through(kade):
+    kade.post("/meds", name="Insulin", times=["08:00"], critical=True)
+    kade.post("/reminders", text="stretch", at="8:30am")
+    kade.post("/quiet", until="9am")
+    shown = words(kade.root.get("/status"))
+    assert "Insulin Dose · today, 8:00am stretch Reminder · today, 8:30am Held by quiet" in shown
+    kade.until("09:00")
+    assert "Held until quiet ended." in words(kade.root.get("/status"))
+
+
+def test_status_names_a_failing_channel_and_does_not_call_its_message_sent(kade):
+    with kade.writing() as scope:
+        scope.add(Address(user_id="me", channel=ChannelName.NTFY, address="secret-topic", error="It is unreachable."))
+    kade.post("/reminders", text="stretch", at="8am")
+    kade.until("08:00")
+    shown = words(kade.root.get("/status"))
+    assert "ntfy It is unreachable. Trouble" in shown
+    assert "waiting to go. Not sent" in shown
+    assert "secret-topic" not in shown
+
+
+def test_only_the_owner_is_shown_the_prefect_runs(kade):
+    kade.host.runs = [RunLink("deliver-due", kade.now, link := "http://127.0.0.1:4200/runs/flow-run/1")]
+    with kade.client(kade.add_user("sam")) as sam:
+        assert [link in client.get("/status").text for client in (kade.root, sam)] == [True, False]
