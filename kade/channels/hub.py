@@ -46,7 +46,7 @@ class Channels:
     def catch_up(self, seconds: float = 20) -> None:
         """Store what was said while Kade was off. Reading that takes longer goes on in the background."""
         deadline = monotonic() + seconds
-        readers = [Thread(target=listener.catch_up, daemon=True) for listener in self._listeners]
+        readers = [Thread(target=listener.catch_up, args=[deadline], daemon=True) for listener in self._listeners]
         for reader in readers:
             reader.start()
         for reader in readers:

@@ -22,6 +22,7 @@ _OVERLAP = timedelta(hours=1)
 _REREAD = 600.0
 """Seconds. An event can be lost on a live connection too, to a second instance for one."""
 _REREAD_AFTER_FAILURE = 20.0
+_TRY_AGAIN = 1.5
 _LONGEST_PAUSE = 60.0
 _PAUSE_AFTER_REFUSAL = 900.0
 
@@ -73,20 +74,28 @@ class Listener:
             return False
         return True
 
-    def catch_up(self) -> bool:
-        """False if someone's history could not be read."""
+    def catch_up(self, deadline: float) -> None:
+        """A machine that has just woken has no network for a few seconds, so this keeps trying."""
+        while wait := self._read_all():
+            if monotonic() + wait > deadline or self._stopping.wait(wait):
+                return
+
+    def _read_all(self) -> float:
+        """0 once everyone's history is read, else the seconds to wait before another try."""
         with self._reading:
             try:
                 with self._database.read() as session:
                     here = select(Address).where(Address.channel == self._chat.name, Address.active)
                     known = list(session.exec(here.order_by(col(Address.read_until))))
-                read = [self._read(address) for address in known if not self._stopping.is_set()]
+                for address in known:
+                    if not self._stopping.is_set():
+                        self._read(address)
             except Exception as error:
                 _log(self._chat, error)
-                return False
-        return all(read)
+                return max(_TRY_AGAIN, (isinstance(error, ChannelError) and error.retry_after) or 0)
+        return 0
 
-    def _read(self, address: Address) -> bool:
+    def _read(self, address: Address) -> None:
         began, since = self._now(), max(address.added_at, address.read_until - _OVERLAP)
         try:
             missed = sorted(self._chat.history(address, since), key=lambda incoming: incoming.sent_at)
@@ -95,12 +104,11 @@ class Listener:
                 raise
             _log(self._chat, error)
             self._report(address.user_id, error.cause)
-            return True
+            return
         for incoming in missed:
             self.store(incoming)
         with transaction.writing(self._database, address.user_id, self._now()) as scope:
             scope.get(Address, address.id).read_until = began
-        return True
 
     def _fill_gaps(self) -> None:
         pause = _REREAD
@@ -109,7 +117,7 @@ class Listener:
             self._gap.clear()
             if self._stopping.is_set():
                 return
-            pause = _REREAD if self.catch_up() else _REREAD_AFTER_FAILURE
+            pause = max(wait, _REREAD_AFTER_FAILURE) if (wait := self._read_all()) else _REREAD
 
     def _listen(self) -> None:
         pause = 0.0

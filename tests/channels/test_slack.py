@@ -153,6 +153,15 @@ def test_kade_still_hears_after_slack_asks_it_to_reconnect(on_slack, slack):
     assert len(on_slack.heard()) == 1
 
 
+def test_history_is_still_read_first_when_the_network_comes_up_a_moment_after_kade(kade, slack):
+    rig = kade(slack, slack_app_token=None)
+    slack.say("cancel feed the meter")
+    slack.fail("conversations.history", Fault.ERROR)
+    rig.channels.start()
+    rig.channels.catch_up()
+    assert [row.text for row in rig.heard()] == ["cancel feed the meter"]
+
+
 def test_a_slow_history_holds_kade_up_only_as_long_as_it_is_given(kade, slack):
     rig = kade(slack, slack_app_token=None)
     slack.say("thanks")
