@@ -111,7 +111,8 @@ def end_leftover(folder: Path) -> None:
         process = psutil.Process(int((folder / _PID).read_text()))
         if _MODULE in process.cmdline() and Path(process.cwd()).samefile(folder):
             process.kill()
-            while process.status() != psutil.STATUS_ZOMBIE:
+            # It holds its port until its last thread has gone.
+            while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
                 sleep(0.01)
 
 

@@ -94,9 +94,16 @@ class Orchestration:
     def _failed(self, error: Exception) -> None:
         status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None
         if self.state != "down" and not self._stopped:
-            cause = "it refused the login; check KADE_PREFECT_AUTH" if status == 401 else status or sanitised(error)
-            log.warning("Prefect is not working (%s). Chat and reminders go on without it.", cause)
+            log.warning("Prefect %s. Chat and reminders go on without it.", _complaint(error, status))
         self.state = "down"
         # A server that is merely slow or away keeps its deployments. Any other may have lost them.
         if not (status == 503 or isinstance(error, httpx.TransportError) or sanitised(error).passing):
             self._link = None
+
+
+def _complaint(error: Exception, status: int | None) -> str:
+    if status == httpx.codes.UNAUTHORIZED:
+        return "refused the login, so check KADE_PREFECT_AUTH"
+    if status == httpx.codes.SERVICE_UNAVAILABLE or isinstance(error, httpx.TransportError):
+        return "is not answering in time"
+    return f"answered with error {status}" if status else f"failed ({sanitised(error)})"

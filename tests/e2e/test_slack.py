@@ -1,7 +1,7 @@
 """The whole path: real Prefect and Whisper, and the real SDKs against local Slack and Anthropic servers."""
 
 import json
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Event, Thread
 from zoneinfo import ZoneInfo
@@ -129,8 +129,7 @@ def test_review_deployment_sends_one_nudge_for_a_slipping_habit(kade, slack, mod
 def test_dose_is_sent_by_its_run_and_its_button_works_in_the_middle_of_a_model_turn(kade, slack, model, dose_time):
     kade.wait_for_run("inbound-dm", "AnsweredByModel")
     prompt = posted(slack, "Lexapro", "Taken")
-    run = kade.wait_for_run("deliver-due", "Delivered")
-    assert datetime.fromisoformat(run["expected_start_time"]) == dose_time
+    kade.wait_for_run("deliver-due", "Delivered", due_at=dose_time.astimezone(UTC).isoformat())
     model.script(thinking := Stall(then=say("Deep breath.")))
     slack.say("ugh, where do I even begin with all of this?")
     assert thinking.reached.wait(PATIENCE)
