@@ -58,11 +58,12 @@ def replies(kade, slack, count):
 
 
 def lateness(label, kade, slack, count, meanwhile=lambda: None):
-    chores, first = [next(CHORES) for _ in range(count)], time.time() + 8 + count / 2
+    chores, first = [next(CHORES) for _ in range(count)], time.time() + 8 + count
     for number, chore in enumerate(chores):
         kade.say(f"remind me in {round(first + 2 * number - time.time())} seconds to {chore}")
     with kade.writing() as scope:
-        due = {row.text: row.due_at.timestamp() for row in scope.all(scope.select(Reminder)) if row.text in chores}
+        due = {row.text: row.due_at or row.open_for for row in scope.all(scope.select(Reminder))}
+    due = {chore: due[chore].timestamp() for chore in chores}
     time.sleep(max(0, first - 2 - time.time()))
     meanwhile()
 
