@@ -21,7 +21,9 @@ def test_status_says_what_quiet_holds_and_what_it_lets_through(kade):
 
 def test_status_names_a_failing_channel_and_does_not_call_its_message_sent(kade):
     with kade.writing() as scope:
-        scope.add(Address(user_id="me", channel=ChannelName.NTFY, address="secret-topic", error="It is unreachable."))
+        since = {"added_at": scope.now, "read_until": scope.now}
+        address = scope.add(Address(user_id="me", channel=ChannelName.NTFY, address="secret-topic", **since))
+        address.error = "It is unreachable."
     kade.post("/reminders", text="stretch", at="8am")
     kade.until("08:00")
     shown = words(kade.root.get("/status"))
