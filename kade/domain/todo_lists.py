@@ -55,9 +55,8 @@ def projects(scope: Scope) -> list[Project]:
 def candidates(scope: Scope, name: str) -> list[Todo]:
     """The unfinished todos worth comparing with a name: all of them, unless there are hundreds."""
     unfinished = scope.select(Todo, UNFINISHED)
-    found = scope.all(unfinished.limit(_CANDIDATES))
-    if len(found) < _CANDIDATES:
-        return found
+    if scope.first(select(Todo.id).where(Todo.user_id == scope.user.id, UNFINISHED).offset(_CANDIDATES)) is None:
+        return scope.all(unfinished)
     if same := [t for t in scope.all(scope.select(Todo, Todo.key == names.key(name))) if t.done_at is None]:
         return same
     stems = [col(Todo.title).icontains(term[:3], autoescape=True) for term in names.terms(name)[:8]]
