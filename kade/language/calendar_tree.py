@@ -7,7 +7,7 @@ from lark import Token, v_args
 
 from kade.language.clock_tree import ClockTree
 from kade.language.length import Length
-from kade.language.phrase import Phrase
+from kade.language.phrase import LAST_DAY, Phrase
 from kade.models.recurrence import Unit
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -54,6 +54,15 @@ class CalendarTree(ClockTree):
 
     def last_daypart(self, word: str) -> Phrase:
         return Phrase(daypart=str(word), days_on=-1)
+
+    def daypart_of(self, word: str, day: Phrase) -> Phrase:
+        return self.daypart(word) + day
+
+    def weekend(self) -> Phrase:
+        return Phrase(weekend=True)
+
+    def last_day(self) -> Phrase:
+        return Phrase(month_day=LAST_DAY)
 
     def today(self) -> Phrase:
         return Phrase(days_on=0)
@@ -124,6 +133,9 @@ class CalendarTree(ClockTree):
         if not length.is_whole_days:
             raise ValueError("hours from a day")
         return day + Phrase(shift=length)
+
+    def shifted_back(self, length: Length, day: Phrase) -> Phrase:
+        return self.shifted(-length, day)
 
     def every_duration(self, length: Length) -> Phrase:
         if months := length.months:

@@ -87,6 +87,18 @@ class ClockTree(Transformer[Token, Any]):
             raise ValueError("a range of hours")
         return _named_hour(hour)._replace(shift=-minutes.shift, loose=minutes.loose)
 
+    def quarter_to(self, hour: str) -> Face:
+        return _face(hour)._replace(shift=-15)
+
+    def minutes_past(self, minutes: str, face: Face) -> Face:
+        return face._replace(shift=self.minutes(minutes).shift, loose=False)
+
+    def minutes_to(self, minutes: str, face: Face) -> Face:
+        return face._replace(shift=-self.minutes(minutes).shift, loose=False)
+
+    def hundred_hours(self, digits: str) -> Phrase:
+        return self.clock(self.run_together(digits)._replace(certain=True, loose=False))
+
     def hundred(self, hour: str) -> Face:
         return _face(hour)._replace(certain=True)
 
@@ -127,7 +139,17 @@ class ClockTree(Transformer[Token, Any]):
         return 2 if "couple" in words else 1 if words[0].isalpha() else float(words[0])
 
     def fraction(self, *words: str) -> float:
-        return int(words[0]) / 4 if words[-1] == "quarters" else 0.5 if words[-1] == "half" else 0.25
+        return (int(words[0]) if words[1:] and words[0].isdecimal() else 1) / (2 if words[-1] == "half" else 4)
+
+    def slashed_fraction(self, text: str) -> float:
+        if text not in ("1/4", "1/2", "3/4"):
+            raise ValueError("more likely a date")
+        return int(text[0]) / int(text[2])
+
+    def tens_and_units(self, first: str, second: str) -> int:
+        if int(first) < 20 or int(first) % 10 ** len(second):
+            raise ValueError("two numbers")
+        return int(first) + int(second)
 
     def unit(self, word: str) -> str:
         return str(word)
@@ -139,8 +161,8 @@ class ClockTree(Transformer[Token, Any]):
         return _length(1, unit)
 
     def and_fraction(self, *parts: float | str) -> Length:
-        [unit] = [part for part in parts if isinstance(part, str)]
-        return _length(sum(part for part in parts if not isinstance(part, str)), unit)
+        [unit] = [part for part in parts if isinstance(part, str) and part.isalpha()]
+        return _length(sum(float(part) for part in parts if part != unit), unit)
 
     def hours_minutes(self, hours: str, minutes: str) -> Length:
         if len(minutes) < 2:

@@ -1,15 +1,16 @@
 """Which dates a phrase can mean. Nonsense raises ValueError."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
 from kade.domain.walltime import Clock
-from kade.language.phrase import Phrase
+from kade.language.phrase import LAST_DAY, Phrase
 from kade.language.places import country_of
 
-DAY_FIELDS = {"days_on", "weekdays", "week", "months_on", "year", "month", "month_day", "slashed", "shift"}
+DAY_FIELDS = {"days_on", "weekdays", "week", "weekend", "months_on", "year", "month", "month_day", "slashed", "shift"}
 
 
 def days_meant(phrase: Phrase, clock: Clock, step: int = 1) -> list[date]:
@@ -40,6 +41,14 @@ def _dates(phrase: Phrase, clock: Clock, step: int) -> list[date]:
     today, said = clock.today, phrase.said & DAY_FIELDS - {"weekdays", "shift"}
     if said == {"days_on"}:
         return [today + timedelta(phrase.days_on or 0)]
+    if said == {"weekend"}:
+        weekend = (today + timedelta(weekday - today.weekday()) for weekday in (5, 6))
+        return [day for day in weekend if day >= today and step > 0]
+    if said & {"month_day", "slashed"} and (phrase.days_on is not None or (phrase.weekdays and "week" in said)):
+        # "Tomorrow, the 13th" and "next Friday the 22nd" say the day twice, and the two must agree.
+        near = range(14) if phrase.days_on is None else [phrase.days_on]
+        dated = _dates(replace(phrase, days_on=None, week=None), clock, step)
+        return [day for day in dated if (day - today).days in near and phrase.week != -1]
     if phrase.weekdays and said <= {"week"}:
         weekday = phrase.weekdays[0]
         if phrase.week == -1:
@@ -63,7 +72,7 @@ def _existing(months: list[date], day: int, today: date, step: int) -> list[date
     days = []
     for month in months:
         with suppress(ValueError):
-            days.append(month.replace(day=day))
+            days.append(month + relativedelta(day=31) if day == LAST_DAY else month.replace(day=day))
     return [each for each in days if (each - today).days * step >= 0]
 
 

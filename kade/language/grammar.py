@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from lark import Lark, LarkError, ParseTree, Token
-from lark.lexer import Lexer
+from lark import LarkError
 
 from kade.language.calendar_tree import CalendarTree
 from kade.language.length import Length
+from kade.language.parsing import may_be, parse, terminal_of
 from kade.language.phrase import Phrase
 from kade.language.words import Word, Words
 
@@ -47,46 +46,14 @@ def _spend(text: str) -> None:
             raise _TooInvolved
 
 
-class _TerminalLexer(Lexer):
-    def __init__(self, _configuration: object) -> None:
-        pass
-
-    def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
-        return (Token(terminal, str(place)) for place, terminal in enumerate(text.split()))
-
-
-class _Meaning(CalendarTree):
-    """Puts the words back in a tree that holds only their places."""
-
-    def __init__(self, keys: list[str]) -> None:
-        super().__init__()
-        self._keys = keys
-
-    def __default_token__(self, token: Token) -> Token:
-        return token.update(value=self._keys[int(token)])
-
-
-@cache
-def _parser() -> Lark:
-    source = files(__package__).joinpath("times.lark").read_text(encoding="utf-8")
-    return Lark(source, start=["phrase", "duration"], lexer=_TerminalLexer)
-
-
-@lru_cache(maxsize=4096)
-def _terminal(key: str) -> str | None:
-    fitting = (each for each in _parser().terminals if re.fullmatch(each.pattern.to_regexp(), key))
-    best = max(fitting, key=lambda each: each.priority, default=None)
-    return best.name if best else None
-
-
 def is_time_word(word: Word) -> bool:
-    return _terminal(word.key) is not None
+    return terminal_of(word.key) is not None
 
 
 def _between(left: Word, right: Word) -> str:
     """Punctuation only counts where it changes the meaning: "8, 12" is not "8 12", and "5-10" is neither."""
     dashed = right.before.strip() in ("-", "–")
-    if dashed and _terminal(left.key) == _terminal(right.key) == "WEEKDAY":
+    if dashed and terminal_of(left.key) == terminal_of(right.key) == "WEEKDAY":
         return " to "
     if not right.key[0].isdecimal():
         return " "
@@ -101,18 +68,9 @@ def _between(left: Word, right: Word) -> str:
 def _parse(text: str, start: str) -> Any:
     if _SLOW_NONSENSE.search(text + " "):
         return None
-    tree = _tree(" ".join(_terminal(key) or "DASH" for key in text.split()), start)
+    tree = parse(text.split(), start)
     try:
-        return tree and _Meaning(text.split()).transform(tree)
-    except LarkError:
-        return None
-
-
-@lru_cache(maxsize=2048)
-def _tree(terminals: str, start: str) -> ParseTree | None:
-    """Parsing is the slow part, and "Friday at 3pm" has the same tree as "Monday at 4am"."""
-    try:
-        return _parser().parse(terminals, start)
+        return tree and CalendarTree().transform(tree)
     except LarkError:
         return None
 
@@ -121,7 +79,7 @@ def _read(words: Words, start: str) -> Any:
     if not 0 < len(words) <= LONGEST_PHRASE or not all(map(is_time_word, words)):
         return None
     text = words[0].key + "".join(_between(left, right) + right.key for left, right in pairwise(words))
-    if _terminal(words[0].key) not in _edges(start, 0) or _terminal(words[-1].key) not in _edges(start, -1):
+    if not may_be(start, words[0].key, words[-1].key):
         return None
     _spend(text)
     return _parse(text, start)
@@ -145,14 +103,3 @@ def phrases_from(words: Words, start: int) -> Iterator[tuple[int, Phrase]]:
     for stop in range(end, start, -1):
         if phrase := phrase_of(words[start:stop]):
             yield stop, phrase
-
-
-@cache
-def _edges(start: str, side: int) -> frozenset[str]:
-    """The terminals that a rule can begin (0) or end (-1) with. Checking them first saves most parses."""
-    found, waiting = set[str](), {start}
-    while waiting:
-        found |= waiting
-        rules = (rule for rule in _parser().rules if rule.origin.name in waiting and rule.expansion)
-        waiting = {rule.expansion[side].name for rule in rules} - found
-    return frozenset(found)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from kade.language.grammar import phrase_of, phrases_from
+from kade.language.grammar import duration_of, phrase_of, phrases_from
 from kade.language.guards import has_time
+from kade.language.patterns import leading
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
 from kade.language.words import Word, Words, bare, is_set_off, vocabulary
+from kade.models.recurrence import Unit
 
 _VERBS = vocabulary("is are was were be its starts begins ends opens closes expires due")
 _DETERMINERS = vocabulary("the my a our your his her their")
@@ -16,6 +18,7 @@ _DESCRIBING = _VERBS | _DETERMINERS | vocabulary("for")
 _QUALIFYING = vocabulary("and or not but until before after than since between from past every some")
 _BINDING = vocabulary("to of about around next last this that her early late at")
 _OPENING = vocabulary("at on in tomorrow today tonight every")
+_HABITUAL = vocabulary("hourly daily nightly weekly biweekly monthly quarterly annual")
 _PLACING = vocabulary("before after during near by")
 _CONTINUING = vocabulary("to about for with at in on that so and re regarding because from")
 
@@ -57,6 +60,10 @@ def _mention(words: Words, at: int, setting: bool) -> Mention | None:
         return None
     if at and is_set_off(word):
         return _saying_when(words, at, setting)
+    if word.key in ("start", "starts") or (
+        previous in _DETERMINERS and word.key in _HABITUAL and words[at + 1 :] and at
+    ):
+        return None  # "Start dinner at 5", "my daily walk".
     if previous in _QUALIFYING:
         return None
     # In "call her at 5" and "stop by at 5", the word before the time binds nothing.
@@ -86,9 +93,17 @@ def _saying_when(words: Words, at: int, setting: bool) -> Mention | None:
         counting = words[at].key[0].isdecimal() and (phrase.loose or phrase.said <= {"month_day", "slashed"})
         if counting or (phrase.loose and (after_for or end < len(words))):
             continue
+        if runs_out(phrase, words[end:]):
+            raise ValueError("an interval that ends")
         if end == len(words) or _carries_on(words[end], phrase):
             return None if phrase.times and _in_a_zone(words, end) else Mention(at, end, phrase, Role.WHEN)
     return None
+
+
+def runs_out(phrase: Phrase, rest: Words) -> bool:
+    """As in "every 5 minutes for an hour"."""
+    lasts = leading("for", rest) and any(duration_of(rest[1:end]) for end in (3, 4))
+    return phrase.unit is Unit.MINUTE and bool(lasts)
 
 
 def _carries_on(word: Word, phrase: Phrase) -> bool:

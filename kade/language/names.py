@@ -1,17 +1,19 @@
 """The name of something that exists, without the words that only point at it."""
 
+from datetime import time
 from typing import NamedTuple, TypedDict
 
-from kade.language.grammar import phrases_from
+from kade.language.grammar import phrase_of, phrases_from
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS, is_plain
-from kade.language.patterns import fits, leading
+from kade.language.patterns import fits, leading, matches
 from kade.language.phrase import readings
-from kade.language.words import Words, bare, vocabulary
+from kade.language.words import Words, bare, split, vocabulary
 from kade.models.choices import Kind
 
 _POINTING = "[the | my | that | this | our | those | these | a]"
 _IT = "[it | that | this | them | em | those | these | one | that one | this one | thing]"
 _ALL = "[them | em | it] (all | both) [of them | of it] | everything"
+_TIMED_REMINDER = f"{_POINTING} (<time> reminder | reminder [set] (at | for) <time>)"
 _NOT_FIRST = ASKING | vocabulary(
     "all everything every another both any anything off by in at up out on to for with from"
 )
@@ -53,9 +55,20 @@ def _is_name(words: Words) -> bool:
     return not (found & (NEGATIONS | DOUBTS | _SUBJECTS) or words[0].key in _NOT_FIRST) and is_plain(words)
 
 
+def times_named(name: str) -> tuple[time, ...]:
+    """The times of day that a name such as "3pm" or "3:30" can mean. Empty for any other name."""
+    phrase = phrase_of(split(name))
+    if phrase and phrase.said == {"times"} and not phrase.loose and len(times := phrase.settled_times()) == 1:
+        return readings(times[0])
+    return ()
+
+
 def target_of(words: Words) -> Target | None:
     if fits(_IT, words):
         return IT
+    for [(_, start, end)] in matches(_TIMED_REMINDER, words, lambda _: 5):
+        if times_named(name := bare(words[start:end])):
+            return Target(name=name, kind=Kind.REMINDER)
     if not _is_name(words) or not (words := words[leading(_POINTING, words) :]):
         return None
     if len(words) == 1 and words[0].is_number:  # The 3 of "snooze 3 hours".

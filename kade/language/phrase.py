@@ -20,6 +20,7 @@ DAYPARTS = {
     "night": range(17, 29),
     "bedtime": range(18, 29),
 }
+LAST_DAY = -1  # As a `month_day`.
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Phrase:
     days_on: int | None = None
     weekdays: tuple[int, ...] | None = None
     week: int | None = None
+    weekend: bool | None = None
     months_on: int | None = None
     year: int | None = None
     month: int | None = None

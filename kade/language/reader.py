@@ -5,7 +5,7 @@ import re
 from kade.domain.walltime import Clock
 from kade.language.grammar import is_time_word, limited_effort, phrase_of
 from kade.language.intents import Done, Intent, Remark, SmallTalk, When
-from kade.language.patterns import leading
+from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.rules import chat, doses, items, meds, memory, preferences, quiet, reminders, supply, todos, views
 from kade.language.when import when_of
@@ -27,6 +27,7 @@ _ASKS = """
     | (can | could | may) i [please] (get | have) | (is it | would it be) possible [for you] to
 """
 _CLOSERS = vocabulary("please thanks kade lol ok haha")
+_TAGS = "thanks ((very | so) much | a lot)"
 _SAYING = vocabulary("say tell text send give write email")
 _COMPLETE = vocabulary("it them done taken skip meds list me that undo yet")
 _QUESTION_MARKS = re.compile("[?？¿❓❔🤔🤷]|:(thinking_face|question|shrug):")
@@ -78,15 +79,22 @@ def _opening(words: Words) -> int:
 
 def _without_closers(words: Words) -> Words:
     """Drops a closing "thanks", but not that of "remind me to say thanks"."""
+    for size in (3, 2):
+        if words[size:] and fits(_TAGS, words[-size:]) and (is_set_off(words[-size]) or _ends_a_time(words[-size - 1])):
+            words = words[:-size]
     while len(words) > 1 and words[-1].key in _CLOSERS:
         before, last = words[-2:]
         quoted = before.key in ("say", "to") or (last.key == "thanks" and any(w.key in _SAYING for w in words[-4:]))
         polite = last.key in ("please", "thanks") and not quoted
-        finished = before.key in _COMPLETE | _CLOSERS or (is_time_word(before) and before.key not in ("to", "a", "the"))
+        finished = before.key in _COMPLETE | _CLOSERS or _ends_a_time(before)
         if not (polite or is_set_off(last) or (finished and last.key in ("thanks", "lol"))):
             break
         words = words[:-1]
     return words
+
+
+def _ends_a_time(word: Word) -> bool:
+    return is_time_word(word) and word.key not in ("to", "a", "the")
 
 
 def read_when(text: str, clock: Clock) -> When | None:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from kade.domain.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant, one_day
 from kade.language.intents import SaidTime, When
-from kade.language.phrase import Phrase, readings
+from kade.language.phrase import LAST_DAY, Phrase, readings
 from kade.models.recurrence import EVERY_DAY, Recurrence, Unit
 
 _SOON = timedelta(hours=3)
@@ -74,7 +74,7 @@ def _pick(said: SaidTime, days: list[date], clock: Clock, late: bool = False) ->
 def recurrence_of(phrase: Phrase, clock: Clock) -> Recurrence:
     """The days of a recurrence, without its times."""
     unit, said = phrase.unit or Unit.DAY, phrase.said
-    if said & {"ahead", "ago", "shift", "week", "months_on", "days_on"} or {"ends", "length"} <= said:
+    if said & {"ahead", "ago", "shift", "week", "weekend", "months_on", "days_on"} or {"ends", "length"} <= said:
         raise ValueError("both once and repeating")
     starts = phrase.starts and replace(phrase.starts, times=None)
     starts_on = one_day(starts, clock) if starts and starts.said else None
@@ -95,7 +95,7 @@ def recurrence_of(phrase: Phrase, clock: Clock) -> Recurrence:
         unit=Unit.DAY if unit is Unit.WEEK and phrase.weekdays and mask == EVERY_DAY else unit,
         every=phrase.every or 1,
         weekdays_mask=mask,
-        month_day=phrase.month_day,
+        month_day=31 if phrase.month_day == LAST_DAY else phrase.month_day,
         nth=phrase.nth,
         starts_on=starts_on,
         ends_on=ends_on,

@@ -12,7 +12,8 @@ from kade.language.spellings import AFTER_DIGITS, LONG_WORDS, NUMBERS, ORDINALS,
 _WORD = re.compile(
     r"""
       https?://\S*[\w/] | www\.\S*[\w/]
-    | \d{4}-\d\d-\d\d | \d{1,2}/\d{1,2}(?:/\d{4}|/\d\d)?(?![\d/])
+    | \d{4}[-/.]\d\d?[-/.]\d\d?(?!\d) | \d\d?[-.]\d\d?[-.]20\d\d(?!\d)
+    | \d{1,2}/\d{1,2}(?:/\d{4}|/\d\d)?(?![\d/])
     | \d{1,2}:\d\d(?::\d\d)?(?!\d)
     | \b2(?:morrow|moro|nite)\b
     | \d+(?:st|nd|rd|th)\b | \d{1,3}(?:,\d{3})+(?!\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+
@@ -52,6 +53,10 @@ def key_of(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).casefold()
     if re.fullmatch(r"[ap] ?\. ?m\.?", plain):
         return plain[0] + "m"
+    if year_first := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", plain):
+        return "-".join(part.zfill(2) for part in year_first.groups())
+    if re.fullmatch(r"\d\d?[-.]\d\d?[-.]\d{4}", plain):
+        return re.sub("[-.]", "/", plain)
     bare = re.sub("['’‘`´, \u0301]", "", plain)
     if bare != plain and bare.endswith(("days", "weeks", "months", "years")):  # "Monday's" is not "Mondays".
         return bare[:-1] + "'s"
@@ -93,6 +98,14 @@ def _compound(first: Word, second: Word) -> str | None:
             return first.key[0] + second.key
         if second.text.lower() == "second" and first.key == "20":
             return "22nd"
+    if (
+        first.text[0].isalpha()
+        and second.text.isalpha()
+        and re.fullmatch("20 [23]0|20[23]0 [1-9]", keys((first, second)))
+    ):
+        return first.key + second.key if first.key == "20" else first.key[:3] + second.key  # "Twenty twenty seven".
+    if first.text.isdecimal() and second.key == "th":
+        return first.key + "th"
     if first.text.isalpha() and second.key == "hundred" and re.fullmatch("[1-9]", first.key):
         return first.key + "00"
     return PAIRS.get((first.key, second.key))

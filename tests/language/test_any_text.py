@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lark import Lark
 
 from kade.domain.walltime import Clock
+from kade.language import grammar
 from kade.language.answers import read_answer
 from kade.language.intents import AddNote, Remind
 from kade.language.reader import LONGEST_MESSAGE, read, read_when
@@ -67,10 +67,10 @@ def test_no_reminder_is_set_in_the_past(phrase, clock):
 @pytest.mark.parametrize("opening", ["remind me", "remind me to go", "add med X"])
 @pytest.mark.parametrize("repeated", ["at {}", "{}am,", "monday {}"])
 def test_a_flood_of_times_does_not_stall(opening, repeated, monkeypatch):
-    parsed, parse = [], Lark.parse
-    monkeypatch.setattr(Lark, "parse", lambda self, text, start: parsed.append(text) or parse(self, text, start))
+    parsed, parse = [], grammar.parse
+    monkeypatch.setattr(grammar, "parse", lambda keys, start: parsed.append(keys) or parse(keys, start))
     read(" ".join([opening, *(repeated.format(n % 12) for n in range(17))]), clock_at())
-    assert sum(len(text.split()) ** 2 for text in parsed) <= 4000
+    assert sum(len(keys) ** 2 for keys in parsed) <= 4000
 
 
 def test_a_message_past_the_limit_is_declined_unread():

@@ -2,7 +2,7 @@
 
 from kade.domain.walltime import Clock
 from kade.language.grammar import phrase_of
-from kade.language.guards import ASKING, NEGATIONS
+from kade.language.guards import ASKING, NEGATIONS, is_background
 from kade.language.intents import AddTodo, Intent, Nag, Remind, When
 from kade.language.length import Length
 from kade.language.lifting import lift
@@ -11,42 +11,61 @@ from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.when import when_of
-from kade.language.words import Word, Words, split
+from kade.language.words import Word, Words, is_set_off, spelled, split
 from kade.models.choices import Bucket
 
 rule = Rulebook[Intent]()
 
-_I_WANT = "(i | we) (need | want | would like) | id like | i wanna | need"
+_I_WANT = "(i | we) ([will] need | want | would like) | id like | ill need | i wanna | need"
+_POLITELY = "[please] [(can | could | would | will) you] [please]"
+_PREAMBLE = """
+    alexa | siri | google | cortana | olly | computer | assistant | please | i said | do me a (favor | favour) [and]
+    | do you think you (can | could) | be able to | (can | could | would | will) you | you (can | could | will | would)
+    | (i (need | want | would like) | id like) [for] you to | (remember | be sure | make sure | dont forget) to
+    | make sure you
+"""
 _REMIND_ME = f"""
-    [(i need | i want | id like) you to | remember to | be sure to | make sure (to | you) | dont forget to]
-        (remind | alert | ping | notify | nudge | poke | bug | reminder) (me | myself | us)
-    | ({_I_WANT}) (to be reminded | reminding) | (can | could) i be reminded | [start] reminding me
+    (remind | alert | ping | notify | nudge | poke | bug | reminder) (me | myself | us) [(with | by) a reminder]
+    | ({_I_WANT}) (to be reminded | reminding) | ((can | could) i be | make sure (im | i am | i get)) reminded
+    | [start] reminding me
 """
 _DONT_FORGET = """
-    (dont | do not) let me forget | [i] (must not | mustnt | cant) forget | (dont | do not) forget | help me remember
+    (dont | do not) let me forget | [i] (must not | mustnt | cant) forget | (dont | do not) forget
+    | help me [to] remember | i (dont | do not) (want to | wanna) forget
     | make sure [that] i (remember | dont forget) | [i] (need to | have to | must | gotta) remember
 """
+_ADD = "(set [up] | setup | create | add | make | schedule | put [in] | place)"
+_A_NEW = "[up] [a | one | another | the | my] [new | quick | calendar | recurring | repeating | one (time | off)]"
 _SET = f"""
     [({_I_WANT}) [you] [to] | can i | lets | help me]
-    [(set [up] | setup | create | add | make | schedule | put [in] | place | get | have) [me] | (give | send) me]
-    [up] [a | one | another | the | my] [new | quick | calendar | recurring | repeating]
+    [{_ADD} [me] | (give | send | text | get) me | (get | have) a] {_A_NEW}
 """
-_REMINDER = "reminder [set] [for me | for myself | to myself | (on | in | to) my (calendar | phone)]"
+_REMINDER = """
+    [alarm [and [a]]] reminder [alert | alarm | notification] [set [up] | needed | sent [to me] | up | in]
+    [for me | for myself | to myself | (on | in | to) my (calendar | phone | list)]
+"""
+_ASKING_AFTERWARDS = f"""
+    [so] {_POLITELY}
+    ((remind | alert | notify | ping) me | ({_ADD} [me] | send me) [a] reminder [for me] | dont let me forget)
+"""
+_TELLING = "((to (remind | alert | notify | tell) | reminding | telling | that reminds) me | to go off)"
 _UNTIL_DONE = "[until (i (do it | do | answer | respond | reply) | [its | it is | im] done)]"
 _NAG = "(keep [on] (nagging | reminding | bugging) | nag)"
+_NOT_FIRST = ASKING | {"again", "not", "and", "or", "off"}
 _NAMES_NOTHING = "[do] [my] (it | that | this | something | stuff | (that | the) thing | meds | reminders | todos)"
 
 
 def _reminder(
-    clock: Clock, body: Words, known: Phrase | None = None, setting: bool = False, nag: bool = False
+    clock: Clock, body: Words, known: Phrase | None = None, setting: bool = False, nag: bool = False, told: bool = False
 ) -> Intent | None:
-    if body and (body[0].key in ASKING or body[0].key in ("again", "not", "and", "or", "off")):
+    body = _without_fillers(body)
+    if body and body[0].key in _NOT_FIRST and not leading("not to", body):
         return None
-    lifted = lift(body, known, setting)
+    lifted = lift(body, known, setting, told)
     phrase, text = lifted.phrase, lifted.text
     as_todo = text and not nag and not fits(_NAMES_NOTHING, split(text))
     if not phrase.said:
-        introduced = leading("to | about | of | that | for | i | we", body) or (body and ":" in body[0].before)
+        introduced = leading("[not] to | about | of | that | for | i | we", body) or (body and ":" in body[0].before)
         return AddTodo(title=text) if introduced and as_todo else None
     too_late = clock.at(clock.today, clock.preferences.default_time) <= clock.now
     if phrase.said == {"days_on"} and phrase.days_on == 0 and too_late:
@@ -57,10 +76,27 @@ def _reminder(
     return Remind(text="" if fits("[do] (it | that | this)", split(text)) else text, when=when, nag=nag)
 
 
+def _without_fillers(body: Words) -> Words:
+    """Drops "um", a "please" before the thing to do, and a closing ", will you?"."""
+    if body[2:] and is_set_off(body[-2]) and fits("(will | would | can | could) you", body[-2:]):
+        body = body[:-2]
+    return tuple(
+        word
+        for at, word in enumerate(body)
+        if word.text not in ("um", "umm", "uh", "uhh", "erm")
+        and not (word.key == "please" and (not at or leading("to | at | for | about | that", body[at + 1 :])))
+    )
+
+
 def _leading_time(lead: Words | None) -> Phrase | None:
-    if lead is None:
+    """The time in the words before a request, which may hold nothing else but a preamble."""
+    lead = lead or ()
+    while size := leading(_PREAMBLE, lead):
+        lead = lead[size:]
+    while size := next((size for size in range(len(lead), 0, -1) if fits(_PREAMBLE, lead[-size:])), 0):
+        lead = lead[:-size]
+    if not lead:
         return None
-    lead = lead[: len(lead) - leading("[please] [you (can | could | will | would)]", lead[::-1])]
     if (phrase := phrase_of(lead[leading("for", lead) :])) and (phrase.ahead or not phrase.loose):
         return phrase
     raise ValueError("not a time")
@@ -89,21 +125,6 @@ def remind(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent 
     return _reminder(clock, body, _leading_time(lead))
 
 
-@rule(f"[<lead>] ({_DONT_FORGET}) <body>")
-def do_not_forget(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
-    return _reminder(clock, body, _leading_time(lead))
-
-
-@rule("[<lead>] (remember | remind | tell me) to <body>", "remind (about | of) <body>", "make sure [that] i <body>")
-def remember_to(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
-    return _reminder(clock, (Word("to", ""), *body), _leading_time(lead))
-
-
-@rule("(remind | tell me | remember) <lead> to <body>")
-def remember_at(clock: Clock, lead: Words, body: Words) -> Intent | None:
-    return remember_to(clock=clock, body=body, lead=lead)
-
-
 @rule(
     f"{_SET} ({_REMINDER} | timer | alarm) (for | in) <duration> [from now] [(to | about | for | that) <body>]",
     f"{_SET} <duration> (reminder | timer) [(to | about | for | that) <body>]",
@@ -114,22 +135,26 @@ def timer(clock: Clock, duration: Length, body: Words = ()) -> Intent | None:
 
 
 @rule(
-    f"[<lead>] {_SET} {_REMINDER} [(to remind | reminding) me] <body>",
+    f"[<lead>] {_SET} {_REMINDER} [{_TELLING}] <body>",
     f"{_SET} <lead> {_REMINDER} [<body>]",
     f"{_SET} (alarm | alert | notification) (to remind | reminding) me <body>",
 )
+@rule(f"(set [up] | create | add | make) {_A_NEW} {_REMINDER} <body>", mood=Mood.QUESTION)
 def set_reminder(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead), setting=True)
 
 
-@rule("(set [up] | create | add | make) [me] [a] (alarm | alert) <body>")
+@rule(
+    "(set [up] | create | add | make) [me] [a] (alarm | alert | notification) <body>",
+    "(send | give) me a (alert | notification | heads up | nudge | ping) <body>",
+)
 def set_alarm(clock: Clock, body: Words) -> Intent | None:
     """Kade cannot wake anyone, so only an alarm with a purpose is a reminder."""
     intent = _reminder(clock, body, setting=True) if any(word.key == "to" for word in body) else None
-    return intent if isinstance(intent, Remind) and intent.text else None
+    return intent if isinstance(intent, Remind) and intent.text and (intent.when.times or not intent.when.day) else None
 
 
-@rule(f"{_SET} {_REMINDER} <lead> (to remind | reminding) me <body>")
+@rule(f"{_SET} {_REMINDER} <lead> {_TELLING} <body>")
 def set_reminder_to_remind(clock: Clock, lead: Words, body: Words) -> Intent | None:
     return set_reminder(clock, body, lead)
 
@@ -139,11 +164,61 @@ def set_named_reminder(project: str, when: When) -> Remind | None:
     return None if len(when.times) > 1 and not when.repeat else Remind(text=project, when=when)
 
 
-@rule("<body> [so] [please | can you] (remind me [about it | of it] | set a reminder) [<lead>]", mood=Mood.QUESTION)
+@rule(f"[<lead>] ({_DONT_FORGET}) <body>")
+def do_not_forget(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
+    return _reminder(clock, body, _leading_time(lead))
+
+
+@rule(
+    "[<lead>] (remember | remind | tell me | let me know) to <body>",
+    "remind (about | of) <body>",
+    "make sure [that] i <body>",
+)
+def remember_to(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
+    return _reminder(clock, (Word("to", ""), *body), _leading_time(lead))
+
+
+@rule("remind that <body>")
+def remind_that(clock: Clock, body: Words) -> Intent | None:
+    return _reminder(clock, (Word("that", ""), *body))
+
+
+@rule("(remind | tell me | let me know | remember) <lead> (to | that i (need | have) to) <body>")
+def remember_at(clock: Clock, lead: Words, body: Words) -> Intent | None:
+    return remember_to(clock=clock, body=body, lead=lead)
+
+
+@rule(f"{_ADD} <body> (to | in | on) (my | the) reminders [<lead>]")
+def add_to_reminders(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
+    return _reminder(clock, (Word("to", ""), *body), _leading_time(lead))
+
+
+@rule(
+    f"<body> {_ASKING_AFTERWARDS} [(about | of | for) (it | that)] [<lead>]",
+    mood=Mood.QUESTION,
+)
 def remind_afterwards(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
     """As in "call mom, remind me at 5" and "dentist tomorrow at 3, remind me"."""
     told = body[-1].after.strip() or leading("i (have | need to) | there is", body)
     if not told or any(word.key in NEGATIONS | {"did", "can", "took", "skip", "done"} for word in body):
         return None
-    intent = _reminder(clock, (Word("that", ""), *body), _leading_time(lead))
+    if lead and body[1:] and body[-1].key == "later":
+        body = body[:-1]
+    intent = _reminder(clock, (Word("that", ""), *body), _leading_time(lead), told=True)
     return intent if isinstance(intent, Remind) and intent.text else None
+
+
+@rule(f"<lead> {_ASKING_AFTERWARDS} <body>", mood=Mood.QUESTION)
+def remind_with_background(clock: Clock, lead: Words, body: Words) -> Remind | None:
+    """As in "we are out of milk, remind me to shop at 5". The background is kept, since "it" may point there."""
+    if not (lead[-1].after.strip() and is_background(lead)):
+        return None
+    intent = _reminder(clock, body, setting=True)
+    if not (isinstance(intent, Remind) and intent.text):
+        return None
+    scene = lift((Word("that", ""), *lead)).phrase
+    if scene.said and not (intent.when.times and (intent.when.day or scene.said == {"times"})):
+        if scene.days_on != 0 or scene.times or not intent.when.times:
+            return None  # The background's day may be the reminder's too.
+        intent = _reminder(clock, body, scene, setting=True)
+    return intent.but(text=f"{intent.text} ({spelled(lead)})") if isinstance(intent, Remind) else None
