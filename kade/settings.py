@@ -75,7 +75,7 @@ class Settings(BaseSettings):
     kade_whisper_engine: Literal["faster-whisper", "openai-whisper"] = about(
         "faster-whisper, or openai-whisper with the `whisper` extra", "faster-whisper"
     )
-    kade_whisper_model: str = about("A Whisper size, or a folder of weights", "base")
+    kade_whisper_model: str = about("A Whisper size, or a folder of weights", "small")
 
     # Channels
     kade_channel_order: str = about("Doses go to the first of these that is set up", "slack,discord,ntfy")

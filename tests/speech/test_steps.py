@@ -18,6 +18,7 @@ from kade.steps import inbound, voice
 from tests import voices
 from tests.e2e.harness import eventually
 from tests.servers.loopback import Loopback
+from tests.servers.slack import SlackServer
 from tests.world import World
 
 DENTIST = "Remind me to call the dentist tomorrow."
@@ -151,3 +152,16 @@ def test_stray_audio_is_swept_but_a_waiting_memo_never_is(world):
     assert len(left_after(minutes=1)) == 3
     assert left_after(hours=2) == {waiting, unheard}
     assert left_after(days=8) == {waiting}
+
+
+def test_a_recording_that_slack_will_not_give_gets_the_cause_without_retries(transcriber, tmp_path):
+    (tmp_path / "home").mkdir()
+    with SlackServer() as slack:
+        world = World(**{name.lower(): value for name, value in slack.env.items()} | {"slack_bot_token": "xoxb-old"})
+        world.runtime.transcriber = transcriber
+        url = slack.say_audio(b"sound")["files"][0]["url_private_download"]
+        with world.writing() as scope:
+            memo = inbox.receive(scope, ChannelName.SLACK, "1", kind=InboundKind.VOICE, audio=url).id
+        reply = handle(world, memo)
+    assert "page" in reply and "No changes" in reply
+    assert audio_files(world) == []
