@@ -32,12 +32,14 @@ def create_app(runtime: Runtime, host: HostView) -> FastAPI:
         title="Kade",
         version=version("kade"),
         openapi_url=None,  # The console serves the schema and its page, behind the sign-in.
+        strict_content_type=False,  # The CSRF token does that job.
         responses={"4XX": {"model": errors.Failure, "description": "Nothing was changed"}},
     )
     app.state.site = Site(runtime, host, Pulse(runtime.database, host))
     app.add_middleware(Guard, settings=runtime.settings)
     errors.install(app)
     app.get("/health", tags=["Service"])(health)
+    app.head("/health", include_in_schema=False)(health)
     for subject in API:
         app.include_router(subject.router)
     routes.install(app)

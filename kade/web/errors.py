@@ -1,6 +1,7 @@
 """Every failure leaves in one shape: `ok: false`, `error`, `field`."""
 
 import logging
+import re
 from typing import Literal
 
 from fastapi import FastAPI, Request
@@ -15,6 +16,8 @@ from kade.web.console.rendering import bare_page
 
 log = logging.getLogger(__name__)
 _STATUS = {Reason.INVALID: 400, Reason.VAGUE: 400, Reason.NOT_FOUND: 404}
+_UNION_MEMBER = re.compile(r"^[A-Z][a-z]+$|^constrained-|\[")
+_UNPARSED = "The body is not UTF-8, is nested too deeply, or holds a number that is too long."
 
 
 class Failure(BaseModel):
@@ -40,6 +43,20 @@ def _answer(
     )
 
 
+def _fault_in(error: RequestValidationError) -> tuple[str, str | None]:
+    """The cause and the field. Where a field can take two forms, the one that got further is reported."""
+    faults = error.errors()
+    fault = max((one for one in faults if one["loc"][:2] == faults[0]["loc"][:2]), key=lambda one: len(one["loc"]))
+    if fault["type"] == "json_invalid":
+        return f"The body is not valid JSON, at character {fault['loc'][1]}: {fault['ctx']['error']}.", None
+    cause = fault["msg"].removeprefix("Value error, ")
+    if field := ".".join(str(part) for part in fault["loc"][1:] if not _UNION_MEMBER.search(str(part)))[:200]:
+        return f"{field}: {cause}.", field
+    if fault["type"] == "value_error":
+        return f"That can't work: {cause}.", None
+    return "The body must be a JSON object, sent with Content-Type: application/json.", None
+
+
 def install(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(request: Request, refusal: Refusal) -> Response:
@@ -51,18 +68,13 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:
-        fault = error.errors()[0]
-        cause = fault["msg"].removeprefix("Value error, ")
-        field = "" if fault["type"] == "json_invalid" else ".".join(map(str, fault["loc"][1:]))[:200]
-        if field:
-            return _answer(request, 400, f"{field}: {cause}.", field)
-        if fault["type"] == "value_error":
-            return _answer(request, 400, f"That can't work: {cause}.")
-        return _answer(request, 400, "The body must be a JSON object, sent with Content-Type: application/json.")
+        return _answer(request, 400, *_fault_in(error), Reason.INVALID)
 
     @app.exception_handler(HTTPException)
     async def turned_away(request: Request, error: HTTPException) -> Response:
-        response = _answer(request, error.status_code, error.detail)
+        # FastAPI reports whatever the JSON parser could not cope with in one vague phrase.
+        unparsed = isinstance(error.__cause__, RecursionError | ValueError)
+        response = _answer(request, error.status_code, _UNPARSED if unparsed else error.detail)
         response.headers.update(error.headers or {})
         return response
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, BinaryIO, cast
 from uuid import uuid4
 
 from fastapi import APIRouter, Header, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 from pydantic.alias_generators import to_camel
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
@@ -17,7 +17,8 @@ from kade.models.messages import Inbound, Said, Steering
 from kade.speech.errors import BadAudio
 from kade.steps import voice
 from kade.web.access import Caller, Me, SignedIn
-from kade.web.api.shapes import Body, ChangeView, receipts
+from kade.web.api.bodies import Body, also
+from kade.web.api.shapes import ChangeView, receipts
 
 router = APIRouter(tags=["Chat"])
 _STILL_WORKING = "I have your message and I'm still working on it. The reply will be in your messages."
@@ -33,13 +34,20 @@ Name = Annotated[str | None, Field(max_length=200)]
 
 class Earlier(BaseModel):
     role: str = Field(max_length=20)
-    content: str = Field(max_length=inbox.MAX_TEXT)
+    content: str = Field(max_length=inbox.MAX_TEXT, description="Text, or Messages API blocks, whose text is used")
+
+    @field_validator("content", mode="before", json_schema_input_type=str | list[dict[str, Any]])
+    @classmethod
+    def _text_of_blocks(cls, content: object) -> object:
+        if isinstance(content, list) and all(isinstance(block, dict) for block in content):
+            return "\n".join(block["text"] for block in content if isinstance(block.get("text"), str))
+        return content
 
 
 class Run(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
 
-    context: str | None = Field(default=None, description=f"The message, up to {inbox.MAX_TEXT:,} characters")
+    context: str | None = also("context", "message", "text", title="The message")
     user_id: Name = None
     history: list[Earlier] | None = Field(default=None, max_length=200)
     mode_hint: Name = Field(default=None, description="`general`, `planning`, `reminders`, or any tone")
@@ -87,8 +95,11 @@ async def reply_to(caller: Caller, inbound: Inbound, wait: float, response: Resp
 
 
 @router.post("/run")
-async def run(body: Run, caller: SignedIn, response: Response, wait: Wait = 120, idempotency_key: Key = None) -> Reply:
+async def run(
+    caller: SignedIn, response: Response, body: Run | None = None, wait: Wait = 120, idempotency_key: Key = None
+) -> Reply:
     """Say something to Kade. The message is stored before anything is done about it."""
+    body = body or Run()
     caller.require(body.user_id or caller.user_id)
     settings = caller.site.runtime.settings
     steering = Steering(

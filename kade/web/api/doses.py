@@ -16,7 +16,8 @@ from kade.models.meds import Dose, Med
 from kade.models.recurrence import Day
 from kade.models.schedule import ScheduleKind
 from kade.web.access import Me
-from kade.web.api.shapes import Body, Page, View, also, spelled
+from kade.web.api.bodies import Body, also, spelled
+from kade.web.api.shapes import Page, View
 from kade.web.api.times import Moment, moment, past
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Doses"])

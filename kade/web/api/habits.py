@@ -13,7 +13,8 @@ from kade.models.choices import Progress
 from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Day, Recurrence, Unit
 from kade.models.reminders import Habit, HabitEntry
 from kade.web.access import Me
-from kade.web.api.shapes import Body, Done, OneOrMore, Page, View, also, spelled
+from kade.web.api.bodies import LooseBody, OneOrMore, also, spelled
+from kade.web.api.shapes import Done, Page, View
 from kade.web.api.times import Moment, TimeOfDay, cadence, moment
 
 router = APIRouter(prefix="/users/{user_id}/actions", tags=["Habits"])
@@ -22,7 +23,7 @@ AnyProgress = Annotated[
     spelled(
         **dict.fromkeys(("complete", "completed", "finished", "success"), "done"),
         **dict.fromkeys(("inprogress", "started", "partly"), "partial"),
-        skip="skipped",
+        **dict.fromkeys(("skip", "missed", "notdone", "failed"), "skipped"),
     ),
 ]
 
@@ -59,15 +60,17 @@ class HabitView(View):
         )
 
 
-class HabitEdit(Body):
+class HabitEdit(LooseBody):
     """Only what is sent changes. `interval_minutes` goes before `cadence`, which is daily by default."""
 
     shown_as = HabitView
 
     title: str | None = None
     details: str | None = also("details", "description")
-    cadence: str | None = Field(default=None, max_length=200, examples=["daily", "weekdays at 9am", "weekly"])
-    interval_minutes: int | None = Field(default=None, ge=1, le=10_080)
+    cadence: str | None = also(
+        "cadence", "frequency", "repeat", max_length=200, examples=["daily", "weekdays at 9am", "weekly"]
+    )
+    interval_minutes: int | None = Field(default=None, ge=0, le=10_080, description="0 or null for none")
     times: Annotated[list[TimeOfDay], OneOrMore] | None = also("times", "time", "at", max_length=24)
     snoozed_until: Moment | None = None
 
@@ -76,7 +79,7 @@ class NewHabit(HabitEdit):
     title: str
 
 
-class NewEntry(Body):
+class NewEntry(LooseBody):
     status: AnyProgress = Progress.DONE
     note: str | None = None
     day: Day | None = Field(default=None, description="Else the day of the open nudge, or today")
@@ -116,7 +119,7 @@ def list_actions(me: Me, page: Page) -> list[HabitView]:
 def add_action(me: Me, body: NewHabit) -> HabitView:
     with me.writing() as scope:
         habit = habits.add(scope, body.title, _repeat(scope, Recurrence(), body), body.details or "")
-        return HabitView.of(scope, habit).saved(scope)
+        return HabitView.of(scope, habit).saved(scope, body)
 
 
 @router.get("/{action_id}")
@@ -134,7 +137,7 @@ def edit_action(me: Me, action_id: int, body: HabitEdit) -> HabitView:
         habits.update(scope, habit, title=body.title, details=details, repeat=_repeat(scope, habit.repeat, body))
         if body.snoozed_until:
             habits.snooze(scope, habit, moment(scope, body.snoozed_until, "snoozed_until"))
-        return HabitView.of(scope, habit).saved(scope)
+        return HabitView.of(scope, habit).saved(scope, body)
 
 
 @router.delete("/{action_id}")
@@ -157,4 +160,4 @@ def list_progress(me: Me, action_id: int, page: Page) -> list[EntryView]:
 def log_progress(me: Me, action_id: int, body: NewEntry) -> EntryView:
     with me.writing() as scope:
         entry = habits.log(scope, habits.get(scope, action_id), body.status, body.note or "", body.day)
-        return EntryView.showing(scope, entry).saved(scope)
+        return EntryView.showing(scope, entry).saved(scope, body)

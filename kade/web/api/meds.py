@@ -13,7 +13,8 @@ from kade.models.meds import Med
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask
 from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
 from kade.web.access import Me
-from kade.web.api.shapes import Body, OneOrMore, Page, View, also
+from kade.web.api.bodies import Body, OneOrMore, also
+from kade.web.api.shapes import Page, View
 from kade.web.api.times import Moment, TimeOfDay, moment
 
 router = APIRouter(prefix="/users/{user_id}/meds", tags=["Meds"])
@@ -37,8 +38,8 @@ class TimeOfDose(Body):
 
 class _Fields(Body):
     name: str | None = None
-    amount: str | None = also("amount", "dose", "dosage")
-    notes: str | None = None
+    amount: str | None = also("amount", "dose", "dosage", coerce_numbers_to_str=True)
+    notes: str | None = also("notes", "instructions")
     times: Annotated[list[TimeOfDose], OneOrMore] | None = also("times", "time", max_length=24)
     weekdays_mask: WeekdaysMask | None = None
     every: int | None = Field(default=None, description="Every so many of `unit`")
@@ -122,7 +123,7 @@ def _spec(scope: Scope, old: MedSpec, body: MedEdit) -> MedSpec:
     if body.times:
         plan |= {"every_hours": body.every_hours, "first_at": None}
     elif body.sent("first_at"):
-        plan["first_at"] = body.first_at and moment(scope, body.first_at, "first_at")
+        plan["first_at"] = moment(scope, body.first_at, "first_at") if body.first_at else None
     repeat = old.schedule.repeat.but(**_changes(body, Recurrence()))
     if bool(repeat.days_on) != bool(repeat.days_off):
         raise Refusal(Reason.INVALID, "A cycle needs both its days on and its days off.", "days_on")

@@ -13,7 +13,7 @@ from kade.models.choices import MessageKind
 from kade.models.journal import Change
 from kade.models.messages import Message
 from kade.web.access import Me
-from kade.web.api.shapes import MAX_ID, ChangeView, Done, Page, local
+from kade.web.api.shapes import MAX_ID, ChangeView, Done, Limit, Page, local
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Messages and changes"])
 
@@ -43,7 +43,7 @@ class MessageView(BaseModel):
 @router.get("/messages")
 async def list_messages(
     me: Me,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
     before: Annotated[int | None, Query(ge=0, le=MAX_ID, description="The page before this id")] = None,
     after: Annotated[int | None, Query(ge=0, le=MAX_ID, description="The page after this id")] = None,
     wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for one, if there is none yet")] = 0,
@@ -55,7 +55,8 @@ async def list_messages(
             query = scope.select(
                 Message, Message.id > (after or 0), Message.id < (MAX_ID if before is None else before)
             )
-            rows = scope.all(query.order_by(col(Message.id).desc() if after is None else col(Message.id)).limit(limit))
+            order = col(Message.id).desc() if after is None else col(Message.id)
+            rows = scope.all(query.order_by(order).limit(limit or None))
             return [MessageView.of(scope, row) for row in sorted(rows, key=lambda row: row.id)]
 
     return await me.site.pulse.watch(look, bool, wait)

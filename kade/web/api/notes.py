@@ -11,8 +11,9 @@ from kade.domain import habits, memory, notes
 from kade.domain.scope import Scope
 from kade.models.notes import Note
 from kade.web.access import Me
+from kade.web.api.bodies import LooseBody
 from kade.web.api.habits import HabitView
-from kade.web.api.shapes import MAX_ID, Body, Done, Paging, View
+from kade.web.api.shapes import Done, Limit, Offset, Paging, View
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Notes"])
 _REMEMBERED = 100
@@ -29,10 +30,10 @@ class NoteView(View):
         return cls.showing(scope, row, note=row.text, metadata=row.details)
 
 
-class NoteEdit(Body):
+class NoteEdit(LooseBody):
     shown_as = NoteView
 
-    note: str = Field(validation_alias=AliasChoices("note", "text"))
+    note: str = Field(validation_alias=AliasChoices("note", "text", "content"))
 
 
 class NewNote(NoteEdit):
@@ -57,12 +58,12 @@ def list_notes(
     me: Me,
     request: Request,
     response: Response,
-    limit: Annotated[int, Query(ge=0, le=MAX_ID, description="0 for all")] = 10,
-    offset: Annotated[int, Query(ge=0, le=MAX_ID)] = 0,
+    limit: Limit = 10,
+    offset: Offset = 0,
     q: Annotated[str, Query(max_length=500, description="Words to search for")] = "",
 ) -> list[NoteView]:
     """Newest first."""
-    page = Paging(request, response, limit or MAX_ID, offset)
+    page = Paging(request, response, limit, offset)
     with me.reading() as scope:
         if q.strip():
             rows = page.slice(notes.search(scope, q, offset + page.limit + 1))
@@ -74,7 +75,7 @@ def list_notes(
 @router.post("/notes", status_code=201)
 def add_note(me: Me, body: NewNote) -> NoteView:
     with me.writing() as scope:
-        return NoteView.of(scope, notes.add(scope, body.note, body.metadata)).saved(scope)
+        return NoteView.of(scope, notes.add(scope, body.note, body.metadata)).saved(scope, body)
 
 
 @router.get("/notes/{note_id}")
@@ -89,7 +90,7 @@ def correct_note(me: Me, note_id: int, body: NoteEdit) -> NoteView:
     """Its metadata stays as it is."""
     with me.writing() as scope:
         notes.correct(scope, row := scope.get(Note, note_id), body.note)
-        return NoteView.of(scope, row).saved(scope)
+        return NoteView.of(scope, row).saved(scope, body)
 
 
 @router.delete("/notes/{note_id}")

@@ -11,7 +11,8 @@ from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.preferences import Preferences
 from kade.web.access import Me
-from kade.web.api.shapes import Body, View, also
+from kade.web.api.bodies import Body, also
+from kade.web.api.shapes import View
 from kade.web.api.times import Moment, moment
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Quiet and preferences"])

@@ -14,7 +14,8 @@ from kade.domain.scope import Scope
 from kade.models.recurrence import Recurrence
 from kade.models.reminders import Reminder
 from kade.web.access import Me
-from kade.web.api.shapes import Body, Page, View, also, spelled
+from kade.web.api.bodies import Body, also, spelled
+from kade.web.api.shapes import Page, View
 from kade.web.api.times import Moment, cadence, moment, when
 
 router = APIRouter(prefix="/users/{user_id}/reminders", tags=["Reminders"])
@@ -51,7 +52,12 @@ class ReminderView(View):
     @classmethod
     def of(cls, scope: Scope, row: Reminder) -> Self:
         schedule = row.repeat and describe.recurrence(scope.clock, row.repeat)
-        return cls.showing(scope, row, status=_status(row), schedule=schedule)
+        view = cls.showing(scope, row, status=_status(row), schedule=schedule)
+        if row.snoozed_until and row.prompted_at is None:
+            # An occurrence that was brought forward is stored as a snooze of it.
+            unsent = {"status": Status.UPCOMING, "due_at": view.snoozed_until, "open_for": None, "snoozed_until": None}
+            return view.model_copy(update=unsent)
+        return view
 
 
 class _Fields(Body):
@@ -76,7 +82,9 @@ class ReminderEdit(_Fields):
 
 def _timing(scope: Scope, body: _Fields) -> tuple[datetime | None, Recurrence | None]:
     said = when(scope, body.due_at, "due_at") if body.due_at else None
-    repeat = cadence(scope, body.repeat, "repeat") if isinstance(body.repeat, str) else body.repeat
+    repeat = body.repeat or None
+    if isinstance(repeat, str):
+        repeat = cadence(scope, repeat, "repeat")
     return (said.at, repeat or said.repeat) if said else (None, repeat)
 
 
@@ -122,6 +130,8 @@ def edit_reminder(me: Me, reminder_id: int, body: ReminderEdit) -> ReminderView:
             reminders.answer(scope, row, done=body.status is Status.DONE)
         elif body.snoozed_until:
             reminders.snooze(scope, row, moment(scope, body.snoozed_until, "snoozed_until"))
+        elif body.status not in (None, was.status, ReminderView.of(scope, row).status):
+            raise Refusal(Reason.INVALID, f"To make it {body.status}, send a due_at or snoozed_until.", "status")
         return ReminderView.of(scope, row).saved(scope)
 
 

@@ -17,11 +17,12 @@ _YEARS = range(1990, 2201)
 Moment = Annotated[
     str,
     Field(
-        min_length=1,
         max_length=200,
         description="ISO 8601 (the user's zone if it has no offset), or words such as `tomorrow at 9`",
     ),
 ]
+_MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)T00:00[:.0]*(?:Z|\+00:00)")
+"""How JavaScript writes a plain date. As an instant it would be the day before, west of Greenwich."""
 _CLOCK = re.compile(r"(\d\d?)(?:[:.]?(\d\d))?(?::\d\d)? ?(?:([ap])\.?m?\.?)?")
 
 
@@ -80,6 +81,8 @@ def past(scope: Scope, text: str, field: str) -> datetime:
 def day(scope: Scope, text: str, field: str) -> date:
     if text.lower() == "today":
         return scope.clock.today
+    if midnight := _MIDNIGHT.fullmatch(text):
+        text = midnight[1]
     found = when(scope, text, field)
     return found.day or scope.clock.local(found.at).date()
 

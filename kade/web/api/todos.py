@@ -13,7 +13,8 @@ from kade.domain.scope import Scope
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Step, Todo
 from kade.web.access import Me
-from kade.web.api.shapes import Body, Done, Page, View, also, spelled
+from kade.web.api.bodies import Body, LooseBody, also, spelled
+from kade.web.api.shapes import Done, Page, View
 from kade.web.api.times import Moment, day, moment
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Tasks"])
@@ -41,7 +42,7 @@ class TodoView(View):
         return cls.showing(scope, todo, project=project.name if project else None)
 
 
-class TodoEdit(Body):
+class TodoEdit(LooseBody):
     """Only what is sent changes. Null clears `due_on` or `project`."""
 
     shown_as = TodoView
@@ -50,7 +51,7 @@ class TodoEdit(Body):
     bucket: AnyBucket | None = None
     clarity: AnyClarity | None = None
     status: AnyStatus | None = None
-    due_on: Moment | None = also("due_on", "due_date", "due", "due_at")
+    due_on: Moment | None = also("due_on", "due_date", "due", "due_at", "deadline")
     project: str | None = Field(default=None, description="A name. The project is made if it is new")
     project_id: int | None = None
     steps: list[str | Step] | None = Field(default=None, max_length=todos.MAX_STEPS)
@@ -70,12 +71,12 @@ class ProjectView(View):
     name: str
 
 
-class NewProject(Body):
+class NewProject(LooseBody):
     name: str = Field(validation_alias=AliasChoices("name", "title"))
 
 
 def _fields(scope: Scope, body: TodoEdit) -> dict[str, Any]:
-    clearable = {"due_on": body.due_on and day(scope, body.due_on, "due_on"), "project": body.project}
+    clearable = {"due_on": day(scope, body.due_on, "due_on") if body.due_on else None, "project": body.project}
     sent = {name: value for name, value in clearable.items() if name in body.model_fields_set}
     if body.project_id is not None:
         sent["project"] = scope.get(Project, body.project_id).name
@@ -124,7 +125,7 @@ def add_task(me: Me, body: NewTodo) -> TodoView:
     with me.writing() as scope:
         todo = todos.add(scope, **_fields(scope, body))
         _set_progress(scope, todo, body)
-        return TodoView.of(scope, todo).saved(scope)
+        return TodoView.of(scope, todo).saved(scope, body)
 
 
 @router.post("/tasks/fresh-start")
@@ -149,7 +150,7 @@ def edit_task(me: Me, task_id: int, body: TodoEdit) -> TodoView:
         todo = scope.get(Todo, task_id)
         todos.update(scope, todo, **_fields(scope, body))
         _set_progress(scope, todo, body)
-        return TodoView.of(scope, todo).saved(scope)
+        return TodoView.of(scope, todo).saved(scope, body)
 
 
 @router.delete("/tasks/{task_id}")
@@ -164,18 +165,23 @@ def tick_step(me: Me, task_id: int, index: int, body: Tick) -> TodoView:
     """Steps count from 0."""
     with me.writing() as scope:
         todos.tick_step(scope, todo := scope.get(Todo, task_id), index, body.done)
-        return TodoView.of(scope, todo).saved(scope)
+        return TodoView.of(scope, todo).saved(scope, body)
 
 
 @router.get("/projects")
 def list_projects(me: Me, page: Page) -> list[ProjectView]:
     with me.reading() as scope:
-        return [ProjectView(id=row.id, name=row.name) for row in page.slice(todo_lists.projects(scope))]
+        return [ProjectView.showing(scope, row) for row in page.slice(todo_lists.projects(scope))]
+
+
+@router.get("/projects/{project_id}")
+def get_project(me: Me, project_id: int) -> ProjectView:
+    with me.reading() as scope:
+        return ProjectView.showing(scope, scope.get(Project, project_id))
 
 
 @router.post("/projects", status_code=201)
 def add_project(me: Me, body: NewProject) -> ProjectView:
     """One of that name already there is returned as it is."""
     with me.writing() as scope:
-        project = todos.add_project(scope, body.name)
-        return ProjectView(id=project.id, name=project.name).saved(scope)
+        return ProjectView.showing(scope, todos.add_project(scope, body.name)).saved(scope, body)

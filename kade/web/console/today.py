@@ -17,7 +17,8 @@ from kade.models.meds import Dose, Med
 from kade.models.reminders import Habit, Reminder
 from kade.web.access import SignedIn
 from kade.web.api import chat
-from kade.web.api.shapes import Body, Done
+from kade.web.api.bodies import Body
+from kade.web.api.shapes import Done
 from kade.web.console.rendering import page
 
 router = APIRouter()
