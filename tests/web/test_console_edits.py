@@ -115,6 +115,9 @@ def test_a_note_is_found_corrected_and_forgotten(kade, page):
 
 def test_settings_save_and_signing_out_leads_to_the_token_form(kade, page):
     page.goto("/settings")
+    assert page.locator("#preferences [name]").count() == len(kade.get("/preferences"))
+    for group in ("Todos and reminders", "Doses"):
+        page.get_by_role("heading", name=group).click()
     page.get_by_label("Dose follow-ups").fill("10, 20 30")
     enter(page, "Most todos in Top 3", "2")
     expect(page.locator("#toasts")).to_contain_text("Most todos in Top 3: 2")
