@@ -192,6 +192,8 @@ def data_folder() -> Path:
 
 def load_settings(home: Path | None = None) -> Settings:
     home = home or data_folder()
+    if home.is_file():
+        raise SettingsError(f"{home} is a file, and KADE_HOME names a folder.")
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     overridden = from_environment()
     return checked(home, {name: value for name, value in _saved(home / ".env").items() if name not in overridden})

@@ -1,30 +1,31 @@
 """`kade backup`, `kade restore` and `kade export`."""
 
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kade.cli.failure import Failure
 
+if TYPE_CHECKING:
+    from kade.settings import Settings
+
 
 def backup(
-    to: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default, Kade's own folder.")] = None,
+    to: Annotated[str | None, typer.Argument(help="A new file, or a folder. By default, Kade's own folder.")] = None,
 ) -> None:
     """Save the whole database as one file. Kade can keep running."""
     from kade.domain.walltime import utcnow
     from kade.models import snapshots
     from kade.models.database import Database
-    from kade.settings import load_settings
     from kade.steps import backups
 
-    settings, now = load_settings(), utcnow()
+    settings, now = _settings_with_data("back up"), utcnow()
     with closing(Database(settings.database_url)) as database:
-        if not backups.in_use(database):
-            raise Failure(f"There is nothing to back up: Kade has no data yet for {settings.kade_home}.")
         if to is None:
             file = backups.take(settings, database, backups.Occasion.MANUAL, now)
         else:
@@ -62,19 +63,18 @@ def restore(
 
 
 def export(
-    to: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default it is printed.")] = None,
+    to: Annotated[str | None, typer.Argument(help="A new file, or a folder. By default it is printed.")] = None,
     user: Annotated[str | None, typer.Option(help="Only this user's data.")] = None,
 ) -> None:
     """Write everything as JSON, without tokens or channel addresses."""
-    from kade.settings import load_settings
     from kade.steps.export import as_json
     from kade.steps.runtime import open_runtime
 
-    runtime = open_runtime(load_settings())
+    runtime = open_runtime(_settings_with_data("export"))
     if user is not None:
         with runtime.reading(user.strip().lower()) as scope:
             user = scope.user.id
-    if to is None:
+    if to is None or to == "-":
         sys.stdout.buffer.writelines(as_json(runtime, user))
         return
     file = _new_file(to, f"kade-{runtime.now():%Y%m%dT%H%M%S}Z.json")
@@ -87,9 +87,23 @@ def export(
     typer.echo(file)
 
 
-def _new_file(to: Path, name: str) -> Path:
-    to = to.expanduser()
-    file = to / name if to.is_dir() else to
+def _settings_with_data(verb: str) -> "Settings":
+    """Otherwise a mistyped folder would give an empty copy that looks like success."""
+    from kade.models.database import Database
+    from kade.settings import load_settings
+    from kade.steps import backups
+
+    settings = load_settings()
+    with closing(Database(settings.database_url)) as database:
+        if not backups.in_use(database):
+            raise Failure(f"There is nothing to {verb}: Kade has no data yet for {settings.kade_home}.")
+    return settings
+
+
+def _new_file(to: str, name: str) -> Path:
+    """`to` is text because a Path drops the last slash, which says that a folder is meant."""
+    path = Path(to).expanduser()
+    file = path / name if path.is_dir() or to.endswith(("/", os.sep)) else path
     if file.exists():
         raise Failure(f"{file} exists already. Choose another name.")
     if not file.parent.is_dir():

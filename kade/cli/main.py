@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable
+from importlib import metadata
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -28,28 +30,33 @@ app = typer.Typer(
     help="Kade keeps your todos, medication, habits and notes, and nudges you at the right moment.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
-app.command()(up)
-app.command()(say)
-app.command()(chat)
-app.command()(replay)
-app.command("eval")(evaluate)
-app.command()(review)
-app.command()(transcribe)
-app.command()(backup)
-app.command()(restore)
-app.command()(export)
-app.command()(token)
-app.command()(setup)
-app.command()(doctor)
-app.add_typer(users_app, name="user")
-app.add_typer(service_app, name="service")
+_COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Every day": [up, say, chat],
+    "Setting up": [setup, doctor, token],
+    "Your data": [backup, restore, export],
+    "Trying things out": [replay, review, transcribe],
+}
+for panel, commands in _COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.command("eval", rich_help_panel="Trying things out")(evaluate)
+app.add_typer(users_app, name="user", rich_help_panel="Setting up")
+app.add_typer(service_app, name="service", rich_help_panel="Setting up")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"kade {metadata.version('kade')}")
+        raise typer.Exit
 
 
 @app.callback()
 def _options(
     home: Annotated[Path | None, typer.Option(help="The data folder, in place of KADE_HOME.")] = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     if home:
         os.environ["KADE_HOME"] = str(home.expanduser().resolve())

@@ -178,3 +178,17 @@ def test_data_stays_in_a_folder_whose_name_looks_like_an_address(kade, tmp_path)
     kade("--home", home, "token")
     kade("restore", kade("backup").stdout.strip())
     assert (list(home.parent.iterdir()), (home / "kade.db").exists()) == ([home], True)
+
+
+def test_a_folder_with_no_data_gives_no_empty_export(kade):
+    assert "nothing to export" in kade("export", status=1).output
+
+
+def test_a_missing_folder_never_becomes_the_name_of_the_file(kade, runtime, tmp_path):
+    for command in ("backup", "export"):
+        assert "There is no folder" in kade(command, f"{tmp_path}/usb/", status=1).output
+    assert not (tmp_path / "usb").exists()
+
+
+def test_a_dash_prints_the_export(kade, runtime):
+    assert json.loads(kade("export", "-").stdout)["users"][0]["id"] == "me"
