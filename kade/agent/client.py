@@ -86,7 +86,8 @@ class ModelClient:
     def _write_down(self, request: Request) -> None:
         """A file of its own, because Prefect stores what is logged."""
         entry = {"at": self._now().isoformat(), "system": request.system, "messages": request.messages}
-        with (self._settings.kade_home / "prompts.log").open("a", encoding="utf-8") as file:
+        (log := self._settings.kade_home / "prompts.log").touch(0o600)
+        with log.open("a", encoding="utf-8") as file:
             file.write(json.dumps(entry, ensure_ascii=False) + "\n")
 
 

@@ -124,3 +124,4 @@ def test_prompts_are_written_down_only_on_request(server, wanted):
     data_folder().mkdir()
     Chat(server, log_prompts=wanted).ask(RAMBLE, say("Hm."))
     assert [RAMBLE in file.read_text(encoding="utf-8") for file in data_folder().glob("*.log")] == [True] * wanted
+    assert all(file.stat().st_mode & 0o077 == 0 for file in data_folder().glob("*.log"))
