@@ -8,13 +8,13 @@ from kade.conversation.turn import Ask, Turn, handles, numbered, option
 from kade.domain import doses, habits, names, subjects, today
 from kade.domain.subjects import Answerable
 from kade.language.intents import Cancel, Done, Intent, Skip, Snooze, Took
-from kade.models.choices import DoseStatus, Kind, Progress, Verb
+from kade.models.choices import Kind, Progress, Verb
 from kade.models.meds import Dose, Med
 from kade.models.messages import Subject
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
-_COMPETES = timedelta(hours=4)
+_COMPETES = timedelta(hours=24)
 """Anything raised longer ago than this is no rival to an open dose for a bare answer."""
 
 
@@ -89,14 +89,12 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> list[Answerable]:
     if turn.inbound.reply_to and (rows := [r for r in finding.replied_to(turn) if isinstance(r, Answerable)]):
         return rows
     raised = [(at, row) for at, row in subjects.still_open(scope) if intent.kind in (None, subjects.kind_of(row))]
-    open_doses = [row for _, row in raised if isinstance(row, Dose)]
+    open_doses = doses.at_hand(scope, [row for _, row in raised if isinstance(row, Dose)])
     others = [(at, row) for at, row in raised if not isinstance(row, Dose)]
     if not open_doses and intent.kind is None:
         # A dose that has just lapsed is no longer open, but is what the user was last told about.
-        lapsed = dosing.just_lapsed(scope)
-        open_doses = [
-            dose for dose in lapsed if not others or (dose.sent_at or dose.due_at) + _COMPETES / 2 > others[0][0]
-        ]
+        lasts = timedelta(minutes=scope.preferences.missed_after_minutes)
+        open_doses = [d for d in doses.lapsed(scope) if not others or (d.sent_at or d.due_at) + lasts > others[0][0]]
     rivals = [row for at, row in others if scope.now - at < _COMPETES]
     if open_doses and (rivals or len({dose.due_at for dose in open_doses}) > 1):
         options = dosing.dose_options(turn, intent, open_doses)
@@ -118,9 +116,9 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> list[Answerable]:
 def _guess(turn: Turn, intent: Done | Skip | Snooze, touched: list[Answerable], put_off: Sequence[Answerable]) -> Ask:
     """Nothing is plainly waiting, so the likeliest thing is offered."""
     scope = turn.scope
-    taken = [row for row in touched if isinstance(row, Dose) and row.status is DoseStatus.TAKEN]
+    taken = dosing.taken_last([row for row in touched if isinstance(row, Dose)])
     if taken and isinstance(intent, Done):
-        return dosing.same_or_another(turn, Took(), taken[0])
+        return dosing.same_or_another(turn, Took(), taken)
     likely = [row for row in touched if _unfinished(row)] or put_off
     current = likely[0] if likely else today.next_thing(scope, today.rollup(scope))
     if isinstance(intent, Done) and isinstance(current, Todo) and (step := todo_edits.open_step(current)):

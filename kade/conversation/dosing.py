@@ -1,33 +1,37 @@
-"""Reports of doses taken or put off, and questions about the log."""
+"""Reports of doses taken or put off."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
-from kade.conversation import finding, phrases
+from kade.conversation import finding, phrases, said_times
 from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, numbered, option
 from kade.domain import describe, dose_fit, doses, meds, subjects
 from kade.domain.dose_fit import Fit
 from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
-from kade.language.intents import About, DidITake, Skip, Snooze, Took
-from kade.models.choices import DoseStatus, Kind, Verb
+from kade.language.intents import About, Skip, Snooze, Took
+from kade.models.choices import DoseStatus, Verb
 from kade.models.meds import Dose, Med
 from kade.models.schedule import ScheduleKind
 from kade.models.users import Option
 
 _SAME = ("the same dose", "same", "same one", "no")
 _ANOTHER = ("another", "an extra dose", "extra", "a second dose", "a new one")
+_DAY_WORDS: dict[int, tuple[str, ...]] = {-1: ("yesterday", "yesterday's", "last night"), 0: ("today", "today's")}
 _JUST_NOW = timedelta(hours=1)
 
 
 def dose_options(turn: Turn, intent: About, rows: Sequence[Dose]) -> list[Option]:
     """One for each due time, since doses due together are answered together."""
-    options = []
+    clock, options = turn.scope.clock, []
     for due_at in sorted({dose.due_at for dose in rows}):
         together = [dose for dose in rows if dose.due_at == due_at]
-        name = describe.listed(describe.dose(turn.scope.clock, dose) for dose in together)
-        parts = dose_fit.parts_of_day(turn.scope.clock.local(due_at).hour)
-        ways = [name, describe.hour(turn.scope.clock, due_at), *parts, *(d.label for d in together if d.label)]
+        name = describe.listed(describe.dose(clock, dose) for dose in together)
+        name += ", still to come" if due_at > clock.now else ""
+        parts = dose_fit.parts_of_day(clock.local(due_at).hour)
+        days = _DAY_WORDS.get((clock.day_of(due_at) - clock.today).days, ())
+        days += ("tonight",) if "today" in days and "night" in parts else ()
+        ways = [name, describe.hour(clock, due_at), *parts, *days, *(d.label for d in together if d.label)]
         options.append(option(ways, finding.aimed(intent, *together)))
     return options
 
@@ -38,19 +42,29 @@ def which_doses(turn: Turn, intent: About, rows: Sequence[Dose]) -> Ask:
     return Ask(numbered(phrases.WHICH_DOSE, options), *options, both, medical=True)
 
 
-def same_or_another(turn: Turn, intent: Took, logged: Dose, others: Sequence[Dose] = ()) -> Ask:
-    scope = turn.scope
-    facts = {"dose": describe.dose(scope.clock, logged), "standing": doses.standing(scope, logged)}
-    retimed = [finding.aimed(intent, logged)] if intent.past and not intent.past.end else []
-    another = finding.aimed(intent.but(another=True), scope.get(Med, logged.med_id))
+def same_or_another(turn: Turn, intent: Took, logged: Sequence[Dose], others: Sequence[Dose] = ()) -> Ask:
+    """Several are `logged` when they were taken together."""
+    scope, first = turn.scope, logged[0]
+    names = describe.listed(describe.dose(scope.clock, dose) for dose in logged)
+    facts = {"doses": f"{names} {'are' if logged[1:] else 'is'}", "standing": doses.standing(scope, first)}
+    retimed = [finding.aimed(intent, *logged)] if intent.past and not intent.past.end else []
+    another = intent.but(another=True)
+    if not logged[1:]:
+        another = finding.aimed(another, scope.get(Med, first.med_id))
     options = [option(_SAME, *retimed), *dose_options(turn, intent, others), option(_ANOTHER, another)]
     text = numbered(phrases.ALSO_LOGGED.format(**facts), options) if others else phrases.SAME_OR_ANOTHER.format(**facts)
     return Ask(text, *options, medical=True)
 
 
-def just_lapsed(scope: Scope) -> list[Dose]:
-    recent = doses.between(scope, scope.now - timedelta(hours=6), scope.now)
-    return [dose for dose in recent if dose.status in (DoseStatus.MISSED, DoseStatus.NOT_REMINDED)]
+def taken_last(rows: Sequence[Dose]) -> list[Dose]:
+    latest = max((dose.taken_at for dose in rows if dose.taken_at), default=None)
+    return [dose for dose in rows if latest and dose.taken_at == latest]
+
+
+def meds_in_use(scope: Scope) -> list[Med]:
+    """The active ones, and any stopped since a dose of the last day."""
+    recent = {dose.med_id for dose in doses.between(scope, scope.now - timedelta(days=1), scope.now)}
+    return [med for med in meds.every(scope) if med.active or med.id in recent]
 
 
 def _fit(scope: Scope, med: Med, intent: Took | Skip) -> Fit:
@@ -68,13 +82,9 @@ def _take(scope: Scope, dose: Dose, intent: Took) -> None:
 @handles
 def took(turn: Turn, intent: Took) -> None:
     scope = turn.scope
-    named: list[Med | Dose]
-    if intent.name or intent.ids:
-        named = finding.find(turn, intent, Med, Dose)
-    elif intent.another:
-        named = [*_last_taken(turn, intent)]
-    else:
-        named = [*_unnamed(turn, intent)]
+    named: list[Med | Dose] = finding.find(turn, intent, Med, Dose) if intent.name or intent.ids else []
+    intent = said_times.placed(scope, intent, [row.id if isinstance(row, Med) else row.med_id for row in named])
+    named = named or [*(_last_taken if intent.another else _unnamed)(turn, intent)]
     for index, row in enumerate(named):
         try:
             if isinstance(row, Dose):
@@ -101,7 +111,10 @@ def _took_med(turn: Turn, med: Med, intent: Took) -> None:
     elif med.schedule.kind is ScheduleKind.AS_NEEDED and not _repeats(scope, fit, intent):
         doses.take_extra(scope, med, at, intent.amount)
     elif fit.logged:
-        raise same_or_another(turn, intent, fit.logged, fit.options)
+        raise same_or_another(turn, intent, [fit.logged], fit.options)
+    elif not fit.options:
+        yes = option(("yes", "log it", *_ANOTHER), finding.aimed(intent.but(another=True), med))
+        raise Ask(phrases.OFF_SCHEDULE.format(name=med.name), yes, option("no"), medical=True)
     else:
         extra = option((_ANOTHER[1], *_ANOTHER), finding.aimed(intent.but(another=True), med))
         options = [*dose_options(turn, intent, fit.options), extra]
@@ -117,7 +130,7 @@ def _repeats(scope: Scope, fit: Fit, intent: Took) -> bool:
 
 def _last_taken(turn: Turn, intent: Took) -> list[Med]:
     scope = turn.scope
-    times = [(doses.last_taken(scope, med.id), med) for med in meds.active(scope)]
+    times = [(doses.last_taken(scope, med.id), med) for med in meds_in_use(scope)]
     latest = max((at for at, _ in times if at), default=None)
     if not times:
         raise Unread(Reply(phrases.NO_MEDS))
@@ -132,19 +145,19 @@ def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     scope = turn.scope
     replied = [row for row in finding.replied_to(turn) if isinstance(row, Dose)]
     if replied and all(dose.taken_at for dose in replied):
-        raise same_or_another(turn, intent, replied[0])
+        raise same_or_another(turn, intent, taken_last(replied))
     awaiting = dose_fit.labelled(scope, doses.awaiting(scope), intent.label)
     if intent.past:
         awaiting = []
-    rows = [dose for dose in replied if not dose.taken_at] or awaiting
+    rows = doses.at_hand(scope, [dose for dose in replied if not dose.taken_at] or awaiting)
     if not rows:
-        active = meds.active(scope)
+        active = meds_in_use(scope)
         if len(active) < 2:
             return active or _no_meds()
         fits = [_fit(scope, med, intent) for med in active]
-        logged = max((fit.logged for fit in fits if fit.logged), key=lambda d: d.taken_at or d.due_at, default=None)
+        logged = taken_last([fit.logged for fit in fits if fit.logged])
         rows = [fit.sure for fit in fits if fit.sure]
-        if logged and (not rows or (not intent.past and scope.now - (logged.taken_at or scope.now) < _JUST_NOW)):
+        if logged and (not rows or (not intent.past and scope.now - (logged[0].taken_at or scope.now) < _JUST_NOW)):
             raise same_or_another(turn, intent, logged, rows)
         if not rows:
             raise finding.which(turn, intent, active)
@@ -160,6 +173,8 @@ def _no_meds() -> list[Med]:
 def put_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> None:
     """Skip or snooze a med's open dose, else the one still to come today, else one that lapsed today."""
     scope = turn.scope
+    if isinstance(intent, Skip):
+        intent = said_times.placed(scope, intent, [med.id] if med else [])
     verb, until = (Verb.SNOOZE, intent.until) if isinstance(intent, Snooze) else (Verb.SKIP, None)
     past, label = (intent.past, intent.label) if isinstance(intent, Skip) else (None, "")
     start, end = (past.start, past.end) if past and past.end else scope.clock.span_of(scope.clock.today)
@@ -182,27 +197,3 @@ def put_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> None:
         raise which_doses(turn, intent, rows)
     for dose in rows:
         subjects.answer(scope, dose, verb, until)
-
-
-@handles
-def did_i_take(turn: Turn, intent: DidITake) -> Reply:
-    scope = turn.scope
-    asked = finding.find(turn, intent.but(kind=Kind.MED), Med) if intent.name or intent.ids else meds.active(scope)
-    if not asked:
-        raise Unread(Reply(phrases.NO_MEDS))
-    start, end = scope.clock.span_of(scope.clock.today)
-    if intent.past:
-        start, end = intent.past.start, intent.past.end or intent.past.start + 2 * _JUST_NOW
-        start -= timedelta(0) if intent.past.end else 2 * _JUST_NOW
-    awaiting, lines, shown = doses.awaiting(scope), [], []
-    for med in asked:
-        carried = [dose for dose in awaiting if dose.med_id == med.id and dose.due_at < start and not intent.past]
-        rows = dose_fit.labelled(scope, carried + doses.between(scope, start, end, med), intent.label)
-        lines += [f"{describe.dose(scope.clock, dose)}: {doses.standing(scope, dose)}" for dose in rows]
-        if not any(dose.taken_at for dose in rows):
-            last = doses.last_taken(scope, med.id)
-            lines.append(
-                f"{med.name}: " + (f"last taken {describe.moment(scope.clock, last)}" if last else "none logged")
-            )
-        shown += [dose for dose in rows if dose in awaiting]
-    return Reply("\n".join(["From the log:", *(f"• {line}" for line in lines)]), about=shown, medical=True)

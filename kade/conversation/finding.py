@@ -11,7 +11,8 @@ from kade.conversation import phrases
 from kade.conversation.turn import Ask, Reply, Turn, Unread, numbered, option
 from kade.domain import describe, habits, meds, names, notes, reminders, subjects, todo_lists
 from kade.domain.scope import Scope
-from kade.language.intents import About, AddTodo, Done
+from kade.language.intents import About, AddTodo, Done, Rename
+from kade.language.names import times_named
 from kade.models.choices import Kind
 from kade.models.journal import Change
 from kade.models.meds import Dose, Med
@@ -91,7 +92,10 @@ def _is_its_title(turn: Turn, row: Named) -> bool:
 def which(turn: Turn, intent: About, rows: Sequence[Named], also: Sequence[About] = ()) -> Ask:
     options = [option(label(turn.scope, row), aimed(intent, row), *also) for row in rows[:_MOST_OFFERED]]
     medical = any(isinstance(row, Med | Dose) for row in rows)
-    return Ask(numbered(phrases.WHICH, options), *options, medical=medical)
+    text = numbered(phrases.WHICH, options)
+    if len(rows) <= _MOST_OFFERED and not isinstance(intent, Rename):
+        options.append(option(("both", "all"), *(aimed(intent, row) for row in rows), *also))
+    return Ask(text, *options, medical=medical)
 
 
 def _not_found(turn: Turn, name: str, *, about_meds: bool) -> Unread:
@@ -101,6 +105,9 @@ def _not_found(turn: Turn, name: str, *, about_meds: bool) -> Unread:
 
 
 def _fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
+    if list(tables) == [Reminder] and (times := times_named(name)):
+        due = ((row, row.snoozed_until or row.due_at or row.open_for) for row in reminders.live(scope))
+        return _only([row for row, at in due if scope.clock.local(at).time() in times], tables)
     pool: list[Named] = []
     pool += todo_lists.candidates(scope, name) if Todo in tables else []
     pool += reminders.live(scope) if Reminder in tables else []
@@ -123,10 +130,10 @@ def replied_to(turn: Turn) -> list[Named]:
     if turn.inbound.reply_to is None:
         return []
     rows = [subjects.row_of(turn.scope, one) for one in subjects.of_message(turn.scope, turn.inbound.reply_to)]
-    return [named for row in rows if row for named in (_changed(turn.scope, row) if isinstance(row, Change) else [row])]
+    return [named for row in rows if row for named in (changed(turn.scope, row) if isinstance(row, Change) else [row])]
 
 
-def _changed(scope: Scope, change: Change) -> list[Named]:
+def changed(scope: Scope, change: Change) -> list[Named]:
     tables: dict[str, type[Named]] = {t.__name__.lower(): t for t in (Todo, Med, Dose, Reminder, Habit, Note)}
     rows = (scope.find(tables[edit.table], int(edit.row_id)) for edit in change.edits if edit.table in tables)
     return [row for row in rows if row]
@@ -140,7 +147,7 @@ def last_change(scope: Scope) -> Change | None:
 
 def last_changed(scope: Scope) -> list[Named]:
     change = last_change(scope)
-    return _changed(scope, change) if change else []
+    return changed(scope, change) if change else []
 
 
 def last_touched(scope: Scope) -> list[Named]:
@@ -148,7 +155,7 @@ def last_touched(scope: Scope) -> list[Named]:
     change, raised = last_change(scope), subjects.still_open(scope)
     if raised and scope.now - raised[0][0] < _FRESH_IN_MIND and (change is None or raised[0][0] > change.at):
         return [row for at, row in raised if at == raised[0][0]]
-    return _changed(scope, change) if change else []
+    return changed(scope, change) if change else []
 
 
 def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:

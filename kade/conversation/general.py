@@ -49,10 +49,6 @@ _VIEWS: dict[View, Callable[[Scope], str]] = {
 }
 
 
-class MoveMeds(intents.Intent):
-    """Put the meds on the user's present zone."""
-
-
 def _editable(turn: Turn, intent: intents.About) -> list[Todo | Reminder | Habit | Med | Note]:
     """A note is only ever meant when the user says "note"."""
     if intent.kind is Kind.NOTE:
@@ -150,14 +146,14 @@ def ask_about_meds(scope: Scope) -> Reply | None:
         then = f", then another {describe.duration(shift.then - shift.moving)} after that" if shift.then else ""
         lines.append(f"• {shift.med.name}: on home time {stays}; moved {moves}, {effect}{then}")
     options = [
-        option(("move them", "move", "move the meds", "local time", "local", "switch"), MoveMeds()),
+        option(("move them", "move", "move the meds", "local time", "local", "switch"), intents.MoveMeds()),
         option(("keep them", "keep", "home time", "keep them on home time", "home", "stay", "no")),
     ]
     return Reply("\n".join([*lines, phrases.MOVE_MEDS.format(home=scope.user.med_timezone)]), options, medical=True)
 
 
 @handles
-def move_meds(turn: Turn, intent: MoveMeds) -> None:
+def move_meds(turn: Turn, intent: intents.MoveMeds) -> None:
     travel.move_meds(turn.scope)
 
 
@@ -204,4 +200,9 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     if change and any((edit.after or {}).get("taken_at") for edit in change.edits) and not doses.awaiting(scope):
         text = phrases.UNDO_THAT.format(receipt=change.receipt.partition("\n")[0])
         return Reply(text, [option("yes", intents.Undo()), option("no")], medical=True)
+    # A thumbs-up for "ok" or "yes" would pass for a logged dose.
+    prompted = [dose for dose in doses.awaiting(scope) if dose.prompt_at <= scope.now]
+    if intent.remark is intents.Remark.OK and prompted:
+        names = describe.listed(describe.dose(scope.clock, dose) for dose in prompted)
+        return Reply(phrases.STILL_OPEN.format(doses=names), about=prompted, medical=True)
     return Reply(phrases.REMARKS[intent.remark])

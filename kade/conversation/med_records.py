@@ -1,24 +1,53 @@
-"""Stock, refills and adherence."""
+"""The log, stock, refills and adherence."""
 
 from datetime import timedelta
 
-from kade.conversation import finding, phrases
-from kade.conversation.turn import Reply, Turn, handles
-from kade.domain import meds, stock, views
+from kade.conversation import dosing, finding, phrases
+from kade.conversation.turn import Reply, Turn, Unread, handles
+from kade.domain import describe, dose_fit, doses, meds, stock, views
 from kade.language.intents import (
     About,
     Adherence,
+    DidITake,
     Refilled,
     Stock,
 )
+from kade.models.choices import Kind
 from kade.models.meds import Med
 
 _REPORT_DAYS = 30
+_AROUND = timedelta(hours=2)
 
 
 class StockAfterRefill(About):
     had: float
     count: float = 0
+
+
+@handles
+def did_i_take(turn: Turn, intent: DidITake) -> Reply:
+    scope, past = turn.scope, intent.past
+    named = intent.name or intent.ids
+    asked = finding.find(turn, intent.but(kind=Kind.MED), Med) if named else dosing.meds_in_use(scope)
+    if not asked:
+        raise Unread(Reply(phrases.NO_MEDS))
+    start, end = scope.clock.span_of(scope.clock.today)
+    if past:
+        start, end = (
+            (past.start, past.end) if past.end else ((past.earlier or past.start) - _AROUND, past.start + _AROUND)
+        )
+    awaiting, lines, shown = doses.awaiting(scope), [], []
+    unanswered = [] if past else doses.lapsed(scope, dose_fit.LAST_NIGHT) + awaiting
+    for med in asked:
+        carried = [dose for dose in unanswered if dose.med_id == med.id and dose.due_at < start]
+        rows = dose_fit.labelled(scope, carried + doses.between(scope, start, end, med), intent.label)
+        lines += [f"{describe.dose(scope.clock, dose)}: {doses.standing(scope, dose)}" for dose in rows]
+        if not any(dose.taken_at for dose in rows) and (last := doses.last_taken(scope, med.id)):
+            lines.append(f"{med.name}: last taken {describe.moment(scope.clock, last)}")
+        elif not rows:
+            lines.append(f"{med.name}: none logged")
+        shown += [dose for dose in rows if dose in awaiting]
+    return Reply("\n".join(["From the log:", *(f"• {line}" for line in lines)]), about=shown, medical=True)
 
 
 @handles

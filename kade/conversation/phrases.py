@@ -31,7 +31,7 @@ UNDO_THAT = "My log says: {receipt}. Undo that?"
 CANCEL_ALL = "Cancel {count}?"
 STILL_ASKING = "I need a little more than that: {choices}?"
 
-PROMOTE_IT = "Put it on Today?"
+PROMOTE_IT = "Move it up to {bucket}?"
 MAKE_ROOM = "{full} Which one goes back to your list?"
 STARTER_STEPS = (
     "Get out whatever you need for it (two minutes)",
@@ -56,12 +56,16 @@ ONLY_TIME = "That is {name}'s only time. Deactivate it?"
 HOW_MANY = "How many {name} did you get? Without a number I can't warn you before you run out again."
 COUNT_LATER = "I haven't stored the count. Tell me how many are left once it is saved."
 SKIPPED_INSTEAD = "{dose} is logged: {standing}. Change that to skipped?"
+WHICH_HOUR = "Was that at {first} or {second}?"
 WHICH_DOSE = "Which dose was that?"
 NO_DOSE_DUE = "No dose is due right now. Which was it?"
-SAME_OR_ANOTHER = "{dose} is already logged: {standing}. Is this the same dose, or another?"
-ALSO_LOGGED = "{dose} is already logged: {standing}. Which is this?"
+OFF_SCHEDULE = "No {name} dose is scheduled around then. Log it as an extra dose?"
+STILL_OPEN = "Okay. Still not logged: {doses}. Say “took it” or “skip” when you know."
+SAME_OR_ANOTHER = "{doses} already logged: {standing}. Is this the same dose, or another?"
+ALSO_LOGGED = "{doses} already logged: {standing}. Which is this?"
 NO_DOSE_TO = "No {name} dose is waiting, so there is nothing to {verb}."
 MOVE_MEDS = "Move your meds to local time, or keep them on home time ({home})? Until you say, no dose moves."
+HELD = "Quiet holds that until {end}, unless you say “I'm back”."
 NOT_QUIET = "I wasn't being quiet, but welcome back."
 
 NO_NOTE = "I have no note about that."
@@ -71,7 +75,7 @@ REMARKS = {
     Remark.HELLO: "Hi! What's on your mind? Say “help” for ideas.",
     Remark.THANKS: "Any time. 💛",
     Remark.OK: "👍",
-    Remark.NOT_YET: "No rush. I've changed nothing; tell me when it's done.",
+    Remark.NOT_YET: "No rush. I've changed nothing; keep me posted.",
     Remark.NEVER_MIND: "Consider it dropped. If you meant my last change, say “undo”.",
 }
 

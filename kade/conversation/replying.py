@@ -5,12 +5,12 @@ from datetime import datetime
 
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.conversation import dosing, general, med_adding, phrases, understanding
+from kade.conversation import finding, general, med_adding, phrases, todo_edits, understanding
 from kade.conversation.turn import Ask, Reply, Turn, Unread, option
-from kade.domain import describe, doses, journal, meds, names, outbox, subjects, today, todo_lists, todos
+from kade.domain import describe, doses, journal, meds, names, outbox, quiet, subjects, today, todo_lists, todos
 from kade.domain.errors import Reason, Refusal
 from kade.domain.transaction import attempt
-from kade.language.intents import FreshStart
+from kade.language.intents import FreshStart, Rename
 from kade.models.choices import Bucket, Clarity, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
 from kade.models.users import Question
@@ -68,9 +68,9 @@ def _concerns_a_med(turn: Turn) -> bool:
 
 def kept(turn: Turn, why: str) -> Reply:
     """Keep a message that nothing could read, whole, as a vague todo."""
-    scope = turn.scope
+    scope, clarify = turn.scope, None
     try:
-        todos.add(scope, turn.inbound.text, clarity=Clarity.VAGUE)
+        clarify = todo_edits.clarifying(todos.add(scope, turn.inbound.text, clarity=Clarity.VAGUE))
         lines = [phrases.KEPT.format(why=why), phrases.CLARIFY]
     except Refusal as refusal:
         lines = [phrases.KEPT_BEFORE.format(why=why) if refusal.reason is Reason.DUPLICATE else refusal.message]
@@ -78,7 +78,8 @@ def kept(turn: Turn, why: str) -> Reply:
     logged = any(edit.table == "dose" for change in journal.of_turn(scope) for edit in change.edits)
     if (awaiting or named) and not logged:
         lines.insert(1, phrases.NO_DOSE_LOGGED)
-    return Reply(" ".join(lines), about=awaiting or (dosing.just_lapsed(scope) if named else []), medical=named)
+    about = awaiting or (doses.lapsed(scope) if named else [])
+    return Reply(" ".join(lines), incomplete=None if about or named else clarify, about=about, medical=named)
 
 
 def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None) -> None:
@@ -89,7 +90,7 @@ def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None)
     reply = _with_question(turn, reply, changes, may_offer=not pressed and "?" not in (model_said or ""))
     heard = inbound.kind is InboundKind.VOICE and inbound.text and inbound.audio is None
     lines = [phrases.HEARD.format(text=describe.shortened(inbound.text, _QUOTED)) if heard else "", model_said or ""]
-    lines += [*(change.receipt for change in changes), reply.text]
+    lines += [*(change.receipt for change in changes), _held_by_quiet(turn, changes), reply.text]
     if model_said is not None and all(change.proposal for change in changes):
         lines.append(phrases.NO_CHANGES)
     elif not (changes or reply.text):
@@ -98,13 +99,25 @@ def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None)
         scope.user.question = Question(
             asked_at=now, options=tuple(reply.options), incomplete=reply.incomplete.dump() if reply.incomplete else None
         )
-    elif not pressed:
+    elif not pressed and understanding.has_seen(turn, scope.user.question):
         scope.user.question = None
     medical = reply.medical or any(c.proposal or any(e.table in ("med", "dose") for e in c.edits) for c in changes)
     about = [*(change for change in changes if change.edits), *reply.about]
     text = "\n".join(filter(None, lines))
     outbox.post(replace(scope, now=now), MessageKind.REPLY, text, about=about, answering=inbound, medical=medical)
     close(turn, now)
+
+
+def _held_by_quiet(turn: Turn, changes: list[Change]) -> str:
+    """Owns up when a receipt names a time that quiet will not keep."""
+    scope, end = turn.scope, turn.scope.user.quiet_until
+    if end is None or end <= scope.now:
+        return ""
+    for change in changes:
+        times = [at for row in finding.changed(scope, change) for at in quiet.delayed(scope, row)]
+        if any(describe.moment(scope.clock, at) in change.receipt for at in times):
+            return phrases.HELD.format(end=describe.moment(scope.clock, end))
+    return ""
 
 
 def close(turn: Turn, now: datetime) -> None:
@@ -119,7 +132,8 @@ def _with_question(turn: Turn, reply: Reply, changes: list[Change], *, may_offer
         text, yes = phrases.READ_BACK, option(("yes", "save it"), med_adding.ConfirmMeds(change_ids=tuple(proposed)))
     elif (
         may_offer
-        and not (reply.options or reply.incomplete)
+        and not reply.options
+        and (reply.incomplete is None or isinstance(reply.incomplete, Rename))
         and today.been_away(scope)
         and any(todo_lists.open_in(scope, bucket, 1) for bucket in (Bucket.TOP3, Bucket.TODAY))
     ):

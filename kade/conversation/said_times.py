@@ -1,16 +1,25 @@
 """Settling a time that was said without am or pm."""
 
-from collections.abc import Callable
-from datetime import time
+from collections.abc import Callable, Collection
+from datetime import datetime, time, timedelta
+from typing import TypeVar
 
 from kade.conversation import phrases
 from kade.conversation.turn import Ask, option
-from kade.domain import describe, meds
+from kade.domain import describe, doses, meds
+from kade.domain.scope import Scope
 from kade.language.intents import (
     Intent,
+    Past,
     SaidTime,
+    Skip,
+    Took,
 )
 from kade.models.schedule import DoseTime
+
+R = TypeVar("R", Took, Skip)
+_NEAR_A_DOSE = timedelta(hours=3)
+_JUST_GONE = timedelta(hours=2)
 
 
 def readings(said: SaidTime) -> list[time]:
@@ -19,6 +28,28 @@ def readings(said: SaidTime) -> list[time]:
 
 def nearest(said: SaidTime, old: time) -> time:
     return min(readings(said), key=lambda at: meds.minutes_apart(at, old))
+
+
+def placed(scope: Scope, intent: R, med_ids: Collection[int]) -> R:
+    """ "At 9" is the reading that has an unlogged dose near it. No `med_ids` means any med's."""
+    past = intent.past
+    if past is None or past.earlier is None:
+        return intent
+
+    def fits(at: datetime) -> bool:
+        near = doses.between(scope, at - _NEAR_A_DOSE, at + _NEAR_A_DOSE)
+        return any(not dose.taken_at and (not med_ids or dose.med_id in med_ids) for dose in near)
+
+    both = {at: intent.but(past=Past(start=at)) for at in (past.earlier, past.start)}
+    fitting = [at for at in both if fits(at)]
+    if not past.day_said and fitting != [past.earlier]:
+        return both[past.start]
+    if len(fitting) == 1 and scope.now - past.start >= _JUST_GONE:
+        return both[fitting[0]]
+    hours = {at: describe.hour(scope.clock, at) for at in both}
+    first, second = (describe.near(scope.clock, at) for at in both)
+    options = [option((hours[at][-2:], hours[at]), one) for at, one in both.items()]
+    raise Ask(phrases.WHICH_HOUR.format(first=first, second=second), *options, medical=True)
 
 
 def certain(name: str, times: tuple[SaidTime, ...], again: Callable[[list[SaidTime]], Intent]) -> list[DoseTime]:

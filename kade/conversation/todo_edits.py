@@ -7,8 +7,8 @@ from kade.conversation import finding, phrases
 from kade.conversation.turn import Reply, Turn, Unread, handles, numbered, option
 from kade.domain import describe, names, reminders, todo_lists, todos, views
 from kade.domain.errors import Reason, Refusal
-from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote, Reopen
-from kade.models.choices import Bucket, Clarity, TodoStatus
+from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote, Rename, Reopen
+from kade.models.choices import Bucket, Clarity
 from kade.models.todos import Todo
 
 _NAMES_NOTHING = re.compile(r"(\w+ ){0,3}((that|this|the|those) (thing|things|stuff)|it|that|this|something|stuff)")
@@ -31,7 +31,12 @@ def add_todo(turn: Turn, intent: AddTodo) -> Reply | None:
         if refusal.reason is Reason.DUPLICATE and isinstance(twin := refusal.rows[0], Todo):
             return _added_again(turn, intent, twin, refusal.message)
         raise
-    return Reply(phrases.CLARIFY) if todo.clarity is Clarity.VAGUE else None
+    return Reply(phrases.CLARIFY, incomplete=clarifying(todo)) if todo.clarity is Clarity.VAGUE else None
+
+
+def clarifying(todo: Todo) -> Rename:
+    """For "I meant ..." to complete."""
+    return finding.aimed(Rename(title=""), todo)
 
 
 def _added_again(turn: Turn, intent: AddTodo, twin: Todo, message: str) -> Reply | None:
@@ -41,11 +46,14 @@ def _added_again(turn: Turn, intent: AddTodo, twin: Todo, message: str) -> Reply
         todos.update(turn.scope, twin, project=intent.project)
     if intent.bucket is not Bucket.LIST:
         return promote(turn, finding.aimed(Promote(bucket=intent.bucket), twin))
-    if twin.bucket is not Bucket.LIST or twin.clarity is Clarity.VAGUE:
+    if twin.bucket is Bucket.TOP3 or twin.clarity is Clarity.VAGUE:
         return Reply(message)
-    today, top3 = (finding.aimed(Promote(bucket=bucket), twin) for bucket in (Bucket.TODAY, Bucket.TOP3))
-    options = [option(("yes", "today", "promote it"), today), option("top 3", top3), option("no")]
-    return Reply(f"{message} {phrases.PROMOTE_IT}", options)
+    higher = Bucket.TODAY if twin.bucket is Bucket.LIST else Bucket.TOP3
+    options = [
+        option([name, *(("yes", "promote it") if to is higher else ())], finding.aimed(Promote(bucket=to), twin))
+        for to, name in ((Bucket.TODAY, "today"), (Bucket.TOP3, "top 3"))
+    ]
+    return Reply(f"{message} {phrases.PROMOTE_IT.format(bucket=describe.BUCKETS[higher])}", [*options, option("no")])
 
 
 def _make_room(full: Refusal, todo: Todo, bucket: Bucket) -> Reply:
@@ -69,8 +77,6 @@ def promote(turn: Turn, intent: Promote) -> Reply | None:
             if refusal.reason is Reason.VAGUE:
                 return Reply(f"{refusal.message} {phrases.CLARIFY_NAMED.format(title=describe.shortened(todo.title))}")
             raise
-        if todo.status is TodoStatus.SNOOZED and intent.bucket is not Bucket.LIST:
-            todos.reopen(turn.scope, todo)
     return None
 
 

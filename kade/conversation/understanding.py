@@ -1,5 +1,6 @@
 """What a message asks for, given the question that Kade last asked."""
 
+import re
 from datetime import timedelta
 
 from kade.conversation import (
@@ -24,8 +25,9 @@ from kade.models.users import Question
 
 HANDLER_MODULES = (answering, dosing, general, med_adding, med_edits, med_records, timing, todo_edits)
 """Importing them is what registers their handlers."""
+_MEANT = re.compile(r"(?:(?:oh|no|sorry),? )?i meant? (?:to )?(.+)", re.IGNORECASE)
 _CLOCK_SKEW = timedelta(seconds=5)
-"""A message sent before the question was asked cannot be its answer, but the channel's clock is not ours."""
+"""The channel's clock is not ours."""
 
 
 def intents_of(turn: Turn) -> list[Intent]:
@@ -34,7 +36,7 @@ def intents_of(turn: Turn) -> list[Intent]:
     scope, question = turn.scope, turn.scope.user.question
     answered = _answer_to(question, turn.inbound.text, scope.clock) if question else None
     lapses = timedelta(minutes=scope.preferences.question_minutes)
-    if question and not -_CLOCK_SKEW <= scope.now - question.asked_at <= lapses:
+    if question and (not has_seen(turn, question) or scope.now - question.asked_at > lapses):
         question = None
     intent = read(turn.inbound.text, scope.clock)
     if question and answered is not None and not _overtaken(turn, question, intent):
@@ -49,6 +51,11 @@ def intents_of(turn: Turn) -> list[Intent]:
     if intent is None or (for_model and _may_answer(intent)):
         raise Unread
     return [intent]
+
+
+def has_seen(turn: Turn, question: Question | None) -> bool:
+    """A message sent before the question was asked neither answers it nor moves on from it."""
+    return question is not None and turn.scope.now + _CLOCK_SKEW >= question.asked_at
 
 
 def _overtaken(turn: Turn, question: Question, intent: Intent | None) -> bool:
@@ -74,6 +81,9 @@ def _completed(intent: Intent, text: str, clock: Clock) -> Intent | None:
             if isinstance(said, AddMed) and said.name == "X" and med_adding.is_timed(said):
                 return intent.but(**said.model_dump(exclude={"name"}, exclude_defaults=True))
         return None
+    if isinstance(intent, Rename):
+        meant = _MEANT.fullmatch(text.strip())
+        return intent.but(title=meant[1]) if meant and read(text, clock) is None else None
     words = names.words(text)
     numbers = [word for word in words if word.isdecimal() and len(word) < 7]
     return intent.but(count=int(numbers[0])) if len(words) < 4 and numbers and numbers == words[:1] else None

@@ -24,6 +24,7 @@ _PARTS_OF_DAY = {
     "bedtime": [*range(19, 24), *range(4)],
 }
 _JUST_TAKEN = timedelta(hours=1)
+LAST_NIGHT = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -103,11 +104,15 @@ def at(scope: Scope, med: Med, moment: datetime, label: str = "") -> Fit:
         return _one_of(correctable, logged if logged and logged.due_at > correctable[-1].due_at else just_logged)
     if logged:
         return Fit(logged=logged)
-    return Fit(options=[dose for dose in before[-1:] if dose.status is not DoseStatus.SKIPPED] + after[:1])
+    # A dose of another day is not offered: logged now, it would get no prompt then.
+    early_for = [dose for dose in after[:1] if current(dose) or dose.due_at - moment < LAST_NIGHT]
+    unlogged = [dose for dose in before[-1:] if dose.status is not DoseStatus.SKIPPED]
+    last_night = min((dose for dose in taken if since_taken(dose) < LAST_NIGHT), key=since_taken, default=None)
+    return Fit(options=unlogged + early_for, logged=last_night)
 
 
 def _was_open(scope: Scope, dose: Dose, moment: datetime) -> bool:
-    if dose.status is DoseStatus.PENDING and (dose.sent_at or dose.prompt_at > dose.due_at):
+    if doses.is_open(scope, dose, moment):
         return True
     recent = moment - dose.due_at < timedelta(minutes=scope.preferences.missed_after_minutes)
     return recent and dose.status is not DoseStatus.SKIPPED

@@ -32,12 +32,33 @@ def between(scope: Scope, start: datetime, end: datetime, med: Med | None = None
     return sorted(scope.all(query), key=lambda dose: (dose.due_at, dose.med_id))
 
 
+def is_open(scope: Scope, dose: Dose, moment: datetime) -> bool:
+    """Pending, with its time not run out. Through a downtime or quiet, a dose stays pending for longer than that."""
+    if dose.phase is Phase.SENT and dose.sent_at:
+        since, minutes = dose.sent_at, scope.preferences.missed_after_minutes
+    else:
+        since, minutes = dose.prompt_at, scope.preferences.late_limit_minutes
+    return dose.status is DoseStatus.PENDING and moment - since < timedelta(minutes=minutes)
+
+
 def awaiting(scope: Scope) -> list[Dose]:
-    """Doses that have come due and are still pending."""
+    """Doses that have come due and are still open."""
     pending = scope.all(scope.select(Dose, col(Dose.next_at).is_not(None)))
-    too_late = scope.now - timedelta(minutes=scope.preferences.late_limit_minutes)
-    due = [dose for dose in pending if dose.due_at <= scope.now and (dose.sent_at or dose.prompt_at > too_late)]
+    due = [dose for dose in pending if dose.due_at <= scope.now and is_open(scope, dose, scope.now)]
     return sorted(due, key=lambda dose: (dose.due_at, dose.med_id))
+
+
+def lapsed(scope: Scope, within: timedelta = _STILL_TONIGHT) -> list[Dose]:
+    """Recent doses whose time ran out with no answer."""
+    recent = between(scope, scope.now - within, scope.now)
+    unanswered = [dose for dose in recent if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
+    return [dose for dose in unanswered if not is_open(scope, dose, scope.now)]
+
+
+def at_hand(scope: Scope, rows: Sequence[Dose]) -> list[Dose]:
+    """Of doses due together, one snoozed by itself is no part of an answer that names none."""
+    prompted = {dose.due_at for dose in rows if dose.prompt_at <= scope.now}
+    return [dose for dose in rows if dose.prompt_at <= scope.now or dose.due_at not in prompted]
 
 
 def last_taken(scope: Scope, med_id: int) -> datetime | None:

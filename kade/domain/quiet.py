@@ -8,9 +8,11 @@ from kade.domain.journal import Draft
 from kade.domain.scope import Scope
 from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med, Phase
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
 
 LONGEST = timedelta(days=31)
-_LISTED = 12
+_LISTED = 40
 
 
 def until(scope: Scope) -> datetime | None:
@@ -36,6 +38,20 @@ def holds(scope: Scope, dose: Dose) -> bool:
     still_in_time = end - dose.prompt_at < timedelta(minutes=scope.preferences.late_limit_minutes)
     only_for_the_digest = dose.phase is not Phase.SENT and not planning.in_time(scope, dose)
     return scope.user.quiet_meds or seen_before or still_in_time or only_for_the_digest
+
+
+def delayed(scope: Scope, row: object) -> list[datetime]:
+    """The times at which it is to be prompted, where do-not-disturb will make that wait."""
+    start, end = scope.user.quiet_from, scope.user.quiet_until
+    if start is None or end is None or end <= scope.now:
+        return []
+    times: list[datetime | None] = []
+    if isinstance(row, Dose | Med):
+        rows = doses.between(scope, scope.now, end, row) if isinstance(row, Med) else [row]
+        times = [dose.next_at for dose in rows if dose.phase is Phase.WAITING and holds(scope, dose)]
+    elif isinstance(row, Reminder | Habit | Todo):
+        times = [row.snoozed_until or (None if isinstance(row, Todo) else row.due_at)]
+    return [at for at in times if at and max(start, scope.now) <= at < end]
 
 
 def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetime | None = None) -> None:
@@ -64,11 +80,13 @@ def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
     clock, lines = scope.clock, []
     late_limit = timedelta(minutes=scope.preferences.late_limit_minutes)
     for dose in doses.between(scope, scope.now - timedelta(days=1), end):
-        if dose.status is not DoseStatus.PENDING or (dose.prompt_at < begin and begin > scope.now):
+        if dose.status is not DoseStatus.PENDING or not begin <= max(dose.prompt_at, scope.now) < end:
             continue
         if not holds(scope, dose):
             critical = scope.get(Med, dose.med_id).critical
             fate = "still comes: it is critical" if critical else "still comes (say “meds too” to hold it)"
+        elif dose.phase is Phase.SENT:
+            fate = "is not logged yet; asking about it will wait"
         elif dose.phase is Phase.WAITING and end - dose.prompt_at >= late_limit:
             fate = "gets no reminder; I'll list it afterwards"
         else:
@@ -76,7 +94,7 @@ def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
         lines.append(f"{describe.dose(clock, dose)} {fate}")
     if end > scope.user.planned_until and scope.first(scope.select(Med, Med.active)) is not None:
         lines.append("Later doses go the same way")
-    for row in reminders.upcoming(scope):
-        if (at := row.snoozed_until or row.due_at) and begin <= at < end:
+    for row in reminders.live(scope):
+        if (at := row.follow_up_at or row.snoozed_until or row.due_at) and begin <= max(at, scope.now) < end:
             lines.append(f"{describe.shortened(row.text)} ({describe.near(clock, at)}) will wait")
     return lines

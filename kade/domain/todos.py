@@ -34,6 +34,7 @@ def _whereabouts(scope: Scope, todo: Todo) -> str:
         describe.BUCKETS[todo.bucket],
         "vague" if todo.clarity is Clarity.VAGUE else "",
         f"due {describe.day(scope.clock, todo.due_on)}" if todo.due_on else "",
+        f"snoozed until {describe.moment(scope.clock, todo.snoozed_until)}" if todo.snoozed_until else "",
         f"project {project.name}" if project else "",
     ]
     return f"{_title(todo)} ({', '.join(filter(None, parts))})"

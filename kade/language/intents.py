@@ -28,10 +28,15 @@ class When(Value):
 
 
 class Past(Value):
-    """When something happened: a stated instant, or a stretch such as "last night" from `start` to `end`."""
+    """When something happened: a stated instant, or a stretch such as "last night" from `start` to `end`.
+
+    An hour with no am or pm has an `earlier` reading too. Unless the day was said, the later one is the likelier.
+    """
 
     start: datetime
     end: datetime | None = None
+    earlier: datetime | None = None
+    day_said: bool = False
 
 
 class Intent(Value):
@@ -212,6 +217,10 @@ class Back(Intent):
 
 class Travel(Intent):
     zone: str
+
+
+class MoveMeds(Intent):
+    """Put the meds on the user's present zone."""
 
 
 class SetPreferences(Intent):

@@ -47,7 +47,9 @@ def _moment(said: SaidTime, day: date | None, clock: Clock) -> Past:
     ]
     if day and said.label == "morning" and moments[0] > clock.now:
         moments = [clock.at(day, said.at)]
-    gone = [moment for moment in moments if moment <= clock.now]
-    if not gone or (day and len(gone) > 1):
-        raise ValueError("am or pm is not said, or it is still to come")
-    return Past(start=max(gone))
+    gone = sorted(moment for moment in moments if moment <= clock.now)
+    if not gone:
+        raise ValueError("it is still to come")
+    if said.certain or len(gone) == 1:
+        return Past(start=gone[-1])
+    return Past(start=gone[-1], earlier=gone[-2], day_said=bool(day))

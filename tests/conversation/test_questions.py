@@ -146,3 +146,33 @@ def test_finishing_a_med_with_no_dose_open_logs_none(kade):
     assert "?" in kade.tell("finished my amoxicillin")
     kade.tell("I stopped it")
     assert (doses(kade), kade.rows(Med)[0].active) == ([], False)
+
+
+def test_both_answers_which_one(kade):
+    kade.tell("remind me at 9am to call mom")
+    kade.tell("remind me at 9am to pay rent")
+    kade.until("09:01")
+    assert "Which one" in kade.tell("done")
+    assert kade.tell("both").count("Done") == 2
+
+
+def test_done_asks_when_this_mornings_reminder_is_open_beside_a_dose(kade):
+    kade.tell("add med Metformin at 9pm daily")
+    kade.tell("remind me at 9am to call mom")
+    kade.until("21:05")
+    assert "Which one" in kade.tell("done")
+    assert doses(kade) == [("Metformin", "21:00", "pending")]
+
+
+def test_a_message_sent_before_a_question_was_seen_leaves_it_open(kade):
+    sent = kade.now
+    kade.down_until("10:00")
+    kade.tell("add med Lexapro at 8 daily", sent_at=sent)
+    kade.tell("remind me to buy milk", sent_at=sent)
+    assert "Med added" in kade.tell("pm")
+
+
+def test_i_meant_clarifies_a_vague_todo(kade):
+    kade.tell("look at that thing")
+    kade.tell("I meant read the insurance letter")
+    assert [(todo.title, todo.clarity) for todo in kade.rows(Todo)] == [("read the insurance letter", "clear")]

@@ -101,3 +101,16 @@ def test_finishing_a_todo_twice_says_that_it_is_done(kade):
     kade.tell("remind me to buy milk")
     kade.tell("milk done")
     assert "already done" in kade.tell("milk done")
+
+
+def test_a_snoozed_todo_still_returns_after_it_is_promoted(kade):
+    kade.tell("remind me to pay rent")
+    kade.tell("snooze pay rent for an hour")
+    assert "snoozed until" in kade.tell("put pay rent on today")
+    assert [message.kind for message in kade.wait(hours=1)] == ["snooze_wake"]
+
+
+def test_adding_todays_todo_again_offers_top_3(kade):
+    kade.tell("add pay rent to today")
+    assert kade.tell("remind me to pay rent").endswith("Top 3?")
+    assert "(Top 3)" in kade.tell("yes")

@@ -119,3 +119,80 @@ def test_a_month_off_is_one_digest_with_every_dose_on_record(stored):
     stored.down_until("2027-02-11T06:00")
     (digest,) = stored.wait(minutes=1)
     assert "60 doses" in digest.text and statuses(stored) == ["not_reminded"] * 60
+
+
+def test_a_dose_snoozed_by_name_is_no_part_of_took_it(world):
+    world.tell("add med Buspar at 8:30am daily")
+    world.until("08:35")
+    world.tell("snooze the buspar 20 min")
+    world.tell("took it")
+    assert statuses(world) == ["taken", "pending"]
+
+
+def test_a_second_report_names_all_that_were_taken_together(world):
+    world.tell("add med Buspar at 8:30am daily")
+    world.until("08:35")
+    world.tell("took it")
+    assert "Lexapro 10 mg (8:30am) and Buspar (8:30am) are already logged" in world.tell("took it")
+    assert "Which one" in world.tell("another")
+    world.tell("buspar")
+    assert [dose["med"] for dose in world.outcome()["doses"]] == ["Lexapro", "Buspar", "Buspar"]
+
+
+@pytest.mark.parametrize("silence", ["quiet", "downtime"])
+def test_a_dose_whose_time_ran_out_in_silence_is_no_rival_to_todays(world, silence):
+    world.until("08:35")
+    if silence == "quiet":
+        world.tell("shut up till tomorrow")
+        world.until("2027-01-13T08:35")
+    else:
+        world.down_until("2027-01-13T08:35")
+    world.tell("took it")
+    assert taken(world) == [("Wed 08:30", "Wed 08:35")]
+
+
+def test_yes_to_a_prompt_says_that_the_dose_is_still_not_logged(world):
+    world.until("08:31")
+    assert "not logged: Lexapro" in world.tell("yes")
+    assert statuses(world) == ["pending"]
+
+
+def test_a_report_is_never_offered_tomorrows_dose(world):
+    world.until("09:00")
+    world.tell("add med Buspar at 8am daily")
+    assert world.tell("took my buspar").endswith("Log it as an extra dose?")
+    world.tell("yes")
+    assert taken(world) == [("Tue 09:00", "Tue 09:00")]
+
+
+def test_last_nights_dose_is_still_in_view_next_morning(world):
+    world.tell("add med Trazodone at 11pm daily")
+    world.until("2027-01-13T07:00")
+    assert "(Tue Jan 12, 11:00pm): not logged" in world.tell("did I take my trazodone?")
+    world.tell("took my trazodone")
+    world.tell("last night")
+    assert taken(world) == [("Tue 23:00", "Tue 23:00")]
+    assert "already logged" in world.tell("took my trazodone")
+
+
+@pytest.mark.parametrize(("now", "said"), [("23:30", "took it at 9"), ("2027-01-13T07:00", "took it yesterday at 9")])
+def test_an_hour_with_no_am_or_pm_is_the_one_near_the_dose(world, now, said):
+    world.until(now)
+    world.tell(said)
+    assert taken(world) == [("Tue 08:30", "Tue 09:00")]
+
+
+def test_an_hour_that_fits_two_doses_is_asked_about(world):
+    world.tell("also take lexapro at 8:30pm")
+    world.until("2027-01-13T07:00")
+    assert world.tell("took my lexapro yesterday at 9").endswith("9:00pm?")
+    world.tell("pm")
+    assert taken(world) == [("Tue 20:30", "Tue 21:00")]
+
+
+def test_a_med_stopped_today_is_still_in_the_log(world):
+    world.until("08:35")
+    world.tell("deactivate lexapro")
+    world.until("11:00")
+    world.tell("took it")
+    assert "taken at 11:00am" in world.tell("did I take it?")

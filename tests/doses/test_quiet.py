@@ -68,3 +68,17 @@ def test_standing_quiet_hours_hold_the_briefing_and_a_refill_warning(world):
     world.tell("I have 2 lexapro left")
     messages = world.until("08:30")
     assert times(world, messages, "briefing") + times(world, messages, "refill") == ["Tue 08:00"] * 2
+
+
+@pytest.mark.parametrize("said", ["remind me at 8am to eat", "move lexapro to 8:30am"])
+def test_a_time_set_during_quiet_is_said_to_wait(world, said):
+    world.tell("shut up till 10am")
+    assert "Quiet holds that until Tue Jan 12, 10:00am" in world.tell(said)
+    assert "Quiet" not in world.tell("remind me at 10am to leave")
+
+
+def test_quiet_names_what_was_already_asked_about(world):
+    world.tell("remind me at 9am to stretch, keep nagging me")
+    world.until("09:05")
+    reply = world.tell("shut up till 3pm")
+    assert "Lexapro (9:00am) is not logged yet" in reply and "stretch (9:15am) will wait" in reply

@@ -42,3 +42,10 @@ def test_a_short_hop_keeps_a_dose_whose_local_time_has_passed_and_shows_the_gap_
     assert "the same time, then another 10 h 30 min after that" in world.tell("I'm in New York")
     world.tell("move them")
     assert times(world, world.wait(days=1)) == ["Tue 22:00", "Wed 08:30", "Wed 21:00"]
+
+
+def test_meds_can_be_moved_after_the_question_has_lapsed(world):
+    world.tell("add med Buspar at 8am daily")
+    world.tell("I'm in New York")
+    world.wait(minutes=20)
+    assert "Meds now follow America/New_York" in world.tell("move my meds to local time")

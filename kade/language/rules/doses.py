@@ -14,7 +14,9 @@ _FORGOT = "[[i] forgot to (log | say | tell you | mark | answer | reply) [it | t
 _TOOK = f"{_FORGOT} {_I} (took | taken | swallowed | popped | did take)"
 _MEAL = "[with (food | water | breakfast | lunch | dinner | [my] coffee)]"
 _JUST = "just now | [right] now | already | earlier | finally | a (few (minutes | seconds) | moment | second) ago"
-_WHEN = f"{_MEAL} [[a (bit | little)] (late | early)] [[already] <past> [already] | {_JUST}] {_MEAL} {_FORGOT}"
+_WHEN = (
+    f"{_MEAL} [[a (bit | little)] (late | early)] [[already] <past> [already] | {_JUST}] {_MEAL} [actually] {_FORGOT}"
+)
 _ANOTHER = "(another [one] | a (extra | second | 2nd | additional) [one] | one more)"
 _SKIP = f"(skip | [im | i am] skipping | {_I} skipped)"
 _NOBODY = Dose("")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from kade.domain.walltime import Clock
-from kade.language.intents import Back, Intent, Quiet, SaidTime, Travel
+from kade.language.intents import Back, Intent, MoveMeds, Quiet, SaidTime, Travel
 from kade.language.phrase import Phrase, readings
 from kade.language.rulebook import Rulebook
 from kade.language.when import when_of
@@ -67,3 +67,6 @@ rule.fixed(
 )
 def travel(zone: str) -> Travel:
     return Travel(zone=zone)
+
+
+rule.fixed(MoveMeds(), "(move | switch | put) [my | the] (meds | doses) (to | on) local time")
