@@ -67,16 +67,15 @@ def _reminders(scope: Scope) -> None:
 def _habits(scope: Scope) -> None:
     def nudge(habit: Habit, due_at: datetime) -> None:
         habit.prompted_at, habit.snoozed_until = scope.now, None
-        outbox.post(scope, MessageKind.HABIT, nudges.habit(scope.clock, habit), about=[habit], why=_why(scope, due_at))
+        text = nudges.habit(scope.clock, habit, due_at)
+        outbox.post(scope, MessageKind.HABIT, text, about=[habit], why=_why(scope, due_at))
 
     for habit in scope.all(scope.select(Habit, col(Habit.due_at) <= scope.now)):
-        by_interval = habit.repeat.unit is Unit.MINUTE
-        if by_interval and (morning := quiet.standing_hours_end(scope)):
+        if habit.repeat.unit is Unit.MINUTE and (morning := quiet.standing_hours_end(scope)):
             habit.due_at = morning
             continue
         latest, habit.due_at = scope.clock.catch_up(habit.repeat, habit.due_at or scope.now)
-        once_a_day = not by_interval and len(habit.repeat.times) < 2
-        if once_a_day and habits.entries_on(scope, habit, scope.clock.day_of(latest)):
+        if habits.is_settled(scope, habit, habit.repeat, latest):
             continue
         if habit.open_for:
             refresh_copies(scope, Kind.HABIT, habit.id)

@@ -42,6 +42,12 @@ def entries_on(scope: Scope, habit: Habit, day: date) -> list[HabitEntry]:
     return scope.all(scope.select(HabitEntry, HabitEntry.habit_id == habit.id, HabitEntry.day == day))
 
 
+def is_settled(scope: Scope, habit: Habit, repeat: Recurrence, at: datetime) -> bool:
+    """A once-a-day habit that is already logged for the day needs no nudge."""
+    once_a_day = repeat.unit is not Unit.MINUTE and len(repeat.times) < 2
+    return once_a_day and bool(entries_on(scope, habit, scope.clock.day_of(at)))
+
+
 def strength(scope: Scope, habit: Habit) -> float:
     """From 0 to 1. Each scheduled day pulls it toward 1 if done before the next, else toward 0; a skip is neutral."""
     clock = scope.clock
@@ -103,6 +109,8 @@ def update(
     title = habit.title if title is None else _check_new(scope, title, habit)
     details = habit.details if details is None else checked(details, "details", 2000, required=False)
     repeat, due_at = _timing(scope, repeat) if repeat and repeat != habit.repeat else (habit.repeat, habit.due_at)
+    if due_at and is_settled(scope, habit, repeat, due_at):
+        due_at = scope.clock.next_occurrence(repeat, due_at)
     draft = Draft(scope).set(habit, title=title, details=details, repeat=repeat, due_at=due_at)
     draft.record(f"🌱 Habit updated: {_summary(scope, habit)}")
 
@@ -116,7 +124,9 @@ def log(scope: Scope, habit: Habit, status: Progress, note: str = "", day: date 
     """With no `day`, it credits the day of the nudge that is open, or else today."""
     note = checked(note, "note", 2000, required=False)
     open_day = habit.open_for and scope.clock.day_of(habit.open_for)
-    day = day or open_day or scope.clock.today
+    # A downtime or quiet may be holding a newer nudge, and the open one can be answered only until the next.
+    held = habit.due_at and habit.due_at <= scope.now and scope.clock.catch_up(habit.repeat, habit.due_at)[0]
+    day = day or (scope.clock.day_of(held) if held else open_day) or scope.clock.today
     if day > scope.clock.today:
         raise Refusal(Reason.INVALID, "That day is still to come.", "day")
     same = [entry for entry in entries_on(scope, habit, day) if (entry.status, entry.note) == (status, note)]
@@ -125,7 +135,7 @@ def log(scope: Scope, habit: Habit, status: Progress, note: str = "", day: date 
         raise Refusal(Reason.DUPLICATE, message, "status", same)
     entry = HabitEntry(user_id=scope.user.id, habit_id=habit.id, day=day, status=status, note=note, at=scope.now)
     draft = Draft(scope).add(entry)
-    if day == open_day:
+    if open_day and (day == open_day or (held and day > open_day)):
         draft.set(habit, open_for=None, snoozed_until=None)
     draft.record(f"{_ICONS[status]}: {habit.title}, {describe.day(scope.clock, day)}")
     return entry

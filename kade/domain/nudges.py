@@ -103,9 +103,10 @@ def woke(todo: Todo) -> str:
     return f"👋 Back from its snooze: {describe.shortened(todo.title, 500)}"
 
 
-def habit(clock: Clock, row: Habit) -> str:
+def habit(clock: Clock, row: Habit, due_at: datetime) -> str:
     details = f" — {row.details}" if row.details else ""
-    return f"🌱 {_pick(_HABIT, row.id + clock.today.toordinal() + clock.local().hour)}: {row.title}{details}"
+    opener = _pick(_HABIT, row.id + clock.today.toordinal() + clock.local().hour)
+    return f"🌱 {opener}: {row.title}{details}{_late(clock, due_at)}"
 
 
 def refill(med: Med, stock: str, *, ticked_off: bool) -> str:

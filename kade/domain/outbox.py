@@ -13,7 +13,7 @@ from kade.models.meds import Dose, Phase
 from kade.models.messages import Inbound, Message, Subject
 from kade.models.reminders import Reminder
 
-_DOWNTIME_IS_NEWS = timedelta(hours=2)
+_DOWNTIME_IS_NEWS = timedelta(hours=24)
 
 
 def post(

@@ -93,8 +93,17 @@ def focus(scope: Scope, text: str, minutes: int, todo: Todo | None = None) -> Re
 def move(scope: Scope, row: Reminder, at: datetime | None, repeat: Recurrence | None = None) -> None:
     """Without `repeat` only the next occurrence moves, and a recurring reminder then carries on as before."""
     repeat, at = _timing(scope, at, repeat)
-    draft = Draft(scope).set(row, due_at=at, repeat=repeat or row.repeat, active=True, outcome="moved", **_SETTLED)
+    changes = {**_SETTLED, "due_at": at, "repeat": repeat or row.repeat}
+    if not repeat and row.repeat and row.due_at and _brings_forward(scope, row.repeat, row.due_at, at):
+        following = scope.clock.next_occurrence(row.repeat, row.due_at)
+        changes |= {"open_for": row.due_at, "snoozed_until": at, "due_at": following}
+    draft = Draft(scope).set(row, active=True, outcome="moved", **changes)
     draft.record(f"⏰ Reminder moved: {describe.reminder(scope.clock, row)}")
+
+
+def _brings_forward(scope: Scope, repeat: Recurrence, due_at: datetime, at: datetime) -> bool:
+    """Whether `at` is the day's one occurrence, earlier. It must not then come at its usual time as well."""
+    return len(repeat.times) == 1 and at < due_at and scope.clock.day_of(at) == scope.clock.day_of(due_at)
 
 
 def update(scope: Scope, row: Reminder, *, text: str | None = None, nag: bool | None = None) -> None:
@@ -118,8 +127,13 @@ def cancel(scope: Scope, row: Reminder) -> None:
 def snooze(scope: Scope, row: Reminder, until: datetime) -> None:
     scope.require_future(until, "until")
     if row.open_for is None:
+        if row.due_at and until <= row.due_at and not row.repeat:
+            message = f"That isn't due before then: {describe.reminder(scope.clock, row)}."
+            raise Refusal(Reason.INVALID, message, "until")
         return move(scope, row, until)
     draft = Draft(scope).set(row, snoozed_until=until, follow_up_at=None)
+    if row.repeat and row.due_at and row.due_at <= until:
+        draft.set(row, due_at=scope.clock.next_occurrence(row.repeat, until))
     draft.record(f"😴 Snoozed: {row.text} — back {describe.moment(scope.clock, until)}")
     return None
 
@@ -130,7 +144,7 @@ def answer(scope: Scope, row: Reminder, *, done: bool) -> None:
     if row.open_for is None:
         if due_at is None or (done and row.repeat and scope.clock.day_of(due_at) > scope.clock.today):
             raise Refusal(Reason.CONFLICT, f"Nothing is waiting on {row.text} right now.", "id")
-        due_at = scope.clock.next_occurrence(row.repeat, due_at) if row.repeat else None
+        due_at = scope.clock.catch_up(row.repeat, due_at)[1] if row.repeat else None
     following = f" — next {describe.moment(scope.clock, due_at)}" if due_at else ""
     draft = Draft(scope).set(row, due_at=due_at, outcome="done" if done else "skipped", **_SETTLED)
     if done and (todo := scope.find(Todo, row.todo_id)):

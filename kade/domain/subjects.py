@@ -130,11 +130,11 @@ def press(scope: Scope, subject: Subject, verb: Verb, until: datetime | None = N
         raise Refusal(Reason.CONFLICT, f"{subject.label}: already {state.outcome or 'settled'}.")
     if isinstance(row, Change):
         undo.one(scope, row)
-    elif isinstance(row, Habit) and subject.occurrence and row.open_for != subject.occurrence:
-        if verb is Verb.SNOOZE:
-            raise Refusal(Reason.CONFLICT, f"{subject.label}: that nudge has passed.")
+    elif isinstance(row, Habit) and subject.occurrence and verb is not Verb.SNOOZE:
         status = Progress.DONE if verb is Verb.DONE else Progress.SKIPPED
         habits.log(scope, row, status, day=scope.clock.day_of(subject.occurrence))
+    elif isinstance(row, Habit) and subject.occurrence and row.open_for != subject.occurrence:
+        raise Refusal(Reason.CONFLICT, f"{subject.label}: that nudge has passed.")
     else:
         answer(scope, row, verb, until)
 

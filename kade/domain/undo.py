@@ -11,6 +11,7 @@ from kade.models.choices import Bucket, Clarity, DoseStatus, Kind
 from kade.models.columns import Row
 from kade.models.journal import Change, Edit
 from kade.models.meds import Dose, Med, Phase
+from kade.models.reminders import Recurring
 from kade.models.schedule import MedSpec
 from kade.models.todos import Todo
 from kade.models.users import User
@@ -18,6 +19,8 @@ from kade.models.users import User
 _SEARCHED = 200
 _CLOCKWORK = {"due_at", "open_for", "prompted_at", "follow_up_at", "briefing_at", "woke_at", "phase", "follow_ups"}
 """Columns that move by themselves as time passes. That alone does not stand in the way of an undo."""
+_OF_A_PROMPT = {"open_for", "prompted_at", "follow_up_at", "snoozed_until"}
+"""An undo cannot take back a prompt that has gone out since."""
 
 
 def last_turn(scope: Scope) -> None:
@@ -39,7 +42,7 @@ def one(scope: Scope, change: Change) -> None:
     if not change.edits:
         raise Refusal(Reason.CONFLICT, f"This can't be undone: {headline}")
     with scope.session.begin_nested():
-        rows = [_revert(scope, edit, headline) for edit in reversed(change.edits)]
+        rows = [_revert(scope, change, edit, headline) for edit in reversed(change.edits)]
         for edit, row in zip(reversed(change.edits), rows, strict=True):
             _check(scope, row)
             _settle(scope, row, change, edit)
@@ -61,7 +64,7 @@ def _values(table: type[SQLModel], image: dict[str, Any]) -> dict[str, Any]:
     return {name: journal.adapter(table, name).validate_python(value) for name, value in image.items()}
 
 
-def _revert(scope: Scope, edit: Edit, headline: str) -> SQLModel | None:
+def _revert(scope: Scope, change: Change, edit: Edit, headline: str) -> SQLModel | None:
     table = _tables()[edit.table]
     row = scope.session.get(table, edit.row_id)
     if edit.before is None:
@@ -71,8 +74,10 @@ def _revert(scope: Scope, edit: Edit, headline: str) -> SQLModel | None:
         return row
     if row is None or any(getattr(row, k) != v for k, v in _values(table, edit.after).items() if k not in _CLOCKWORK):
         raise Refusal(Reason.CONFLICT, f"This has changed again since, so I left it alone: {headline}")
+    newer = isinstance(row, Recurring) and row.open_for and row.prompted_at and row.prompted_at > change.at
     for name, value in _values(table, edit.before).items():
-        setattr(row, name, value)
+        if not (newer and name in _OF_A_PROMPT):
+            setattr(row, name, value)
     return row
 
 

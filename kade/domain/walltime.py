@@ -79,7 +79,7 @@ class Clock:
 
     def catch_up(self, repeat: Recurrence, due: datetime) -> tuple[datetime, datetime | None]:
         """From an occurrence that has come due: the latest one so far, and the next."""
-        if repeat.unit is Unit.MINUTE:
+        if repeat.unit is Unit.MINUTE and due < self.now:
             due = self.now - (self.now - due) % timedelta(minutes=repeat.every)
         while (following := self.next_occurrence(repeat, due)) and following <= self.now:
             due = following

@@ -67,3 +67,18 @@ def test_progress_keeps_its_status_and_note(world):
         habits.log(scope, habit, Progress.PARTIAL, "only the neck")
         assert [(one.status, one.note) for one in habits.history(scope, habit)] == [("partial", "only the neck")]
     assert strength(world) > 0
+
+
+def test_a_habit_moved_after_it_was_done_names_tomorrows_nudge(world):
+    world.tell("add habit read at 9am daily")
+    world.until("09:05")
+    world.tell("read done")
+    assert "next nudge Wed Jan 13, 10:00am" in world.tell("move read to 10am")
+
+
+def test_done_after_a_held_nudge_credits_that_nudges_day(world):
+    world.tell("add habit read at 9am daily")
+    world.until("09:05")
+    world.down_until("2027-01-13T10:00")
+    assert "read, Wed Jan 13" in world.tell("read done")
+    assert not [message for message in world.wait(hours=1) if "read" in message.text]

@@ -101,3 +101,46 @@ def test_cancelling_every_reminder_waits_for_a_yes(kade):
     assert len(coming(kade)) == 2
     kade.tell("yes")
     assert coming(kade) == []
+
+
+def test_a_reminder_can_be_named_by_its_time(kade):
+    kade.tell("remind me at 3pm to call mom")
+    kade.tell("remind me at 4pm to call dad")
+    kade.tell("cancel the 3pm reminder")
+    assert coming(kade) == [("call dad", "2027-01-12T16:00")]
+
+
+def test_a_snooze_never_spends_a_reminder_before_its_time(kade):
+    kade.tell("remind me at 3pm to call mom")
+    assert "No changes" in kade.tell("snooze call mom for an hour")
+    assert coming(kade) == [("call mom", "2027-01-12T15:00")]
+
+
+def test_an_occurrence_brought_forward_does_not_come_again_at_its_usual_time(kade):
+    kade.tell("remind me every day at 9am to stand")
+    kade.tell("move it to today at 8am")
+    assert kinds(kade.until("08:20")) == ["reminder", "follow_up"]
+    assert not kade.until("12:00") and coming(kade) == [("stand", "2027-01-13T09:00")]
+
+
+def test_a_snooze_past_the_next_occurrence_comes_back_when_it_said(kade):
+    kade.tell("remind me every hour to drink water")
+    kade.until("08:01")
+    assert "11:01am" in kade.tell("snooze 3 hours")
+    assert not kade.until("11:00") and kinds(kade.until("11:01")) == ["reminder"]
+
+
+def test_done_after_a_downtime_answers_the_latest_occurrence(kade):
+    kade.tell("remind me every day at 9am to stand")
+    kade.down_until("2027-01-14T10:00")
+    assert "next Fri Jan 15" in kade.tell("stand done")
+    assert not kade.wait(hours=1)
+
+
+def test_undoing_yesterdays_answer_leaves_todays_prompt_alone(kade):
+    kade.tell("remind me every day at 9am to stand")
+    kade.until("09:01")
+    kade.tell("done")
+    (prompt,) = kade.until("2027-01-13T09:05")
+    kade.tell("undo")
+    assert not kade.until("09:14") and "Done: stand" in kade.press(prompt, "Done")
