@@ -13,6 +13,7 @@ import httpx
 from sqlmodel import col, select
 
 from kade.agent import client, endpoint
+from kade.agent.prompts import Prompts
 from kade.channels import setup
 from kade.cli.failure import explain
 from kade.deployments import environment
@@ -65,6 +66,8 @@ def examine() -> Iterator[Result]:
     yield from _host(settings, host) if host else [_STOPPED]
     yield from _channels(settings)
     yield _model(settings)
+    for problem in Prompts(settings.kade_home).problems():
+        yield Result(State.FAILED, "Prompts", problem, "Mend it, or delete it to use Kade's own.")
     yield _whisper(settings)
 
 

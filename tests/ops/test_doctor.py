@@ -109,3 +109,9 @@ def test_member_whom_a_channel_cannot_reach_is_named(household):
         deliveries.addresses(scope)[0].error = "Slack cannot find that member."
     [said] = [result.text for result in checks.keeping_up(household) if result.part == "Members"]
     assert said == "sam was not reached on slack. Slack cannot find that member."
+
+
+def test_a_broken_prompt_file_is_named(kade, home):
+    (home / "prompts").mkdir(parents=True)
+    (home / "prompts" / "profile.md").touch()
+    assert "FAIL Prompts    prompts/profile.md is empty." in kade("doctor", status=1).stdout
