@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Callable
 from importlib import metadata
 from io import TextIOWrapper
 from pathlib import Path
@@ -33,18 +32,22 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
-_COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Every day": [up, say, chat],
-    "Setting up": [setup, doctor, token],
-    "Your data": [backup, restore, export],
-    "Trying things out": [replay, review, transcribe],
-}
-for panel, commands in _COMMANDS.items():
-    for command in commands:
-        app.command(rich_help_panel=panel)(command)
-app.command("eval", rich_help_panel="Trying things out")(evaluate)
-app.add_typer(users_app, name="user", rich_help_panel="Setting up")
-app.add_typer(service_app, name="service", rich_help_panel="Setting up")
+_DAILY, _SET_UP, _DATA, _TRIALS = "Every day", "Setting up", "Your data", "Trying things out"
+app.command(rich_help_panel=_DAILY)(up)
+app.command(rich_help_panel=_DAILY)(say)
+app.command(rich_help_panel=_DAILY)(chat)
+app.command(rich_help_panel=_SET_UP)(setup)
+app.command(rich_help_panel=_SET_UP)(doctor)
+app.command(rich_help_panel=_SET_UP)(token)
+app.add_typer(users_app, name="user", rich_help_panel=_SET_UP)
+app.add_typer(service_app, name="service", rich_help_panel=_SET_UP)
+app.command(rich_help_panel=_DATA)(backup)
+app.command(rich_help_panel=_DATA)(restore)
+app.command(rich_help_panel=_DATA)(export)
+app.command(rich_help_panel=_TRIALS)(replay)
+app.command(rich_help_panel=_TRIALS)(review)
+app.command(rich_help_panel=_TRIALS)(transcribe)
+app.command("eval", rich_help_panel=_TRIALS)(evaluate)
 
 
 def _print_version(asked: bool) -> None:
