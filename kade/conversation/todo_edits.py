@@ -75,7 +75,8 @@ def promote(turn: Turn, intent: Promote) -> Reply | None:
             if refusal.reason is Reason.BUCKET_FULL:
                 return _make_room(refusal, todo, intent.bucket)
             if refusal.reason is Reason.VAGUE:
-                return Reply(f"{refusal.message} {phrases.CLARIFY_NAMED.format(title=describe.shortened(todo.title))}")
+                question = phrases.CLARIFY_NAMED.format(title=describe.shortened(todo.title))
+                return Reply(f"{refusal.message} {question}", incomplete=clarifying(todo))
             raise
     return None
 

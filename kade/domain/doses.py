@@ -56,9 +56,12 @@ def lapsed(scope: Scope, within: timedelta = _STILL_TONIGHT) -> list[Dose]:
 
 
 def at_hand(scope: Scope, rows: Sequence[Dose]) -> list[Dose]:
-    """Of doses due together, one snoozed by itself is no part of an answer that names none."""
-    prompted = {dose.due_at for dose in rows if dose.prompt_at <= scope.now}
-    return [dose for dose in rows if dose.prompt_at <= scope.now or dose.due_at not in prompted]
+    """Of doses due together, one that was held or snoozed by itself is no part of an answer that names none."""
+
+    def in_view(dose: Dose) -> tuple[bool, bool]:
+        return dose.phase is not Phase.WAITING, dose.prompt_at <= scope.now
+
+    return [dose for dose in rows if all(in_view(dose) >= in_view(d) for d in rows if d.due_at == dose.due_at)]
 
 
 def last_taken(scope: Scope, med_id: int) -> datetime | None:

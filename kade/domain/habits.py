@@ -1,10 +1,11 @@
 """Habits, their progress and their strength."""
 
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from sqlmodel import col
 
-from kade.domain import describe, names
+from kade.domain import describe, names, quiet
 from kade.domain.errors import Reason, Refusal, checked
 from kade.domain.journal import Draft
 from kade.domain.reminders import first_occurrence
@@ -64,7 +65,10 @@ def strength(scope: Scope, habit: Habit) -> float:
 
 
 def _summary(scope: Scope, habit: Habit) -> str:
-    following = f", next nudge {describe.moment(scope.clock, habit.due_at)}" if habit.due_at else ""
+    at = habit.due_at
+    if at and habit.repeat.unit is Unit.MINUTE:
+        at = quiet.standing_hours_end(replace(scope, now=at)) or at
+    following = f", next nudge {describe.moment(scope.clock, at)}" if at else ""
     return f"{habit.title} — {describe.recurrence(scope.clock, habit.repeat)}{following}"
 
 

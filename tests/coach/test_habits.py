@@ -82,3 +82,8 @@ def test_done_after_a_held_nudge_credits_that_nudges_day(world):
     world.down_until("2027-01-13T10:00")
     assert "read, Wed Jan 13" in world.tell("read done")
     assert not [message for message in world.wait(hours=1) if "read" in message.text]
+
+
+def test_an_interval_habit_added_at_night_names_the_morning_nudge(world):
+    world.until("22:30")
+    assert "next nudge Wed Jan 13, 8:00am" in world.tell("add habit sip every 2 hours")

@@ -174,5 +174,6 @@ def test_a_message_sent_before_a_question_was_seen_leaves_it_open(kade):
 
 def test_i_meant_clarifies_a_vague_todo(kade):
     kade.tell("look at that thing")
+    assert "still vague" in kade.tell("put it on today")
     kade.tell("I meant read the insurance letter")
     assert [(todo.title, todo.clarity) for todo in kade.rows(Todo)] == [("read the insurance letter", "clear")]

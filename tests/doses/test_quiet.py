@@ -82,3 +82,11 @@ def test_quiet_names_what_was_already_asked_about(world):
     world.until("09:05")
     reply = world.tell("shut up till 3pm")
     assert "Lexapro (9:00am) is not logged yet" in reply and "stretch (9:15am) will wait" in reply
+
+
+def test_answering_a_critical_dose_does_not_log_the_one_held_beside_it(world):
+    world.tell("add critical med Keppra at 9am daily")
+    world.tell("shut up till 10am")
+    world.until("09:05")
+    assert "Lexapro" not in world.tell("took it")
+    assert times(world, world.until("10:00")) == ["Tue 10:00"]
