@@ -5,15 +5,8 @@ from collections.abc import Callable
 from kade.conversation import finding, phrases, said_times
 from kade.conversation.turn import Ask, Turn, Unread, handles, numbered, option
 from kade.domain import describe, dose_fit, meds
-from kade.language.intents import (
-    Cancel,
-    EditMed,
-    Intent,
-    Move,
-    Pause,
-    Resume,
-    SaidTime,
-)
+from kade.language.intents import Cancel, EditMed, Intent, Move, Pause, Resume
+from kade.language.moments import SaidTime
 from kade.models.meds import Med
 from kade.models.recurrence import Unit
 from kade.models.schedule import DoseTime

@@ -8,13 +8,8 @@ from kade.conversation import phrases
 from kade.conversation.turn import Ask, option
 from kade.domain import describe, doses, meds
 from kade.domain.scope import Scope
-from kade.language.intents import (
-    Intent,
-    Past,
-    SaidTime,
-    Skip,
-    Took,
-)
+from kade.language.intents import Intent, Skip, Took
+from kade.language.moments import Past, SaidTime
 from kade.models.schedule import DoseTime
 
 R = TypeVar("R", Took, Skip)

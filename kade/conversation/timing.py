@@ -6,7 +6,8 @@ from kade.conversation import answering, finding, med_edits, phrases, said_times
 from kade.conversation.turn import Turn, Unread, handles
 from kade.domain import habits, reminders, subjects, todos
 from kade.domain.scope import Scope
-from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze, When
+from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
+from kade.language.moments import When
 from kade.models.choices import Verb
 from kade.models.meds import Med
 from kade.models.recurrence import Recurrence, Unit

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer, v_args
 
-from kade.language.intents import SaidTime
 from kade.language.length import Length
+from kade.language.moments import SaidTime
 from kade.language.phrase import DAYPARTS, Phrase, settle
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "h": 3600}

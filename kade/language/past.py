@@ -4,7 +4,7 @@ from datetime import date, time, timedelta
 
 from kade.domain.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant
-from kade.language.intents import Past, SaidTime
+from kade.language.moments import Past, SaidTime
 from kade.language.phrase import Phrase, readings
 
 # A missing start or end is that of the user's day.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, fields, replace
 from datetime import time
 
-from kade.language.intents import SaidTime
 from kade.language.length import Length
+from kade.language.moments import SaidTime
 from kade.models.recurrence import Unit
 
 # The hours that each word covers, counted on past midnight.

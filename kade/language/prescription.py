@@ -7,8 +7,9 @@ from typing import Any
 
 from kade.domain.walltime import Clock
 from kade.language.guards import DOUBTS, NEGATIONS, is_plain
-from kade.language.intents import AddMed, SaidTime
+from kade.language.intents import AddMed
 from kade.language.length import Length
+from kade.language.moments import SaidTime
 from kade.language.phrase import Phrase, readings
 from kade.language.prescription_clauses import Clause, Step, clauses_of
 from kade.language.slots import UNITS

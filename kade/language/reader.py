@@ -4,7 +4,8 @@ import re
 
 from kade.domain.walltime import Clock
 from kade.language.grammar import is_time_word, limited_effort, phrase_of
-from kade.language.intents import Done, Intent, Remark, SmallTalk, When
+from kade.language.intents import Done, Intent, Remark, SmallTalk
+from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.rules import chat, doses, items, meds, memory, preferences, quiet, reminders, supply, todos, views

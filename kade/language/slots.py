@@ -8,9 +8,9 @@ from kade.domain.walltime import Clock
 from kade.language.days import one_day
 from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
 from kade.language.guards import is_plain
-from kade.language.intents import SaidTime, When
 from kade.language.length import Length
 from kade.language.mentions import owner_of
+from kade.language.moments import SaidTime, When
 from kade.language.names import dose_of, target_of
 from kade.language.patterns import fits, leading
 from kade.language.phrase import DAYPARTS, Phrase

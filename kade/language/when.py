@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from kade.domain.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant, one_day
-from kade.language.intents import SaidTime, When
+from kade.language.moments import SaidTime, When
 from kade.language.phrase import LAST_DAY, Phrase, readings
 from kade.models.recurrence import EVERY_DAY, Recurrence, Unit
 

@@ -8,10 +8,9 @@ from datetime import UTC, date, datetime, time
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from kade.models.recurrence import Value
-
 from kade.domain.walltime import Clock
-from kade.language.intents import Past, SaidTime, When
+from kade.language.moments import Past, SaidTime, When
+from kade.models.recurrence import Value
 
 ZONE = ZoneInfo("America/Chicago")
 TUESDAY_MORNING = "2027-01-12T10:00"

@@ -1,7 +1,8 @@
 """Answers about doses, and questions about the log. Only a plain statement logs one."""
 
 from kade.domain.walltime import Clock
-from kade.language.intents import DidITake, Intent, Past, Skip, Took
+from kade.language.intents import DidITake, Intent, Skip, Took
+from kade.language.moments import Past
 from kade.language.names import Dose, Target
 from kade.language.past import past_of
 from kade.language.phrase import DAYPARTS, Phrase

@@ -4,8 +4,9 @@ from datetime import date, datetime, timedelta
 
 from kade.domain.walltime import Clock
 from kade.language.grammar import phrase_of
-from kade.language.intents import Cancel, Done, Intent, Move, Pause, Rename, Reopen, Resume, SaidTime, Snooze, When
+from kade.language.intents import Cancel, Done, Intent, Move, Pause, Rename, Reopen, Resume, Snooze
 from kade.language.length import Length
+from kade.language.moments import SaidTime, When
 from kade.language.names import IT, Dose, Target, target_of
 from kade.language.past import past_of
 from kade.language.phrase import Phrase

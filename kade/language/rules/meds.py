@@ -1,7 +1,8 @@
 """Adding a med, and changing what is not its time."""
 
 from kade.domain.walltime import Clock
-from kade.language.intents import AddMed, EditMed, Intent, SaidTime
+from kade.language.intents import AddMed, EditMed, Intent
+from kade.language.moments import SaidTime
 from kade.language.names import Dose
 from kade.language.patterns import fits
 from kade.language.phrase import settle

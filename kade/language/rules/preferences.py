@@ -2,7 +2,8 @@
 
 from datetime import time as Time
 
-from kade.language.intents import Intent, SaidTime, SetPreferences
+from kade.language.intents import Intent, SetPreferences
+from kade.language.moments import SaidTime
 from kade.language.phrase import readings
 from kade.language.rulebook import Rulebook
 from kade.language.words import Words

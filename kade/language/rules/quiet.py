@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from kade.domain.walltime import Clock
-from kade.language.intents import Back, Intent, MoveMeds, Quiet, SaidTime, Travel
+from kade.language.intents import Back, Intent, MoveMeds, Quiet, Travel
+from kade.language.moments import SaidTime
 from kade.language.phrase import Phrase, readings
 from kade.language.rulebook import Rulebook
 from kade.language.when import when_of

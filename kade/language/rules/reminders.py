@@ -3,9 +3,10 @@
 from kade.domain.walltime import Clock
 from kade.language.grammar import phrase_of
 from kade.language.guards import ASKING, NEGATIONS, is_background
-from kade.language.intents import AddTodo, Intent, Nag, Remind, When
+from kade.language.intents import AddTodo, Intent, Nag, Remind
 from kade.language.length import Length
 from kade.language.lifting import lift
+from kade.language.moments import When
 from kade.language.names import IT, Target
 from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer
 
 from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
-from kade.language.intents import When
+from kade.language.moments import When
 from kade.language.reader import read_when
 from kade.models.recurrence import Recurrence
 
