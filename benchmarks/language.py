@@ -17,11 +17,10 @@ from time import process_time
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from kade.models.recurrence import Unit
-
 from kade.domain.walltime import Clock
 from kade.language.intents import AddHabit, AddMed, Remind
 from kade.language.reader import read
+from kade.models.recurrence import Unit
 
 ZONE = ZoneInfo("America/Phoenix")  # No clock changes, so that expected values are plain arithmetic.
 NOW = datetime(2027, 1, 12, 4, 30)
