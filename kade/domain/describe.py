@@ -66,7 +66,8 @@ def recurrence(clock: Clock, repeat: Recurrence) -> str:
     plain = {Unit.DAY: "daily", Unit.WEEK: "weekly", Unit.MONTH: "monthly", Unit.YEAR: "yearly"}
     some_days = repeat.weekdays_mask != EVERY_DAY
     if repeat.unit is Unit.MINUTE:
-        text = f"every {duration(timedelta(minutes=repeat.every))}"
+        span = timedelta(minutes=repeat.every)
+        text = f"every {count(span.days, 'day') if span.days > 1 and not span.seconds else duration(span)}"
     elif repeat.every > 1:
         text = f"every {repeat.every} {repeat.unit}s"
     else:

@@ -36,6 +36,7 @@ def days_left(scope: Scope, med: Med, within: int = _FORECAST_DAYS) -> int | Non
         return None
     today = clock.local().date()
     if plan.kind is ScheduleKind.TIMES:
+        remaining -= _used(scope, med, col(Dose.next_at).is_not(None), Dose.due_at <= scope.now)
         for day, one in planning.occurrences(med, today, today + timedelta(within)):
             remaining -= planning.portion(med, day, one)[1] * (clock.at(day, one.at) > scope.now)
             if remaining < 0:

@@ -144,3 +144,7 @@ def test_undoing_yesterdays_answer_leaves_todays_prompt_alone(kade):
     (prompt,) = kade.until("2027-01-13T09:05")
     kade.tell("undo")
     assert not kade.until("09:14") and "Done: stand" in kade.press(prompt, "Done")
+
+
+def test_a_long_interval_is_given_in_days(kade):
+    assert "every 3 days" in kade.tell("remind me every 72 hours to water the fern")

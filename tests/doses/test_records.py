@@ -84,3 +84,10 @@ def test_a_spreadsheet_never_runs_a_meds_name(world):
     world.until("12:00")
     with world.reading() as scope:
         assert adherence.as_csv(scope, scope.clock.today, scope.clock.today).splitlines()[1].startswith("'=1+1,")
+
+
+def test_days_left_allows_for_the_dose_that_is_open(world):
+    world.tell("add med Buspar at 7:30am daily")
+    world.tell("I have 24 buspar left")
+    world.until("07:35")
+    assert "24 left, about 24 days" in world.tell("how many buspar are left?")
