@@ -127,3 +127,17 @@ def test_settings_save_and_signing_out_leads_to_the_token_form(kade, page):
     expect(page.get_by_role("alert")).to_contain_text("isn't a token")
     enter(page, "Token", f" {kade.token} ")
     expect(page.get_by_label("Quick capture")).to_be_visible()
+
+
+def test_a_mistyped_project_is_renamed_and_a_removed_one_keeps_its_todos(kade, page):
+    kade.post("/tasks", title="fix the tap", project="Hoem")
+    kade.post("/projects", name="Money")
+    assert kade.api.patch("/projects/1", json={"name": "money"}).status_code == 409
+    page.goto("/todos?project=1")
+    page.get_by_text("Rename or remove").click()
+    enter(page, "Project name", "Home")
+    expect(page.locator("#toasts")).to_contain_text("Hoem is now Home")
+    follow(page, button(page, "Remove"))
+    assert [row["project"] for row in kade.get("/tasks")] == [None]
+    button(page, "Undo").click()
+    expect(page.locator("#todo-1")).to_contain_text("Home")

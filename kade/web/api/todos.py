@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 from sqlmodel import col
 
-from kade.domain import todo_lists, todos
+from kade.domain import projects, todo_lists, todos
 from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.choices import Bucket, Clarity, TodoStatus
@@ -185,3 +185,19 @@ def add_project(me: Me, body: NewProject) -> ProjectView:
     """One of that name already there is returned as it is."""
     with me.writing() as scope:
         return ProjectView.showing(scope, todos.add_project(scope, body.name)).saved(scope, body)
+
+
+@router.put("/projects/{project_id}")
+@router.patch("/projects/{project_id}")
+def rename_project(me: Me, project_id: int, body: NewProject) -> ProjectView:
+    with me.writing() as scope:
+        projects.rename(scope, project := scope.get(Project, project_id), body.name)
+        return ProjectView.showing(scope, project).saved(scope, body)
+
+
+@router.delete("/projects/{project_id}")
+def delete_project(me: Me, project_id: int) -> Done:
+    """Its tasks stay, with no project."""
+    with me.writing() as scope:
+        projects.delete(scope, scope.get(Project, project_id))
+        return Done().saved(scope)
