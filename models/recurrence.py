@@ -7,15 +7,25 @@ from typing import Annotated, Self
 
 from dateutil import rrule
 from dateutil.relativedelta import relativedelta
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 EVERY_DAY = 127
 WEEKDAYS = 62
 WEEKENDS = 65
 
+
+def _not_a_flag(value: object) -> object:
+    """True would otherwise count as 1, which is Sundays only."""
+    if isinstance(value, bool):
+        raise ValueError("give a number from 1 to 127")
+    return value
+
+
 Day = Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))]
 WallTime = Annotated[time, AfterValidator(lambda at: at.replace(second=0, microsecond=0, tzinfo=None))]
-WeekdaysMask = Annotated[int, Field(ge=1, le=EVERY_DAY, description="Bit 0 is Sunday; 62 is Monday to Friday")]
+WeekdaysMask = Annotated[
+    int, Field(ge=1, le=EVERY_DAY, description="Bit 0 is Sunday; 62 is Monday to Friday"), BeforeValidator(_not_a_flag)
+]
 
 
 class Value(BaseModel):

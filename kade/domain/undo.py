@@ -13,7 +13,7 @@ from kade.models.journal import Change, Edit
 from kade.models.meds import Dose, Med, Phase
 from kade.models.reminders import Recurring
 from kade.models.schedule import MedSpec
-from kade.models.todos import Todo
+from kade.models.todos import Project, Todo
 from kade.models.users import User
 
 _SEARCHED = 200
@@ -69,13 +69,16 @@ def _revert(scope: Scope, change: Change, edit: Edit, headline: str) -> SQLModel
     row = scope.session.get(table, edit.row_id)
     if edit.before is None:
         return row and _uncreate(scope, row)
+    before = _values(table, edit.before)
+    if before.get("project_id") and scope.find(Project, before["project_id"]) is None:
+        before["project_id"] = None  # It has been removed since.
     if edit.after is None:
-        scope.session.add(row := table(**_values(table, edit.before)))
+        scope.session.add(row := table(**before))
         return row
     if row is None or any(getattr(row, k) != v for k, v in _values(table, edit.after).items() if k not in _CLOCKWORK):
         raise Refusal(Reason.CONFLICT, f"This has changed again since, so I left it alone: {headline}")
     newer = isinstance(row, Recurring) and row.open_for and row.prompted_at and row.prompted_at > change.at
-    for name, value in _values(table, edit.before).items():
+    for name, value in before.items():
         if not (newer and name in _OF_A_PROMPT):
             setattr(row, name, value)
     return row

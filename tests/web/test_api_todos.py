@@ -61,6 +61,7 @@ def test_bad_input_is_refused_with_the_field_named(kade):
         ("/meds", {"name": "X", "times": ["8"]}, "times.0.at"),
         ("/meds", {"name": "X", "times": ["25:00"]}, "times.0.at"),
         ("/meds", {"name": "X", "times": ["08:00"], "weekdays_mask": 128}, "weekdays_mask"),
+        ("/meds", {"name": "X", "times": ["08:00"], "weekdays_mask": True}, "weekdays_mask"),
         ("/meds", {"name": "X", "times": ["08:00"], "days_on": 21}, "days_on"),
         ("/meds", {"name": "X", "schedule": "8am daily"}, "schedule"),
         ("/reminders", {"text": "x"}, "due_at"),
@@ -89,3 +90,11 @@ def test_a_row_sent_back_as_it_came_changes_nothing(kade, path, body):
     path = f"{path}/{kade.post(path, **body)['id']}"
     row = kade.get(path)
     assert kade.api.put(path, json=row).json() == row | {"changes": []}
+
+
+def test_a_deleted_task_comes_back_by_undo_after_its_project_has_gone(kade):
+    kade.post("/tasks", title="fix the tap", project="Home")
+    (change,) = kade.send("DELETE", "/tasks/1")["changes"]
+    kade.send("DELETE", "/projects/1")
+    kade.post(f"/changes/{change['id']}/undo")
+    assert [(row["title"], row["project"]) for row in kade.get("/tasks")] == [("fix the tap", None)]
