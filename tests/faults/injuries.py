@@ -41,10 +41,14 @@ class Injuries:
         self._thaw()
         self._until_prefect_is_missed()
 
-    def delete_prefect_database(self):
-        self._user.chat(2)
+    def delete_prefect_database(self, and_its_server):
+        """A server that is left alive goes on for a while from the file that it has open."""
+        self._freeze("starting a flow")
         for file in (self._kade.home / "prefect").glob("prefect.db*"):
             file.unlink(missing_ok=True)
+        if and_its_server:
+            self._kade.prefect_server().kill()
+        self._thaw()
         self._until_prefect_is_missed()
 
     def sleep(self, seconds, point=None):

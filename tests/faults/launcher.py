@@ -16,7 +16,7 @@ BEFORE, AFTER, IF_TRUE = "before", "after", "if it returns true"
 BOUNDARIES = {
     "storing": (AFTER, "kade.domain.inbox.receive"),
     "stored": (IF_TRUE, "kade.channels.listening.Listener.store"),
-    "acknowledged": (AFTER, "slack_sdk.socket_mode.SocketModeClient.send_socket_mode_response"),
+    "acknowledged": (AFTER, "slack_sdk.socket_mode.client.BaseSocketModeClient.send_socket_mode_response"),
     "changing": (AFTER, "kade.conversation.replying.send"),
     "changed": (IF_TRUE, "kade.steps.inbound.answer_by_rules"),
     "model answered": (AFTER, "kade.agent.transport.Transport.send"),
@@ -34,12 +34,15 @@ OTHER_POINTS = {
     "looking for a copy": (BEFORE, "kade.channels.slack.channel.Slack.find"),
     "reading history": (BEFORE, "kade.channels.slack.channel.Slack.history"),
     "closing": (BEFORE, "kade.conversation.replying.close"),
-    "posting": (BEFORE, "kade.domain.outbox.post"),
+    "posting a reply": (BEFORE, "kade.domain.outbox.post"),
     "pressing": (BEFORE, "kade.domain.subjects.press_action"),
     "noting": (BEFORE, "kade.domain.notes.add"),
     "reviewing": (BEFORE, "kade.domain.coaching.assess"),
     "transcribing": (AFTER, "kade.speech.transcriber.Transcriber.transcribe"),
 }
+FLOW_POINT = ("starting a flow", BEFORE, "kade.deployments.runner.run_flow")
+"""A message's run exists in Prefect's database, and has yet to begin."""
+_ONLY_WHEN_ANSWERING = ("starting a flow", "posting a reply")
 _thread = threading.local()
 
 
@@ -47,6 +50,8 @@ def _reach(folder, point):
     """True if the call is to be skipped."""
     previous, _thread.point = getattr(_thread, "point", None), point
     if point == "acknowledged" and previous != "stored":  # The echo of Kade's own post is acknowledged too.
+        return False
+    if point in _ONLY_WHEN_ANSWERING and threading.current_thread().name != "inbound":
         return False
     try:
         order = (folder / point).read_text(encoding="utf-8")
@@ -78,6 +83,20 @@ def _wire(folder, point, when, target):
     setattr(owner, name, wired)
 
 
+def _wire_flows_later(folder):
+    """Prefect reads its settings as it is imported, so this waits until the host is about to import it."""
+    supervisor = resolve_name("kade.deployments.supervisor.Supervisor")
+    original = supervisor.ready
+
+    def ready(self, **options):
+        if result := original(self, **options):
+            supervisor.ready = original
+            _wire(folder, *FLOW_POINT)
+        return result
+
+    supervisor.ready = ready
+
+
 def main():
     folder = Path(os.environ["TRIPWIRES"])
     # First, because other modules import it by name.
@@ -86,6 +105,7 @@ def main():
     )
     for point, (when, target) in (BOUNDARIES | OTHER_POINTS).items():
         _wire(folder, point, when, target)
+    _wire_flows_later(folder)
     resolve_name("kade.cli.main:app")()
 
 

@@ -12,7 +12,7 @@ import psutil
 from tests.e2e.harness import Kade, alive, eventually
 from tests.faults import launcher
 from tests.servers.anthropic import AnthropicServer
-from tests.servers.slack import SlackServer, shown
+from tests.servers.slack import SlackServer
 
 MODEL_DEADLINE = 6
 
@@ -21,11 +21,11 @@ class RecordingSlack(SlackServer):
     def __init__(self, clock):
         super().__init__(clock)
         self.transcript = []
-        """The `ts` and text of each post, as it was before any edit."""
+        """The `ts` and text of each post, before any edit. Not its buttons' captions, which name other errands."""
 
     def chat_postMessage(self, arguments):
         result = super().chat_postMessage(arguments)
-        self.transcript.append((result["ts"], shown(self.posts[-1])))
+        self.transcript.append((result["ts"], self.posts[-1]["text"]))
         return result
 
     @property

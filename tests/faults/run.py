@@ -40,7 +40,7 @@ def short_plan(random):
         step("kill_host", "changing", needs_prefect=True),
         step("lock_database", 11),
         step("kill_prefect", needs_prefect=True),
-        step("delete_prefect_database", needs_prefect=True),
+        step("delete_prefect_database", True, needs_prefect=True),
         step("sleep", 3 * _HOUR),
     ]
 
@@ -49,12 +49,13 @@ def full_plan(random):
     """Prefect takes long to start, so the faults that need it up are spread evenly among the rest."""
     in_flows = [point for point in BOUNDARIES if point not in ("storing", "stored", "acknowledged")]
     with_prefect = [
-        *(step("kill_host", point, needs_prefect=True) for point in (*in_flows, None, None)),
-        *[step("kill_prefect", needs_prefect=True)] * 3,
-        *[step("delete_prefect_database", needs_prefect=True)] * 2,
+        *(step("kill_host", point, needs_prefect=True) for point in (*in_flows, None)),
+        *[step("kill_prefect", needs_prefect=True)] * 2,
+        *(step("delete_prefect_database", too, needs_prefect=True) for too in (False, True)),
     ]
     kills = [step("kill_host", point) for point in (*BOUNDARIES, *[None] * 4)]
     quick = (Fault.DROP_AFTER, Fault.RATE_LIMIT, Fault.ERROR)
+    quick_for_model = sorted(MODEL_FAULTS.keys() - {"times out", "trickles for ever"})
     methods = (POST, POST, POST, "chat.update", "conversations.history")
     others = [
         *(step("break_slack", method, fault) for method in methods for fault in quick * 3),
@@ -65,7 +66,8 @@ def full_plan(random):
         ),
         *(step("take_slack_down", seconds) for seconds in (1, 2, 3, 5)),
         *[step("cut_socket")] * 10,
-        *(step("break_model", fault, later) for fault in MODEL_FAULTS for later in (False, True) * 4),
+        *(step("break_model", fault, later) for fault in MODEL_FAULTS for later in (False, True) * 2),
+        *(step("break_model", fault, later) for fault in quick_for_model for later in (False, True) * 3),
         *(step("break_model", fault, False, 3) for fault in ("rate-limits", "drops the connection")),
         *(step("lock_database", seconds) for seconds in (*[1] * 9, 12, 12, 22)),
         *(step("fill_disk", 1, point) for point in (*BOUNDARIES, *[None] * 6)),

@@ -71,7 +71,7 @@ def test_checker_catches_a_kade_that_answers_twice(run, evidence):
 
 
 def test_checker_catches_a_kade_that_drops_a_reply(run, evidence):
-    run.rig.set("posting", "skip")
+    run.rig.set("posting a reply", "skip")
     errand = run.user.ask(Kind.NOTE)
     eventually(lambda: any(errand.tag in note for note in run.evidence().texts["note"]), "the note")
     eventually(lambda: not run.evidence().unfinished, "the outbox to empty")

@@ -49,7 +49,7 @@ def answered(rig, send, *arguments):
 def review_until(kade, look, **parameters):
     """On a busy machine a run can time out before its first task, so it is started again."""
     for _ in range(10):
-        with suppress(AssertionError, httpx.HTTPStatusError):
+        with suppress(AssertionError, httpx.HTTPError):
             kade.run_by_hand("hourly-review", **parameters)
             return eventually(look, seconds=20)
     return pytest.fail("The review never ran")
@@ -124,6 +124,11 @@ def killed(rig):
     rig.kade.wait_for_message("reply", "survives")
 
 
+def prefect_log(kade):
+    with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db", timeout=30)) as database:
+        return " ".join(message for (message,) in database.execute("SELECT message FROM log")).lower()
+
+
 def contents(file):
     """A database is dumped as well, since a long value is split over pages."""
     text = file.read_bytes().decode(errors="replace")
@@ -150,7 +155,7 @@ def traces(tmp_path_factory):
         sound_paths(rig, clip)
         refused_paths(rig, poison)
         crashing_paths(rig, poison, clip)
-        eventually(lambda: "RuntimeError" in json.dumps(kade.prefect("POST", "/logs/filter", json={})), "its logs")
+        eventually(lambda: "runtimeerror" in prefect_log(kade), "the failures to reach Prefect")
         peers = {one.raddr.ip for process in kade.processes() for one in process.net_connections() if one.raddr}
         killed(rig)
         assert kade.stop() == 0
