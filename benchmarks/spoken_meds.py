@@ -7,9 +7,11 @@ from tests.voices import VOICES
 
 MEDS = {
     "tuning": "Vyvanse Adderall Concerta Strattera Wellbutrin sertraline guanfacine Ritalin Lexapro lamotrigine "
-    "melatonin Focalin atomoxetine bupropion levothyroxine Elvanse methylphenidate clonidine Intuniv propranolol",
-    "held-out": "Qelbree Dexedrine fluoxetine Zoloft trazodone metformin lisdexamfetamine modafinil venlafaxine "
+    "melatonin Focalin atomoxetine bupropion levothyroxine Elvanse methylphenidate clonidine Intuniv propranolol "
+    "Qelbree Dexedrine fluoxetine Zoloft trazodone metformin lisdexamfetamine modafinil venlafaxine "
     "Prozac omeprazole buspirone Medikinet escitalopram gabapentin Cymbalta mirtazapine lisinopril Abilify quetiapine",
+    "held-out": "Mydayis Evekeo amphetamine Effexor paroxetine Seroquel aripiprazole lithium Lamictal topiramate "
+    "pregabalin Xanax lorazepam atorvastatin amlodipine Synthroid montelukast prednisone spironolactone naltrexone",
 }
 PROJECTS = ["Kitchen remodel", "Thesis"]
 _SENTENCES = [

@@ -13,13 +13,11 @@ from kade.speech.soundalikes import Suspect, by_comparison, by_sound
 
 # Out of 100, for how alike two spellings sound.
 _ALIKE = 70
-_VERY_ALIKE = 90
 # Log probabilities: of words that Whisper doubts, and of words that it could only guess at.
 _UNSURE = -0.4
 _GUESSED = -1.5
 # Two spellings of one sound come out about level. A different word comes out well ahead of the name.
-_LEVEL = -1.6
-_NEARLY_LEVEL = -2.2
+_LEVEL = -2.1
 
 
 def with_names(hearing: Hearing, names: Sequence[str]) -> str:
@@ -61,8 +59,7 @@ class _Reading:
 
     def consider(self, suspect: Suspect) -> None:
         weigh = self._hearing.weigh
-        allowance = _NEARLY_LEVEL if suspect.likeness >= _VERY_ALIKE else _LEVEL
-        as_name = sum(weigh(suspect.put_in(self.words), f"{suspect.name}.")) - allowance
+        as_name = sum(weigh(suspect.put_in(self.words), f"{suspect.name}.")) - _LEVEL
         # The first test only saves time: priming makes the words as heard likelier still.
         if as_name > sum(self._unprimed) and as_name > sum(weigh(self.words, f"{suspect.heard}.")):
             self._accepted.append(suspect)
