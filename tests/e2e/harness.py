@@ -159,7 +159,15 @@ class Kade:
 
     def prefect(self, method, path, **request):
         url = f"{instance.running(self.home).prefect_url}/api{path}"
-        return self.http.request(method, url, auth=self.prefect_login, **request).raise_for_status().json()
+
+        def answered():
+            """Prefect's SQLite gives 503 when two writes collide, and its server then closes the connection."""
+            with suppress(httpx.ReadError, httpx.RemoteProtocolError):
+                response = self.http.request(method, url, auth=self.prefect_login, **request)
+                return response if response.status_code != 503 else None
+            return None
+
+        return eventually(answered, "an answer from Prefect").raise_for_status().json()
 
     def runs(self, flow, state=None, **parameters):
         """Prefect's records of one flow's runs, latest first. `state` is a name, such as Scheduled or Delivered."""
