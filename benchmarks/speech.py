@@ -169,7 +169,7 @@ def main():
                 clips = [
                     *recordings(options.data),
                     *synthesised("med", spoken_meds.naming(options.meds), folder),
-                    *synthesised("near", spoken_meds.near_misses(), folder),
+                    *synthesised("near", spoken_meds.near_misses(options.meds), folder),
                 ]
                 compare(transcriber, Weights.named(options.model, folder), clips)
     print(f"{options.model}, {psutil.cpu_count()} cores, load {psutil.getloadavg()[1]:.1f}")

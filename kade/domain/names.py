@@ -8,6 +8,8 @@ from typing import TypeVar
 
 from rapidfuzz.distance import DamerauLevenshtein, Prefix
 
+from kade.domain.medicines import COMMON
+
 T = TypeVar("T")
 _FILLER = {
     *("a", "an", "the", "my", "to", "of", "that", "this", "about", "for", "s"),
@@ -35,11 +37,11 @@ def terms(text: str) -> list[str]:
 
 
 def _alike(said: str, stored: str) -> bool:
-    """The same word but for a typo or an ending. Numbers must be exact."""
+    """The same word but for a typo or an ending. Numbers must be exact, and Librium is not lithium."""
     if said == stored:
         return True
     shorter = min(len(said), len(stored))
-    if shorter < 3 or not (said.isalpha() and stored.isalpha()):
+    if shorter < 3 or not (said.isalpha() and stored.isalpha()) or (said in COMMON and stored in COMMON):
         return False
     stem = Prefix.similarity(said, stored)
     if stem >= max(3, shorter - 1) and {said[stem:], stored[stem:]} <= {"", "e", "s", "es", "ed", "ing", "d"}:

@@ -3,13 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import cache
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
+
+from kade.domain.medicines import COMMON
 
 # Out of 100, for how alike two spellings sound.
 _FAINTLY_ALIKE = 55
+_SLACK = 5
+_RIVALS = 2
 _LONGEST_RUN = 4
 _LONGEST_NAME = 60
 _DISTINCTIVE_LETTERS = 6
@@ -78,6 +83,23 @@ def by_comparison(words: Sequence[str], primed: Sequence[str], names: Sequence[s
             for name in names:
                 if likeness and _letters(name) in _letters(replacement):
                     yield Suspect(range(start, stop), parts[1], name, replacement, likeness)
+
+
+def rivals(suspect: Suspect) -> Iterator[Suspect]:
+    """Other medicines that the same words sound about as much like."""
+    heard, sounds = _sound(suspect.heard), _medicine_sounds()
+    bar = fuzz.ratio(heard, _sound(suspect.name)) - _SLACK
+    ranked = process.extract(heard, sounds, scorer=fuzz.ratio, score_cutoff=max(bar, _FAINTLY_ALIKE), limit=_RIVALS + 1)
+    others = [name for sound, _, name in ranked if sound != _sound(suspect.name)]
+    for name in others[:_RIVALS]:
+        replacement, found = re.subn(re.escape(suspect.name), name, suspect.replacement, flags=re.IGNORECASE)
+        if found:
+            yield replace(suspect, name=name, replacement=replacement)
+
+
+@cache
+def _medicine_sounds() -> dict[str, str]:
+    return {name: _sound(name) for name in COMMON.values()}
 
 
 def _open_runs(words: Sequence[str], names: Sequence[str]) -> dict[range, tuple[str, ...]]:

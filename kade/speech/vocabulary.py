@@ -2,22 +2,23 @@
 
 Primed with a name, Whisper spells it right, but it also hears the name in anything near. So each piece is read
 unprimed. Where Whisper was unsure of words that sound like a name, the two readings are weighed against the audio,
-each primed with its own spelling. With the same help on both sides, only the sound is left to decide.
+each primed with its own spelling. With the same help on both sides, only the sound is left to decide. A name
+that passes must then fit better than the other medicines near it, or a drug the user never listed would become theirs.
 """
 
 from collections.abc import Sequence
 from functools import cached_property
 
 from kade.speech.engine import Hearing
-from kade.speech.soundalikes import Suspect, by_comparison, by_sound
+from kade.speech.soundalikes import Suspect, by_comparison, by_sound, rivals
 
 # Out of 100, for how alike two spellings sound.
 _ALIKE = 70
 # Log probabilities: of words that Whisper doubts, and of words that it could only guess at.
-_UNSURE = -0.4
+_UNSURE = -0.15
 _GUESSED = -1.5
 # Two spellings of one sound come out about level. A different word comes out well ahead of the name.
-_LEVEL = -2.1
+_LEVEL = -2.35
 
 
 def with_names(hearing: Hearing, names: Sequence[str]) -> str:
@@ -58,11 +59,16 @@ class _Reading:
         return not any(map(suspect.overlaps, self._accepted))
 
     def consider(self, suspect: Suspect) -> None:
-        weigh = self._hearing.weigh
-        as_name = sum(weigh(suspect.put_in(self.words), f"{suspect.name}.")) - _LEVEL
+        fit = self._fit(suspect)
         # The first test only saves time: priming makes the words as heard likelier still.
-        if as_name > sum(self._unprimed) and as_name > sum(weigh(self.words, f"{suspect.heard}.")):
-            self._accepted.append(suspect)
+        if fit - _LEVEL > sum(self._unprimed) and fit - _LEVEL > sum(
+            self._hearing.weigh(self.words, f"{suspect.heard}.")
+        ):
+            scored = [(fit, suspect), *((self._fit(rival), rival) for rival in rivals(suspect))]
+            self._accepted.append(max(scored, key=lambda pair: pair[0])[1])
+
+    def _fit(self, suspect: Suspect) -> float:
+        return sum(self._hearing.weigh(suspect.put_in(self.words), f"{suspect.name}."))
 
     def corrected(self) -> str:
         words = self.words

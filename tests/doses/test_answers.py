@@ -20,6 +20,16 @@ def test_doses_due_together_share_a_message_that_says_when_each_was_last_taken(w
     assert "none logged" in buspar
 
 
+@pytest.mark.parametrize(("own", "other"), [("lithium", "Librium"), ("amoxicillin", "ampicillin")])
+def test_another_drug_is_not_read_as_a_slip_of_the_users_own(world, own, other):
+    world.tell(f"add med {own} at 8:30am daily")
+    world.until("08:35")
+    assert other in world.tell(f"took my {other}")
+    assert not any(dose["status"] == "taken" for dose in world.outcome()["doses"])
+    assert own in world.tell(f"took my {own[:-2]}{own[-1]}")
+    assert any(dose["status"] == "taken" for dose in world.outcome()["doses"])
+
+
 def test_the_friendly_line_varies_and_nothing_says_not_taken(world):
     messages = world.wait(days=7)
     assert len({message.text.splitlines()[0] for message in messages if message.kind == "dose"}) == 7

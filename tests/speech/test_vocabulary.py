@@ -44,6 +44,22 @@ def test_one_of_the_users_meds_never_becomes_another():
     assert with_names(ear, ["citalopram", "escitalopram"]) == "I took citalopram."
 
 
+@pytest.mark.parametrize(
+    ("written", "said", "own"),
+    [
+        ("Enderal", "Inderal", "Adderall"),
+        ("Seterazine", "cetirizine", "sertraline"),
+        ("quinidine", "quinidine", "clonidine"),
+    ],
+)
+def test_another_drug_that_fits_better_is_not_taken_for_the_users(written, said, own):
+    class Close(Ear):
+        def weigh(self, words, prompt=""):
+            return [-0.1] * len(words) if prompt == f"{own}." else super().weigh(words, prompt)
+
+    assert with_names(Close(f"I took my {written}.", f"I took my {said}."), [own]) == f"I took my {said}."
+
+
 def test_priming_cannot_add_a_name_where_nothing_like_it_was_heard():
     assert with_names(Ear("I took my pills.", "I took my Vyvanse."), ["Vyvanse"]) == "I took my pills."
 
