@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kade.conversation import finding, phrases, said_times
 from kade.conversation.turn import Ask, Turn, Unread, handles, numbered, option
-from kade.domain import describe, dose_fit, meds
+from kade.domain import describe, dose_fit, dose_times, meds
 from kade.language.intents import Cancel, EditMed, Intent, Move, Pause, Resume
 from kade.language.moments import SaidTime
 from kade.models.meds import Med
@@ -56,10 +56,8 @@ def move_med(turn: Turn, med: Med, intent: Move) -> None:
 
 
 def _moved(old: DoseTime, said: SaidTime) -> DoseTime:
-    at = said_times.nearest(said, old.at)
-    # "The morning dose" moved to 9pm is no longer that.
-    outgrown = dose_fit.answers_to(old.label, "", old.at) and not dose_fit.answers_to(old.label, "", at)
-    return old.but(at=at, label=said.label or ("" if outgrown else old.label), amount=said.amount or old.amount)
+    given = {name: value for name in ("label", "amount") if (value := getattr(said, name))}
+    return dose_times.changed(old, said_times.nearest(said, old.at), **given)
 
 
 @handles

@@ -15,6 +15,13 @@ def test_a_med_plans_its_doses_on_the_weekdays_of_its_mask(kade):
     assert due_times(kade) == ["01-12T08:30", "01-12T20:30", "01-14T08:30", "01-14T20:30"]
 
 
+def test_a_time_loses_the_label_and_units_that_an_edit_makes_untrue(kade):
+    times = [{"at": "08:00", "label": "morning", "amount": "1 spoon", "units": 5}]
+    med = kade.post("/meds", name="Syrup", times=times)
+    [moved] = kade.patch(f"/meds/{med['id']}", times=[{"at": "21:00", "amount": "2 spoons"}])["times"]
+    assert (moved["label"], moved["units"]) == ("", None)
+
+
 def test_a_moved_time_keeps_its_label_and_amount_and_moves_the_doses(kade):
     med = kade.post("/meds", name="Ritalin", times=["08:00", {"time": "13:00", "label": "lunch", "amount": "5 mg"}])
     moved = kade.patch(f"/meds/{med['id']}", times=["08:00", "2pm"])

@@ -1,16 +1,16 @@
 """Tools for meds and their stock."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from kade.agent.tools import times as when
 from kade.agent.tools.base import Arguments, Result, given, needed
 from kade.agent.tools.times import Repeat, TimeOfDay, Weekday
-from kade.domain import meds, stock
+from kade.domain import dose_times, meds, stock
 from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.meds import Med
 from kade.models.recurrence import Day
-from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
+from kade.models.schedule import MedSpec, Schedule, TaperStep
 
 
 class MedTime(Arguments):
@@ -58,7 +58,8 @@ def save_med(
     limits = given(every_hours=every_hours, min_gap_hours=min_gap_hours, max_per_day=max_per_day)
     plan = {field: value or None for field, value in limits.items()}
     if times is not None:
-        plan = {"every_hours": None, "first_at": None, **plan, "times": _dose_times(old.times, times)}
+        plan = {"every_hours": None, "first_at": None, **plan}
+        plan["times"] = dose_times.replaced(old.times, [_fields(one) for one in times])
     elif every_hours:
         plan["times"] = ()
     if first_at:
@@ -85,22 +86,9 @@ def save_med(
     return med
 
 
-def _dose_times(old: tuple[DoseTime, ...], new: list[MedTime]) -> list[DoseTime]:
-    """A time that stays or moves keeps the amount, label and days that the model did not repeat."""
-    dropped = [was for was in old if all(was.at != one.at for one in new)]
-    fresh = [one.at for one in new if all(was.at != one.at for was in old)]
-    former = {was.at: was for was in old}
-    if len(dropped) == len(fresh):
-        former |= zip(sorted(fresh), dropped, strict=True)
-    return [
-        former.get(one.at, DoseTime(at=one.at)).but(
-            at=one.at,
-            **given(label=one.label, amount=one.amount),
-            **({} if one.amount is None else {"units": None}),
-            **({} if one.weekdays is None else {"weekdays_mask": when.mask(one.weekdays)}),
-        )
-        for one in new
-    ]
+def _fields(one: MedTime) -> dict[str, Any]:
+    mask = None if one.weekdays is None else when.mask(one.weekdays)
+    return given(at=one.at, label=one.label, amount=one.amount, weekdays_mask=mask)
 
 
 def set_stock(scope: Scope, med_id: int, left: float | None = None, refill: float | None = None) -> None:

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Self
 from fastapi import APIRouter
 from pydantic import AfterValidator, AliasChoices, Field, model_validator
 
-from kade.domain import describe, meds, planning, stock
+from kade.domain import describe, dose_times, meds, planning, stock
 from kade.domain.errors import Reason, Refusal, storable
 from kade.domain.scope import Scope
 from kade.models.meds import Med
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask
-from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
+from kade.models.schedule import MedSpec, Schedule, TaperStep
 from kade.web.access import Me
 from kade.web.api.bodies import Body, OneOrMore, also
 from kade.web.api.shapes import Page, View
@@ -99,15 +99,6 @@ class Refill(Body):
     count: float = Field(validation_alias=AliasChoices("count", "amount", "quantity"))
 
 
-def _times(old: tuple[DoseTime, ...], new: list[TimeOfDose]) -> list[DoseTime]:
-    """A time that stays, or that plainly replaces another, keeps its label and amount."""
-    kept = {one.at: one for one in old}
-    gone = [one for one in old if all(one.at != other.at for other in new)]
-    fresh = sorted({one.at for one in new} - kept.keys())
-    kept |= dict(zip(fresh, gone, strict=True)) if len(fresh) == len(gone) else {}
-    return [kept.get(one.at, DoseTime(at=one.at)).but(**one.sent(*TimeOfDose.model_fields)) for one in new]
-
-
 def _changes(body: MedEdit, blank: Recurrence | Schedule | MedSpec) -> dict[str, Any]:
     """What was sent for the fields of that value. Null stands for the blank one's."""
     sent = body.sent(*type(blank).model_fields.keys() - {"times", "first_at"})
@@ -117,7 +108,8 @@ def _changes(body: MedEdit, blank: Recurrence | Schedule | MedSpec) -> dict[str,
 def _spec(scope: Scope, old: MedSpec, body: MedEdit) -> MedSpec:
     plan = _changes(body, Schedule())
     if body.sent("times") or body.every_hours:
-        plan["times"] = _times(old.schedule.times, body.times or [])
+        times = [one.sent(*TimeOfDose.model_fields) for one in body.times or []]
+        plan["times"] = dose_times.replaced(old.schedule.times, times)
     if body.taper:
         plan["taper"] = [step.but(amount=storable(step.amount)) for step in body.taper]
     if body.times:
