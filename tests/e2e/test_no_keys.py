@@ -166,6 +166,19 @@ def test_prefect_and_the_logs_hold_none_of_the_users_words(kade):
     assert "AnsweredByRules" in seen and "zanzibar" not in seen and "stand up" not in seen
 
 
+def test_runs_that_finished_over_two_weeks_ago_are_pruned(kade):
+    kade.wait_for_prefect()
+    old, recent = (kade.run_by_hand("build-med-schedule")["id"] for _ in range(2))
+    eventually(lambda: {old, recent} <= {run["id"] for run in kade.runs("build-med-schedule", "Planned")}, "the runs")
+    kade.stop()
+    with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db")) as database, database:
+        for run, age in ((old, "-15 days"), (recent, "-13 days")):
+            database.execute("UPDATE flow_run SET end_time = datetime('now', ?) WHERE id = ?", (age, run))
+    kade.start().wait_for_prefect()
+    eventually(lambda: old not in {run["id"] for run in kade.runs("build-med-schedule")}, "the old run to go")
+    assert kade.prefect("GET", f"/flow_runs/{recent}")["state_name"] == "Planned"
+
+
 def test_server_that_was_frozen_when_its_host_was_killed_is_ended_at_the_next_start(kade):
     server = eventually(kade.prefect_server, "the server")
     server.suspend()
