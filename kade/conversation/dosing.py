@@ -161,7 +161,8 @@ def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
             raise same_or_another(turn, intent, logged, rows)
         if not rows:
             raise finding.which(turn, intent, active)
-    if len({dose.due_at for dose in rows}) > 1:
+    both = intent.both and len(rows) == len({dose.med_id for dose in rows}) == 2
+    if len({dose.due_at for dose in rows}) > 1 and not both:
         raise which_doses(turn, intent, rows)
     return rows
 

@@ -24,6 +24,7 @@ Named = Todo | Med | Dose | Reminder | Habit | Note
 N = TypeVar("N", bound=Named)
 A = TypeVar("A", bound=About)
 _LIST = re.compile(r",\s*(?:and\s+)?|\s(?:and|&|\+)\s", re.IGNORECASE)
+_PLURALS = {"meds", "medications", "medicines", "pills", "tablets"}
 _FRESH_IN_MIND = timedelta(hours=1)
 _MOST_OFFERED = 8
 _MOST_NAMES = 20
@@ -158,11 +159,20 @@ def last_touched(scope: Scope) -> list[Named]:
     return changed(scope, change) if change else []
 
 
+def pointed_at(turn: Turn) -> list[Named]:
+    return replied_to(turn) or last_touched(turn.scope)
+
+
+def whole(scope: Scope, rows: Sequence[Named]) -> list[Named]:
+    """With each dose's med in its place, once."""
+    wholes = (scope.get(Med, row.med_id) if isinstance(row, Dose) else row for row in rows)
+    return [*{id(row): row for row in wholes}.values()]
+
+
 def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
     scope = turn.scope
-    meant = replied_to(turn) or last_touched(scope)
-    meant = [scope.get(Med, row.med_id) if isinstance(row, Dose) else row for row in meant]
-    rows = _only(meant, tables)
+    every_med = intent.kind is Kind.MED and not _PLURALS.isdisjoint(names.words(turn.inbound.text))
+    rows = [] if every_med else _only(whole(scope, pointed_at(turn)), tables)
     if not rows and len(tables) == 1:
         every: dict[type, Sequence[Named]] = {Med: meds.active(scope), Reminder: reminders.live(scope)}
         rows = _only(every.get(tables[0], []), tables)

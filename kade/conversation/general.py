@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from kade.conversation import finding, phrases, todo_edits
+from kade.conversation import finding, phrases, reach, todo_edits
 from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, option
 from kade.domain import (
     describe,
@@ -53,6 +53,8 @@ def _editable(turn: Turn, intent: intents.About) -> list[Todo | Reminder | Habit
     """A note is only ever meant when the user says "note"."""
     if intent.kind is Kind.NOTE:
         return [*finding.find(turn, intent, Note)]
+    if isinstance(intent, intents.Cancel):
+        return reach.find(turn, intent, Todo, Reminder, Habit, Med)
     return finding.find(turn, intent, Todo, Reminder, Habit, Med)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kade.conversation import finding, phrases, said_times
+from kade.conversation import finding, phrases, reach, said_times
 from kade.conversation.turn import Ask, Turn, Unread, handles, numbered, option
 from kade.domain import describe, dose_fit, dose_times, meds
 from kade.language.intents import Cancel, EditMed, Intent, Move, Pause, Resume
@@ -62,7 +62,7 @@ def _moved(old: DoseTime, said: SaidTime) -> DoseTime:
 
 @handles
 def edit_med(turn: Turn, intent: EditMed) -> None:
-    for med in finding.find(turn, intent, Med):
+    for med in reach.find(turn, intent, Med):
         _edit(turn, med, finding.aimed(intent, med))
 
 
@@ -102,7 +102,7 @@ def _which_amount(med: Med, intent: EditMed) -> Ask:
 
 @handles
 def pause(turn: Turn, intent: Pause) -> None:
-    for med in finding.find(turn, intent, Med):
+    for med in reach.find(turn, intent, Med):
         meds.edit(turn.scope, med, paused=True, resumes_on=intent.resumes_on)
 
 

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from kade.conversation import dosing, finding, phrases
 from kade.conversation.turn import Reply, Turn, Unread, handles
-from kade.domain import describe, dose_fit, doses, meds, stock, views
+from kade.domain import describe, dose_fit, doses, meds, planning, stock, views
 from kade.language.intents import (
     About,
     Adherence,
     DidITake,
+    NextDose,
     Refilled,
     Stock,
 )
@@ -48,6 +49,21 @@ def did_i_take(turn: Turn, intent: DidITake) -> Reply:
             lines.append(f"{med.name}: none logged")
         shown += [dose for dose in rows if dose in awaiting]
     return Reply("\n".join(["From the log:", *(f"• {line}" for line in lines)]), about=shown, medical=True)
+
+
+@handles
+def next_dose(turn: Turn, intent: NextDose) -> Reply:
+    """It reads the schedule, and never says when an as-needed dose may be taken."""
+    scope = turn.scope
+    asked = finding.find(turn, intent.but(kind=Kind.MED), Med) if intent.name or intent.ids else meds.active(scope)
+    if not asked:
+        raise Unread(Reply(phrases.NO_MEDS))
+    waiting = [dose for dose in doses.awaiting(scope) if any(dose.med_id == med.id for med in asked)]
+    lines = [f"{describe.dose(scope.clock, dose)}: {doses.standing(scope, dose)}" for dose in waiting]
+    for med in asked:
+        at = planning.next_due(scope, med)
+        lines.append(f"{med.name}: " + (f"next due {describe.moment(scope.clock, at)}" if at else "none scheduled"))
+    return Reply("\n".join(f"• {line}" for line in lines), about=waiting, medical=True)
 
 
 @handles

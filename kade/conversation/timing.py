@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from kade.conversation import answering, finding, med_edits, phrases, said_times
+from kade.conversation import answering, finding, med_edits, phrases, reach, said_times
 from kade.conversation.turn import Turn, Unread, handles
 from kade.domain import habits, reminders, subjects, todos
 from kade.domain.scope import Scope
@@ -44,7 +44,7 @@ def add_habit(turn: Turn, intent: AddHabit) -> None:
 @handles
 def move(turn: Turn, intent: Move) -> None:
     scope, when = turn.scope, intent.when
-    rows: list[Todo | Reminder | Habit | Med] = finding.find(turn, intent, Todo, Reminder, Habit, Med)
+    rows: list[Todo | Reminder | Habit | Med] = reach.find(turn, intent, Todo, Reminder, Habit, Med)
     for row in rows:
         if isinstance(row, Med):
             med_edits.move_med(turn, row, intent)

@@ -150,6 +150,11 @@ class Took(About):
     past: Past | None = None
     another: bool = False
     amount: str = ""
+    both: bool = False
+
+
+class NextDose(About):
+    """With no name, of every med."""
 
 
 class DidITake(About):

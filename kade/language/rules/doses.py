@@ -1,7 +1,7 @@
 """Answers about doses, and questions about the log. Only a plain statement logs one."""
 
 from kade.domain.walltime import Clock
-from kade.language.intents import DidITake, Intent, Skip, Took
+from kade.language.intents import DidITake, Intent, NextDose, Skip, Took
 from kade.language.moments import Past
 from kade.language.names import Dose, Target
 from kade.language.past import past_of
@@ -29,6 +29,11 @@ def _said(clock: Clock, dose: Dose, *phrases: Phrase | None) -> Past | None:
     if phrase.times and not phrase.times[0].certain and not phrase.daypart and dose.label in DAYPARTS:
         phrase += Phrase(daypart=dose.label)
     return past_of(phrase, clock) if phrase.said else None
+
+
+rule.fixed(
+    Took(both=True), f"{_TOOK} [them | em] both [of them | [of] [my] (meds | pills)] [{_JUST}]", mood=Mood.STATEMENT
+)
 
 
 @rule(f"{_TOOK} {_ANOTHER} [<amount> [of]] [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT)
@@ -112,3 +117,13 @@ _UNSURE = "(check | tell me | [i] (cant | dont) remember | [im] not sure | i for
 )
 def did_i_take(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> DidITake:
     return DidITake(**dose._asdict(), past=_said(clock, dose, past, whose))
+
+
+@rule(
+    "(whens | when is | what time is | whats | what is) (my | the) next (dose [of <dose>] | <dose>) [due]",
+    "(whens | when is) <dose> due [next]",
+    mood=Mood.QUESTION,
+)
+def next_dose(dose: Dose = _NOBODY) -> NextDose | None:
+    """As likely "when's my next train"."""
+    return None if dose.label else NextDose(name=dose.name, guessed=bool(dose.name))

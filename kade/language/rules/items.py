@@ -64,7 +64,7 @@ def snooze(name: Target = IT, until: datetime | None = None) -> Snooze | None:
     return None if ends_in_a_number and not until else Snooze(**name, until=until)
 
 
-@rule(f"{_SNOOZE} [<name>] [for] [another] <count> [more]")
+@rule(f"{_SNOOZE} [<name>] [for] [another] <count> [more]", "(give me | gimme) [another] <count>")
 def snooze_minutes(clock: Clock, count: int, name: Target = IT) -> Snooze | None:
     return Snooze(**name, until=clock.now + timedelta(minutes=count)) if 0 < count <= 180 else None
 

@@ -126,10 +126,15 @@ def remind(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent 
     return _reminder(clock, body, _leading_time(lead))
 
 
+@rule(f"({_SET} | start a) ((timer | alarm) (for | in) <duration> [from now] | <duration> timer)")
+def bare_timer(clock: Clock, duration: Length) -> Remind:
+    """It has words of its own, or it would snooze whatever was just raised, as "remind me in 5 minutes" does."""
+    return Remind(text="Timer", when=when_of(Phrase(ahead=duration), clock))
+
+
 @rule(
     f"{_SET} ({_REMINDER} | timer | alarm) (for | in) <duration> [from now] [(to | about | for | that) <body>]",
     f"{_SET} <duration> (reminder | timer) [(to | about | for | that) <body>]",
-    "start a (timer for <duration> | <duration> timer)",
 )
 def timer(clock: Clock, duration: Length, body: Words = ()) -> Intent | None:
     return _reminder(clock, (Word("to", ""), *body) if body else (), Phrase(ahead=duration))

@@ -43,7 +43,7 @@ _VIEWS = {
     View.MEDS: (
         f"{_SHOW} [active | current] (meds | (med | meds) (list | schedule) | prescriptions)",
         f"(what | which) (meds | med | pills) (am i [currently] (on | taking) | do i take | {_HAVE}) [again | now]",
-        f"what am i (taking | on) | (whens | when is | {_WHATS}) my next dose",
+        "what am i (taking | on)",
     ),
     View.REMINDERS: (
         f"{_SHOW} [upcoming | active | list of] reminders | (what | which | how many) reminders {_HAVE}",
