@@ -162,6 +162,10 @@ def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
         if not rows:
             raise finding.which(turn, intent, active)
     both = intent.both and len(rows) == len({dose.med_id for dose in rows}) == 2
+    if intent.past and not intent.past.end and not replied:
+        # "Actually I took it at 8:15" may correct the dose just logged, whatever else fits that time.
+        just_logged = [row for row in finding.last_touched(scope) if isinstance(row, Dose) and row.taken_at]
+        rows = [*rows, *(dose for dose in just_logged if dose not in rows)]
     if len({dose.due_at for dose in rows}) > 1 and not both:
         raise which_doses(turn, intent, rows)
     return rows

@@ -17,6 +17,7 @@ from kade.models.reminders import Habit, Reminder
 Edit = Cancel | EditMed | Move | Pause
 _FOR_GOOD = re.compile(r"\b(from now on|going forward|taking|tracking|any ?more|longer|deactivate|discontinue)\b")
 _OF_THE_PROMPT = re.compile(r"\b(remind|reminding|forget|push)\b")
+_OF_THE_TODO_LIST = re.compile(r"\b(my|the|todo|to do) (list|todos)\b")
 
 
 def find(turn: Turn, intent: Edit, *tables: type[N]) -> list[N]:
@@ -27,6 +28,8 @@ def find(turn: Turn, intent: Edit, *tables: type[N]) -> list[N]:
     of_a_dose = "dose" in said.split()
     if not intent.name and (intent.kind is None or (intent.kind is Kind.MED and of_a_dose)):
         _check_it(turn, intent, tables, says_that="that" in said.split())
+    if isinstance(intent, Cancel) and _OF_THE_TODO_LIST.search(said):
+        tables = tuple(table for table in tables if table is not Med)
     rows = finding.find(turn, intent, *tables)
     if intent.name and isinstance(intent, Cancel | Move) and len(rows) == 1 and isinstance(med := rows[0], Med):
         waiting = [dose for dose in doses.awaiting(turn.scope) if dose.med_id == med.id]
@@ -54,6 +57,8 @@ def _check_it(turn: Turn, intent: Edit, tables: Sequence[type[N]], *, says_that:
             yes = option("yes", *_each(intent, rows))
             raise Ask(phrases.FROM_NOW_ON.format(name=_names(rows)), yes, option("no"), medical=True)
         raise _once_or_always(intent, rows, these)
+    elif isinstance(intent, Move) and change and rows == finding.changed(scope, change) and _only_counts(change):
+        raise Unread  # The 12 of "make it 12" is as likely pills.
     elif isinstance(intent, Pause) and not (rows or intent.kind):
         raise Unread(Reply(phrases.WHICH_IS_IT))  # Only a med can be paused, but that does not make "it" one.
     elif isinstance(intent, Move) and not intent.when.day and (raised := [*filter(_is_raised, rows)]):
@@ -63,6 +68,10 @@ def _check_it(turn: Turn, intent: Edit, tables: Sequence[type[N]], *, says_that:
 def _made(change: Change, row: Named) -> bool:
     """Then to cancel it and to undo come to the same."""
     return any(edit.before is None and edit.table == type(row).__name__.lower() for edit in change.edits)
+
+
+def _only_counts(change: Change) -> bool:
+    return any(not {"stock_counted", "stock_counted_at"}.isdisjoint(edit.before or ()) for edit in change.edits)
 
 
 def _stands(row: Named) -> bool:

@@ -71,6 +71,32 @@ def test_pausing_something_else_does_not_pause_the_only_med(world):
     assert not world.rows(Med)[0].paused
 
 
+def test_a_todo_about_a_med_leaves_the_list_and_the_med_stays(world):
+    world.tell("todo order more Lexapro")
+    world.tell("remove lexapro from my list")
+    assert world.rows(Todo) == [] and world.rows(Med)[0].active
+
+
+def test_a_corrected_count_is_not_a_new_time(world):
+    world.tell("I have 14 Lexapro left")
+    world.tell("make it 12")
+    assert f"{world.rows(Med)[0].schedule.times[0].at:%H:%M}" == "08:30"
+
+
+def test_a_corrected_time_does_not_log_another_open_dose(world):
+    world.tell("add med Ritalin at 9am daily")
+    world.until("09:05")
+    world.tell("took ritalin")
+    assert "?" in world.tell("actually took it at 8:50")
+    assert "Ritalin" in world.tell("ritalin") and logged(world) == ["taken"]
+
+
+def test_a_reminder_about_a_new_todo_does_not_snooze_the_open_dose(world):
+    world.tell("todo wash the car")
+    assert "Reminder set: wash the car" in world.tell("remind me tomorrow")
+    assert "Reminder moved: wash the car" in world.tell("sorry I meant Friday")
+
+
 def test_my_meds_are_all_of_them_and_not_the_last_one_touched(world):
     for text in ("add med Ritalin at 9am daily", "pause my meds", "both"):
         world.tell(text)

@@ -89,7 +89,7 @@ def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
     f"{_MOVE} [the time (of | for | on)] <name> [time | back | up] (to | until) <when> {_FOR_GOOD}",
     f"{_MOVE} <name> to <when> (instead of | not) <time>",
     "reschedule <name> for <when>",
-    "make (it | that) <when> [instead]",
+    "(make (it | that) | i meant) <when> [instead]",
 )
 def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | None:
     """An old time picks among a med's doses. It cannot pick a reminder."""

@@ -74,7 +74,9 @@ def _reminder(
     when = when_of(phrase, clock)
     if len(when.times) > 1 and not when.repeat:
         return None
-    return Remind(text="" if fits("[do] (it | that | this)", split(text)) else text, when=when, nag=nag)
+    return Remind(
+        text="" if fits("[[do] (it | that | this)] [too | as well]", split(text)) else text, when=when, nag=nag
+    )
 
 
 def _without_fillers(body: Words) -> Words:
