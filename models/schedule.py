@@ -17,6 +17,7 @@ class DoseTime(Value):
     units: float | None = Field(default=None, ge=0, le=1000, description="Taken from stock; else read from the amount")
     weekdays_mask: WeekdaysMask = EVERY_DAY
     slot: int = Field(default=0, description="Set by Kade. It follows this time of day through edits")
+    shift: int = Field(default=0, description="Set by Kade. Days added to the numbers of its doses")
 
 
 class TaperStep(Value):

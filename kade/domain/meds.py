@@ -136,4 +136,9 @@ def _slotted(old: tuple[DoseTime, ...], new: tuple[DoseTime, ...]) -> list[DoseT
         while index not in slots and slot in slots.values():
             slot += 24 * 60
         slots.setdefault(index, slot)
-    return sorted((one.but(slot=slots[index]) for index, one in enumerate(new)), key=lambda one: one.at)
+    former = {was.slot: was for was in old}
+    placed = (
+        one.but(slot=slots[index], shift=planning.shift_after(was, one.at) if (was := former.get(slots[index])) else 0)
+        for index, one in enumerate(new)
+    )
+    return sorted(placed, key=lambda one: one.at)

@@ -69,8 +69,9 @@ def accepted(scope: Scope, message: Message) -> None:
 
 def _sent(scope: Scope, message: Message, rows: Sequence[object]) -> None:
     message.sent_at = scope.now
+    prompts = message.kind in (MessageKind.DOSE, MessageKind.FOLLOW_UP)
     for row in rows:
-        if isinstance(row, Dose) and row.phase is Phase.QUEUED and message.kind is not MessageKind.REPLY:
+        if isinstance(row, Dose) and row.phase is Phase.QUEUED and prompts:
             row.phase, row.sent_at = Phase.SENT, scope.now
             planning.rearm(row, scope.preferences)
         elif isinstance(row, Reminder) and row.open_for and not row.snoozed_until:

@@ -72,6 +72,12 @@ def occurrences(med: Med, first: date, last: date) -> Iterator[tuple[date, DoseT
             yield from ((day, one) for one in med.schedule.times if one.weekdays_mask & weekday_bit(day))
 
 
+def shift_after(was: DoseTime, at: time) -> int:
+    """A short move across the day's break, as from 04:30 to 03:30, leaves each dose on its own date."""
+    short = abs(datetime.combine(date.min, at) - datetime.combine(date.min, was.at)) < _TOO_SOON
+    return was.shift + short * ((at < _DAY_BREAK) - (was.at < _DAY_BREAK))
+
+
 def extend(scope: Scope) -> None:
     """Plan a few days ahead, filling in any days that Kade was off."""
     since = scope.user.planned_until
@@ -88,11 +94,14 @@ def sync(scope: Scope, med: Med, since: datetime | None = None) -> None:
     rows = scope.all(select(Dose).where(*recent, col(Dose.slot) > INTERVAL_SLOT))
     spare = _sync_times(scope, med, since, {(row.slot, row.occurrence): row for row in rows})
     _sync_interval(scope, med)
-    stopped = not is_on(med, scope.med_clock.local().date())
     for dose in spare:
-        snoozed = dose.prompt_at > dose.due_at
-        if _unsent(dose) and in_time(scope, dose, since) and (stopped or not snoozed):
+        if _goes_if_spare(scope, med, dose, since):
             cancel(scope, dose)
+
+
+def _goes_if_spare(scope: Scope, med: Med, dose: Dose, since: datetime) -> bool:
+    stopped, snoozed = not is_on(med, scope.med_clock.local().date()), dose.prompt_at > dose.due_at
+    return _unsent(dose) and in_time(scope, dose, since) and (stopped or not snoozed)
 
 
 def in_time(scope: Scope, dose: Dose, moment: datetime | None = None) -> bool:
@@ -140,12 +149,18 @@ def _sync_times(scope: Scope, med: Med, since: datetime, rows: dict[tuple[int | 
     held = [row for row in rows.values() if row.status is not DoseStatus.CANCELLED]
     for day, one in occurrences(med, first, last):
         due_at = clock.at(day, one.at)
-        occurrence = (day - timedelta(one.at < _DAY_BREAK)).toordinal()
+        occurrence = day.toordinal() - (one.at < _DAY_BREAK) + one.shift
         dose = rows.get((one.slot, occurrence))
         earlier = [
             row for row in held if row.slot == one.slot and row is not dose and (row.occurrence or 0) < occurrence
         ]
-        if (dose is None or movable(dose)) and any(abs(due_at - row.due_at) < _TOO_SOON for row in earlier):
+        # An earlier row that nothing has claimed may be about to go, and is then in nobody's way.
+        crowded = any(
+            (row.slot, row.occurrence) not in rows or not _goes_if_spare(scope, med, row, since)
+            for row in earlier
+            if abs(due_at - row.due_at) < _TOO_SOON
+        )
+        if crowded and (dose is None or movable(dose)):
             continue
         rows.pop((one.slot, occurrence), None)
         if dose is None and since < due_at <= scope.user.planned_until:

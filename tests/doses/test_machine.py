@@ -189,7 +189,7 @@ class Doses(RuleBasedStateMachine):
 
     @invariant()
     def no_dose_is_prompted_as_new_twice(self):
-        days = set()
+        days = {}
         for dose in self.live():
             prompts = self.patient.prompts[dose.id]
             assert len(prompts) <= 1 + self.patient.snoozes[dose.id]
@@ -197,8 +197,9 @@ class Doses(RuleBasedStateMachine):
             if prompts and dose.label and zones == {self.world.zone.key}:
                 local = dose.due_at.astimezone(self.world.zone)
                 day = dose.name, dose.label, (local - timedelta(hours=4)).date()
-                assert day not in days
-                days.add(day)
+                # Moved from 04:15 to 03:15, the next dose is on the same side of 04:00 but is tomorrow's.
+                assert day not in days or abs(dose.due_at - days[day]) >= timedelta(hours=19)
+                days[day] = dose.due_at
 
     @invariant()
     def a_dose_that_came_due_stays_on_record(self):

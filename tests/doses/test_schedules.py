@@ -149,3 +149,11 @@ def test_undoing_a_deactivation_brings_back_the_dose_that_passed_meanwhile(world
     world.until("08:30")
     world.tell("undo")
     assert "late" in world.wait(minutes=1)[0].text
+
+
+@pytest.mark.parametrize(("days", "sent"), [("daily", ["Wed", "Thu", "Fri"]), ("on Thursdays", ["Thu"])])
+@pytest.mark.parametrize(("old", "new"), [("03:00", "04:45"), ("04:45", "03:00"), ("05:30", "03:30")])
+def test_a_short_move_across_the_end_of_the_day_loses_no_dose(world, days, sent, old, new):
+    world.tell(f"add med Synthroid at {old}am {days}")
+    world.tell(f"move synthroid to {new}am")
+    assert times(world, world.wait(days=3)) == [f"{day} {new}" for day in sent]

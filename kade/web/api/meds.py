@@ -75,7 +75,7 @@ class MedView(View, _Fields):
             scope,
             med,
             **plan.repeat.model_dump(exclude={"times"}),
-            **plan.model_dump(exclude={"repeat": True, "times": {"__all__": {"slot"}}}),
+            **plan.model_dump(exclude={"repeat": True, "times": {"__all__": {"slot", "shift"}}}),
             schedule=describe.schedule(scope.med_clock, med.spec),
             stock=stock.left(scope, med),
             days_left=stock.days_left(scope, med),
