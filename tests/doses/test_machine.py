@@ -233,3 +233,13 @@ TestEveryDoseIsSentOrReported.settings = settings(
     phases=[Phase.generate],  # Shrinking takes minutes, and 30 steps can be read as they are.
     suppress_health_check=list(HealthCheck),
 )
+
+
+def test_a_digest_is_not_the_prompt_of_the_doses_it_lists():
+    patient = Patient("America/Chicago", "2027-01-12T07:00", time(9))
+    patient.channel_up = False
+    patient.run_until(patient.world.at("09:30"))
+    patient.channel_up = True
+    patient.run_until(patient.world.at("12:00"))
+    unsent = patient.world.rows(Dose, Dose.status == "not_reminded")
+    assert unsent and not any(dose.sent_at for dose in unsent)
