@@ -74,6 +74,8 @@ def test_chat_shows_a_reminder_as_it_arrives(kade):
         chat.expect("you>")
         chat.sendline("remind me in 2 seconds to blink")
         chat.expect(r"\d:\d\d\] [^\n]*blink")
+        # The terminal swallows a Ctrl-D that comes before the prompt is drawn again.
+        chat.expect("you>")
         chat.sendeof()
         chat.expect(pexpect.EOF)
     assert chat.exitstatus == 0
