@@ -45,6 +45,9 @@ def running(*, auth=False):
     program, port = needs.program("ntfy"), free_port()
     with tempfile.TemporaryDirectory() as folder:
         config = {"listen-http": f"127.0.0.1:{port}", "visitor-request-limit-exempt-hosts": "127.0.0.1"}
+        # With its cache in memory, ntfy can fail a push that arrives during a poll.
+        config["cache-file"] = str(Path(folder, "cache.db"))
+        config["cache-startup-queries"] = "pragma journal_mode = WAL;"
         if auth:
             config |= {"auth-file": str(Path(folder, "users.db")), "auth-default-access": "deny-all"}
             config |= {"auth-users": [f"kade:{_NO_PASSWORD}:user"], "auth-access": ["kade:kade-*:rw"]}
