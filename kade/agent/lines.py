@@ -74,7 +74,7 @@ def med(scope: Scope, row: Med) -> str:
 
 
 def dose(scope: Scope, row: Dose) -> str:
-    return f"#{row.id} {describe.dose(scope.clock, row)}: {doses.standing(scope, row)}"
+    return f"#{row.id} {doses.with_standing(scope, row)}"
 
 
 def reminder(scope: Scope, row: Reminder, limit: int = 70) -> str:

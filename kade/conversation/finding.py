@@ -146,6 +146,11 @@ def last_change(scope: Scope) -> Change | None:
     return change if change and scope.now - change.at < _FRESH_IN_MIND else None
 
 
+def adds(change: Change, *tables: type[Named]) -> bool:
+    wanted = {table.__name__.lower() for table in tables}
+    return any(edit.before is None and edit.table in wanted for edit in change.edits)
+
+
 def last_changed(scope: Scope) -> list[Named]:
     change = last_change(scope)
     return changed(scope, change) if change else []

@@ -42,7 +42,7 @@ def did_i_take(turn: Turn, intent: DidITake) -> Reply:
     for med in asked:
         carried = [dose for dose in unanswered if dose.med_id == med.id and dose.due_at < start]
         rows = dose_fit.labelled(scope, carried + doses.between(scope, start, end, med), intent.label)
-        lines += [f"{describe.dose(scope.clock, dose)}: {doses.standing(scope, dose)}" for dose in rows]
+        lines += [doses.with_standing(scope, dose) for dose in rows]
         if not any(dose.taken_at for dose in rows) and (last := doses.last_taken(scope, med.id)):
             lines.append(f"{med.name}: last taken {describe.moment(scope.clock, last)}")
         elif not rows:
@@ -59,7 +59,7 @@ def next_dose(turn: Turn, intent: NextDose) -> Reply:
     if not asked:
         raise Unread(Reply(phrases.NO_MEDS))
     waiting = [dose for dose in doses.awaiting(scope) if any(dose.med_id == med.id for med in asked)]
-    lines = [f"{describe.dose(scope.clock, dose)}: {doses.standing(scope, dose)}" for dose in waiting]
+    lines = [doses.with_standing(scope, dose) for dose in waiting]
     for med in asked:
         at = planning.next_due(scope, med)
         lines.append(f"{med.name}: " + (f"next due {describe.moment(scope.clock, at)}" if at else "none scheduled"))

@@ -48,7 +48,8 @@ def _check_it(turn: Turn, intent: Edit, tables: Sequence[type[N]], *, says_that:
         if not rows:
             text = phrases.UNDO_THAT.format(receipt=change.receipt.partition("\n")[0])
             raise Unread(Reply(text, (option("yes", Undo()), option("no")), medical=True))
-        if not _made(change, rows[0]) and (says_that or any(map(_stands, rows))):
+        # Where the change made the row, to cancel it and to undo come to the same.
+        if not finding.adds(change, type(rows[0])) and (says_that or any(map(_stands, rows))):
             cancel = option(("cancel", "cancel it", "stop", "stop it", "delete", "delete it"), *_each(intent, rows))
             undo = option(("undo", "undo it"), Undo())
             raise Ask(phrases.UNDO_OR_CANCEL.format(name=_names(rows)), undo, cancel, medical=True)
@@ -63,11 +64,6 @@ def _check_it(turn: Turn, intent: Edit, tables: Sequence[type[N]], *, says_that:
         raise Unread(Reply(phrases.WHICH_IS_IT))  # Only a med can be paused, but that does not make "it" one.
     elif isinstance(intent, Move) and not intent.when.day and (raised := [*filter(_is_raised, rows)]):
         raise _once_or_always(intent, raised, raised)
-
-
-def _made(change: Change, row: Named) -> bool:
-    """Then to cancel it and to undo come to the same."""
-    return any(edit.before is None and edit.table == type(row).__name__.lower() for edit in change.edits)
 
 
 def _only_counts(change: Change) -> bool:

@@ -9,7 +9,6 @@ from kade.domain.scope import Scope
 from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
 from kade.language.moments import When
 from kade.models.choices import Verb
-from kade.models.journal import Edit
 from kade.models.meds import Med
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.reminders import Habit, Reminder
@@ -23,7 +22,7 @@ def remind(turn: Turn, intent: Remind) -> None:
     scope, text = turn.scope, intent.text
     if not text:
         raised, change = subjects.still_open(scope), finding.last_change(scope)
-        moved_on = raised and change and change.at > raised[0][0] and any(map(_adds_something, change.edits))
+        moved_on = raised and change and change.at > raised[0][0] and finding.adds(change, Todo, Reminder)
         just_raised = raised and scope.now - raised[0][0] < _JUST_RAISED and not moved_on
         if not intent.when.repeat and (turn.inbound.reply_to or just_raised):
             return answering.snooze(turn, Snooze(until=intent.when.at))
@@ -31,10 +30,6 @@ def remind(turn: Turn, intent: Remind) -> None:
         text = touched[0].title[: reminders.MAX_TEXT] if len(touched) == 1 else phrases.BARE_REMINDER
     reminders.add(scope, text, intent.when.at, intent.when.repeat, intent.nag)
     return None
-
-
-def _adds_something(edit: Edit) -> bool:
-    return edit.before is None and edit.table in ("todo", "reminder")
 
 
 @handles

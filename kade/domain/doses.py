@@ -68,6 +68,10 @@ def last_taken(scope: Scope, med_id: int) -> datetime | None:
     return scope.session.exec(_LAST_TAKEN, params={"med": med_id}).one()
 
 
+def with_standing(scope: Scope, dose: Dose) -> str:
+    return f"{describe.dose(scope.clock, dose)}: {standing(scope, dose)}"
+
+
 def standing(scope: Scope, dose: Dose) -> str:
     """As in "taken at 8:37am" or "not logged"."""
     if dose.taken_at:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 from sqlmodel import col
 
-from kade.domain import adherence, describe, dose_fit, doses, meds, names
+from kade.domain import adherence, dose_fit, doses, meds, names
 from kade.domain.errors import Reason, Refusal
 from kade.domain.scope import Scope
 from kade.models.choices import DoseStatus
@@ -122,7 +122,7 @@ def log_dose(me: Me, body: Report) -> DoseView:
         fit = dose_fit.at(scope, med, at)
         if fit.sure is None:
             near = [*filter(None, [fit.logged, *fit.options])]
-            known = "".join(f" Dose {d.id}, {describe.dose(scope.clock, d)}: {doses.standing(scope, d)}." for d in near)
+            known = "".join(f" Dose {d.id}, {doses.with_standing(scope, d)}." for d in near)
             raise Refusal(Reason.CONFLICT, f"No single dose fits.{known} Answer one by its id, or send extra.", "extra")
         doses.take(scope, fit.sure, at)
         return DoseView.of(scope, fit.sure).saved(scope)
