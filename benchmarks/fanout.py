@@ -14,7 +14,8 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from kade.domain import inbox, users
+from kade.domain.outbox import inbox
+from kade.domain.people import users
 from kade.models.choices import ChannelName
 from kade.models.database import Database
 from kade.models.migrate import migrate

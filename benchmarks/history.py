@@ -11,7 +11,8 @@ from types import SimpleNamespace
 from fastapi.testclient import TestClient
 from sqlalchemy import insert
 
-from kade.domain import inbox, reminders
+from kade.domain.outbox import inbox
+from kade.domain.reminders import reminders
 from kade.models.choices import ChannelName
 from kade.models.meds import Dose
 from kade.models.messages import Inbound, Message

@@ -17,7 +17,7 @@ from time import process_time
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.intents import AddHabit, AddMed, Remind
 from kade.language.reader import read
 from kade.models.recurrence import Unit

@@ -12,8 +12,10 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import insert
 
-from kade.domain import note_index, notes, transaction, users
-from kade.domain.walltime import utcnow
+from kade.domain.core import transaction
+from kade.domain.core.walltime import utcnow
+from kade.domain.notes import note_index, notes
+from kade.domain.people import users
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.models.notes import Note

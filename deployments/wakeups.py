@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from kade.deployments.catalogue import CHAT, Name
-from kade.domain import agenda
+from kade.domain.due import agenda
 from kade.steps.runtime import Runtime
 
 AHEAD = timedelta(days=366)

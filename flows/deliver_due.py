@@ -1,7 +1,7 @@
 from prefect import flow
 from pydantic import AwareDatetime
 
-from kade.domain.agenda import Source
+from kade.domain.due.agenda import Source
 from kade.flows.outcomes import Outcome, done
 from kade.tasks.due import queue_due, send_outbox, wait_until
 

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from time import sleep
 
-from kade.domain import agenda
-from kade.domain.agenda import Source
+from kade.domain.due import agenda
+from kade.domain.due.agenda import Source
 from kade.steps import due, sending
 from kade.steps.faults import StepFailed
 from kade.tasks.base import runtime, step

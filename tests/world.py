@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import col
 
-from kade.domain import cards, inbox
+from kade.domain.outbox import cards, inbox
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.database import Database
 from kade.models.messages import Inbound, Message

@@ -10,8 +10,9 @@ from kade.agent import endpoint, prices
 from kade.agent.endpoint import Endpoint
 from kade.agent.transport import ModelTrouble, Transport
 from kade.agent.wire import Request, Response, Usage
-from kade.domain import spend, transaction
-from kade.domain.scope import Scope
+from kade.domain.core import transaction
+from kade.domain.core.scope import Scope
+from kade.domain.people import spend
 from kade.models.database import Database
 from kade.models.usage import ModelCall, Purpose
 from kade.settings import Settings

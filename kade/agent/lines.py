@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterable
 
-from kade.domain import describe, doses, habits, meds, stock
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses, meds, stock
+from kade.domain.reminders import habits
 from kade.models.choices import Clarity
 from kade.models.columns import Row
 from kade.models.meds import Dose, Med

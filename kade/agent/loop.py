@@ -15,9 +15,10 @@ from kade.agent.record import Next
 from kade.agent.tools.base import Turn
 from kade.agent.tools.times import FORMATS
 from kade.agent.wire import Request, text_of
-from kade.domain import journal, meds, names, transaction
-from kade.domain.errors import storable
-from kade.domain.scope import Scope
+from kade.domain.core import journal, names, transaction
+from kade.domain.core.errors import storable
+from kade.domain.core.scope import Scope
+from kade.domain.meds import meds
 from kade.models.choices import InboundKind
 from kade.models.database import Database
 from kade.models.messages import Inbound, Steering

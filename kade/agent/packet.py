@@ -8,9 +8,15 @@ from datetime import timedelta
 
 from kade.agent import lines
 from kade.agent.wire import Json
-from kade.domain import describe, habits, inbox, meds, memory, notes, outbox, quiet, reminders, subjects, today
-from kade.domain import todo_lists as lists
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.meds import meds
+from kade.domain.notes import memory, notes
+from kade.domain.outbox import buttons, inbox, outbox
+from kade.domain.people import quiet
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todo_lists as lists
+from kade.domain.views import today
 from kade.models.choices import InboundKind, Kind, MessageKind
 from kade.models.messages import Inbound, Message
 
@@ -62,7 +68,7 @@ def _state(scope: Scope) -> Iterator[str]:
     doses = sorted(day.doses, key=lambda dose: abs(dose.due_at - scope.now))
     yield from _now(scope)
     if thing := today.next_thing(scope, day):
-        yield f"If asked what to do now: {subjects.kind_of(thing)} #{thing.id}"
+        yield f"If asked what to do now: {buttons.kind_of(thing)} #{thing.id}"
     yield from _section("Meds", (lines.med(scope, med) for med in meds.active(scope)), 1300, "show")
     yield from _section("Today's doses", (lines.dose(scope, dose) for dose in doses), 550, "dose_history")
     heading = f"Todos, {len(top)} of {lists.count_open(scope)} open"
@@ -89,7 +95,7 @@ def _chat(scope: Scope, inbound: Inbound) -> Iterator[str]:
     yield from _quoted("Recent conversation", _stored(scope), 700 if given else 1500)
     yield from _quoted("Conversation passed with this message", given, 1500)
     if message := scope.find(Message, inbound.reply_to):
-        about = [f"{s.kind} #{s.row_id}" for s in subjects.of_message(scope, message.id) if s.kind is not Kind.CHANGE]
+        about = [f"{s.kind} #{s.row_id}" for s in buttons.of_message(scope, message.id) if s.kind is not Kind.CHANGE]
         yield from ["[They are replying to]", f"{lines.abridged(message.text, 300)} {', '.join(about[:10])}".strip()]
 
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from kade.agent.wire import Json, Response, blocks_of
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
 from kade.models.usage import Exchange
 
 

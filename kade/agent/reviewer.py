@@ -10,11 +10,15 @@ from kade.agent import lines
 from kade.agent.prompts import Prompts
 from kade.agent.transport import ModelTrouble
 from kade.agent.wire import Json, Request, Response
-from kade.domain import coaching, describe, habits, memory, notes, today
-from kade.domain.coaching import Opening
-from kade.domain.errors import storable
-from kade.domain.scope import Scope
-from kade.domain.slipping import Candidate
+from kade.domain.core import describe
+from kade.domain.core.errors import storable
+from kade.domain.core.scope import Scope
+from kade.domain.notes import memory, notes
+from kade.domain.reminders import habits
+from kade.domain.review import coaching
+from kade.domain.review.coaching import Opening
+from kade.domain.review.slipping import Candidate
+from kade.domain.views import today
 from kade.settings import Settings
 
 OTHER = "other"

@@ -6,10 +6,10 @@ from kade.agent import lines
 from kade.agent.tools import doses, general, meds, notes, reminders, todos
 from kade.agent.tools.base import Result, Tool, Turn
 from kade.agent.wire import Json, blocks_of
-from kade.domain import journal
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
-from kade.domain.transaction import attempt
+from kade.domain.core import journal
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.core.transaction import attempt
 from kade.models.columns import Row
 
 TOOLS = {

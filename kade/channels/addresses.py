@@ -6,9 +6,9 @@ import secrets
 from sqlmodel import select
 
 from kade.channels import wiring
-from kade.domain import deliveries, dispatch
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import routing, send_results
 from kade.models.choices import ChannelName
 from kade.models.users import OWNER, Address
 from kade.settings import Settings, tidy
@@ -52,7 +52,7 @@ def sync(scope: Scope, settings: Settings) -> None:
             _store(scope, settings, channel, value)
         elif channel in known:
             known[channel].active = False
-        dispatch.retry_now(scope, channel)
+        send_results.retry_now(scope, channel)
 
 
 def assign(scope: Scope, settings: Settings, channel: ChannelName, value: str | None, *, first: bool) -> str:
@@ -81,13 +81,13 @@ def assign(scope: Scope, settings: Settings, channel: ChannelName, value: str | 
 
 def remove(scope: Scope, channel: ChannelName) -> None:
     """The row stays, blank, so that a topic template does not bring the channel back."""
-    if address := deliveries.address_on(scope, channel):
+    if address := routing.address_on(scope, channel):
         address.address, address.active = "", False
-        dispatch.retry_now(scope, channel)
+        send_results.retry_now(scope, channel)
 
 
 def _store(scope: Scope, settings: Settings, channel: ChannelName, value: str) -> Address:
-    address = deliveries.address_on(scope, channel)
+    address = routing.address_on(scope, channel)
     if address and address.address != value:
         scope.session.delete(address)
         scope.session.flush()

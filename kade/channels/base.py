@@ -7,7 +7,7 @@ from datetime import datetime
 from threading import Event
 from typing import BinaryIO, ClassVar, Self
 
-from kade.domain.cards import Item
+from kade.domain.outbox.cards import Item
 from kade.models.choices import ChannelName, InboundKind, MessageKind
 from kade.models.users import Address
 

@@ -8,9 +8,10 @@ from datetime import datetime, timedelta
 
 from kade.channels import links, parts
 from kade.channels.base import TIMEOUT, Channel, ChannelError, Part
-from kade.domain import cards, claims, describe, dispatch, transaction
-from kade.domain.claims import Held
-from kade.domain.scope import Scope
+from kade.domain.core import describe, transaction
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import cards, leases, send_results
+from kade.domain.outbox.leases import Held
 from kade.models.choices import DeliveryStatus
 from kade.models.database import Database
 from kade.models.messages import Delivery
@@ -56,7 +57,7 @@ class Courier:
     def _load(self, channel: Channel) -> _Load | None:
         copy = self.claimed
         with transaction.reading(self.database, copy.user_id, self.now()) as scope:
-            held = claims.held(scope.session, copy)
+            held = leases.held(scope.session, copy)
             if not (held and held.address and held.address.active):
                 return None
             message = held.message
@@ -65,7 +66,7 @@ class Courier:
             overdue = message.kind in cards.PROMPTS and scope.now - message.at >= _LATE
             if late := overdue if unsent and not copy.maybe_sent else copy.late:
                 card = replace(card, text=f"{card.text}\n{_LATE_NOTE.format(describe.moment(scope.clock, message.at))}")
-            pointless = unsent and dispatch.is_pointless(scope, copy, message, card)
+            pointless = unsent and send_results.is_pointless(scope, copy, message, card)
         identity = f"{copy.user_id} {copy.id} {message.at.timestamp()}"
         cut = parts.split(channel, card, identity, lambda do: links.sign(scope.user, do, scope.now), len(copy.parts))
         return _Load(held.address.address, cut, message.at, late, pointless)
@@ -86,13 +87,13 @@ class Courier:
         copy.maybe_sent, copy.late, copy.parts = False, load.late, (*copy.parts, *new_ids)
         if new_ids and held.address:
             copy.attempts, copy.error, copy.refused = 0, None, False
-            dispatch.worked(scope, held.address)
+            send_results.worked(scope, held.address)
         elif load.pointless:
-            dispatch.finish(copy, DeliveryStatus.WITHDRAWN)
+            send_results.finish(copy, DeliveryStatus.WITHDRAWN)
         if len(copy.parts) < len(load.parts):
             return False
         copy.external_id = copy.parts[next((index for index, part in enumerate(load.parts) if part.items), -1)]
-        dispatch.sent(scope, held)
+        send_results.sent(scope, held)
         drawn_earlier = claimed.maybe_sent or len(copy.parts) > 1
         if copy.revision != (0 if drawn_earlier else claimed.revision):
             copy.next_at = scope.now
@@ -118,7 +119,7 @@ class Courier:
                 # A worker that lacks the host's settings must leave the copy for a process that has them.
                 held.copy.next_at = scope.now + timedelta(seconds=1)
             elif held:
-                dispatch.abandon(scope, held.copy)
+                send_results.abandon(scope, held.copy)
 
     def _failed(self, error: ChannelError, *, own_fault: bool = False) -> None:
         wait = timedelta(seconds=min(max(error.retry_after, 0.1), 3600)) if error.retry_after is not None else None
@@ -126,22 +127,22 @@ class Courier:
             if held is None or held.address is None:
                 return
             copy = held.copy
-            dispatch.put_off(scope, copy, error.cause, refused=error.permanent, wait=wait)
+            send_results.put_off(scope, copy, error.cause, refused=error.permanent, wait=wait)
             if copy.status is DeliveryStatus.SENT:
-                dispatch.update_failed(scope, copy)
+                send_results.update_failed(scope, copy)
                 return
             copy.maybe_sent |= error.maybe_sent
             if own_fault:
-                dispatch.pass_on(scope, copy)
+                send_results.pass_on(scope, copy)
             else:
-                dispatch.channel_failed(scope, held.address, copy, wait)
+                send_results.channel_failed(scope, held.address, copy, wait)
             if error.permanent and not self.claimed.refused:
-                dispatch.report(scope, held.address, error.cause)
+                send_results.report(scope, held.address, error.cause)
 
     @contextmanager
     def _settling(self) -> Iterator[tuple[Scope, Held | None]]:
         """Ends the claim. Unless the block says otherwise, the copy is due again at once."""
         with transaction.writing(self.database, self.claimed.user_id, self.now()) as scope:
-            if held := claims.held(scope.session, self.claimed):
+            if held := leases.held(scope.session, self.claimed):
                 held.copy.claim, held.copy.next_at = None, scope.now
             yield scope, held

@@ -12,7 +12,7 @@ from kade.channels import addresses, wiring
 from kade.channels.base import Channel, ChannelError, Chat
 from kade.channels.listening import Listener
 from kade.channels.sender import Sender
-from kade.domain import transaction
+from kade.domain.core import transaction
 from kade.models.choices import ChannelName
 from kade.models.database import Database
 from kade.models.users import User

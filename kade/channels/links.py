@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from itsdangerous import BadData, URLSafeSerializer
 from sqlmodel import Session
 
-from kade.domain.errors import Reason, Refusal
+from kade.domain.core.errors import Reason, Refusal
 from kade.models.users import User
 
 LASTS = timedelta(days=1)

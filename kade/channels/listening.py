@@ -9,8 +9,9 @@ from time import monotonic
 from sqlmodel import col, select
 
 from kade.channels.base import ChannelError, Chat, Ears, Incoming
-from kade.domain import deliveries, dispatch, inbox, transaction
-from kade.domain.errors import Refusal
+from kade.domain.core import transaction
+from kade.domain.core.errors import Refusal
+from kade.domain.outbox import inbox, routing, send_results
 from kade.models.choices import InboundKind
 from kade.models.database import Database
 from kade.models.messages import Delivery, Inbound
@@ -139,8 +140,8 @@ class Listener:
             return
         try:
             with transaction.writing(self._database, user_id, self._now()) as scope:
-                if address := deliveries.address_on(scope, self._chat.name):
-                    dispatch.report(scope, address, cause)
+                if address := routing.address_on(scope, self._chat.name):
+                    send_results.report(scope, address, cause)
             self._reported.add((user_id, cause))
         except Exception as error:
             _log(self._chat, error)

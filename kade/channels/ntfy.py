@@ -7,7 +7,7 @@ import httpx
 
 from kade.channels import addresses, http
 from kade.channels.base import Channel, ChannelError, Finding, Part
-from kade.domain.cards import Button
+from kade.domain.outbox.cards import Button
 from kade.models.choices import ChannelName, MessageKind, Verb
 from kade.models.users import OWNER
 from kade.settings import Settings

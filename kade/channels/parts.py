@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 
 from kade.channels.base import Channel, Part
-from kade.domain.cards import Card
+from kade.domain.outbox.cards import Card
 from kade.models.choices import MessageKind
 
 CONTINUED = "…"

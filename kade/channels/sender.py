@@ -9,8 +9,8 @@ from threading import Lock
 
 from kade.channels.base import Channel
 from kade.channels.courier import Courier
-from kade.domain import claims
-from kade.domain.claims import Lane
+from kade.domain.outbox import leases
+from kade.domain.outbox.leases import Lane
 from kade.models.choices import ChannelName
 from kade.models.database import Database
 
@@ -34,7 +34,7 @@ class Sender:
     def start_due(self, user_id: str | None = None) -> set[Future[int]]:
         """Set each lane with due work going, unless it is already."""
         with self._database.read() as session:
-            waiting = claims.waiting(session, user_id)
+            waiting = leases.waiting(session, user_id)
         now = self._now()
         due = [lane for lane, at in waiting.items() if at <= now]
         with self._lock:
@@ -56,7 +56,7 @@ class Sender:
 
     def next_at(self) -> datetime | None:
         with self._database.read() as session:
-            waiting = claims.waiting(session)
+            waiting = leases.waiting(session)
         return min((at for lane, at in waiting.items() if lane not in self._running), default=None)
 
     def close(self) -> None:
@@ -74,12 +74,12 @@ class Sender:
         try:
             while not self._stopping:
                 with self._database.write() as session:
-                    claimed = claims.claim(session, lane, self._now())
+                    claimed = leases.claim(session, lane, self._now())
                 if claimed is None:
                     break
                 count += Courier(self._database, self._now, self._channel(lane[1]), claimed).step()
                 with self._database.read() as session:
-                    due = claims.waiting(session, lane[0])
+                    due = leases.waiting(session, lane[0])
                 now = self._now()
                 if any(other != lane and at <= now for other, at in due.items()):
                     self.start_due(lane[0])

@@ -18,7 +18,7 @@ from kade.channels import setup
 from kade.cli.failure import explain
 from kade.deployments import environment
 from kade.deployments.catalogue import DEPLOYMENT, jobs
-from kade.domain import agenda
+from kade.domain.due import agenda
 from kade.host import heartbeat, instance
 from kade.models import snapshots
 from kade.models.database import Database

@@ -19,7 +19,7 @@ def backup(
     to: Annotated[str | None, typer.Argument(help="A new file, or a folder. By default, Kade's own folder.")] = None,
 ) -> None:
     """Save the whole database as one file. Kade can keep running."""
-    from kade.domain.walltime import utcnow
+    from kade.domain.core.walltime import utcnow
     from kade.models import snapshots
     from kade.models.database import Database
     from kade.steps import backups
@@ -39,7 +39,7 @@ def restore(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Replace the database with a backup, keeping a copy of what it replaces. Kade can keep running."""
-    from kade.domain.walltime import utcnow
+    from kade.domain.core.walltime import utcnow
     from kade.host import instance
     from kade.settings import load_settings
     from kade.steps import backups

@@ -47,7 +47,7 @@ def evaluate(
 
 
 def _summarise(results: list["Graded"]) -> None:
-    from kade.domain.spend import dollars
+    from kade.domain.people.spend import dollars
 
     if not results:
         return

@@ -21,7 +21,7 @@ def explain(error: Exception) -> str | None:
 
     from sqlalchemy.exc import DBAPIError
 
-    from kade.domain.errors import Refusal
+    from kade.domain.core.errors import Refusal
     from kade.models.migrate import StorageError
     from kade.settings import SettingsError
 

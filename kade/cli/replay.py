@@ -38,7 +38,7 @@ def _scripts(file: Path) -> list["Script"]:
     """All are checked before any is played."""
     from pydantic import ValidationError
 
-    from kade.domain.errors import invalid
+    from kade.domain.core.errors import invalid
     from kade.steps.replay import Script
 
     if file.stat().st_size > MAX_BYTES:

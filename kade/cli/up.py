@@ -51,12 +51,12 @@ def up(
 
 def _greet(runtime: "Runtime", url: str, prefect: "Endpoint") -> None:
     from kade.deployments.environment import LOGIN
-    from kade.domain import deliveries
+    from kade.domain.outbox import routing
     from kade.models.users import OWNER
     from kade.web.sessions import sign_in_link
 
     with runtime.reading(OWNER) as scope:
-        zone, channels = scope.user.timezone, [address.channel for address in deliveries.addresses(scope)]
+        zone, channels = scope.user.timezone, [address.channel for address in routing.addresses(scope)]
     login = f" (starting; log in as {LOGIN}:PASSWORD, from {prefect.password_file})" if prefect.port else ""
     facts = {
         # Under a service manager this goes to a log, which is no place for a key.

@@ -47,7 +47,7 @@ def add(
     first: First = None,
 ) -> None:
     """Add a member, and print their API token."""
-    from kade.domain.errors import Refusal
+    from kade.domain.core.errors import Refusal
     from kade.steps import household
 
     runtime = _runtime()
@@ -115,7 +115,7 @@ def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do
 @app.command()
 def rotate(name: Name = "me") -> None:
     """Replace a user's API token and print it. The old one, their sign-ins and their push buttons stop working."""
-    from kade.domain.users import new_token
+    from kade.domain.people.users import new_token
 
     with _runtime().writing(_id(name)) as scope:
         scope.user.token = new_token()
@@ -134,10 +134,10 @@ def _runtime() -> "Runtime":
 
 
 def _line(runtime: "Runtime", user_id: str) -> str:
-    from kade.domain import deliveries
+    from kade.domain.outbox import routing
 
     with runtime.reading(user_id) as scope:
-        channels = ", ".join(address.channel for address in deliveries.addresses(scope))
+        channels = ", ".join(address.channel for address in routing.addresses(scope))
         return f"{user_id:<12} {scope.user.timezone:<24} {channels or 'console only'}"
 
 
@@ -156,7 +156,7 @@ def _set_channels(
     runtime: "Runtime", user_id: str, slack: str | None, discord: str | None, ntfy: bool, first: Channel | None
 ) -> None:
     from kade.channels.setup import subscribe_url
-    from kade.domain import deliveries
+    from kade.domain.outbox import routing
     from kade.models.choices import ChannelName
 
     for channel, address in ((ChannelName.SLACK, slack), (ChannelName.DISCORD, discord)):
@@ -167,7 +167,7 @@ def _set_channels(
         typer.echo(f"In the ntfy app, they subscribe to {subscribe_url(runtime.settings, topic)}", err=True)
     if first:
         with runtime.reading(user_id) as scope:
-            known = {address.channel.value: address for address in deliveries.addresses(scope)}
+            known = {address.channel.value: address for address in routing.addresses(scope)}
         if first not in known:
             raise Failure(f"{user_id} does not use {first}. Add it with --{first}.")
         runtime.channels.set_address(user_id, known[first].channel, known[first].address, first=True)

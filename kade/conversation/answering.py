@@ -5,8 +5,12 @@ from datetime import timedelta
 
 from kade.conversation import dosing, finding, phrases, todo_edits
 from kade.conversation.turn import Ask, Turn, handles, numbered, option
-from kade.domain import doses, habits, names, subjects, today
-from kade.domain.subjects import Answerable
+from kade.domain.core import names
+from kade.domain.meds import doses
+from kade.domain.outbox import buttons
+from kade.domain.outbox.buttons import Answerable
+from kade.domain.reminders import habits
+from kade.domain.views import today
 from kade.language.intents import Cancel, Done, Intent, Skip, Snooze, Took
 from kade.models.choices import Kind, Progress, Verb
 from kade.models.meds import Dose, Med
@@ -41,7 +45,7 @@ def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
     bare = not (intent.name or intent.ids)
     if bare and (replied := _replied_to(turn, intent)):
         for subject in replied:
-            subjects.press(scope, subject, verb, until)
+            buttons.press(scope, subject, verb, until)
         return None
     if bare and intent.kind in (Kind.DOSE, Kind.MED):
         if isinstance(intent, Done):
@@ -60,7 +64,7 @@ def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
             status = Progress.DONE if verb is Verb.DONE else Progress.SKIPPED
             habits.log(scope, row, status, day=scope.clock.day_of(intent.past.start))
         elif not isinstance(row, Med):
-            subjects.answer(scope, row, verb, until)
+            buttons.answer(scope, row, verb, until)
     return None
 
 
@@ -76,9 +80,9 @@ def _check_not_the_course(turn: Turn, med: Med) -> None:
 def _replied_to(turn: Turn, intent: Done | Skip | Snooze) -> list[Subject]:
     if turn.inbound.reply_to is None:
         return []
-    about = [one for one in subjects.of_message(turn.scope, turn.inbound.reply_to) if one.kind is not Kind.CHANGE]
-    live = [one for one in about if subjects.standing(turn.scope, one).verbs]
-    rows = [row for one in live if isinstance(row := subjects.row_of(turn.scope, one), Dose)]
+    about = [one for one in buttons.of_message(turn.scope, turn.inbound.reply_to) if one.kind is not Kind.CHANGE]
+    live = [one for one in about if buttons.standing(turn.scope, one).verbs]
+    rows = [row for one in live if isinstance(row := buttons.row_of(turn.scope, one), Dose)]
     if len({dose.due_at for dose in rows}) > 1:
         raise dosing.which_doses(turn, intent, rows)
     return live or about[:1]
@@ -88,7 +92,7 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> list[Answerable]:
     scope = turn.scope
     if turn.inbound.reply_to and (rows := [r for r in finding.replied_to(turn) if isinstance(r, Answerable)]):
         return rows
-    raised = [(at, row) for at, row in subjects.still_open(scope) if intent.kind in (None, subjects.kind_of(row))]
+    raised = [(at, row) for at, row in buttons.still_open(scope) if intent.kind in (None, buttons.kind_of(row))]
     open_doses = doses.at_hand(scope, [row for _, row in raised if isinstance(row, Dose)])
     others = [(at, row) for at, row in raised if not isinstance(row, Dose)]
     if not open_doses and intent.kind is None:

@@ -5,10 +5,12 @@ from datetime import timedelta
 
 from kade.conversation import finding, phrases, said_times
 from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, numbered, option
-from kade.domain import describe, dose_fit, doses, meds, subjects
-from kade.domain.dose_fit import Fit
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import dose_fit, doses, meds
+from kade.domain.meds.dose_fit import Fit
+from kade.domain.outbox import buttons
 from kade.language.intents import About, Skip, Snooze, Took
 from kade.models.choices import DoseStatus, Verb
 from kade.models.meds import Dose, Med
@@ -201,4 +203,4 @@ def put_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> None:
     if len({dose.due_at for dose in rows}) > 1:
         raise which_doses(turn, intent, rows)
     for dose in rows:
-        subjects.answer(scope, dose, verb, until)
+        buttons.answer(scope, dose, verb, until)

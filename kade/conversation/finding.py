@@ -9,8 +9,13 @@ from sqlmodel import col
 
 from kade.conversation import phrases
 from kade.conversation.turn import Ask, Reply, Turn, Unread, numbered, option
-from kade.domain import describe, habits, meds, names, notes, reminders, subjects, todo_lists
-from kade.domain.scope import Scope
+from kade.domain.core import describe, names
+from kade.domain.core.scope import Scope
+from kade.domain.meds import meds
+from kade.domain.notes import notes
+from kade.domain.outbox import buttons
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todo_lists
 from kade.language.intents import About, AddTodo, Done, Rename
 from kade.language.names import times_named
 from kade.models.choices import Kind
@@ -42,7 +47,7 @@ def name_of(row: Named) -> str:
 
 def aimed(intent: A, *rows: Named) -> A:
     """The same intent, pinned to rows of one kind."""
-    return intent.but(kind=subjects.kind_of(rows[0]), ids=[row.id for row in rows])
+    return intent.but(kind=buttons.kind_of(rows[0]), ids=[row.id for row in rows])
 
 
 def label(scope: Scope, row: Named) -> str:
@@ -50,7 +55,7 @@ def label(scope: Scope, row: Named) -> str:
         return describe.dose(scope.clock, row)
     when = row.snoozed_until or row.due_at or row.open_for if isinstance(row, Reminder) else None
     detail = f", {describe.near(scope.clock, when)}" if when else ""
-    return f"{describe.shortened(name_of(row))} ({subjects.kind_of(row)}{detail})"
+    return f"{describe.shortened(name_of(row))} ({buttons.kind_of(row)}{detail})"
 
 
 def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
@@ -130,7 +135,7 @@ def replied_to(turn: Turn) -> list[Named]:
     """What the message being replied to was about, or what it changed."""
     if turn.inbound.reply_to is None:
         return []
-    rows = [subjects.row_of(turn.scope, one) for one in subjects.of_message(turn.scope, turn.inbound.reply_to)]
+    rows = [buttons.row_of(turn.scope, one) for one in buttons.of_message(turn.scope, turn.inbound.reply_to)]
     return [named for row in rows if row for named in (changed(turn.scope, row) if isinstance(row, Change) else [row])]
 
 
@@ -158,7 +163,7 @@ def last_changed(scope: Scope) -> list[Named]:
 
 def last_touched(scope: Scope) -> list[Named]:
     """What the user changed or Kade raised most recently, if that was not long ago."""
-    change, raised = last_change(scope), subjects.still_open(scope)
+    change, raised = last_change(scope), buttons.still_open(scope)
     if raised and scope.now - raised[0][0] < _FRESH_IN_MIND and (change is None or raised[0][0] > change.at):
         return [row for at, row in raised if at == raised[0][0]]
     return changed(scope, change) if change else []

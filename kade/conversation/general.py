@@ -5,24 +5,16 @@ from datetime import timedelta
 
 from kade.conversation import finding, phrases, reach, todo_edits
 from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, option
-from kade.domain import (
-    describe,
-    doses,
-    habits,
-    meds,
-    notes,
-    quiet,
-    reminders,
-    spend,
-    subjects,
-    today,
-    todos,
-    travel,
-    undo,
-    users,
-    views,
-)
-from kade.domain.scope import Scope
+from kade.domain.changes import undo
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses, meds
+from kade.domain.notes import notes
+from kade.domain.outbox import buttons
+from kade.domain.people import quiet, spend, travel, users
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todos
+from kade.domain.views import today, views
 from kade.language import intents
 from kade.language.intents import View
 from kade.models.choices import Kind, Verb
@@ -166,10 +158,10 @@ def set_preferences(turn: Turn, intent: intents.SetPreferences) -> None:
 
 @handles
 def undo_last(turn: Turn, intent: intents.Undo) -> None:
-    replied = subjects.of_message(turn.scope, turn.inbound.reply_to) if turn.inbound.reply_to else []
+    replied = buttons.of_message(turn.scope, turn.inbound.reply_to) if turn.inbound.reply_to else []
     changes = [subject for subject in replied if subject.kind is Kind.CHANGE]
     for subject in reversed(changes):
-        subjects.press(turn.scope, subject, Verb.UNDO)
+        buttons.press(turn.scope, subject, Verb.UNDO)
     if not changes:
         undo.last_turn(turn.scope)
 

@@ -2,8 +2,8 @@
 
 from kade.conversation import phrases, said_times
 from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, option
-from kade.domain import meds, stock
-from kade.domain.errors import Reason, Refusal
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.meds import meds, stock
 from kade.language.intents import AddHabit, AddMed, Intent, Remind
 from kade.language.moments import When
 from kade.models.journal import Change

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from kade.conversation import finding, phrases, reach, said_times
 from kade.conversation.turn import Ask, Turn, Unread, handles, numbered, option
-from kade.domain import describe, dose_fit, dose_times, meds
+from kade.domain.core import describe
+from kade.domain.meds import dose_fit, dose_times, meds
 from kade.language.intents import Cancel, EditMed, Intent, Move, Pause, Resume
 from kade.language.moments import SaidTime
 from kade.models.meds import Med

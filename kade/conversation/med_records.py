@@ -4,7 +4,9 @@ from datetime import timedelta
 
 from kade.conversation import dosing, finding, phrases
 from kade.conversation.turn import Reply, Turn, Unread, handles
-from kade.domain import describe, dose_fit, doses, meds, planning, stock, views
+from kade.domain.core import describe
+from kade.domain.meds import dose_fit, doses, meds, planning, stock
+from kade.domain.views import views
 from kade.language.intents import (
     About,
     Adherence,

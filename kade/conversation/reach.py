@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from kade.conversation import finding, phrases
 from kade.conversation.finding import N, Named, aimed
 from kade.conversation.turn import Ask, Reply, Turn, Unread, option
-from kade.domain import describe, doses, names
+from kade.domain.core import describe, names
+from kade.domain.meds import doses
 from kade.language.intents import About, Cancel, EditMed, Move, Pause, Skip, Snooze, Undo
 from kade.models.choices import Kind
 from kade.models.journal import Change

@@ -7,9 +7,14 @@ from kade.agent import record
 from kade.agent.loop import Answer
 from kade.conversation import finding, general, med_adding, phrases, todo_edits, understanding
 from kade.conversation.turn import Ask, Reply, Turn, Unread, option
-from kade.domain import describe, doses, journal, meds, names, outbox, quiet, subjects, today, todo_lists, todos
-from kade.domain.errors import Reason, Refusal
-from kade.domain.transaction import attempt
+from kade.domain.core import describe, journal, names
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.transaction import attempt
+from kade.domain.meds import doses, meds
+from kade.domain.outbox import buttons, outbox
+from kade.domain.people import quiet
+from kade.domain.todos import todo_lists, todos
+from kade.domain.views import today
 from kade.language.intents import FreshStart, Rename
 from kade.models.choices import Bucket, Clarity, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
@@ -28,7 +33,7 @@ def by_rules(turn: Turn, why: str = phrases.NO_MODEL) -> Reply | None:
     try:
         with attempt(turn.scope):
             if turn.inbound.kind is InboundKind.BUTTON:
-                subjects.press_action(turn.scope, turn.inbound.text)
+                buttons.press_action(turn.scope, turn.inbound.text)
                 return Reply()
             return understanding.perform_all(turn, understanding.intents_of(turn))
     except Ask as ask:
@@ -47,8 +52,8 @@ def means_nothing(turn: Turn) -> bool:
     """A check mark on a message that asked for nothing is a nod, and needs no reply."""
     if turn.inbound.kind is not InboundKind.CHECK_MARK:
         return False
-    about = subjects.of_message(turn.scope, turn.inbound.reply_to) if turn.inbound.reply_to else []
-    return not any(Verb.DONE in subjects.standing(turn.scope, subject).verbs for subject in about)
+    about = buttons.of_message(turn.scope, turn.inbound.reply_to) if turn.inbound.reply_to else []
+    return not any(Verb.DONE in buttons.standing(turn.scope, subject).verbs for subject in about)
 
 
 def by_model(turn: Turn, answer: Answer) -> Reply:

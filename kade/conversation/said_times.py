@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from kade.conversation import phrases
 from kade.conversation.turn import Ask, option
-from kade.domain import describe, doses, meds
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses, meds
 from kade.language.intents import Intent, Skip, Took
 from kade.language.moments import Past, SaidTime
 from kade.models.schedule import DoseTime

@@ -4,8 +4,10 @@ from datetime import datetime, timedelta
 
 from kade.conversation import answering, finding, med_edits, phrases, reach, said_times
 from kade.conversation.turn import Turn, Unread, handles
-from kade.domain import habits, reminders, subjects, todos
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import buttons
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todos
 from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
 from kade.language.moments import When
 from kade.models.choices import Verb
@@ -21,7 +23,7 @@ _JUST_RAISED = timedelta(hours=1)
 def remind(turn: Turn, intent: Remind) -> None:
     scope, text = turn.scope, intent.text
     if not text:
-        raised, change = subjects.still_open(scope), finding.last_change(scope)
+        raised, change = buttons.still_open(scope), finding.last_change(scope)
         moved_on = raised and change and change.at > raised[0][0] and finding.adds(change, Todo, Reminder)
         just_raised = raised and scope.now - raised[0][0] < _JUST_RAISED and not moved_on
         if not intent.when.repeat and (turn.inbound.reply_to or just_raised):
@@ -57,7 +59,7 @@ def move(turn: Turn, intent: Move) -> None:
         elif isinstance(row, Todo) and when.day and not (when.times or when.repeat):
             todos.update(scope, row, due_on=when.day)
         elif not when.repeat:
-            subjects.answer(scope, row, Verb.SNOOZE, when.at)
+            buttons.answer(scope, row, Verb.SNOOZE, when.at)
         else:
             raise Unread
 

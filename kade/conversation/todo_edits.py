@@ -5,8 +5,11 @@ from functools import partial
 
 from kade.conversation import finding, phrases
 from kade.conversation.turn import Reply, Turn, Unread, handles, numbered, option
-from kade.domain import describe, names, reminders, todo_lists, todos, views
-from kade.domain.errors import Reason, Refusal
+from kade.domain.core import describe, names
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.reminders import reminders
+from kade.domain.todos import todo_lists, todos
+from kade.domain.views import views
 from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote, Rename, Reopen
 from kade.models.choices import Bucket, Clarity
 from kade.models.todos import Todo

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
-from kade.domain.scope import Scope
-from kade.domain.subjects import Answerable
+from kade.domain.core.scope import Scope
+from kade.domain.outbox.buttons import Answerable
 from kade.language.intents import Intent
 from kade.models.messages import Inbound
 from kade.models.users import Option

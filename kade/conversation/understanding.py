@@ -15,8 +15,9 @@ from kade.conversation import (
     todo_edits,
 )
 from kade.conversation.turn import Ask, Reply, Turn, Unread, load, perform
-from kade.domain import describe, names, subjects
-from kade.domain.walltime import Clock
+from kade.domain.core import describe, names
+from kade.domain.core.walltime import Clock
+from kade.domain.outbox import buttons
 from kade.language.answers import read_answer
 from kade.language.intents import AddMed, Done, Intent, Move, Remark, Rename, Skip, SmallTalk, Snooze, Took
 from kade.language.reader import read
@@ -60,7 +61,7 @@ def has_seen(turn: Turn, question: Question | None) -> bool:
 
 def _overtaken(turn: Turn, question: Question, intent: Intent | None) -> bool:
     """ "done" or "skip" belongs to a prompt that came after the question."""
-    raised = subjects.still_open(turn.scope) if isinstance(intent, Done | Skip | Snooze | Took) else []
+    raised = buttons.still_open(turn.scope) if isinstance(intent, Done | Skip | Snooze | Took) else []
     return any(at > question.asked_at for at, _ in raised)
 
 

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
-from kade.domain import planning, stock
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
+from kade.domain.meds import planning, stock
 from kade.models.choices import Bucket, Clarity, DoseStatus, TodoStatus
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note

@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 from kade.agent import toolbox
 from kade.agent.loop import Agent
 from kade.agent.tools.base import Turn
-from kade.domain import inbox, spend
+from kade.domain.outbox import inbox
+from kade.domain.people import spend
 from kade.evaluation import facts, grading
 from kade.evaluation.cases import SET_UP_AT, ZONE, Case
 from kade.models.choices import ChannelName, InboundKind

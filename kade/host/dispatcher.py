@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from threading import Thread
 from time import monotonic
 
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.host import lifeline
 from kade.host.uptime import Phase
 from kade.models.choices import ChannelName

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import httpx
 
-from kade.domain import agenda, deliveries
+from kade.domain.due import agenda
+from kade.domain.outbox import routing
 from kade.models.choices import ChannelName
 from kade.models.users import OWNER
 from kade.steps import sending
@@ -21,7 +22,7 @@ def delivering(runtime: Runtime) -> bool:
     long_ago = runtime.now() - STUCK
     with runtime.reading(OWNER) as scope:
         wake = agenda.first_wake(scope.session)
-        addresses = [one for one in deliveries.addresses(scope) if one.channel is not ChannelName.WEBHOOK]
+        addresses = [one for one in routing.addresses(scope) if one.channel is not ChannelName.WEBHOOK]
     unreachable = bool(addresses) and all(address.error for address in addresses)
     return not unreachable and all(since >= long_ago for since in (wake, sending.stuck_since(runtime)) if since)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from kade.domain import agenda
+from kade.domain.due import agenda
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
 from kade.steps import due, inbound, sending, voice

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from threading import Lock, Thread
 from time import monotonic, sleep
 
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.steps import due
 from kade.steps.faults import sanitised
 from kade.steps.runtime import Runtime

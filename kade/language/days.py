@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.phrase import LAST_DAY, Phrase
 from kade.language.places import country_of
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 
 
 @dataclass(frozen=True)

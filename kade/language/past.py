@@ -2,7 +2,7 @@
 
 from datetime import date, time, timedelta
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant
 from kade.language.moments import Past, SaidTime
 from kade.language.phrase import Phrase, readings

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 
-from kade.domain.walltime import zone_named
+from kade.domain.core.walltime import zone_named
 
 _ALSO_IN = {
     "America/New_York": "nyc, new york city, boston, washington dc, dc, philadelphia, philly, miami, atlanta, orlando, "

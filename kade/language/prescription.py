@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.guards import DOUBTS, NEGATIONS, is_plain
 from kade.language.intents import AddMed
 from kade.language.length import Length

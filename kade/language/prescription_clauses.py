@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.grammar import phrases_from
 from kade.language.guards import is_plain
 from kade.language.length import Length

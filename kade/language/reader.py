@@ -2,7 +2,7 @@
 
 import re
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.grammar import is_time_word, limited_effort, phrase_of
 from kade.language.intents import Done, Intent, Remark, SmallTalk
 from kade.language.moments import When

@@ -6,7 +6,7 @@ from enum import IntEnum
 from inspect import signature
 from typing import Generic, NamedTuple, TypeVar
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.patterns import Span, matches
 from kade.language.slots import SLOTS
 from kade.language.words import Words

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.days import one_day
 from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
 from kade.language.guards import is_plain

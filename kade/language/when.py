@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant, one_day
 from kade.language.moments import SaidTime, When
 from kade.language.phrase import LAST_DAY, Phrase, readings

@@ -9,7 +9,7 @@ from functools import cache
 
 from rapidfuzz import fuzz, process
 
-from kade.domain.medicines import COMMON
+from kade.domain.core.medicines import COMMON
 
 # Out of 100, for how alike two spellings sound.
 _FAINTLY_ALIKE = 55

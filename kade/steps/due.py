@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from sqlmodel import select
 
-from kade.domain import agenda, due, planning
-from kade.domain.agenda import Source
+from kade.domain.due import agenda, queueing
+from kade.domain.due.agenda import Source
+from kade.domain.meds import planning
 from kade.models.users import User
 from kade.steps.runtime import Runtime
 
@@ -17,7 +18,7 @@ def queue_due(runtime: Runtime, sources: Collection[Source] = tuple(Source)) -> 
     sound = True
     for user_id in user_ids:
         with runtime.writing(user_id) as scope:
-            sound &= due.run(scope, sources)
+            sound &= queueing.run(scope, sources)
     return sound
 
 

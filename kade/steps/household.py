@@ -6,9 +6,9 @@ from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col
 
-from kade.domain import travel, users
-from kade.domain.errors import Reason, Refusal
-from kade.domain.walltime import zone_named
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.walltime import zone_named
+from kade.domain.people import travel, users
 from kade.models.users import OWNER, User
 from kade.steps.runtime import Runtime
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from kade.conversation import phrases, replying
 from kade.conversation.turn import Reply, Turn
-from kade.domain import transaction
+from kade.domain.core import transaction
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
 from kade.steps.runtime import Runtime

@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from kade.channels import links
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName, InboundKind
 from kade.steps.runtime import Runtime
 

@@ -1,6 +1,6 @@
 """The daily step that folds older conversation into summaries."""
 
-from kade.domain import memory
+from kade.domain.notes import memory
 from kade.steps.due import user_ids
 from kade.steps.runtime import Runtime
 

@@ -10,9 +10,13 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, Field, field_validator, model_validator
 from sqlmodel import col
 
-from kade.domain import agenda, describe, inbox, reminders, users
-from kade.domain.scope import Scope
-from kade.domain.walltime import zone_named
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import zone_named
+from kade.domain.due import agenda
+from kade.domain.outbox import inbox
+from kade.domain.people import users
+from kade.domain.reminders import reminders
 from kade.models.choices import ChannelName, DoseStatus, Progress
 from kade.models.database import Database
 from kade.models.meds import Dose

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from kade.agent import reviewer
 from kade.agent.client import ModelClient, ModelTrouble, Purpose
-from kade.domain import coaching, names
-from kade.domain.coaching import Outcome, Verdict
-from kade.domain.errors import checked
+from kade.domain.core import names
+from kade.domain.core.errors import checked
+from kade.domain.review import coaching
+from kade.domain.review.coaching import Outcome, Verdict
 from kade.steps.runtime import Runtime
 
 __all__ = ["Outcome", "Verdict", "review"]

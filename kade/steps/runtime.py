@@ -12,9 +12,10 @@ from tzlocal import get_localzone_name
 from kade.agent.loop import Agent, open_agent
 from kade.agent.prompts import Prompts
 from kade.channels.hub import Channels
-from kade.domain import transaction, users
-from kade.domain.scope import Scope
-from kade.domain.walltime import utcnow
+from kade.domain.core import transaction
+from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import utcnow
+from kade.domain.people import users
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.models.users import OWNER, User

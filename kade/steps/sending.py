@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from kade.domain import claims
+from kade.domain.outbox import leases
 from kade.steps.runtime import Runtime
 
 
@@ -25,4 +25,4 @@ def next_send_at(runtime: Runtime) -> datetime | None:
 def stuck_since(runtime: Runtime) -> datetime | None:
     """When the oldest message that no channel has accepted was queued."""
     with runtime.database.read() as session:
-        return claims.stuck_since(session)
+        return leases.stuck_since(session)

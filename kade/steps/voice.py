@@ -9,7 +9,10 @@ from uuid import uuid4
 
 from kade.channels.base import ChannelError
 from kade.conversation.phrases import NO_CHANGES
-from kade.domain import describe, inbox, meds, outbox, todo_lists
+from kade.domain.core import describe
+from kade.domain.meds import meds
+from kade.domain.outbox import inbox, outbox
+from kade.domain.todos import todo_lists
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.messages import Inbound
 from kade.speech import recordings

@@ -9,8 +9,8 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from kade.domain import users
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
+from kade.domain.people import users
 from kade.steps.runtime import Runtime
 from kade.web import sessions
 from kade.web.hostview import HostView

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from kade.domain.errors import Reason, Refusal, invalid, storable
+from kade.domain.core.errors import Reason, Refusal, invalid, storable
 from kade.web.console.rendering import bare_page
 
 log = logging.getLogger(__name__)

@@ -1,7 +1,7 @@
 import pytest
 
 from kade.agent import transport
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName
 from kade.models.messages import Inbound
 from kade.steps import inbound

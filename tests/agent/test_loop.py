@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kade.agent import toolbox
-from kade.domain import todos, users
+from kade.domain.people import users
+from kade.domain.todos import todos
 from kade.models.choices import Clarity
 from kade.models.database import Database
 from kade.models.meds import Dose, Med

@@ -5,7 +5,10 @@ from datetime import time, timedelta
 import pytest
 from sqlalchemy import insert
 
-from kade.domain import habits, meds, notes, reminders, todos
+from kade.domain.meds import meds
+from kade.domain.notes import notes
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todos
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound, Message, Said, Steering
 from kade.models.recurrence import Recurrence

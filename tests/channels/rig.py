@@ -5,7 +5,8 @@ from io import BytesIO
 
 from fastapi.testclient import TestClient
 
-from kade.domain import deliveries, inbox, outbox, users
+from kade.domain.outbox import inbox, outbox, routing
+from kade.domain.people import users
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.meds import Dose
 from kade.models.messages import Inbound
@@ -70,7 +71,7 @@ class Rig(World):
 
     def address(self, channel):
         with self.reading() as scope:
-            return deliveries.address_on(scope, channel)
+            return routing.address_on(scope, channel)
 
     @property
     def topic(self):

@@ -4,8 +4,8 @@ import pytest
 
 from kade.channels import links as tokens
 from kade.channels.ntfy import Ntfy
-from kade.domain import users
-from kade.domain.errors import Reason, Refusal
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.people import users
 from kade.models.choices import ChannelName, MessageKind
 from kade.settings import checked
 from kade.steps import links

@@ -8,7 +8,7 @@ import pytest
 from kade.channels import courier
 from kade.channels.base import ChannelError
 from kade.channels.hub import Channels
-from kade.domain import cards, claims
+from kade.domain.outbox import cards, leases
 from kade.models.choices import ChannelName, DeliveryStatus, MessageKind
 from kade.models.meds import Dose
 from kade.models.messages import Delivery, Message
@@ -65,7 +65,7 @@ def test_a_sender_that_dies_is_taken_over_after_its_lease(kade, slack, any_datab
         patch.setattr(courier.Courier, moment, kill)
         rig.send()
     assert rig.last().sent_at is None
-    rig.now += claims.LEASE - timedelta(seconds=1)
+    rig.now += leases.LEASE - timedelta(seconds=1)
     assert rig.send() == 0
     rig.now += timedelta(seconds=1)
     assert rig.send() == 1
@@ -76,7 +76,7 @@ def test_a_sender_that_slept_through_its_lease_does_not_send_as_well(kade, slack
     rig = kade(slack)
     rig.post("one")
     with rig.runtime.database.write() as session:
-        claimed = claims.claim(session, ("me", ChannelName.SLACK), rig.now)
+        claimed = leases.claim(session, ("me", ChannelName.SLACK), rig.now)
     rig.live(minutes=5)
     courier.Courier(rig.runtime.database, rig.runtime.now, rig.channels.get(ChannelName.SLACK), claimed).step()
     assert texts(slack) == ["one"]

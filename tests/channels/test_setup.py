@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from kade.channels import parts, setup
 from kade.channels.base import ChannelError
 from kade.channels.discord import markup
-from kade.domain import deliveries
-from kade.domain.errors import Refusal
+from kade.domain.core.errors import Refusal
+from kade.domain.outbox import routing
 from kade.models.choices import ChannelName
 from kade.settings import SettingsError, checked
 from tests.servers import discord as local_discord
@@ -100,7 +100,7 @@ def test_a_setting_that_cannot_work_is_refused_by_name(configured, bad):
 
 def channels_of(rig, user_id):
     with rig.runtime.reading(user_id) as scope:
-        return [(address.channel, address.address) for address in deliveries.addresses(scope)]
+        return [(address.channel, address.address) for address in routing.addresses(scope)]
 
 
 def test_members_get_a_templated_topic_and_keep_their_own_choices(kade, slack, ntfy):

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from kade.channels.slack import markup
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.messages import Inbound
 from kade.models.todos import Todo

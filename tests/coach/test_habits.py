@@ -1,6 +1,6 @@
 import pytest
 
-from kade.domain import habits
+from kade.domain.reminders import habits
 from kade.models.choices import Progress
 
 

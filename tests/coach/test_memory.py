@@ -4,7 +4,7 @@ from contextlib import closing
 
 from sqlmodel import SQLModel
 
-from kade.domain import memory
+from kade.domain.notes import memory
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.models.notes import Note, Summary

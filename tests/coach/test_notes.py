@@ -2,8 +2,9 @@ from functools import reduce
 
 import pytest
 
-from kade.domain import notes, users
-from kade.domain.errors import Refusal
+from kade.domain.core.errors import Refusal
+from kade.domain.notes import notes
+from kade.domain.people import users
 from kade.models.notes import Note
 
 

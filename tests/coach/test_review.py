@@ -6,7 +6,7 @@ from itertools import pairwise
 from typer.testing import CliRunner
 
 from kade.cli.main import app
-from kade.domain import todos
+from kade.domain.todos import todos
 from kade.models.choices import MessageKind
 from kade.models.journal import Change
 from kade.models.messages import Message

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kade.domain import notes
+from kade.domain.notes import notes
 from kade.models.usage import ModelCall, Purpose
 from kade.steps.review import Verdict, review
 from tests.coach.test_review import due_tomorrow, nudges

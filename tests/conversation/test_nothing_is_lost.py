@@ -3,8 +3,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kade.conversation import phrases, replying
-from kade.domain import inbox, names
-from kade.domain.errors import storable
+from kade.domain.core import names
+from kade.domain.core.errors import storable
+from kade.domain.outbox import inbox
 from kade.language.reader import read
 from kade.models.choices import ChannelName
 from kade.models.journal import Change

@@ -4,8 +4,12 @@ from collections import Counter, defaultdict
 from copy import deepcopy
 from datetime import time
 
-from kade.domain import agenda, journal, meds, outbox, stock, subjects, undo
-from kade.domain.errors import Refusal
+from kade.domain.changes import undo
+from kade.domain.core import journal
+from kade.domain.core.errors import Refusal
+from kade.domain.due import agenda
+from kade.domain.meds import meds, stock
+from kade.domain.outbox import buttons, outbox
 from kade.models.choices import ChannelName, Kind
 from kade.models.meds import Dose
 from kade.models.messages import Message
@@ -106,7 +110,7 @@ class Patient:
         with self.world.writing() as scope:
             for message in scope.all(scope.select(Message, Message.id > self._read)):
                 self._read = max(self._read, message.id)
-                about = [one.row_id for one in subjects.of_message(scope, message.id) if one.kind is Kind.DOSE]
+                about = [one.row_id for one in buttons.of_message(scope, message.id) if one.kind is Kind.DOSE]
                 told += [(message.kind, message.at, scope.get(Dose, dose)) for dose in about]
                 if self.channel_up:
                     outbox.accepted(scope, message)

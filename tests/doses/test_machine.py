@@ -7,7 +7,8 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from kade.domain import doses, quiet, stock, travel
+from kade.domain.meds import doses, stock
+from kade.domain.people import quiet, travel
 from kade.models.meds import Dose, Med
 from kade.models.messages import Message
 from tests.doses.owed import LATE

@@ -3,7 +3,7 @@
 import csv
 from datetime import date
 
-from kade.domain import adherence, meds, stock
+from kade.domain.meds import adherence, meds, stock
 from kade.models.schedule import MedSpec
 from kade.models.todos import Todo
 from tests.doses.reading import times

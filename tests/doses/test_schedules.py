@@ -2,7 +2,7 @@
 
 import pytest
 
-from kade.domain import meds
+from kade.domain.meds import meds
 from kade.models.meds import Dose
 from kade.models.recurrence import WEEKDAYS
 from tests.doses.reading import statuses, times

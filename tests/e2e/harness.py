@@ -17,8 +17,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from kade.domain import transaction
-from kade.domain.walltime import utcnow
+from kade.domain.core import transaction
+from kade.domain.core.walltime import utcnow
 from kade.host import instance
 from kade.models.database import Database
 from kade.settings import Settings

@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from kade.domain import habits, users
+from kade.domain.people import users
+from kade.domain.reminders import habits
 from kade.models.meds import Dose
 from kade.models.reminders import Reminder
 from tests import voices

@@ -14,7 +14,7 @@ from pkgutil import resolve_name
 
 BEFORE, AFTER, IF_TRUE = "before", "after", "if it returns true"
 BOUNDARIES = {
-    "storing": (AFTER, "kade.domain.inbox.receive"),
+    "storing": (AFTER, "kade.domain.outbox.inbox.receive"),
     "stored": (IF_TRUE, "kade.channels.listening.Listener.store"),
     "acknowledged": (AFTER, "slack_sdk.socket_mode.client.BaseSocketModeClient.send_socket_mode_response"),
     "changing": (AFTER, "kade.conversation.replying.send"),
@@ -22,11 +22,11 @@ BOUNDARIES = {
     "model answered": (AFTER, "kade.agent.transport.Transport.send"),
     "running tools": (AFTER, "kade.agent.toolbox.run"),
     "tools ran": (AFTER, "kade.agent.loop.Agent.answer"),
-    "queueing": (AFTER, "kade.domain.due.run"),
+    "queueing": (AFTER, "kade.domain.due.queueing.run"),
     "queued": (AFTER, "kade.steps.due.queue_due"),
     "claimed": (BEFORE, "kade.channels.slack.channel.Slack.send"),
     "sent": (AFTER, "kade.channels.slack.channel.Slack.send"),
-    "marking": (AFTER, "kade.domain.dispatch.sent"),
+    "marking": (AFTER, "kade.domain.outbox.send_results.sent"),
     "marked": (IF_TRUE, "kade.channels.courier.Courier.step"),
 }
 """In a message's order. Those ending in -ing are inside a transaction that has yet to commit."""
@@ -34,10 +34,10 @@ OTHER_POINTS = {
     "looking for a copy": (BEFORE, "kade.channels.slack.channel.Slack.find"),
     "reading history": (BEFORE, "kade.channels.slack.channel.Slack.history"),
     "closing": (BEFORE, "kade.conversation.replying.close"),
-    "posting a reply": (BEFORE, "kade.domain.outbox.post"),
-    "pressing": (BEFORE, "kade.domain.subjects.press_action"),
-    "noting": (BEFORE, "kade.domain.notes.add"),
-    "reviewing": (BEFORE, "kade.domain.coaching.assess"),
+    "posting a reply": (BEFORE, "kade.domain.outbox.outbox.post"),
+    "pressing": (BEFORE, "kade.domain.outbox.buttons.press_action"),
+    "noting": (BEFORE, "kade.domain.notes.notes.add"),
+    "reviewing": (BEFORE, "kade.domain.review.coaching.assess"),
     "transcribing": (AFTER, "kade.speech.transcriber.Transcriber.transcribe"),
 }
 FLOW_POINT = ("starting a flow", BEFORE, "kade.deployments.runner.run_flow")
@@ -100,7 +100,7 @@ def _wire_flows_later(folder):
 def main():
     folder = Path(os.environ["TRIPWIRES"])
     # First, because other modules import it by name.
-    resolve_name("kade.domain.walltime").utcnow = lambda: (
+    resolve_name("kade.domain.core.walltime").utcnow = lambda: (
         datetime.now(UTC) + timedelta(seconds=float((folder / "clock").read_bytes()))
     )
     for point, (when, target) in (BOUNDARIES | OTHER_POINTS).items():

@@ -1,6 +1,6 @@
 import pytest
 
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName
 from kade.models.database import Database
 from kade.models.migrate import migrate

@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from kade.domain import inbox, users
+from kade.domain.outbox import inbox
+from kade.domain.people import users
 from kade.host import dispatcher
 from kade.host.dispatcher import Dispatcher
 from kade.host.uptime import Phase

@@ -3,7 +3,7 @@ from threading import Event, Timer
 
 import pytest
 
-from kade.domain import nudges
+from kade.domain.due import nudges
 from kade.host.uptime import Phase, Uptime
 from kade.steps import inbound
 

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.moments import Past, SaidTime, When
 from kade.models.recurrence import Value
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language import grammar
 from kade.language.answers import read_answer
 from kade.language.intents import AddNote, Remind

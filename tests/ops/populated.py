@@ -8,7 +8,12 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 from sqlmodel import SQLModel
 
-from kade.domain import doses, habits, inbox, meds, notes, reminders, todos, users
+from kade.domain.meds import doses, meds
+from kade.domain.notes import notes
+from kade.domain.outbox import inbox
+from kade.domain.people import users
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todos
 from kade.models import snapshots
 from kade.models.choices import ChannelName, Progress
 from kade.models.columns import ValueType

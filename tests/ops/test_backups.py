@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from kade.domain import deliveries, notes, todos
+from kade.domain.notes import notes
+from kade.domain.outbox import routing
+from kade.domain.todos import todos
 from kade.models.choices import ChannelName
 from kade.models.database import Database
 from kade.models.migrate import StorageError
@@ -75,11 +77,11 @@ def test_restore_does_not_revive_a_rotated_token(household, kade):
 def test_restore_keeps_the_channels_that_reach_the_user_now(household, kade):
     backup = kade("backup").stdout.strip()
     with household.writing("sam") as scope:
-        deliveries.addresses(scope)[0].address = "U0NEW"
+        routing.addresses(scope)[0].address = "U0NEW"
         scope.add(Address(user_id="sam", channel=ChannelName.NTFY, address="topic", added_at=START, read_until=START))
     kade("restore", backup)
     with household.reading("sam") as scope:
-        assert [address.address for address in deliveries.addresses(scope)] == ["U0NEW", "topic"]
+        assert [address.address for address in routing.addresses(scope)] == ["U0NEW", "topic"]
 
 
 def test_backup_moves_a_household_to_the_other_kind_of_database(household, kade, postgres, monkeypatch, tmp_path):

@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 
 from kade.cli import checks
-from kade.domain import deliveries, reminders
+from kade.domain.outbox import routing
+from kade.domain.reminders import reminders
 from kade.settings import save_settings
 from kade.steps import backups
 from tests.e2e.harness import Kade, eventually, free_port
@@ -106,7 +107,7 @@ def test_work_left_undone_and_old_backups_are_failures(runtime):
 
 def test_member_whom_a_channel_cannot_reach_is_named(household):
     with household.writing("sam") as scope:
-        deliveries.addresses(scope)[0].error = "Slack cannot find that member."
+        routing.addresses(scope)[0].error = "Slack cannot find that member."
     [said] = [result.text for result in checks.keeping_up(household) if result.part == "Members"]
     assert said == "sam was not reached on slack. Slack cannot find that member."
 

@@ -7,7 +7,8 @@ import pytest
 import sqlalchemy as sa
 from sqlmodel import SQLModel
 
-from kade.domain import doses, meds, notes
+from kade.domain.meds import doses, meds
+from kade.domain.notes import notes
 from kade.models import migrate as migrating
 from kade.models.database import Database
 from kade.models.migrate import VERSION, migrate, revision_of, revisions, upgrade

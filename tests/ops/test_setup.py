@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from kade.cli import service
-from kade.domain import reminders
+from kade.domain.reminders import reminders
 from kade.host import instance
 from kade.settings import load_settings, save_settings
 from tests.e2e.harness import eventually, free_port

@@ -1,6 +1,7 @@
 import pytest
 
-from kade.domain import deliveries, users
+from kade.domain.outbox import routing
+from kade.domain.people import users
 from tests.ops.populated import rows
 
 
@@ -35,7 +36,7 @@ def test_member_has_their_own_token_zone_and_channels(connected, runtime, kade):
     assert _holder(runtime, added.stdout) == "sam"
     assert _listed(kade)[1] == ["sam", "Europe/Berlin", "ntfy, slack"]
     with runtime.reading("sam") as scope:
-        topic, slack = (address.address for address in deliveries.addresses(scope))
+        topic, slack = (address.address for address in routing.addresses(scope))
     assert slack == "U0SAM"
     assert topic in added.stderr
     assert topic not in kade("user", "list").stdout

@@ -5,7 +5,8 @@ from contextlib import ExitStack, closing
 from datetime import time, timedelta
 from pathlib import Path
 
-from kade.domain import meds, users
+from kade.domain.meds import meds
+from kade.domain.people import users
 from kade.models.choices import ChannelName, DoseStatus, MessageKind
 from kade.models.schedule import DoseTime, MedSpec, Schedule
 from kade.settings import load_settings

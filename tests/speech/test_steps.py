@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import pytest
 
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.messages import Inbound, Message
 from kade.models.reminders import Reminder

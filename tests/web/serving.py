@@ -10,7 +10,8 @@ import httpx
 import uvicorn
 from starlette.concurrency import run_in_threadpool
 
-from kade.domain import inbox, users
+from kade.domain.outbox import inbox
+from kade.domain.people import users
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.steps import inbound, voice

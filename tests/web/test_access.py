@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from kade.channels import links
-from kade.domain import users
+from kade.domain.people import users
 from kade.web import sessions
 from kade.web.app import API
 from kade.web.console.routes import PAGES

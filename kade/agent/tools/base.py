@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, create_model, model_validator
 
 from kade.agent.wire import Json
-from kade.domain import inbox
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import inbox
 from kade.models.columns import Row
 from kade.models.messages import Inbound
 from kade.models.usage import Asked

@@ -7,10 +7,12 @@ from kade.agent import lines
 from kade.agent.tools import hedges
 from kade.agent.tools import times as when
 from kade.agent.tools.base import Result, Turn
-from kade.domain import describe, dose_fit, doses, names, views
-from kade.domain.dose_fit import Fit
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core import describe, names
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import dose_fit, doses
+from kade.domain.meds.dose_fit import Fit
+from kade.domain.views import views
 from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med
 from kade.models.recurrence import Day

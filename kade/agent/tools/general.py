@@ -5,10 +5,15 @@ from typing import Literal, TypeAlias
 from kade.agent import lines
 from kade.agent.tools import times as when
 from kade.agent.tools.base import Result, Turn, or_none
-from kade.domain import habits, journal, meds, quiet, reminders, spend, stock, todo_lists, travel, users, views
-from kade.domain import undo as undoing
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.changes import undo as undoing
+from kade.domain.core import journal
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import meds, stock
+from kade.domain.people import quiet, spend, travel, users
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todo_lists
+from kade.domain.views import views
 from kade.models.preferences import Preferences
 
 Preference: TypeAlias = Literal[tuple(Preferences.model_fields)]  # type: ignore[valid-type]

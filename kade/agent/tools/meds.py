@@ -5,9 +5,9 @@ from typing import Any, Literal
 from kade.agent.tools import times as when
 from kade.agent.tools.base import Arguments, Result, given, needed
 from kade.agent.tools.times import Repeat, TimeOfDay, Weekday
-from kade.domain import dose_times, meds, stock
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import dose_times, meds, stock
 from kade.models.meds import Med
 from kade.models.recurrence import Day
 from kade.models.schedule import MedSpec, Schedule, TaperStep

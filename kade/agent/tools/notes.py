@@ -2,8 +2,9 @@
 
 from kade.agent import lines
 from kade.agent.tools.base import Result, Turn, or_none
-from kade.domain import describe, notes
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.notes import notes
 from kade.models.notes import Note
 
 _FOUND = 8

@@ -6,9 +6,10 @@ from typing import Literal
 from kade.agent.tools import times as when
 from kade.agent.tools.base import Result, needed
 from kade.agent.tools.times import Repeat, TimeOfDay
-from kade.domain import habits, reminders, subjects
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import buttons
+from kade.domain.reminders import habits, reminders
 from kade.models.choices import Progress, Verb
 from kade.models.meds import Dose
 from kade.models.recurrence import Day, Recurrence, Unit
@@ -62,7 +63,7 @@ def save_reminder(
 
 def snooze(scope: Scope, kind: Literal["todo", "dose", "reminder", "habit"], id: int, until: str) -> None:
     """Bring something back later."""
-    row: subjects.Answerable
+    row: buttons.Answerable
     match kind:
         case "todo":
             row = scope.get(Todo, id)
@@ -72,7 +73,7 @@ def snooze(scope: Scope, kind: Literal["todo", "dose", "reminder", "habit"], id:
             row = scope.get(Reminder, id)
         case "habit":
             row = habits.get(scope, id)
-    subjects.answer(scope, row, Verb.SNOOZE, when.moment(scope.clock, until, "until"))
+    buttons.answer(scope, row, Verb.SNOOZE, when.moment(scope.clock, until, "until"))
 
 
 def focus(scope: Scope, minutes: int, text: str = "", todo_id: int | None = None) -> Result:

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 from pydantic import BeforeValidator, TypeAdapter
 
 from kade.agent.tools.base import Arguments
-from kade.domain.errors import Reason, Refusal
-from kade.domain.walltime import Clock, instant, zone_named
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.walltime import Clock, instant, zone_named
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit
 
 FORMATS = (

@@ -8,8 +8,8 @@ from sqlmodel import col
 from kade.agent import lines
 from kade.agent.tools.base import Result, given, needed, or_none
 from kade.agent.tools.times import DayOrNone
-from kade.domain import todo_lists, todos
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
+from kade.domain.todos import todo_lists, todos
 from kade.models.choices import Bucket, Clarity
 from kade.models.todos import Project, Todo
 

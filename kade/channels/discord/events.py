@@ -6,7 +6,7 @@ from datetime import datetime
 import discord
 
 from kade.channels.base import Incoming, Part
-from kade.domain.describe import shortened
+from kade.domain.core.describe import shortened
 from kade.models.choices import InboundKind, Verb
 
 CHECK_MARKS = ("✅", "✔️", "☑️")

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from kade.channels.base import Part
-from kade.domain.cards import Item
+from kade.domain.outbox.cards import Item
 from kade.models.choices import Verb
 
 _LINK = re.compile(r"""(https?://[^\s<>"“”]*[^\s<>"“”.,;:!?)'’…])""")

@@ -7,7 +7,7 @@ from kade.agent import client
 from kade.cli import service
 from kade.cli.failure import Failure
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, say
-from kade.domain.walltime import zone_named
+from kade.domain.core.walltime import zone_named
 from kade.host import instance
 from kade.models.users import OWNER
 from kade.settings import Settings

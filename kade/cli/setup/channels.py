@@ -10,7 +10,7 @@ from qrcode import QRCode
 from kade.channels import addresses, setup, wiring
 from kade.channels.base import ChannelError, Part
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, choose, say
-from kade.domain import deliveries
+from kade.domain.outbox import routing
 from kade.host import instance
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.users import OWNER
@@ -68,7 +68,7 @@ def ntfy(wizard: Wizard) -> None:
 def _topic(wizard: Wizard) -> str:
     """A phone may be subscribed already, to the one that Kade made by itself."""
     with wizard.runtime() as runtime, runtime.reading(OWNER) as scope:
-        known = deliveries.address_on(scope, ChannelName.NTFY)
+        known = routing.address_on(scope, ChannelName.NTFY)
     return known.address if known and known.active else setup.new_topic()
 
 

@@ -16,7 +16,9 @@ from kade.channels import wiring
 from kade.cli import service
 from kade.cli.failure import Failure
 from kade.cli.setup.wizard import Wizard, say
-from kade.domain import deliveries, quiet, reminders
+from kade.domain.outbox import routing
+from kade.domain.people import quiet
+from kade.domain.reminders import reminders
 from kade.host import instance
 from kade.models.choices import ChannelName
 from kade.models.reminders import Reminder
@@ -94,7 +96,7 @@ def _remind(runtime: Runtime) -> None:
             return bool(row.outcome or row.snoozed_until)
 
     with runtime.writing(OWNER) as scope:
-        if not (reachable := [address.channel for address in deliveries.addresses(scope)]):
+        if not (reachable := [address.channel for address in routing.addresses(scope)]):
             raise Failure("No channel knows who you are yet. `kade setup slack` or `kade setup discord` pairs you.")
         if quiet.until(scope):
             raise Failure(

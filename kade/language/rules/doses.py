@@ -1,6 +1,6 @@
 """Answers about doses, and questions about the log. Only a plain statement logs one."""
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.intents import DidITake, Intent, NextDose, Skip, Took
 from kade.language.moments import Past
 from kade.language.names import Dose, Target

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.grammar import phrase_of
 from kade.language.intents import Cancel, Done, Intent, Move, Pause, Rename, Reopen, Resume, Snooze
 from kade.language.length import Length

@@ -1,6 +1,6 @@
 """Adding a med, and changing what is not its time."""
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.intents import AddMed, EditMed, Intent
 from kade.language.moments import SaidTime
 from kade.language.names import Dose

@@ -1,6 +1,6 @@
 """Notes and habits."""
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.guards import has_second_request, has_time, is_plain
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
 from kade.language.lifting import lift

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, datetime
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.intents import Back, Intent, MoveMeds, Quiet, Travel
 from kade.language.moments import SaidTime
 from kade.language.phrase import Phrase, readings

@@ -1,6 +1,6 @@
 """Setting a reminder. With no time it is a todo."""
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.grammar import phrase_of
 from kade.language.guards import ASKING, NEGATIONS, is_background
 from kade.language.intents import AddTodo, Intent, Nag, Remind

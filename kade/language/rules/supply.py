@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from kade.domain.walltime import Clock
+from kade.domain.core.walltime import Clock
 from kade.language.days import one_day
 from kade.language.intents import Adherence, Intent, Refilled, Stock
 from kade.language.length import Length

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_snake
 
-from kade.domain.errors import Reason, Refusal, storable
+from kade.domain.core.errors import Reason, Refusal, storable
 
 OneOrMore = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
 _EMPTY: tuple[object, ...] = (None, "", [], {})

@@ -10,8 +10,8 @@ from pydantic.alias_generators import to_camel
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
-from kade.domain import inbox
-from kade.domain.errors import Reason, Refusal
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.messages import Inbound, Said, Steering
 from kade.speech.errors import BadAudio

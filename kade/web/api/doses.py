@@ -8,9 +8,10 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 from sqlmodel import col
 
-from kade.domain import adherence, dose_fit, doses, meds, names
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core import names
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import adherence, dose_fit, doses, meds
 from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med
 from kade.models.recurrence import Day

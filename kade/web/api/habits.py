@@ -7,8 +7,9 @@ from fastapi import APIRouter
 from pydantic import Field
 from sqlmodel import col
 
-from kade.domain import describe, habits
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.reminders import habits
 from kade.models.choices import Progress
 from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Day, Recurrence, Unit
 from kade.models.reminders import Habit, HabitEntry

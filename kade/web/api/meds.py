@@ -6,9 +6,10 @@ from typing import Annotated, Any, Self
 from fastapi import APIRouter
 from pydantic import AfterValidator, AliasChoices, Field, model_validator
 
-from kade.domain import describe, dose_times, meds, planning, stock
-from kade.domain.errors import Reason, Refusal, storable
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal, storable
+from kade.domain.core.scope import Scope
+from kade.domain.meds import dose_times, meds, planning, stock
 from kade.models.meds import Med
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask
 from kade.models.schedule import MedSpec, Schedule, TaperStep

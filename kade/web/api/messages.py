@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 from sqlmodel import col
 
-from kade.domain import cards, undo
-from kade.domain.scope import Scope
+from kade.domain.changes import undo
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import cards
 from kade.models.choices import MessageKind
 from kade.models.journal import Change
 from kade.models.messages import Message

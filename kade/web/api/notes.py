@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import AliasChoices, BaseModel, Field
 from sqlmodel import col
 
-from kade.domain import habits, memory, notes
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
+from kade.domain.notes import memory, notes
+from kade.domain.reminders import habits
 from kade.models.notes import Note
 from kade.web.access import Me
 from kade.web.api.bodies import LooseBody

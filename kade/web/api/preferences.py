@@ -6,9 +6,9 @@ from typing import Any, Self
 from fastapi import APIRouter
 from pydantic import Field
 
-from kade.domain import quiet, travel, users
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.people import quiet, travel, users
 from kade.models.preferences import Preferences
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also

@@ -5,8 +5,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from kade.agent.client import ModelTrouble, Purpose, Request
-from kade.domain import inbox
-from kade.domain.errors import storable
+from kade.domain.core.errors import storable
+from kade.domain.outbox import inbox
 from kade.web.access import Me, SignedIn
 from kade.web.api.shapes import ChangeView
 

@@ -8,9 +8,10 @@ from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 from sqlmodel import col, func, or_
 
-from kade.domain import describe, reminders
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.reminders import reminders
 from kade.models.recurrence import Recurrence
 from kade.models.reminders import Reminder
 from kade.web.access import Me

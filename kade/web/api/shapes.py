@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 from sqlmodel import SQLModel
 from sqlmodel.sql.expression import SelectOfScalar
 
-from kade.domain import journal
-from kade.domain.scope import Scope
+from kade.domain.core import journal
+from kade.domain.core.scope import Scope
 from kade.models.journal import Change
 from kade.web.api.bodies import Body
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 from sqlmodel import col
 
-from kade.domain import projects, todo_lists, todos
-from kade.domain.errors import Reason, Refusal
-from kade.domain.scope import Scope
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.todos import projects, todo_lists, todos
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Step, Todo
 from kade.web.access import Me

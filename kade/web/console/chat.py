@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 from sqlmodel import col, select
 
-from kade.domain import inbox
+from kade.domain.outbox import inbox
 from kade.models.choices import MessageKind
 from kade.models.messages import Inbound, Message
 from kade.web.access import SignedIn

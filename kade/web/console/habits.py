@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from sqlmodel import col, select
 
-from kade.domain import habits
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
+from kade.domain.reminders import habits
 from kade.models.choices import Progress
 from kade.models.reminders import Habit, HabitEntry
 from kade.web.access import SignedIn

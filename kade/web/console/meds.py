@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from kade.domain import adherence, doses, meds
-from kade.domain.scope import Scope
+from kade.domain.core.scope import Scope
+from kade.domain.meds import adherence, doses, meds
 from kade.models.choices import DoseStatus
 from kade.models.meds import Med
 from kade.models.recurrence import Day

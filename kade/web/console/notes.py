@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from kade.domain import notes
+from kade.domain.notes import notes
 from kade.web.access import SignedIn
 from kade.web.console.rendering import PAGE_SIZE, PageNumber, page
 

@@ -10,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlalchemy import bindparam
 from sqlmodel import func, select
 
-from kade.domain import describe
-from kade.domain.scope import Scope
-from kade.domain.walltime import Clock
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import Clock
 from kade.models.journal import Change
 from kade.models.messages import Inbound, Message
 from kade.web import sessions

@@ -8,8 +8,12 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from sqlmodel import col, select
 
-from kade.domain import deliveries, describe, habits, quiet, reminders, spend, subjects, todo_lists
-from kade.domain.scope import Scope
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import buttons, routing
+from kade.domain.people import quiet, spend
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todo_lists
 from kade.models.choices import MessageKind
 from kade.models.meds import Dose, Phase
 from kade.models.messages import Delivery, Message
@@ -56,7 +60,7 @@ def _coming(scope: Scope) -> list[Coming]:
 
 def _account(scope: Scope, message: Message) -> tuple[Message, str, list[Delivery]]:
     """With what it was about, and its copy on each channel."""
-    about = describe.listed(subject.label for subject in subjects.of_message(scope, message.id))
+    about = describe.listed(subject.label for subject in buttons.of_message(scope, message.id))
     return message, about, scope.all(select(Delivery).where(Delivery.message_id == message.id))
 
 
@@ -74,7 +78,7 @@ def status_page(me: SignedIn, number: PageNumber = 1) -> HTMLResponse:
             model=runtime.agent and runtime.settings.kade_model,
             model_trouble=runtime.agent and runtime.agent.unavailable(scope),
             speech_trouble=runtime.transcriber.problem(),
-            addresses=deliveries.addresses(scope),
+            addresses=routing.addresses(scope),
             quiet_until=quiet.until(scope),
             coming=_coming(scope),
             sent=[_account(scope, row) for row in sent[:_SHOWN]],

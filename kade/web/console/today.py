@@ -8,8 +8,11 @@ from pydantic import Field
 from sqlmodel import col
 from starlette.concurrency import run_in_threadpool
 
-from kade.domain import inbox, quiet, today, todos
-from kade.domain.subjects import kind_of
+from kade.domain.outbox import inbox
+from kade.domain.outbox.buttons import kind_of
+from kade.domain.people import quiet
+from kade.domain.todos import todos
+from kade.domain.views import today
 from kade.language import intents
 from kade.language.reader import read
 from kade.models.journal import Change

@@ -6,7 +6,8 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from sqlmodel import col
 
-from kade.domain import reminders, todo_lists
+from kade.domain.reminders import reminders
+from kade.domain.todos import todo_lists
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Todo
 from kade.web.access import SignedIn

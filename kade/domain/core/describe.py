@@ -1,0 +1,136 @@
+"""Times, schedules and rows in words."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+
+from kade.domain.core.walltime import Clock
+from kade.models.choices import Bucket
+from kade.models.meds import Dose
+from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Recurrence, Unit
+from kade.models.reminders import Reminder
+from kade.models.schedule import DoseTime, MedSpec, ScheduleKind
+
+BUCKETS = {Bucket.TOP3: "Top 3", Bucket.TODAY: "Today", Bucket.LIST: "your list"}
+_DAY_NAMES = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat")
+_NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", -1: "last"}
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *most, final = [*items] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, limit: int = 80) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def duration(span: timedelta) -> str:
+    hours, minutes = divmod(round(span.total_seconds() / 60), 60)
+    if not hours:
+        return f"{minutes} min"
+    return f"{hours} h {minutes} min" if minutes else f"{hours} h"
+
+
+def wall(at: time) -> str:
+    return f"{at.hour % 12 or 12}:{at.minute:02}{'am' if at.hour < 12 else 'pm'}"
+
+
+def day(clock: Clock, on: date) -> str:
+    return f"{on:%a %b} {on.day}" + ("" if on.year == clock.local().year else f" {on.year}")
+
+
+def hour(clock: Clock, moment: datetime) -> str:
+    return wall(clock.local(moment).time())
+
+
+def moment(clock: Clock, at: datetime) -> str:
+    return f"{day(clock, clock.local(at).date())}, {hour(clock, at)}"
+
+
+def near(clock: Clock, at: datetime) -> str:
+    """Just the time if it is today, else the date as well."""
+    return hour(clock, at) if clock.local(at).date() == clock.local().date() else moment(clock, at)
+
+
+def weekdays(mask: int) -> str:
+    names = [name for bit, name in enumerate(_DAY_NAMES) if mask >> bit & 1]
+    return {WEEKDAYS: "weekdays", WEEKENDS: "weekends"}.get(mask) or listed(names)
+
+
+def recurrence(clock: Clock, repeat: Recurrence) -> str:
+    plain = {Unit.DAY: "daily", Unit.WEEK: "weekly", Unit.MONTH: "monthly", Unit.YEAR: "yearly"}
+    some_days = repeat.weekdays_mask != EVERY_DAY
+    if repeat.unit is Unit.MINUTE:
+        span = timedelta(minutes=repeat.every)
+        text = f"every {count(span.days, 'day') if span.days > 1 and not span.seconds else duration(span)}"
+    elif repeat.every > 1:
+        text = f"every {repeat.every} {repeat.unit}s"
+    else:
+        text = "" if some_days and repeat.unit is Unit.DAY else plain[repeat.unit]
+    if repeat.nth:
+        text += f" on the {_NTH[repeat.nth]} {weekdays(repeat.weekdays_mask)}"
+    elif some_days:
+        text += f" on {weekdays(repeat.weekdays_mask)}"
+    elif repeat.month_day:
+        text += f" on day {repeat.month_day}"
+    if repeat.times:
+        text += f" at {listed(map(wall, repeat.times))}"
+    if repeat.days_on:
+        text += f", {count(repeat.days_on, 'day')} on and {repeat.days_off} off"
+    if repeat.starts_on and (repeat.days_on or repeat.starts_on > clock.local().date() + timedelta(1)):
+        text += f", from {day(clock, repeat.starts_on)}"
+    if repeat.ends_on:
+        text += f", through {day(clock, repeat.ends_on)}"
+    return text.strip()
+
+
+def _dose_time(one: DoseTime) -> str:
+    extras = [one.label, one.amount, "" if one.weekdays_mask == EVERY_DAY else weekdays(one.weekdays_mask)]
+    return wall(one.at) + (f" ({', '.join(filter(None, extras))})" if any(extras) else "")
+
+
+def schedule(clock: Clock, spec: MedSpec) -> str:
+    plan = spec.schedule
+    if plan.kind is ScheduleKind.TIMES:
+        parts = [f"{listed(map(_dose_time, plan.times))} {recurrence(clock, plan.repeat)}"]
+    elif plan.every_hours:
+        parts = [f"every {duration(timedelta(hours=plan.every_hours))} from the last dose taken"]
+        parts += [f"through {day(clock, plan.repeat.ends_on)}"] if plan.repeat.ends_on else []
+    else:
+        parts = ["as needed"]
+    for step in plan.taper:
+        parts.append(f"{step.amount} " + " to ".join(day(clock, on) for on in sorted({step.first, step.last})))
+    parts += [f"at least {duration(timedelta(hours=plan.min_gap_hours))} apart"] if plan.min_gap_hours else []
+    parts += [f"at most {plan.max_per_day} in 24 h"] if plan.max_per_day else []
+    return ", ".join(parts)
+
+
+def med(clock: Clock, spec: MedSpec) -> str:
+    parts = [schedule(clock, spec), spec.notes, "critical" if spec.critical else ""]
+    if not spec.active:
+        parts.append("deactivated")
+    elif spec.paused and not spec.resumes_on:
+        parts.append("paused")
+    elif spec.paused and spec.resumes_on and spec.resumes_on > clock.local().date():
+        parts.append(f"paused until {day(clock, spec.resumes_on)}")
+    return f"{spec.name} {spec.amount}".strip() + ": " + ", ".join(filter(None, parts))
+
+
+def dose_name(dose: Dose) -> str:
+    return f"{dose.name} {dose.amount}".strip()
+
+
+def dose(clock: Clock, row: Dose) -> str:
+    """Which dose it is, as in "Lexapro 10 mg (8:30am)"."""
+    return f"{dose_name(row)} ({near(clock, row.due_at)})"
+
+
+def reminder(clock: Clock, row: Reminder) -> str:
+    when = row.snoozed_until or row.due_at or row.open_for
+    parts = [moment(clock, when) if when else "", f"repeats {recurrence(clock, row.repeat)}" if row.repeat else ""]
+    return f"{row.text} — {', '.join(filter(None, [*parts, 'until you answer' if row.nag else '']))}"

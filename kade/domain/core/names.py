@@ -1,0 +1,67 @@
+"""Which rows a loosely typed name could mean."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from hashlib import sha256
+from typing import TypeVar
+
+from rapidfuzz.distance import DamerauLevenshtein, Prefix
+
+from kade.domain.core.medicines import COMMON
+
+T = TypeVar("T")
+_FILLER = {
+    *("a", "an", "the", "my", "to", "of", "that", "this", "about", "for", "s"),
+    *("one", "thing", "task", "todo", "item", "dose", "pill", "pills", "tablet", "tablets", "med", "meds"),
+}
+_PRESENT = {
+    **{"bought": "buy", "paid": "pay", "sent": "send", "took": "take", "did": "do", "made": "make", "got": "get"},
+    **{"wrote": "write", "went": "go", "fed": "feed", "ran": "run", "found": "find", "ate": "eat", "drank": "drink"},
+}
+
+
+def words(text: str) -> list[str]:
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
+    return re.findall(r"\w+", bare) or bare.split()
+
+
+def key(text: str) -> str:
+    """Equal for two spellings of the same title."""
+    significant = [word for word in words(text) if word not in ("a", "an", "the", "my")] or words(text)
+    return sha256(" ".join(significant).encode()).hexdigest()[:24]
+
+
+def terms(text: str) -> list[str]:
+    return [_PRESENT.get(word, word) for word in words(text) if word not in _FILLER] or words(text)
+
+
+def _alike(said: str, stored: str) -> bool:
+    """The same word but for a typo or an ending. Numbers must be exact, and Librium is not lithium."""
+    if said == stored:
+        return True
+    shorter = min(len(said), len(stored))
+    if shorter < 3 or not (said.isalpha() and stored.isalpha()) or (said in COMMON and stored in COMMON):
+        return False
+    stem = Prefix.similarity(said, stored)
+    if stem >= max(3, shorter - 1) and {said[stem:], stored[stem:]} <= {"", "e", "s", "es", "ed", "ing", "d"}:
+        return True
+    # Two slips need the same start and length, near enough: lorazepam is not clonazepam, nor prednisone prednisolone.
+    slips = 2 if shorter >= 7 and stem and abs(len(said) - len(stored)) < 2 else 1
+    return shorter >= 5 and DamerauLevenshtein.distance(said, stored, score_cutoff=slips) <= slips
+
+
+def _fit(said: list[str], stored: list[str]) -> int:
+    if said == stored or "".join(said) == "".join(stored):
+        return 3
+    if set(said) <= set(stored):
+        return 2
+    return int(all(any(_alike(word, other) for other in stored) for word in said))
+
+
+def best(name: str, rows: Iterable[T], title: Callable[[T], str]) -> list[T]:
+    """The rows that hold every word of the name. The whole title beats part of one, which beats a misspelling."""
+    said = terms(name)
+    fits = [(_fit(said, terms(title(row))), row) for row in rows] if said else []
+    top = max((fit for fit, _ in fits), default=0)
+    return [row for fit, row in fits if fit == top > 0]

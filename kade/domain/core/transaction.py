@@ -1,0 +1,56 @@
+"""Opening a Scope. All of Kade reads and writes a user's data through these two."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from uuid import uuid4
+
+from pydantic import ValidationError
+from sqlmodel import Session
+
+from kade.domain.core.errors import Reason, Refusal, invalid
+from kade.domain.core.scope import Scope
+from kade.domain.due import agenda
+from kade.domain.meds import planning
+from kade.models.database import Database
+from kade.models.users import User
+
+
+def _user(session: Session, user_id: str, *, lock: bool) -> User:
+    if user := session.get(User, user_id, with_for_update={"key_share": True} if lock else None):
+        return user
+    raise Refusal(Reason.NOT_FOUND, "There is no such user.", "userId")
+
+
+@contextmanager
+def reading(database: Database, user_id: str, now: datetime) -> Iterator[Scope]:
+    with database.read() as session:
+        yield Scope(session, _user(session, user_id, lock=False), now)
+
+
+@contextmanager
+def writing(database: Database, user_id: str, now: datetime, turn: str | None = None) -> Iterator[Scope]:
+    """One user's writes run one at a time, in any number of processes.
+
+    On the way in the dose rows are brought up to date, and on the way out the user's next due time is, so no
+    caller can forget either.
+    """
+    with database.write() as session:
+        scope = Scope(session, _user(session, user_id, lock=True), now, turn or uuid4().hex)
+        if scope.user.planned_until <= now + planning.REPLAN_MARGIN:
+            planning.extend(scope)
+        try:
+            yield scope
+        except ValidationError as error:
+            raise invalid(error) from None
+        scope.user.wake_at = agenda.next_wake(scope)
+
+
+@contextmanager
+def attempt(scope: Scope) -> Iterator[None]:
+    """If the block is refused, none of it happened, and the transaction around it goes on."""
+    try:
+        with scope.session.begin_nested():
+            yield
+    except ValidationError as error:
+        raise invalid(error) from None

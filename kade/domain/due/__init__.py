@@ -1,0 +1,1 @@
+"""Finding what has come due, and turning it into messages."""

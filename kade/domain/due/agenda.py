@@ -1,0 +1,80 @@
+"""When something next comes due. Every column that owes the user a message is listed here, once."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import bindparam, union
+from sqlmodel import Session, col, func, select
+
+from kade.domain.core.scope import Scope
+from kade.domain.meds import planning
+from kade.domain.people import quiet
+from kade.models.meds import Dose, Med
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+from kade.models.users import User
+
+
+class Source(StrEnum):
+    DOSES = "doses"
+    REMINDERS = "reminders"
+    HABITS = "habits"
+    REFILLS = "refills"
+    BRIEFING = "briefing"
+    SNOOZED_TODOS = "snoozed_todos"
+
+
+_COLUMNS: list[tuple[Source, Any, Any]] = [
+    (Source.DOSES, Dose.user_id, Dose.next_at),
+    (Source.REMINDERS, Reminder.user_id, Reminder.due_at),
+    (Source.REMINDERS, Reminder.user_id, Reminder.snoozed_until),
+    (Source.REMINDERS, Reminder.user_id, Reminder.follow_up_at),
+    (Source.HABITS, Habit.user_id, Habit.due_at),
+    (Source.HABITS, Habit.user_id, Habit.snoozed_until),
+    (Source.REFILLS, Med.user_id, Med.refill_at),
+    (Source.BRIEFING, User.id, User.briefing_at),
+    (Source.SNOOZED_TODOS, Todo.user_id, Todo.snoozed_until),
+]
+_EARLIEST = select(
+    *(
+        select(func.min(column)).where(owner == bindparam("user"), column.is_not(None)).scalar_subquery()
+        for _, owner, column in _COLUMNS
+    )
+)
+
+
+def earliest(scope: Scope) -> dict[Source, datetime]:
+    found: dict[Source, datetime] = {}
+    row = scope.session.exec(_EARLIEST, params={"user": scope.user.id}).one()
+    for (source, _, _), at in zip(_COLUMNS, row, strict=True):
+        if at:
+            found[source] = min(at, found.get(source, at))
+    return found
+
+
+def next_wake(scope: Scope) -> datetime:
+    replan_at = scope.user.planned_until - planning.REPLAN_MARGIN
+    if (end := quiet.until(scope)) is None:
+        return min([replan_at, *earliest(scope).values()])
+    soon = scope.all(scope.select(Dose, col(Dose.next_at) < end))
+    return min([replan_at, end, *(dose.next_at for dose in soon if dose.next_at and not quiet.holds(scope, dose))])
+
+
+def users_due(session: Session, now: datetime) -> list[str]:
+    return list(session.exec(select(User.id).where(User.wake_at <= now).order_by(col(User.wake_at))))
+
+
+def first_wake(session: Session) -> datetime | None:
+    return session.exec(select(func.min(User.wake_at))).one()
+
+
+def instants(session: Session, now: datetime, ahead: timedelta, limit: int, *, wakes: bool) -> list[datetime]:
+    """The coming instants, across all users, at which snoozed todos wake or, if not `wakes`, anything else is due."""
+    columns = [(owner, at) for source, owner, at in _COLUMNS if (source is Source.SNOOZED_TODOS) == wakes]
+    columns += [] if wakes else [(User.id, User.quiet_until)]
+    parts = [
+        select(at.label("at")).where(owner.in_(select(User.id).correlate(None)), at > now, at <= now + ahead).distinct()
+        for owner, at in columns
+    ]
+    return list(session.scalars(union(*parts).order_by("at").limit(limit)))

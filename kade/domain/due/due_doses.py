@@ -1,0 +1,85 @@
+"""Deciding what each due dose is owed: a prompt, a follow-up, or a place in the record."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from sqlmodel import col
+
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.due import nudges
+from kade.domain.meds import doses, planning
+from kade.domain.outbox import outbox
+from kade.domain.people import quiet
+from kade.models.choices import DoseStatus, MessageKind
+from kade.models.meds import Dose, Med, Phase
+
+_DIGEST_BUTTONS = 6
+
+
+@dataclass
+class _Owed:
+    prompts: list[Dose] = field(default_factory=list)
+    follow_ups: list[Dose] = field(default_factory=list)
+    missed: list[Dose] = field(default_factory=list)
+    unsent: list[Dose] = field(default_factory=list)
+
+
+def run(scope: Scope) -> None:
+    owed = _Owed()
+    meds: dict[int, Med] = {}
+    while due := _due(scope):
+        meds |= {med.id: med for med in scope.all(scope.select(Med, col(Med.id).in_({d.med_id for d in due})))}
+        for dose in due:
+            _advance(scope, dose, meds[dose.med_id], owed)
+            planning.rearm(dose, scope.preferences)
+        # An interval's next dose exists only once this one has moved on, and after a downtime it may be due too.
+        intervals = {dose.med_id for dose in due if dose.slot == planning.INTERVAL_SLOT}
+        for med_id in intervals:
+            planning.sync(scope, meds[med_id])
+        if not intervals:
+            break
+    _tell(scope, owed, meds)
+
+
+def _due(scope: Scope) -> list[Dose]:
+    due = sorted(scope.all(scope.select(Dose, col(Dose.next_at) <= scope.now)), key=lambda d: (d.due_at, d.med_id))
+    return [dose for dose in due if not quiet.holds(scope, dose)] if quiet.until(scope) else due
+
+
+def _advance(scope: Scope, dose: Dose, med: Med, owed: _Owed) -> None:
+    preferences = scope.preferences
+    if dose.phase is Phase.SENT and dose.sent_at:
+        minutes = (scope.now - dose.sent_at) / timedelta(minutes=1)
+        if minutes < preferences.missed_after_minutes:
+            dose.follow_ups = sum(after <= minutes for after in preferences.dose_follow_up_minutes)
+            return owed.follow_ups.append(dose)
+    elif planning.in_time(scope, dose) and (dose.sent_at or _running(scope, med)):
+        dose.phase = Phase.QUEUED
+        return (owed.prompts if _running(scope, med) else owed.follow_ups).append(dose)
+    dose.status = DoseStatus.MISSED if dose.sent_at else DoseStatus.NOT_REMINDED
+    return (owed.missed if dose.sent_at else owed.unsent).append(dose)
+
+
+def _running(scope: Scope, med: Med) -> bool:
+    return planning.is_on(med, scope.med_clock.local().date())
+
+
+def _tell(scope: Scope, owed: _Owed, meds: dict[int, Med]) -> None:
+    clock = scope.clock
+    if owed.unsent:
+        why = "No prompt could be sent in time: Kade was off, its channels were down, or quiet held it."
+        text = nudges.digest(clock, owed.unsent)
+        outbox.post(scope, MessageKind.DIGEST, text, about=owed.unsent[-_DIGEST_BUTTONS:], why=why)
+    if owed.missed:
+        why = f"No answer in {describe.duration(timedelta(minutes=scope.preferences.missed_after_minutes))}."
+        outbox.post(scope, MessageKind.MISSED, nudges.missed(clock, owed.missed), about=owed.missed, why=why)
+    if owed.follow_ups:
+        stopped = [dose for dose in owed.follow_ups if not _running(scope, meds[dose.med_id])]
+        text = nudges.dose_follow_up(clock, [dose for dose in owed.follow_ups if dose not in stopped], stopped)
+        outbox.post(scope, MessageKind.FOLLOW_UP, text, about=owed.follow_ups, why="The dose prompt had no answer.")
+    if owed.prompts:
+        lines = [nudges.dose_line(clock, d, meds[d.med_id], doses.last_taken(scope, d.med_id)) for d in owed.prompts]
+        why = f"Due {describe.moment(clock, owed.prompts[0].prompt_at)}."
+        why += " Quiet does not hold it." if quiet.until(scope) else ""
+        outbox.post(scope, MessageKind.DOSE, nudges.dose_prompt(clock, lines), about=owed.prompts, why=why)

@@ -1,0 +1,118 @@
+"""What Kade says unasked. The friendly lines rotate so that they don't fade into noise; facts come from the rows."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from kade.domain.core import describe
+from kade.domain.core.walltime import Clock
+from kade.models.meds import Dose, Med
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+
+_DOSE = (
+    "Meds o'clock.",
+    "Your regularly scheduled interruption.",
+    "Thirty seconds, then it's off your plate.",
+    "Glass of water nearby?",
+    "A small thing, done on time. The Stoics would approve.",
+    "Psst. It's that time.",
+    "Future you says thanks in advance.",
+    "Pause whatever has you right now.",
+    "I keep the schedule so you don't have to.",
+    "One thing before the next thing.",
+    "Yes, me again. I'm very punctual.",
+)
+_FOLLOW_UP = (
+    "Still not logged.",
+    "Circling back: not logged yet.",
+    "No judgement, just not logged yet.",
+    "Got sidetracked? This is not logged yet.",
+    "A gentle poke: not logged yet.",
+)
+_REMINDER = ("Reminder", "You asked me to say", "It's time", "Heads up", "From past you")
+_HABIT = ("Time for", "A tiny version counts", "Your cue", "Just start", "Here's your moment")
+_NOTICEABLY_LATE = timedelta(minutes=1)
+_DIGEST_TIMES = 4
+
+DOWNTIME = "I was off for a while, so any buttons pressed meanwhile were not received."
+AWAY = "It's been a few days, and that's fine. Nothing is waiting to scold you. Say “fresh start” for a clean slate. 🌱"
+DISCREET = "A medication update is waiting in Kade."
+DISCREET_PROMPT = "It's time for your medication."
+
+
+def _pick(lines: Sequence[str], number: int) -> str:
+    return lines[number % len(lines)]
+
+
+def _late(clock: Clock, due_at: datetime) -> str:
+    return f" (late: it was due {describe.near(clock, due_at)})" if clock.now - due_at >= _NOTICEABLY_LATE else ""
+
+
+def dose_line(clock: Clock, dose: Dose, med: Med, last_taken: datetime | None) -> str:
+    late = dose.sent_at is None and clock.now - dose.prompt_at >= _NOTICEABLY_LATE
+    parts = [
+        f"{'late, was ' if late else ''}due {describe.near(clock, dose.due_at)}",
+        dose.label,
+        med.notes,
+        f"last taken {describe.near(clock, last_taken)}" if last_taken else "none logged before",
+    ]
+    return f"• {describe.dose_name(dose)} — {' · '.join(filter(None, parts))}"
+
+
+def dose_prompt(clock: Clock, lines: Sequence[str]) -> str:
+    return "\n".join([f"💊 {_pick(_DOSE, clock.today.toordinal() + 3 * clock.local().hour)}", *lines])
+
+
+def dose_follow_up(clock: Clock, running: Sequence[Dose], stopped: Sequence[Dose]) -> str:
+    lines = []
+    if running:
+        opener = _pick(_FOLLOW_UP, clock.today.toordinal() + running[0].follow_ups)
+        lines.append(f"💊 {opener} {describe.listed(describe.dose(clock, dose) for dose in running)}: what happened?")
+    lines += [f"💊 Just for the record: what happened with {describe.dose(clock, dose)}?" for dose in stopped]
+    return "\n".join(lines)
+
+
+def missed(clock: Clock, doses: Sequence[Dose]) -> str:
+    which = describe.listed(describe.dose(clock, dose) for dose in doses)
+    return f"{which}: not logged. I'll stop asking. If you did take it, tell me when and I'll fix the record."
+
+
+def digest(clock: Clock, doses: Sequence[Dose]) -> str:
+    by_name: dict[str, list[str]] = {}
+    for dose in doses:
+        by_name.setdefault(dose.name, []).append(describe.moment(clock, dose.due_at))
+    lines = [
+        f"• {name}: " + ("; ".join(at) if len(at) <= _DIGEST_TIMES else f"{len(at)} doses, {at[0]} to {at[-1]}")
+        for name, at in by_name.items()
+    ]
+    tail = "If you took any, tell me when and I'll log it."
+    return "\n".join(["I couldn't remind you about these, so they are not logged:", *lines, tail])
+
+
+def reminder(clock: Clock, row: Reminder, due_at: datetime) -> str:
+    if row.focus:
+        return f"🎯 Time's up on {row.text}. How did it go? Say done, or snooze to keep going."
+    return f"⏰ {_pick(_REMINDER, row.id + clock.today.toordinal())}: {row.text}{_late(clock, due_at)}"
+
+
+def reminder_follow_up(row: Reminder) -> str:
+    return f"⏰ Still open: {row.text}. Done, skip or snooze?"
+
+
+def woke(todo: Todo) -> str:
+    return f"👋 Back from its snooze: {describe.shortened(todo.title, 500)}"
+
+
+def habit(clock: Clock, row: Habit, due_at: datetime) -> str:
+    details = f" — {row.details}" if row.details else ""
+    opener = _pick(_HABIT, row.id + clock.today.toordinal() + clock.local().hour)
+    return f"🌱 {opener}: {row.title}{details}{_late(clock, due_at)}"
+
+
+def refill(med: Med, stock: str, *, ticked_off: bool) -> str:
+    status = "You ticked off the refill, but I have no new count" if ticked_off else "It's on your list"
+    return f"📦 Running low. {stock}. {status}; say “refilled {med.name} 30” when you have more."
+
+
+def briefing(today: str) -> str:
+    return f"☀️ Good morning. Here is your day.\n{today}"

@@ -1,0 +1,1 @@
+"""Meds, their doses and their stock."""

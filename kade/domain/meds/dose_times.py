@@ -1,0 +1,28 @@
+"""What a med's times of day keep when they are edited, whether by the rules, the model or the API."""
+
+from collections.abc import Sequence
+from datetime import time
+from typing import Any
+
+from kade.domain.meds import dose_fit
+from kade.models.schedule import DoseTime
+
+
+def changed(was: DoseTime, at: time, **given: Any) -> DoseTime:
+    """What is not given stays, unless it would now be untrue."""
+    # "The morning dose" moved to 9pm is no longer that.
+    if at != was.at and dose_fit.answers_to(was.label, "", was.at) and not dose_fit.answers_to(was.label, "", at):
+        given.setdefault("label", "")
+    if given.get("amount", was.amount) != was.amount:
+        given.setdefault("units", None)
+    return was.but(at=at, **given)
+
+
+def replaced(old: Sequence[DoseTime], new: Sequence[dict[str, Any]]) -> list[DoseTime]:
+    """A whole new list, each with `at` and any other fields. One that stays, or plainly replaces another, inherits."""
+    former = {was.at: was for was in old}
+    wanted = {one["at"] for one in new}
+    gone, fresh = sorted(former.keys() - wanted), sorted(wanted - former.keys())
+    if len(gone) == len(fresh):
+        former |= {at: former[was] for at, was in zip(fresh, gone, strict=True)}
+    return [changed(former.get(one["at"], DoseTime(at=one["at"])), **one) for one in new]

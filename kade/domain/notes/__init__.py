@@ -1,0 +1,1 @@
+"""Notes, and what Kade remembers of older conversation."""

@@ -1,0 +1,102 @@
+"""Taking, finding, correcting and forgetting notes."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sqlmodel import col, select
+
+from kade.domain.core import describe, journal
+from kade.domain.core.errors import Reason, Refusal, checked, storable
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.notes import forgetting, note_index
+from kade.models.notes import Note
+
+MAX_TEXT = 20_000
+MAX_METADATA = 4_000
+_MAX_DEPTH = 8
+_MAX_FOUND = 500
+_QUOTED = 200
+_PROVENANCE = ("channel", "by", "source")
+"""Metadata that says how a note arrived. Indexed, it would make every note one about "slack" or "text"."""
+
+
+def add(scope: Scope, text: str, metadata: Mapping[str, Any] | None = None) -> Note:
+    text, details = checked(text, "note", MAX_TEXT), dict(metadata or {})
+    note = Note(user_id=scope.user.id, text=text, details=details, words=_words(text, details), created_at=scope.now)
+    Draft(scope).add(note).record(f"{forgetting.NOTE_MARK} Noted: {describe.shortened(text, _QUOTED)}")
+    return note
+
+
+def recent(scope: Scope, limit: int | None = 10) -> list[Note]:
+    """Newest first. None lists them all."""
+    return scope.all(scope.select(Note).order_by(col(Note.id).desc()).limit(limit))
+
+
+def matching(scope: Scope, query: str, limit: int = 5) -> list[Note]:
+    """The notes that hold every word of the query, newest first. Use this to pick one to correct or forget."""
+    return _rows(scope, note_index.with_all(scope, _terms(query), _bounded(limit)))
+
+
+def search(scope: Scope, query: str, limit: int = 5) -> list[Note]:
+    """As `matching` or, when that finds none, the notes that come closest."""
+    if (found := matching(scope, query, limit)) or len(terms := _terms(query)) < 2:
+        return found
+    return _rows(scope, note_index.with_most(scope, terms, _bounded(limit)))
+
+
+def correct(scope: Scope, note: Note, text: str) -> None:
+    text = checked(text, "note", MAX_TEXT)
+    draft = Draft(scope).set(note, text=text, words=_words(text, note.details))
+    draft.record(f"{forgetting.NOTE_MARK} Note corrected: {describe.shortened(text, _QUOTED)}")
+
+
+def forget(scope: Scope, note: Note) -> None:
+    """This cannot be undone: the journal's copy goes too."""
+    taken = describe.moment(scope.clock, note.created_at)
+    forgetting.erase_traces(scope, note)
+    scope.session.delete(note)
+    note_index.purge(scope)
+    receipt = f"🗑️ Forgotten: the note from {taken}"
+    journal.note(scope, f"{receipt}\n  It has left search, summaries and my chat history. {forgetting.BACKUPS}")
+
+
+def line(scope: Scope, note: Note, limit: int = 500) -> str:
+    """A note as a list or an answer shows it."""
+    return f"{describe.shortened(note.text, limit)} ({describe.moment(scope.clock, note.created_at)})"
+
+
+def _terms(query: str) -> list[str]:
+    return note_index.terms(storable(query[:MAX_TEXT]))
+
+
+def _bounded(limit: int) -> int:
+    return max(0, min(limit, _MAX_FOUND))
+
+
+def _rows(scope: Scope, ids: list[int]) -> list[Note]:
+    found = {note.id: note for note in scope.all(select(Note).where(col(Note.id).in_(ids)))} if ids else {}
+    return [found[note_id] for note_id in ids if note_id in found]
+
+
+def _words(text: str, details: dict[str, Any]) -> str:
+    strings = {key: [*_strings(value, _MAX_DEPTH - 1)] for key, value in details.items()}
+    values = [value for key, found in strings.items() if key not in _PROVENANCE for value in found]
+    try:
+        size = len(json.dumps(details, allow_nan=False, ensure_ascii=False).encode())
+    except (TypeError, ValueError):
+        raise Refusal(Reason.INVALID, "The metadata is not plain JSON.", "metadata") from None
+    if size > MAX_METADATA:
+        raise Refusal(Reason.INVALID, f"The metadata is over the limit of {MAX_METADATA:,} bytes.", "metadata")
+    return " ".join(note_index.words(storable(" ".join([text, *values]))))
+
+
+def _strings(value: object, depth: int) -> Iterator[str]:
+    if depth < 0:
+        raise Refusal(Reason.INVALID, f"The metadata is nested more than {_MAX_DEPTH} deep.", "metadata")
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner, depth - 1)

@@ -1,0 +1,176 @@
+"""The things a message can be about: how each stands, and what answering it does."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import col
+
+from kade.domain.changes import undo
+from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todos
+from kade.models.choices import DoseStatus, Kind, Progress, TodoStatus, Verb
+from kade.models.journal import Change
+from kade.models.meds import Dose, Phase
+from kade.models.messages import Subject
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+
+Answerable = Dose | Reminder | Habit | Todo
+_TABLES: dict[Kind, type[Answerable | Change]] = {
+    Kind.DOSE: Dose,
+    Kind.REMINDER: Reminder,
+    Kind.HABIT: Habit,
+    Kind.TODO: Todo,
+    Kind.CHANGE: Change,
+}
+_MOST_ACTIONS = 200
+_ANSWERS = (Verb.DONE, Verb.SKIP, Verb.SNOOZE)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`awaited` is false once prompting for it would be stale, though `verbs` may still offer a correction."""
+
+    awaited: bool
+    verbs: tuple[Verb, ...] = ()
+    outcome: str = ""
+
+
+def kind_of(row: object) -> Kind:
+    return Kind(type(row).__name__.lower())
+
+
+def title(scope: Scope, row: Answerable | Change) -> str:
+    match row:
+        case Dose():
+            return describe.dose(scope.clock, row)
+        case Reminder():
+            return describe.shortened(row.text)
+        case Change():
+            return describe.shortened(row.receipt.partition("\n")[0])
+        case _:
+            return describe.shortened(row.title)
+
+
+def occurrence(row: Answerable | Change) -> datetime | None:
+    return row.open_for if isinstance(row, Reminder | Habit) else None
+
+
+def of_message(scope: Scope, message_id: int) -> list[Subject]:
+    return scope.all(scope.select(Subject, Subject.message_id == message_id).order_by(col(Subject.id)))
+
+
+def row_of(scope: Scope, subject: Subject) -> Answerable | Change | None:
+    return scope.find(_TABLES[subject.kind], subject.row_id)
+
+
+def standing(scope: Scope, subject: Subject) -> Standing:
+    match row := row_of(scope, subject):
+        case None:
+            return Standing(False, outcome="deleted")
+        case Change():
+            return Standing(False, outcome="undone") if row.undone_at else Standing(False, (Verb.UNDO,))
+        case Dose():
+            return _dose_standing(scope, row)
+        case Todo() if row.status is TodoStatus.DONE:
+            return Standing(False, outcome="done")
+        case Habit() if row.open_for != subject.occurrence and subject.occurrence:
+            entries = habits.entries_on(scope, row, scope.clock.day_of(subject.occurrence))
+            late_verbs = (Verb.DONE,) if row.active and not entries else ()
+            return Standing(False, late_verbs, entries[-1].status if entries else "")
+        case Reminder() if row.open_for != subject.occurrence or row.open_for is None:
+            return Standing(False, outcome="replaced by a later one" if row.open_for else row.outcome)
+    if row.snoozed_until:
+        return Standing(False, (Verb.DONE,), f"snoozed until {describe.near(scope.clock, row.snoozed_until)}")
+    if isinstance(row, Todo) and row.woke_at is None:
+        return Standing(False, (Verb.DONE,), "left open")
+    return Standing(True, _ANSWERS)
+
+
+def _dose_standing(scope: Scope, dose: Dose) -> Standing:
+    if dose.status in (DoseStatus.MISSED, DoseStatus.NOT_REMINDED):
+        return Standing(False, (Verb.DONE, Verb.SKIP))
+    if dose.status is not DoseStatus.PENDING:
+        return Standing(False, outcome=doses.standing(scope, dose))
+    if dose.phase is Phase.WAITING and dose.prompt_at > dose.due_at:
+        return Standing(False, (Verb.DONE, Verb.SKIP), f"snoozed until {describe.near(scope.clock, dose.prompt_at)}")
+    return Standing(True, _ANSWERS)
+
+
+def answer(scope: Scope, row: Answerable, verb: Verb, until: datetime | None = None) -> None:
+    """Done, skip or snooze, for anything."""
+    until = until or scope.now + timedelta(minutes=scope.preferences.snooze_minutes)
+    match row, verb:
+        case Dose() as dose, Verb.DONE:
+            doses.take(scope, dose)
+        case Dose() as dose, Verb.SKIP:
+            doses.skip(scope, dose)
+        case Dose() as dose, Verb.SNOOZE:
+            doses.snooze(scope, dose, until)
+        case Reminder() as reminder, Verb.SNOOZE:
+            reminders.snooze(scope, reminder, until)
+        case Reminder() as reminder, Verb.DONE | Verb.SKIP:
+            reminders.answer(scope, reminder, done=verb is Verb.DONE)
+        case Habit() as habit, Verb.SNOOZE:
+            habits.snooze(scope, habit, until)
+        case Habit() as habit, Verb.DONE | Verb.SKIP:
+            habits.log(scope, habit, Progress.DONE if verb is Verb.DONE else Progress.SKIPPED)
+        case Todo() as todo, Verb.DONE:
+            todos.complete(scope, todo)
+        case Todo() as todo, Verb.SKIP:
+            todos.leave(scope, todo)
+        case Todo() as todo, Verb.SNOOZE:
+            todos.snooze(scope, todo, until)
+
+
+def press(scope: Scope, subject: Subject, verb: Verb, until: datetime | None = None) -> None:
+    """Answer the very occurrence that a message was about. A stale button changes nothing, and says why."""
+    row, state = row_of(scope, subject), standing(scope, subject)
+    if row is None or not (verb in state.verbs or (state.verbs and verb in _ANSWERS and not isinstance(row, Change))):
+        raise Refusal(Reason.CONFLICT, f"{subject.label}: already {state.outcome or 'settled'}.")
+    if isinstance(row, Change):
+        undo.one(scope, row)
+    elif isinstance(row, Habit) and subject.occurrence and verb is not Verb.SNOOZE:
+        status = Progress.DONE if verb is Verb.DONE else Progress.SKIPPED
+        habits.log(scope, row, status, day=scope.clock.day_of(subject.occurrence))
+    elif isinstance(row, Habit) and subject.occurrence and row.open_for != subject.occurrence:
+        raise Refusal(Reason.CONFLICT, f"{subject.label}: that nudge has passed.")
+    else:
+        answer(scope, row, verb, until)
+
+
+def action(subject: Subject, verb: Verb) -> str:
+    """What a button sends back."""
+    return f"{verb}:{subject.id}"
+
+
+def press_action(scope: Scope, text: str) -> None:
+    """One button may answer several things. It is refused only if every one of them is."""
+    actions, refusals = text.split()[:_MOST_ACTIONS] or [""], []
+    for verb, _, number in (one.partition(":") for one in actions):
+        subject = scope.find(Subject, int(number)) if number.isdecimal() and len(number) < 12 else None
+        try:
+            if subject is None or verb not in [*Verb]:
+                raise Refusal(Reason.NOT_FOUND, "That button no longer leads anywhere.")
+            with scope.session.begin_nested():
+                press(scope, subject, Verb(verb))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(actions):
+        raise refusals[0]
+
+
+def still_open(scope: Scope) -> list[tuple[datetime, Answerable]]:
+    """Everything that a bare "done" could mean, each with when it was raised, latest first."""
+    found: list[tuple[datetime | None, Answerable]] = [
+        *((dose.sent_at or dose.due_at, dose) for dose in doses.awaiting(scope)),
+        *((row.prompted_at, row) for row in reminders.unanswered(scope, 20)),
+        *((row.prompted_at, row) for row in scope.all(scope.select(Habit, col(Habit.open_for).is_not(None)))),
+        *((row.woke_at, row) for row in scope.all(scope.select(Todo, col(Todo.woke_at).is_not(None)))),
+    ]
+    raised = [(min(at, scope.now) if isinstance(row, Dose) else at, row) for at, row in found if at]
+    return sorted((pair for pair in raised if pair[0] <= scope.now), key=lambda pair: pair[0], reverse=True)

@@ -1,0 +1,64 @@
+"""Messages from the user, stored before anything is done about them."""
+
+from datetime import datetime
+
+from sqlmodel import Session, col, select
+
+from kade.domain.core.errors import checked
+from kade.domain.core.scope import Scope
+from kade.models.choices import ChannelName, InboundKind
+from kade.models.messages import Delivery, Inbound, Message, Steering
+
+MAX_TEXT = 40_000
+PRESSES = (InboundKind.BUTTON, InboundKind.CHECK_MARK)
+"""These need no model and name what they answer, so they never queue behind other messages."""
+
+
+def receive(
+    scope: Scope,
+    channel: ChannelName,
+    external_id: str,
+    text: str = "",
+    *,
+    kind: InboundKind = InboundKind.TEXT,
+    sent_at: datetime | None = None,
+    audio: str | None = None,
+    in_reply_to: str | None = None,
+    steering: Steering | None = None,
+) -> Inbound:
+    """A redelivery returns the row already stored. `in_reply_to` is the channel's own id of a message of Kade's."""
+    known = scope.select(Inbound, Inbound.channel == channel, Inbound.external_id == external_id)
+    if stored := scope.first(known):
+        return stored
+    copy = in_reply_to and scope.first(
+        scope.select(Delivery, Delivery.channel == channel, Delivery.external_id == in_reply_to)
+    )
+    inbound = Inbound(
+        user_id=scope.user.id,
+        channel=channel,
+        external_id=external_id,
+        kind=kind,
+        text=checked(text, "message", MAX_TEXT, required=kind is InboundKind.TEXT),
+        audio=audio,
+        reply_to=copy.message_id if copy else None,
+        steering=steering,
+        sent_at=min(sent_at or scope.now, scope.now),
+        received_at=scope.now,
+    )
+    return scope.add(inbound)
+
+
+def waiting(session: Session) -> list[Inbound]:
+    """Everyone's unanswered messages, in the order they were sent."""
+    rows = session.exec(select(Inbound).where(col(Inbound.done_at).is_(None)))
+    return sorted(rows, key=lambda row: (row.sent_at, row.id))
+
+
+def reply_to(scope: Scope, inbound: Inbound) -> Message | None:
+    return scope.first(select(Message).where(Message.inbound_id == inbound.id).order_by(col(Message.id).desc()))
+
+
+def recent(scope: Scope, limit: int = 50) -> list[Inbound]:
+    """What the user typed or said, oldest first."""
+    spoken = scope.select(Inbound, col(Inbound.kind).not_in(PRESSES))
+    return scope.all(spoken.order_by(col(Inbound.id).desc()).limit(limit))[::-1]

@@ -1,0 +1,87 @@
+"""Putting a message in the outbox, in the same transaction as whatever it tells of."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlmodel import col, insert
+
+from kade.domain.core.scope import Scope
+from kade.domain.due import nudges
+from kade.domain.meds import planning
+from kade.domain.outbox import buttons, routing
+from kade.models.choices import MessageKind
+from kade.models.journal import Change
+from kade.models.meds import Dose, Phase
+from kade.models.messages import Inbound, Message, Subject
+from kade.models.reminders import Reminder
+
+_DOWNTIME_IS_NEWS = timedelta(hours=24)
+
+
+def post(
+    scope: Scope,
+    kind: MessageKind,
+    text: str,
+    *,
+    about: Sequence[buttons.Answerable | Change] = (),
+    why: str = "",
+    answering: Inbound | None = None,
+    medical: bool = False,
+) -> Message:
+    """Each row it is `about` gets buttons."""
+    if scope.user.resumed_at:
+        if scope.now - scope.user.resumed_at < _DOWNTIME_IS_NEWS:
+            text = f"{nudges.DOWNTIME}\n{text}" if answering else f"{text}\n{nudges.DOWNTIME}"
+        scope.user.resumed_at = None
+    message = Message(
+        user_id=scope.user.id,
+        kind=kind,
+        text=text,
+        at=scope.now,
+        why=why,
+        inbound_id=answering.id if answering else None,
+        medical=medical or any(isinstance(row, Dose) for row in about),
+    )
+    scope.add(message)
+    if about:
+        # One statement for them all: added as objects, each would be its own INSERT ... RETURNING.
+        scope.session.exec(insert(Subject), params=[_subject(scope, message, row) for row in about])
+    origin = answering.channel if answering else None
+    if not routing.route(scope, message, origin):
+        _sent(scope, message, about)
+    return message
+
+
+def _subject(scope: Scope, message: Message, row: buttons.Answerable | Change) -> dict[str, object]:
+    return {
+        "user_id": scope.user.id,
+        "message_id": message.id,
+        "kind": buttons.kind_of(row),
+        "row_id": row.id,
+        "occurrence": buttons.occurrence(row),
+        "label": buttons.title(scope, row),
+    }
+
+
+def accepted(scope: Scope, message: Message) -> None:
+    """An outside channel has it. Only now is a dose sent, and only from now do follow-ups count."""
+    if message.sent_at is None:
+        _sent(scope, message, [buttons.row_of(scope, subject) for subject in buttons.of_message(scope, message.id)])
+
+
+def _sent(scope: Scope, message: Message, rows: Sequence[object]) -> None:
+    message.sent_at = scope.now
+    prompts = message.kind in (MessageKind.DOSE, MessageKind.FOLLOW_UP)
+    for row in rows:
+        if isinstance(row, Dose) and row.phase is Phase.QUEUED and prompts:
+            row.phase, row.sent_at = Phase.SENT, scope.now
+            planning.rearm(row, scope.preferences)
+        elif isinstance(row, Reminder) and row.open_for and not row.snoozed_until:
+            nagging = row.nag and message.kind is MessageKind.FOLLOW_UP
+            if nagging or message.kind is MessageKind.REMINDER:
+                row.follow_up_at = scope.now + timedelta(minutes=scope.preferences.reminder_follow_up_minutes)
+
+
+def recent(scope: Scope, limit: int = 50) -> list[Message]:
+    """Oldest first."""
+    return scope.all(scope.select(Message).order_by(col(Message.id).desc()).limit(limit))[::-1]

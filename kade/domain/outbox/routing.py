@@ -1,0 +1,69 @@
+"""Which channels a message goes to."""
+
+from sqlmodel import col
+
+from kade.domain.core.scope import Scope
+from kade.models.choices import ChannelName, DeliveryStatus, MessageKind
+from kade.models.messages import Delivery, Message
+from kade.models.users import Address
+
+
+def addresses(scope: Scope) -> list[Address]:
+    """Where the user can be reached, first channel first."""
+    return scope.all(scope.select(Address, Address.active).order_by(col(Address.position), col(Address.id)))
+
+
+def address_on(scope: Scope, channel: ChannelName) -> Address | None:
+    return scope.first(scope.select(Address, Address.channel == channel))
+
+
+def copies(scope: Scope, message_id: int) -> list[Delivery]:
+    return scope.all(scope.select(Delivery, Delivery.message_id == message_id))
+
+
+def route(scope: Scope, message: Message, origin: ChannelName | None) -> bool:
+    """Queue its copies. False when none of them counts, so Kade's own log is where it is sent."""
+    known = addresses(scope)
+    direct = _direct(known)
+    if origin is ChannelName.LOCAL:
+        chosen = []
+    elif message.kind is MessageKind.FOLLOW_UP:
+        chosen = direct
+    else:
+        chosen = [address for address in direct if address.channel is origin] or _as_far_as_one_that_works(direct)
+    for address in known:
+        if address in chosen or address.channel is ChannelName.WEBHOOK:
+            _queue(scope, message, address, mirror=address not in chosen)
+    return bool(chosen)
+
+
+def fail_over(scope: Scope, message: Message) -> bool:
+    """Bring in the next channel, unless a sound one has the message in hand. False if no channel is left to try."""
+    direct = _direct(addresses(scope))
+    tried = {copy.channel: copy for copy in copies(scope, message.id) if not copy.mirror}
+    in_hand = [
+        address for address in direct if (copy := tried.get(address.channel)) and copy.status is DeliveryStatus.PENDING
+    ]
+    if any(address.error is None and tried[address.channel].error is None for address in in_hand):
+        return True
+    untried = [address for address in direct if address.channel not in tried and address.channel != ChannelName.WEBHOOK]
+    for address in _as_far_as_one_that_works(untried):
+        _queue(scope, message, address, mirror=False)
+    return bool(in_hand or untried)
+
+
+def _direct(known: list[Address]) -> list[Address]:
+    """A webhook only mirrors, unless it is all there is."""
+    return [address for address in known if address.channel is not ChannelName.WEBHOOK] or known
+
+
+def _as_far_as_one_that_works(ordered: list[Address]) -> list[Address]:
+    """A failing channel still gets its copy, but nothing waits for it to time out again."""
+    working = next((index for index, address in enumerate(ordered) if address.error is None), len(ordered))
+    return ordered[: working + 1]
+
+
+def _queue(scope: Scope, message: Message, address: Address, *, mirror: bool) -> None:
+    at = max(scope.now, address.resting_until or scope.now)
+    copy = Delivery(user_id=message.user_id, message_id=message.id, channel=address.channel, mirror=mirror, next_at=at)
+    scope.session.add(copy)

@@ -1,0 +1,132 @@
+"""What becomes of a claimed copy: it is sent, withdrawn, or put off and passed to the next channel."""
+
+from datetime import timedelta
+
+from sqlmodel import col, select
+
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import buttons, outbox, routing
+from kade.domain.outbox.cards import PROMPTS, Card
+from kade.domain.outbox.leases import LEASE, PATIENCE, Held
+from kade.domain.people import quiet
+from kade.models.choices import ChannelName, DeliveryStatus, MessageKind
+from kade.models.messages import Delivery, Message, Subject
+from kade.models.users import Address
+
+_LONGEST_BACKOFF = timedelta(minutes=1)
+_AFTER_REFUSAL = timedelta(minutes=10)
+_SPARE_COPY_LASTS = timedelta(days=1)
+_SHORT_WAIT = timedelta(seconds=3)
+"""A rate limit this brief is sat out rather than troubling a second channel."""
+_UPDATE_TRIES = 30
+_STOPPED_WORKING = "A channel stopped working."
+
+
+def is_pointless(scope: Scope, copy: Delivery, message: Message, card: Card) -> bool:
+    """Whether a copy that has not gone out yet should now stay in."""
+    if card.stale or (message.kind in PROMPTS and scope.now - message.at >= LEASE and _superseded(scope, message)):
+        return True
+    if message.sent_at is None and not copy.mirror:
+        return False
+    hushed = copy.error is not None and message.kind is not MessageKind.REPLY and quiet.until(scope) is not None
+    return hushed or scope.now - message.at > _SPARE_COPY_LASTS
+
+
+def _superseded(scope: Scope, message: Message) -> bool:
+    """A channel back from an outage gets the latest prompt for a thing, not the whole pile."""
+    later = select(Subject.kind, Subject.row_id).join(Message).where(col(Message.kind).in_(PROMPTS))
+    raised_again = set(scope.session.exec(later.where(Message.id > message.id, Message.user_id == scope.user.id)))
+    if not raised_again:
+        return False
+    awaited = [one for one in buttons.of_message(scope, message.id) if buttons.standing(scope, one).awaited]
+    return bool(awaited) and all((one.kind, one.row_id) in raised_again for one in awaited)
+
+
+def finish(copy: Delivery, status: DeliveryStatus) -> None:
+    copy.status, copy.next_at = status, None
+
+
+def sent(scope: Scope, held: Held) -> None:
+    finish(held.copy, DeliveryStatus.SENT)
+    if not held.copy.mirror:
+        outbox.accepted(scope, held.message)
+        for other in held.siblings:
+            if other.refused and other.claim is None:
+                finish(other, DeliveryStatus.FAILED)
+
+
+def worked(scope: Scope, address: Address) -> None:
+    if address.error:
+        retry_now(scope, address.channel)
+    address.error, address.error_reported, address.resting_until, address.last_ok_at = None, False, None, scope.now
+
+
+def retry_now(scope: Scope, channel: ChannelName) -> None:
+    for copy in idle(scope, channel):
+        copy.next_at, copy.attempts = scope.now, 0
+
+
+def idle(scope: Scope, channel: ChannelName) -> list[Delivery]:
+    """The copies still to be worked on that no sender holds."""
+    lane = scope.select(Delivery, Delivery.channel == channel, col(Delivery.next_at).is_not(None))
+    return scope.all(lane.where(col(Delivery.claim).is_(None)).with_for_update())
+
+
+def put_off(scope: Scope, copy: Delivery, cause: str, *, refused: bool, wait: timedelta | None) -> None:
+    copy.attempts, copy.error, copy.refused = copy.attempts + 1, cause, refused
+    backoff = min(timedelta(seconds=2 ** min(copy.attempts, 10)), _LONGEST_BACKOFF)
+    copy.next_at = scope.now + (_AFTER_REFUSAL if refused else wait or backoff)
+
+
+def update_failed(scope: Scope, copy: Delivery) -> None:
+    """An old copy is not worth much: its buttons say so when they are stale."""
+    if copy.refused or copy.attempts >= _UPDATE_TRIES:
+        copy.next_at, copy.refused = None, False
+    else:
+        _hold([other for other in idle(scope, copy.channel) if other.status is DeliveryStatus.SENT], behind=copy)
+
+
+def channel_failed(scope: Scope, address: Address, copy: Delivery, wait: timedelta | None) -> None:
+    """The copies behind this one wait with it, and go to the next channel with it, instead of each timing out."""
+    patient, cause = copy.attempts < PATIENCE, copy.error or ""
+    held = [copy] if copy.refused else [one for one in idle(scope, copy.channel) if wait or patient or one.error]
+    _hold(held, behind=copy)
+    address.resting_until = copy.next_at if wait else None
+    if patient and wait and wait <= _SHORT_WAIT:
+        return
+    address.error = cause
+    for other in held:
+        if other.status is DeliveryStatus.PENDING:
+            other.error = other.error or cause
+            pass_on(scope, other)
+
+
+def _hold(copies: list[Delivery], *, behind: Delivery) -> None:
+    for copy in copies:
+        copy.next_at = max(filter(None, [copy.next_at, behind.next_at]))
+
+
+def pass_on(scope: Scope, copy: Delivery) -> None:
+    """This channel did not take the copy, so let the next one try."""
+    message = scope.get(Message, copy.message_id)
+    wanted = not copy.mirror and message.sent_at is None
+    if copy.refused and (not wanted or message.why == _STOPPED_WORKING):  # That would be untrue once it got through.
+        finish(copy, DeliveryStatus.FAILED)
+    if wanted and not routing.fail_over(scope, message):
+        outbox.accepted(scope, message)
+
+
+def abandon(scope: Scope, copy: Delivery) -> None:
+    """Its channel is gone from the user's addresses."""
+    copy.next_at = None
+    if copy.status is DeliveryStatus.PENDING:
+        copy.status = DeliveryStatus.WITHDRAWN
+        pass_on(scope, copy)
+
+
+def report(scope: Scope, address: Address, cause: str) -> None:
+    """Tell the user of a permanent failure, once until the channel has worked again."""
+    if not address.error_reported:
+        address.error_reported = True
+        text = f"⚠️ {cause} Run “kade doctor” to see how to mend it."
+        outbox.post(scope, MessageKind.DIGEST, text, why=_STOPPED_WORKING)

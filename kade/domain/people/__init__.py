@@ -1,0 +1,1 @@
+"""A user and their settings: preferences, quiet, time zone and budget."""

@@ -1,0 +1,102 @@
+"""Do-not-disturb, and standing quiet hours."""
+
+from datetime import datetime, timedelta
+
+from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses, planning
+from kade.domain.reminders import reminders
+from kade.models.choices import DoseStatus
+from kade.models.meds import Dose, Med, Phase
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+
+LONGEST = timedelta(days=31)
+_LISTED = 40
+
+
+def until(scope: Scope) -> datetime | None:
+    """The end of do-not-disturb, if it is on now."""
+    start, end = scope.user.quiet_from, scope.user.quiet_until
+    return end if start and end and start <= scope.now < end else None
+
+
+def standing_hours_end(scope: Scope) -> datetime | None:
+    """The end of the standing quiet hours, if it is within them now."""
+    start, end = scope.preferences.quiet_hours_start, scope.preferences.quiet_hours_end
+    now = scope.clock.local().time()
+    within = start <= now < end if start <= end else now >= start or now < end
+    return scope.clock.next_time(end) if within else None
+
+
+def holds(scope: Scope, dose: Dose) -> bool:
+    """Whether do-not-disturb, while it is on, holds this dose's messages."""
+    start, end = scope.user.quiet_from, scope.user.quiet_until
+    if start is None or end is None or scope.get(Med, dose.med_id).critical:
+        return False
+    seen_before = dose.phase is Phase.SENT and dose.sent_at is not None and dose.sent_at <= start
+    still_in_time = end - dose.prompt_at < timedelta(minutes=scope.preferences.late_limit_minutes)
+    only_for_the_digest = dose.phase is not Phase.SENT and not planning.in_time(scope, dose)
+    return scope.user.quiet_meds or seen_before or still_in_time or only_for_the_digest
+
+
+def delayed(scope: Scope, row: object) -> list[datetime]:
+    """The times at which it is to be prompted, where do-not-disturb will make that wait."""
+    start, end = scope.user.quiet_from, scope.user.quiet_until
+    if start is None or end is None or end <= scope.now:
+        return []
+    times: list[datetime | None] = []
+    if isinstance(row, Dose | Med):
+        rows = doses.between(scope, scope.now, end, row) if isinstance(row, Med) else [row]
+        times = [dose.next_at for dose in rows if dose.phase is Phase.WAITING and holds(scope, dose)]
+    elif isinstance(row, Reminder | Habit | Todo):
+        times = [row.snoozed_until or (None if isinstance(row, Todo) else row.due_at)]
+    return [at for at in times if at and max(start, scope.now) <= at < end]
+
+
+def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetime | None = None) -> None:
+    scope.require_future(end, "until")
+    begin = max(begin or scope.now, scope.now)
+    if not timedelta(0) < end - begin <= LONGEST:
+        raise Refusal(Reason.INVALID, f"Quiet runs forward, for {LONGEST.days} days at most.", "until")
+    draft = Draft(scope).set(scope.user, quiet_from=begin, quiet_until=end, quiet_meds=meds_too)
+    lines = _forecast(scope, begin, end)
+    more = [f"and {len(lines) - _LISTED} more"] if len(lines) > _LISTED else []
+    later = f"from {describe.moment(scope.clock, begin)} " if begin > scope.now else ""
+    head = f"🤫 Quiet {later}until {describe.moment(scope.clock, end)}{', meds too' if meds_too else ''}"
+    draft.record("\n  • ".join([head, *lines[:_LISTED], *more]))
+
+
+def stop(scope: Scope) -> bool:
+    """False if it was not on, or set to come on."""
+    if not (scope.user.quiet_until and scope.user.quiet_until > scope.now):
+        return False
+    Draft(scope).set(scope.user, quiet_from=None, quiet_until=None, quiet_meds=False).record("🔔 Quiet is off")
+    return True
+
+
+def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
+    """What falls in the window, and what becomes of each."""
+    clock, lines = scope.clock, []
+    late_limit = timedelta(minutes=scope.preferences.late_limit_minutes)
+    for dose in doses.between(scope, scope.now - timedelta(days=1), end):
+        if dose.status is not DoseStatus.PENDING or not begin <= max(dose.prompt_at, scope.now) < end:
+            continue
+        if not holds(scope, dose):
+            critical = scope.get(Med, dose.med_id).critical
+            fate = "still comes: it is critical" if critical else "still comes (say “meds too” to hold it)"
+        elif dose.phase is Phase.SENT:
+            fate = "is not logged yet; asking about it will wait"
+        elif dose.phase is Phase.WAITING and end - dose.prompt_at >= late_limit:
+            fate = "gets no reminder; I'll list it afterwards"
+        else:
+            fate = "will wait"
+        lines.append(f"{describe.dose(clock, dose)} {fate}")
+    if end > scope.user.planned_until and scope.first(scope.select(Med, Med.active)) is not None:
+        lines.append("Later doses go the same way")
+    for row in reminders.live(scope):
+        if (at := row.follow_up_at or row.snoozed_until or row.due_at) and begin <= max(at, scope.now) < end:
+            lines.append(f"{describe.shortened(row.text)} ({describe.near(clock, at)}) will wait")
+    return lines

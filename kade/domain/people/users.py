@@ -1,0 +1,71 @@
+"""Making users, and changing their preferences."""
+
+import secrets
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from kade.domain.core import describe
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.meds import meds, planning, stock
+from kade.models.meds import Dose
+from kade.models.preferences import Preferences
+from kade.models.users import User
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def create(session: Session, user_id: str, timezone: str, now: datetime) -> User:
+    user = User(
+        id=user_id,
+        token=new_token(),
+        timezone=timezone,
+        med_timezone=timezone,
+        planned_until=now + planning.HORIZON,
+        wake_at=now,
+        last_seen_at=now,
+        created_at=now,
+    )
+    session.add(user)
+    session.flush()
+    return user
+
+
+def with_token(session: Session, token: str) -> User | None:
+    if not (token.isascii() and token.isprintable()):
+        return None
+    return session.exec(select(User).where(User.token == token)).first()
+
+
+def preference_text(preferences: Preferences, name: str) -> str:
+    value = getattr(preferences, name)
+    if name.startswith("quiet_hours") and preferences.quiet_hours_start == preferences.quiet_hours_end:
+        return "Quiet hours: off"
+    if isinstance(value, tuple):
+        shown = describe.listed(map(str, value)) or "none"
+    elif value is None:
+        shown = "the default" if name == "monthly_budget" else "off"
+    else:
+        shown = f"{value:g}" if isinstance(value, int | float) else describe.wall(value)
+    return f"{Preferences.model_fields[name].title}: {shown}"
+
+
+def set_preferences(scope: Scope, **values: Any) -> None:
+    old, new = scope.preferences, scope.preferences.but(**values)
+    draft = Draft(scope).set(scope.user, preferences=new)
+    if new.briefing_time != old.briefing_time:
+        draft.set(scope.user, briefing_at=new.briefing_time and scope.clock.next_time(new.briefing_time))
+    apply_preferences(scope)
+    changed = [name for name in values if getattr(old, name) != getattr(new, name)]
+    draft.record("⚙️ " + "; ".join(dict.fromkeys(preference_text(new, name) for name in changed)))
+
+
+def apply_preferences(scope: Scope) -> None:
+    for dose in scope.all(scope.select(Dose, col(Dose.next_at).is_not(None))):
+        planning.rearm(dose, scope.preferences)
+    for med in meds.active(scope):
+        stock.watch(scope, med)

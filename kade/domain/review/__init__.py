@@ -1,0 +1,1 @@
+"""What the hourly review may raise, and when."""

@@ -1,0 +1,72 @@
+"""What might deserve a coaching nudge, and the built-in words for each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice
+
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.reminders import habits
+from kade.domain.todos import todo_lists
+from kade.models.choices import Bucket
+from kade.models.todos import Todo
+
+_MISSES = 2
+_DATED = 10
+_DAY = timedelta(1)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    topic: str
+    """Names one lapse of one thing. No topic is nudged about twice."""
+    title: str
+    why: str
+    text: str
+    urgent: bool = False
+    """Worth saying even on a day when the user has not been in touch."""
+
+
+def candidates(scope: Scope) -> list[Candidate]:
+    """Most pressing first. The list changes only when the user does something or a new day starts."""
+    return [*_dated(scope), *_habits(scope), *_stalled(scope)]
+
+
+def _first_step(todo: Todo) -> str:
+    step = next((step.text for step in todo.steps if not step.done), None)
+    return f"Next tiny step: {describe.shortened(step, 200)}" if step else "What would the first two minutes be?"
+
+
+def _just_woke(scope: Scope, todo: Todo) -> bool:
+    return todo.woke_at is not None and scope.clock.day_of(todo.woke_at) == scope.clock.today
+
+
+def _dated(scope: Scope) -> Iterator[Candidate]:
+    clock = scope.clock
+    for todo in todo_lists.due(scope, _DATED):
+        if not todo.due_on or _just_woke(scope, todo) or clock.day_of(todo.created_at) == clock.today:
+            continue
+        title, is_today = describe.shortened(todo.title), todo.due_on == clock.today
+        why = "is due today" if is_today else f"was due {describe.day(clock, todo.due_on)}"
+        text = f"📌 “{title}” {why}{'' if is_today else ', and it is not too late'}. {_first_step(todo)}"
+        yield Candidate(f"due:{todo.id}:{todo.due_on}", title, why, text, urgent=is_today)
+
+
+def _habits(scope: Scope) -> Iterator[Candidate]:
+    clock = scope.clock
+    for habit in habits.active(scope):
+        last = max([clock.day_of(habit.created_at), *(entry.day for entry in habits.history(scope, habit, 1))])
+        if len([*islice(habit.repeat.days(last + _DAY, clock.today - _DAY), _MISSES)]) == _MISSES:
+            title = describe.shortened(habit.title)
+            text = f"🌱 “{title}” has slipped lately. Nothing is lost: a two-minute version today counts."
+            yield Candidate(f"habit:{habit.id}:{last}", title, f"has not been logged since {last}", text)
+
+
+def _stalled(scope: Scope) -> Iterator[Candidate]:
+    clock = scope.clock
+    for todo in todo_lists.open_in(scope, Bucket.TOP3):
+        if not todo.due_on and not _just_woke(scope, todo) and clock.day_of(todo.created_at) < clock.today - _DAY:
+            title, done = describe.shortened(todo.title), sum(step.done for step in todo.steps)
+            text = f"🎯 “{title}” is waiting in your Top 3. {_first_step(todo)}"
+            yield Candidate(f"top3:{todo.id}:{done}", title, "is still open in Top 3", text)

@@ -1,0 +1,23 @@
+"""Renaming and removing a project. One is made on the fly, by `todos`."""
+
+from kade.domain.core import names
+from kade.domain.core.errors import Reason, Refusal, checked
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.todos import todo_lists
+from kade.models.todos import Project, Todo
+
+
+def rename(scope: Scope, project: Project, name: str) -> None:
+    name, was = checked(name, "name", 100), project.name
+    for other in todo_lists.projects(scope):
+        if other is not project and names.key(other.name) == names.key(name):
+            raise Refusal(Reason.DUPLICATE, f"You already have a project called {other.name}.", "name", [other])
+    Draft(scope).set(project, name=name).record(f"📁 Project renamed: {was} is now {name}")
+
+
+def delete(scope: Scope, project: Project) -> None:
+    draft = Draft(scope)
+    for todo in scope.all(scope.select(Todo, Todo.project_id == project.id)):
+        draft.set(todo, project_id=None)
+    draft.delete(project).record(f"🗑️ Project removed: {project.name}. Its todos stay")

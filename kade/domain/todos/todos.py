@@ -1,0 +1,172 @@
+"""Changing todos and projects."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Any, TypedDict, Unpack
+
+from kade.domain.core import describe, names
+from kade.domain.core.errors import Reason, Refusal, checked
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.todos import todo_lists
+from kade.models.choices import Bucket, Clarity, TodoStatus
+from kade.models.todos import Project, Step, Todo
+
+MAX_TITLE = 60_000
+"""As long as the longest message, since one that cannot be read is kept whole."""
+MAX_STEPS = 20
+
+
+class TodoChanges(TypedDict, total=False):
+    title: str
+    bucket: Bucket
+    clarity: Clarity
+    due_on: date | None
+    project: str | None
+
+
+def _title(todo: Todo) -> str:
+    return describe.shortened(todo.title, 200)
+
+
+def _whereabouts(scope: Scope, todo: Todo) -> str:
+    project = scope.find(Project, todo.project_id)
+    parts = [
+        describe.BUCKETS[todo.bucket],
+        "vague" if todo.clarity is Clarity.VAGUE else "",
+        f"due {describe.day(scope.clock, todo.due_on)}" if todo.due_on else "",
+        f"snoozed until {describe.moment(scope.clock, todo.snoozed_until)}" if todo.snoozed_until else "",
+        f"project {project.name}" if project else "",
+    ]
+    return f"{_title(todo)} ({', '.join(filter(None, parts))})"
+
+
+def check_room(scope: Scope, bucket: Bucket, clarity: Clarity, todo: Todo | None = None) -> None:
+    if bucket is Bucket.LIST:
+        return
+    if clarity is Clarity.VAGUE:
+        raise Refusal(Reason.VAGUE, "That one is still vague, so it stays on your list until it's clear.", "bucket")
+    cap = scope.preferences.top3_cap if bucket is Bucket.TOP3 else scope.preferences.today_cap
+    others = [other for other in todo_lists.in_bucket(scope, bucket) if other is not todo]
+    if len(others) >= cap:
+        raise Refusal(Reason.BUCKET_FULL, f"{describe.BUCKETS[bucket]} is full at {cap}.", "bucket", others)
+
+
+def _check_new(scope: Scope, title: str, todo: Todo | None = None) -> None:
+    twins = scope.all(scope.select(Todo, Todo.key == names.key(title)))
+    if twin := next((twin for twin in twins if twin is not todo and twin.status is not TodoStatus.DONE), None):
+        raise Refusal(Reason.DUPLICATE, f"You already have that: {_whereabouts(scope, twin)}.", "title", [twin])
+
+
+def _project(scope: Scope, draft: Draft, name: str) -> Project:
+    name = checked(name, "project", 100)
+    project = next((old for old in todo_lists.projects(scope) if names.key(old.name) == names.key(name)), None)
+    if project is None:
+        draft.add(project := Project(user_id=scope.user.id, name=name))
+    return project
+
+
+def add_project(scope: Scope, name: str) -> Project:
+    """A project of that name already there is returned as it is."""
+    draft = Draft(scope)
+    project = _project(scope, draft, name)
+    draft.record(f"📁 Project added: {project.name}")
+    return project
+
+
+def add(
+    scope: Scope,
+    title: str,
+    *,
+    bucket: Bucket = Bucket.LIST,
+    clarity: Clarity = Clarity.CLEAR,
+    due_on: date | None = None,
+    project: str | None = None,
+) -> Todo:
+    title = checked(title, "title", MAX_TITLE)
+    _check_new(scope, title)
+    check_room(scope, bucket, clarity)
+    draft = Draft(scope)
+    todo = Todo(
+        user_id=scope.user.id,
+        title=title,
+        key=names.key(title),
+        bucket=bucket,
+        clarity=clarity,
+        due_on=due_on,
+        project_id=_project(scope, draft, project).id if project else None,
+        created_at=scope.now,
+    )
+    draft.add(todo).record(f"📝 Todo added: {_whereabouts(scope, todo)}")
+    return todo
+
+
+def update(scope: Scope, todo: Todo, **changes: Unpack[TodoChanges]) -> None:
+    """A new title clarifies a vague todo, unless `clarity` says otherwise."""
+    values: dict[str, Any] = {name: value for name, value in changes.items() if name != "project"}
+    if "title" in changes and (title := checked(changes["title"], "title", MAX_TITLE)) != todo.title:
+        _check_new(scope, title, todo)
+        values = {"clarity": Clarity.CLEAR, **values, "title": title, "key": names.key(title)}
+    if (bucket := values.get("bucket", todo.bucket)) is not todo.bucket:
+        check_room(scope, bucket, values.get("clarity", todo.clarity), todo)
+    draft = Draft(scope)
+    if "project" in changes:
+        values["project_id"] = _project(scope, draft, changes["project"]).id if changes["project"] else None
+    draft.set(todo, **values).record(f"📝 Todo updated: {_whereabouts(scope, todo)}")
+
+
+def complete(scope: Scope, todo: Todo) -> None:
+    if todo.status is not TodoStatus.DONE:
+        draft = Draft(scope).set(todo, status=TodoStatus.DONE, done_at=scope.now, snoozed_until=None, woke_at=None)
+        draft.record(f"✅ Done: {_title(todo)}")
+
+
+def reopen(scope: Scope, todo: Todo) -> None:
+    """Bring back a todo that is done or snoozed."""
+    if todo.status is TodoStatus.DONE:
+        _check_new(scope, todo.title, todo)
+        check_room(scope, todo.bucket, Clarity.CLEAR, todo)
+    draft = Draft(scope).set(todo, status=TodoStatus.OPEN, done_at=None, snoozed_until=None)
+    draft.record(f"📝 Open again: {_whereabouts(scope, todo)}")
+
+
+def snooze(scope: Scope, todo: Todo, until: datetime) -> None:
+    if todo.status is TodoStatus.DONE:
+        raise Refusal(Reason.CONFLICT, f"{_title(todo)} is already done.", "status")
+    scope.require_future(until, "until")
+    draft = Draft(scope).set(todo, status=TodoStatus.SNOOZED, snoozed_until=until, woke_at=None)
+    draft.record(f"😴 Snoozed: {_title(todo)} — back {describe.moment(scope.clock, until)}")
+
+
+def leave(scope: Scope, todo: Todo) -> None:
+    """Skipping a todo's return leaves it open, and stops it being what a bare "done" means."""
+    Draft(scope).set(todo, woke_at=None).record(f"⏭️ Left open for now: {_title(todo)}")
+
+
+def delete(scope: Scope, todo: Todo) -> None:
+    Draft(scope).delete(todo).record(f"🗑️ Todo deleted: {_title(todo)}")
+
+
+def set_steps(scope: Scope, todo: Todo, texts: Sequence[str]) -> None:
+    if len(texts) > MAX_STEPS:
+        raise Refusal(Reason.INVALID, f"A todo takes {MAX_STEPS} steps at most.", "steps")
+    done = {step.text for step in todo.steps if step.done}
+    steps = tuple(Step(text=checked(text, "step", 200), done=text.strip() in done) for text in texts)
+    lines = "".join(f"\n  {number}. {step.text}" for number, step in enumerate(steps, 1))
+    draft = Draft(scope).set(todo, steps=steps, clarity=Clarity.CLEAR if steps else todo.clarity)
+    draft.record(f"🪜 Steps for {_title(todo)}:{lines or ' none'}")
+
+
+def tick_step(scope: Scope, todo: Todo, index: int, done: bool = True) -> None:
+    if not 0 <= index < len(todo.steps):
+        raise Refusal(Reason.NOT_FOUND, "That todo has no such step.", "step")
+    steps = tuple(step.but(done=done) if at == index else step for at, step in enumerate(todo.steps))
+    Draft(scope).set(todo, steps=steps).record(f"{'✅ Step done' if done else '🪜 Step open'}: {steps[index].text}")
+
+
+def fresh_start(scope: Scope) -> None:
+    draft = Draft(scope)
+    cleared = todo_lists.in_bucket(scope, Bucket.TOP3) + todo_lists.in_bucket(scope, Bucket.TODAY)
+    for todo in cleared:
+        draft.set(todo, bucket=Bucket.LIST)
+    draft.record(f"🌱 Fresh start: {describe.count(len(cleared), 'todo')} moved from Top 3 and Today to your list")

@@ -1,0 +1,1 @@
+"""The user's day and lists, gathered across subjects."""
