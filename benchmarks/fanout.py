@@ -19,9 +19,9 @@ from kade.domain.people import users
 from kade.models.choices import ChannelName
 from kade.models.database import Database
 from kade.models.migrate import migrate
+from kade.runtime import Runtime
 from kade.settings import checked
-from kade.steps import due, inbound, sending
-from kade.steps.runtime import Runtime
+from kade.steps import due_work, inbound, sending
 from tests.servers import postgres
 from tests.servers.slack import SlackServer
 
@@ -51,7 +51,7 @@ def deliver(settings, start, cpu_seconds):
     start.wait()
     began = time.process_time()
     with ThreadPoolExecutor() as pool:
-        queueing = pool.submit(due.queue_due, runtime)
+        queueing = pool.submit(due_work.queue_due, runtime)
         while not queueing.done():
             sending.send_due(runtime, wait=False)
             time.sleep(0.1)

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from fastapi.testclient import TestClient
 from sqlalchemy import insert
 
+from kade.admin.startup import open_runtime
 from kade.domain.outbox import inbox
 from kade.domain.reminders import reminders
 from kade.models.choices import ChannelName
@@ -19,8 +20,7 @@ from kade.models.messages import Inbound, Message
 from kade.models.todos import Todo
 from kade.models.users import OWNER
 from kade.settings import checked
-from kade.steps import due, inbound
-from kade.steps.runtime import open_runtime
+from kade.steps import due_work, inbound
 from kade.web.app import create_app
 
 LIMIT = 1.5
@@ -107,7 +107,7 @@ def one_round(runtime, client, number):
         reminder = reminders.add(scope, "stretch", NOW + timedelta(seconds=number + 1))
     runtime.now = lambda: reminder.due_at
     costs = {
-        "Due check, sending a reminder": cpu(lambda: due.queue_due(runtime)),
+        "Due check, sending a reminder": cpu(lambda: due_work.queue_due(runtime)),
         "Message: done": cpu(lambda: say("done")),
         "Message: a new todo": cpu(lambda: say("remind me to water the fern")),
         "Message: a todo done, by name": cpu(lambda: say("fern done")),

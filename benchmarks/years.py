@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from kade.admin import replay
 from kade.settings import checked
-from kade.steps import replay
 
 LIMIT = 12
 START = datetime(2027, 1, 4, 6)

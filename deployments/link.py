@@ -10,7 +10,7 @@ from kade.deployments.registration import register
 from kade.deployments.runner import PREFETCH, WarmRunner
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 _CHECK_EVERY = timedelta(minutes=5)
 

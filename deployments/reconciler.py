@@ -15,7 +15,7 @@ from prefect.states import Cancelled, Crashed, Scheduled
 from kade.deployments import wakeups
 from kade.deployments.catalogue import Name
 from kade.deployments.wakeups import Run, WakeUp
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 RECHECK = timedelta(seconds=20)
 _UNFINISHED = [StateType.SCHEDULED, StateType.PENDING, StateType.RUNNING]

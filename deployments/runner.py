@@ -22,8 +22,8 @@ from prefect.states import Pending
 from kade.deployments.catalogue import Name, jobs
 from kade.deployments.connection import httpx_settings
 from kade.deployments.registration import flow_of
+from kade.runtime import Runtime
 from kade.steps.faults import sanitised
-from kade.steps.runtime import Runtime
 from kade.tasks.base import use
 
 log = logging.getLogger(__name__)

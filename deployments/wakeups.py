@@ -8,7 +8,7 @@ from uuid import UUID
 
 from kade.deployments.catalogue import CHAT, Name
 from kade.domain.due import agenda
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 AHEAD = timedelta(days=366)
 MOST = 40

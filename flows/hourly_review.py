@@ -3,7 +3,7 @@ from prefect import flow
 from kade.flows.outcomes import Outcome, done, failed
 from kade.steps.faults import StepFailed
 from kade.steps.review import Verdict
-from kade.tasks.due import send_outbox
+from kade.tasks.delivery import send_outbox
 from kade.tasks.review import list_users, review_user
 
 

@@ -6,7 +6,7 @@ from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
 from kade.steps.faults import StepFailed
-from kade.tasks.due import send_outbox
+from kade.tasks.delivery import send_outbox
 from kade.tasks.inbound import give_up
 
 Outcome = State[Any]

@@ -2,7 +2,7 @@ from prefect import flow
 
 from kade.flows.outcomes import Outcome, done, unanswered
 from kade.steps.faults import StepFailed
-from kade.tasks.due import send_outbox
+from kade.tasks.delivery import send_outbox
 from kade.tasks.inbound import answer_by_model, answer_by_rules, fetch_audio, transcribe
 
 

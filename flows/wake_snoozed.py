@@ -3,7 +3,7 @@ from pydantic import AwareDatetime
 
 from kade.domain.due.agenda import Source
 from kade.flows.outcomes import Outcome, done
-from kade.tasks.due import queue_due, send_outbox, wait_until
+from kade.tasks.delivery import queue_due, send_outbox, wait_until
 
 
 @flow(name="wake-snoozed")

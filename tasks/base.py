@@ -7,9 +7,10 @@ from typing import ParamSpec, TypeVar
 from prefect import Task
 from prefect.cache_policies import NO_CACHE
 
+from kade.admin.startup import open_runtime
+from kade.runtime import Runtime
 from kade.settings import load_settings
 from kade.steps.faults import sanitised
-from kade.steps.runtime import Runtime, open_runtime
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -1,12 +1,12 @@
 """The hourly review."""
 
-from kade.steps import due, review
+from kade.steps import due_work, review
 from kade.tasks.base import runtime, step
 
 
 @step(timeout=60)
 def list_users() -> list[str]:
-    return due.user_ids(runtime())
+    return due_work.user_ids(runtime())
 
 
 @step(timeout=11 * 60, retry_after=(5,))

@@ -1,6 +1,7 @@
 """The daily chores."""
 
-from kade.steps import backups, due, memory, voice
+from kade.admin import backups
+from kade.steps import due_work, memory, voice
 from kade.tasks.base import runtime, step
 
 _PATIENT = (5, 60)
@@ -8,7 +9,7 @@ _PATIENT = (5, 60)
 
 @step(timeout=10 * 60, retry_after=_PATIENT)
 def plan_doses() -> None:
-    due.plan_doses(runtime())
+    due_work.plan_doses(runtime())
 
 
 @step(timeout=30 * 60, retry_after=_PATIENT)

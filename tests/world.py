@@ -5,14 +5,15 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import col
 
+from kade.admin import replay
 from kade.domain.outbox import cards, inbox
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.database import Database
 from kade.models.messages import Inbound, Message
 from kade.models.users import OWNER
+from kade.runtime import Runtime
 from kade.settings import checked, data_folder
-from kade.steps import inbound, replay
-from kade.steps.runtime import Runtime
+from kade.steps import inbound
 
 
 class World(replay.Player):

@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 from sqlmodel import col, select
 
+from kade.admin import backups
 from kade.agent import client, endpoint
 from kade.agent.prompts import Prompts
 from kade.channels import setup
@@ -24,10 +25,10 @@ from kade.models import snapshots
 from kade.models.database import Database
 from kade.models.migrate import NewerFormat, file_of, revision_of, revisions
 from kade.models.users import OWNER, Address
+from kade.runtime import Runtime
 from kade.settings import Settings, SettingsError, load_settings
 from kade.speech.transcriber import Transcriber
-from kade.steps import backups, sending
-from kade.steps.runtime import Runtime
+from kade.steps import sending
 
 _LOW_DISK = 200 * 2**20
 _STALE_BACKUP = timedelta(days=2)

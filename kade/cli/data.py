@@ -19,10 +19,10 @@ def backup(
     to: Annotated[str | None, typer.Argument(help="A new file, or a folder. By default, Kade's own folder.")] = None,
 ) -> None:
     """Save the whole database as one file. Kade can keep running."""
+    from kade.admin import backups
     from kade.domain.core.walltime import utcnow
     from kade.models import snapshots
     from kade.models.database import Database
-    from kade.steps import backups
 
     settings, now = _settings_with_data("back up"), utcnow()
     with closing(Database(settings.database_url)) as database:
@@ -39,10 +39,10 @@ def restore(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Replace the database with a backup, keeping a copy of what it replaces. Kade can keep running."""
+    from kade.admin import backups
     from kade.domain.core.walltime import utcnow
     from kade.host import instance
     from kade.settings import load_settings
-    from kade.steps import backups
 
     settings = load_settings()
     if file is None:
@@ -67,8 +67,8 @@ def export(
     user: Annotated[str | None, typer.Option(help="Only this user's data.")] = None,
 ) -> None:
     """Write everything as JSON, without tokens or channel addresses."""
-    from kade.steps.export import as_json
-    from kade.steps.runtime import open_runtime
+    from kade.admin.export import as_json
+    from kade.admin.startup import open_runtime
 
     runtime = open_runtime(_settings_with_data("export"))
     if user is not None:
@@ -89,9 +89,9 @@ def export(
 
 def _settings_with_data(verb: str) -> "Settings":
     """Otherwise a mistyped folder would give an empty copy that looks like success."""
+    from kade.admin import backups
     from kade.models.database import Database
     from kade.settings import load_settings
-    from kade.steps import backups
 
     settings = load_settings()
     with closing(Database(settings.database_url)) as database:

@@ -10,7 +10,7 @@ import typer
 from kade.cli.failure import Failure
 
 if TYPE_CHECKING:
-    from kade.steps.replay import Script
+    from kade.admin.replay import Script
 
 MAX_BYTES = 50 * 2**20
 _NOT_SPACE = re.compile(r"\S")
@@ -22,8 +22,8 @@ def replay(
     model: Annotated[bool, typer.Option("--model", help="Call the configured model. It is billed.")] = False,
 ) -> None:
     """Play timed conversations on a virtual clock and a throwaway database. Nothing is sent."""
+    from kade.admin import replay as replaying
     from kade.settings import load_settings
-    from kade.steps import replay as replaying
 
     scripts, settings = _scripts(file), load_settings()
     for number, script in enumerate(scripts):
@@ -38,8 +38,8 @@ def _scripts(file: Path) -> list["Script"]:
     """All are checked before any is played."""
     from pydantic import ValidationError
 
+    from kade.admin.replay import Script
     from kade.domain.core.errors import invalid
-    from kade.steps.replay import Script
 
     if file.stat().st_size > MAX_BYTES:
         raise Failure(f"{file} is over the limit of {MAX_BYTES >> 20} MB.")

@@ -20,10 +20,10 @@ def review(
     user: Annotated[str, typer.Option(help="Whose review.")] = "me",
 ) -> None:
     """Run the hourly review now. It sends one nudge at most, and changes nothing."""
+    from kade.admin.startup import open_runtime
     from kade.models.messages import Message
     from kade.settings import load_settings
     from kade.steps import review as step
-    from kade.steps.runtime import open_runtime
 
     runtime, user = open_runtime(load_settings()), user.strip().lower()
     outcome = step.review(runtime, user, hint)

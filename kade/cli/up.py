@@ -12,7 +12,7 @@ from kade.cli.failure import Failure
 
 if TYPE_CHECKING:
     from kade.deployments.environment import Endpoint
-    from kade.steps.runtime import Runtime
+    from kade.runtime import Runtime
 
 
 def up(

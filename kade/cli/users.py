@@ -9,7 +9,7 @@ import typer
 from kade.cli.failure import Failure
 
 if TYPE_CHECKING:
-    from kade.steps.runtime import Runtime
+    from kade.runtime import Runtime
 
 
 class Channel(StrEnum):
@@ -47,8 +47,8 @@ def add(
     first: First = None,
 ) -> None:
     """Add a member, and print their API token."""
+    from kade.admin import household
     from kade.domain.core.errors import Refusal
-    from kade.steps import household
 
     runtime = _runtime()
     user = household.add(runtime, _id(name), timezone)
@@ -72,9 +72,9 @@ def change(
     drop: Annotated[list[Channel] | None, typer.Option(case_sensitive=False, help="Stop using a channel.")] = None,
 ) -> None:
     """Change a member's time zone or channels."""
+    from kade.admin import household
     from kade.models.choices import ChannelName
     from kade.models.users import OWNER
-    from kade.steps import household
 
     runtime, user_id = _runtime(), _id(name)
     if user_id == OWNER and (slack or discord or ntfy or first or drop):
@@ -90,7 +90,7 @@ def change(
 @app.command("list")
 def show() -> None:
     """Print each user's id, time zone and channels, first channel first."""
-    from kade.steps.due import user_ids
+    from kade.steps.due_work import user_ids
 
     runtime = _runtime()
     for user_id in sorted(user_ids(runtime)):
@@ -100,7 +100,7 @@ def show() -> None:
 @app.command()
 def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False) -> None:
     """Remove a member and all their data."""
-    from kade.steps import household
+    from kade.admin import household
 
     runtime, user_id = _runtime(), _id(name)
     household.check_removable(runtime, user_id)
@@ -127,8 +127,8 @@ def _id(name: str) -> str:
 
 
 def _runtime() -> "Runtime":
+    from kade.admin.startup import open_runtime
     from kade.settings import load_settings
-    from kade.steps.runtime import open_runtime
 
     return open_runtime(load_settings())
 

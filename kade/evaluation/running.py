@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+from kade.admin.replay import Player
 from kade.agent import toolbox
 from kade.agent.loop import Agent
 from kade.agent.tools.base import Turn
@@ -17,10 +18,9 @@ from kade.models.choices import ChannelName, InboundKind
 from kade.models.database import Database
 from kade.models.messages import Inbound
 from kade.models.users import OWNER
+from kade.runtime import Runtime
 from kade.settings import Settings
 from kade.steps import inbound
-from kade.steps.replay import Player
-from kade.steps.runtime import Runtime
 
 
 @dataclass(frozen=True)

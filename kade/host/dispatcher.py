@@ -12,8 +12,8 @@ from kade.host import lifeline
 from kade.host.uptime import Phase
 from kade.models.choices import ChannelName
 from kade.models.messages import Inbound
+from kade.runtime import Runtime
 from kade.steps import faults, sending
-from kade.steps.runtime import Runtime
 
 log = logging.getLogger(__name__)
 TRIES = 3

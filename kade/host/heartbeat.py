@@ -9,8 +9,8 @@ from kade.domain.due import agenda
 from kade.domain.outbox import routing
 from kade.models.choices import ChannelName
 from kade.models.users import OWNER
+from kade.runtime import Runtime
 from kade.steps import sending
-from kade.steps.runtime import Runtime
 
 log = logging.getLogger(__name__)
 EVERY_SECONDS = 60.0

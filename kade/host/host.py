@@ -5,6 +5,7 @@ from collections.abc import Callable
 from threading import Event, Thread
 from time import monotonic, sleep
 
+from kade.admin import backups
 from kade.deployments.environment import Endpoint
 from kade.host import heartbeat, instance, lifeline
 from kade.host.dispatcher import Dispatcher
@@ -14,8 +15,8 @@ from kade.host.uptime import Uptime
 from kade.language import reader
 from kade.models.messages import Inbound
 from kade.models.users import OWNER
-from kade.steps import backups, voice
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
+from kade.steps import voice
 from kade.web.hostview import RunLink
 from kade.web.pulse import Pulse
 

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from kade.domain.due import agenda
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
-from kade.steps import due, inbound, sending, voice
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
+from kade.steps import due_work, inbound, sending, voice
 
 GRACE = timedelta(seconds=2)
 """How long a scheduled run has to do its work before the lifeline does it."""
@@ -31,7 +31,7 @@ def queue_due(runtime: Runtime, has_run: Callable[[datetime], bool], then: Calla
     if (left := (at + GRACE * has_run(at) - runtime.now()).total_seconds()) > 0:
         return min(left, LOOK_SECONDS)
     try:
-        return 0.05 if due.queue_due(runtime) else 1
+        return 0.05 if due_work.queue_due(runtime) else 1
     finally:
         then()
 

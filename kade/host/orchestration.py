@@ -12,8 +12,8 @@ from kade.deployments.supervisor import Supervisor
 from kade.deployments.wakeups import Run
 from kade.host.uptime import Uptime
 from kade.models.messages import Inbound
+from kade.runtime import Runtime
 from kade.steps.faults import sanitised
-from kade.steps.runtime import Runtime
 
 if TYPE_CHECKING:
     from kade.deployments.link import Link

@@ -8,12 +8,13 @@ from types import FrameType
 
 import uvicorn
 
+from kade.admin.startup import open_runtime
 from kade.deployments import environment
 from kade.deployments.environment import Endpoint
 from kade.host.host import Host
 from kade.host.ports import url_of
+from kade.runtime import Runtime
 from kade.settings import Settings
-from kade.steps.runtime import Runtime, open_runtime
 from kade.web.app import create_app
 
 

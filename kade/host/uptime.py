@@ -9,9 +9,9 @@ from threading import Lock, Thread
 from time import monotonic, sleep
 
 from kade.domain.outbox import inbox
-from kade.steps import due
+from kade.runtime import Runtime
+from kade.steps import due_work
 from kade.steps.faults import sanitised
-from kade.steps.runtime import Runtime
 
 log = logging.getLogger(__name__)
 JUMP = timedelta(seconds=15)
@@ -63,7 +63,7 @@ class Uptime:
     def _catch_up(self) -> None:
         deadline = monotonic() + self._limit
         if self._away and self._away > DOWNTIME:
-            due.note_downtime(self._runtime)
+            due_work.note_downtime(self._runtime)
         self._away = None
         reader = Thread(target=self._read, name="history", daemon=True)
         reader.start()

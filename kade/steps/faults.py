@@ -8,9 +8,9 @@ from traceback import extract_tb
 from sqlalchemy import exc
 
 from kade.channels.base import ChannelError
+from kade.runtime import Runtime
 from kade.speech.errors import SpeechFailed
 from kade.steps import inbound, voice
-from kade.steps.runtime import Runtime
 
 _STORAGE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
 

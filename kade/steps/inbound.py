@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kade.conversation import phrases, replying
-from kade.conversation.turn import Reply, Turn
+from kade.chat import phrases, replying
+from kade.chat.turn import Reply, Turn
 from kade.domain.core import transaction
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 
 def _waiting(runtime: Runtime, inbound_id: int) -> Inbound | None:

@@ -1,8 +1,8 @@
 """The daily step that folds older conversation into summaries."""
 
 from kade.domain.notes import memory
-from kade.steps.due import user_ids
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
+from kade.steps.due_work import user_ids
 
 
 def fold_conversations(runtime: Runtime) -> None:

@@ -8,7 +8,7 @@ from kade.domain.core import names
 from kade.domain.core.errors import checked
 from kade.domain.review import coaching
 from kade.domain.review.coaching import Outcome, Verdict
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 __all__ = ["Outcome", "Verdict", "review"]
 

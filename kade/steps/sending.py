@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from kade.domain.outbox import leases
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 
 def send_due(runtime: Runtime, user_id: str | None = None, *, wait: bool = True) -> int:

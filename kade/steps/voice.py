@@ -8,17 +8,17 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from kade.channels.base import ChannelError
-from kade.conversation.phrases import NO_CHANGES
+from kade.chat.phrases import NO_CHANGES
 from kade.domain.core import describe
 from kade.domain.meds import meds
 from kade.domain.outbox import inbox, outbox
 from kade.domain.todos import todo_lists
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.messages import Inbound
+from kade.runtime import Runtime
 from kade.speech import recordings
 from kade.speech.errors import FIRST_IS_SLOW, MAX_BYTES, NO_SPEECH, BadAudio
 from kade.steps.inbound import decline
-from kade.steps.runtime import Runtime
 
 _UNHEARD = "unheard-"
 _UNHEARD_LIFE = timedelta(days=7)

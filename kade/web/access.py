@@ -11,7 +11,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from kade.domain.core.scope import Scope
 from kade.domain.people import users
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 from kade.web import sessions
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from pydantic import BaseModel
 
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 from kade.web import errors
 from kade.web.access import Site, ThisSite
 from kade.web.api import chat, doses, habits, links, meds, messages, notes, preferences, prompts, reminders, todos

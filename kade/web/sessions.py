@@ -7,7 +7,7 @@ from enum import Enum
 from urllib.parse import quote
 
 from kade.models.users import OWNER, User
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 COOKIE = "kade_session"
 _PASS = re.compile(r"(?P<user>.{1,100})\.(?P<expires>[0-9]{1,12})\.(?P<signature>[0-9a-f]{40})")

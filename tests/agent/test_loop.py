@@ -16,8 +16,8 @@ from kade.models.reminders import Reminder
 from kade.models.todos import Todo
 from kade.models.usage import Exchange, ModelCall
 from kade.models.users import OWNER
+from kade.runtime import Runtime
 from kade.steps import inbound
-from kade.steps.runtime import Runtime
 from tests.agent.conftest import Chat
 from tests.servers.anthropic import Drop, Error, Reply, Stall, call, calls, say
 

@@ -8,7 +8,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.people import users
 from kade.models.choices import ChannelName, MessageKind
 from kade.settings import checked
-from kade.steps import links
+from kade.web import push_buttons
 
 
 def token_of(push, index=0):
@@ -109,7 +109,7 @@ def test_a_link_acts_once(kade, ntfy):
     rig = kade(ntfy)
     rig.dose_due()
     token = token_of(ntfy.pushes(rig.topic)[0])
-    assert links.press(rig.runtime, token) == links.press(rig.runtime, token)
+    assert push_buttons.press(rig.runtime, token) == push_buttons.press(rig.runtime, token)
 
 
 def test_a_link_cannot_be_altered_and_ends_with_time_or_a_new_api_token(kade, ntfy):
@@ -120,7 +120,7 @@ def test_a_link_cannot_be_altered_and_ends_with_time_or_a_new_api_token(kade, nt
 
     def refused(token):
         with pytest.raises(Refusal) as caught:
-            links.press(rig.runtime, token)
+            push_buttons.press(rig.runtime, token)
         return caught.value.reason
 
     spliced = f"{skip.rpartition('.')[0]}.{taken.rpartition('.')[2]}"

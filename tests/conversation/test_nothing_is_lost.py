@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kade.conversation import phrases, replying
+from kade.chat import phrases, replying
 from kade.domain.core import names
 from kade.domain.core.errors import storable
 from kade.domain.outbox import inbox

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from kade.admin import replay
 from kade.models.users import OWNER
+from kade.runtime import Runtime
 from kade.settings import load_settings
-from kade.steps import replay
-from kade.steps.runtime import Runtime
 
 SCENARIOS = [json.loads(line) for line in Path(__file__).with_name("scenarios.jsonl").read_text("utf-8").splitlines()]
 

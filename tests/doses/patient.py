@@ -16,7 +16,7 @@ from kade.models.messages import Message
 from kade.models.recurrence import Recurrence
 from kade.models.schedule import DoseTime, MedSpec, Schedule
 from kade.models.users import Address
-from kade.steps import due
+from kade.steps import due_work
 from tests.doses.owed import Ledger, Prescription
 from tests.world import World
 
@@ -102,7 +102,7 @@ class Patient:
                 return told
             assert wake > world.now or not told or told[-1][1] < world.now, "woken twice for one instant"
             world.now = max(world.now, wake)
-            assert due.queue_due(world.runtime)
+            assert due_work.queue_due(world.runtime)
             told += self._send()
 
     def _send(self):

@@ -16,7 +16,7 @@ from kade.deployments.catalogue import DEPLOYMENT, jobs
 from kade.settings import checked, load_settings
 from kade.steps import inbound
 from kade.steps.faults import StepFailed
-from kade.tasks import base, due
+from kade.tasks import base, delivery
 from kade.tasks.inbound import answer_by_rules
 
 
@@ -53,14 +53,14 @@ def test_failing_task_shows_prefect_the_place_but_not_the_users_words(lent, monk
 
 @pytest.mark.parametrize(("step", "goes_on"), [(timedelta(seconds=0.5), True), (timedelta(hours=8), False)])
 def test_early_run_waits_for_its_instant_and_stands_down_after_a_sleep(world, lent, monkeypatch, step, goes_on):
-    monkeypatch.setattr(due, "sleep", lambda _: setattr(world, "now", world.now + step))
+    monkeypatch.setattr(delivery, "sleep", lambda _: setattr(world, "now", world.now + step))
     instant = world.now + timedelta(seconds=4)
-    assert due.wait_until.fn(instant) is goes_on
+    assert delivery.wait_until.fn(instant) is goes_on
     assert world.now >= instant
 
 
 def test_run_started_by_hand_long_before_its_instant_does_not_wait(world, lent):
-    assert not due.wait_until.fn(datetime.fromisoformat("2028-01-01T00:00Z"))
+    assert not delivery.wait_until.fn(datetime.fromisoformat("2028-01-01T00:00Z"))
 
 
 def test_private_server_gets_no_keys_and_none_of_the_users_own_prefect_settings(monkeypatch):

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from kade.admin.startup import open_runtime
 from kade.cli.main import app
 from kade.settings import load_settings
-from kade.steps.runtime import open_runtime
 from tests.ops.managers import Managers
 from tests.ops.populated import populate
 

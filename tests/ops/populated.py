@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 from sqlmodel import SQLModel
 
+from kade.admin.startup import open_runtime
 from kade.domain.meds import doses, meds
 from kade.domain.notes import notes
 from kade.domain.outbox import inbox
@@ -22,8 +23,7 @@ from kade.models.recurrence import Recurrence
 from kade.models.schedule import DoseTime, MedSpec, Schedule
 from kade.models.users import OWNER, Address
 from kade.settings import checked
-from kade.steps import due
-from kade.steps.runtime import open_runtime
+from kade.steps import due_work
 
 FORMATS = Path(__file__).with_name("formats")
 START = datetime(2027, 1, 12, 13, tzinfo=UTC)
@@ -50,7 +50,7 @@ def populate(runtime):
             habits.log(scope, habits.add(scope, "Stretch", Recurrence(times=[time(19)])), Progress.DONE)
             notes.add(scope, NOTE, {"place": "gym"})
     runtime.now = lambda: START + timedelta(hours=1)
-    due.queue_due(runtime)
+    due_work.queue_due(runtime)
     with runtime.writing(OWNER) as scope:
         doses.take(scope, doses.awaiting(scope)[0])
     with runtime.database.engine.begin() as connection:

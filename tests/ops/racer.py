@@ -3,14 +3,14 @@
 import sys
 from datetime import datetime
 
+from kade.admin.startup import open_runtime
 from kade.settings import load_settings
-from kade.steps import due, sending
-from kade.steps.runtime import open_runtime
+from kade.steps import due_work, sending
 
 runtime = open_runtime(load_settings())
 print("ready", flush=True)
 for line in sys.stdin:
     runtime.now = lambda line=line: datetime.fromisoformat(line.strip())
-    assert due.queue_due(runtime)
+    assert due_work.queue_due(runtime)
     print(sending.send_due(runtime), flush=True)
 runtime.channels.stop()

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from kade.admin import backups
+from kade.admin.backups import Occasion
+from kade.admin.startup import open_runtime
 from kade.domain.notes import notes
 from kade.domain.outbox import routing
 from kade.domain.todos import todos
@@ -17,9 +20,6 @@ from kade.models.database import Database
 from kade.models.migrate import StorageError
 from kade.models.users import Address
 from kade.settings import load_settings
-from kade.steps import backups
-from kade.steps.backups import Occasion
-from kade.steps.runtime import open_runtime
 from tests.ops.populated import ADDRESS, NOTE, START, populate, rows
 
 

@@ -3,11 +3,11 @@ from datetime import timedelta
 
 import pytest
 
+from kade.admin import backups
 from kade.cli import checks
 from kade.domain.outbox import routing
 from kade.domain.reminders import reminders
 from kade.settings import save_settings
-from kade.steps import backups
 from tests.e2e.harness import Kade, eventually, free_port
 from tests.servers import ntfy as ntfy_server
 from tests.servers.anthropic import AnthropicServer, say

@@ -7,14 +7,14 @@ import pytest
 import sqlalchemy as sa
 from sqlmodel import SQLModel
 
+from kade.admin import backups
+from kade.admin.startup import open_runtime
 from kade.domain.meds import doses, meds
 from kade.domain.notes import notes
 from kade.models import migrate as migrating
 from kade.models.database import Database
 from kade.models.migrate import VERSION, migrate, revision_of, revisions, upgrade
 from kade.settings import load_settings
-from kade.steps import backups
-from kade.steps.runtime import open_runtime
 from tests.ops.populated import FORMATS, NOTE, START, rows
 
 STALE = "The tables changed: run `make migration NAME=...`."

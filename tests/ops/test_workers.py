@@ -5,12 +5,12 @@ from contextlib import ExitStack, closing
 from datetime import time, timedelta
 from pathlib import Path
 
+from kade.admin.startup import open_runtime
 from kade.domain.meds import meds
 from kade.domain.people import users
 from kade.models.choices import ChannelName, DoseStatus, MessageKind
 from kade.models.schedule import DoseTime, MedSpec, Schedule
 from kade.settings import load_settings
-from kade.steps.runtime import open_runtime
 from tests.ops.populated import START, rows
 from tests.servers.slack import SlackServer
 

@@ -3,6 +3,7 @@
 import httpx
 import typer
 
+from kade.admin import household
 from kade.agent import client
 from kade.cli import service
 from kade.cli.failure import Failure
@@ -11,7 +12,6 @@ from kade.domain.core.walltime import zone_named
 from kade.host import instance
 from kade.models.users import OWNER
 from kade.settings import Settings
-from kade.steps import household
 
 
 def zone(wizard: Wizard) -> None:

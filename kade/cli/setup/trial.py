@@ -23,7 +23,7 @@ from kade.host import instance
 from kade.models.choices import ChannelName
 from kade.models.reminders import Reminder
 from kade.models.users import OWNER
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 TEXT = "Test from kade setup: tap Done"
 START_SECONDS = 90

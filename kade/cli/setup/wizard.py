@@ -8,8 +8,9 @@ from pathlib import Path
 import typer
 from rich.console import Console
 
+from kade.admin.startup import open_runtime
+from kade.runtime import Runtime
 from kade.settings import Settings, SettingsError, checked, from_environment, load_settings, save_settings, tidy
-from kade.steps.runtime import Runtime, open_runtime
 
 Changes = Mapping[str, str | None]
 Test = Callable[[Settings], str | None]

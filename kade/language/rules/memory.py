@@ -1,9 +1,9 @@
 """Notes and habits."""
 
 from kade.domain.core.walltime import Clock
+from kade.language.extract_time import lift
 from kade.language.guards import has_second_request, has_time, is_plain
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
-from kade.language.lifting import lift
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.when import when_of

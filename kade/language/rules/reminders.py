@@ -1,11 +1,11 @@
 """Setting a reminder. With no time it is a todo."""
 
 from kade.domain.core.walltime import Clock
+from kade.language.extract_time import lift
 from kade.language.grammar import phrase_of
 from kade.language.guards import ASKING, NEGATIONS, is_background
 from kade.language.intents import AddTodo, Intent, Nag, Remind
 from kade.language.length import Length
-from kade.language.lifting import lift
 from kade.language.moments import When
 from kade.language.names import IT, Target
 from kade.language.patterns import fits, leading

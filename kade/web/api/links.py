@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from kade.steps import links
+from kade.web import push_buttons
 from kade.web.access import ThisSite
 from kade.web.api.shapes import Done
 
@@ -12,5 +12,5 @@ router = APIRouter(tags=["Chat"])
 @router.post("/b/{token}")
 def press_signed_button(token: str, site: ThisSite) -> Done:
     """Store the press; the receipt follows as a push. A repeat changes nothing. 404 if forged, 409 if expired."""
-    links.press(site.runtime, token)
+    push_buttons.press(site.runtime, token)
     return Done()

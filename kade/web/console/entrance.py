@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 from kade.web import sessions
 from kade.web.access import SignedIn, ThisSite
 from kade.web.console.rendering import bare_page, page

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from kade.conversation import finding, phrases
-from kade.conversation.finding import N, Named, aimed
-from kade.conversation.turn import Ask, Reply, Turn, Unread, option
+from kade.chat import finding, phrases
+from kade.chat.finding import N, Named, aimed
+from kade.chat.turn import Ask, Reply, Turn, Unread, option
 from kade.domain.core import describe, names
 from kade.domain.meds import doses
 from kade.language.intents import About, Cancel, EditMed, Move, Pause, Skip, Snooze, Undo

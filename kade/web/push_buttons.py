@@ -5,7 +5,7 @@ from hashlib import sha256
 from kade.channels import links
 from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName, InboundKind
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 
 def press(runtime: Runtime, token: str) -> list[int]:

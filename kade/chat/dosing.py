@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from kade.conversation import finding, phrases, said_times
-from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, numbered, option
+from kade.chat import finding, phrases, said_times
+from kade.chat.turn import Ask, Reply, Turn, Unread, handles, numbered, option
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope

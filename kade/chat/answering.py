@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from kade.conversation import dosing, finding, phrases, todo_edits
-from kade.conversation.turn import Ask, Turn, handles, numbered, option
+from kade.chat import dosing, finding, phrases, todo_edits
+from kade.chat.turn import Ask, Turn, handles, numbered, option
 from kade.domain.core import names
 from kade.domain.meds import doses
 from kade.domain.outbox import buttons

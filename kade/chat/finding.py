@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from sqlmodel import col
 
-from kade.conversation import phrases
-from kade.conversation.turn import Ask, Reply, Turn, Unread, numbered, option
+from kade.chat import phrases
+from kade.chat.turn import Ask, Reply, Turn, Unread, numbered, option
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
 from kade.domain.meds import meds

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.conversation import finding, general, med_adding, phrases, todo_edits, understanding
-from kade.conversation.turn import Ask, Reply, Turn, Unread, option
+from kade.chat import finding, general, med_adding, phrases, todo_edits, understanding
+from kade.chat.turn import Ask, Reply, Turn, Unread, option
 from kade.domain.core import describe, journal, names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.transaction import attempt

@@ -10,7 +10,7 @@ from sqlmodel.main import default_registry
 from kade.models import snapshots
 from kade.models.migrate import revisions
 from kade.models.users import User
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 
 def as_json(runtime: Runtime, user_id: str | None = None) -> Iterator[bytes]:

@@ -3,8 +3,8 @@
 import re
 from functools import partial
 
-from kade.conversation import finding, phrases
-from kade.conversation.turn import Reply, Turn, Unread, handles, numbered, option
+from kade.chat import finding, phrases
+from kade.chat.turn import Reply, Turn, Unread, handles, numbered, option
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.reminders import reminders

@@ -8,7 +8,7 @@ from kade.domain.due import agenda, queueing
 from kade.domain.due.agenda import Source
 from kade.domain.meds import planning
 from kade.models.users import User
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 
 def queue_due(runtime: Runtime, sources: Collection[Source] = tuple(Source)) -> bool:

@@ -6,7 +6,7 @@ from time import sleep
 
 from kade.domain.due import agenda
 from kade.domain.due.agenda import Source
-from kade.steps import due, sending
+from kade.steps import due_work, sending
 from kade.steps.faults import StepFailed
 from kade.tasks.base import runtime, step
 
@@ -30,7 +30,7 @@ def queue_due(sources: Collection[Source]) -> int:
     """Returns how many users had something due."""
     with runtime().database.read() as session:
         owed = len(agenda.users_due(session, runtime().now()))
-    if not due.queue_due(runtime(), sources):
+    if not due_work.queue_due(runtime(), sources):
         raise StepFailed("Some due work failed, and is still due.")
     return owed
 

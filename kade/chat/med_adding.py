@@ -1,7 +1,7 @@
 """Adding a med, and the questions that can come first."""
 
-from kade.conversation import phrases, said_times
-from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, option
+from kade.chat import phrases, said_times
+from kade.chat.turn import Ask, Reply, Turn, Unread, handles, option
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.meds import meds, stock
 from kade.language.intents import AddHabit, AddMed, Intent, Remind

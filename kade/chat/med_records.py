@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from kade.conversation import dosing, finding, phrases
-from kade.conversation.turn import Reply, Turn, Unread, handles
+from kade.chat import dosing, finding, phrases
+from kade.chat.turn import Reply, Turn, Unread, handles
 from kade.domain.core import describe
 from kade.domain.meds import dose_fit, doses, meds, planning, stock
 from kade.domain.views import views

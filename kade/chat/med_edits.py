@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from kade.conversation import finding, phrases, reach, said_times
-from kade.conversation.turn import Ask, Turn, Unread, handles, numbered, option
+from kade.chat import finding, once_or_always, phrases, said_times
+from kade.chat.turn import Ask, Turn, Unread, handles, numbered, option
 from kade.domain.core import describe
 from kade.domain.meds import dose_fit, dose_times, meds
 from kade.language.intents import Cancel, EditMed, Intent, Move, Pause, Resume
@@ -63,7 +63,7 @@ def _moved(old: DoseTime, said: SaidTime) -> DoseTime:
 
 @handles
 def edit_med(turn: Turn, intent: EditMed) -> None:
-    for med in reach.find(turn, intent, Med):
+    for med in once_or_always.find(turn, intent, Med):
         _edit(turn, med, finding.aimed(intent, med))
 
 
@@ -103,7 +103,7 @@ def _which_amount(med: Med, intent: EditMed) -> Ask:
 
 @handles
 def pause(turn: Turn, intent: Pause) -> None:
-    for med in reach.find(turn, intent, Med):
+    for med in once_or_always.find(turn, intent, Med):
         meds.edit(turn.scope, med, paused=True, resumes_on=intent.resumes_on)
 
 

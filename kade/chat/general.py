@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from kade.conversation import finding, phrases, reach, todo_edits
-from kade.conversation.turn import Ask, Reply, Turn, Unread, handles, option
+from kade.chat import finding, once_or_always, phrases, todo_edits
+from kade.chat.turn import Ask, Reply, Turn, Unread, handles, option
 from kade.domain.changes import undo
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -46,7 +46,7 @@ def _editable(turn: Turn, intent: intents.About) -> list[Todo | Reminder | Habit
     if intent.kind is Kind.NOTE:
         return [*finding.find(turn, intent, Note)]
     if isinstance(intent, intents.Cancel):
-        return reach.find(turn, intent, Todo, Reminder, Habit, Med)
+        return once_or_always.find(turn, intent, Todo, Reminder, Habit, Med)
     return finding.find(turn, intent, Todo, Reminder, Habit, Med)
 
 

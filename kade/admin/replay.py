@@ -24,9 +24,9 @@ from kade.models.messages import Inbound, Message
 from kade.models.reminders import Habit, HabitEntry
 from kade.models.todos import Todo
 from kade.models.users import OWNER
+from kade.runtime import Runtime
 from kade.settings import Settings, SettingsError
-from kade.steps import due, inbound, review
-from kade.steps.runtime import Runtime
+from kade.steps import due_work, inbound, review
 
 LONGEST = timedelta(days=366 * 20)
 
@@ -82,7 +82,7 @@ class Player:
         while (at := min(wake, self._review_at)) <= end:
             self.now = max(self.now, at)
             if wake <= self.now:
-                if not due.queue_due(self.runtime):
+                if not due_work.queue_due(self.runtime):
                     raise RuntimeError("Due work failed; the log names the cause.")
                 wake = self._first_wake()
             if self._review_at <= self.now:
@@ -105,7 +105,7 @@ class Player:
     def come_back(self, at: datetime) -> None:
         """End a downtime: the clock jumps, and nothing was done meanwhile."""
         self.now = at
-        due.note_downtime(self.runtime)
+        due_work.note_downtime(self.runtime)
 
 
 def play(runtime: Runtime, script: Script) -> None:

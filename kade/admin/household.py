@@ -10,7 +10,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.walltime import zone_named
 from kade.domain.people import travel, users
 from kade.models.users import OWNER, User
-from kade.steps.runtime import Runtime
+from kade.runtime import Runtime
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,23}")
 """An id stands as it is in API paths and in ntfy topics."""

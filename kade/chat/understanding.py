@@ -3,18 +3,8 @@
 import re
 from datetime import timedelta
 
-from kade.conversation import (
-    answering,
-    dosing,
-    general,
-    med_adding,
-    med_edits,
-    med_records,
-    phrases,
-    timing,
-    todo_edits,
-)
-from kade.conversation.turn import Ask, Reply, Turn, Unread, load, perform
+from kade.chat import answering, dosing, general, med_adding, med_edits, med_records, phrases, timing, todo_edits
+from kade.chat.turn import Ask, Reply, Turn, Unread, load, perform
 from kade.domain.core import describe, names
 from kade.domain.core.walltime import Clock
 from kade.domain.outbox import buttons

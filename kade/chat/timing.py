@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from kade.conversation import answering, finding, med_edits, phrases, reach, said_times
-from kade.conversation.turn import Turn, Unread, handles
+from kade.chat import answering, finding, med_edits, once_or_always, phrases, said_times
+from kade.chat.turn import Turn, Unread, handles
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
 from kade.domain.reminders import habits, reminders
@@ -48,7 +48,7 @@ def add_habit(turn: Turn, intent: AddHabit) -> None:
 @handles
 def move(turn: Turn, intent: Move) -> None:
     scope, when = turn.scope, intent.when
-    rows: list[Todo | Reminder | Habit | Med] = reach.find(turn, intent, Todo, Reminder, Habit, Med)
+    rows: list[Todo | Reminder | Habit | Med] = once_or_always.find(turn, intent, Todo, Reminder, Habit, Med)
     for row in rows:
         if isinstance(row, Med):
             med_edits.move_med(turn, row, intent)

@@ -5,17 +5,14 @@ from contextlib import closing
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from kade.models import snapshots
 from kade.models.database import Database
 from kade.models.migrate import StorageError, file_of, migrate, revision_of
+from kade.runtime import Runtime
 from kade.settings import Settings
-
-if TYPE_CHECKING:
-    from kade.steps.runtime import Runtime
 
 
 class Occasion(StrEnum):
@@ -53,7 +50,7 @@ def take(settings: Settings, database: Database, occasion: Occasion, now: dateti
     return file
 
 
-def daily(runtime: "Runtime") -> Path | None:
+def daily(runtime: Runtime) -> Path | None:
     """Today's backup, or None if it had been taken already."""
     now = runtime.now()
     today = f"kade-{now.astimezone(UTC):%Y%m%d}"

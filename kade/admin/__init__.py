@@ -1,0 +1,1 @@
+"""Looking after an installation: starting it, backups, export, its users and replay."""
