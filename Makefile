@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 
-.PHONY: run test lint bench dev settings migration sample-database first-migration constraints
+.PHONY: run test lint bench dev settings migration sample-database constraints
 
 run: $(VENV)/.run
 	$(BIN)/kade up $(ARGS)
@@ -23,7 +23,7 @@ bench: dev
 
 dev: $(VENV)/.dev
 
-# The five below write files that are committed. They need `make dev` first.
+# The four below write files that are committed. They need `make dev` first.
 settings:
 	$(BIN)/python -m tests.ops.settings_pages
 
@@ -32,11 +32,6 @@ migration:
 
 sample-database:
 	$(BIN)/python -m tests.ops.populated
-
-# Only until the first release: it replaces every migration.
-first-migration:
-	$(BIN)/python -m kade.models.migrations --first "first tables"
-	@$(MAKE) --no-print-directory sample-database
 
 constraints:
 	$(BIN)/python -m pip list --format=freeze --exclude kade --exclude pip --exclude triton | sed 's/+.*//' > constraints.txt

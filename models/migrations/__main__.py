@@ -1,12 +1,9 @@
 """Drafts a migration from the difference between the tables and the migrations so far."""
 
 import argparse
-import shutil
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -39,34 +36,19 @@ def _is_modelled(name: str | None, kind: str, _: object) -> bool:
     return kind != "table" or name in SQLModel.metadata.tables
 
 
-def draft(name: str, scripts: Path, known: list[str]) -> None:
+def draft(name: str) -> None:
+    known = revisions()
     with closing(Database("sqlite://", poolclass=sa.StaticPool)) as database, database.engine.connect() as connection:
-        if known:
-            upgrade(connection, known[-1])
-        options = {"render_item": _render, "include_name": _is_modelled, "render_as_batch": bool(known)}
+        upgrade(connection, known[-1])
+        options = {"render_item": _render, "include_name": _is_modelled, "render_as_batch": True}
         config = Config(attributes={"connection": connection, **options})
-        config.set_main_option("script_location", str(scripts))
+        config.set_main_option("script_location", str(SCRIPTS))
         command.revision(config, name, autogenerate=True, rev_id=f"{len(known) + 1:04}")
-
-
-def draft_first(name: str) -> None:
-    """It is drafted aside, so that a failure leaves the old ones in place."""
-    with TemporaryDirectory() as folder:
-        scripts = Path(shutil.copytree(SCRIPTS, Path(folder, "scripts"), ignore=shutil.ignore_patterns("[0-9]*")))
-        draft(name, scripts, [])
-        for old in SCRIPTS.glob("versions/[0-9]*.py"):
-            old.unlink()
-        shutil.copy(next(scripts.glob("versions/[0-9]*.py")), SCRIPTS / "versions")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", help='what changes, such as "add med colour"')
-    parser.add_argument("--first", action="store_true", help="replace every migration: only before the first release")
-    arguments = parser.parse_args()
-    if arguments.first:
-        draft_first(arguments.name)
-    else:
-        draft(arguments.name, SCRIPTS, revisions())
+    draft(parser.parse_args().name)
     for step in (["check", "--fix-only"], ["format"]):
         subprocess.run([sys.executable, "-m", "ruff", *step, "--quiet", (SCRIPTS / "versions").resolve()], check=True)

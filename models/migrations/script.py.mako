@@ -4,9 +4,6 @@ import sqlalchemy as sa
 from alembic import op
 
 ${imports}
-% if not down_revision:
-from kade.models.notes import create_search_index
-% endif
 
 revision = ${repr(up_revision)}
 down_revision = ${repr(down_revision)}
@@ -18,6 +15,3 @@ def upgrade() -> None:
 ${line.replace(", unique=False", "")}
 % endif
 % endfor
-% if not down_revision:
-    create_search_index(op.get_bind())
-% endif

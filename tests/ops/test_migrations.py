@@ -52,7 +52,7 @@ def test_migrations_build_the_same_tables_as_a_new_database(database_url, tmp_pa
             assert _extras(connection) == _extras(reference), STALE
 
 
-@pytest.mark.parametrize("revision", revisions())
+@pytest.mark.parametrize("revision", sorted(sample.stem for sample in FORMATS.glob("*.db")))
 def test_data_from_every_earlier_format_is_still_there(revision, database_url, home, monkeypatch):
     monkeypatch.setenv("KADE_DATABASE_URL", database_url)
     settings = load_settings()
