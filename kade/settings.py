@@ -22,7 +22,7 @@ class SettingsError(Exception):
 
 
 def about(description: str, default: Any = None, **limits: Any) -> Any:
-    """`make settings` writes the descriptions into docs/settings.md and .env.example."""
+    """`make settings` writes the descriptions into docs/reference/settings.md and .env.example."""
     return Field(default=default, description=description, **limits)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from kade.language.reader import read, read_when
 from tests.language.phrasebook import clock_at
 
-PAGE = Path(__file__).parents[2].joinpath("docs", "phrases.md").read_text("utf-8")
+PAGE = Path(__file__).parents[2].joinpath("docs", "reference", "phrases.md").read_text("utf-8")
 
 
 def rows_under(*headings):

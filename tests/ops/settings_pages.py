@@ -1,4 +1,4 @@
-"""Writes .env.example, and the tables in docs/settings.md, from the settings themselves."""
+"""Writes .env.example, and the tables in docs/reference/settings.md, from the settings themselves."""
 
 import re
 from pathlib import Path
@@ -43,7 +43,7 @@ def example():
 
 
 def page():
-    parts = [(ROOT / "docs/settings.md").read_text(encoding="utf-8").partition(MARK)[0], MARK]
+    parts = [(ROOT / "docs/reference/settings.md").read_text(encoding="utf-8").partition(MARK)[0], MARK]
     for heading, fields in groups().items():
         parts.append(f"\n## {heading}\n\n| Setting | Default | Meaning |\n|---|---|---|\n")
         for name, field in fields.items():
@@ -51,7 +51,7 @@ def page():
     return "".join(parts)
 
 
-PAGES = {ROOT / ".env.example": example, ROOT / "docs/settings.md": page}
+PAGES = {ROOT / ".env.example": example, ROOT / "docs/reference/settings.md": page}
 
 if __name__ == "__main__":
     for path, write in PAGES.items():
