@@ -39,7 +39,7 @@ def snooze(turn: Turn, intent: Snooze) -> None:
     _answer(turn, intent, Verb.SNOOZE)
 
 
-def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
+def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:  # noqa: C901
     scope = turn.scope
     until = intent.until if isinstance(intent, Snooze) else None
     bare = not (intent.name or intent.ids)

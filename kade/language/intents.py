@@ -15,6 +15,18 @@ class Intent(Value):
         return {type(self).__name__: self.model_dump(mode="json")}
 
 
+class Cue(StrEnum):
+    """What the words around a name suggest. Which of them matter depends on what the name turns out to fit."""
+
+    FOR_GOOD = "for_good"
+    OF_THE_PROMPT = "of_the_prompt"
+    OF_THE_TODO_LIST = "of_the_todo_list"
+    OF_A_DOSE = "of_a_dose"
+    THAT = "that"
+    ALL_MEDS = "all_meds"
+    FINISHED = "finished"
+
+
 class About(Intent):
     """An intent about something that exists. An empty `name` is "it"; a name may list several ("A and B").
 
@@ -26,6 +38,7 @@ class About(Intent):
     guessed: bool = False
     kind: Kind | None = None
     ids: tuple[int, ...] = ()
+    cues: frozenset[Cue] = frozenset()
 
 
 class Done(About):

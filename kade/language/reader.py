@@ -3,8 +3,9 @@
 import re
 
 from kade.domain.core.walltime import Clock
+from kade.language.cues import cues_in
 from kade.language.grammar import is_time_word, limited_effort, phrase_of
-from kade.language.intents import Done, Intent, Remark, SmallTalk
+from kade.language.intents import About, Done, Intent, Remark, SmallTalk
 from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
@@ -47,7 +48,8 @@ def read(text: str, clock: Clock) -> Intent | None:
     if len(text) > LONGEST_MESSAGE or _CROSSED_OUT.search(text):
         return None
     with limited_effort():
-        return _read(text, clock)
+        intent = _read(text, clock)
+        return intent.but(cues=cues_in(text)) if isinstance(intent, About) else intent
     return None
 
 

@@ -27,7 +27,8 @@ def gist(intent):
 
 def _fields(value):
     defaults = type(value).model_fields
-    return " ".join(f"{name}={_shown(each)}" for name, each in value if each != defaults[name].default)
+    said = {name: each for name, each in value if name != "cues" and each != defaults[name].default}
+    return " ".join(f"{name}={_shown(each)}" for name, each in said.items())
 
 
 def _shown(value):

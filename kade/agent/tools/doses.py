@@ -24,7 +24,7 @@ _SLACK = timedelta(minutes=1)
 _LISTED = 40
 
 
-def log_dose(
+def log_dose(  # noqa: C901
     scope: Scope,
     turn: Turn,
     med_id: int,

@@ -26,7 +26,7 @@ class MedStep(Arguments):
     amount: str
 
 
-def save_med(
+def save_med(  # noqa: C901
     scope: Scope,
     id: int | None = None,
     name: str | None = None,

@@ -101,7 +101,7 @@ def _dose_standing(scope: Scope, dose: Dose) -> Standing:
     return Standing(True, _ANSWERS)
 
 
-def answer(scope: Scope, row: Answerable, verb: Verb, until: datetime | None = None) -> None:
+def answer(scope: Scope, row: Answerable, verb: Verb, until: datetime | None = None) -> None:  # noqa: C901
     """Done, skip or snooze, for anything."""
     until = until or scope.now + timedelta(minutes=scope.preferences.snooze_minutes)
     match row, verb:

@@ -1,0 +1,22 @@
+"""Words around a request that shade its meaning, such as the "from now on" of a move."""
+
+import re
+
+from kade.domain.core import names
+from kade.language.intents import Cue
+
+_SIGNS = {
+    Cue.FOR_GOOD: r"from now on|going forward|taking|tracking|any ?more|longer|deactivate|discontinue",
+    Cue.OF_THE_PROMPT: r"remind|reminding|forget|push",
+    Cue.OF_THE_TODO_LIST: r"(my|the|todo|to do) (list|todos)",
+    Cue.OF_A_DOSE: r"dose",
+    Cue.THAT: r"that",
+    Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",
+    Cue.FINISHED: r"finished|done with",
+}
+_PATTERNS = {cue: re.compile(rf"\b({signs})\b") for cue, signs in _SIGNS.items()}
+
+
+def cues_in(text: str) -> frozenset[Cue]:
+    said = " ".join(names.words(text))
+    return frozenset(cue for cue, pattern in _PATTERNS.items() if pattern.search(said))
