@@ -2,9 +2,9 @@
 
 from kade.language.intents import Intent, Remark, SmallTalk, Undo
 from kade.language.names import Dose
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.rulebook import Mood, Priority, Rulebook
 
-rule = Rulebook[Intent]()
+rule = Rulebook[Intent](priority=Priority.SPECIAL)
 
 YES = """
     yes | yeah | yep | yup | yea | ya | yah | ye | y | yess | yesss | aye | sure [thing] | ok | k | correct

@@ -6,7 +6,7 @@ from kade.language.moments import Past
 from kade.language.names import Dose, Target
 from kade.language.past import past_of
 from kade.language.phrase import DAYPARTS, Phrase
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.rulebook import Mood, Priority, Rulebook
 
 rule = Rulebook[Intent]()
 
@@ -32,17 +32,22 @@ def _said(clock: Clock, dose: Dose, *phrases: Phrase | None) -> Past | None:
 
 
 rule.fixed(
-    Took(both=True), f"{_TOOK} [them | em] both [of them | [of] [my] (meds | pills)] [{_JUST}]", mood=Mood.STATEMENT
+    Took(both=True),
+    f"{_TOOK} [them | em] both [of them | [of] [my] (meds | pills)] [{_JUST}]",
+    mood=Mood.STATEMENT,
+    priority=Priority.SPECIAL,
 )
 
 
-@rule(f"{_TOOK} {_ANOTHER} [<amount> [of]] [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT)
+@rule(f"{_TOOK} {_ANOTHER} [<amount> [of]] [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT, priority=Priority.SPECIAL)
 def took_another(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, amount: str = "") -> Intent | None:
     report = took(clock, dose, past, amount=amount)
     return report and report.but(another=True)
 
 
-@rule(f"{_TOOK} a <dose> {_WHEN}", f"{_I} (had | used) my <dose> {_WHEN}", mood=Mood.STATEMENT)
+@rule(
+    f"{_TOOK} a <dose> {_WHEN}", f"{_I} (had | used) my <dose> {_WHEN}", mood=Mood.STATEMENT, priority=Priority.SPECIAL
+)
 def took_perhaps(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
     """As likely a nap or a coffee."""
     report = took(clock, dose, past)
@@ -78,7 +83,7 @@ def took_on_time(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent
     return took(clock, dose, past or Phrase(days_on=0))
 
 
-@rule(f"{_TOOK} <count> [of] <dose> {_WHEN}", mood=Mood.STATEMENT)
+@rule(f"{_TOOK} <count> [of] <dose> {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def took_several(clock: Clock, count: int, dose: Dose, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount=f"{count}x") if 0 < count < 10 else None
 
@@ -94,7 +99,7 @@ def skip_dose(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, wh
     return Skip(**dose._asdict(), past=_said(clock, dose, past, whose))
 
 
-@rule(f"{_SKIP} <name> [[for] <past> | this time]", mood=Mood.STATEMENT)
+@rule(f"{_SKIP} <name> [[for] <past> | this time]", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def skip(clock: Clock, name: Target, past: Phrase | None = None) -> Skip:
     return Skip(**name, past=_said(clock, _NOBODY, past))
 

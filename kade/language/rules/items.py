@@ -1,4 +1,4 @@
-"""What can be done to anything with a name. The patterns are loose, so these rules are tried last."""
+"""What can be done to anything with a name. The patterns are loose, so these rules give way to the others."""
 
 from datetime import date, datetime, timedelta
 
@@ -10,12 +10,12 @@ from kade.language.moments import SaidTime, When
 from kade.language.names import IT, Dose, Target, target_of
 from kade.language.past import past_of
 from kade.language.phrase import Phrase
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.when import when_of
 from kade.language.words import Words, vocabulary
 from kade.models.choices import Kind
 
-rule = Rulebook[Intent]()
+rule = Rulebook[Intent](priority=Priority.LOOSE)
 
 _DONE = "(done | complete | completed | finished)"
 _I = "[i | ive | i have] [just | already | finally]"
@@ -64,7 +64,9 @@ def snooze(name: Target = IT, until: datetime | None = None) -> Snooze | None:
     return None if ends_in_a_number and not until else Snooze(**name, until=until)
 
 
-@rule(f"{_SNOOZE} [<name>] [for] [another] <count> [more]", "(give me | gimme) [another] <count>")
+@rule(
+    f"{_SNOOZE} [<name>] [for] [another] <count> [more]", "(give me | gimme) [another] <count>", priority=Priority.GUESS
+)
 def snooze_minutes(clock: Clock, count: int, name: Target = IT) -> Snooze | None:
     return Snooze(**name, until=clock.now + timedelta(minutes=count)) if 0 < count <= 180 else None
 
@@ -78,6 +80,7 @@ def snooze_for(clock: Clock, duration: Length | None = None, count: int = 0) -> 
 @rule(
     f"{_MOVE} [the | my] <label> (dose [of <dose>] | <dose>) to <when> {_FOR_GOOD}",
     f"{_MOVE} [the | my] <dose> <label> (dose | time) to <when> {_FOR_GOOD}",
+    priority=Priority.USUAL,
 )
 def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
     return None if when.day else Move(name=dose.name if dose else "", label=label, when=when)
@@ -101,13 +104,14 @@ def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | 
     "<name> is due <when>",
     "[[i] take] <name> [is] <when> (instead | from now on | going forward)",
     "[i] only take <name> <when>",
+    priority=Priority.GUESS,
 )
 def move_perhaps(name: Target, when: When) -> Move:
     """As likely "make dinner at 6"."""
     return Move(**name, when=when, guessed=True)
 
 
-@rule("<name> [on] <lead> only", mood=Mood.STATEMENT)
+@rule("<name> [on] <lead> only", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
 def only_on(clock: Clock, name: Target, lead: Words) -> Intent | None:
     days = phrase_of(lead)
     return move_perhaps(name, when_of(days, clock)) if days and days.recurs and days.weekdays else None
@@ -138,7 +142,7 @@ def resume(name: Target) -> Resume:
     return Resume(**name)
 
 
-@rule("(deactivate | discontinue) <dose>")
+@rule("(deactivate | discontinue) <dose>", priority=Priority.USUAL)
 @rule(
     "[i | ive | i have] (stopped | quit | stop) taking <dose>",
     "(im | i am) no longer (on | taking) <dose> | i no longer take <dose>",
@@ -149,7 +153,11 @@ def deactivate(dose: Dose) -> Cancel | None:
     return None if dose.label else Cancel(name=dose.name, kind=Kind.MED if dose.name else None)
 
 
-rule.fixed(Cancel(name="all", kind=Kind.REMINDER), "(cancel | delete | remove | clear) all [of] [my | the] reminders")
+rule.fixed(
+    Cancel(name="all", kind=Kind.REMINDER),
+    "(cancel | delete | remove | clear) all [of] [my | the] reminders",
+    priority=Priority.SPECIAL,
+)
 
 
 @rule(
@@ -161,14 +169,14 @@ def cancel(name: Target) -> Cancel:
     return Cancel(**name)
 
 
-@rule("(cancel | drop | stop | forget) <body>")
+@rule("(cancel | drop | stop | forget) <body>", priority=Priority.GUESS)
 def cancel_perhaps(body: Words) -> Cancel | None:
     """ "Cancel Netflix" may be a thing to do."""
     name = target_of(body)
     return name and Cancel(**name, guessed=bool(name["name"]) and not name["kind"] and body[0].key not in ("the", "my"))
 
 
-@rule(f"{_I} <body> [already | today]", mood=Mood.STATEMENT)
+@rule(f"{_I} <body> [already | today]", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
 def done_perhaps(body: Words) -> Done | None:
     """ "Paid the rent" finishes "pay rent", if there is such a thing."""
     verb = body[0].key

@@ -8,7 +8,7 @@ from kade.language.patterns import fits
 from kade.language.phrase import settle
 from kade.language.prescription import read_med
 from kade.language.prescription_clauses import A_DAY
-from kade.language.rulebook import Rulebook
+from kade.language.rulebook import Priority, Rulebook
 from kade.language.words import Words, keys
 
 rule = Rulebook[Intent]()
@@ -53,7 +53,10 @@ def add_time(
     return EditMed(name=dose.name, add_times=tuple(each.but(amount=amount) for each in said))
 
 
-@rule("(add | i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>")
+@rule(
+    "(add | i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>",
+    priority=Priority.LOOSE,
+)
 def add_perhaps_a_med(clock: Clock, body: Words) -> AddMed | None:
     """A strength or "with food" settles it. Otherwise it may be a habit, and Kade asks."""
     med = read_med(body, clock)

@@ -5,7 +5,7 @@ from kade.language.extract_time import lift
 from kade.language.guards import has_second_request, has_time, is_plain
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
 from kade.language.phrase import Phrase
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.when import when_of
 from kade.language.words import Words, bare, keys, spelled, split, vocabulary
 from kade.models.choices import Kind
@@ -21,6 +21,7 @@ _THE = "[the | my | our | a]"
     "note to self [that] <text>",
     "((take | make | add | save | leave) [a] note | [new | quick] note [down]) [that | of | saying] <text>",
     "(jot | write) [this] down [that] <text>",
+    priority=Priority.SPECIAL,
 )
 def add_note(text: str) -> AddNote | None:
     """A note may say anything, but a reminder must not be lost in one."""
@@ -34,7 +35,12 @@ def remember_a_fact(body: Words) -> Intent | None:
     return remember_that(spelled(body)) if states else None
 
 
-@rule("(remember | keep in mind) that <text>", "remember this <text>", "(fyi | for the record) <text>")
+@rule(
+    "(remember | keep in mind) that <text>",
+    "remember this <text>",
+    "(fyi | for the record) <text>",
+    priority=Priority.SPECIAL,
+)
 def remember_that(text: str) -> AddNote | None:
     """With a time in it, it may be asking for a reminder."""
     words = split(text)
@@ -69,6 +75,7 @@ rule.fixed(Recall(query="park"), "where did (i | we) park", mood=Mood.QUESTION)
 @rule(
     f"{_CORRECT} (the | my) note (about | on) {_THE} <project> to [say] <text>",
     f"{_CORRECT} (the | my) <project> note to [say] <text>",
+    priority=Priority.SPECIAL,
 )
 def correct_note(project: str, text: str) -> Rename:
     return Rename(name=project, kind=Kind.NOTE, title=text)
@@ -83,6 +90,7 @@ def forget_note(title: str) -> Cancel:
     "((add | create | start | track | build) [a] [new] | new) [<phrase>] (habit | action item) [called | named] <body>",
     "(add | track) <lead> as a [<phrase>] habit [<body>]",
     "(i want to | help me) (build | start | make) a [<phrase>] habit <body>",
+    priority=Priority.SPECIAL,
 )
 def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead: Words = ()) -> AddHabit | None:
     lifted = lift(lead + body, phrase)

@@ -5,10 +5,10 @@ from datetime import time as Time
 from kade.language.intents import Intent, SetPreferences
 from kade.language.moments import SaidTime
 from kade.language.phrase import readings
-from kade.language.rulebook import Rulebook
+from kade.language.rulebook import Priority, Rulebook
 from kade.language.words import Words
 
-rule = Rulebook[Intent]()
+rule = Rulebook[Intent](priority=Priority.SPECIAL)
 
 _SET = "[set | change | make | update | move | raise | lower] [my | the]"
 _TO = "[to | at | is | of | for]"

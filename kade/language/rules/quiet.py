@@ -7,7 +7,7 @@ from kade.domain.core.walltime import Clock
 from kade.language.intents import Back, Intent, MoveMeds, Quiet, Travel
 from kade.language.moments import SaidTime
 from kade.language.phrase import Phrase, readings
-from kade.language.rulebook import Rulebook
+from kade.language.rulebook import Priority, Rulebook
 from kade.language.when import when_of
 
 rule = Rulebook[Intent]()
@@ -28,12 +28,12 @@ _MEDS_TOO = f"""(
 _DND = "(dnd | do not disturb | quiet [mode | time])"
 
 
-@rule(f"{_QUIET} [<until>] {_MEDS_TOO}", f"{_QUIET} {_MEDS_TOO} <until>", _MEDS_TOO)
+@rule(f"{_QUIET} [<until>] {_MEDS_TOO}", f"{_QUIET} {_MEDS_TOO} <until>", _MEDS_TOO, priority=Priority.SPECIAL)
 def quiet_with_meds(until: datetime | None = None) -> Quiet:
     return Quiet(until=until, meds_too=True)
 
 
-@rule(f"{_QUIET} [<phrase>] (from | between) <time> (to | until | and) <end> [<day>]")
+@rule(f"{_QUIET} [<phrase>] (from | between) <time> (to | until | and) <end> [<day>]", priority=Priority.SPECIAL)
 def quiet_between(
     clock: Clock, time: SaidTime, end: SaidTime, phrase: Phrase | None = None, day: date | None = None
 ) -> Quiet | None:

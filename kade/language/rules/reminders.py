@@ -10,7 +10,7 @@ from kade.language.moments import When
 from kade.language.names import IT, Target
 from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.when import when_of
 from kade.language.words import Word, Words, is_set_off, spelled, split
 from kade.models.choices import Bucket
@@ -105,7 +105,7 @@ def _leading_time(lead: Words | None) -> Phrase | None:
     raise ValueError("not a time")
 
 
-@rule(f"{_NAG} [me] [about <name>] {_UNTIL_DONE}")
+@rule(f"{_NAG} [me] [about <name>] {_UNTIL_DONE}", priority=Priority.SPECIAL)
 def nag(name: Target = IT) -> Nag:
     return Nag(**name)
 
@@ -118,6 +118,7 @@ def stop_nagging(name: Target = IT) -> Nag:
 @rule(
     f"[<lead>] ({_REMIND_ME}) <body> [and] {_NAG} [me] [about it] {_UNTIL_DONE}",
     f"[<lead>] {_NAG} me <body> {_UNTIL_DONE}",
+    priority=Priority.SPECIAL,
 )
 def remind_until_answered(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead), nag=True)
@@ -128,15 +129,20 @@ def remind(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent 
     return _reminder(clock, body, _leading_time(lead))
 
 
-@rule(f"({_SET} | start a) ((timer | alarm) (for | in) <duration> [from now] | <duration> timer)")
+@rule(
+    f"({_SET} | start a) ((timer | alarm) (for | in) <duration> [from now] | <duration> timer)",
+    priority=Priority.SPECIAL,
+)
 def bare_timer(clock: Clock, duration: Length) -> Remind:
     """It has words of its own, or it would snooze whatever was just raised, as "remind me in 5 minutes" does."""
     return Remind(text="Timer", when=when_of(Phrase(ahead=duration), clock))
 
 
 @rule(
-    f"{_SET} ({_REMINDER} | timer | alarm) (for | in) <duration> [from now] [(to | about | for | that) <body>]",
-    f"{_SET} <duration> (reminder | timer) [(to | about | for | that) <body>]",
+    f"{_SET} ({_REMINDER} | timer | alarm) (for | in) <duration> [from now] (to | about | for | that) <body>",
+    f"{_SET} <duration> (reminder | timer) (to | about | for | that) <body>",
+    f"{_SET} ({_REMINDER} (for | in) <duration> [from now] | <duration> reminder)",
+    priority=Priority.SPECIAL,
 )
 def timer(clock: Clock, duration: Length, body: Words = ()) -> Intent | None:
     return _reminder(clock, (Word("to", ""), *body) if body else (), Phrase(ahead=duration))
@@ -167,7 +173,10 @@ def set_reminder_to_remind(clock: Clock, lead: Words, body: Words) -> Intent | N
     return set_reminder(clock, body, lead)
 
 
-@rule(f"[({_I_WANT}) to] (set [up] | create | add | make | schedule) [me] [a] <project> reminder [for] <when>")
+@rule(
+    f"[({_I_WANT}) to] (set [up] | create | add | make | schedule) [me] [a] <project> reminder [for] <when>",
+    priority=Priority.LOOSE,
+)
 def set_named_reminder(project: str, when: When) -> Remind | None:
     return None if len(when.times) > 1 and not when.repeat else Remind(text=project, when=when)
 
@@ -191,7 +200,9 @@ def remind_that(clock: Clock, body: Words) -> Intent | None:
     return _reminder(clock, (Word("that", ""), *body))
 
 
-@rule("(remind | tell me | let me know | remember) <lead> (to | that i (need | have) to) <body>")
+@rule(
+    "(remind | tell me | let me know | remember) <lead> (to | that i (need | have) to) <body>", priority=Priority.LOOSE
+)
 def remember_at(clock: Clock, lead: Words, body: Words) -> Intent | None:
     return remember_to(clock=clock, body=body, lead=lead)
 
@@ -204,6 +215,7 @@ def add_to_reminders(clock: Clock, body: Words, lead: Words | None = None) -> In
 @rule(
     f"<body> {_ASKING_AFTERWARDS} [(about | of | for) (it | that)] [<lead>]",
     mood=Mood.QUESTION,
+    priority=Priority.LOOSE,
 )
 def remind_afterwards(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
     """As in "call mom, remind me at 5" and "dentist tomorrow at 3, remind me"."""
@@ -216,7 +228,7 @@ def remind_afterwards(clock: Clock, body: Words, lead: Words | None = None) -> I
     return intent if isinstance(intent, Remind) and intent.text else None
 
 
-@rule(f"<lead> {_ASKING_AFTERWARDS} <body>", mood=Mood.QUESTION)
+@rule(f"<lead> {_ASKING_AFTERWARDS} <body>", mood=Mood.QUESTION, priority=Priority.GUESS)
 def remind_with_background(clock: Clock, lead: Words, body: Words) -> Remind | None:
     """As in "we are out of milk, remind me to shop at 5". The background is kept, since "it" may point there."""
     if not (lead[-1].after.strip() and is_background(lead)):

@@ -10,7 +10,7 @@ from kade.language.intents import Adherence, Intent, Refilled, Stock
 from kade.language.length import Length
 from kade.language.names import Dose
 from kade.language.phrase import Phrase
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.rulebook import Mood, Priority, Rulebook
 
 rule = Rulebook[Intent]()
 
@@ -56,7 +56,7 @@ def refilled(dose: Dose = _NOBODY, number: float | None = None, unit: str = "") 
     return None if unit in _WEIGHTS else Refilled(name=dose.name, count=number)
 
 
-@rule(f"{_I_HAVE} <number> <dose>", mood=Mood.STATEMENT)
+@rule(f"{_I_HAVE} <number> <dose>", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def stock_perhaps(number: float, dose: Dose) -> Stock:
     """As likely "I have 3 meetings"."""
     return Stock(name=dose.name, count=number, guessed=bool(dose.name))

@@ -6,7 +6,7 @@ from datetime import date
 from kade.language.guards import is_plain
 from kade.language.intents import AddTodo, BreakDown, Focus, FreshStart, Intent, Promote
 from kade.language.names import IT, Target
-from kade.language.rulebook import Rulebook
+from kade.language.rulebook import Priority, Rulebook
 from kade.language.words import Words, spelled, split
 from kade.models.choices import Bucket
 
@@ -27,7 +27,7 @@ rule.fixed(
 )
 
 
-@rule("put <title> on my [todo | to do] list")
+@rule("put <title> on my [todo | to do] list", priority=Priority.SPECIAL)
 def put_on_my_list(title: str) -> AddTodo | None:
     return None if title.lower().endswith(" back") or title.lower() in ("it", "that") else AddTodo(title=title)
 
@@ -41,7 +41,7 @@ def place(name: Target, bucket: Bucket) -> Promote:
     return Promote(**name, bucket=bucket)
 
 
-@rule("(promote | prioritize | prioritise) <name>", "promote")
+@rule("(promote | prioritize | prioritise) <name>", "promote", priority=Priority.LOOSE)
 def promote(name: Target = IT) -> Promote:
     return Promote(**name, bucket=Bucket.TODAY)
 
@@ -54,7 +54,7 @@ def demote(name: Target) -> Promote:
     return Promote(**name, bucket=Bucket.LIST)
 
 
-@rule("add (it | that | this) to <bucket>")
+@rule("add (it | that | this) to <bucket>", priority=Priority.SPECIAL)
 def place_it(bucket: Bucket) -> Promote:
     return Promote(bucket=bucket)
 
@@ -71,7 +71,7 @@ def add_todo(title: str, bucket: Bucket = Bucket.LIST, day: date | None = None, 
     return AddTodo(title=title, bucket=bucket, due_on=day, project=project)
 
 
-@rule("add <title> to (my | the) <project> list")
+@rule("add <title> to (my | the) <project> list", priority=Priority.LOOSE)
 def add_to_named_list(title: str, project: str) -> AddTodo:
     return AddTodo(title=title, project=project)
 
@@ -91,7 +91,7 @@ def give_steps(name: Target, text: str) -> BreakDown | None:
     return BreakDown(**name, steps=tuple(steps)) if listed else None
 
 
-@rule("break down <name> <body>")
+@rule("break down <name> <body>", priority=Priority.LOOSE)
 def list_steps(name: Target, body: Words) -> Intent | None:
     return give_steps(name, spelled(body)) if ":" in body[0].before else None
 

@@ -1,9 +1,9 @@
 """Asking to see something."""
 
 from kade.language.intents import Intent, Show, View
-from kade.language.rulebook import Mood, Rulebook
+from kade.language.rulebook import Mood, Priority, Rulebook
 
-rule = Rulebook[Intent]()
+rule = Rulebook[Intent](priority=Priority.SPECIAL)
 
 _WHATS = "(whats | what is)"
 _SHOW = f"""
