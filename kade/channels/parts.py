@@ -9,6 +9,7 @@ from kade.domain.outbox.cards import Card
 from kade.models.choices import MessageKind
 
 CONTINUED = "…"
+_EVERY_BUTTON = (MessageKind.DOSE, MessageKind.FOLLOW_UP, MessageKind.MISSED, MessageKind.DIGEST)
 
 
 def pieces(text: str, limit: int, size: Callable[[str], int]) -> Iterator[str]:
@@ -26,8 +27,8 @@ def split(channel: Channel, card: Card, identity: str, sign: Callable[[list[str]
     """Buttons follow the last of the text. `at_least` covers the parts already sent of a text since cut short."""
     texts = [piece for piece in pieces(card.text, channel.max_size, channel.size) if piece.strip()] or [CONTINUED]
     groups = [card.items[start : start + channel.max_items] for start in range(0, len(card.items), channel.max_items)]
-    if card.kind is MessageKind.REPLY:
-        groups = groups[:1]  # Fifty receipts do not earn ten messages of Undo buttons.
+    if card.kind not in _EVERY_BUTTON:
+        groups = groups[:1]  # Fifty receipts or late reminders do not earn ten messages of buttons.
     contents = [(text, card.items[:0]) for text in texts[:-1]]
     contents += [(CONTINUED if index else texts[-1], group) for index, group in enumerate(groups or [()])]
     contents += [(CONTINUED, ())] * (at_least - len(contents))

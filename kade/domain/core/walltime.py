@@ -77,10 +77,26 @@ class Clock:
                 return min(later)
         return None
 
+    def quiet_hours_around(self, moment: datetime) -> tuple[datetime, datetime] | None:
+        """The start and end of the standing quiet hours that `moment` falls in, if it falls in any."""
+        start, end = self.preferences.quiet_hours_start, self.preferences.quiet_hours_end
+        local = self.local(moment)
+        first_day = local.date() - timedelta(local.time() < start)
+        span = self.at(first_day, start), self.at(first_day + timedelta(end < start), end)
+        return span if span[0] <= moment < span[1] else None
+
+    def next_prompt(self, repeat: Recurrence, after: datetime) -> datetime | None:
+        """When a reminder or habit is next raised: as `next_occurrence`, but an interval rests in quiet hours."""
+        moment = self.next_occurrence(repeat, after)
+        night = self.quiet_hours_around(moment) if moment and repeat.unit is Unit.MINUTE else None
+        if night is None:
+            return moment
+        return self.next_occurrence(repeat, night[1] - timedelta(minutes=repeat.every))
+
     def catch_up(self, repeat: Recurrence, due: datetime) -> tuple[datetime, datetime | None]:
         """From an occurrence that has come due: the latest one so far, and the next."""
         if repeat.unit is Unit.MINUTE and due < self.now:
             due = self.now - (self.now - due) % timedelta(minutes=repeat.every)
-        while (following := self.next_occurrence(repeat, due)) and following <= self.now:
+        while (following := self.next_prompt(repeat, due)) and following <= self.now:
             due = following
         return due, following

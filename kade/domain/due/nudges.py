@@ -31,7 +31,7 @@ _FOLLOW_UP = (
 )
 _REMINDER = ("Reminder", "You asked me to say", "It's time", "Heads up", "From past you")
 _HABIT = ("Time for", "A tiny version counts", "Your cue", "Just start", "Here's your moment")
-_NOTICEABLY_LATE = timedelta(minutes=1)
+NOTICEABLY_LATE = timedelta(minutes=1)
 _DIGEST_TIMES = 4
 
 DOWNTIME = "I was off for a while, so any buttons pressed meanwhile were not received."
@@ -45,11 +45,11 @@ def _pick(lines: Sequence[str], number: int) -> str:
 
 
 def _late(clock: Clock, due_at: datetime) -> str:
-    return f" (late: it was due {describe.near(clock, due_at)})" if clock.now - due_at >= _NOTICEABLY_LATE else ""
+    return f" (late: it was due {describe.near(clock, due_at)})" if clock.now - due_at >= NOTICEABLY_LATE else ""
 
 
 def dose_line(clock: Clock, dose: Dose, med: Med, last_taken: datetime | None) -> str:
-    late = dose.sent_at is None and clock.now - dose.prompt_at >= _NOTICEABLY_LATE
+    late = dose.sent_at is None and clock.now - dose.prompt_at >= NOTICEABLY_LATE
     parts = [
         f"{'late, was ' if late else ''}due {describe.near(clock, dose.due_at)}",
         dose.label,
@@ -97,6 +97,15 @@ def reminder(clock: Clock, row: Reminder, due_at: datetime) -> str:
 
 def reminder_follow_up(row: Reminder) -> str:
     return f"⏰ Still open: {row.text}. Done, skip or snooze?"
+
+
+def backlog(clock: Clock, late: Sequence[tuple[str, datetime]]) -> str:
+    lines = [f"• {describe.shortened(title, 200)} (due {describe.near(clock, at)})" for title, at in late]
+    return "\n".join([f"⏰ {len(late)} things came due while I couldn't tell you. One at a time is fine:", *lines])
+
+
+def still_open(titles: Sequence[str]) -> str:
+    return "\n".join(["⏰ Still open:", *(f"• {describe.shortened(title, 200)}" for title in titles)])
 
 
 def woke(todo: Todo) -> str:

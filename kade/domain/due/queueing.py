@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col
 
-from kade.domain.core import describe, names
+from kade.domain.core import names
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
-from kade.domain.due import agenda, due_doses, nudges
+from kade.domain.due import agenda, backlog, due_doses, due_reminders, nudges
 from kade.domain.due.agenda import Source
 from kade.domain.meds import stock
 from kade.domain.outbox import outbox
@@ -21,7 +21,7 @@ from kade.models.choices import Kind, MessageKind, TodoStatus
 from kade.models.meds import Med
 from kade.models.messages import Message
 from kade.models.recurrence import Unit
-from kade.models.reminders import Habit, Reminder
+from kade.models.reminders import Habit
 from kade.models.todos import Todo
 
 log = logging.getLogger(__name__)
@@ -44,38 +44,8 @@ def run(scope: Scope, sources: Collection[Source] = tuple(Source)) -> bool:
     return sound
 
 
-def _why(scope: Scope, due_at: datetime) -> str:
-    start, end = scope.user.quiet_from, scope.user.quiet_until
-    held = start and end and start <= due_at < end <= scope.now
-    return f"Due {describe.moment(scope.clock, due_at)}." + (" Held until quiet ended." if held else "")
-
-
-def _reminders(scope: Scope) -> None:
-    def raise_(row: Reminder, due_at: datetime) -> None:
-        row.prompted_at, row.snoozed_until, row.follow_up_at = scope.now, None, None
-        text = nudges.reminder(scope.clock, row, due_at)
-        outbox.post(scope, MessageKind.REMINDER, text, about=[row], why=_why(scope, due_at))
-
-    for row in scope.all(scope.select(Reminder, col(Reminder.due_at) <= scope.now).order_by(col(Reminder.due_at))):
-        due_at = row.due_at or scope.now
-        if row.open_for:
-            refresh_copies(scope, Kind.REMINDER, row.id)
-        row.open_for, row.due_at = scope.clock.catch_up(row.repeat, due_at) if row.repeat else (due_at, None)
-        raise_(row, row.open_for)
-    for row in scope.all(scope.select(Reminder, col(Reminder.snoozed_until) <= scope.now)):
-        raise_(row, row.snoozed_until or scope.now)
-    for row in scope.all(scope.select(Reminder, col(Reminder.follow_up_at) <= scope.now)):
-        row.prompted_at, row.follow_up_at = scope.now, None
-        why = "You asked to be nagged." if row.nag else "The reminder had no answer."
-        outbox.post(scope, MessageKind.FOLLOW_UP, nudges.reminder_follow_up(row), about=[row], why=why)
-
-
 def _habits(scope: Scope) -> None:
-    def nudge(habit: Habit, due_at: datetime) -> None:
-        habit.prompted_at, habit.snoozed_until = scope.now, None
-        text = nudges.habit(scope.clock, habit, due_at)
-        outbox.post(scope, MessageKind.HABIT, text, about=[habit], why=_why(scope, due_at))
-
+    due: list[tuple[Habit, datetime]] = []
     for habit in scope.all(scope.select(Habit, col(Habit.due_at) <= scope.now)):
         if habit.repeat.unit is Unit.MINUTE and (morning := quiet.standing_hours_end(scope)):
             habit.due_at = morning
@@ -85,17 +55,22 @@ def _habits(scope: Scope) -> None:
             continue
         if habit.open_for:
             refresh_copies(scope, Kind.HABIT, habit.id)
-        habit.open_for = latest
-        nudge(habit, latest)
+        habit.open_for, habit.snoozed_until = latest, None
+        due.append((habit, latest))
     for habit in scope.all(scope.select(Habit, col(Habit.snoozed_until) <= scope.now)):
-        nudge(habit, habit.snoozed_until or scope.now)
+        due.append((habit, habit.snoozed_until or scope.now))
+    for habit, _ in due:
+        habit.prompted_at, habit.snoozed_until = scope.now, None
+    owed = [backlog.Owed(habit, at, nudges.habit(scope.clock, habit, at), habit.title) for habit, at in due]
+    backlog.post(scope, MessageKind.HABIT, owed)
 
 
 def _snoozed_todos(scope: Scope) -> None:
+    owed = []
     for todo in scope.all(scope.select(Todo, col(Todo.snoozed_until) <= scope.now)):
-        why = _why(scope, todo.snoozed_until or scope.now)
+        owed.append(backlog.Owed(todo, todo.snoozed_until or scope.now, nudges.woke(todo), todo.title))
         todo.status, todo.snoozed_until, todo.woke_at = TodoStatus.OPEN, None, scope.now
-        outbox.post(scope, MessageKind.SNOOZE_WAKE, nudges.woke(todo), about=[todo], why=why)
+    backlog.post(scope, MessageKind.SNOOZE_WAKE, owed)
 
 
 def _refills(scope: Scope) -> None:
@@ -122,16 +97,13 @@ def _refill_todo(scope: Scope, med: Med) -> Todo:
 
 def _briefing(scope: Scope) -> None:
     user, due_at = scope.user, scope.user.briefing_at or scope.now
-    if morning := quiet.standing_hours_end(scope):
-        user.briefing_at = morning
-        return
     at = scope.preferences.briefing_time
     user.briefing_at = scope.clock.next_time(at) if at else None
     todays = scope.clock.at(scope.clock.local().date(), at) if at else due_at
     if scope.now - max(due_at, todays if todays <= scope.now else due_at) > _BRIEFING_STALE:
         return
     if not today.been_away(scope):
-        outbox.post(scope, MessageKind.BRIEFING, nudges.briefing(views.day(scope)), why=_why(scope, due_at))
+        outbox.post(scope, MessageKind.BRIEFING, nudges.briefing(views.day(scope)), why=backlog.why(scope, due_at))
         return
     briefings = scope.select(Message, Message.kind == MessageKind.BRIEFING, Message.at > user.last_seen_at)
     if not scope.first(briefings.where(col(Message.text).contains(nudges.AWAY))):
@@ -140,7 +112,7 @@ def _briefing(scope: Scope) -> None:
 
 _RUNNERS: dict[Source, Callable[[Scope], None]] = {
     Source.DOSES: due_doses.run,
-    Source.REMINDERS: _reminders,
+    Source.REMINDERS: due_reminders.run,
     Source.HABITS: _habits,
     Source.REFILLS: _refills,
     Source.BRIEFING: _briefing,

@@ -1,7 +1,7 @@
 """Putting a message in the outbox, in the same transaction as whatever it tells of."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import col, insert
 
@@ -9,6 +9,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.due import nudges
 from kade.domain.meds import planning
 from kade.domain.outbox import buttons, routing
+from kade.domain.people import quiet
 from kade.models.choices import MessageKind
 from kade.models.journal import Change
 from kade.models.meds import Dose, Phase
@@ -77,9 +78,15 @@ def _sent(scope: Scope, message: Message, rows: Sequence[object]) -> None:
             row.phase, row.sent_at = Phase.SENT, scope.now
             planning.rearm(row, scope.preferences)
         elif isinstance(row, Reminder) and row.open_for and not row.snoozed_until:
-            nagging = row.nag and message.kind is MessageKind.FOLLOW_UP
-            if nagging or message.kind is MessageKind.REMINDER:
-                row.follow_up_at = scope.now + timedelta(minutes=scope.preferences.reminder_follow_up_minutes)
+            row.follow_up_at = row.follow_up_at or _follow_up_time(scope, message, row, alone=len(rows) == 1)
+
+
+def _follow_up_time(scope: Scope, message: Message, row: Reminder, *, alone: bool) -> datetime | None:
+    """A reminder sent by itself gets one follow-up. Nagging goes on, except overnight."""
+    at = scope.now + timedelta(minutes=scope.preferences.reminder_follow_up_minutes)
+    if row.nag and message.kind in (MessageKind.REMINDER, MessageKind.FOLLOW_UP):
+        return quiet.held_overnight(scope.clock, at, began=message.at) or at
+    return at if alone and message.kind is MessageKind.REMINDER else None
 
 
 def recent(scope: Scope, limit: int = 50) -> list[Message]:

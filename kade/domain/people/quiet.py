@@ -6,6 +6,7 @@ from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import Clock
 from kade.domain.meds import doses, planning
 from kade.domain.reminders import reminders
 from kade.models.choices import DoseStatus
@@ -25,10 +26,14 @@ def until(scope: Scope) -> datetime | None:
 
 def standing_hours_end(scope: Scope) -> datetime | None:
     """The end of the standing quiet hours, if it is within them now."""
-    start, end = scope.preferences.quiet_hours_start, scope.preferences.quiet_hours_end
-    now = scope.clock.local().time()
-    within = start <= now < end if start <= end else now >= start or now < end
-    return scope.clock.next_time(end) if within else None
+    night = scope.clock.quiet_hours_around(scope.now)
+    return night[1] if night else None
+
+
+def held_overnight(clock: Clock, moment: datetime, *, began: datetime) -> datetime | None:
+    """The end of the standing quiet hours, if `moment` is in them and what it belongs to `began` before them."""
+    night = clock.quiet_hours_around(moment)
+    return night[1] if night and began < night[0] else None
 
 
 def holds(scope: Scope, dose: Dose) -> bool:

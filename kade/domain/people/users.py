@@ -1,7 +1,7 @@
 """Making users, and changing their preferences."""
 
 import secrets
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from sqlmodel import Session, col, select
@@ -12,6 +12,8 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import meds, planning, stock
 from kade.models.meds import Dose
 from kade.models.preferences import Preferences
+from kade.models.recurrence import Unit
+from kade.models.reminders import Habit, Reminder
 from kade.models.users import User
 
 
@@ -59,9 +61,22 @@ def set_preferences(scope: Scope, **values: Any) -> None:
     draft = Draft(scope).set(scope.user, preferences=new)
     if new.briefing_time != old.briefing_time:
         draft.set(scope.user, briefing_at=new.briefing_time and scope.clock.next_time(new.briefing_time))
+    if (new.quiet_hours_start, new.quiet_hours_end) != (old.quiet_hours_start, old.quiet_hours_end):
+        _retime_intervals(scope, draft, old.quiet_hours_end)
     apply_preferences(scope)
     changed = [name for name in values if getattr(old, name) != getattr(new, name)]
     draft.record("⚙️ " + "; ".join(dict.fromkeys(preference_text(new, name) for name in changed)))
+
+
+def _retime_intervals(scope: Scope, draft: Draft, old_morning: time) -> None:
+    """After the quiet hours change, an interval rests in the new ones and no longer waits for the old."""
+    clock = scope.clock
+    for table in (Reminder, Habit):
+        for row in scope.all(scope.select(table, col(table.due_at) > scope.now)):
+            if row.due_at and row.repeat and row.repeat.unit is Unit.MINUTE:
+                was_resting = clock.local(row.due_at).time() == old_morning and row.due_at - scope.now < timedelta(1)
+                after = scope.now if was_resting else row.due_at - timedelta(minutes=row.repeat.every)
+                draft.set(row, due_at=clock.next_prompt(row.repeat, after))
 
 
 def apply_preferences(scope: Scope) -> None:

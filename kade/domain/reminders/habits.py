@@ -1,6 +1,5 @@
 """Habits, their progress and their strength."""
 
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from sqlmodel import col
@@ -9,7 +8,6 @@ from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
-from kade.domain.people import quiet
 from kade.domain.reminders.reminders import first_occurrence
 from kade.models.choices import Progress
 from kade.models.recurrence import Recurrence, Unit
@@ -67,8 +65,6 @@ def strength(scope: Scope, habit: Habit) -> float:
 
 def _summary(scope: Scope, habit: Habit) -> str:
     at = habit.due_at
-    if at and habit.repeat.unit is Unit.MINUTE:
-        at = quiet.standing_hours_end(replace(scope, now=at)) or at
     following = f", next nudge {describe.moment(scope.clock, at)}" if at else ""
     return f"{habit.title} — {describe.recurrence(scope.clock, habit.repeat)}{following}"
 

@@ -44,7 +44,9 @@ def first_occurrence(clock: Clock, repeat: Recurrence, at: datetime | None) -> t
     if at and not repeat.times and repeat.unit is not Unit.MINUTE:
         repeat = repeat.but(times=[clock.local(at).time()])
     if repeat.unit is Unit.MINUTE:
-        first = at or clock.next_occurrence(repeat, clock.now)
+        chosen = at and at != clock.next_occurrence(repeat, clock.now)
+        first = at if chosen else clock.next_prompt(repeat, clock.now)
+        repeat = repeat if chosen else repeat.but(starts_on=repeat.starts_on or clock.local().date())
     else:
         start = repeat.starts_on or clock.local(at).date()
         probe = repeat.model_copy(update={"starts_on": start, "every": repeat.every if repeat.starts_on else 1})
@@ -134,7 +136,7 @@ def snooze(scope: Scope, row: Reminder, until: datetime) -> None:
         return move(scope, row, until)
     draft = Draft(scope).set(row, snoozed_until=until, follow_up_at=None)
     if row.repeat and row.due_at and row.due_at <= until:
-        draft.set(row, due_at=scope.clock.next_occurrence(row.repeat, until))
+        draft.set(row, due_at=scope.clock.next_prompt(row.repeat, until))
     draft.record(f"😴 Snoozed: {row.text} — back {describe.moment(scope.clock, until)}")
     return None
 
