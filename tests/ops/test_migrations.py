@@ -27,7 +27,8 @@ def _tables(connection):
 
 
 def _as_text(item):
-    """A partial index's condition has no repr of its own."""
+    """A partial index's condition has no repr of its own, and a column added later has a default for old rows."""
+    item = {**item, "default": None}
     return {**item, "dialect_options": {key: str(value) for key, value in item.get("dialect_options", {}).items()}}
 
 

@@ -5,7 +5,7 @@ from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.todos import todo_lists
-from kade.models.todos import Project, Todo
+from kade.models.todos import Project, Shelf, Todo
 
 
 def rename(scope: Scope, project: Project, name: str) -> None:
@@ -17,7 +17,13 @@ def rename(scope: Scope, project: Project, name: str) -> None:
 
 
 def delete(scope: Scope, project: Project) -> None:
+    """A project's todos stay. A list's items go with it."""
     draft = Draft(scope)
     for todo in scope.all(scope.select(Todo, Todo.project_id == project.id)):
-        draft.set(todo, project_id=None)
-    draft.delete(project).record(f"🗑️ Project removed: {project.name}. Its todos stay")
+        if todo.shelf is Shelf.ITEM:
+            draft.delete(todo)
+        else:
+            draft.set(todo, project_id=None)
+    scope.session.flush()
+    receipt = f"List removed: {project.name}" if project.is_list else f"Project removed: {project.name}. Its todos stay"
+    draft.delete(project).record(f"🗑️ {receipt}")

@@ -5,9 +5,11 @@ from sqlmodel import col, func, select
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.models.choices import Bucket, Clarity, TodoStatus
-from kade.models.todos import Project, Todo
+from kade.models.todos import Project, Shelf, Todo
 
 UNFINISHED = col(Todo.status).in_([TodoStatus.OPEN, TodoStatus.SNOOZED])
+ACTIVE = Todo.shelf == Shelf.ACTIVE
+"""Leaves out list items, and todos that are waiting or for someday."""
 _OPEN = Todo.status == TodoStatus.OPEN
 _NEWEST_FIRST = col(Todo.id).desc()
 _CANDIDATES = 300
@@ -19,8 +21,19 @@ def in_bucket(scope: Scope, bucket: Bucket) -> list[Todo]:
 
 
 def open_in(scope: Scope, bucket: Bucket, limit: int = 50) -> list[Todo]:
-    """The newest `limit`, oldest first."""
-    return scope.all(scope.select(Todo, _OPEN, Todo.bucket == bucket).order_by(_NEWEST_FIRST).limit(limit))[::-1]
+    """The newest `limit` active todos, oldest first."""
+    query = scope.select(Todo, _OPEN, ACTIVE, Todo.bucket == bucket)
+    return scope.all(query.order_by(_NEWEST_FIRST).limit(limit))[::-1]
+
+
+def shelved(scope: Scope, shelf: Shelf) -> list[Todo]:
+    """The todos that are waiting, or for someday, oldest first."""
+    return scope.all(scope.select(Todo, UNFINISHED, Todo.shelf == shelf).order_by(col(Todo.id)))
+
+
+def in_project(scope: Scope, project: Project) -> list[Todo]:
+    """What is unfinished in a project or on a named list, oldest first."""
+    return scope.all(scope.select(Todo, UNFINISHED, Todo.project_id == project.id).order_by(col(Todo.id)))
 
 
 def top(scope: Scope, limit: int = 20) -> list[Todo]:
@@ -45,11 +58,15 @@ def due(scope: Scope, limit: int = 50) -> list[Todo]:
 
 
 def count_open(scope: Scope) -> int:
-    return scope.session.exec(select(func.count()).where(Todo.user_id == scope.user.id, _OPEN)).one()
+    return scope.session.exec(select(func.count()).where(Todo.user_id == scope.user.id, _OPEN, ACTIVE)).one()
 
 
 def projects(scope: Scope) -> list[Project]:
     return scope.all(scope.select(Project).order_by(col(Project.name)))
+
+
+def project_named(scope: Scope, name: str) -> Project | None:
+    return next((row for row in projects(scope) if names.key(row.name) == names.key(name)), None)
 
 
 def candidates(scope: Scope, name: str) -> list[Todo]:

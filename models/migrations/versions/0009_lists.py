@@ -1,8 +1,34 @@
-"""Lists."""
+"""A todo's details, estimate and shelf; named lists; routines; imports."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from kade.models.migrations.parts import owned
 
 revision = "0009"
 down_revision = "0008"
 
 
 def upgrade() -> None:
-    pass
+    op.add_column("project", sa.Column("is_list", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("todo", sa.Column("shelf", sa.String(length=20), nullable=False, server_default="active"))
+    op.add_column("todo", sa.Column("details", sa.String(), nullable=False, server_default=""))
+    op.add_column("todo", sa.Column("estimate_minutes", sa.Integer(), nullable=True))
+    op.add_column("todo", sa.Column("origin", sa.String(), nullable=True))
+    op.create_table(
+        "routine",
+        *owned(),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("open_for", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("prompted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("snoozed_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("steps", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("repeat", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_routine_user_id_due_at"), "routine", ["user_id", "due_at"])
+    op.create_index(op.f("ix_routine_user_id_snoozed_until"), "routine", ["user_id", "snoozed_until"])

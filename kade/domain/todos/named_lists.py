@@ -1,0 +1,90 @@
+"""Named lists, such as the grocery list. A list is a project whose todos are single items."""
+
+import re
+from collections.abc import Sequence
+
+from kade.domain.core import describe, names
+from kade.domain.core.errors import Reason, Refusal, checked
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.todos import todo_lists, todos
+from kade.models.todos import Project, Shelf, Todo
+
+MAX_AT_ONCE = 100
+_SHOWN = 100
+
+
+def _key(name: str) -> list[str]:
+    """Equal for "Groceries" and "the grocery list"."""
+    words = [word for word in names.words(name) if word not in ("the", "my", "our", "list")] or names.words(name)
+    return [re.sub(r"ies$", "y", word).removesuffix("s") for word in words]
+
+
+def title(project: Project) -> str:
+    return project.name if names.words(project.name)[-1:] == ["list"] else f"{project.name} list"
+
+
+def every(scope: Scope) -> list[Project]:
+    return [project for project in todo_lists.projects(scope) if project.is_list]
+
+
+def named(scope: Scope, name: str) -> Project | None:
+    """The list of that name, or else the project: people call both a list."""
+    fitting = [project for project in todo_lists.projects(scope) if _key(project.name) == _key(name)]
+    return max(fitting, key=lambda project: project.is_list, default=None)
+
+
+def add_items(scope: Scope, name: str, titles: Sequence[str]) -> list[Todo]:
+    """Put items on a list, which is made if it is new. Those already on it are named in the receipt, not copied."""
+    if len(titles) > MAX_AT_ONCE:
+        raise Refusal(Reason.INVALID, f"{MAX_AT_ONCE} items at a time is the limit.", "items")
+    name = checked(name, "list", todos.MAX_PROJECT_NAME)
+    wanted = {names.key(text): checked(text, "item", todos.MAX_TITLE) for text in titles}
+    draft = Draft(scope)
+    project = named(scope, name)
+    if project is None:
+        draft.add(project := Project(user_id=scope.user.id, name=name, is_list=True))
+    present = [todo for todo in todo_lists.in_project(scope, project) if wanted.pop(todo.key, None)]
+    if present and not wanted:
+        raise Refusal(Reason.DUPLICATE, f"Already on the {title(project)}: {_listed(present)}.", "items", present)
+
+    shelf = Shelf.ITEM if project.is_list else Shelf.ACTIVE
+    shared = {"user_id": scope.user.id, "shelf": shelf, "project_id": project.id, "created_at": scope.now}
+    added = [Todo(title=text, key=key, **shared) for key, text in wanted.items()]
+    for item in added:
+        draft.add(item)
+    receipt = f"🛒 Added to the {title(project)}: {_listed(added)}" if added else f"🛒 Started the {title(project)}"
+    draft.record(receipt + (f"\n  Already on it: {_listed(present)}" if present else ""))
+    return added
+
+
+def clear(scope: Scope, project: Project) -> None:
+    """Take everything unfinished off it. The list itself stays."""
+    items = todo_lists.in_project(scope, project)
+    if not items:
+        raise Refusal(Reason.CONFLICT, f"The {title(project)} is already empty.")
+    draft = Draft(scope)
+    for item in items:
+        draft.delete(item)
+    draft.record(f"🧹 Cleared the {title(project)}: {describe.shortened(_listed(items), 300)}")
+
+
+def read_back(scope: Scope, project: Project) -> str:
+    items = todo_lists.in_project(scope, project)
+    if not items:
+        return f"The {title(project)} is empty."
+    return bulleted(f"On the {title(project)}", [item.title for item in items])
+
+
+def overview(scope: Scope) -> str:
+    lines = [f"{row.name}: {describe.count(len(todo_lists.in_project(scope, row)), 'item')}" for row in every(scope)]
+    return bulleted("Your lists", lines) if lines else "No lists yet. Try “add milk and eggs to the grocery list”."
+
+
+def bulleted(heading: str, lines: Sequence[str]) -> str:
+    rest = [f"…and {len(lines) - _SHOWN} more, in the console"] if len(lines) > _SHOWN else []
+    return "\n".join([heading, *(f"• {describe.shortened(line, 200)}" for line in lines[:_SHOWN]), *rest])
+
+
+def _listed(items: Sequence[Todo]) -> str:
+    return describe.listed(describe.shortened(item.title) for item in items)
