@@ -46,8 +46,8 @@ class Settings(BaseSettings):
 
     # The model
     kade_agent_enabled: bool = about("Use the model, when there is a key", True)
-    kade_model: str = about("The model for conversation", "claude-sonnet-4-6")
-    kade_review_model: str = about("The model for the hourly review", "claude-haiku-4-5")
+    kade_model: str = about("The model for conversation", "claude-sonnet-5-6")
+    kade_review_model: str | None = about("For the hourly review; else claude-haiku-5-5, or KADE_MODEL if no Claude")
     kade_monthly_budget: float = about("Dollars a month for each user who has not set their own", 10, ge=0)
     kade_model_price: str | None = about(
         "Dollars per million tokens in/out, such as 3/15, for a model whose price Kade does not know",
@@ -56,6 +56,7 @@ class Settings(BaseSettings):
     kade_model_deadline_seconds: float = about("How long to wait for the model, up to 600", 60, gt=0, le=600)
     kade_anthropic_version: str | None = about("The anthropic-version header, for an endpoint that needs an older one")
     anthropic_api_key: SecretStr | None = about("A key for Anthropic, or for ANTHROPIC_BASE_URL")
+    anthropic_workspace_id: str | None = about("The workspace, wrkspc_..., for a key that is not scoped to one")
     anthropic_base_url: str | None = about("Another Messages endpoint, such as a local Ollama")
     openrouter_api_key: SecretStr | None = about("A key for OpenRouter")
     log_prompts: bool = about("Record what is sent to the model, your own words included", False)
@@ -124,7 +125,7 @@ class Settings(BaseSettings):
             _check_database_url(text)
         elif info.field_name.endswith("_url") and not _is_web_address(text):
             raise ValueError("not a web address that starts with http:// or https://")
-        elif info.field_name.endswith(("_token", "_key", "_user_id")) and not all("!" <= c <= "~" for c in text):
+        elif info.field_name.endswith(("_token", "_key", "_id")) and not all("!" <= c <= "~" for c in text):
             raise ValueError("it has a space or an unusual character in it, so copy it again")
         return value
 

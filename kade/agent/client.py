@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from datetime import datetime
 
-from kade.agent import endpoint, prices
+from kade.agent import prices
 from kade.agent.endpoint import Endpoint
 from kade.agent.transport import ModelTrouble, Transport
 from kade.agent.wire import Request, Response, Usage
@@ -17,10 +17,9 @@ from kade.models.database import Database
 from kade.models.usage import ModelCall, Purpose
 from kade.settings import Settings
 
-__all__ = ["ModelClient", "ModelTrouble", "Purpose", "Request", "Response", "check"]
+__all__ = ["ModelClient", "ModelTrouble", "Purpose", "Request", "Response"]
 
 logger = logging.getLogger(__name__)
-_CHECK_SECONDS = 30
 
 
 class ModelClient:
@@ -28,7 +27,7 @@ class ModelClient:
         self._settings = settings
         self._database = database
         self._now = now
-        self._transport = Transport(service, settings.kade_anthropic_version)
+        self._transport = Transport(service)
 
     def unavailable(self, scope: Scope) -> str | None:
         return spend.exhausted(scope, self._settings.kade_monthly_budget)
@@ -80,7 +79,7 @@ class ModelClient:
             cache_read_tokens=usage.cache_read_input_tokens or 0,
             output_tokens=usage.output_tokens or 0,
             cost=prices.cost(usage, price),
-            guessed=price is None and usage.cost is None,
+            guessed=price is None and prices.reported(usage) is None,
         )
         scope.add(call)
 
@@ -90,16 +89,3 @@ class ModelClient:
         (log := self._settings.kade_home / "prompts.log").touch(0o600)
         with log.open("a", encoding="utf-8") as file:
             file.write(json.dumps(entry, ensure_ascii=False) + "\n")
-
-
-def check(settings: Settings) -> str | None:
-    """What is wrong with the model settings, or None if a call of a few tokens gets through."""
-    service = endpoint.find(settings)
-    if service is None:
-        return f"there is no key for the model service: {endpoint.NO_KEY}"
-    request = Request(settings.kade_model, "", [{"role": "user", "content": "Say OK."}], max_tokens=16)
-    try:
-        Transport(service, settings.kade_anthropic_version).send(request, time.monotonic() + _CHECK_SECONDS)
-    except ModelTrouble as trouble:
-        return trouble.cause
-    return None

@@ -1,14 +1,15 @@
 """Which service the model calls go to, and with which key."""
 
-import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from kade.agent import model_ids
 from kade.settings import Settings
 
 ANTHROPIC = "https://api.anthropic.com"
 OPENROUTER = "https://openrouter.ai/api"
 NO_KEY = "set ANTHROPIC_API_KEY, or OPENROUTER_API_KEY for OpenRouter"
+_REVIEW_MODEL = "claude-haiku-5-5"
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,16 @@ class Endpoint:
     url: str
     key: str = field(repr=False)
     openrouter: bool = False
+    version: str | None = None
+    workspace: str | None = None
+
+    @property
+    def headers(self) -> dict[str, str]:
+        named = {"anthropic-version": self.version, "anthropic-workspace-id": self.workspace}
+        return {name: value for name, value in named.items() if value}
 
     def model_id(self, model: str) -> str:
-        """OpenRouter calls claude-sonnet-4-6 anthropic/claude-sonnet-4.6."""
-        if self.openrouter and model.startswith("claude-"):
-            return "anthropic/" + re.sub(r"-(\d)-(\d)$", r"-\1.\2", model)
-        return model
+        return model_ids.on_openrouter(model) if self.openrouter else model
 
 
 def _is_at(url: str, domain: str) -> bool:
@@ -37,7 +42,14 @@ def find(settings: Settings) -> Endpoint | None:
     url = (settings.anthropic_base_url or "").rstrip("/").removesuffix("/messages").removesuffix("/v1")
     url = url or (OPENROUTER if routed else ANTHROPIC)
     if routed and not _is_at(url, "anthropic.com"):
-        return Endpoint(url, routed, openrouter=True)
+        return Endpoint(url, routed, openrouter=True, version=settings.kade_anthropic_version)
     if own and not _is_at(url, "openrouter.ai"):
-        return Endpoint(url, own)
+        return Endpoint(url, own, version=settings.kade_anthropic_version, workspace=settings.anthropic_workspace_id)
     return None
+
+
+def review_model(settings: Settings) -> str:
+    """Unless one is named: a cheap Claude where the service has it, else the model for conversation."""
+    service = find(settings)
+    has_claude = model_ids.is_claude(settings.kade_model) or (service is not None and service.openrouter)
+    return settings.kade_review_model or (_REVIEW_MODEL if has_claude else settings.kade_model)

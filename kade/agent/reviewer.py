@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ValidationError
 
-from kade.agent import lines
+from kade.agent import endpoint, lines
 from kade.agent.prompts import Prompts
 from kade.agent.transport import ModelTrouble
 from kade.agent.wire import Json, Request, Response
@@ -26,7 +26,7 @@ _LONGEST_NUDGE = 400
 _SECTION_BYTES = 2_000
 _NOTE_BYTES = 300
 _MAX_CANDIDATES = 10
-_SCHEMA: Json = {
+SCHEMA: Json = {
     "type": "object",
     "properties": {
         "nudge": {"anyOf": [{"type": "string"}, {"type": "null"}], "description": "Null to stay silent"},
@@ -52,7 +52,7 @@ def request(scope: Scope, opening: Opening, hint: str | None, settings: Settings
     }
     content = json.dumps({name: part for name, part in packet.items() if part}, ensure_ascii=False)
     messages = [{"role": "user", "content": content}]
-    return Request(settings.kade_review_model, system, messages, output_schema=_SCHEMA, max_tokens=1024)
+    return Request(endpoint.review_model(settings), system, messages, output_schema=SCHEMA)
 
 
 def _section(rows: Iterable[str]) -> list[str]:
@@ -74,12 +74,18 @@ def _packet(scope: Scope, notes_limit: int) -> Json:
     }
 
 
+def _choice(answer: str) -> Choice:
+    """A model that was only asked for JSON may wrap it in a code fence or a sentence."""
+    try:
+        return Choice.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
+    except ValidationError:
+        mend = "If that keeps happening, name a stronger model in KADE_REVIEW_MODEL."
+        raise ModelTrouble("the model's answer was not in the form asked for", mend=mend) from None
+
+
 def chosen(scope: Scope, opening: Opening, response: Response) -> Candidate | None:
     """The model's words are not used if they repeat a nudge or bring up a med; a candidate's own then serve."""
-    try:
-        choice = Choice.model_validate_json(response.text)
-    except ValidationError:
-        raise ModelTrouble("the model's answer was not in the form asked for") from None
+    choice = _choice(response.text)
     if not (text := describe.shortened(storable(choice.nudge or ""), _LONGEST_NUDGE)):
         return None
     candidate = next((one for one in opening.fresh if one.topic == choice.topic), None)

@@ -1,15 +1,17 @@
 """A request to the Messages API, and its response."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, NonNegativeInt, field_validator
 
+from kade.agent import model_ids
 from kade.agent.endpoint import Endpoint
 
 Json = dict[str, Any]
-_ALWAYS_THINKS = ("sonnet-5", "opus-5")
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,28 @@ class Request:
         body: Json = {"model": endpoint.model_id(self.model), "max_tokens": self.max_tokens}
         if self.tools:
             body["tools"] = [*self.tools]
-        if self.system:
+        if system := self._system():
             # The cached prefix runs tools, system, messages, so this one marker covers the tools too.
-            body["system"] = [{"type": "text", "text": self.system, "cache_control": {"type": "ephemeral"}}]
-        output: Json = {"effort": "low"} if any(family in self.model for family in _ALWAYS_THINKS) else {}
-        if self.output_schema:
+            body["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+        output: Json = {"effort": "low"} if model_ids.thinks_by_default(self.model) else {}
+        if self.output_schema and model_ids.is_claude(self.model):
             output["format"] = {"type": "json_schema", "schema": self.output_schema}
         return {**body, "messages": [*self.messages], **({"output_config": output} if output else {})}
+
+    def _system(self) -> str:
+        """Ollama and its kind drop `output_config.format`, so other models are asked for the form in words."""
+        if self.output_schema is None or model_ids.is_claude(self.model):
+            return self.system
+        form = f"Answer with one JSON object and nothing else. Its schema: {json.dumps(self.output_schema)}"
+        return f"{self.system}\n\n{form}".strip()
+
+
+class CacheWrites(BaseModel):
+    ephemeral_1h_input_tokens: NonNegativeInt = 0
+
+
+class CostDetails(BaseModel):
+    upstream_inference_cost: Dollars | None = None
 
 
 class Usage(BaseModel):
@@ -40,8 +57,11 @@ class Usage(BaseModel):
     output_tokens: NonNegativeInt | None = None
     cache_creation_input_tokens: NonNegativeInt | None = None
     cache_read_input_tokens: NonNegativeInt | None = None
-    cost: float | None = Field(default=None, ge=0, allow_inf_nan=False)
-    """OpenRouter says what it charged."""
+    cache_creation: CacheWrites | None = None
+    # OpenRouter adds these three.
+    cost: Dollars | None = None
+    is_byok: bool | None = None
+    cost_details: CostDetails | None = None
 
 
 class Response(BaseModel):

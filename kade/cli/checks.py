@@ -13,7 +13,7 @@ import httpx
 from sqlmodel import col, select
 
 from kade.admin import backups
-from kade.agent import client, endpoint
+from kade.agent import checkup, prices
 from kade.agent.prompts import Prompts
 from kade.channels import setup
 from kade.cli.failure import explain
@@ -66,7 +66,7 @@ def examine() -> Iterator[Result]:
         yield Result(State.FAILED, "Database", cause, mend)
     yield from _host(settings, host) if host else [_STOPPED]
     yield from _channels(settings)
-    yield _model(settings)
+    yield from _models(settings)
     for problem in Prompts(settings.kade_home).problems():
         yield Result(State.FAILED, "Prompts", problem, "Mend it, or delete it to use Kade's own.")
     yield _whisper(settings)
@@ -187,15 +187,27 @@ def _channels(settings: Settings) -> Iterator[Result]:
         yield Result(State.OFF, "Channels", "None, so nothing reaches your phone.", "`kade setup` adds one.")
 
 
-def _model(settings: Settings) -> Result:
+def _models(settings: Settings) -> list[Result]:
     if not settings.kade_agent_enabled:
-        return Result(State.OFF, "Model", "Switched off by KADE_AGENT_ENABLED.")
-    if not (endpoint.find(settings) or settings.anthropic_api_key or settings.openrouter_api_key):
-        return Result(State.OFF, "Model", "No key, so Kade reads phrases by rule.", "`kade setup model` adds one.")
-    if problem := client.check(settings):
-        mend = "`kade setup model` takes a new key, and KADE_MODEL names the model."
-        return Result(State.FAILED, "Model", f"The test call failed: {problem}.", mend)
-    return Result(State.OK, "Model", f"{settings.kade_model} answers.")
+        return [Result(State.OFF, "Model", "Switched off by KADE_AGENT_ENABLED.")]
+    if not (settings.anthropic_api_key or settings.openrouter_api_key):
+        return [Result(State.OFF, "Model", "No key, so Kade reads phrases by rule.", "`kade setup model` adds one.")]
+    return [_model(settings, trial) for trial in checkup.trials(settings)]
+
+
+def _model(settings: Settings, trial: checkup.Trial) -> Result:
+    name = f"{trial.model} ({trial.setting})"
+    if trial.trouble:
+        mend = trial.trouble.mend or "Try again. `kade setup model` takes a new key."
+        return Result(State.FAILED, "Model", f"The test call to {name} failed: {trial.trouble.cause}.", mend)
+    if trial.deprecated:
+        when = f"on {trial.retires_on}" if trial.retires_on else "soon"
+        mend = f"Name a current model in {trial.setting}, or upgrade Kade and unset it."
+        return Result(State.FAILED, "Model", f"{name} answers, but will be retired {when}.", mend)
+    if prices.price_of(trial.model, settings.kade_model_price) or settings.openrouter_api_key:
+        return Result(State.OK, "Model", f"{name} answers.")
+    mend = "Its price is unknown, so the budget counts it as the dearest. Set KADE_MODEL_PRICE; 0/0 is free."
+    return Result(State.OK, "Model", f"{name} answers.", mend)
 
 
 def _whisper(settings: Settings) -> Result:

@@ -1,18 +1,24 @@
 """The hourly review: at most one nudge, and no change to anything of the user's."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from kade.agent import reviewer
 from kade.agent.client import ModelClient, ModelTrouble, Purpose
 from kade.domain.core import names
 from kade.domain.core.errors import checked
+from kade.domain.outbox import outbox
 from kade.domain.review import coaching
 from kade.domain.review.coaching import Outcome, Verdict
+from kade.models.choices import MessageKind
+from kade.models.messages import Message
+from kade.models.users import OWNER
 from kade.runtime import Runtime
 
 __all__ = ["Outcome", "Verdict", "review"]
 
 MAX_HINT = 1000
+_REPORT_AGAIN = timedelta(days=30)
 
 
 def review(runtime: Runtime, user_id: str, hint: str | None = None) -> Outcome:
@@ -23,7 +29,18 @@ def review(runtime: Runtime, user_id: str, hint: str | None = None) -> Outcome:
     try:
         return _by_model(runtime, runtime.agent.client, user_id, hint)
     except ModelTrouble as trouble:
+        if trouble.mend and user_id == OWNER:
+            _report(runtime, trouble)
         return replace(_by_rules(runtime, user_id, hint), trouble=trouble.cause)
+
+
+def _report(runtime: Runtime, trouble: ModelTrouble) -> None:
+    """Tell the owner of trouble that will last until they mend it, once a month."""
+    text = f"⚠️ My hourly review is going by rules alone, because {trouble.cause}. {trouble.mend}"
+    with runtime.writing(OWNER) as scope:
+        lately = scope.select(Message, Message.kind == MessageKind.DIGEST, Message.at > scope.now - _REPORT_AGAIN)
+        if not scope.first(lately.where(Message.text == text)):
+            outbox.post(scope, MessageKind.DIGEST, text, why="The model could not be used.")
 
 
 def _by_rules(runtime: Runtime, user_id: str, hint: str | None) -> Outcome:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from kade.agent import client, endpoint
+from kade.agent import endpoint
 from kade.models.todos import Todo
 from kade.models.usage import ModelCall
 from kade.settings import checked, data_folder
@@ -19,17 +19,22 @@ USAGE = {
     "cache_read_input_tokens": 10_000,
     "output_tokens": 100,
 }
-ELEVEN_DOLLARS = {"input_tokens": 0, "output_tokens": 733_334}
+ELEVEN_DOLLARS = {"input_tokens": 0, "output_tokens": 1_100_000}
 
 
 @pytest.mark.parametrize(
     ("settings", "usage", "cost"),
     [
-        ({}, USAGE, 0.015),
+        ({}, USAGE, 0.01),
         ({"kade_model": "claude-haiku-4-5-20251001"}, USAGE, 0.005),
-        ({"kade_model": "llama"}, USAGE, 0.02),
+        ({"kade_model": "llama"}, USAGE, 0.05),
         ({"kade_model": "llama", "kade_model_price": "0/0"}, USAGE, 0),
         ({}, {**USAGE, "cost": 0.5}, 0.5),
+        ({}, {**USAGE, "cache_creation": {"ephemeral_1h_input_tokens": 2000}}, 0.013),
+        ({}, {**USAGE, "cost": 0.002, "is_byok": False, "cost_details": {"upstream_inference_cost": 0.002}}, 0.002),
+        ({}, {**USAGE, "cost": 0.001, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.02}}, 0.021),
+        ({}, {**USAGE, "cost": 0.001, "is_byok": True}, 0.011),
+        ({}, {**USAGE, "cost": 0.001}, 0.01),
     ],
 )
 def test_each_call_is_recorded_with_its_tokens_and_cost(server, settings, usage, cost):
@@ -44,7 +49,7 @@ def test_each_call_is_recorded_with_its_tokens_and_cost(server, settings, usage,
 
 def test_what_have_you_cost_me_is_answered_from_the_record_for_free(chat):
     chat.ask(RAMBLE, say("Hm.", usage={"input_tokens": 100_000, "output_tokens": 2000}))
-    assert "$0.33 of your $10 budget, for 1 model call" in chat.tell("what have you cost me?")
+    assert "$0.22 of your $10 budget, for 1 model call" in chat.tell("what have you cost me?")
     assert len(chat.server.requests) == 1
 
 
@@ -106,17 +111,10 @@ def test_openrouter_gets_its_own_key_and_its_own_name_for_the_model(monkeypatch)
         assert "Hi." in chat.ask(RAMBLE, say("Hi."))
     (request,) = server.requests
     assert (request.body["model"], request.headers["anthropic-version"]) == (
-        "anthropic/claude-sonnet-4.6",
+        "anthropic/claude-sonnet-5.6",
         "2023-06-01",
     )
     assert KEY not in str(request.headers) and "left-over" not in str(request.headers)
-
-
-def test_the_check_names_what_is_wrong(server):
-    server.script(say("OK"))
-    assert client.check(checked(data_folder(), server.settings)) is None
-    assert "refused my key" in client.check(checked(data_folder(), {**server.settings, "anthropic_api_key": "wrong"}))
-    assert "ANTHROPIC_API_KEY" in client.check(checked(data_folder(), {}))
 
 
 @pytest.mark.parametrize("wanted", [False, True])

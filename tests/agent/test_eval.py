@@ -97,7 +97,7 @@ def test_eval_prints_pass_rate_latency_and_cost_and_leaves_the_users_data_alone(
 
 
 def test_eval_stops_at_its_budget(server, monkeypatch):
-    server.default = say("Hm?", usage={"input_tokens": 600_000, "output_tokens": 0})
+    server.default = say("Hm?", usage={"input_tokens": 900_000, "output_tokens": 0})
     result = kade_eval(server, monkeypatch)
     assert (result.exit_code, len(server.requests)) == (1, 2)
     assert "$3 is spent" in result.output

@@ -52,7 +52,7 @@ def test_the_model_words_the_nudge_has_no_tools_and_is_on_the_bill(server):
     world.wait(hours=9)
     (request,), (call,) = server.requests, world.rows(ModelCall)
     assert [nudge.text.partition("\n")[0] for nudge in nudges(world)] == ["Rent day! Open the banking app."]
-    assert (request.body["model"], call.purpose) == ("claude-haiku-4-5", Purpose.REVIEW)
+    assert (request.body["model"], call.purpose) == ("claude-haiku-5-5", Purpose.REVIEW)
     assert "tools" not in request.body and call.cost > 0
 
 

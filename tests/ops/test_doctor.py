@@ -58,7 +58,7 @@ def test_each_broken_service_is_named_with_its_remedy_and_no_secret(kade, monkey
         env = model.env | slack.env | discord.env | discord.webhook_env | ntfy.env
         for name, value in env.items():
             monkeypatch.setenv(name, value)
-        model.script(say("OK"))
+        model.default = say("OK")
         well = kade("doctor", status=1).stdout
         assert _parts("FAIL", well) == {"Kade"}
         assert _parts("ok", well) >= {"Slack", "Discord", "Webhook", "Ntfy", "Model"}

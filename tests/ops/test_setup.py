@@ -34,13 +34,13 @@ def monitor():
 
 def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home, managers, monitor, request):
     with (
-        AnthropicServer() as model,
+        AnthropicServer(workspace="wrkspc_home") as model,
         slack_server.SlackServer() as slack,
         discord_server.DiscordServer() as discord,
         ntfy_server.running(auth=True) as ntfy,
         setup(home, managers, env=model.env | slack.env | discord.env) as terminal,
     ):
-        model.script(say("OK"))
+        model.default = say("OK")
         terminal.answer("Your time zone", "Central")
         terminal.answer("Your time zone", " america/chicago ")
 
@@ -49,6 +49,7 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
         terminal.answer("Key", "sk-ant-mistyped")
         terminal.answer("Try again")
         terminal.answer("Key", model.key)
+        terminal.answer("needs a workspace", "wrkspc_home")
 
         terminal.see("workspace's owners")
         terminal.answer("Set up Slack", "y")

@@ -17,7 +17,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
 KEY = "sk-ant-test-key"
-_MINIMUM_CACHED = {"claude-haiku-4-5": 4096, "claude-sonnet-4-6": 2048}
+MODELS = {"claude-sonnet-5-6", "claude-haiku-5-5", "claude-sonnet-4-6", "claude-haiku-4-5", "claude-haiku-4-5-20251001"}
+_MINIMUM_CACHED = {
+    "claude-sonnet-5-6": 512,
+    "claude-haiku-5-5": 512,
+    "claude-haiku-4-5": 4096,
+    "claude-sonnet-4-6": 2048,
+}
 _FIELDS = {"model", "max_tokens", "messages", "system", "tools", "tool_choice", "output_config", "thinking", "metadata"}
 _KEYWORDS = {"type", "description", "enum", "items", "properties", "required", "additionalProperties", "anyOf"}
 _ERROR_TYPES = {
@@ -122,6 +128,8 @@ def _faults(body):
     forced = body.get("tool_choice", {}).get("type") in ("any", "tool")
     if "sonnet-5-6" in body["model"] and (forced or body.get("thinking", {}).get("type") == "disabled"):
         yield "this model takes neither a forced tool choice nor disabled thinking"
+    if "haiku-4-5" in body["model"] and "effort" in body.get("output_config", {}):
+        yield "this model does not support the effort parameter"
     names = [tool["name"] for tool in body.get("tools", [])]
     if len(set(names)) < len(names) or not all(re.fullmatch(r"[\w-]{1,64}", name) for name in names):
         yield "tool names must be unique and plain"
@@ -148,8 +156,12 @@ def _faults(body):
 
 
 class AnthropicServer:
-    def __init__(self, key=KEY):
-        self.key = key
+    """With `models`, it knows only those. With `workspace`, its key is of the kind that must name one."""
+
+    def __init__(self, key=KEY, models=None, workspace=None):
+        self.key, self.models, self.workspace = key, models, workspace
+        self.expired = False
+        self.retiring = {}
         self.requests = []
         self.violations = []
         self.default = Error(400, message="The script has run out")
@@ -187,12 +199,21 @@ class AnthropicServer:
     def script(self, *steps):
         self._steps.extend(steps)
 
+    def _refusal(self, headers, model):
+        if headers.get("authorization") != f"Bearer {self.key}":
+            return Error(401)
+        if self.expired:
+            return Error(401, message="API key has expired.")
+        if headers.get("anthropic-workspace-id") != self.workspace:
+            return Error(400, message="anthropic-workspace-id is required, and must be a valid workspace ID")
+        return Error(404, message=f"model: {model}") if self.models and model not in self.models else None
+
     def _step_for(self, path, received):
         self.requests.append(received)
         if path != "/v1/messages":
             return Error(404)
-        if received.headers.get("authorization") != f"Bearer {self.key}":
-            return Error(401)
+        if refusal := self._refusal(received.headers, received.body["model"]):
+            return refusal
         fault = next(_faults(received.body), None) if "anthropic-version" in received.headers else "no version"
         if fault:
             self.violations.append(fault)
@@ -234,6 +255,14 @@ class AnthropicServer:
 class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def do_GET(self):
+        owner, model = self.server.owner, self.path.removeprefix("/v1/models/")
+        if refusal := owner._refusal(self.headers, model):
+            self._play(refusal, None)
+            return
+        retires_at = owner.retiring.get(model)
+        self._send(200, {"id": model, "lifecycle": "deprecated" if retires_at else "active", "retires_at": retires_at})
 
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["content-length"]))

@@ -4,7 +4,7 @@ import httpx
 import typer
 
 from kade.admin import household
-from kade.agent import client
+from kade.agent import checkup
 from kade.cli import service
 from kade.cli.failure import Failure
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, say
@@ -27,11 +27,17 @@ def model(wizard: Wizard) -> None:
     def question() -> Changes:
         key = ask_secret("Key")
         routed = key.startswith("sk-or-")
-        return {"anthropic_api_key": None if routed else key, "openrouter_api_key": key if routed else None}
+        changes = {"anthropic_api_key": None if routed else key, "openrouter_api_key": key if routed else None}
+        changes["anthropic_workspace_id"] = None
+        if checkup.needs_workspace(wizard.would_be(changes)):
+            changes["anthropic_workspace_id"] = ask("This key needs a workspace. Its id, under Settings, Workspaces")
+        return changes
 
     def test(settings: Settings) -> str | None:
-        problem = client.check(settings)
-        return problem and f"The test call failed: {problem}."
+        for trial in checkup.trials(settings):
+            if trial.trouble:
+                return f"The test call to {trial.model} failed: {trial.trouble.cause}."
+        return None
 
     say(
         "Without a model, Kade reads everyday phrases by rule. With one it understands the rest, and coaches you, for "
@@ -39,8 +45,9 @@ def model(wizard: Wizard) -> None:
         "Who sees what: the model's provider gets the messages that rules cannot read, with your recent conversation "
         "and some of your todos, meds, habits and notes."
     )
-    if wizard.wants("a model", ["anthropic_api_key", "openrouter_api_key"]):
+    if wizard.wants("a model", ["anthropic_api_key", "openrouter_api_key", "anthropic_workspace_id"]):
         typer.echo("Get a key at https://platform.claude.com/settings/keys or https://openrouter.ai/keys")
+        say("Choose no expiry date: when a key expires, Kade is left with its rules until you give it another.")
         if wizard.settle(question, test) and not wizard.settings.kade_agent_enabled:
             wizard.save({"kade_agent_enabled": None})
 

@@ -70,8 +70,8 @@ class Wizard:
     def settle(self, question: Callable[[], Changes], test: Test) -> bool:
         """Ask until the answers pass. False if the user gives up, and then what they had before stays."""
         while True:
-            changes = question()
             try:
+                changes = question()
                 problem = test(self.would_be(changes))
             except SettingsError as error:
                 problem = str(error)
