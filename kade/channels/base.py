@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from threading import Event
 from typing import BinaryIO, ClassVar, Self
 
@@ -52,6 +52,24 @@ class Incoming:
     kind: InboundKind = InboundKind.TEXT
     audio: str | None = None
     in_reply_to: str | None = None
+
+
+@dataclass(frozen=True)
+class Silence:
+    """When a channel accepts a message without the phone making a sound."""
+
+    hours: tuple[datetime, datetime] | None = None
+    """The present or next stretch of the hours that come round each day."""
+    paused_until: datetime | None = None
+
+    def in_daily_hours(self, moment: datetime) -> bool:
+        if self.hours is None:
+            return False
+        start, end = self.hours
+        return (moment - start) % timedelta(days=1) < end - start
+
+    def covers(self, moment: datetime) -> bool:
+        return self.in_daily_hours(moment) or (self.paused_until is not None and moment < self.paused_until)
 
 
 @dataclass(frozen=True)
@@ -105,6 +123,10 @@ class Channel(ABC):
     def find(self, address: str, key: str, since: datetime) -> str | None:
         """The id of a part that may have been sent. A channel that cannot tell says None, and it is sent again."""
         return None
+
+    def silence(self, address: str, now: datetime) -> Silence:
+        """Never raises. A channel that cannot tell has none."""
+        return Silence()
 
     @abstractmethod
     def check(self) -> list[Finding]:

@@ -79,10 +79,18 @@ class Courier:
                 new_ids += filter(None, [channel.find(load.address, part.key, load.queued_at)])
             elif not load.pointless and self._time_is_left():
                 new_ids.append(channel.send(load.address, part))
+        unheard = bool(new_ids) and self._is_unheard(channel, load)
         with self._settling() as (scope, held):
-            return held is not None and self._record(scope, held, load, new_ids)
+            return held is not None and self._record(scope, held, load, new_ids, unheard=unheard)
 
-    def _record(self, scope: Scope, held: Held, load: _Load, new_ids: list[str]) -> bool:
+    def _is_unheard(self, channel: Channel, load: _Load) -> bool:
+        """Whether it should have rung, and did not. This is asked after sending, so it delays nothing."""
+        if load.parts[0].kind in send_results.CAN_WAIT:
+            return False
+        now = self.now()
+        return channel.silence(load.address, now).covers(now)
+
+    def _record(self, scope: Scope, held: Held, load: _Load, new_ids: list[str], *, unheard: bool) -> bool:
         copy, claimed = held.copy, self.claimed
         copy.maybe_sent, copy.late, copy.parts = False, load.late, (*copy.parts, *new_ids)
         if new_ids and held.address:
@@ -93,7 +101,7 @@ class Courier:
         if len(copy.parts) < len(load.parts):
             return False
         copy.external_id = copy.parts[next((index for index, part in enumerate(load.parts) if part.items), -1)]
-        send_results.sent(scope, held)
+        send_results.sent(scope, held, unheard=unheard)
         drawn_earlier = claimed.maybe_sent or len(copy.parts) > 1
         if copy.revision != (0 if drawn_earlier else claimed.revision):
             copy.next_at = scope.now

@@ -16,7 +16,7 @@ from kade.channels.slack.manifest import app_link as slack_app_link
 from kade.models.choices import ChannelName, InboundKind
 from kade.settings import Settings
 
-__all__ = ["check", "discord_invite_link", "new_code", "new_topic", "pair", "slack_app_link", "subscribe_url"]
+__all__ = ["check", "discord_invite_link", "new_code", "new_topic", "ntfy_app_link", "pair", "slack_app_link"]
 _GUESSES = 5
 
 
@@ -63,5 +63,7 @@ def pair(
     return paired[0] if paired else None
 
 
-def subscribe_url(settings: Settings, topic: str) -> str:
-    return f"{base_url(settings)}/{topic}"
+def ntfy_app_link(settings: Settings, topic: str) -> str:
+    """Subscribes in the Android app. An https link would open the web page instead."""
+    scheme, _, server = base_url(settings).partition("://")
+    return f"ntfy://{server}/{topic}{'?secure=false' if scheme == 'http' else ''}"

@@ -16,6 +16,8 @@ from kade.admin import backups
 from kade.agent import checkup, prices
 from kade.agent.prompts import Prompts
 from kade.channels import setup
+from kade.channels.base import Finding
+from kade.cli import silent_doses
 from kade.cli.failure import explain
 from kade.deployments import environment
 from kade.deployments.catalogue import DEPLOYMENT, jobs
@@ -109,6 +111,8 @@ def _database(settings: Settings, *, running: bool) -> Iterator[Result]:
             yield Result(State.OK, "Database", "It is in an older format. The next start backs it up and converts it.")
         else:
             yield Result(State.OK, "Database", f"{file} is sound." if file else "PostgreSQL answers.")
+            if silence := silent_doses.finding(Runtime(settings, database)):
+                yield _of_channel(silence)
             if running:
                 yield from keeping_up(Runtime(settings, database))
 
@@ -177,12 +181,13 @@ def _schedules(settings: Settings, host: instance.Presence) -> Result:
     return Result(State.OK, "Schedules", f"All {len(jobs(settings))} deployments are registered and active.")
 
 
+def _of_channel(finding: Finding) -> Result:
+    return Result(State.OK if finding.ok else State.FAILED, finding.channel.title(), finding.text, finding.mend)
+
+
 def _channels(settings: Settings) -> Iterator[Result]:
     findings = setup.check(settings)
-    for finding in findings:
-        yield Result(
-            State.OK if finding.ok else State.FAILED, finding.channel.title(), finding.text, finding.mend or ""
-        )
+    yield from map(_of_channel, findings)
     if not findings:
         yield Result(State.OFF, "Channels", "None, so nothing reaches your phone.", "`kade setup` adds one.")
 

@@ -155,7 +155,7 @@ def _sign_in_link(runtime: "Runtime", user_id: str) -> str:
 def _set_channels(
     runtime: "Runtime", user_id: str, slack: str | None, discord: str | None, ntfy: bool, first: Channel | None
 ) -> None:
-    from kade.channels.setup import subscribe_url
+    from kade.channels.ntfy import base_url
     from kade.domain.outbox import routing
     from kade.models.choices import ChannelName
 
@@ -164,7 +164,7 @@ def _set_channels(
             runtime.channels.set_address(user_id, channel, address)
     if ntfy:
         topic = runtime.channels.set_address(user_id, ChannelName.NTFY)
-        typer.echo(f"In the ntfy app, they subscribe to {subscribe_url(runtime.settings, topic)}", err=True)
+        typer.echo(f"In the ntfy app, they subscribe to {topic} on {base_url(runtime.settings)}", err=True)
     if first:
         with runtime.reading(user_id) as scope:
             known = {address.channel.value: address for address in routing.addresses(scope)}

@@ -20,7 +20,7 @@ _POSITIONS = {"1st": 0, "former": 0, "second": 1, "2nd": 1, "3rd": 2, "last": -1
 _POSITIONS |= {f"{n}th": n - 1 for n in range(4, 21)} | {str(n): n - 1 for n in range(1, 21)}
 _ALIKE = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "pm", "tonight": "pm"}
 _ALIKE |= dict.fromkeys(("extra", "additional", "different"), "another")
-_EMOJI = {"👍": "yes", "✅": "yes", "👌": "yes", ":+1:": "yes"}
+_EMOJI = {"👍": "yes", "✅": "yes", "👌": "yes"}
 
 
 def read_answer(text: str, options: Sequence[Sequence[str]]) -> int | None:

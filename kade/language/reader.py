@@ -10,6 +10,7 @@ from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.rules import chat, doses, items, meds, memory, preferences, quiet, reminders, supply, todos, views
+from kade.language.spellings import DOUBTING_EMOJI
 from kade.language.when import when_of
 from kade.language.words import Word, Words, is_set_off, split, vocabulary
 
@@ -32,14 +33,14 @@ _CLOSERS = vocabulary("please thanks kade lol ok haha")
 _TAGS = "thanks ((very | so) much | a lot)"
 _SAYING = vocabulary("say tell text send give write email")
 _COMPLETE = vocabulary("it them done taken skip meds list me that undo yet")
-_QUESTION_MARKS = re.compile("[?？¿❓❔🤔🤷]|:(thinking_face|question|shrug):")
-_CROSSED_OUT = re.compile(r"~\w[^~]*~|:x:")
-_TICKED = re.compile(r"\s*(?:[✅✔☑✓]\ufe0f?|:white_check_mark:|:heavy_check_mark:)\s*")
+_QUESTION_MARKS = re.compile(f"[?？¿{DOUBTING_EMOJI}]")
+_CROSSED_OUT = re.compile(r"~\w[^~]*~")
+_TICKED = re.compile(r"\s*[✅✔☑✓]\ufe0f?\s*")
 _EMOJI: dict[str, Intent] = {
-    **dict.fromkeys(("✅", "✔", "☑", "✓", ":white_check_mark:", ":heavy_check_mark:"), Done()),
-    **dict.fromkeys(("👍", "👌", ":+1:", ":thumbsup:", ":ok_hand:"), SmallTalk(remark=Remark.OK)),
-    **dict.fromkeys(("🙏", "❤", ":pray:", ":heart:"), SmallTalk(remark=Remark.THANKS)),
-    **dict.fromkeys(("👋", ":wave:"), SmallTalk(remark=Remark.HELLO)),
+    **dict.fromkeys(("✅", "✔", "☑", "✓"), Done()),
+    **dict.fromkeys(("👍", "👌"), SmallTalk(remark=Remark.OK)),
+    **dict.fromkeys(("🙏", "❤"), SmallTalk(remark=Remark.THANKS)),
+    **dict.fromkeys(("👋",), SmallTalk(remark=Remark.HELLO)),
 }
 
 

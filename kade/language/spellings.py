@@ -1,5 +1,9 @@
 """The many ways to type a word, each mapped to the one that the grammar and the rules use."""
 
+NEGATING_EMOJI = (*"❌🚫👎⛔🛑🙅✖❎✗✘🤥", "🙂\u200d↔")
+"""Each is read as the word "no"."""
+DOUBTING_EMOJI = "❓❔⁉🤔🤷🤨🧐🫤😕"
+"""Each is read as a question mark."""
 _VARIANTS = {
     "tomorrow": "2morrow 2moro tmrw tmr tmw tmrow tmoro tomoz tommorow tomoro tomrw tmro tmmrw tomm",
     "today's": "todays",
@@ -52,7 +56,7 @@ _VARIANTS = {
     "ok": "okay okie okey kk alright",
     "you": "u",
     "your": "ur",
-    "no": "❌ 🚫 👎",
+    "no": " ".join(NEGATING_EMOJI),
     "nevermind": "nvm nm",
     "remind": "remid remnd reming remine remimd remindd rmind reminde remmind",
     "reminder": "remider remindr",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from kade.language.spellings import AFTER_DIGITS, LONG_WORDS, NUMBERS, ORDINALS, PAIRS, SPELLINGS
+from kade.language.spellings import AFTER_DIGITS, LONG_WORDS, NEGATING_EMOJI, NUMBERS, ORDINALS, PAIRS, SPELLINGS
 
 _WORD = re.compile(
     r"""
@@ -20,12 +20,12 @@ _WORD = re.compile(
     | [ap]\ ?\.\ ?m\b\.?
     | (?<=\d)h(?=\d) | (?<=\d)(?:[ap]m|oclock)(?=ish\b)
     | [^\W\d_]+(?:(?<![tT])\d+)?(?:['’‘`´][^\W\d_]+)*
-    | (?<![a-z])@(?![a-z]) | (?<!\w)&(?!\w) | [❌🚫👎]
-    """,
+    | (?<![a-z])@(?![a-z]) | (?<!\w)&(?!\w)
+    """
+    + "".join(f"| {emoji}" for emoji in NEGATING_EMOJI),
     re.IGNORECASE | re.VERBOSE,
 )
-_SLACK_EMOJI = re.compile(r"(?<!\w):[a-z_+][a-z0-9_+-]{1,40}:(?!\w)")
-_NOT_WORDS = re.compile(rf"{_SLACK_EMOJI.pattern}|(?<=\d\d-\d\d)T(?=\d\d:)|(?<!\S)[:;]-?[DP](?!\w)|(?<!\S)<3(?!\S)")
+_NOT_WORDS = re.compile(r"(?<=\d\d-\d\d)T(?=\d\d:)|(?<!\S)[:;]-?[DP](?!\w)|(?<!\S)<3(?!\S)")
 _EDGES = " \t\r\n,.;:!?…-–—"
 _QUOTES = ('""', "“”", "''", "‘’", "**", "``")
 _TITLES = frozenset({"dr", "mr", "mrs", "ms", "st", "jr", "sr", "prof", "vs", "appt", "apt", "vit", "ave", "dept"})
@@ -126,8 +126,6 @@ def spelled(words: Words) -> str:
         return ""
     opening = re.split(r"[\s,:;]", words[0].before)[-1].lstrip(_EDGES)
     closing = words[-1].after.rstrip("([$#“" + _EDGES)
-    if shortcodes := _SLACK_EMOJI.findall(words[-1].after):
-        closing = " " + " ".join(shortcodes)
     text = opening + bare(words) + closing
     quoted = text[0] + text[-1] in _QUOTES and text[-1] not in text[1:-1]
     return text[1:-1].strip(_EDGES) if quoted else text

@@ -67,9 +67,12 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
             terminal.answer("Access token", token)
             if not token:
                 terminal.answer("Try again")
-        topic = terminal.see(r"█[\s\S]+subscribe in the app to \S+/(kade-[0-9a-f]{32})")[1]
+        topic = terminal.see(r"█[\s\S]+subscribe: ntfy://127\S+/(kade-[0-9a-f]{32})\?secure=false")[1]
+        for seen in "ny":
+            terminal.answer("Send a test push")
+            terminal.answer("Did it show", seen)
         terminal.answer("Set up buttons", "n")
-        assert len(ntfy.pushes(topic)) == 1
+        assert len(ntfy.pushes(topic)) == 2
 
         terminal.answer("Set up Discord", "y")
         terminal.answer("Reset Token", discord.token)

@@ -67,6 +67,12 @@ class DiscordServer(Loopback):
             fields |= {"type": 19, "message_reference": {"message_id": reply_to["id"], "channel_id": user}}
         return self.on_loop(self._add, user, user, {"content": text, **fields})
 
+    def forward(self, text):
+        original = {"type": 0, "content": text, "embeds": [], "attachments": [], "edited_timestamp": None}
+        original["timestamp"] = datetime.fromtimestamp(self.clock(), UTC).isoformat()
+        source = {"type": 1, "message_id": "1", "channel_id": "2"}
+        return self.say("", message_reference=source, message_snapshots=[{"message": original}])
+
     def say_audio(self, content):
         self.files[name := uuid4().hex] = content
         url = f"{self.url}/attachments/{name}?ex=signed"

@@ -40,6 +40,9 @@ def free_port():
 class Loopback:
     """Subclasses give `routes()` and `rate_limited()`. `clock` returns seconds since the epoch."""
 
+    tls = None
+    """An SSLContext, to serve HTTPS."""
+
     def __init__(self, clock=time.time):
         self.clock = clock
         self.retry_after = 1
@@ -73,8 +76,8 @@ class Loopback:
         app.add_routes(self.routes())
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01, handler_cancellation=True)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=512).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=512, ssl_context=self.tls).start()
+        self.url = f"http{'s' if self.tls else ''}://127.0.0.1:{self._runner.addresses[0][1]}"
 
     async def _stop(self):
         await self._runner.cleanup()

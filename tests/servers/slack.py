@@ -24,6 +24,7 @@ class SlackServer(Methods, Loopback):
         self.bot_token, self.app_token = "xoxb-local-secret", "xapp-local-secret"
         self.scopes = {*filter(None, SCOPES.values()), "files:read", "reactions:read"}
         self.unknown = set()
+        self.do_not_disturb = {}
         self.page_size = 999
         self.dms = defaultdict(list)
         self.posts = []
@@ -49,6 +50,11 @@ class SlackServer(Methods, Loopback):
         clip = {"id": name, "name": "clip.m4a", "subtype": "slack_audio", "mimetype": "audio/mp4", "filetype": "m4a"}
         clip["url_private_download"] = f"{self.url}/files/{name}"
         return self.say(text, user=user, subtype="file_share", files=[clip | fields])
+
+    def forward(self, text, caption=""):
+        return self.say(
+            caption, attachments=[{"is_share": True, "author_name": "Sam", "text": html.escape(text, False)}]
+        )
 
     def edit(self, message, text):
         self.on_loop(self._change, message, {"text": text})

@@ -11,6 +11,7 @@ SCOPES = {
     "conversations.history": "im:history",
     "conversations.open": "im:write",
     "conversations.replies": "im:history",
+    "dnd.info": "dnd:read",
     "reactions.add": "reactions:write",
     "users.info": "users:read",
 }
@@ -89,6 +90,13 @@ class Methods:
         need(arguments["user"].startswith("U") and arguments["user"] not in self.unknown, "user_not_found")
         user = arguments["user"]
         return {"user": {"id": user, "name": user.lower(), "is_bot": user == BOT_USER, "tz": "America/Chicago"}}
+
+    def dnd_info(self, arguments):
+        """With no hours set, Slack gives 1 for both times."""
+        start, end = self.do_not_disturb.get(arguments["user"], (1, 1))
+        while 1 < end <= self.clock():
+            start, end = start + 86400, end + 86400
+        return {"dnd_enabled": start > 1, "next_dnd_start_ts": start, "next_dnd_end_ts": end}
 
     def conversations_open(self, arguments):
         return {"channel": {"id": self._dm(arguments["users"])}}

@@ -6,6 +6,7 @@ from datetime import datetime
 import discord
 
 from kade.channels.base import Incoming, Part
+from kade.channels.quoting import with_forwarded
 from kade.domain.core.describe import shortened
 from kade.models.choices import InboundKind, Verb
 
@@ -17,15 +18,14 @@ _LONGEST_LABEL = 76
 def in_message(message: discord.Message) -> Iterator[Incoming]:
     if message.author.bot or message.guild or message.type not in _FROM_A_PERSON:
         return
-    user, at, text = str(message.author.id), message.created_at, message.content
+    user, at = str(message.author.id), message.created_at
+    text = with_forwarded(message.content, [forwarded.content for forwarded in message.message_snapshots])
     parent = str(message.reference.message_id) if message.reference else None
     recordings = [file.url for file in message.attachments if (file.content_type or "").startswith("audio/")]
     for index, url in enumerate(recordings):
         yield Incoming(user, f"{message.id} {index}", at, "" if index else text, InboundKind.VOICE, url, parent)
     if not recordings:
-        shared = [f"{file.filename} {message.jump_url}" for file in message.attachments]
-        shared += [forwarded.content for forwarded in message.message_snapshots]
-        kept = "\n".join(f"Shared: {line}" for line in shared)
+        kept = "\n".join(f"Shared: {file.filename} {message.jump_url}" for file in message.attachments)
         yield Incoming(user, str(message.id), at, text or kept, in_reply_to=parent)
 
 

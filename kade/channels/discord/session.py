@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import aiohttp
 import discord
+import httpx
 import yarl
 from discord.gateway import DiscordWebSocket
 
@@ -64,6 +65,8 @@ class Session:
 
     async def log_in(self) -> discord.Client:
         client = discord.Client(
+            # httpx's context has certifi's roots. With python.org's macOS build, aiohttp's own has none.
+            connector=aiohttp.TCPConnector(limit=0, ssl=httpx.create_ssl_context()),
             intents=discord.Intents(dm_messages=True, dm_reactions=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,

@@ -7,8 +7,8 @@ from typing import Any, BinaryIO
 import httpx
 
 from kade.channels import http
-from kade.channels.base import ChannelError, Chat, Ears, Finding, Incoming, Part
-from kade.channels.slack import checks, events, markup, socket
+from kade.channels.base import ChannelError, Chat, Ears, Finding, Incoming, Part, Silence
+from kade.channels.slack import checks, dnd, events, markup, socket
 from kade.channels.slack.api import Api, SlackError
 from kade.models.choices import ChannelName
 from kade.models.users import Address
@@ -31,6 +31,7 @@ class Slack(Chat):
         self._token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else ""
         self._api = Api(self._token, settings.slack_api_url)
         self._dms: dict[str, str] = {}
+        self._do_not_disturb = dnd.Watch(self._api)
 
     def size(self, text: str) -> int:
         return len(markup.escape(text).encode())
@@ -67,6 +68,9 @@ class Slack(Chat):
             if page and events.instant(page[-1]["ts"]) < since - _CLOCK_ERROR:
                 break
         return None
+
+    def silence(self, address: str, now: datetime) -> Silence:
+        return self._do_not_disturb.silence(address, now)
 
     def listen(self, ears: Ears) -> None:
         if self._settings.slack_app_token is None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from kade.channels.base import ChannelError, Finding
 from kade.channels.slack.api import Api, header
-from kade.channels.slack.manifest import SCOPES
+from kade.channels.slack.manifest import FILE, OPTIONAL_SCOPES, SCOPES
 from kade.models.choices import ChannelName
 from kade.settings import Settings
 
@@ -22,11 +22,18 @@ def run(api: Api, settings: Settings) -> list[Finding]:
     if not identity.get("bot_id"):
         return [_finding(False, "SLACK_BOT_TOKEN is not a bot's token.", _BOT_TOKEN)]
     findings = [_finding(True, f"The bot token works, in {identity.get('team')}.")]
-    granted = header(identity, "x-oauth-scopes")
-    if granted is not None and (missing := SCOPES - set(granted.replace(" ", "").split(","))):
-        mend = "Add them as Bot Token Scopes under OAuth & Permissions, then reinstall the app."
-        findings.append(_finding(False, f"The app lacks these scopes: {', '.join(sorted(missing))}.", mend))
-    return [*findings, _socket(api, settings), _owner(api, settings)]
+    return [*findings, *_scopes(header(identity, "x-oauth-scopes")), _socket(api, settings), _owner(api, settings)]
+
+
+def _scopes(granted: str | None) -> list[Finding]:
+    missing = SCOPES - set(granted.replace(" ", "").split(",")) if granted is not None else frozenset()
+    mend = f"At https://api.slack.com/apps, replace its App Manifest with {FILE}, then reinstall it under Install App."
+    if missing - OPTIONAL_SCOPES:
+        return [_finding(False, f"The app lacks these scopes: {', '.join(sorted(missing))}.", mend)]
+    if missing:
+        text = "The app is from an earlier manifest. It works, but has no Home tab and cannot see Do Not Disturb hours."
+        return [_finding(True, text, mend)]
+    return []
 
 
 def _socket(api: Api, settings: Settings) -> Finding:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from kade.channels.base import Incoming
+from kade.channels.quoting import with_forwarded
 from kade.channels.slack.markup import plain
 from kade.models.choices import InboundKind
 
@@ -14,7 +15,7 @@ _FROM_A_PERSON = (None, "file_share", "thread_broadcast", "me_message")
 _AUDIO_TYPES = ("m4a", "mp4", "webm", "ogg", "opus", "mp3", "wav", "flac")
 
 
-def instant(ts: str) -> datetime:
+def instant(ts: str | int) -> datetime:
     return datetime.fromtimestamp(float(ts), UTC)
 
 
@@ -33,17 +34,24 @@ def in_envelope(payload: Json) -> Iterator[Incoming]:
 def in_message(message: Json) -> Iterator[Incoming]:
     if message.get("bot_id") or message.get("subtype") not in _FROM_A_PERSON or "user" not in message:
         return
-    user, ts, text, files = message["user"], message["ts"], plain(message.get("text", "")), message.get("files", [])
+    user, ts, text, files = message["user"], message["ts"], _words(message), message.get("files", [])
     parent = message.get("thread_ts") if message.get("thread_ts") != ts else None
     recordings = [file["url_private_download"] for file in files if _is_audio(file)]
     for index, url in enumerate(recordings):
         yield Incoming(user, f"{ts} {index}", instant(ts), "" if index else text, InboundKind.VOICE, url, parent)
     if not recordings:
-        # A photo or a forwarded message with no words is still something the user wanted kept.
-        shared = [f"{file.get('name', 'A file')} {file.get('permalink', '')}" for file in files]
-        shared += [plain(one.get("text", "")) for one in message.get("attachments", [])]
-        kept = "\n".join(f"Shared: {line}" for line in shared)
+        # A photo with no words is still something the user wanted kept.
+        kept = "\n".join(f"Shared: {file.get('name', 'A file')} {file.get('permalink', '')}" for file in files)
         yield Incoming(user, ts, instant(ts), text or kept, in_reply_to=parent)
+
+
+def _words(message: Json) -> str:
+    """A forwarded message is an attachment. So is the preview of a link, which is left out."""
+    own = plain(message.get("text", ""))
+    shared = [
+        one for one in message.get("attachments", []) if one.get("is_share") or one.get("is_msg_unfurl") or not own
+    ]
+    return with_forwarded(own, [plain(one.get("text") or one.get("fallback", "")) for one in shared])
 
 
 def check_marks_on(message: Json, not_before: datetime) -> Iterator[Incoming]:

@@ -4,8 +4,11 @@ import json
 from importlib.resources import files
 from urllib.parse import quote
 
-MANIFEST = json.loads(files(__package__).joinpath("manifest.json").read_text(encoding="utf-8"))
+FILE = files(__package__).joinpath("manifest.json")
+MANIFEST = json.loads(FILE.read_text(encoding="utf-8"))
 SCOPES = frozenset(MANIFEST["oauth_config"]["scopes"]["bot"])
+OPTIONAL_SCOPES = frozenset({"dnd:read"})
+"""An app without these was made from an earlier manifest, which had no Home tab either."""
 
 
 def app_link() -> str:

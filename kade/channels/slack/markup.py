@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from kade.channels.base import Part
+from kade.channels.slack import emoji
 from kade.domain.outbox.cards import Item
 from kade.models.choices import Verb
 
@@ -17,7 +18,8 @@ def escape(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """What the user typed, before Slack turned it into links and entities."""
+    """What the user typed, before Slack turned it into links, entities and emoji names."""
+    text = emoji.restore(text)
     return _BRACKETED.sub(_as_typed, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 

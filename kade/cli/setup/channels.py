@@ -9,6 +9,8 @@ from qrcode import QRCode
 
 from kade.channels import addresses, setup, wiring
 from kade.channels.base import ChannelError, Part
+from kade.channels.ntfy import base_url
+from kade.cli import silent_doses
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, choose, say
 from kade.domain.outbox import routing
 from kade.host import instance
@@ -38,6 +40,17 @@ def slack(wizard: Wizard) -> None:
         wizard.settle(question, partial(_problems, ChannelName.SLACK))
     if wizard.settings.slack_bot_token:
         _pair(wizard, ChannelName.SLACK)
+        _slack_advice(wizard)
+
+
+def _slack_advice(wizard: Wizard) -> None:
+    """What works less well than it could: an app from an earlier manifest, or hours in which Slack is silent."""
+    advice = [found for found in setup.check(wizard.settings, ChannelName.SLACK) if found.ok and found.mend]
+    with wizard.runtime() as runtime:
+        advice += filter(None, [silent_doses.finding(runtime)])
+    for found in advice:
+        say(found.text)
+        typer.echo(found.mend)
 
 
 def ntfy(wizard: Wizard) -> None:
@@ -56,13 +69,21 @@ def ntfy(wizard: Wizard) -> None:
     if wizard.wants("ntfy", ["ntfy_base_url", "ntfy_topic_template", "ntfy_auth_token"]):
         wizard.settle(question, partial(_problems, ChannelName.NTFY))
     if topic := addresses.templated_topic(wizard.settings, OWNER):
-        link = setup.subscribe_url(wizard.settings, topic)
-        code = QRCode(border=2)
-        code.add_data(link)
-        code.print_ascii(invert=True)
-        typer.echo(f"Scan this, or subscribe in the app to {link}")
-        _push(wizard, topic)
+        _subscribe(wizard, topic)
         _buttons(wizard)
+
+
+def _subscribe(wizard: Wizard, topic: str) -> None:
+    code = QRCode(border=2)
+    code.add_data(link := setup.ntfy_app_link(wizard.settings, topic))
+    code.print_ascii(invert=True)
+    typer.echo(f"Install the ntfy app. On Android, scan this to subscribe: {link}")
+    typer.echo(f"On an iPhone, tap + in the app. The topic is {topic} and the server {base_url(wizard.settings)}")
+    while typer.confirm("Subscribed? Send a test push?", default=True) and _push(wizard, topic):
+        if typer.confirm("Did it show in the app?", default=True):
+            return
+        say("Then this phone is not subscribed. A page in the browser is not enough: the topic must be in the app.")
+    say("No push has been seen on your phone yet. `kade setup ntfy` tries again.")
 
 
 def _topic(wizard: Wizard) -> str:
@@ -72,14 +93,14 @@ def _topic(wizard: Wizard) -> str:
     return known.address if known and known.active else setup.new_topic()
 
 
-def _push(wizard: Wizard, topic: str) -> None:
-    """The server keeps it for a phone that subscribes later."""
+def _push(wizard: Wizard, topic: str) -> bool:
     try:
         with closing(wiring.build(wizard.settings, ChannelName.NTFY)) as channel:
             channel.send(topic, Part(token_hex(12), MessageKind.REMINDER, "Pushes from Kade reach this phone."))
-        say("A test push is waiting there.")
     except ChannelError as error:
         say(f"The test push did not work. {error.cause}")
+        return False
+    return True
 
 
 def _buttons(wizard: Wizard) -> None:

@@ -37,15 +37,24 @@ def route(scope: Scope, message: Message, origin: ChannelName | None) -> bool:
     return bool(chosen)
 
 
+def in_sound_hands(scope: Scope, message: Message) -> bool:
+    """Whether a channel that is not failing has a copy still to send."""
+    sound = {address.channel for address in addresses(scope) if address.error is None}
+    return any(
+        copy.status is DeliveryStatus.PENDING and not copy.mirror and copy.error is None and copy.channel in sound
+        for copy in copies(scope, message.id)
+    )
+
+
 def fail_over(scope: Scope, message: Message) -> bool:
     """Bring in the next channel, unless a sound one has the message in hand. False if no channel is left to try."""
+    if in_sound_hands(scope, message):
+        return True
     direct = _direct(addresses(scope))
     tried = {copy.channel: copy for copy in copies(scope, message.id) if not copy.mirror}
     in_hand = [
         address for address in direct if (copy := tried.get(address.channel)) and copy.status is DeliveryStatus.PENDING
     ]
-    if any(address.error is None and tried[address.channel].error is None for address in in_hand):
-        return True
     untried = [address for address in direct if address.channel not in tried and address.channel != ChannelName.WEBHOOK]
     for address in _as_far_as_one_that_works(untried):
         _queue(scope, message, address, mirror=False)

@@ -20,6 +20,10 @@ _SHORT_WAIT = timedelta(seconds=3)
 """A rate limit this brief is sat out rather than troubling a second channel."""
 _UPDATE_TRIES = 30
 _STOPPED_WORKING = "A channel stopped working."
+_WAS_SILENT = "A dose went out in Do Not Disturb hours."
+_WARN_AGAIN = timedelta(days=30)
+CAN_WAIT = {MessageKind.REPLY, MessageKind.MISSED, MessageKind.REVIEW, MessageKind.REFILL, MessageKind.DIGEST}
+"""The user set no time for these, so it does not matter if the phone stays silent."""
 
 
 def is_pointless(scope: Scope, copy: Delivery, message: Message, card: Card) -> bool:
@@ -46,13 +50,31 @@ def finish(copy: Delivery, status: DeliveryStatus) -> None:
     copy.status, copy.next_at = status, None
 
 
-def sent(scope: Scope, held: Held) -> None:
+def sent(scope: Scope, held: Held, *, unheard: bool = False) -> None:
+    """An `unheard` copy arrived in silence. It makes the message sent only if no other channel can ring."""
     finish(held.copy, DeliveryStatus.SENT)
-    if not held.copy.mirror:
-        outbox.accepted(scope, held.message)
-        for other in held.siblings:
-            if other.refused and other.claim is None:
-                finish(other, DeliveryStatus.FAILED)
+    if held.copy.mirror:
+        return
+    if unheard and held.message.sent_at is None:
+        routing.fail_over(scope, held.message)
+        if routing.in_sound_hands(scope, held.message):
+            return
+        if held.message.kind is MessageKind.DOSE:
+            _warn_of_silence(scope)
+    outbox.accepted(scope, held.message)
+    for other in held.siblings:
+        if other.refused and other.claim is None:
+            finish(other, DeliveryStatus.FAILED)
+
+
+def _warn_of_silence(scope: Scope) -> None:
+    lately = scope.select(Message, Message.kind == MessageKind.DIGEST, Message.at > scope.now - _WARN_AGAIN)
+    if not scope.first(lately.where(Message.why == _WAS_SILENT)):
+        text = (
+            "⚠️ Do Not Disturb was on in Slack, so your phone stayed silent for that one. "
+            "Change the hours under Preferences, Notifications, or add pushes with “kade setup ntfy”."
+        )
+        outbox.post(scope, MessageKind.DIGEST, text, why=_WAS_SILENT)
 
 
 def worked(scope: Scope, address: Address) -> None:
@@ -112,8 +134,14 @@ def pass_on(scope: Scope, copy: Delivery) -> None:
     wanted = not copy.mirror and message.sent_at is None
     if copy.refused and (not wanted or message.why == _STOPPED_WORKING):  # That would be untrue once it got through.
         finish(copy, DeliveryStatus.FAILED)
-    if wanted and not routing.fail_over(scope, message):
+    if wanted and (not routing.fail_over(scope, message) or _only_arrived_in_silence(scope, message)):
         outbox.accepted(scope, message)
+
+
+def _only_arrived_in_silence(scope: Scope, message: Message) -> bool:
+    """A silent copy is the best there will be, once every channel that could ring has failed."""
+    arrived = any(one.status is DeliveryStatus.SENT and not one.mirror for one in routing.copies(scope, message.id))
+    return arrived and not routing.in_sound_hands(scope, message)
 
 
 def abandon(scope: Scope, copy: Delivery) -> None:
