@@ -1,5 +1,17 @@
 """SQLModel tables, the values stored in them, and migrations. Importing this registers every table."""
 
-from kade.models import journal, meds, messages, notes, reminders, reviews, todos, usage, users
+from kade.models import bookmarks, events, journal, meds, messages, notes, reminders, reviews, todos, usage, users
 
-__all__ = ["journal", "meds", "messages", "notes", "reminders", "reviews", "todos", "usage", "users"]
+__all__ = [
+    "bookmarks",
+    "events",
+    "journal",
+    "meds",
+    "messages",
+    "notes",
+    "reminders",
+    "reviews",
+    "todos",
+    "usage",
+    "users",
+]

@@ -13,6 +13,7 @@ class Kind(StrEnum):
     HABIT = "habit"
     NOTE = "note"
     CHANGE = "change"
+    EVENT = "event"
 
 
 class Verb(StrEnum):
@@ -66,6 +67,8 @@ class MessageKind(StrEnum):
     BRIEFING = "briefing"
     REFILL = "refill"
     DIGEST = "digest"
+    EVENT = "event"
+    DUE = "due"
 
 
 class ChannelName(StrEnum):

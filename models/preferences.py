@@ -24,6 +24,8 @@ class Preferences(Value):
     missed_after_minutes: Minutes = Field(default=120, title="A dose is not logged after, minutes")
     late_limit_minutes: Minutes = Field(default=120, title="Latest a dose prompt is sent, minutes")
     early_minutes: Minutes = Field(default=120, title="Earliest a dose counts, minutes before")
+    heads_up_minutes: int = Field(default=15, ge=0, le=1440, title="Event heads-up, minutes before")
+    all_day_heads_up_time: WallTime = Field(default=time(18), title="All-day events are raised the day before at")
     refill_days: int = Field(default=7, ge=1, le=90, title="Refill warning, days left")
     quiet_hours_start: WallTime = Field(default=time(22), title="Quiet hours start")
     quiet_hours_end: WallTime = Field(default=time(8), title="Quiet hours end")

@@ -1,0 +1,64 @@
+"""The process that reads one calendar: a line of JSON and the file come in, and one JSON object goes out.
+
+It runs at low priority, so that a large calendar delays no dose, and it ends itself if a repeat rule runs away.
+"""
+
+import json
+import os
+import sys
+import warnings
+from contextlib import suppress
+from datetime import date
+from threading import Thread
+from time import process_time, sleep
+from zoneinfo import ZoneInfo
+
+import psutil
+
+from kade.calendars.errors import BadCalendar, too_many
+from kade.calendars.outline import outline
+from kade.calendars.unrolling import MAX_OCCURRENCES, Unroller
+
+_SECONDS_AN_EVENT = 2
+_SECONDS_IN_ALL = 60
+
+
+class Watchdog(Thread):
+    """It counts CPU time, so a busy machine does not set it off."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self._deadline: float = _SECONDS_IN_ALL
+
+    def next_event(self) -> None:
+        self._deadline = min(process_time() + _SECONDS_AN_EVENT, _SECONDS_IN_ALL)
+
+    def rest(self) -> None:
+        self._deadline = float("inf")
+
+    def run(self) -> None:
+        while process_time() < self._deadline:
+            sleep(0.1)
+        print(json.dumps({"error": str(too_many(MAX_OCCURRENCES))}), flush=True)
+        os._exit(0)
+
+
+def main() -> None:
+    with suppress(psutil.AccessDenied):
+        this = psutil.Process()
+        this.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(this.nice(), 5))
+    warnings.simplefilter("ignore")
+    first_day, last_day, zone, hint = json.loads(sys.stdin.buffer.readline())
+    watchdog = Watchdog()
+    watchdog.start()
+    days = date.fromisoformat(first_day), date.fromisoformat(last_day)
+    try:
+        answer = vars(Unroller(outline(sys.stdin.buffer.read()), *days, ZoneInfo(zone), hint).run(watchdog.next_event))
+    except BadCalendar as error:
+        answer = {"error": str(error)}
+    watchdog.rest()
+    print(json.dumps(answer))
+
+
+if __name__ == "__main__":
+    main()

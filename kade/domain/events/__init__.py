@@ -1,0 +1,1 @@
+"""Events, their heads-ups, and the calendars they come from."""

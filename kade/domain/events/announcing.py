@@ -1,0 +1,77 @@
+"""Turning the heads-ups that have come due into one message."""
+
+from datetime import timedelta
+
+from sqlmodel import col
+
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.events import heads_ups, occurrences, wording
+from kade.domain.events.occurrences import DAY, Occurrence
+from kade.domain.outbox import outbox
+from kade.models.choices import MessageKind
+from kade.models.events import Event
+
+CROWDED_DAY = 6
+"""From this many meetings in a day, those that run back to back share a heads-up."""
+_BACK_TO_BACK = timedelta(minutes=5)
+_LONGEST_RUN = timedelta(minutes=90)
+_TOO_LATE = timedelta(minutes=30)
+_SHOWN = 10
+
+
+def run(scope: Scope) -> None:
+    due = []
+    for event in scope.all(scope.select(Event, col(Event.heads_up_at) <= scope.now)):
+        due += _owed(scope, event)
+        event.heads_up_at = heads_ups.following(scope, event)
+    if not (due := occurrences.in_order(due)):
+        return
+    clock = scope.clock
+    lines = [f"📅 {wording.heads_up(clock, one)}" for one in due[:_SHOWN]]
+    if len(due) > _SHOWN:
+        lines.append(f"…and {len(due) - _SHOWN} more. Say “what's on today” for them all.")
+    if straight_after := _fold_in_next(scope, due[-1]):
+        named = (f"{wording.title(one)} at {describe.hour(clock, one.start)}" for one in straight_after)
+        lines.append(f"Straight after: {', then '.join(named)}")
+    outbox.post(scope, MessageKind.EVENT, "\n".join(lines), why=f"It is on {wording.when(clock, due[0])}.")
+
+
+def _owed(scope: Scope, event: Event) -> list[Occurrence]:
+    """The occurrence that the event's heads-up is for. There is none if it passed during downtime or quiet."""
+    clock, since = scope.clock, event.heads_up_at or scope.now
+    announced = heads_ups.is_announced(scope, event)
+    reach = timedelta(minutes=max([*event.leads, event.travel_minutes])) + 2 * DAY
+    for one in occurrences.of(clock, event, scope.now - _TOO_LATE):
+        if one.start - reach > scope.now:
+            break
+        if _is_past(scope, one):
+            continue
+        moments = [*heads_ups.moments(clock, one, announced=announced)]
+        last_call = announced and heads_ups.usual(clock, one) <= since <= one.start
+        if last_call or any(since <= at <= scope.now for at in moments):
+            return [one]
+    return []
+
+
+def _is_past(scope: Scope, one: Occurrence) -> bool:
+    has_length = one.end is not None and one.end > one.start
+    return scope.now >= (one.over_at if has_length else one.start + _TOO_LATE)
+
+
+def _fold_in_next(scope: Scope, one: Occurrence) -> list[Occurrence]:
+    """On a crowded day, name the calendar meetings that follow at once, in place of a ping during this one."""
+    clock = scope.clock
+    if not one.takes_time or one.end is None or scope.now < heads_ups.usual(clock, one):
+        return []
+    day = [other for other in occurrences.between(scope, *clock.span_of(clock.day_of(one.start))) if other.takes_time]
+    if len(day) < CROWDED_DAY:
+        return []
+    folded, end = [], one.end
+    for other in day:
+        event = other.event
+        plain = event.calendar_id and event.heads_up_at and not (event.travel_minutes or event.leads)
+        if plain and end <= other.start <= min(end + _BACK_TO_BACK, one.start + _LONGEST_RUN):
+            event.heads_up_at, end = None, other.over_at
+            folded.append(other)
+    return folded

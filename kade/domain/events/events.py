@@ -1,0 +1,206 @@
+"""Adding, changing and cancelling events."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from kade.domain.core import describe, names
+from kade.domain.core.errors import Reason, Refusal, checked
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.events import heads_ups, occurrences, wording
+from kade.domain.events.occurrences import DAY, Occurrence
+from kade.models.events import Calendar, Event
+from kade.models.recurrence import Recurrence, Unit
+
+MAX_TITLE = 500
+MAX_PLACE = 300
+MAX_LEADS = 8
+LONGEST = timedelta(days=366)
+_YEARS = range(1990, 2200)
+
+
+@dataclass(frozen=True)
+class Timing:
+    """All-day, it takes in every day that it touches, and an end at midnight belongs to the day before."""
+
+    starts_at: datetime
+    ends_at: datetime | None = None
+    all_day: bool = False
+    repeat: Recurrence | None = None
+
+
+def add(
+    scope: Scope, title: str, timing: Timing, *, place: str = "", travel_minutes: int = 0, leads: Collection[int] = ()
+) -> Event:
+    event = Event(
+        user_id=scope.user.id,
+        title=checked(title, "title", MAX_TITLE),
+        place=checked(place, "place", MAX_PLACE, required=False),
+        travel_minutes=travel_minutes,
+        leads=_leads(leads),
+        **_columns(scope, timing),
+    )
+    _check_new(scope, event)
+    event.heads_up_at = heads_ups.first(scope, event)
+    clash = _clash(scope, event)
+    Draft(scope).add(event).record(f"📅 Event added: {summary(scope, event)}{clash}")
+    return event
+
+
+def update(
+    scope: Scope,
+    event: Event,
+    *,
+    title: str | None = None,
+    place: str | None = None,
+    timing: Timing | None = None,
+    travel_minutes: int | None = None,
+    leads: Collection[int] | None = None,
+) -> None:
+    """What is None stays as it is. Of a calendar's event, only the travel time and the heads-ups can change."""
+    values: dict[str, Any] = _columns(scope, timing) if timing else {}
+    if title is not None:
+        values["title"] = checked(title, "title", MAX_TITLE)
+    if place is not None:
+        values["place"] = checked(place, "place", MAX_PLACE, required=False)
+    if values:
+        require_own(scope, event)
+    if travel_minutes is not None:
+        values["travel_minutes"] = travel_minutes
+    if leads is not None:
+        values["leads"] = _leads(leads)
+    moved = any(getattr(event, name) != values.get(name, getattr(event, name)) for name in ("starts_at", "all_day"))
+    draft = Draft(scope).set(event, **values)
+    if moved or travel_minutes is not None:
+        draft.set(event, heads_up_at=heads_ups.first(scope, event))
+    elif timing or leads is not None:
+        draft.set(event, heads_up_at=heads_ups.following(scope, event))
+    clash = _clash(scope, event) if moved else ""
+    draft.record(f"📅 Event {'moved' if moved else 'updated'}: {summary(scope, event)}{clash}")
+
+
+def move_one(scope: Scope, one: Occurrence, timing: Timing) -> Event:
+    """Move one occurrence of a repeat, which becomes an event of its own. The others stay."""
+    series = one.event
+    require_own(scope, series)
+    kept = {name: getattr(series, name) for name in ("user_id", "title", "place", "travel_minutes", "leads")}
+    event = Event(**kept, **_columns(scope, timing))
+    event.heads_up_at = heads_ups.first(scope, event)
+    draft = _skipping(scope, one).add(event)
+    was = wording.when(scope.clock, one)
+    draft.record(f"📅 Event moved, this once: {summary(scope, event)}\n  It was {was}{_clash(scope, event)}")
+    return event
+
+
+def skip(scope: Scope, one: Occurrence) -> None:
+    require_own(scope, one.event)
+    draft, clock = _skipping(scope, one), scope.clock
+    following = occurrences.coming(clock, one.event)
+    rest = f". Next: {wording.when(clock, following)}" if following else ""
+    draft.record(f"⏭️ Skipped, this once: {wording.title(one)} — {wording.when(clock, one)}{rest}")
+
+
+def cancel(scope: Scope, event: Event) -> None:
+    require_own(scope, event)
+    was = wording.whole(scope.clock, shown(scope, event))
+    Draft(scope).delete(event).record(f"🗑️ Event cancelled: {was}")
+
+
+def require_own(scope: Scope, event: Event) -> None:
+    if calendar := scope.find(Calendar, event.calendar_id):
+        title = describe.shortened(event.title)
+        message = f"“{title}” comes from the calendar {calendar.name}, which I only read. Change it there."
+        raise Refusal(Reason.CONFLICT, message, "id")
+
+
+def shown(scope: Scope, event: Event) -> Occurrence:
+    """The occurrence that stands for the event: the coming one, or else its first."""
+    return occurrences.coming(scope.clock, event) or occurrences.first_of(scope.clock, event)
+
+
+def summary(scope: Scope, event: Event) -> str:
+    """The event and its heads-ups, for a receipt."""
+    clock, one = scope.clock, shown(scope, event)
+    text = wording.whole(clock, one)
+    if event.heads_up_at is None:
+        return text + (". That has passed" if one.over_at <= scope.now else "")
+    planned = heads_ups.moments(clock, one, announced=heads_ups.is_announced(scope, event))
+    times = sorted({event.heads_up_at, *(at for at in planned if at > scope.now)})
+    that_day = one.days(clock)[0]
+    said = (
+        describe.hour(clock, at) if clock.local(at).date() == that_day else describe.moment(clock, at) for at in times
+    )
+    return f"{text}. Heads-up {describe.listed(said)}"
+
+
+def _skipping(scope: Scope, one: Occurrence) -> Draft:
+    event = one.event
+    draft = Draft(scope).set(event, skipped=(*event.skipped, occurrences.own_day(one, scope.clock)))
+    return draft.set(event, heads_up_at=heads_ups.following(scope, event))
+
+
+def _leads(leads: Collection[int]) -> tuple[int, ...]:
+    if len(set(leads)) > MAX_LEADS:
+        raise Refusal(Reason.INVALID, f"An event takes {MAX_LEADS} extra heads-ups at most.", "leads")
+    return tuple(sorted(set(leads), reverse=True))
+
+
+def _columns(scope: Scope, timing: Timing) -> dict[str, Any]:
+    clock, start, end = scope.clock, timing.starts_at, timing.ends_at
+    _check_span(start, end)
+    local = clock.local(start)
+    day, repeat = _pinned(timing.repeat, local.date()) if timing.repeat else (local.date(), None)
+    if timing.all_day:
+        last = clock.local(max(start, end - timedelta(seconds=1))).date() if end else local.date()
+        start, end = clock.at(day, time()), clock.at(day + (last - local.date()) + DAY, time())
+    elif day != local.date():
+        moved = clock.at(day, local.time())
+        start, end = moved, end and moved + (end - start)
+    return {
+        "starts_at": start,
+        "ends_at": end,
+        "all_day": timing.all_day,
+        "repeat": repeat,
+        "zone": scope.user.timezone,
+        "lasting": occurrences.is_lasting(start, end, repeats=repeat is not None),
+    }
+
+
+def _check_span(start: datetime, end: datetime | None) -> None:
+    if start.year not in _YEARS:
+        raise Refusal(Reason.INVALID, f"An event starts between {_YEARS[0]} and {_YEARS[-1]}.", "starts_at")
+    if end and end < start:
+        raise Refusal(Reason.INVALID, "That ends before it starts.", "ends_at")
+    if end and end - start > LONGEST:
+        raise Refusal(Reason.INVALID, "An event lasts a year at most.", "ends_at")
+
+
+def _pinned(repeat: Recurrence, start: date) -> tuple[date, Recurrence]:
+    """The repeat's first day from `start`, and the repeat counting from that day."""
+    if repeat.unit is Unit.MINUTE or len(repeat.times) > 1:
+        raise Refusal(Reason.INVALID, "An event repeats once a day at most. A reminder can come more often.", "repeat")
+    probe = repeat.model_copy(update={"starts_on": start, "every": 1})
+    first = next(probe.days(start, start + 12 * LONGEST), None)
+    if first is None:
+        raise Refusal(Reason.INVALID, "That repeat has no day left in it.", "repeat")
+    return first, repeat.but(starts_on=first, times=())
+
+
+def _check_new(scope: Scope, event: Event) -> None:
+    mine = occurrences.first_of(scope.clock, event)
+    for other in occurrences.between(scope, mine.start, mine.start + timedelta(seconds=1)):
+        same = other.start == mine.start and names.key(other.event.title) == names.key(event.title)
+        if same and (other.event.repeat or not event.repeat):
+            message = f"You already have that: {wording.whole(scope.clock, other)}."
+            raise Refusal(Reason.DUPLICATE, message, "title", [other.event])
+
+
+def _clash(scope: Scope, event: Event) -> str:
+    mine = occurrences.coming(scope.clock, event)
+    if mine is None or not mine.takes_time:
+        return ""
+    near = occurrences.between(scope, mine.leave_at, mine.end or mine.start + timedelta(minutes=1))
+    others = [wording.in_its_day(scope.clock, one) for one in near if one.takes_time and one.event is not event]
+    return f"\n  It overlaps {describe.listed(others[:3])}" if others else ""

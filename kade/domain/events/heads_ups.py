@@ -1,0 +1,73 @@
+"""When an event is announced. Each event holds only its next heads-up, so they move and vanish with it."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from sqlmodel import col
+
+from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import Clock
+from kade.domain.events import occurrences
+from kade.domain.events.occurrences import DAY, Occurrence
+from kade.models.events import Calendar, Event
+
+
+def is_announced(scope: Scope, event: Event) -> bool:
+    """Whether it gets the usual heads-up. Those that the user asked for come regardless."""
+    return event.calendar_id is None or (not event.all_day and scope.get(Calendar, event.calendar_id).heads_ups)
+
+
+def usual(clock: Clock, one: Occurrence) -> datetime:
+    if one.event.all_day:
+        return clock.at(one.days(clock)[0] - DAY, clock.preferences.all_day_heads_up_time)
+    return one.leave_at - timedelta(minutes=clock.preferences.heads_up_minutes)
+
+
+def asked_for(clock: Clock, one: Occurrence, minutes: int) -> datetime:
+    """A lead of whole days keeps the time of day, unless the event has none or that is in the quiet hours."""
+    lead, start = timedelta(minutes=minutes), clock.local(one.start)
+    if lead % DAY or (not minutes and not one.event.all_day):
+        return one.start - lead
+    asleep = one.event.all_day or clock.quiet_hours_around(one.start)
+    return clock.at(start.date() - lead, clock.preferences.default_time if asleep else start.time())
+
+
+def moments(clock: Clock, one: Occurrence, *, announced: bool) -> Iterator[datetime]:
+    if announced:
+        yield usual(clock, one)
+    yield from (asked_for(clock, one, minutes) for minutes in one.event.leads)
+
+
+def following(scope: Scope, event: Event, after: datetime | None = None) -> datetime | None:
+    """The event's first heads-up later than now, or than `after`."""
+    clock, announced, after = scope.clock, is_announced(scope, event), after or scope.now
+    if not (announced or event.leads):
+        return None
+    longest = timedelta(minutes=max([*event.leads, event.travel_minutes])) + 2 * DAY
+    best: datetime | None = None
+    for one in occurrences.of(clock, event, after):
+        if best and one.start - longest > best:
+            break
+        later = [at for at in moments(clock, one, announced=announced) if at > after]
+        best = min([*later, best] if best else later, default=None)
+    return best
+
+
+def first(scope: Scope, event: Event) -> datetime | None:
+    """As `following`, for an event that is new or has moved, and may be too near for its usual heads-up."""
+    planned, clock = following(scope, event), scope.clock
+    one = next((one for one in occurrences.of(clock, event, scope.now) if one.start > scope.now), None)
+    if one is None or event.all_day or usual(clock, one) > scope.now or not is_announced(scope, event):
+        return planned
+    if event.calendar_id:
+        return scope.now
+    # They have only just told Kade of it, so it waits for the moment to go.
+    last_call = one.leave_at if one.leave_at > scope.now else one.start
+    return min(last_call, planned or last_call)
+
+
+def rearm(scope: Scope, calendar: Calendar | None = None) -> None:
+    """Work the heads-ups out again after a change of zone, of preferences, or of a calendar's setting."""
+    which = Event.calendar_id == calendar.id if calendar else col(Event.heads_up_at) > scope.now
+    for event in scope.all(scope.select(Event, which)):
+        event.heads_up_at = following(scope, event)

@@ -1,0 +1,147 @@
+"""When events happen: one event's occurrences, and everything in a span of time."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from itertools import takewhile
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import bindparam, union_all
+from sqlmodel import col, select
+
+from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import Clock, instant
+from kade.models.events import Event
+
+DAY = timedelta(days=1)
+ASSUMED_LENGTH = timedelta(hours=1)
+"""How long an event with no end is taken to last."""
+_LOOKAHEAD = timedelta(days=366 * 12)
+_LONGEST_DAY = timedelta(hours=25)
+_MOST = 100_000
+
+_OWN = Event.user_id == bindparam("user")
+_NOT_AFTER = col(Event.starts_at) < bindparam("end")
+_BRIEF = (
+    select(Event.id)
+    .where(_OWN, col(Event.lasting).is_(False), col(Event.starts_at) >= bindparam("earliest"), _NOT_AFTER)
+    .where((col(Event.starts_at) >= bindparam("lately")) | (col(Event.ends_at) > bindparam("start")) | Event.all_day)
+    .order_by(col(Event.starts_at))
+    .limit(bindparam("limit"))
+    .subquery()
+)
+_LASTING = select(Event.id).where(
+    _OWN,
+    col(Event.lasting).is_(True),
+    _NOT_AFTER,
+    col(Event.repeat).is_not(None) | (col(Event.ends_at) > bindparam("earliest")),
+)
+_NEAR = select(Event).where(col(Event.id).in_(union_all(select(_BRIEF.c.id), _LASTING)))
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """An all-day one runs from midnight to midnight wherever the user now is."""
+
+    event: Event
+    start: datetime
+    end: datetime | None
+
+    @property
+    def over_at(self) -> datetime:
+        return self.end or self.start + ASSUMED_LENGTH
+
+    @property
+    def leave_at(self) -> datetime:
+        return self.start - timedelta(minutes=self.event.travel_minutes)
+
+    @property
+    def takes_time(self) -> bool:
+        """Whether the user is occupied during it. A birthday, or a week's conference, leaves the hours free."""
+        return self.event.busy and not self.event.all_day and self.over_at - self.start < DAY
+
+    def days(self, clock: Clock) -> tuple[date, date]:
+        """Its first and last calendar day."""
+        last = max(self.start, self.end - timedelta(seconds=1)) if self.end else self.start
+        return clock.local(self.start).date(), clock.local(last).date()
+
+    def overlaps(self, start: datetime, end: datetime) -> bool:
+        return self.start < end and (self.start >= start or (self.end or self.start) > start)
+
+
+def is_lasting(starts_at: datetime, ends_at: datetime | None, *, repeats: bool = False) -> bool:
+    return repeats or (ends_at is not None and ends_at - starts_at > _LONGEST_DAY)
+
+
+def midnight(clock: Clock, day: date) -> datetime:
+    return clock.at(day, time())
+
+
+def own_day(occurrence: Occurrence, clock: Clock) -> date:
+    """The day by which its event's repeat knows it."""
+    zone = clock.zone if occurrence.event.all_day else ZoneInfo(occurrence.event.zone)
+    return occurrence.start.astimezone(zone).date()
+
+
+def first_of(clock: Clock, event: Event) -> Occurrence:
+    if event.all_day:
+        return _on(clock, event, event.starts_at.astimezone(ZoneInfo(event.zone)).date())
+    return Occurrence(event, event.starts_at, event.ends_at)
+
+
+def of(clock: Clock, event: Event, since: datetime) -> Iterator[Occurrence]:
+    """The event's occurrences that are not over by `since`, in order."""
+    found: Iterable[Occurrence]
+    if event.repeat is None:
+        found = [first_of(clock, event)]
+    else:
+        length = event.ends_at - event.starts_at if event.ends_at else DAY
+        first = (since - length - DAY).date()
+        days = event.repeat.days(first, first + _LOOKAHEAD)
+        found = (_on(clock, event, day) for day in days if day not in event.skipped)
+    return (one for one in found if one.over_at > since or one.start >= since)
+
+
+def coming(clock: Clock, event: Event) -> Occurrence | None:
+    """The occurrence under way, or else the next."""
+    return next(of(clock, event, clock.now), None)
+
+
+def _on(clock: Clock, event: Event, day: date) -> Occurrence:
+    zone = ZoneInfo(event.zone)
+    start = event.starts_at.astimezone(zone)
+    if event.all_day:
+        length = event.ends_at.astimezone(zone).date() - start.date() if event.ends_at else DAY
+        return Occurrence(event, midnight(clock, day), midnight(clock, day + length))
+    at = instant(day, start.time(), zone)
+    return Occurrence(event, at, event.ends_at and at + (event.ends_at - event.starts_at))
+
+
+def _near(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Occurrence]:
+    # The margins are for all-day events that were stored in another zone.
+    bounds = {"start": start, "lately": start - ASSUMED_LENGTH, "earliest": start - 2 * DAY, "end": end + DAY}
+    rows = scope.session.exec(_NEAR, params={"user": scope.user.id, "limit": limit, **bounds})
+    clock = scope.clock
+    return [one for row in rows for one in takewhile(lambda one: one.start < end, of(clock, row, start))]
+
+
+def between(scope: Scope, start: datetime, end: datetime) -> list[Occurrence]:
+    """Whatever falls in the span, even in part."""
+    return in_order(one for one in _near(scope, start, end, _MOST) if one.overlaps(start, end))
+
+
+def on_days(scope: Scope, first: date, last: date) -> list[Occurrence]:
+    return between(scope, midnight(scope.clock, first), midnight(scope.clock, last + DAY))
+
+
+def ahead(scope: Scope, end: datetime, limit: int = _MOST) -> list[Occurrence]:
+    """What is under way now, or starts before `end`."""
+    return in_order(_near(scope, scope.now, end, limit))[:limit]
+
+
+def in_order(found: Iterable[Occurrence]) -> list[Occurrence]:
+    """By start. A meeting that is in two calendars, or was also typed in, is given once."""
+    distinct: dict[tuple[datetime, bool, str], Occurrence] = {}
+    for one in sorted(found, key=lambda one: (one.start, not one.event.all_day, one.event.calendar_id or 0)):
+        distinct.setdefault((one.start, one.event.all_day, one.event.title.casefold()), one)
+    return [*distinct.values()]
