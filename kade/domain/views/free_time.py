@@ -73,9 +73,7 @@ def _one_span(scope: Scope, start: datetime, end: datetime) -> str:
     name = f"{describe.day(clock, day)}, {_span(clock, (start, end))}"
     lines = [wording.in_its_day(clock, one, day) for one in events]
     (agenda,) = days.agendas(scope, day, day, [])
-    lines += [
-        days.reminder_line(clock, at, row) for at, row in agenda.reminders if start <= at < end
-    ]
+    lines += [days.reminder_line(clock, at, row) for at, row in agenda.reminders if start <= at < end]
     if not any(one.takes_time for one in events):
         return section(f"No appointments {name}, but there is:", lines) or f"Yes, you're free {name}."
     free = [_span(clock, gap) for gap in gaps(events, start, end)]
