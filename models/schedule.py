@@ -7,15 +7,28 @@ from typing import Self
 
 from pydantic import AwareDatetime, Field, model_validator
 
+from kade.models.amounts import DOSE
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, Value, WallTime, WeekdaysMask
 
 
+class Follows(Value):
+    """A dose timed from the day's first dose of another med, or from the dose before it of the same med."""
+
+    med_id: int
+    hours: float = Field(gt=0, le=18)
+    name: str = Field(default="", description="Set by Kade. The name of that med")
+
+
 class DoseTime(Value):
+    """One of a med's doses in a day. If it `follows` another dose, `at` is only where it usually falls."""
+
     at: WallTime
     label: str = Field(default="", max_length=40)
     amount: str = Field(default="", max_length=60, description="Empty for the med's own amount")
     units: float | None = Field(default=None, ge=0, le=1000, description="Taken from stock; else read from the amount")
     weekdays_mask: WeekdaysMask = EVERY_DAY
+    follows: Follows | None = None
+    not_after: WallTime | None = Field(default=None, description="No prompt is sent later than this")
     slot: int = Field(default=0, description="Set by Kade. It follows this time of day through edits")
     shift: int = Field(default=0, description="Set by Kade. Days added to the numbers of its doses")
 
@@ -45,7 +58,8 @@ class Schedule(Value):
     first_at: AwareDatetime | None = Field(default=None, description="The first dose, with every_hours")
     taper: tuple[TaperStep, ...] = Field(default=(), max_length=52)
     min_gap_hours: float | None = Field(default=None, gt=0, le=24 * 30)
-    max_per_day: int | None = Field(default=None, ge=1, le=100, description="Doses in any 24 hours")
+    max_per_day: int | None = Field(default=None, ge=1, le=100_000, description="In any 24 hours")
+    max_unit: str = Field(default=DOSE, description="What max_per_day counts: dose, tablet, mg...")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -76,6 +90,23 @@ class Schedule(Value):
         return next((step for step in self.taper if step.first <= day <= step.last), None)
 
 
+class PlannedChange(Value):
+    """An edit that waits for its first day. What is None stays as it is."""
+
+    first: Day
+    amount: str | None = Field(default=None, max_length=60)
+    times: tuple[DoseTime, ...] | None = None
+    repeat: Recurrence | None = None
+
+
+class RefillPlan(Value):
+    """With `supply_days`, the med needs a new prescription for each fill."""
+
+    lead_days: int | None = Field(default=None, ge=0, le=90, description="Days of warning; else the user's setting")
+    supply_days: int | None = Field(default=None, ge=1, le=366, description="Days that one prescription covers")
+    prescriber: str = Field(default="", max_length=80)
+
+
 class MedSpec(Value):
     name: str = Field(min_length=1, max_length=80)
     amount: str = Field(default="", max_length=60)
@@ -85,3 +116,20 @@ class MedSpec(Value):
     active: bool = True
     paused: bool = False
     resumes_on: Day | None = Field(default=None, description="The day a pause ends by itself")
+    upcoming: tuple[PlannedChange, ...] = Field(default=(), max_length=24)
+    """In order of date."""
+
+    def on(self, day: date) -> Self:
+        """The med as it will stand that day, with the changes planned until then made."""
+        spec = self
+        for change in self.upcoming:
+            if change.first <= day:
+                spec = spec._changed_by(change)
+        return spec
+
+    def _changed_by(self, change: PlannedChange) -> Self:
+        plan = {name: value for name in ("times", "repeat") if (value := getattr(change, name)) is not None}
+        if change.times:
+            plan["every_hours"] = None
+        amount = self.amount if change.amount is None else change.amount
+        return self.but(amount=amount, schedule=self.schedule.but(**plan), upcoming=self.upcoming[1:])

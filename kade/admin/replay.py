@@ -14,12 +14,13 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import zone_named
 from kade.domain.due import agenda
+from kade.domain.meds import stock
 from kade.domain.outbox import inbox
 from kade.domain.people import users
 from kade.domain.reminders import reminders
 from kade.models.choices import ChannelName, DoseStatus, Progress
 from kade.models.database import Database
-from kade.models.meds import Dose
+from kade.models.meds import Dose, Med
 from kade.models.messages import Inbound, Message
 from kade.models.reminders import Habit, HabitEntry
 from kade.models.todos import Todo
@@ -171,9 +172,16 @@ def outcome(scope: Scope) -> dict[str, list[dict[str, Any]]]:
     return {
         "messages": [{"at": iso(row.at), "text": row.text, "kind": row.kind} for row in rows(Message)],
         "doses": [
-            {"med": dose.name, "due_at": iso(dose.due_at), "taken_at": iso(dose.taken_at), "status": dose.status}
+            {
+                "med": dose.name,
+                "amount": dose.amount,
+                "due_at": iso(dose.due_at),
+                "taken_at": iso(dose.taken_at),
+                "status": dose.status,
+            }
             for dose in sorted(doses, key=lambda dose: dose.due_at)
         ],
+        "meds": [{"name": med.name, "active": med.active, "stock": stock.left(scope, med)} for med in rows(Med)],
         "tasks": [{"title": t.title, "bucket": t.bucket, "status": t.status, "clarity": t.clarity} for t in rows(Todo)],
         "reminders": [
             {"text": row.text, "due_at": iso(min(filter(None, [row.snoozed_until, row.due_at])))}

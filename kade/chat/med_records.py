@@ -82,7 +82,7 @@ def count_stock(turn: Turn, intent: Stock) -> Reply | None:
 @handles
 def refilled(turn: Turn, intent: Refilled) -> Reply | None:
     scope = turn.scope
-    low = [med for med in meds.active(scope) if med.refill_at]
+    low = [med for med in meds.active(scope) if med.refill_todo_id]
     rows = low if len(low) == 1 and not (intent.name or intent.ids) else finding.find(turn, intent, Med)
     if intent.count is not None:
         for med in rows:
@@ -90,7 +90,7 @@ def refilled(turn: Turn, intent: Refilled) -> Reply | None:
         return None
     total = finding.aimed(StockAfterRefill(had=stock.left(scope, rows[0]) or 0), rows[0])
     for med in rows:
-        stock.count(scope, med, None, "Refilled")
+        stock.refill(scope, med, None)
     question = phrases.HOW_MANY.format(name=rows[0].name)
     return Reply(question, incomplete=total, medical=True)
 
@@ -98,7 +98,7 @@ def refilled(turn: Turn, intent: Refilled) -> Reply | None:
 @handles
 def stock_after_refill(turn: Turn, intent: StockAfterRefill) -> None:
     for med in finding.find(turn, intent, Med):
-        stock.count(turn.scope, med, intent.had + intent.count, "Refilled")
+        stock.refill(turn.scope, med, intent.count)
 
 
 @handles

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from kade.domain.core.scope import Scope
-from kade.domain.meds import planning, stock
+from kade.domain.meds import stock, timetable
 from kade.models.choices import Bucket, Clarity, DoseStatus, TodoStatus
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
@@ -75,8 +75,8 @@ def _todo(scope: Scope, todo: Todo) -> Facts:
 def _med(scope: Scope, med: Med) -> Facts:
     clock, plan, today = scope.med_clock, med.schedule, scope.med_clock.local().date()
     coming = (
-        f"{day:%m-%d} {one.at:%H:%M} {_amount(planning.portion(med, day, one)[0])}".strip()
-        for day, one in planning.occurrences(med, today, today + timedelta(days=400))
+        f"{day:%m-%d} {one.at:%H:%M} {_amount(timetable.amount_on(med, day, one))}".strip()
+        for day, one in timetable.occurrences(med, today, today + timedelta(days=400))
         if clock.at(day, one.at) > scope.now
     )
     return {

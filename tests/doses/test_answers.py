@@ -96,11 +96,11 @@ def test_another_dose_is_recorded_with_a_warning(world):
     assert statuses(world) == ["taken", "taken"]
 
 
-def test_after_deactivating_a_sent_dose_can_be_answered_and_follow_ups_only_ask(world):
+def test_after_deactivating_a_sent_dose_can_be_answered_and_is_not_chased(world):
     world.until("08:31")
     world.tell("stop lexapro")
-    (follow_up,) = world.until("08:50")
-    assert "for the record" in follow_up.text
+    assert world.until("08:50") == []
+    assert "Lexapro" not in world.tell("what now?")
     world.tell("took it")
     assert (world.wait(days=3), statuses(world)) == ([], ["taken"])
 

@@ -47,13 +47,13 @@ def test_low_stock_opens_one_todo_and_warns_daily_until_the_refill(world):
     assert (times(world, world.wait(days=2), "refill"), left(world)) == ([], 34)
 
 
-def test_ticking_off_the_refill_todo_makes_kade_ask_for_the_count(world):
+def test_ticking_off_the_refill_todo_ends_the_warnings_and_asks_for_the_count(world):
     world.tell("add med Lexapro at 9pm daily")
     world.tell("I have 2 lexapro left")
     world.until("12:00")
-    world.tell("mark refill lexapro done")
-    (warning,) = [message for message in world.wait(days=1) if message.kind == "refill"]
-    assert "no new count" in warning.text and len(world.rows(Todo)) == 1
+    assert "How many did you get?" in world.tell("mark refill lexapro done")
+    assert times(world, world.wait(days=2), "refill") == []
+    assert "32 left" in world.tell("refilled lexapro 30")
 
 
 def test_stock_that_outlasts_a_course_needs_no_refill(world):

@@ -60,7 +60,11 @@ def gather(errands, slack, file):
             texts={
                 table: column(f"SELECT {name} FROM {table}") for table, name in (_ROWS | {"change": "receipt"}).items()
             },
-            stock=dict(database.execute("SELECT name, stock_counted FROM med")),
+            stock=dict(
+                database.execute(
+                    "SELECT name, sum(quantity) FROM stockentry JOIN med ON med.id = med_id GROUP BY 1",
+                )
+            ),
             taken=column("SELECT name FROM dose WHERE status = 'taken'"),
             unfinished=len(column(waiting)),
         )

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlmodel import SQLModel
 
 from kade.admin.startup import open_runtime
-from kade.domain.meds import doses, meds
+from kade.domain.meds import doses, effects, meds, stock
 from kade.domain.notes import notes
 from kade.domain.outbox import inbox
 from kade.domain.people import users
@@ -45,7 +45,9 @@ def populate(runtime):
             scope.add(Address(user_id=user_id, added_at=START, read_until=START, **where))
             inbox.receive(scope, ChannelName.LOCAL, "1", "hello").done_at = START
             todos.set_steps(scope, todos.add(scope, f"Stamps for {user_id}", project="Post"), ["Find purse", "Walk"])
-            meds.add(scope, MedSpec(name="Lexapro", amount="10 mg", schedule=Schedule(times=[DoseTime(at=time(8))])))
+            spec = MedSpec(name="Lexapro", amount="10 mg", schedule=Schedule(times=[DoseTime(at=time(8))]))
+            stock.count(scope, meds.add(scope, spec), 90)
+            effects.add(scope, "dry mouth")
             reminders.add(scope, "Water the plants", None, Recurrence(times=[time(18)]))
             habits.log(scope, habits.add(scope, "Stretch", Recurrence(times=[time(19)])), Progress.DONE)
             notes.add(scope, NOTE, {"place": "gym"})

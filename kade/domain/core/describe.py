@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
 from kade.domain.core.walltime import Clock
+from kade.models import amounts
 from kade.models.choices import Bucket
 from kade.models.meds import Dose
 from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Recurrence, Unit
 from kade.models.reminders import Reminder
-from kade.models.schedule import DoseTime, MedSpec, ScheduleKind
+from kade.models.schedule import DoseTime, MedSpec, Schedule, ScheduleKind
 
 BUCKETS = {Bucket.TOP3: "Top 3", Bucket.TODAY: "Today", Bucket.LIST: "your list"}
 _DAY_NAMES = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat")
@@ -89,36 +90,65 @@ def recurrence(clock: Clock, repeat: Recurrence) -> str:
     return text.strip()
 
 
-def _dose_time(one: DoseTime) -> str:
-    extras = [one.label, one.amount, "" if one.weekdays_mask == EVERY_DAY else weekdays(one.weekdays_mask)]
-    return wall(one.at) + (f" ({', '.join(filter(None, extras))})" if any(extras) else "")
+def dose_time(one: DoseTime) -> str:
+    """As in "1:00pm (lunch, 5 mg)" or "5 h after Vyvanse (not after 3:00pm)"."""
+    at = f"{duration(timedelta(hours=one.follows.hours))} after {one.follows.name}" if one.follows else wall(one.at)
+    extras = [
+        one.label,
+        one.amount,
+        "" if one.weekdays_mask == EVERY_DAY else weekdays(one.weekdays_mask),
+        f"not after {wall(one.not_after)}" if one.not_after else "",
+    ]
+    return at + (f" ({', '.join(filter(None, extras))})" if any(extras) else "")
+
+
+def _timing(clock: Clock, plan: Schedule) -> str:
+    if plan.kind is ScheduleKind.AS_NEEDED:
+        return "as needed"
+    if plan.every_hours:
+        through = f", through {day(clock, plan.repeat.ends_on)}" if plan.repeat.ends_on else ""
+        return f"every {duration(timedelta(hours=plan.every_hours))} from the last dose taken{through}"
+    times = [one.but(amount="") for one in plan.times] if plan.taper else plan.times
+    days = recurrence(clock, plan.repeat)
+    own_days = days == "daily" and all(one.weekdays_mask != EVERY_DAY for one in times)
+    return listed(map(dose_time, times)) + ("" if own_days else f" {days}")
 
 
 def schedule(clock: Clock, spec: MedSpec) -> str:
     plan = spec.schedule
-    if plan.kind is ScheduleKind.TIMES:
-        parts = [f"{listed(map(_dose_time, plan.times))} {recurrence(clock, plan.repeat)}"]
-    elif plan.every_hours:
-        parts = [f"every {duration(timedelta(hours=plan.every_hours))} from the last dose taken"]
-        parts += [f"through {day(clock, plan.repeat.ends_on)}"] if plan.repeat.ends_on else []
-    else:
-        parts = ["as needed"]
+    parts = [_timing(clock, plan)]
     for step in plan.taper:
         parts.append(f"{step.amount} " + " to ".join(day(clock, on) for on in sorted({step.first, step.last})))
-    parts += [f"at least {duration(timedelta(hours=plan.min_gap_hours))} apart"] if plan.min_gap_hours else []
-    parts += [f"at most {plan.max_per_day} in 24 h"] if plan.max_per_day else []
+    if plan.min_gap_hours:
+        parts.append(f"at least {duration(timedelta(hours=plan.min_gap_hours))} apart")
+    if plan.max_per_day:
+        parts.append(f"at most {amounts.spelled(plan.max_per_day, plan.max_unit)} in 24 h")
+    for change in spec.upcoming:
+        timing = _timing(clock, spec.on(change.first).schedule) if change.times or change.repeat else ""
+        parts.append(f"then {' '.join(filter(None, [change.amount, timing]))} from {day(clock, change.first)}")
     return ", ".join(parts)
 
 
-def med(clock: Clock, spec: MedSpec) -> str:
-    parts = [schedule(clock, spec), spec.notes, "critical" if spec.critical else ""]
+def med_state(clock: Clock, spec: MedSpec) -> str:
+    """Why it is not running now. Empty if it is."""
+    today, last = clock.local().date(), spec.on(date.max).schedule.last_day
     if not spec.active:
-        parts.append("deactivated")
-    elif spec.paused and not spec.resumes_on:
-        parts.append("paused")
-    elif spec.paused and spec.resumes_on and spec.resumes_on > clock.local().date():
-        parts.append(f"paused until {day(clock, spec.resumes_on)}")
-    return f"{spec.name} {spec.amount}".strip() + ": " + ", ".join(filter(None, parts))
+        return "deactivated"
+    if last and last < today:
+        return "finished"
+    if spec.paused and spec.resumes_on:
+        return f"paused until {day(clock, spec.resumes_on)}" if spec.resumes_on > today else ""
+    return "paused" if spec.paused else ""
+
+
+def med_name(spec: MedSpec) -> str:
+    """With its amount, unless a taper sets that."""
+    return spec.name if spec.schedule.taper else f"{spec.name} {spec.amount}".strip()
+
+
+def med(clock: Clock, spec: MedSpec) -> str:
+    parts = [schedule(clock, spec), spec.notes, "critical" if spec.critical else "", med_state(clock, spec)]
+    return f"{med_name(spec)}: {', '.join(filter(None, parts))}"
 
 
 def dose_name(dose: Dose) -> str:

@@ -27,6 +27,7 @@ class Source(StrEnum):
 
 _COLUMNS: list[tuple[Source, Any, Any]] = [
     (Source.DOSES, Dose.user_id, Dose.next_at),
+    (Source.DOSES, Med.user_id, Med.changes_at),
     (Source.REMINDERS, Reminder.user_id, Reminder.due_at),
     (Source.REMINDERS, Reminder.user_id, Reminder.snoozed_until),
     (Source.REMINDERS, Reminder.user_id, Reminder.follow_up_at),

@@ -8,7 +8,7 @@ from sqlmodel import col
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.due import nudges
-from kade.domain.meds import doses, planning
+from kade.domain.meds import chains, doses, planned_changes, planning
 from kade.domain.outbox import outbox
 from kade.domain.people import quiet
 from kade.models.choices import DoseStatus, MessageKind
@@ -26,6 +26,7 @@ class _Owed:
 
 
 def run(scope: Scope) -> None:
+    planned_changes.make_due(scope)
     owed = _Owed()
     meds: dict[int, Med] = {}
     while due := _due(scope):
@@ -48,21 +49,21 @@ def _due(scope: Scope) -> list[Dose]:
 
 
 def _advance(scope: Scope, dose: Dose, med: Med, owed: _Owed) -> None:
-    preferences = scope.preferences
-    if dose.phase is Phase.SENT and dose.sent_at:
+    """Move a dose on a step. Once its med is paused or its cut-off has passed, one that was sent lapses in silence."""
+    chased = planning.is_running(scope, med) and not chains.is_cut_off(dose, scope.now)
+    if dose.phase is Phase.SENT and dose.sent_at and doses.is_open(scope, dose, scope.now):
         minutes = (scope.now - dose.sent_at) / timedelta(minutes=1)
-        if minutes < preferences.missed_after_minutes:
-            dose.follow_ups = sum(after <= minutes for after in preferences.dose_follow_up_minutes)
-            return owed.follow_ups.append(dose)
-    elif planning.in_time(scope, dose) and (dose.sent_at or _running(scope, med)):
+        dose.follow_ups = sum(after <= minutes for after in scope.preferences.dose_follow_up_minutes)
+        owed.follow_ups += [dose] if chased else []
+    elif dose.phase is not Phase.SENT and chased and planning.in_time(scope, dose):
         dose.phase = Phase.QUEUED
-        return (owed.prompts if _running(scope, med) else owed.follow_ups).append(dose)
-    dose.status = DoseStatus.MISSED if dose.sent_at else DoseStatus.NOT_REMINDED
-    return (owed.missed if dose.sent_at else owed.unsent).append(dose)
-
-
-def _running(scope: Scope, med: Med) -> bool:
-    return planning.is_on(med, scope.med_clock.local().date())
+        owed.prompts.append(dose)
+    elif dose.sent_at:
+        dose.status = DoseStatus.MISSED
+        owed.missed += [dose] if chased else []
+    else:
+        dose.status = DoseStatus.NOT_REMINDED
+        owed.unsent.append(dose)
 
 
 def _tell(scope: Scope, owed: _Owed, meds: dict[int, Med]) -> None:
@@ -75,8 +76,7 @@ def _tell(scope: Scope, owed: _Owed, meds: dict[int, Med]) -> None:
         why = f"No answer in {describe.duration(timedelta(minutes=scope.preferences.missed_after_minutes))}."
         outbox.post(scope, MessageKind.MISSED, nudges.missed(clock, owed.missed), about=owed.missed, why=why)
     if owed.follow_ups:
-        stopped = [dose for dose in owed.follow_ups if not _running(scope, meds[dose.med_id])]
-        text = nudges.dose_follow_up(clock, [dose for dose in owed.follow_ups if dose not in stopped], stopped)
+        text = nudges.dose_follow_up(clock, owed.follow_ups)
         outbox.post(scope, MessageKind.FOLLOW_UP, text, about=owed.follow_ups, why="The dose prompt had no answer.")
     if owed.prompts:
         lines = [nudges.dose_line(clock, d, meds[d.med_id], doses.last_taken(scope, d.med_id)) for d in owed.prompts]

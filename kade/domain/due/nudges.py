@@ -63,13 +63,9 @@ def dose_prompt(clock: Clock, lines: Sequence[str]) -> str:
     return "\n".join([f"💊 {_pick(_DOSE, clock.today.toordinal() + 3 * clock.local().hour)}", *lines])
 
 
-def dose_follow_up(clock: Clock, running: Sequence[Dose], stopped: Sequence[Dose]) -> str:
-    lines = []
-    if running:
-        opener = _pick(_FOLLOW_UP, clock.today.toordinal() + running[0].follow_ups)
-        lines.append(f"💊 {opener} {describe.listed(describe.dose(clock, dose) for dose in running)}: what happened?")
-    lines += [f"💊 Just for the record: what happened with {describe.dose(clock, dose)}?" for dose in stopped]
-    return "\n".join(lines)
+def dose_follow_up(clock: Clock, doses: Sequence[Dose]) -> str:
+    opener = _pick(_FOLLOW_UP, clock.today.toordinal() + doses[0].follow_ups)
+    return f"💊 {opener} {describe.listed(describe.dose(clock, dose) for dose in doses)}: what happened?"
 
 
 def missed(clock: Clock, doses: Sequence[Dose]) -> str:
@@ -116,11 +112,6 @@ def habit(clock: Clock, row: Habit, due_at: datetime) -> str:
     details = f" — {row.details}" if row.details else ""
     opener = _pick(_HABIT, row.id + clock.today.toordinal() + clock.local().hour)
     return f"🌱 {opener}: {row.title}{details}{_late(clock, due_at)}"
-
-
-def refill(med: Med, stock: str, *, ticked_off: bool) -> str:
-    status = "You ticked off the refill, but I have no new count" if ticked_off else "It's on your list"
-    return f"📦 Running low. {stock}. {status}; say “refilled {med.name} 30” when you have more."
 
 
 def briefing(today: str) -> str:

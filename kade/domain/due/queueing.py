@@ -7,18 +7,15 @@ from datetime import datetime, timedelta
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col
 
-from kade.domain.core import names
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
-from kade.domain.due import agenda, backlog, due_doses, due_reminders, nudges
+from kade.domain.due import agenda, backlog, due_doses, due_refills, due_reminders, nudges
 from kade.domain.due.agenda import Source
-from kade.domain.meds import stock
 from kade.domain.outbox import outbox
 from kade.domain.people import quiet
 from kade.domain.reminders import habits
 from kade.domain.views import today, views
 from kade.models.choices import Kind, MessageKind, TodoStatus
-from kade.models.meds import Med
 from kade.models.messages import Message
 from kade.models.recurrence import Unit
 from kade.models.reminders import Habit
@@ -73,28 +70,6 @@ def _snoozed_todos(scope: Scope) -> None:
     backlog.post(scope, MessageKind.SNOOZE_WAKE, owed)
 
 
-def _refills(scope: Scope) -> None:
-    for med in scope.all(scope.select(Med, col(Med.refill_at) <= scope.now)):
-        stock.watch(scope, med)
-        if med.refill_at is None:
-            continue
-        if morning := quiet.standing_hours_end(scope):
-            med.refill_at = morning
-            continue
-        med.refill_at = scope.clock.at(scope.clock.today + timedelta(1), scope.preferences.default_time)
-        todo = scope.find(Todo, med.refill_todo_id) or _refill_todo(scope, med)
-        med.refill_todo_id = todo.id
-        text = nudges.refill(med, stock.summary(scope, med), ticked_off=todo.done_at is not None)
-        outbox.post(scope, MessageKind.REFILL, text, why="Stock is low and no refill is reported.", medical=True)
-
-
-def _refill_todo(scope: Scope, med: Med) -> Todo:
-    """Not journalled: "undo" is for what the user did."""
-    title = f"Refill {med.name}"
-    own = scope.first(scope.select(Todo, Todo.key == names.key(title), col(Todo.done_at).is_(None)))
-    return own or scope.add(Todo(user_id=med.user_id, title=title, key=names.key(title), created_at=scope.now))
-
-
 def _briefing(scope: Scope) -> None:
     user, due_at = scope.user, scope.user.briefing_at or scope.now
     at = scope.preferences.briefing_time
@@ -114,7 +89,7 @@ _RUNNERS: dict[Source, Callable[[Scope], None]] = {
     Source.DOSES: due_doses.run,
     Source.REMINDERS: due_reminders.run,
     Source.HABITS: _habits,
-    Source.REFILLS: _refills,
+    Source.REFILLS: due_refills.run,
     Source.BRIEFING: _briefing,
     Source.SNOOZED_TODOS: _snoozed_todos,
 }

@@ -52,6 +52,7 @@ def answers_to(label: str, own_label: str, due: time) -> bool:
 
 
 def labelled(scope: Scope, rows: list[Dose], label: str) -> list[Dose]:
+    """The doses that a label such as "morning" or "14:00" can mean. With no label, all of them."""
     if not label:
         return rows
     exact = [dose for dose in rows if dose.label and names.terms(dose.label) == names.terms(label)]
@@ -63,7 +64,7 @@ def _one_of(options: list[Dose], logged: Dose | None = None) -> Fit:
 
 
 def during(scope: Scope, med: Med, start: datetime, end: datetime, label: str = "") -> Fit:
-    """For a stretch of time, such as "last night"."""
+    """Which dose a report about a stretch of time, such as "last night", is about."""
     latest = scope.now + timedelta(minutes=scope.preferences.early_minutes)
     rows = labelled(scope, doses.between(scope, start, min(end, latest), med), label)
     if unlogged := [dose for dose in rows if dose.status is not DoseStatus.TAKEN]:
@@ -72,44 +73,80 @@ def during(scope: Scope, med: Med, start: datetime, end: datetime, label: str = 
 
 
 def at(scope: Scope, med: Med, moment: datetime, label: str = "") -> Fit:
-    early = timedelta(minutes=scope.preferences.early_minutes)
-    gap = timedelta(hours=med.schedule.every_hours or 0)
-    reach = max(timedelta(days=1), gap)
-    rows = labelled(scope, doses.between(scope, moment - reach, moment + reach + early, med), label)
-    taken = [dose for dose in rows if dose.taken_at and dose.taken_at <= max(scope.now, moment)]
-    before = [dose for dose in rows if dose.due_at <= moment and not dose.taken_at]
-    after = [dose for dose in rows if dose.due_at > moment and not dose.taken_at]
+    """Which dose a report made for that moment is about.
 
-    if awaited := [dose for dose in before if _was_open(scope, dose, moment)]:
+    An open dose comes first. Then one that is about to come due, unless an earlier one that day is unanswered.
+    Then one of today's that lapsed or was skipped. Where two fit, or none, the result offers a choice.
+    """
+    near = _Near(scope, med, moment, label)
+    if awaited := [dose for dose in near.before if _was_open(scope, dose, moment)]:
         return _one_of(awaited)
-
-    def current(dose: Dose) -> bool:
-        return doses.is_current(scope, dose, moment)
-
-    def since_taken(dose: Dose) -> timedelta:
-        return abs(moment - (dose.taken_at or moment))
-
-    logged = min((dose for dose in taken if current(dose) or since_taken(dose) < early), key=since_taken, default=None)
-    just_logged = logged if logged and since_taken(logged) < _JUST_TAKEN else None
-    coming = [dose for dose in after if dose.due_at - moment <= early or (label and current(dose))]
-    unanswered = [dose for dose in before if current(dose) and dose.status is not DoseStatus.SKIPPED]
     if med.schedule.kind is ScheduleKind.INTERVAL:
-        # Its next dose counts from this one, so an early report answers it, unless that repeats the last report.
-        if unanswered and not coming and not (logged and logged.due_at > unanswered[-1].due_at):
-            return Fit(sure=unanswered[-1])
-        repeats = logged and since_taken(logged) < gap / 2
-        return _one_of(after[:1], logged if repeats else None)
-    if coming:
-        return _one_of(unanswered + coming[:1], just_logged)
-    if correctable := unanswered or [dose for dose in before if current(dose)]:
-        return _one_of(correctable, logged if logged and logged.due_at > correctable[-1].due_at else just_logged)
-    if logged:
-        return Fit(logged=logged)
-    # A dose of another day is not offered: logged now, it would get no prompt then.
-    early_for = [dose for dose in after[:1] if current(dose) or dose.due_at - moment < LAST_NIGHT]
-    unlogged = [dose for dose in before[-1:] if dose.status is not DoseStatus.SKIPPED]
-    last_night = min((dose for dose in taken if since_taken(dose) < LAST_NIGHT), key=since_taken, default=None)
-    return Fit(options=unlogged + early_for, logged=last_night)
+        return _of_an_interval(near, timedelta(hours=med.schedule.every_hours or 0))
+    if near.coming:
+        return _one_of(near.unanswered + near.coming[:1], near.just_logged)
+    if correctable := near.unanswered or near.todays(near.before):
+        return _one_of(correctable, near.logged_after(correctable[-1]) or near.just_logged)
+    return Fit(logged=near.logged) if near.logged else _none_due(near)
+
+
+class _Near:
+    """A med's doses around the moment of a report."""
+
+    def __init__(self, scope: Scope, med: Med, moment: datetime, label: str) -> None:
+        self.scope, self.moment, self.label = scope, moment, label
+        self.early = timedelta(minutes=scope.preferences.early_minutes)
+        reach = max(timedelta(days=1), timedelta(hours=med.schedule.every_hours or 0))
+        rows = labelled(scope, doses.between(scope, moment - reach, moment + reach + self.early, med), label)
+        self.taken = [dose for dose in rows if dose.taken_at and dose.taken_at <= max(scope.now, moment)]
+        self.before = [dose for dose in rows if not dose.taken_at and dose.due_at <= moment]
+        self.after = [dose for dose in rows if not dose.taken_at and dose.due_at > moment]
+
+    def todays(self, rows: list[Dose]) -> list[Dose]:
+        return [dose for dose in rows if doses.is_current(self.scope, dose, self.moment)]
+
+    def since_taken(self, dose: Dose) -> timedelta:
+        return abs(self.moment - (dose.taken_at or self.moment))
+
+    @property
+    def unanswered(self) -> list[Dose]:
+        return [dose for dose in self.todays(self.before) if dose.status is not DoseStatus.SKIPPED]
+
+    @property
+    def coming(self) -> list[Dose]:
+        """Those that may be taken early, and any later one of today's that the report names."""
+        named = self.todays(self.after) if self.label else []
+        return [dose for dose in self.after if dose.due_at - self.moment <= self.early or dose in named]
+
+    @property
+    def logged(self) -> Dose | None:
+        """The dose taken nearest to the moment, of today's and those taken only a little before."""
+        recent = [dose for dose in self.taken if self.since_taken(dose) < self.early]
+        return min(self.todays(self.taken) + recent, key=self.since_taken, default=None)
+
+    @property
+    def just_logged(self) -> Dose | None:
+        return self.logged if self.logged and self.since_taken(self.logged) < _JUST_TAKEN else None
+
+    def logged_after(self, dose: Dose) -> Dose | None:
+        return self.logged if self.logged and self.logged.due_at > dose.due_at else None
+
+
+def _of_an_interval(near: _Near, gap: timedelta) -> Fit:
+    """The next dose counts from this report, so an early one answers it, unless that repeats the last report."""
+    if near.unanswered and not near.coming and not near.logged_after(near.unanswered[-1]):
+        return Fit(sure=near.unanswered[-1])
+    repeats = near.logged and near.since_taken(near.logged) < gap / 2
+    return _one_of(near.after[:1], near.logged if repeats else None)
+
+
+def _none_due(near: _Near) -> Fit:
+    """Offer the doses on either side. One of another day is left out: logged now, it would get no prompt then."""
+    following = near.after[:1]
+    early_for = near.todays(following) or [dose for dose in following if dose.due_at - near.moment < LAST_NIGHT]
+    unlogged = [dose for dose in near.before[-1:] if dose.status is not DoseStatus.SKIPPED]
+    last_night = [dose for dose in near.taken if near.since_taken(dose) < LAST_NIGHT]
+    return Fit(options=unlogged + early_for, logged=min(last_night, key=near.since_taken, default=None))
 
 
 def _was_open(scope: Scope, dose: Dose, moment: datetime) -> bool:

@@ -1,6 +1,6 @@
 """Answering doses, and reading the log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam
@@ -10,9 +10,10 @@ from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
-from kade.domain.meds import planning, stock
+from kade.domain.meds import chains, limits, planning, portions, stock, timetable
+from kade.models.amounts import Amount
 from kade.models.choices import DoseStatus
-from kade.models.meds import Dose, Med, Phase
+from kade.models.meds import Dose, Med, Phase, Recall
 
 _STILL_TONIGHT = timedelta(hours=6)
 _LAST_TAKEN = select(func.max(Dose.taken_at)).where(Dose.med_id == bindparam("med"))
@@ -34,12 +35,16 @@ def between(scope: Scope, start: datetime, end: datetime, med: Med | None = None
 
 
 def is_open(scope: Scope, dose: Dose, moment: datetime) -> bool:
-    """Pending, with its time not run out. Through a downtime or quiet, a dose stays pending for longer than that."""
+    """Whether it is pending and its time has not run out. Through a downtime or quiet, it stays pending for longer."""
+    return dose.status is DoseStatus.PENDING and _has_time_left(scope, dose, moment)
+
+
+def _has_time_left(scope: Scope, dose: Dose, moment: datetime) -> bool:
     if dose.phase is Phase.SENT and dose.sent_at:
         since, minutes = dose.sent_at, scope.preferences.missed_after_minutes
     else:
         since, minutes = dose.prompt_at, scope.preferences.late_limit_minutes
-    return dose.status is DoseStatus.PENDING and moment - since < timedelta(minutes=minutes)
+    return moment - since < timedelta(minutes=minutes)
 
 
 def awaiting(scope: Scope) -> list[Dose]:
@@ -47,6 +52,11 @@ def awaiting(scope: Scope) -> list[Dose]:
     pending = scope.all(scope.select(Dose, col(Dose.next_at).is_not(None)))
     due = [dose for dose in pending if dose.due_at <= scope.now and is_open(scope, dose, scope.now)]
     return sorted(due, key=lambda dose: (dose.due_at, dose.med_id))
+
+
+def is_chased(scope: Scope, dose: Dose) -> bool:
+    """Whether Kade may still bring it up: its med is running, and its cut-off has not passed."""
+    return planning.is_running(scope, scope.get(Med, dose.med_id)) and not chains.is_cut_off(dose, scope.now)
 
 
 def lapsed(scope: Scope, within: timedelta = _STILL_TONIGHT) -> list[Dose]:
@@ -57,7 +67,7 @@ def lapsed(scope: Scope, within: timedelta = _STILL_TONIGHT) -> list[Dose]:
 
 
 def at_hand(scope: Scope, rows: Sequence[Dose]) -> list[Dose]:
-    """Of doses due together, one that was held or snoozed by itself is no part of an answer that names none."""
+    """Return the doses that a bare "took it" answers. Of those due together, held and snoozed ones are left out."""
 
     def in_view(dose: Dose) -> tuple[bool, bool]:
         return dose.phase is not Phase.WAITING, dose.prompt_at <= scope.now
@@ -79,11 +89,16 @@ def standing(scope: Scope, dose: Dose) -> str:
         return f"taken at {describe.near(scope.clock, dose.taken_at)}"
     if dose.status is DoseStatus.PENDING and dose.due_at > scope.now:
         return "still to come"
-    return STATUS_WORDS[dose.status]
+    return outcome(dose)
+
+
+def outcome(dose: Dose) -> str:
+    """Its status in words, or what the user said of it."""
+    return STATUS_WORDS[dose.status] if dose.recall is Recall.NONE else dose.recall.value
 
 
 def is_current(scope: Scope, dose: Dose, moment: datetime) -> bool:
-    """Whether, at that moment, it is "today's" dose."""
+    """Whether at that moment it is today's dose, or last night's and only a few hours old."""
     same_day = scope.clock.day_of(dose.due_at) == scope.clock.day_of(moment)
     return same_day or abs(moment - dose.prompt_at) < _STILL_TONIGHT
 
@@ -96,26 +111,27 @@ def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "")
     if at is None and not is_current(scope, dose, scope.now):
         at = min(dose.due_at, scope.now)  # Saying so now does not mean that another day's dose was taken now.
     med = scope.get(Med, dose.med_id)
-    draft = Draft(scope).set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at))
+    reported, units = _portion(med, amount, dose.amount, dose.slot)
+    draft = Draft(scope)
+    if amount or not dose.taken_at:
+        draft.set(dose, amount=reported, units=units)
+    draft.set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at), recall=Recall.NONE)
     planning.rearm(dose, scope.preferences)
-    if amount := checked(amount, "amount", 60, required=False):
-        draft.set(dose, amount=amount, units=planning.units_in(amount))
     _record(scope, draft, dose, _taken_receipt(scope, med, dose))
 
 
 def take_extra(scope: Scope, med: Med, at: datetime | None = None, amount: str = "") -> Dose:
-    """Log a dose that no schedule called for."""
+    """Log a dose that no schedule called for. Its usual amount is that of the time of day before it."""
     at = _past(scope, at)
     local, times = scope.med_clock.local(at), med.schedule.times
     repeated = [one for one in times if one.at <= local.time()][-1:] or times[:1]
-    usual, units = planning.portion(med, local.date(), *repeated)
-    amount = checked(amount, "amount", 60, required=False)
+    reported, units = _portion(med, amount, timetable.amount_on(med, local.date(), *repeated), None)
     dose = Dose(
         user_id=med.user_id,
         med_id=med.id,
         name=med.name,
-        amount=amount or usual,
-        units=planning.units_in(amount) if amount else units,
+        amount=reported,
+        units=units,
         due_at=at,
         prompt_at=at,
         status=DoseStatus.TAKEN,
@@ -125,11 +141,49 @@ def take_extra(scope: Scope, med: Med, at: datetime | None = None, amount: str =
     return dose
 
 
-def skip(scope: Scope, dose: Dose) -> None:
+def _portion(med: Med, said: str, usual: str, slot: int | None) -> tuple[str, float]:
+    """The amount to record, and the stock that it uses."""
+    if not (said := checked(said, "amount", 60, required=False)):
+        return usual, portions.uses(med, usual, slot)
+    reported = Amount.read(said).given(Amount.read(usual))
+    return reported.text, portions.uses_instead(med, reported, usual, slot)
+
+
+def skip(scope: Scope, dose: Dose, *, forgotten: bool = False) -> None:
     """Also corrects a dose that was logged as taken. An unscheduled one is struck from the log."""
     status = DoseStatus.CANCELLED if dose.slot is None else DoseStatus.SKIPPED
-    receipt = f"⏭️ {status.capitalize()}: {describe.dose_name(dose)}, due {describe.moment(scope.clock, dose.due_at)}"
-    _record(scope, Draft(scope).set(dose, status=status, taken_at=None), dose, receipt)
+    recall = Recall.FORGOTTEN if forgotten and dose.slot is not None else Recall.NONE
+    draft = Draft(scope).set(dose, status=status, taken_at=None, recall=recall)
+    _record(scope, draft, dose, f"⏭️ {outcome(dose).capitalize()}: {_which(scope, dose)}")
+
+
+def mark_unsure(scope: Scope, dose: Dose) -> None:
+    """Record that the user cannot say whether they took it. It is no longer chased, and stays not logged."""
+    if dose.slot is None or dose.due_at > scope.now + timedelta(minutes=scope.preferences.early_minutes):
+        raise Refusal(Reason.INVALID, "Only a scheduled dose that has come due can be marked unsure.", "status")
+    draft = Draft(scope).set(dose, status=_unanswered(dose), taken_at=None, recall=Recall.UNSURE)
+    _record(scope, draft, dose, f"❔ Unsure: {_which(scope, dose)}. A pharmacist can tell you what to do about it.")
+
+
+def reopen(scope: Scope, dose: Dose) -> None:
+    """Take back the answer given for a dose. If its time has not run out, it is prompted or chased as before."""
+    if dose.slot is None:
+        return skip(scope, dose)
+    if dose.status is DoseStatus.CANCELLED:
+        raise Refusal(Reason.CONFLICT, f"{describe.dose(scope.clock, dose)} was cancelled.", "status")
+    status = DoseStatus.PENDING if _has_time_left(scope, dose, scope.now) else _unanswered(dose)
+    draft = Draft(scope).set(dose, status=status, taken_at=None, recall=Recall.NONE)
+    if dose.phase is Phase.QUEUED:
+        dose.phase = Phase.WAITING  # Its prompt may have been withdrawn as answered.
+    return _record(scope, draft, dose, f"↩️ Reopened: {_which(scope, dose)}, {outcome(dose)}")
+
+
+def _unanswered(dose: Dose) -> DoseStatus:
+    return DoseStatus.MISSED if dose.sent_at else DoseStatus.NOT_REMINDED
+
+
+def _which(scope: Scope, dose: Dose) -> str:
+    return f"{describe.dose_name(dose)}, due {describe.moment(scope.clock, dose.due_at)}"
 
 
 def snooze(scope: Scope, dose: Dose, until: datetime) -> None:
@@ -139,7 +193,11 @@ def snooze(scope: Scope, dose: Dose, until: datetime) -> None:
     scope.require_future(until, "until")
     if until <= dose.due_at:
         raise Refusal(Reason.INVALID, f"{describe.dose(scope.clock, dose)} isn't due before then.", "until")
+    if dose.cut_off_at and until > dose.cut_off_at:
+        cut_off = describe.near(scope.clock, dose.cut_off_at)
+        raise Refusal(Reason.INVALID, f"That is after your {cut_off} cut-off for {dose.name}.", "until")
     draft = Draft(scope).set(dose, status=DoseStatus.PENDING, phase=Phase.WAITING, prompt_at=until, follow_ups=0)
+    draft.set(dose, recall=Recall.NONE)
     receipt = f"😴 Snoozed: {describe.dose(scope.clock, dose)} — back {describe.moment(scope.clock, until)}"
     _record(scope, draft, dose, receipt)
 
@@ -153,14 +211,30 @@ def _past(scope: Scope, at: datetime | None) -> datetime:
 
 
 def _record(scope: Scope, draft: Draft, dose: Dose, receipt: str) -> None:
+    """Journal an answer, after moving the doses that are timed from this one."""
     med = scope.get(Med, dose.med_id)
     planning.rearm(dose, scope.preferences)
-    if med.schedule.every_hours:
+    followers = chains.followers(scope, med)
+    if med.schedule.every_hours or followers:
         planning.sync(scope, med)
-        if due_at := planning.next_due(scope, med):
-            receipt += f"\n  Next reminder {describe.moment(scope.clock, due_at)}"
+    if med.schedule.every_hours and (due_at := planning.next_due(scope, med)):
+        receipt += f"\n  Next reminder {describe.moment(scope.clock, due_at)}"
+    receipt += "".join(f"\n  {line}" for follower in followers for line in _following(scope, follower, dose))
     stock.watch(scope, med)
     draft.record(receipt)
+
+
+def _following(scope: Scope, follower: Med, leader: Dose) -> Iterator[str]:
+    """What becomes of the doses that are timed from `leader` and still to come."""
+    slots = [one.slot for one in follower.schedule.times if one.follows and one.follows.med_id == leader.med_id]
+    soon = Dose.due_at >= scope.now, Dose.due_at < leader.due_at + timedelta(hours=24)
+    for dose in scope.all(select(Dose).where(Dose.med_id == follower.id, col(Dose.slot).in_(slots), *soon)):
+        name, at = describe.dose_name(dose), describe.near(scope.clock, dose.due_at)
+        if dose.cut_off_at and chains.is_cut_off(dose, dose.due_at):
+            cut_off = describe.hour(scope.clock, dose.cut_off_at)
+            yield f"No reminder for {name}: it would fall at {at}, after your {cut_off} cut-off"
+        elif dose.status is DoseStatus.PENDING:
+            yield f"{name} follows at {at}"
 
 
 def _taken_receipt(scope: Scope, med: Med, dose: Dose) -> str:
@@ -168,25 +242,4 @@ def _taken_receipt(scope: Scope, med: Med, dose: Dose) -> str:
     which = f" (the {describe.near(clock, dose.due_at)} dose)" if dose.slot is not None else ""
     extra = " (an extra dose)" if dose.slot is None and (med.schedule.times or med.schedule.every_hours) else ""
     lines = [f"✅ Taken: {describe.dose_name(dose)}, {describe.moment(clock, at)}{which}{extra}"]
-    return "\n  ⚠️ ".join([*lines, *_warnings(scope, med, dose, at)])
-
-
-def _warnings(scope: Scope, med: Med, dose: Dose, at: datetime) -> Sequence[str]:
-    """Only the user's own limits, and facts from their log: Kade gives no dosing advice."""
-    plan, found = med.schedule, []
-    if not (plan.min_gap_hours or plan.max_per_day or dose.slot is None):
-        return []
-    window = timedelta(hours=max(24, plan.min_gap_hours or 0))
-    query = select(Dose).where(Dose.med_id == med.id, Dose.id != dose.id)
-    near = scope.all(query.where(col(Dose.taken_at).between(at - window, at + window)))
-    others = [other.taken_at for other in near if other.taken_at]
-    gap = min((abs(at - other) for other in others), default=None)
-    in_a_day = 1 + sum(timedelta(0) <= at - other < timedelta(hours=24) for other in others)
-    if gap is not None and plan.min_gap_hours and gap < timedelta(hours=plan.min_gap_hours):
-        limit = describe.duration(timedelta(hours=plan.min_gap_hours))
-        found.append(f"That is {describe.duration(gap)} from another dose; your minimum gap is {limit}.")
-    elif gap is not None and dose.slot is None and (plan.times or plan.every_hours):
-        found.append(f"That is {describe.duration(gap)} from another dose.")
-    if plan.max_per_day and in_a_day > plan.max_per_day:
-        found.append(f"That makes {in_a_day} in 24 hours; your maximum is {plan.max_per_day}.")
-    return [*found, "If you're unsure or feel unwell, ask a pharmacist or poison control."] if found else []
+    return "\n  ⚠️ ".join([*lines, *limits.warnings(scope, med, dose, at)])

@@ -1,18 +1,17 @@
 """Keeping the dose rows in step with each med's schedule."""
 
-import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from fractions import Fraction
 
 from sqlmodel import col, func, select
 
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
+from kade.domain.meds import chains, timetable
+from kade.domain.meds.timetable import DAY_BREAK
 from kade.models.choices import DoseStatus, Kind
 from kade.models.meds import Dose, Med, Phase
 from kade.models.preferences import Preferences
-from kade.models.recurrence import weekday_bit
 from kade.models.schedule import DoseTime
 
 HORIZON = timedelta(days=4)
@@ -21,19 +20,7 @@ REPLAN_MARGIN = timedelta(days=2)
 INTERVAL_SLOT = 0
 _TOO_SOON = timedelta(hours=4)
 """One time of day never comes round again sooner than this, however it was moved."""
-_DAY_BREAK = time(4)
-"""Where one day's doses end. Were it the user's own setting, changing that would renumber doses already planned."""
 _LOOKAHEAD = timedelta(days=800)
-_COUNTED = re.compile(
-    r"(\d+/[1-9]\d*|\d*\.?\d+|half|two|three|four)(?: an?)? ?(?:x|tab|pill|cap|puff|drop|patch|spray)"
-)
-_NUMBERS = {"half": "1/2", "two": "2", "three": "3", "four": "4"}
-
-
-def units_in(amount: str) -> float:
-    """How much stock a dose uses: 2 for "2 tablets", 1 for "20 mg"."""
-    found = _COUNTED.search(amount.lower())
-    return float(Fraction(_NUMBERS.get(found[1], found[1]))) if found else 1
 
 
 def rearm(dose: Dose, preferences: Preferences) -> None:
@@ -49,50 +36,42 @@ def rearm(dose: Dose, preferences: Preferences) -> None:
         dose.next_at = dose.prompt_at
 
 
-def is_on(med: Med, day: date) -> bool:
-    """Neither deactivated nor paused."""
-    return med.active and not (med.paused and (med.resumes_on is None or day < med.resumes_on))
-
-
-def runs_on(med: Med, day: date) -> bool:
-    return is_on(med, day) and (not med.schedule.taper or med.schedule.step_on(day) is not None)
-
-
-def portion(med: Med, day: date, one: DoseTime | None = None) -> tuple[str, float]:
-    """The amount due on a day, and the stock it uses."""
-    source = med.schedule.step_on(day) or one
-    amount = (source and source.amount) or med.amount
-    return amount, units_in(amount) if source is None or source.units is None else source.units
-
-
-def occurrences(med: Med, first: date, last: date) -> Iterator[tuple[date, DoseTime]]:
-    """In order of time."""
-    for day in med.schedule.repeat.days(first, last):
-        if runs_on(med, day):
-            yield from ((day, one) for one in med.schedule.times if one.weekdays_mask & weekday_bit(day))
+def is_running(scope: Scope, med: Med) -> bool:
+    """Whether it is neither deactivated nor paused now."""
+    return timetable.is_on(med, scope.med_clock.local().date())
 
 
 def shift_after(was: DoseTime, at: time) -> int:
     """A short move across the day's break, as from 04:30 to 03:30, leaves each dose on its own date."""
     short = abs(datetime.combine(date.min, at) - datetime.combine(date.min, was.at)) < _TOO_SOON
-    return was.shift + short * ((at < _DAY_BREAK) - (was.at < _DAY_BREAK))
+    return was.shift + short * ((at < DAY_BREAK) - (was.at < DAY_BREAK))
 
 
 def extend(scope: Scope) -> None:
     """Plan a few days ahead, filling in any days that Kade was off."""
     since = scope.user.planned_until
-    if since < scope.now + HORIZON:
-        scope.user.planned_until = scope.now + HORIZON
-        for med in scope.all(scope.select(Med, Med.active)):
-            sync(scope, med, since)
+    if since >= scope.now + HORIZON:
+        return
+    scope.user.planned_until = scope.now + HORIZON
+    meds = scope.all(scope.select(Med, Med.active))
+    leaders = {med_id for med in meds for med_id in chains.leader_ids(med)}
+    for med in meds:
+        (sync if med.id in leaders else _sync_alone)(scope, med, since)
 
 
 def sync(scope: Scope, med: Med, since: datetime | None = None) -> None:
-    """Make the doses after `since` (now, by default) match the med. Any that were sent or answered stay."""
-    since = since or scope.now
-    recent = Dose.med_id == med.id, Dose.due_at > since - timedelta(days=3)
-    rows = scope.all(select(Dose).where(*recent, col(Dose.slot) > INTERVAL_SLOT))
-    spare = _sync_times(scope, med, since, {(row.slot, row.occurrence): row for row in rows})
+    """Make the doses after `since` (now, by default) match the med, and then those that are timed from them.
+
+    Any that were sent or answered stay.
+    """
+    _sync_alone(scope, med, since or scope.now)
+    for follower in chains.followers(scope, med):
+        if follower is not med:
+            sync(scope, follower, since)
+
+
+def _sync_alone(scope: Scope, med: Med, since: datetime) -> None:
+    spare = _sync_times(scope, med, since)
     _sync_interval(scope, med)
     for dose in spare:
         if _goes_if_spare(scope, med, dose, since):
@@ -100,8 +79,9 @@ def sync(scope: Scope, med: Med, since: datetime | None = None) -> None:
 
 
 def _goes_if_spare(scope: Scope, med: Med, dose: Dose, since: datetime) -> bool:
-    stopped, snoozed = not is_on(med, scope.med_clock.local().date()), dose.prompt_at > dose.due_at
-    return _unsent(dose) and in_time(scope, dose, since) and (stopped or not snoozed)
+    """Whether it is cancelled once the schedule no longer calls for it. A snooze is kept while the med runs."""
+    snoozed = dose.prompt_at > dose.due_at and is_running(scope, med)
+    return _unsent(dose) and in_time(scope, dose, since) and not snoozed
 
 
 def in_time(scope: Scope, dose: Dose, moment: datetime | None = None) -> bool:
@@ -115,6 +95,7 @@ def _unsent(dose: Dose) -> bool:
 
 
 def movable(dose: Dose) -> bool:
+    """Whether an edit may give it another time: it was never sent, snoozed or answered."""
     untouched = _unsent(dose) and dose.phase is Phase.WAITING and dose.prompt_at == dose.due_at
     return untouched or (dose.status is DoseStatus.CANCELLED and dose.sent_at is None)
 
@@ -139,57 +120,99 @@ def _place(scope: Scope, dose: Dose, due_at: datetime) -> None:
 
 def _label(dose: Dose, med: Med, day: date, one: DoseTime | None = None) -> None:
     dose.name, dose.label = med.name, one.label if one else ""
-    dose.amount, dose.units = portion(med, day, one)
+    dose.amount = timetable.amount_on(med, day, one)
 
 
-def _sync_times(scope: Scope, med: Med, since: datetime, rows: dict[tuple[int | None, int | None], Dose]) -> list[Dose]:
-    """Returns the rows that the schedule no longer calls for."""
+def _sync_times(scope: Scope, med: Med, since: datetime) -> list[Dose]:
+    """Give each dose of the med's times of day its row. Returns the rows that the schedule no longer calls for."""
+    recent = Dose.med_id == med.id, Dose.due_at > since - timedelta(days=3), col(Dose.slot) > INTERVAL_SLOT
+    spare = {(row.slot, row.occurrence): row for row in scope.all(select(Dose).where(*recent))}
+    live = [row for row in spare.values() if row.status is not DoseStatus.CANCELLED]
+
+    def stays(row: Dose) -> bool:
+        return (row.slot, row.occurrence) not in spare or not _goes_if_spare(scope, med, row, since)
+
+    for day, one, due_at in _called_for(scope, med, since):
+        key = one.slot, day.toordinal() - (one.at < DAY_BREAK) + one.shift
+        dose = spare.get(key)
+        if (dose is None or movable(dose)) and any(map(stays, _just_before(live, *key, due_at))):
+            continue
+        spare.pop(key, None)
+        if dose is None and since < due_at <= scope.user.planned_until:
+            _place(scope, dose := _new(med, *key, due_at), due_at)
+        if dose:
+            _update(scope, med, dose, day, one, due_at, since)
+    return [*spare.values()]
+
+
+def _called_for(scope: Scope, med: Med, since: datetime) -> Iterator[tuple[date, DoseTime, datetime]]:
+    """Each dose from the day before `since` until just past the end of the plan, with when it is due."""
     clock = scope.med_clock
     first, last = clock.local(since).date() - timedelta(1), clock.local(scope.user.planned_until).date() + timedelta(2)
-    held = [row for row in rows.values() if row.status is not DoseStatus.CANCELLED]
-    for day, one in occurrences(med, first, last):
-        due_at = clock.at(day, one.at)
-        occurrence = day.toordinal() - (one.at < _DAY_BREAK) + one.shift
-        dose = rows.get((one.slot, occurrence))
-        earlier = [
-            row for row in held if row.slot == one.slot and row is not dose and (row.occurrence or 0) < occurrence
-        ]
-        # An earlier row that nothing has claimed may be about to go, and is then in nobody's way.
-        crowded = any(
-            (row.slot, row.occurrence) not in rows or not _goes_if_spare(scope, med, row, since)
-            for row in earlier
-            if abs(due_at - row.due_at) < _TOO_SOON
-        )
-        if crowded and (dose is None or movable(dose)):
-            continue
-        rows.pop((one.slot, occurrence), None)
-        if dose is None and since < due_at <= scope.user.planned_until:
-            _place(scope, dose := _new(med, one.slot, occurrence, due_at), due_at)
-        elif dose and movable(dose) and due_at > since:
-            _place(scope, dose, due_at)
-        if dose and _unsent(dose) and (dose.due_at > since or in_time(scope, dose)):
-            _label(dose, med, day, one)
-    return [*rows.values()]
+    for day, one in timetable.occurrences(med, first, last):
+        if due_at := chains.due_at(scope, med, day, one, one.follows) if one.follows else clock.at(day, one.at):
+            yield day, one, due_at
+
+
+def _just_before(rows: list[Dose], slot: int, occurrence: int, due_at: datetime) -> list[Dose]:
+    """Earlier days' doses of the same time of day that a move has brought too close to this one."""
+    earlier = [row for row in rows if row.slot == slot and (row.occurrence or 0) < occurrence]
+    return [row for row in earlier if abs(due_at - row.due_at) < _TOO_SOON]
+
+
+def _update(scope: Scope, med: Med, dose: Dose, day: date, one: DoseTime, due_at: datetime, since: datetime) -> None:
+    """Bring a dose's time, amount and cut-off up to date, as far as each may still change."""
+    if movable(dose) and due_at > since:
+        _place(scope, dose, due_at)
+    elif one.follows and due_at != dose.due_at:
+        _follow(scope, dose, due_at)
+    if dose.status is DoseStatus.PENDING:
+        dose.cut_off_at = chains.cut_off_at(scope, day, one)
+    if _unsent(dose) and (dose.due_at > since or in_time(scope, dose)):
+        _label(dose, med, day, one)
+        if chains.is_cut_off(dose, dose.due_at):
+            cancel(scope, dose)
+
+
+def _follow(scope: Scope, dose: Dose, due_at: datetime) -> None:
+    """Retime a dose that is under way, or whose new time has passed, because its leader was logged or corrected."""
+    waits_already = dose.prompt_at > max(dose.due_at, due_at, scope.now)
+    if due_at > scope.now and dose.status is DoseStatus.PENDING and not waits_already:
+        # Chasing it now would be asking for it too soon after the leading dose.
+        refresh_copies(scope, Kind.DOSE, dose.id)
+        _place(scope, dose, due_at)
+        dose.follow_ups = 0
+    elif dose.due_at > scope.now >= due_at and (movable(dose) or dose.status is DoseStatus.PENDING):
+        _place(scope, dose, due_at)
+        dose.prompt_at = dose.next_at = scope.now
 
 
 def _sync_interval(scope: Scope, med: Med) -> None:
     """An interval has one dose waiting at a time. Those that a downtime ran past are filled in before it."""
-    series = select(Dose).where(Dose.med_id == med.id, Dose.slot == INTERVAL_SLOT)
-    latest = scope.all(series.order_by(col(Dose.occurrence).desc()).limit(3))
-    number = (latest[0].occurrence or 0) if latest else 0
-    stopped = not is_on(med, scope.med_clock.local().date())
-    for row in latest:
-        if _unsent(row) and in_time(scope, row) and (stopped or (row is latest[0] and movable(row))):
-            cancel(scope, row)
-    dose = latest[0] if latest and latest[0].status is DoseStatus.CANCELLED and movable(latest[0]) else None
+    number, dose = _withdraw_waiting(scope, med)
     due_at = _interval_after(scope, med, _last_dose(scope, med)) if med.schedule.every_hours else None
     while due_at:
-        number += dose is None
-        dose = dose or _new(med, INTERVAL_SLOT, number, due_at)
+        if dose is None:
+            number += 1
+            dose = _new(med, INTERVAL_SLOT, number, due_at)
         _place(scope, dose, due_at)
         _label(dose, med, scope.med_clock.local(due_at).date())
         due_at = None if in_time(scope, dose) else _interval_after(scope, med, due_at)
         dose = None
+
+
+def _withdraw_waiting(scope: Scope, med: Med) -> tuple[int, Dose | None]:
+    """Cancel an interval's waiting dose. Returns the latest dose's number, and its row if that can be used again."""
+    series = select(Dose).where(Dose.med_id == med.id, Dose.slot == INTERVAL_SLOT)
+    latest = scope.all(series.order_by(col(Dose.occurrence).desc()).limit(3))
+    if not latest:
+        return 0, None
+    newest = latest[0]
+    for row in latest:
+        if _unsent(row) and in_time(scope, row) and ((row is newest and movable(row)) or not is_running(scope, med)):
+            cancel(scope, row)
+    reusable = newest.status is DoseStatus.CANCELLED and movable(newest)
+    return newest.occurrence or 0, newest if reusable else None
 
 
 def _last_dose(scope: Scope, med: Med) -> datetime | None:
@@ -204,6 +227,7 @@ def _last_dose(scope: Scope, med: Med) -> datetime | None:
 
 
 def _interval_after(scope: Scope, med: Med, last: datetime | None) -> datetime | None:
+    """When an interval's next dose is due, moved on to a day that the med runs."""
     clock, plan = scope.med_clock, med.schedule
     gap = timedelta(hours=plan.every_hours or 0)
     if plan.first_at and (last is None or last < med.running_since <= plan.first_at):
@@ -211,8 +235,8 @@ def _interval_after(scope: Scope, med: Med, last: datetime | None) -> datetime |
     else:
         due_at = max(last + gap, med.running_since) if last else med.running_since + gap
     wanted = clock.local(due_at).date()
-    days = plan.repeat.days(wanted, plan.last_day or wanted + _LOOKAHEAD) if is_on(med, date.max) else ()
-    day = next((day for day in days if runs_on(med, day)), None)
+    days = plan.repeat.days(wanted, plan.last_day or wanted + _LOOKAHEAD) if timetable.is_on(med, date.max) else ()
+    day = next((day for day in days if timetable.runs_on(med, day)), None)
     if day is None:
         return None
     return due_at if day == wanted else clock.at(day, scope.preferences.default_time)
@@ -222,7 +246,13 @@ def next_due(scope: Scope, med: Med) -> datetime | None:
     coming = select(Dose.due_at).where(Dose.med_id == med.id, Dose.due_at >= scope.now, col(Dose.next_at).is_not(None))
     if planned := scope.first(coming.order_by(col(Dose.due_at))):
         return planned
-    clock = scope.med_clock
-    first = clock.local(scope.user.planned_until).date()
-    later = (clock.at(day, one.at) for day, one in occurrences(med, first, first + _LOOKAHEAD))
-    return next((moment for moment in later if moment > scope.user.planned_until), None)
+    return next((moment for moment, _, one in unplanned(scope, med, _LOOKAHEAD) if not one.follows), None)
+
+
+def unplanned(scope: Scope, med: Med, within: timedelta) -> Iterator[tuple[datetime, date, DoseTime]]:
+    """The doses that are too far off to have rows yet, each with its instant and its day."""
+    clock, end = scope.med_clock, scope.user.planned_until
+    first = clock.local(end).date()
+    for day, one in timetable.occurrences(med, first, first + within):
+        if (moment := clock.at(day, one.at)) > end:
+            yield moment, day, one

@@ -8,7 +8,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import zone_named
-from kade.domain.meds import doses, meds, planning
+from kade.domain.meds import doses, meds, planning, timetable
 from kade.domain.reminders import habits, reminders
 from kade.models.meds import Dose, Med
 from kade.models.recurrence import Unit
@@ -82,8 +82,9 @@ def _coming(scope: Scope, med: Med) -> list[Dose]:
 def _crowding(scope: Scope, med: Med) -> list[Dose]:
     """A dose whose local time has passed keeps its home time, unless that is after, or close to, the next local one."""
     clock, today = scope.med_clock, scope.med_clock.local().date()
-    local = [clock.at(day, one.at) for day, one in planning.occurrences(med, today - _NEAR, today + 3 * _NEAR)]
-    coming = _coming(scope, med)
+    local = [clock.at(day, one.at) for day, one in timetable.occurrences(med, today - _NEAR, today + 3 * _NEAR)]
+    fixed = {one.slot for one in med.schedule.times if not one.follows}
+    coming = [dose for dose in _coming(scope, med) if dose.slot in fixed]
     following = next((dose.due_at for dose in coming if dose.due_at in local), None)
     if following is None:
         return []

@@ -8,6 +8,7 @@ from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
+from kade.domain.meds import refills
 from kade.domain.todos import todo_lists
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Shelf, Step, Todo
@@ -180,6 +181,7 @@ def complete(scope: Scope, todo: Todo) -> None:
     if todo.status is not TodoStatus.DONE:
         draft = Draft(scope).set(todo, status=TodoStatus.DONE, done_at=scope.now, snoozed_until=None, woke_at=None)
         draft.record(f"✅ Done: {_title(todo)}")
+        refills.ticked(scope, todo)
 
 
 def reopen(scope: Scope, todo: Todo) -> None:

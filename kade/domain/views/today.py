@@ -31,7 +31,8 @@ class Today:
 
     @property
     def doses_left(self) -> list[Dose]:
-        return [dose for dose in self.doses if dose.status is DoseStatus.PENDING]
+        """Those not logged, whether still to come, open or lapsed."""
+        return [dose for dose in self.doses if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
 
 
 def rollup(scope: Scope) -> Today:
@@ -52,7 +53,7 @@ def rollup(scope: Scope) -> Today:
 
 def next_thing(scope: Scope, day: Today) -> Dose | Reminder | Todo | None:
     waiting: list[Dose | Reminder | Todo] = [
-        *(dose for dose in day.doses_left if dose.prompt_at <= scope.now),
+        *(dose for dose in day.doses if dose.next_at and dose.prompt_at <= scope.now and doses.is_chased(scope, dose)),
         *(row for row in day.overdue_reminders if row.prompted_at and scope.now - row.prompted_at < _STILL_FRESH),
         *day.top3,
         *day.due_today,

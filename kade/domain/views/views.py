@@ -5,7 +5,7 @@ from datetime import date
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
-from kade.domain.meds import adherence, meds, stock
+from kade.domain.meds import adherence, doses, meds, stock
 from kade.domain.people import users
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
@@ -56,7 +56,7 @@ def day(scope: Scope, *, overdue: bool = True) -> str:
         _todos(scope, "Top 3", rollup.top3),
         _todos(scope, "Today", rollup.today + rollup.due_today),
         section("Overdue", late if overdue else [], _OVERDUE_SHOWN),
-        section("Doses left", (describe.dose(clock, dose) for dose in rollup.doses_left)),
+        section("Doses", (doses.with_standing(scope, dose) for dose in rollup.doses_left)),
         section("Reminders", coming),
     )
     if text:
@@ -105,8 +105,8 @@ def projects(scope: Scope) -> str:
 
 def med_list(scope: Scope) -> str:
     def line(med: Med) -> str:
-        left = stock.left(scope, med)
-        return meds.summary(scope, med.spec) + ("" if left is None else f" — {left:g} left")
+        counted = stock.left(scope, med) is not None
+        return meds.summary(scope, med.spec) + (f" — {stock.standing(scope, med)}" if counted else "")
 
     text = section("Your meds", map(line, meds.active(scope)), meds.MAX_MEDS)
     return text or "No meds yet. Try “add med NAME at 8:30am daily”."
