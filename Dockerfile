@@ -5,7 +5,8 @@ ENV KADE_HOME=/data XDG_CACHE_HOME=/data/cache KADE_HOST=0.0.0.0 PYTHONUNBUFFERE
     DO_NOT_TRACK=1 PREFECT_SERVER_ANALYTICS_ENABLED=false
 
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[discord,postgres]' \
+RUN pip install --no-cache-dir uv \
+    && uv pip install --system --no-cache --compile-bytecode --constraint /src/constraints.txt '/src[discord,postgres]' \
     && rm -rf /src \
     && useradd --create-home kade \
     && install --directory --owner kade --mode 700 /data

@@ -1,10 +1,15 @@
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python; do \
-	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+# uv installs in seconds what takes pip minutes, and downloads a Python if none fits. Without it, make fetches it.
+ifeq ($(origin UV),undefined)
+UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
+endif
+# The speech libraries have no wheels for Alpine, which an environment marker cannot tell from other Linux.
+LEFT_OUT := $(if $(wildcard /etc/alpine-release),faster-whisper)
+INSTALL := echo $(LEFT_OUT) > $(VENV)/.left-out && $(UV) pip install --quiet --python $(BIN)/python \
+	--constraint constraints.txt $(if $(LEFT_OUT),--excludes $(VENV)/.left-out)
 
-.PHONY: run test lint bench dev settings migration sample-database constraints
+.PHONY: run test lint bench dev settings migration sample-database constraints platforms
 
 run: $(VENV)/.run
 	$(BIN)/kade up $(ARGS)
@@ -33,19 +38,31 @@ migration:
 sample-database:
 	$(BIN)/python -m tests.ops.populated
 
+# Pins that have a marker are for other platforms, and are kept.
 constraints:
-	$(BIN)/python -m pip list --format=freeze --exclude kade --exclude pip --exclude triton | sed 's/+.*//' > constraints.txt
+	grep ';' constraints.txt > $(VENV)/.pins
+	$(BIN)/python -m pip list --format=freeze --exclude kade --exclude pip --exclude triton --exclude cryptography \
+		--exclude numpy | sed 's/+.*//' | sort --ignore-case - $(VENV)/.pins > constraints.txt
 
-$(VENV)/.made:
-	$(or $(PYTHON),$(error Kade needs Python 3.11 or newer. Install it, or name it: make PYTHON=/path/to/python)) -m venv $(VENV)
+platforms: dev
+	$(BIN)/python -m tests.ops.platforms $(UV)
+
+.uv/bin/uv:
+	@python3 -m venv .uv && .uv/bin/python -m pip install --quiet --disable-pip-version-check uv \
+		|| { echo "Kade installs with uv, and could not fetch it. Install it: https://docs.astral.sh/uv/"; exit 1; }
+
+# Voice memos need a Python older than 3.15, so one of those is preferred.
+NEW_VENV := $(UV) venv --quiet --seed --allow-existing --no-project $(VENV) --python
+$(VENV)/.made: | $(filter .uv/bin/uv,$(UV))
+	@$(if $(PYTHON),$(NEW_VENV) '$(PYTHON)',$(NEW_VENV) '>=3.11,<3.15' || $(NEW_VENV) '>=3.11')
 	@touch $@
 
-$(VENV)/.run: pyproject.toml constraints.txt | $(VENV)/.made
-	@echo "Installing Kade into $(VENV). The first time takes a few minutes."
-	$(INSTALL) --editable '.[discord]'
+$(VENV)/.run: pyproject.toml constraints.txt | $(VENV)/.made $(filter .uv/bin/uv,$(UV))
+	@echo "Installing Kade into $(VENV)."
+	@$(INSTALL) --editable '.[discord]'
 	@touch $@
 
-$(VENV)/.dev: pyproject.toml constraints.txt | $(VENV)/.made
-	@echo "Installing Kade and its test tools into $(VENV). The first time takes a few minutes."
-	$(INSTALL) --editable '.[dev]'
+$(VENV)/.dev: pyproject.toml constraints.txt | $(VENV)/.made $(filter .uv/bin/uv,$(UV))
+	@echo "Installing Kade and its test tools into $(VENV)."
+	@$(INSTALL) --editable '.[dev]'
 	@touch $@ $(VENV)/.run

@@ -1,5 +1,6 @@
 # Not run: its syntax is checked, but these containers have never been started. See docs/reference/operations.md.
 # Put KADE_TIMEZONE, POSTGRES_PASSWORD and PREFECT_PASSWORD (letters and digits) in a .env beside this file.
+# Any other setting there reaches Kade too.
 name: kade
 
 x-image: &image
@@ -8,6 +9,8 @@ x-image: &image
   restart: unless-stopped
 
 x-settings: &settings
+  KADE_HOME: /data
+  KADE_HOST: 0.0.0.0
   KADE_DATABASE_URL: postgresql://kade:${POSTGRES_PASSWORD:?}@postgres/kade
   KADE_PREFECT_API_URL: http://prefect:4200/api
   KADE_PREFECT_AUTH: kade:${PREFECT_PASSWORD:?}
@@ -49,6 +52,7 @@ services:
   # It does not wait for Prefect, because reminders go out without it.
   kade:
     <<: *image
+    env_file: .env
     environment: *settings
     ports:
       - 127.0.0.1:8000:8000
@@ -61,6 +65,7 @@ services:
   worker:
     <<: *image
     command: prefect worker start --pool kade --type process --prefetch-seconds 30
+    env_file: .env
     environment:
       <<: *settings
       PREFECT_API_URL: http://prefect:4200/api

@@ -29,7 +29,9 @@ from kade.models.migrate import NewerFormat, file_of, revision_of, revisions
 from kade.models.users import OWNER, Address
 from kade.runtime import Runtime
 from kade.settings import Settings, SettingsError, load_settings
-from kade.speech.transcriber import Transcriber
+from kade.speech.transcriber import UNAVAILABLE, Transcriber
+from kade.speech.trial import load_problem
+from kade.speech.weights import cache_folder
 from kade.steps import sending
 
 _LOW_DISK = 200 * 2**20
@@ -218,7 +220,10 @@ def _model(settings: Settings, trial: checkup.Trial) -> Result:
 def _whisper(settings: Settings) -> Result:
     transcriber = Transcriber(settings)
     if problem := transcriber.problem():
-        return Result(State.FAILED, "Whisper", problem)
+        return Result(State.OFF if problem == UNAVAILABLE else State.FAILED, "Whisper", problem)
+    if problem := load_problem(settings):
+        mend = f"Install Kade again. If the weights are damaged, delete {cache_folder()}, and they are fetched afresh."
+        return Result(State.FAILED, "Whisper", problem, mend)
     if transcriber.needs_download():
         return Result(State.OFF, "Whisper", "The first voice memo downloads it.", "`kade transcribe FILE` does so now.")
-    return Result(State.OK, "Whisper", f"{settings.kade_whisper_model} is on disk, for {settings.kade_whisper_engine}.")
+    return Result(State.OK, "Whisper", f"{settings.kade_whisper_model} loads in {settings.kade_whisper_engine}.")

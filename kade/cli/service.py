@@ -25,6 +25,7 @@ def install(
     prefect_port: Annotated[int, typer.Option(min=1, max=65535, help="Kade's own Prefect server.")] = 4200,
 ) -> None:
     """Start Kade now and at each login, with systemd, launchd or Task Scheduler. It replaces an earlier install."""
+    from kade.cli import service_start
     from kade.host import instance
     from kade.settings import from_environment, load_settings, save_settings
 
@@ -48,8 +49,11 @@ def install(
     typer.echo(f"Installed with {service.name}: {service.file}\n{service.advice}")
     if by_hand:
         typer.echo("Kade is running already. The service takes over when you stop that one.")
-    else:
-        typer.echo("Kade is starting. In a minute, `kade doctor` checks it and `kade token --link` signs you in.")
+        return
+    typer.echo("Waiting for Kade to answer.")
+    if failure := service_start.failure(service, home):
+        raise Failure(failure)
+    typer.echo("Kade is up. `kade token --link` signs you in, and `kade doctor` checks the rest.")
 
 
 @app.command()

@@ -24,6 +24,8 @@ class Manager:
     remove: Sequence[Sequence[str]]
     """These stop Kade and make the manager forget it."""
     advice: str
+    read_log: Sequence[str] | None = None
+    """The command that prints its log, where that is not a file."""
 
 
 def for_platform(platform: str, home: Path, options: Sequence[str] = ()) -> Manager:
@@ -66,6 +68,7 @@ WantedBy=default.target
         start=[[*systemctl, "daemon-reload"], [*systemctl, "enable", "--now", "kade.service"]],
         remove=[[*systemctl, "disable", "--now", "kade.service"]],
         advice="Its log: journalctl --user -u kade\nTo keep it running when you log out: loginctl enable-linger",
+        read_log=["journalctl", "--user", "--unit=kade", "--lines=20", "--output=cat", "--no-pager"],
     )
 
 

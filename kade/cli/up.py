@@ -67,6 +67,8 @@ def _greet(runtime: "Runtime", url: str, prefect: "Endpoint") -> None:
         "Model": runtime.settings.kade_model if runtime.agent else "none, so Kade reads everyday phrases by rule",
         "Channels": ", ".join(channels) or "none, so reminders show only in the console and in `kade chat`",
     }
+    if problem := runtime.transcriber.problem():
+        facts["Voice"] = problem
     tries = {
         'kade say "remind me in 2 minutes to stretch"': "",
         "kade chat": "talk, and see reminders as they arrive",

@@ -21,11 +21,11 @@ class Recogniser:
         return spoken_pieces(decode(path))
 
     def words(self, piece: Samples, vocabulary: Sequence[str]) -> str:
-        text = with_names(self._engine.listen(piece), names_in(vocabulary))
+        text = with_names(self.engine.listen(piece), names_in(vocabulary))
         return text if any(map(str.isalnum, text)) else ""
 
     @cached_property
-    def _engine(self) -> Engine:
+    def engine(self) -> Engine:
         """Loaded at the first speech, so that bad files and silence are answered without a model."""
         self.weights.fetch()
         if self._engine_name == "openai-whisper":

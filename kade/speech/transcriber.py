@@ -19,6 +19,10 @@ from kade.speech.worker import Reply
 WARM_SECONDS = 10 * 60
 STALL_SECONDS = 10 * 60
 _DOWNLOAD_SECONDS = 2 * 60 * 60
+UNAVAILABLE = (
+    "Voice memos are not available on this machine: the speech libraries need Python 3.14 or older, "
+    "and 64-bit Linux (not Alpine), Windows, or macOS 14 on Apple silicon."
+)
 
 
 class Transcriber:
@@ -58,6 +62,8 @@ class Transcriber:
     def problem(self) -> str | None:
         """What stops transcription from working, and how to mend it."""
         weights = self._weights
+        if not find_spec("faster_whisper"):
+            return UNAVAILABLE
         if self._engine == "openai-whisper" and not find_spec("whisper"):
             return "openai-whisper is not installed. Install Kade's `whisper` extra, or unset KADE_WHISPER_ENGINE."
         if weights.size or (weights.already_converted and self._engine == "faster-whisper"):

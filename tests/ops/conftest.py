@@ -47,8 +47,15 @@ def household(home, database_url, monkeypatch):
 
 
 @pytest.fixture
-def managers(tmp_path, monkeypatch):
+def idle_managers(tmp_path, monkeypatch):
+    """They accept every command, and start nothing."""
     stand_ins = Managers(tmp_path)
     for name, value in stand_ins.env.items():
         monkeypatch.setenv(name, value)
     return stand_ins
+
+
+@pytest.fixture
+def managers(idle_managers, home):
+    with idle_managers.starting_kade(home):
+        yield idle_managers

@@ -15,6 +15,12 @@ from tests.servers.discord import DiscordServer
 from tests.servers.slack import SlackServer
 
 
+@pytest.fixture(autouse=True)
+def speech_is_not_loaded(monkeypatch):
+    """It takes seconds, and tests/speech/test_trial.py covers it."""
+    monkeypatch.setattr(checks, "load_problem", lambda _: None)
+
+
 def _parts(state, text):
     return set(re.findall(rf"^{state} +(Due work|\w+)", text, re.MULTILINE))
 

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kade.cli import service
+from kade.cli import service, service_start
 from kade.cli.service_managers import for_platform
 from kade.settings import load_settings
 from tests import needs
@@ -29,7 +29,8 @@ ODD = Path('/data/100% "my" $HOME & <co>')
 def test_install_starts_it_and_uninstall_leaves_nothing(platform, started, removed, managers, kade, home, monkeypatch):
     monkeypatch.setattr(service, "sys", SimpleNamespace(platform=platform))
     file = service.manager(home).file
-    assert str(file) in kade("service", "install").stdout
+    said = kade("service", "install").stdout
+    assert str(file) in said and "Kade is up" in said
     assert managers.calls()[-1].startswith(started)
     kade("service", "install", "--port", "8123")
     assert "8123" in file.read_text(encoding="utf-16" if platform == "win32" else "utf-8")
@@ -37,6 +38,18 @@ def test_install_starts_it_and_uninstall_leaves_nothing(platform, started, remov
     assert managers.calls()[-1].startswith(removed)
     assert not file.exists()
     assert "not installed" in kade("service", "uninstall").stdout
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_a_service_that_never_answers_is_a_failure_with_its_cause(platform, idle_managers, kade, monkeypatch):
+    monkeypatch.setattr(service, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(service_start, "START_SECONDS", 0)
+    (home := Path.home() / "Documents" / "kade").mkdir(parents=True)
+    monkeypatch.setenv("KADE_HOME", str(home))
+    (idle_managers.folder / "journal" if platform == "linux" else home / "service.log").write_text("Port 8000 is in use")
+    said = kade("service", "install", status=1).output
+    assert "Port 8000 is in use" in said and "Kade is up" not in said
+    assert ("macOS keeps services out of" in said) == (platform == "darwin")
 
 
 def test_refused_install_says_why_and_leaves_no_file(managers, kade, home):

@@ -2,19 +2,17 @@
 
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 from tempfile import TemporaryFile
 
-import httpx
 import typer
 
 from kade.channels import wiring
 from kade.cli import service
 from kade.cli.failure import Failure
+from kade.cli.service_start import START_SECONDS, failure, serving, wait
 from kade.cli.setup.wizard import Wizard, say
 from kade.domain.outbox import routing
 from kade.domain.people import quiet
@@ -26,7 +24,6 @@ from kade.models.users import OWNER
 from kade.runtime import Runtime
 
 TEXT = "Test from kade setup: tap Done"
-START_SECONDS = 90
 ANSWER_SECONDS = 300
 
 
@@ -46,32 +43,17 @@ def restart(wizard: Wizard) -> bool:
     return not (wizard.needs_restart and instance.claimed(wizard.home))
 
 
-def _wait(done: Callable[[], object], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not (finished := done()) and time.monotonic() < deadline:
-        time.sleep(0.25)
-    return bool(finished)
-
-
-def _serving(home: Path) -> bool:
-    """It answers only once it has taken in the channels from the settings."""
-    with suppress(httpx.HTTPError):
-        if host := instance.running(home):
-            return httpx.get(f"{host.url}/health", trust_env=False).is_success
-    return False
-
-
 @contextmanager
 def _running(wizard: Wizard) -> Iterator[None]:
     home = wizard.home
     if not restart(wizard):
         say("Kade is running with its old settings. Stop it with Ctrl-C in its own terminal, and I will go on.")
-        if not _wait(lambda: not instance.claimed(home), ANSWER_SECONDS):
+        if not wait(lambda: not instance.claimed(home), ANSWER_SECONDS):
             raise Failure("Restart Kade, then run `kade setup test`.")
     wizard.needs_restart = False
     if instance.claimed(home) or service.manager(home).file.exists():
-        if not _wait(lambda: _serving(home), START_SECONDS):
-            raise Failure(f"Kade did not start. {service.manager(home).advice}")
+        if cause := failure(service.manager(home), home):
+            raise Failure(cause)
         yield
         return
     say("Starting Kade, for the test only.")
@@ -80,8 +62,8 @@ def _running(wizard: Wizard) -> Iterator[None]:
         command = [sys.executable, "-P", "-m", "kade", "up", *ports]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=log) as host:
             try:
-                _wait(lambda: _serving(home) or host.poll() is not None, START_SECONDS)
-                if not _serving(home):
+                wait(lambda: serving(home) or host.poll() is not None, START_SECONDS)
+                if not serving(home):
                     log.seek(0)
                     raise Failure(f"Kade did not start. {log.read().decode(errors='replace').strip()}")
                 yield
@@ -107,7 +89,7 @@ def _remind(runtime: Runtime) -> None:
     try:
         if two_way or (reachable[0] is ChannelName.NTFY and runtime.settings.kade_public_url):
             say(f"A reminder is on its way, by {reachable[0]}. Tap Done on your phone.")
-            worked = _wait(answered, ANSWER_SECONDS)
+            worked = wait(answered, ANSWER_SECONDS)
         else:
             worked = typer.confirm(f"A reminder is on its way, by {reachable[0]}, with no buttons. Did it arrive?")
     finally:
