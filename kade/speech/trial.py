@@ -33,7 +33,7 @@ def _load(engine: str, folder: str, size: str) -> None:
     from kade.speech.recogniser import Recogniser
 
     # Looking for speech in a second of silence loads ONNX Runtime.
-    list(spoken_pieces(iter([np.zeros(16_000, np.float32)])))
+    list(spoken_pieces(np.zeros(16_000, np.float32)))
     recogniser = Recogniser(engine, Weights(Path(folder), size or None))
     if not recogniser.weights.needs_download:
         _ = recogniser.engine

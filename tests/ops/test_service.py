@@ -46,7 +46,9 @@ def test_a_service_that_never_answers_is_a_failure_with_its_cause(platform, idle
     monkeypatch.setattr(service_start, "START_SECONDS", 0)
     (home := Path.home() / "Documents" / "kade").mkdir(parents=True)
     monkeypatch.setenv("KADE_HOME", str(home))
-    (idle_managers.folder / "journal" if platform == "linux" else home / "service.log").write_text("Port 8000 is in use")
+    (idle_managers.folder / "journal" if platform == "linux" else home / "service.log").write_text(
+        "Port 8000 is in use"
+    )
     said = kade("service", "install", status=1).output
     assert "Port 8000 is in use" in said and "Kade is up" not in said
     assert ("macOS keeps services out of" in said) == (platform == "darwin")
