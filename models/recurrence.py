@@ -57,12 +57,14 @@ class Recurrence(Value):
     every: int = Field(default=1, ge=1, le=10_080)
     weekdays_mask: WeekdaysMask = EVERY_DAY
     month_day: int | None = Field(default=None, ge=1, le=31, description="A short month uses its last day")
+    days_before_end: int | None = Field(default=None, ge=1, le=27, description="Days before each month's last")
     nth: int | None = Field(default=None, ge=-1, le=4, description="With one weekday: 1 is a month's first, -1 last")
     days_on: int | None = Field(default=None, ge=1, le=366)
     days_off: int = Field(default=0, ge=0, le=366)
     times: tuple[WallTime, ...] = Field(default=(), max_length=24)
     starts_on: Day | None = Field(default=None, description="Also what `every` and a cycle count from")
     ends_on: Day | None = None
+    except_on: tuple[Day, ...] = Field(default=(), max_length=366, description="Days that are left out")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -79,7 +81,7 @@ class Recurrence(Value):
         for moment in self._rule(start, first, last):
             day = moment.date()
             resting = self.days_on and (day - start).days % (self.days_on + self.days_off) >= self.days_on
-            if day >= first and not resting:
+            if day >= first and not resting and day not in self.except_on:
                 yield day
 
     def _rule(self, start: date, first: date, last: date) -> rrule.rrule:
@@ -100,5 +102,7 @@ class Recurrence(Value):
         begin = first.replace(day=1) - relativedelta(months=elapsed % months)
         if self.nth:
             return rrule.rrule(rrule.MONTHLY, begin, months, byweekday=[day(self.nth) for day in weekdays], until=until)
+        if self.days_before_end:
+            return rrule.rrule(rrule.MONTHLY, begin, months, bymonthday=-1 - self.days_before_end, until=until)
         wanted = self.month_day or start.day
         return rrule.rrule(rrule.MONTHLY, begin, months, bymonthday=(wanted, -1), bysetpos=1, until=until)

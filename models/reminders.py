@@ -29,7 +29,19 @@ class Reminder(Recurring, table=True):
 
     text: str
     repeat: Recurrence | None = stored(Recurrence)
+    times_left: int | None = None
+    """How many more times a repeat comes, counting the next. None if it has no count."""
+    from_done: bool = False
+    """Whether a repeat counts afresh from each time that it is done."""
+    paused: bool = False
+    """Paused until further notice, with no `due_at`."""
+    resumes_on: date | None = None
+    """The end of a pause that has one. `due_at` is the first occurrence from that day."""
+    important: bool = False
+    """Whether it comes through quiet."""
     nag: bool = False
+    nag_minutes: int | None = None
+    """The pace of nagging, if it is not that of the user's follow-ups."""
     follow_up_at: datetime | None = None
     focus: bool = False
     """The check-in at the end of a focus session."""

@@ -1,13 +1,14 @@
 """Gives meaning to the rules of times.lark for days and recurrences. Nonsense raises ValueError."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
+from typing import Any
 
 from lark import Token, v_args
 
 from kade.language.clock_tree import ClockTree
 from kade.language.length import Length
-from kade.language.phrase import LAST_DAY, Phrase
+from kade.language.phrase import LAST_DAY, Phrase, window_of
 from kade.models.recurrence import Unit
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -25,6 +26,14 @@ _ADVERBS = {
     "semiannually": (6, "month"),
     "annually": (1, "year"),
 }
+_HOLIDAYS = {"christmas": (12, 25), "xmas": (12, 25), "halloween": (10, 31), "valentines": (2, 14)}
+_HOLIDAYS |= {"newyear": (1, 1), "nye": (12, 31)}
+_PERIODS = {"eow": "week", "eom": "month", "eoy": "year"}
+_FRIDAY = 4
+
+
+def _month(name: str, year: str | None = None) -> Phrase:
+    return Phrase(month=MONTHS.index(name[:3]) + 1, year=int(year) if year else None)
 
 
 def _ordinal(word: str) -> int:
@@ -61,8 +70,19 @@ class CalendarTree(ClockTree):
     def weekend(self) -> Phrase:
         return Phrase(weekend=True)
 
-    def last_day(self) -> Phrase:
-        return Phrase(month_day=LAST_DAY)
+    def next_weekend(self) -> Phrase:
+        return Phrase(weekend=True, week=1)
+
+    def in_the_half(self, half: str) -> Phrase:
+        return self.daypart("morning" if half == "am" else "afternoon")
+
+    def half_of_day(self, day: Phrase, half: str) -> Phrase:
+        return day + self.in_the_half(half)
+
+    def first_thing(self, ordinal: str, when: str = "morning") -> Phrase:
+        if ordinal != "1st" or when not in ("morning", "am"):
+            raise ValueError("only first thing in the morning is a time")
+        return self.daypart("morning")
 
     def today(self) -> Phrase:
         return Phrase(days_on=0)
@@ -80,13 +100,87 @@ class CalendarTree(ClockTree):
         return Phrase(days_on=-2)
 
     def which(self, *words: str) -> int:
-        return {"next": 1, "last": -1}.get(words[0], 0)
+        return {"next": 1, "following": 1, "last": -1}.get(words[-1], 0)
 
     def week(self, which: int) -> Phrase:
         return Phrase(week=which)
 
     def month(self, which: int) -> Phrase:
         return Phrase(months_on=which)
+
+    def year(self, which: int) -> Phrase:
+        return Phrase(years_on=which)
+
+    def week_after_next(self) -> Phrase:
+        return Phrase(week=2)
+
+    def weekday_after_next(self, name: str) -> Phrase:
+        return self.weekday_of_week(2, name)
+
+    def in_month(self, name: str, year: str | None = None) -> Phrase:
+        return _month(name, year)
+
+    def edge(self, *words: str) -> int:
+        return 1 if words[0] in ("start", "beginning") else LAST_DAY
+
+    def period(self, word: str) -> str:
+        return str(word)
+
+    def edge_of_period(self, edge: int, *rest: Any) -> Phrase:
+        """A week ends on Friday."""
+        *which, period = rest
+        on = which[0] if which else None
+        if period == "week":
+            return Phrase(weekdays=(0 if edge == 1 else _FRIDAY,), week=on or None)
+        if period == "month":
+            return Phrase(month_day=edge, months_on=on)
+        return Phrase(month_day=edge, month=1 if edge == 1 else 12, years_on=on)
+
+    def edge_of_month(self, edge: int, name: str) -> Phrase:
+        return Phrase(month_day=edge) + _month(name)
+
+    def period_end(self, word: str) -> Phrase:
+        return self.edge_of_period(LAST_DAY, _PERIODS[word])
+
+    def nth_day(self, nth: int, name: str) -> Phrase:
+        return self.weekdays(name) + Phrase(nth=nth)
+
+    def nth_day_of_month(self, nth: int, name: str, which: int) -> Phrase:
+        return self.nth_day(nth, name) + self.month(which)
+
+    def nth_day_in(self, nth: int, name: str, month: str, year: str | None = None) -> Phrase:
+        return self.nth_day(nth, name) + _month(month, year)
+
+    def weekdays_from_now(self, *words: str) -> Phrase:
+        """Counts from tomorrow, so on a Friday "two Fridays from now" is in 14 days."""
+        count = int(words[0]) if words[1:] else 1
+        return self.weekdays(words[-1]) + Phrase(nth=count, days_on=0)
+
+    def week_on(self, day: Phrase) -> Phrase:
+        return self.shifted(Length(days=7), day)
+
+    def working_days(self, count: str = "1") -> Phrase:
+        return Phrase(working_days=int(count))
+
+    def holiday(self, name: str, eve: str = "") -> Phrase:
+        day = date(2000, *_HOLIDAYS[name]) - timedelta(bool(eve))
+        return Phrase(month=day.month, month_day=day.day)
+
+    def eve(self, word: str) -> str:
+        return word
+
+    def dotted_date(self, text: str) -> Phrase:
+        return self.numeric_date(text.replace(".", "/"))
+
+    def dotted_date_at(self, text: str, times: Phrase) -> Phrase:
+        return self.dotted_date(text) + times
+
+    def bare_dotted_date(self, text: str) -> Phrase:
+        """Nobody asks for one minute past three, but "9.10" is as likely a time as a date."""
+        day, month = map(int, text.split("."))
+        if day < 24 and month % 5 == 0:
+            raise ValueError("a date or a time")
+        return self.dotted_date(text) + Phrase(loose=True)
 
     def weekday_of_week(self, which: int, name: str) -> Phrase:
         return self.weekdays(name) + Phrase(week=which or None)
@@ -101,8 +195,7 @@ class CalendarTree(ClockTree):
 
     def named_date(self, *words: Token) -> Phrase:
         month, day = words[:2] if words[0].type == "MONTH" else (words[1], words[0])
-        year = int(words[2]) if words[2:] else None
-        return self.month_day(day) + Phrase(month=MONTHS.index(month[:3]) + 1, year=year)
+        return self.month_day(day) + _month(month, *words[2:])
 
     def numeric_date(self, text: str) -> Phrase:
         if "-" in text:
@@ -171,6 +264,20 @@ class CalendarTree(ClockTree):
     def every_other_weekday(self, days: Phrase) -> Phrase:
         return days + self.every_other("week")
 
+    def every_other_weekend(self) -> Phrase:
+        return self.every_other_weekday(self.weekdays("sat"))
+
+    def alternate_weekdays(self, name: str) -> Phrase:
+        return self.every_other_weekday(self.weekdays(name))
+
+    def every_nth_weekday(self, nth: str, name: str) -> Phrase:
+        if nth != "1st":
+            raise ValueError("every third Thursday may be monthly, or every three weeks")
+        return self.nth_weekday(1, name)
+
+    def every_last_weekday(self, name: str) -> Phrase:
+        return self.nth_weekday(-1, name)
+
     def plural_weekdays(self, *names: str) -> Phrase:
         return self.every_weekday(self.weekdays(*names))
 
@@ -192,6 +299,11 @@ class CalendarTree(ClockTree):
     def month_end(self) -> Phrase:
         return self.monthly_on("31")
 
+    def before_month_end(self, length: Length) -> Phrase:
+        if length != Length(days=length.days):
+            raise ValueError("not a number of days")
+        return Phrase(unit=Unit.MONTH, before_end=length.days)
+
     def month_start(self) -> Phrase:
         return self.monthly_on("1")
 
@@ -207,6 +319,10 @@ class CalendarTree(ClockTree):
         return Phrase(per_day=count, recurs=True)
 
     def except_days(self, days: Phrase) -> Phrase:
+        return Phrase(excepted=days.weekdays, recurs=True)
+
+    def not_days(self, days: Phrase) -> Phrase:
+        """This alone makes no repeat: "Monday not Friday" is a correction."""
         return Phrase(excepted=days.weekdays)
 
     def starts(self, *parts: Phrase) -> Phrase:
@@ -222,7 +338,18 @@ class CalendarTree(ClockTree):
         return Phrase(starts=first, ends=last)
 
     def window(self, first: Phrase, last: Phrase) -> Phrase:
-        return Phrase(window=(first.settled_times()[0], last.settled_times()[0]))
+        [start], [end] = first.settled_times(), last.settled_times()
+        return Phrase(window=window_of(start, end))
+
+    def dashed_window(self, first: Phrase, last: Phrase) -> Phrase:
+        if first.loose and last.loose:
+            raise ValueError("two numbers, and nothing to mark them as hours")
+        return self.window(first, last)
+
+    def plain_window(self, first: Phrase, last: Phrase) -> Phrase:
+        if last.loose:
+            raise ValueError("the number may be the start of what follows")
+        return self.window(first, last)
 
     def length(self, length: Length) -> Phrase:
         if not length.is_whole_days:

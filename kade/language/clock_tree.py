@@ -8,7 +8,7 @@ from lark import Token, Transformer, v_args
 
 from kade.language.length import Length
 from kade.language.moments import SaidTime
-from kade.language.phrase import DAYPARTS, Phrase, settle
+from kade.language.phrase import DAYPARTS, Phrase, settle, window_of
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "h": 3600}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
@@ -16,7 +16,10 @@ _MONTHS = {"month": 1, "year": 12, "decade": 120}
 
 
 class Face(NamedTuple):
-    """`shift` is the minutes past or to the hour, which apply after am or pm: ten to 12pm is 11:50."""
+    """`shift` is the minutes past or to the hour, which apply after am or pm: ten to 12pm is 11:50.
+
+    `since` is the first hour of a range that is worded like such a time: "2 to 3pm".
+    """
 
     hour: int
     minute: int = 0
@@ -25,6 +28,7 @@ class Face(NamedTuple):
     loose: bool = False
     shift: int = 0
     label: str = ""
+    since: int | None = None
 
 
 def _face(hour: str, minute: str = "0", second: str = "0", loose: bool = False) -> Face:
@@ -33,6 +37,16 @@ def _face(hour: str, minute: str = "0", second: str = "0", loose: bool = False) 
 
 def _named_hour(hour: str) -> Face:
     return Face(12 * (hour == "noon"), certain=True, label=str(hour)) if hour.isalpha() else _face(hour)
+
+
+def _in_half_of_day(face: Face, words: tuple[str, ...]) -> Face:
+    """Apply an am or pm that is among the words."""
+    if "am" not in words and "pm" not in words:
+        return face
+    if (face.hour > 12 and "am" in words) or (face.hour == 0 and "pm" in words):
+        raise ValueError("am or pm contradicts the hour")
+    hour = face.hour if face.hour > 12 else face.hour % 12 + 12 * ("pm" in words)
+    return face._replace(hour=hour, certain=True)
 
 
 def _length(count: float, unit: str) -> Length:
@@ -83,8 +97,10 @@ class ClockTree(Transformer[Token, Any]):
         return _named_hour(hour)._replace(shift=minutes.shift)
 
     def to_hour(self, minutes: Face, hour: str) -> Face:
-        if minutes.shift == 30 or (minutes.loose and minutes.shift not in (5, 10, 20, 25)):
-            raise ValueError("a range of hours")
+        if minutes.loose and minutes.shift not in (5, 10, 20, 25):
+            return _named_hour(hour)._replace(since=minutes.shift)
+        if minutes.shift == 30:
+            raise ValueError("nobody says half to")
         return _named_hour(hour)._replace(shift=-minutes.shift, loose=minutes.loose)
 
     def quarter_to(self, hour: str) -> Face:
@@ -111,21 +127,28 @@ class ClockTree(Transformer[Token, Any]):
         return self.clock(face)
 
     def clock(self, face: Face, *words: str) -> Phrase:
-        hour, certain = face.hour, face.certain
-        if "am" in words or "pm" in words:
-            if (hour > 12 and "am" in words) or (hour == 0 and "pm" in words):
-                raise ValueError("am or pm contradicts the hour")
-            hour, certain = hour if hour > 12 else hour % 12 + 12 * ("pm" in words), True
-        time(hour % 24 if (hour, face.minute) == (24, 0) else hour, face.minute, face.second)
-        minutes = (hour * 60 + face.minute + face.shift) % (1440 if certain else 720)
-        said = SaidTime(at=time(minutes // 60, minutes % 60, face.second), certain=certain, label=face.label)
-        return Phrase(times=(said.but(label="") if face.shift < 0 else said,), loose=face.loose and not words)
+        face = _in_half_of_day(face, words)
+        midnight = (face.hour, face.minute) == (24, 0)
+        time(0 if midnight else face.hour, face.minute, face.second)  # Raises for 25:00 and 7:75.
+        minutes = (face.hour * 60 + face.minute + face.shift) % (1440 if face.certain else 720)
+        label = face.label if face.shift >= 0 else ""
+        said = SaidTime(at=time(*divmod(minutes, 60), face.second), certain=face.certain, label=label)
+        if face.since is None:
+            return Phrase(times=(said,), loose=face.loose and not words)
+        if not said.certain:
+            raise ValueError("two numbers, and nothing to mark them as hours")
+        return Phrase(window=window_of(self.clock(_face(str(face.since))).settled_times()[0], said))
+
+    def close_of_business(self, *_: str) -> Phrase:
+        return Phrase(times=(SaidTime(at=time(17)),))
 
     def at(self, word: str) -> str:
         return word
 
     def time(self, *parts: Phrase | str) -> Phrase:
         [clock] = [part for part in parts if isinstance(part, Phrase)]
+        if clock.window and not any(isinstance(part, str) and part in DAYPARTS for part in parts):
+            return clock
         [said] = clock.settled_times()
         for part in parts:
             if isinstance(part, str) and part in DAYPARTS:
@@ -133,6 +156,9 @@ class ClockTree(Transformer[Token, Any]):
         return Phrase(times=(said,), loose=clock.loose and len(parts) == 1)
 
     def times(self, *each: Phrase) -> Phrase:
+        if any(one.window for one in each):
+            [only] = each
+            return only
         return Phrase(times=tuple(said for one in each for said in one.times or ()), loose=each[0].loose)
 
     def count(self, *words: str) -> float:

@@ -47,21 +47,35 @@ def _spend(text: str) -> None:
 
 
 def is_time_word(word: Word) -> bool:
-    return terminal_of(word.key) is not None
+    return not word.literal and terminal_of(word.key) is not None
 
 
 def _between(left: Word, right: Word) -> str:
-    """Punctuation only counts where it changes the meaning: "8, 12" is not "8 12", and "5-10" is neither."""
-    dashed = right.before.strip() in ("-", "–")
-    if dashed and terminal_of(left.key) == terminal_of(right.key) == "WEEKDAY":
+    """Return the punctuation between two words, where it changes the meaning: "8, 12" is not "8 12" or "8-12"."""
+    dash = right.before.strip() in ("-", "–", "—")
+    if dash and terminal_of(left.key) == terminal_of(right.key) == "WEEKDAY":
         return " to "
+    if _is_range(left, right):
+        return " - " if " " not in right.before else " -- "
     if not right.key[0].isdecimal():
         return " "
-    after_time = left.key in ("am", "pm", "noon")
-    if (right.before.endswith("-") and right.text[0].isdecimal()) or (dashed and after_time):
-        return " - "
-    an_hour = right.text in _HOURS and (len(right.text) == 1 or not right.after)  # "Chapter 3 5pm" has no 3:05.
-    return " , " if after_time or (left.key[0].isdecimal() and (an_hour or "," in right.before)) else " "
+    if right.before.endswith("-") and right.text[0].isdecimal():
+        return " minus "
+    return " , " if _is_next_in_a_list(left, right) else " "
+
+
+def _is_range(left: Word, right: Word) -> bool:
+    """As in "2-3pm" and "11am - noon". Spelled out, "seven-fifteen" is one time."""
+    ends_a_time = left.key in ("am", "pm", "noon") or left.text[-1:].isdecimal()
+    starts_a_time = right.key == "noon" or right.text[:1].isdecimal()
+    return right.before in ("-", "–", "—", " - ", " – ", " — ") and ends_a_time and starts_a_time
+
+
+def _is_next_in_a_list(left: Word, number: Word) -> bool:
+    if left.key in ("am", "pm", "noon"):
+        return True
+    an_hour = number.text in _HOURS and (len(number.text) == 1 or not number.after)  # "Chapter 3 5pm" has no 3:05.
+    return left.key[0].isdecimal() and (an_hour or "," in number.before)
 
 
 @lru_cache(maxsize=2048)

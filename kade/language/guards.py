@@ -12,12 +12,15 @@ _UNIT = r"(?:second|minute|hour|h|day|week|fortnight|month|year)"
 _DAYPART = r"(?:morning|afternoon|evening|night)"
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
 _MONTH = r"(?:january|february|march|april|may|june|july|august|september|october|november|december)"
-_SEASON = r"(?:spring|summer|fall|autumn|winter|christmas|xmas|thanksgiving|easter|halloween|payday|new years)"
+_SEASON = r"(?:spring|summer|fall|autumn|winter|christmas|xmas|thanksgiving|easter|halloween|payday|newyear)"
 _TIME_SIGNS = (
     rf"(?:today|tomorrow|tonight|yesterday|{_WEEKDAY})(?:'s)?|last nights",
     r"noon|midnight|weekdays?|(?<!for the )weekends?",
-    r"later|soon|shortly|sometime|someday|eventually|asap|ago|every|everyday|twice|eod|eow|overnight(?= $)",
+    r"later|soon|shortly|sometime|someday|eventually|asap|ago|every|everyday|twice|eod|eow|eom|overnight(?= $)",
     r"[\d.]+ [ap]m|\d+:\d\d\S*|\d{4}-\d\d-\d\d|\d+/\d+/\d+|the am|\d+ (?:ish|clock)|oclock",
+    r"(?:due|by|for) (?!1/[2348] |2/3 |3/[48] )\d+/\d+|due (?:on |in )?\d\S*|(?:due|by|until) (?:mon|wed|sat|sun)",
+    r"(?<!^ )(?:mon|wed|sat|(?!1/[2348] |2/3 |3/[48] |24/7 )(?:1[0-2]|0?[1-9])/[0-3]?\d)(?= $)",
+    r"(?:jan|mar|jun|jul) \d\S*",
     r"(?<!tylenol )(?<!advil )(?<!aleve )pm|next (?:week|month|year)'s",
     rf"(?:at|around|by|until|past|before|after|from|between) {_ROUGHLY}(?:\d[\d./]*|half|quarter)|on \d[\d/]*",
     rf"(?:in|within|after) {_ROUGHLY}{_NUMBER} (?:more |business |working )?(?:{_UNIT}|bit|while|little)",
@@ -43,15 +46,26 @@ _CONDITION = re.compile(
 _REPORTED = re.compile(r" (?:ask (?:(?:my|the|dr) )?\S+|ask|check|see|(?:find|figure) out|confirm|decide) (?:if|when)$")
 _SEQUENCE = re.compile(" (?:before|after|during|on (?:my|the) way) ")
 _JOINS = vocabulary("and then also plus")
+_COMMANDS = (
+    r"remind|snooze|deactivate|note that|did i|shut up|dont let me|(?:add|put) .*(?:list|todos?|top 3|med|habit)",
+    r"(?:i |ive )?(?:just |already )?(?:took|taken|skipped) (?:my|it)",
+    r"(?:set|cancel|delete) .*(?:reminders?|alarm|timer)",
+    r"todo|whats (?:on|next|due)|mark .* done",
+)
 _REQUESTS = (
-    r"remind|snooze|mark|skip|skipped|skipping|undo|deactivate|pause|resume|promote|note that|whats?|did i",
-    r"(?:i |ive )?(?:just |already )?(?:took|taken|skipped)|(?:im|i am) (?:in|back)",
-    r"shut up|be quiet|dont let me|(?:alert|ping|nag|notify|tell|show|text|wake|email) me",
-    r"(?:add|put) .*(?:list|todos?|today|top 3|med|habit)|add (?!.* to )|(?:move|change) .* to \d\S*",
+    *_COMMANDS,
+    r"mark|skip|skipped|skipping|undo|pause|resume|promote|whats?|note (?:down|to self)|wheres|when is|whens",
+    r"(?:i |ive )?(?:just |already )?(?:took|taken|skipped|finished|refilled)|(?:im|i am) (?:in|back)",
+    r"be quiet|dont forget|(?:alert|ping|nag|notify|tell|show|text|wake|email) me",
+    r"(?:add|put) .*today|add (?!.* to )|(?:move|change) .* to \d\S*",
     r"(?:cancel|delete|move|stop) (?:my|it|that)|(?:set|start|make|cancel|delete) .*(?:reminders?|alarm|timer)",
     r"repeat|make (?:it|that)|again|no|not|or|sorry|maybe",
 )
-_REQUEST = re.compile(rf"(?:(?:also|then|please|can you|could you) )*(?:{'|'.join(_REQUESTS)})(?: |$)")
+_LEAD_IN = "(?:(?:also|then|oh|please|can you|could you) )*"
+_COMMAND = re.compile(rf"{_LEAD_IN}(?:{'|'.join(_COMMANDS)})(?: |$)")
+_REQUEST = re.compile(rf"{_LEAD_IN}(?:{'|'.join(_REQUESTS)})(?: |$)")
+_TAG = re.compile(r"(?<!\S)(?:[#+][^\W\d_]|@(?:home|work|phone|computer|errands?|office)\b|due:|(?:p|!!?)[1-4]$)", re.I)
+_CHANNEL = re.compile(r"\b(?:in|to|on|from|the|join|check|read|mute|about) #", re.I)
 NEGATIONS = vocabulary(
     "not no never dont didnt doesnt havent hasnt hadnt wont cant cannot couldnt wouldnt shouldnt isnt arent wasnt "
     "werent aint without nothing none neither nor nope forgot forgotten missed jk kidding lied"
@@ -70,8 +84,18 @@ _REPORTING = vocabulary(
 ASKING = vocabulary("what whats when whens where wheres why how hows who whos which is are was were am does has")
 
 
+def _spoken(words: Words) -> str:
+    """Return the keys of the words, with the quoted ones and the quantities blanked."""
+    return " ".join("x" if word.literal else word.key for word in words)
+
+
 def has_time(words: Words) -> bool:
-    return bool(_TIME.search(f" {keys(words)} ")) or _names_a_zone(words)
+    return bool(_TIME.search(f" {_spoken(words)} ")) or _names_a_zone(words)
+
+
+def has_tag(title: str) -> bool:
+    """Whether it holds another todo app's shorthand, such as "#work", "@home" or "p1". A channel is not a tag."""
+    return bool(_TAG.search(_CHANNEL.sub("", title)))
 
 
 def _names_a_zone(words: Words) -> bool:
@@ -86,17 +110,30 @@ def _names_a_zone(words: Words) -> bool:
 
 def has_condition(words: Words, timed: bool = False) -> bool:
     """With an exact time already given (`timed`), "before dinner" only describes the thing to do."""
-    text = f" {keys(words)} "
+    text = f" {_spoken(words)} "
     if any(not _REPORTED.search(text[: found.end()]) for found in _CONDITION.finditer(text)):
         return True
     return not timed and bool(_SEQUENCE.search(text))
 
 
 def has_second_request(words: Words) -> bool:
+    """Whether the words go on to another sentence, or to something else for Kade to do."""
+    sentences = (
+        starts_sentence(left, right) and not (left.literal and right.literal) for left, right in pairwise(words)
+    )
+    return any(sentences) or _goes_on_to(_REQUEST, words)
+
+
+def has_second_command(words: Words) -> bool:
+    """Whether free text, which may run to many sentences, goes on to what can only be meant for Kade."""
+    return _goes_on_to(_COMMAND, words)
+
+
+def _goes_on_to(request: re.Pattern[str], words: Words) -> bool:
     for index, (previous, word) in enumerate(pairwise(words), 1):
-        if starts_sentence(previous, word) or keys(words[index : index + 2]) == "remind me":
+        if _spoken(words[index : index + 2]) == "remind me":
             return True
-        if (previous.key in _JOINS or is_set_off(word)) and _REQUEST.match(keys(words[index:])):
+        if (previous.key in _JOINS or is_set_off(word)) and request.match(_spoken(words[index : index + 20])):
             return True
     return False
 

@@ -21,6 +21,8 @@ class When(Value):
     day: date | None = None
     times: tuple[SaidTime, ...] = ()
     repeat: Recurrence | None = None
+    until: datetime | None = None
+    """The end of a range such as "2-3pm"."""
 
 
 class Past(Value):

@@ -7,7 +7,7 @@ from kade.language.grammar import phrase_of, phrases_from
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS, is_plain
 from kade.language.patterns import fits, leading, matches
 from kade.language.phrase import readings
-from kade.language.words import Words, bare, split, vocabulary
+from kade.language.words import Words, bare, split, vocabulary, with_signs
 from kade.models.choices import Kind
 
 _POINTING = "[the | my | that | this | our | those | these | a]"
@@ -64,6 +64,7 @@ def times_named(name: str) -> tuple[time, ...]:
 
 
 def target_of(words: Words) -> Target | None:
+    """As in "it", "the 3pm reminder", "my reminder about the dentist" and "taxes"."""
     if fits(_IT, words):
         return IT
     for [(_, start, end)] in matches(_TIMED_REMINDER, words, lambda _: 5):
@@ -73,15 +74,20 @@ def target_of(words: Words) -> Target | None:
         return None
     if len(words) == 1 and words[0].is_number:  # The 3 of "snooze 3 hours".
         return None
-    kind = None
-    if words[0].key in _KIND_OF and (len(words) == 1 or words[0].key not in ("pill", "timer", "alarm")):
-        kind, words = _KIND_OF[words[0].key], words[1:]
-        words = words[leading("[set] (to | for | about | of | that | called | named) [the | my]", words) :]
-    elif words[-1].key in _KIND_OF and (kind := _KIND_OF[words[-1].key]) is Kind.MED:
-        kind = None  # "pick up pills" is as likely a todo.
-    elif kind or words[-1].text.lower() in ("one", "thing"):
-        words = words[:-1]
-    return Target(name=bare(words), kind=kind)
+    kind, words = _kind_and_name(words)
+    return Target(name=with_signs(words), kind=kind)
+
+
+def _kind_and_name(words: Words) -> tuple[Kind | None, Words]:
+    """Take a word such as "reminder" off either end of a name."""
+    first, last = words[0], words[-1]
+    if first.key in _KIND_OF and (len(words) == 1 or first.key not in ("pill", "timer", "alarm")):
+        size = 1 + leading("[set] (to | for | about | of | that | called | named) [the | my]", words[1:])
+        return _KIND_OF[first.key], words[size:]
+    kind = _KIND_OF.get(last.key)
+    if kind is Kind.MED:
+        return None, words  # "Pick up pills" is as likely a todo.
+    return kind, words[:-1] if kind or last.text.lower() in ("one", "thing") else words
 
 
 def dose_of(words: Words) -> Dose | None:
@@ -92,17 +98,24 @@ def dose_of(words: Words) -> Dose | None:
     label, size = _label(words)
     if not words[size:] and (not words or words[0].key in _MEALS or label[0].isdecimal()):
         return None  # "Skipped breakfast" is about a meal.
-    words = words[size:]
-    if words and not _is_name(words):
+    if words[size:] and not _is_name(words[size:]):
         return None
-    words = words[leading("(dose | doses | med | meds | pill | pills | one | ones) [of [the | my]]", words) :]
-    if words and _KIND_OF.get(words[-1].key) is Kind.MED:
-        words = words[:-1]
+    words = _without_dose_words(words[size:])
     if words and not label and words[-1].key in _LABELS - {"am", "pm"}:
         label, words = words[-1].key, words[:-1]
-    if any(word.key in _NOT_IN_A_MED for word in words) or (words and words[0].key[0].isdecimal()):
-        return None
-    return None if any(word.key in _LABELS - {"pm"} for word in words) else Dose(bare(words), label)
+    return Dose(bare(words), label) if _may_name_a_med(words) else None
+
+
+def _without_dose_words(words: Words) -> Words:
+    words = words[leading("(dose | doses | med | meds | pill | pills | one | ones) [of [the | my]]", words) :]
+    return words[:-1] if words and _KIND_OF.get(words[-1].key) is Kind.MED else words
+
+
+def _may_name_a_med(words: Words) -> bool:
+    """A "pm" may stand in it, as in "Tylenol PM"."""
+    if words and words[0].key[0].isdecimal():
+        return False
+    return not any(word.key in _NOT_IN_A_MED | _LABELS - {"pm"} for word in words)
 
 
 def _label(words: Words) -> tuple[str, int]:

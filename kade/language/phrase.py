@@ -25,7 +25,12 @@ LAST_DAY = -1  # As a `month_day`.
 
 @dataclass(frozen=True)
 class Phrase:
-    """Weekdays count from Monday, 0. `week` and `months_on` are 1 for "next", 0 for "this" and -1 for "last"."""
+    """Weekdays count from Monday, 0.
+
+    `week`, `months_on` and `years_on` are 1 for "next", 0 for "this" and -1 for "last".
+
+    `window` is a range of hours: how long a thing lasts or, with an interval, the part of each day in which it repeats.
+    """
 
     times: tuple[SaidTime, ...] | None = None
     loose: bool | None = None  # A number with nothing to mark it as a time.
@@ -35,12 +40,15 @@ class Phrase:
     week: int | None = None
     weekend: bool | None = None
     months_on: int | None = None
+    years_on: int | None = None
     year: int | None = None
     month: int | None = None
     month_day: int | None = None
+    before_end: int | None = None  # Days before the last of a month.
     slashed: tuple[int, int] | None = None
     ahead: Length | None = None
     ago: Length | None = None
+    working_days: int | None = None
     shift: Length | None = None
     unit: Unit | None = None
     every: int | None = None
@@ -59,7 +67,7 @@ class Phrase:
 
     @property
     def repeats(self) -> bool:
-        return bool(self.unit or self.recurs or self.excepted or len(self.weekdays or ()) > 2)
+        return bool(self.unit or self.recurs or len(self.weekdays or ()) > 2)
 
     @property
     def is_now(self) -> bool:
@@ -69,7 +77,7 @@ class Phrase:
     @property
     def is_exact(self) -> bool:
         """Whether it fixes the time of day."""
-        return bool(self.times or (self.ahead and self.ahead.seconds))
+        return bool(self.times or (self.window and not self.repeats) or (self.ahead and self.ahead.seconds))
 
     def __add__(self, other: "Phrase") -> "Phrase":
         """Both at once. Raises ValueError where they disagree."""
@@ -94,3 +102,11 @@ def settle(said: SaidTime, daypart: str) -> SaidTime:
         if at.hour in hours or at.hour + 24 in hours:
             return said.but(at=at, certain=True, label=daypart.removeprefix("mid"))
     raise ValueError("the time is not in that part of the day")
+
+
+def window_of(first: SaidTime, last: SaidTime) -> tuple[SaidTime, SaidTime]:
+    """In "2-3pm" and "11-1pm", the end says which half of the day the start is in."""
+    if first.certain or not last.certain:
+        return first, last
+    earlier = [at for at in readings(first) if at < last.at]
+    return first.but(at=(earlier or readings(first))[-1], certain=True), last

@@ -12,8 +12,9 @@ from kade.language.length import Length
 from kade.language.moments import SaidTime
 from kade.language.phrase import Phrase, readings
 from kade.language.prescription_clauses import Clause, Step, clauses_of
+from kade.language.repeat_days import recurrence_of
 from kade.language.slots import UNITS
-from kade.language.when import recurrence_of, when_of
+from kade.language.when import when_of
 from kade.language.words import Words, bare, vocabulary
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.schedule import TaperStep

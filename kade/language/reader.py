@@ -60,17 +60,23 @@ def _read(text: str, clock: Clock) -> Intent | None:
         return _EMOJI.get(re.sub("[\\s!.\ufe0f\U0001f3fb-\U0001f3ff]", "", text))
     if any(tick in words[0].before for tick in "✅✔☑✓") and words[0].key in ("and", "also"):
         return None
-    asked = any(_QUESTION_MARKS.search(gap) for word in words for gap in (word.before, word.after))
-    mood = Mood.QUESTION if asked else Mood.STATEMENT
+    mood = _mood_of(words)
     if intent := chat.rule.read(words, clock, mood):
         return intent
     while size := _opening(words):
-        mood = Mood.REQUEST if leading(_ASKS, words) else mood
+        if leading(_ASKS, words):  # Its question mark is manners, and no part of what is asked for.
+            mood, words = Mood.REQUEST, (*words[:-1], words[-1]._replace(after=words[-1].after.rstrip("? ")))
         words = words[size:]
     words = _without_closers(words)
     if words and mood is Mood.STATEMENT and _TICKED.fullmatch(words[-1].after):
         return _RULES.read(words, clock, mood) or _RULES.read((*words, Word("done", "")), clock, mood)
     return _RULES.read(words, clock, mood)
+
+
+def _mood_of(words: Words) -> Mood:
+    """A question mark inside quotes is part of a title."""
+    gaps = [words[0].before, *(re.sub(r'.*["”]', "", word.after) if word.literal else word.after for word in words)]
+    return Mood.QUESTION if any(map(_QUESTION_MARKS.search, gaps)) else Mood.STATEMENT
 
 
 def _opening(words: Words) -> int:
@@ -86,15 +92,22 @@ def _without_closers(words: Words) -> Words:
     for size in (3, 2):
         if words[size:] and fits(_TAGS, words[-size:]) and (is_set_off(words[-size]) or _ends_a_time(words[-size - 1])):
             words = words[:-size]
-    while len(words) > 1 and words[-1].key in _CLOSERS:
-        before, last = words[-2:]
-        quoted = before.key in ("say", "to") or (last.key == "thanks" and any(w.key in _SAYING for w in words[-4:]))
-        polite = last.key in ("please", "thanks") and not quoted
-        finished = before.key in _COMPLETE | _CLOSERS or _ends_a_time(before)
-        if not (polite or is_set_off(last) or (finished and last.key in ("thanks", "lol"))):
-            break
+    while len(words) > 1 and _ends_with_a_closer(words):
         words = words[:-1]
     return words
+
+
+def _ends_with_a_closer(words: Words) -> bool:
+    before, last = words[-2:]
+    if last.key not in _CLOSERS or last.literal:
+        return False
+    if is_set_off(last):
+        return True
+    finished = before.key in _COMPLETE | _CLOSERS or _ends_a_time(before)
+    if finished and last.key in ("thanks", "lol"):
+        return True
+    to_be_said = last.key == "thanks" and any(word.key in _SAYING for word in words[-4:])
+    return last.key in ("please", "thanks") and not (to_be_said or before.key in ("say", "to", "is"))
 
 
 def _ends_a_time(word: Word) -> bool:

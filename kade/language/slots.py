@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kade.domain.core.walltime import Clock
 from kade.language.days import one_day
 from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
-from kade.language.guards import is_plain
+from kade.language.guards import has_tag, is_plain
 from kade.language.length import Length
 from kade.language.mentions import owner_of
 from kade.language.moments import SaidTime, When
@@ -60,8 +60,6 @@ def _until(words: Words, clock: Clock) -> datetime | None:
         return None
     words = words[leading("[until | to]", words) :]
     phrase = _phrase(words[leading("the", words) :] if words and words[-1].key in DAYPARTS else words)
-    if phrase == Phrase(week=1):
-        phrase += Phrase(weekdays=(0,))
     when = when_of(phrase, clock)
     return None if when.repeat or len(when.times) > 1 else when.at
 
@@ -113,6 +111,17 @@ def _amount(words: Words, _: Clock) -> str | None:
     return None
 
 
+def _title(words: Words, _: Clock) -> str | None:
+    title = spelled(words)
+    channel_follows = words[-1].after.endswith(" #") and not has_tag(f"{title} #x")
+    return title if is_plain(words) and not (has_tag(title) or channel_follows) else None
+
+
+def _tag(words: Words, _: Clock) -> str | None:
+    """As in "#house" and "+house"."""
+    return words[0].text if words[0].before[-2:] in (" #", " +") and words[0].text[0].isalpha() else None
+
+
 def _bucket(words: Words, _: Clock) -> Bucket | None:
     return next((bucket for bucket, pattern in _BUCKETS.items() if fits(pattern, words)), None)
 
@@ -120,9 +129,11 @@ def _bucket(words: Words, _: Clock) -> Bucket | None:
 SLOTS = {
     "name": Slot(20, lambda words, _: target_of(words)),
     "dose": Slot(10, lambda words, _: dose_of(words)),
-    "title": Slot(40, lambda words, _: spelled(words) if is_plain(words) else None),
+    "title": Slot(40, _title),
+    "tag": Slot(1, _tag),
     "project": Slot(5, lambda words, _: bare(words) if is_plain(words) else None),
     "text": Slot(1000, lambda words, _: spelled(words)),
+    "note": Slot(1000, lambda words, _: words),
     "body": Slot(70, lambda words, _: words),
     "lead": Slot(LONGEST_PHRASE, lambda words, _: words),
     "when": Slot(LONGEST_PHRASE, _when),

@@ -5,13 +5,13 @@ NEGATING_EMOJI = (*"❌🚫👎⛔🛑🙅✖❎✗✘🤥", "🙂\u200d↔")
 DOUBTING_EMOJI = "❓❔⁉🤔🤷🤨🧐🫤😕"
 """Each is read as a question mark."""
 _VARIANTS = {
-    "tomorrow": "2morrow 2moro tmrw tmr tmw tmrow tmoro tomoz tommorow tomoro tomrw tmro tmmrw tomm",
+    "tomorrow": "2morrow 2moro tmrw tmr tmw tmrow tmoro tomoz tommorow tomoro tomrw tmro tmmrw tomm tomo 2mrw",
     "today's": "todays",
     "tomorrow's": "tomorrows tmrws",
     "tonight's": "tonights",
     "yesterday's": "yesterdays",
-    "today": "tdy todya",
-    "tonight": "tonite 2nite",
+    "today": "tdy todya 2day tday toady",
+    "tonight": "tonite 2nite 2night tonigt tnite",
     "yesterday": "yday yest",
     "night": "nite",
     "morning": "morn mornin moring mornign morining",
@@ -25,14 +25,21 @@ _VARIANTS = {
     "day": "days",
     "week": "weeks wk wks",
     "fortnight": "fortnights",
-    "month": "months",
+    "month": "months mth mths mos",
+    "weekend": "wknd wkend wkd",
+    "weekdays": "wkdays",
+    "weekly": "wkly",
+    "next": "nxt",
+    "evening": "evenin evning eveing",
+    "eod": "cob",
     "year": "years yr yrs",
     "decade": "decades",
-    "monday": "mondy",
+    "monday": "mondy munday mondya",
+    "sunday": "sundy sundya",
     "tuesday": "tue tues",
-    "wednesday": "weds wensday wendsday",
+    "wednesday": "weds wensday wendsday wednes wedensday",
     "thursday": "thu thur thurs",
-    "friday": "fri firday",
+    "friday": "fri firday fridy frday fridya",
     "february": "feb",
     "april": "apr",
     "august": "aug",
@@ -84,6 +91,7 @@ LONG_WORDS = (
 )
 
 AFTER_DIGITS = {"m": "minute", "s": "second", "d": "day", "w": "week", "p": "pm", "a": "am", "x": "times"}
+AFTER_DIGITS |= {"mo": "month", "y": "year"}
 
 PAIRS = {
     ("a", "m"): "am",
@@ -100,6 +108,11 @@ PAIRS = {
     ("dinner", "time"): "dinner",
     ("bed", "time"): "bedtime",
     ("week", "day"): "weekday",
+    ("week", "end"): "weekend",
+    ("work", "day"): "workday",
+    ("new", "year"): "newyear",
+    ("new", "year's"): "newyear",
+    ("m", "f"): "weekdays",
     ("semi", "annually"): "semiannually",
     ("bi", "weekly"): "biweekly",
     ("never", "mind"): "nevermind",

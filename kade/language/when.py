@@ -6,8 +6,9 @@ from datetime import date, datetime, time, timedelta
 from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant, one_day
 from kade.language.moments import SaidTime, When
-from kade.language.phrase import LAST_DAY, Phrase, readings
-from kade.models.recurrence import EVERY_DAY, Recurrence, Unit
+from kade.language.phrase import DAYPARTS, Phrase, readings
+from kade.language.repeat_days import recurrence_of
+from kade.models.recurrence import Recurrence, Unit
 
 _SOON = timedelta(hours=3)
 _WAKING = range(7, 23)
@@ -24,25 +25,66 @@ def when_of(phrase: Phrase, clock: Clock) -> When:
 
 
 def _once(phrase: Phrase, clock: Clock) -> When:
+    if phrase.window and not phrase.times:
+        return _range_of_hours(phrase, phrase.window, clock)
+    if phrase.excepted and phrase.said & DAY_FIELDS:
+        return _corrected(phrase, phrase.excepted, clock)
     if phrase.said - DAY_FIELDS - {"times", "daypart", "ahead"}:
         raise ValueError("part of a recurrence")
-    if phrase.ahead and not phrase.ahead.is_whole_days and phrase.said - {"days_on"} == {"ahead"}:
+    return _by_distance(phrase, clock) or _by_calendar(phrase, clock)
+
+
+def _range_of_hours(phrase: Phrase, window: tuple[SaidTime, SaidTime], clock: Clock) -> When:
+    return _lasting_until(_once(replace(phrase, window=None, times=window[:1]), clock), window[1], clock)
+
+
+def _lasting_until(when: When, end: SaidTime, clock: Clock) -> When:
+    return when.but(until=min(map(replace(clock, now=when.at).next_time, readings(end))))
+
+
+def _corrected(phrase: Phrase, wrong_days: tuple[int, ...], clock: Clock) -> When:
+    """As in "Monday, not Friday"."""
+    when = _once(replace(phrase, excepted=None), clock)
+    if when.day and when.day.weekday() in wrong_days:
+        raise ValueError("both that day and not")
+    return when
+
+
+def _by_distance(phrase: Phrase, clock: Clock) -> When | None:
+    """Read "in 20 minutes", and "in 3 days" where the present time of day will do."""
+    if not phrase.ahead:
+        return None
+    if not phrase.ahead.is_whole_days and phrase.said - {"days_on"} == {"ahead"}:
         if phrase.days_on:
             raise ValueError("hours from now, on another day")
         return When(at=phrase.ahead.from_now(clock))
-    if phrase.ahead and phrase.said == {"ahead"} and clock.local().hour in _WAKING:
+    if phrase.said == {"ahead"} and clock.local().hour in _WAKING:
         return When(at=phrase.ahead.from_now(clock), day=one_day(phrase, clock))
+    return None
+
+
+def _by_calendar(phrase: Phrase, clock: Clock) -> When:
     said, calendar_day = phrase.settled_times(), clock.local().date()
-    times = said or (_usual_time(phrase, clock),)
+    times = said or (_time_still_to_come(phrase, clock),)
     days = days_meant(phrase, clock)
     if not days:
-        return When(
-            at=min(_pick(each, [calendar_day, calendar_day + timedelta(1)], clock) for each in times), times=said
-        )
-    if phrase.days_on == 0 and not phrase.shift and calendar_day != clock.today and (said or phrase.daypart != "night"):
+        either_day = [calendar_day, calendar_day + timedelta(1)]
+        return When(at=min(_pick(each, either_day, clock) for each in times), times=said)
+    is_today = phrase.days_on == 0 and not (phrase.shift or phrase.nth)
+    if is_today and calendar_day != clock.today and (said or phrase.daypart != "night"):
         days = [clock.today, calendar_day]  # Past midnight, "today at 9am" can only mean the morning to come.
-    at = min(_pick(each, days, clock, late=each.label in _LATE or phrase.days_on == 0) for each in times)
+    at = min(_pick(each, days, clock, late=is_today or each.label in _LATE) for each in times)
     return When(at=at, day=max(day for day in days if day <= clock.local(at).date()), times=said)
+
+
+def _time_still_to_come(phrase: Phrase, clock: Clock) -> SaidTime:
+    """Return the usual time, unless "tonight" is said at 20:40: then the hour that is at least 30 minutes off."""
+    usual, local = _usual_time(phrase, clock), clock.local()
+    later = local + timedelta(minutes=89)
+    under_way = phrase.daypart and phrase.said == {"days_on", "daypart"} and phrase.days_on == 0
+    if under_way and usual.at <= local.time() and later.hour in DAYPARTS[phrase.daypart or ""]:
+        return SaidTime(at=time(later.hour))
+    return usual
 
 
 def _usual_time(phrase: Phrase, clock: Clock) -> SaidTime:
@@ -57,7 +99,10 @@ def _usual_time(phrase: Phrase, clock: Clock) -> SaidTime:
 
 
 def _pick(said: SaidTime, days: list[date], clock: Clock, late: bool = False) -> datetime:
-    """With `late`, the small hours are those that end the day. A bare hour is the next if soon, else a waking one."""
+    """Return the coming instant of a time on one of the days. A bare hour is the next if soon, else a waking one.
+
+    With `late`, the small hours are those at the end of the day, not its start.
+    """
     moments = (
         clock.at(day + timedelta(late and at < clock.preferences.day_starts), at)
         for day in days
@@ -71,56 +116,39 @@ def _pick(said: SaidTime, days: list[date], clock: Clock, late: bool = False) ->
     return next((moment for moment in coming if clock.local(moment).hour in _WAKING), coming[0])
 
 
-def recurrence_of(phrase: Phrase, clock: Clock) -> Recurrence:
-    """The days of a recurrence, without its times."""
-    unit, said = phrase.unit or Unit.DAY, phrase.said
-    if said & {"ahead", "ago", "shift", "week", "weekend", "months_on", "days_on"} or {"ends", "length"} <= said:
-        raise ValueError("both once and repeating")
-    starts = phrase.starts and replace(phrase.starts, times=None)
-    starts_on = one_day(starts, clock) if starts and starts.said else None
-    if said & {"month", "slashed", "year"}:
-        if unit is not Unit.YEAR or starts_on:
-            raise ValueError("a date that does not repeat")
-        starts_on = days_meant(phrase, clock)[0]
-    elif phrase.month_day and unit is not Unit.MONTH:
-        raise ValueError("a day of the month that is not monthly")
-    if phrase.weekdays and unit in (Unit.MONTH, Unit.YEAR) and not phrase.nth:
-        raise ValueError("which week is not said")
-    weekdays = set(phrase.weekdays or range(7)) - set(phrase.excepted or ())
-    ends_on = one_day(phrase.ends, clock) if phrase.ends else None
-    if phrase.length:
-        ends_on = phrase.length.last_day(starts_on or clock.today)
-    mask = sum(1 << (day + 1) % 7 for day in weekdays)
-    return Recurrence(
-        unit=Unit.DAY if unit is Unit.WEEK and phrase.weekdays and mask == EVERY_DAY else unit,
-        every=phrase.every or 1,
-        weekdays_mask=mask,
-        month_day=31 if phrase.month_day == LAST_DAY else phrase.month_day,
-        nth=phrase.nth,
-        starts_on=starts_on,
-        ends_on=ends_on,
-    )
-
-
 def _recurring(phrase: Phrase, clock: Clock) -> When:
-    repeat = recurrence_of(phrase, clock)
-    said = phrase.settled_times() or (phrase.starts.settled_times() if phrase.starts else ())
-    if (phrase.per_day and phrase.per_day != len(said)) or (phrase.times and phrase.starts and phrase.starts.times):
-        raise ValueError("the times do not add up")
+    if phrase.window and phrase.unit is not Unit.MINUTE and not phrase.times:
+        when = _recurring(replace(phrase, window=None, times=phrase.window[:1]), clock)
+        return _lasting_until(when, phrase.window[1], clock)
+    repeat, said = recurrence_of(phrase, clock), _times_of_repeat(phrase)
     if phrase.window:
         said, repeat = _through_window(phrase), repeat.but(unit=Unit.DAY, every=1)
     if repeat.unit is Unit.MINUTE:
         return _interval(phrase, repeat, clock)
     if said or phrase.daypart:
         repeat = repeat.but(times=_reminder_times(said or (_usual_time(phrase, clock),), repeat, clock))
-    # "Every other Monday" begins on the coming Monday, whichever week that is.
+    at = _first_occurrence(phrase, repeat, clock)
+    if phrase.length and not repeat.starts_on:
+        repeat = repeat.but(ends_on=phrase.length.last_day(clock.local(at).date()))
+    return When(at=at, times=said, repeat=repeat)
+
+
+def _times_of_repeat(phrase: Phrase) -> tuple[SaidTime, ...]:
+    """Return the times of day that were said, which may be with the start: "starting today at 6"."""
+    own, with_start = phrase.settled_times(), phrase.starts.settled_times() if phrase.starts else ()
+    said = own or with_start
+    if (own and with_start) or phrase.per_day not in (None, len(said)):
+        raise ValueError("the times do not add up")
+    return said
+
+
+def _first_occurrence(phrase: Phrase, repeat: Recurrence, clock: Clock) -> datetime:
+    """ "Every other Monday" begins on the coming Monday, whichever week that is."""
     anchored = not repeat.starts_on and (phrase.weekdays or phrase.month_day)
     at = clock.next_occurrence(repeat.but(every=1) if anchored else repeat, clock.now)
     if at is None:
         raise ValueError("it never comes")
-    if phrase.length and not repeat.starts_on:
-        repeat = repeat.but(ends_on=phrase.length.last_day(clock.local(at).date()))
-    return When(at=at, times=said, repeat=repeat)
+    return at
 
 
 def _interval(phrase: Phrase, repeat: Recurrence, clock: Clock) -> When:

@@ -7,22 +7,25 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from kade.language.literals import literal_spans
 from kade.language.spellings import AFTER_DIGITS, LONG_WORDS, NEGATING_EMOJI, NUMBERS, ORDINALS, PAIRS, SPELLINGS
 
+_EMOJI = "[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]"
 _WORD = re.compile(
     r"""
       https?://\S*[\w/] | www\.\S*[\w/]
-    | \d{4}[-/.]\d\d?[-/.]\d\d?(?!\d) | \d\d?[-.]\d\d?[-.]20\d\d(?!\d)
+    | \d{4}[-/.]\d\d?[-/.]\d\d?(?!\d) | \d\d?[-.]\d\d?[-.]20\d\d(?!\d) | \d\d\.\d\d\.[23]\d(?![\d.])
     | \d{1,2}/\d{1,2}(?:/\d{4}|/\d\d)?(?![\d/])
     | \d{1,2}:\d\d(?::\d\d)?(?!\d)
-    | \b2(?:morrow|moro|nite)\b
+    | \b2(?:morrow|moro|mrw|day|nite|night)\b
     | \d+(?:st|nd|rd|th)\b | \d{1,3}(?:,\d{3})+(?!\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+
     | [ap]\ ?\.\ ?m\b\.?
     | (?<=\d)h(?=\d) | (?<=\d)(?:[ap]m|oclock)(?=ish\b)
     | [^\W\d_]+(?:(?<![tT])\d+)?(?:['’‘`´][^\W\d_]+)*
     | (?<![a-z])@(?![a-z]) | (?<!\w)&(?!\w)
     """
-    + "".join(f"| {emoji}" for emoji in NEGATING_EMOJI),
+    + "".join(f"| {emoji}" for emoji in NEGATING_EMOJI)
+    + rf"| (?: (?<=\badd\ ) | (?<=\bto\ ) | (?<=\babout\ ) | (?<=\btodo:\ ) ) {_EMOJI}+",  # It is the thing itself.
     re.IGNORECASE | re.VERBOSE,
 )
 _NOT_WORDS = re.compile(r"(?<=\d\d-\d\d)T(?=\d\d:)|(?<!\S)[:;]-?[DP](?!\w)|(?<!\S)<3(?!\S)")
@@ -32,10 +35,13 @@ _TITLES = frozenset({"dr", "mr", "mrs", "ms", "st", "jr", "sr", "prof", "vs", "a
 
 
 class Word(NamedTuple):
+    """`before` and `after` are the gaps around it. A `literal` word is quoted or a quantity, so never a time."""
+
     key: str
     text: str
     before: str = ""
     after: str = ""
+    literal: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -55,7 +61,7 @@ def key_of(text: str) -> str:
         return plain[0] + "m"
     if year_first := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", plain):
         return "-".join(part.zfill(2) for part in year_first.groups())
-    if re.fullmatch(r"\d\d?[-.]\d\d?[-.]\d{4}", plain):
+    if re.fullmatch(r"\d\d?[-.]\d\d?[-.]\d\d(\d\d)?", plain):
         return re.sub("[-.]", "/", plain)
     bare = re.sub("['’‘`´, \u0301]", "", plain)
     if bare != plain and bare.endswith(("days", "weeks", "months", "years")):  # "Monday's" is not "Mondays".
@@ -73,7 +79,12 @@ def split(text: str) -> Words:
     ends = [0, *(match.end() for match in found)]
     starts = [*(match.start() for match in found), len(text)]
     gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
-    return tuple(_joined(Word(key_of(match[0]), match[0], gaps[i], gaps[i + 1]) for i, match in enumerate(found)))
+    literal = {at for start, end in literal_spans(text) for at in range(start, end)}
+    words = (
+        Word(key_of(match[0]), match[0], gaps[i], gaps[i + 1], match.start() in literal)
+        for i, match in enumerate(found)
+    )
+    return tuple(_joined(words))
 
 
 def _joined(words: Iterable[Word]) -> Iterator[Word]:
@@ -83,7 +94,7 @@ def _joined(words: Iterable[Word]) -> Iterator[Word]:
         if held and not word.before and held.key[-1:].isdecimal():
             word = word._replace(key=AFTER_DIGITS.get(word.text.lower(), word.key))
         if held and word.before in (" ", "-") and (key := _compound(held, word)):
-            held = Word(key, held.text + word.before + word.text, held.before, word.after)
+            held = Word(key, held.text + word.before + word.text, held.before, word.after, held.literal)
             continue
         if held:
             yield held
@@ -93,22 +104,22 @@ def _joined(words: Iterable[Word]) -> Iterator[Word]:
 
 
 def _compound(first: Word, second: Word) -> str | None:
-    if first.text.isalpha() and second.text.isalpha() and re.fullmatch("[2-9]0", first.key):
-        if re.fullmatch("[1-9](st|rd|th)?", second.key):
-            return first.key[0] + second.key
-        if second.text.lower() == "second" and first.key == "20":
-            return "22nd"
-    if (
-        first.text[0].isalpha()
-        and second.text.isalpha()
-        and re.fullmatch("20 [23]0|20[23]0 [1-9]", keys((first, second)))
-    ):
-        return first.key + second.key if first.key == "20" else first.key[:3] + second.key  # "Twenty twenty seven".
+    """Return the one key that two words make together, if they do."""
     if first.text.isdecimal() and second.key == "th":
         return first.key + "th"
-    if first.text.isalpha() and second.key == "hundred" and re.fullmatch("[1-9]", first.key):
-        return first.key + "00"
-    return PAIRS.get((first.key, second.key))
+    spelled_out = first.text[0].isalpha() and second.text.isalpha()
+    return (spelled_out and _spelled_number(first, second)) or PAIRS.get((first.key, second.key))
+
+
+def _spelled_number(first: Word, second: Word) -> str | None:
+    pair = keys((first, second))
+    if re.fullmatch("[2-9]0 [1-9](st|rd|th)?|20[23]0 [1-9]", pair):
+        return first.key[:-1] + second.key
+    if pair == "20 second" and second.text.lower() == "second":
+        return "22nd"
+    if re.fullmatch("20 [23]0", pair):  # The start of "twenty twenty seven".
+        return first.key + second.key
+    return first.key + "00" if re.fullmatch("[1-9] hundred", pair) else None
 
 
 def keys(words: Words) -> str:
@@ -120,15 +131,33 @@ def bare(words: Words) -> str:
     return "".join(word.text + word.after for word in words[:-1]) + words[-1].text if words else ""
 
 
+def with_signs(words: Words) -> str:
+    """The user's own spelling, with a closing sign or emoji that may tell two names apart: "C#", "buy 🥛"."""
+    signs = re.match(f"[#+]+| ?(?![✅✔☑✓]){_EMOJI}+", words[-1].after) if words else None
+    return bare(words) + (signs[0] if signs else "")
+
+
 def spelled(words: Words) -> str:
-    """The user's own spelling, with the brackets, signs and emoji that belong to it."""
+    """The user's own spelling, with the brackets, signs and emoji that belong to it. Quotes around it all come off."""
     if not words:
         return ""
-    opening = re.split(r"[\s,:;]", words[0].before)[-1].lstrip(_EDGES)
-    closing = words[-1].after.rstrip("([$#“" + _EDGES)
-    text = opening + bare(words) + closing
+    text = _opening(words[0].before) + bare(words) + _closing(words[-1].after)
     quoted = text[0] + text[-1] in _QUOTES and text[-1] not in text[1:-1]
-    return text[1:-1].strip(_EDGES) if quoted else text
+    return text[1:-1].strip(" ,.") if quoted else text
+
+
+def _opening(gap: str) -> str:
+    """Return the signs and emoji that lead up to a word."""
+    *earlier, attached = re.split(r"[\s,:;]", gap)
+    emoji = [each for each in earlier[-1:] if re.fullmatch(f"{_EMOJI}+", each)]
+    return " ".join([*emoji, attached.lstrip(_EDGES)])
+
+
+def _closing(gap: str) -> str:
+    """Return the signs and emoji that follow a word: the "!" of a password, but not a sentence's full stop."""
+    attached, *rest = re.split(r"(?=\s)", gap, maxsplit=1)
+    detached = "".join(rest).rstrip("([$#+@“\"'‘" + _EDGES)
+    return attached + detached if detached else attached.rstrip("([“" + _EDGES.replace("!", ""))
 
 
 def starts_sentence(previous: Word, word: Word) -> bool:

@@ -19,6 +19,10 @@ _PRESENT = {
     **{"bought": "buy", "paid": "pay", "sent": "send", "took": "take", "did": "do", "made": "make", "got": "get"},
     **{"wrote": "write", "went": "go", "fed": "feed", "ran": "run", "found": "find", "ate": "eat", "drank": "drink"},
 }
+_AS_TYPED_PLAINLY = str.maketrans("’‘“”", "''\"\"", "\ufe0f")
+_LETTERED = "".join(f"(?<!{noun} )" for noun in ("vitamin", "plan", "part", "type", "section", "room", "hep"))
+_ARTICLE = re.compile(rf"(?<!\S)(?:the|an|{_LETTERED}a) ")
+_SPACING = re.compile(r"(?<!\d) | (?!\d)|(?<=[^\W\d])-(?=[^\W\d])")
 
 
 def words(text: str) -> list[str]:
@@ -27,9 +31,15 @@ def words(text: str) -> list[str]:
 
 
 def key(text: str) -> str:
-    """Equal for two spellings of the same title."""
-    significant = [word for word in words(text) if word not in ("a", "an", "the", "my")] or words(text)
-    return sha256(" ".join(significant).encode()).hexdigest()[:24]
+    """Return what two titles share if they differ only in case, spacing, articles and closing punctuation."""
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED_PLAINLY)
+    plain = " ".join(plain.split()).rstrip(" .,;:!?") or plain
+    return sha256(_SPACING.sub("", _ARTICLE.sub("", plain)).encode()).hexdigest()[:24]
+
+
+def _signs(text: str) -> set[str]:
+    """Return the emoji, and the signs of "C#" and "C++"."""
+    return {*re.findall("[#+]+", text), *(each for each in text if unicodedata.category(each) == "So")}
 
 
 def terms(text: str) -> list[str]:
@@ -64,4 +74,6 @@ def best(name: str, rows: Iterable[T], title: Callable[[T], str]) -> list[T]:
     said = terms(name)
     fits = [(_fit(said, terms(title(row))), row) for row in rows] if said else []
     top = max((fit for fit, _ in fits), default=0)
-    return [row for fit, row in fits if fit == top > 0]
+    fitting = [row for fit, row in fits if fit == top > 0]
+    signs = _signs(name)
+    return [row for row in fitting if signs <= _signs(title(row))] or fitting

@@ -100,6 +100,16 @@ def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | 
 
 
 @rule(
+    "(make (it | that) | i meant | i mean | i said) <when> (not | instead of) <phrase>",
+    "[i meant | i said] not <phrase> (but | i meant | make it) <when>",
+    priority=Priority.USUAL,
+)
+def correct_time(when: When, phrase: Phrase) -> Move:
+    """As in "I meant Monday, not Friday"."""
+    return Move(when=when)
+
+
+@rule(
     "make <name> <when> [instead]",
     "<name> is due <when>",
     "[[i] take] <name> [is] <when> (instead | from now on | going forward)",

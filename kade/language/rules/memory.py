@@ -2,8 +2,9 @@
 
 from kade.domain.core.walltime import Clock
 from kade.language.extract_time import lift
-from kade.language.guards import has_second_request, has_time, is_plain
+from kade.language.guards import has_second_command, has_second_request, has_time, is_plain
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
+from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.when import when_of
@@ -18,15 +19,18 @@ _THE = "[the | my | our | a]"
 
 
 @rule(
-    "note to self [that] <text>",
-    "((take | make | add | save | leave) [a] note | [new | quick] note [down]) [that | of | saying] <text>",
-    "(jot | write) [this] down [that] <text>",
+    "note to self [that] <note>",
+    "((take | make | add | save | leave) [a] note | [new | quick] note [down]) [that | of | saying] <note>",
+    "(jot | write) [this] down [that] <note>",
     priority=Priority.SPECIAL,
+    mood=Mood.QUESTION,
 )
-def add_note(text: str) -> AddNote | None:
-    """A note may say anything, but a reminder must not be lost in one."""
-    said = f" {keys(split(text))} "
-    return None if " remind me " in said or said.startswith(" to ") or said == " that " else AddNote(text=text)
+def add_note(note: Words) -> AddNote | None:
+    """A note may say anything, even end in a "?", but another request must not be lost in it."""
+    if has_second_command(note) or note[0].key == "to" or keys(note) == "that" or leading("remind me", note):
+        return None
+    text = spelled(note)
+    return AddNote(text=text + "?" if note[-1].after.strip() == "?" else text)
 
 
 @rule("remember <body>")

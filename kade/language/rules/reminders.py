@@ -1,9 +1,9 @@
 """Setting a reminder. With no time it is a todo."""
 
 from kade.domain.core.walltime import Clock
-from kade.language.extract_time import lift
+from kade.language.extract_time import Lifted, lift, on_waking
 from kade.language.grammar import phrase_of
-from kade.language.guards import ASKING, NEGATIONS, is_background
+from kade.language.guards import ASKING, NEGATIONS, has_tag, is_background
 from kade.language.intents import AddTodo, Intent, Nag, Remind
 from kade.language.length import Length
 from kade.language.moments import When
@@ -53,30 +53,42 @@ _TELLING = "((to (remind | alert | notify | tell) | reminding | telling | that r
 _UNTIL_DONE = "[until (i (do it | do | answer | respond | reply) | [its | it is | im] done)]"
 _NAG = "(keep [on] (nagging | reminding | bugging) | nag)"
 _NOT_FIRST = ASKING | {"again", "not", "and", "or", "off"}
+_THE_SAME_THING = "[[do] (it | that | this)] [too | as well]"
 _NAMES_NOTHING = "[do] [my] (it | that | this | something | stuff | (that | the) thing | meds | reminders | todos)"
 
 
 def _reminder(
     clock: Clock, body: Words, known: Phrase | None = None, setting: bool = False, nag: bool = False, told: bool = False
 ) -> Intent | None:
+    """Read what follows "remind me". `known`, `setting` and `told` are as for `lift`."""
     body = _without_fillers(body)
     if body and body[0].key in _NOT_FIRST and not leading("not to", body):
         return None
     lifted = lift(body, known, setting, told)
-    phrase, text = lifted.phrase, lifted.text
-    as_todo = text and not nag and not fits(_NAMES_NOTHING, split(text))
-    if not phrase.said:
-        introduced = leading("[not] to | about | of | that | for | i | we", body) or (body and ":" in body[0].before)
-        return AddTodo(title=text) if introduced and as_todo else None
-    too_late = clock.at(clock.today, clock.preferences.default_time) <= clock.now
-    if phrase.said == {"days_on"} and phrase.days_on == 0 and too_late:
-        return AddTodo(title=text, bucket=Bucket.TODAY, due_on=clock.today) if as_todo else None
-    when = when_of(phrase, clock)
+    if not lifted.phrase.said or _is_only_today(lifted.phrase, clock):
+        return None if nag else _todo(clock, lifted, body)
+    when = when_of(lifted.phrase, clock)
     if len(when.times) > 1 and not when.repeat:
         return None
-    return Remind(
-        text="" if fits("[[do] (it | that | this)] [too | as well]", split(text)) else text, when=when, nag=nag
-    )
+    return Remind(text="" if _says_only(_THE_SAME_THING, lifted.text) else lifted.text, when=when, nag=nag)
+
+
+def _is_only_today(phrase: Phrase, clock: Clock) -> bool:
+    """Whether it says "today" and no time, when the usual time has passed."""
+    return phrase == Phrase(days_on=0) and clock.at(clock.today, clock.preferences.default_time) <= clock.now
+
+
+def _todo(clock: Clock, lifted: Lifted, body: Words) -> AddTodo | None:
+    if not lifted.text or _says_only(_NAMES_NOTHING, lifted.text) or has_tag(lifted.text):
+        return None
+    if lifted.phrase.said:
+        return AddTodo(title=lifted.text, bucket=Bucket.TODAY, due_on=clock.today)
+    introduced = leading("[not] to | about | of | that | for | i | we", body) or ":" in body[0].before
+    return AddTodo(title=lifted.text) if introduced else None
+
+
+def _says_only(pattern: str, text: str) -> bool:
+    return bool(words := split(text)) and fits(pattern, words)
 
 
 def _without_fillers(body: Words) -> Words:
@@ -163,9 +175,20 @@ def set_reminder(clock: Clock, body: Words = (), lead: Words | None = None) -> I
     "(send | give) me a (alert | notification | heads up | nudge | ping) <body>",
 )
 def set_alarm(clock: Clock, body: Words) -> Intent | None:
-    """Kade cannot wake anyone, so only an alarm with a purpose is a reminder."""
+    """An alarm with a purpose: "set an alarm for 5 to call mom"."""
     intent = _reminder(clock, body, setting=True) if any(word.key == "to" for word in body) else None
     return intent if isinstance(intent, Remind) and intent.text and (intent.when.times or not intent.when.day) else None
+
+
+@rule(
+    f"[<lead>] {_SET} [wake up | morning] alarm [set] [for me] [for] <phrase> [to wake (me [up] | up)]",
+    f"{_SET} <phrase> [wake up] alarm [[for] <lead>]",
+    f"[<lead>] (wake me [up] | get me up | ({_I_WANT}) to (be woken [up] | wake up | be up | get up)) <phrase>",
+    priority=Priority.SPECIAL,
+)
+def wake_up(clock: Clock, phrase: Phrase, lead: Words | None = None) -> Remind | None:
+    phrase = on_waking(phrase + (_leading_time(lead) or Phrase()))
+    return Remind(text="Alarm", when=when_of(phrase, clock)) if len(phrase.times or ()) == 1 else None
 
 
 @rule(f"{_SET} {_REMINDER} <lead> {_TELLING} <body>")

@@ -16,7 +16,7 @@ _A_TODO = "[a] [new] (todo | to do) [to | called]"
 _BREAK_DOWN = "[help me] (breakdown <name> | break (down <name> | <name> down))"
 _DETAILS = """
     [(due | due by | by) <day>] [(to | in | for | under) (project <project> | (the | my) <project> project)]
-    [(due | due by | by) <day>]
+    [<tag>] [(due | due by | by) <day>]
 """
 
 rule.fixed(
@@ -67,8 +67,10 @@ def place_it(bucket: Bucket) -> Promote:
     "add <title> (due | due by) <day>",
     "add <title> as a (todo | to do)",
 )
-def add_todo(title: str, bucket: Bucket = Bucket.LIST, day: date | None = None, project: str = "") -> AddTodo:
-    return AddTodo(title=title, bucket=bucket, due_on=day, project=project)
+def add_todo(
+    title: str, bucket: Bucket = Bucket.LIST, day: date | None = None, project: str = "", tag: str = ""
+) -> AddTodo | None:
+    return None if project and tag else AddTodo(title=title, bucket=bucket, due_on=day, project=project or tag)
 
 
 @rule("add <title> to (my | the) <project> list", priority=Priority.LOOSE)
