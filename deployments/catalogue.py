@@ -1,12 +1,15 @@
 """The deployments and their schedules. `prefect.yaml` says the same, for `prefect deploy`."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from kade.settings import Settings
 
 DEPLOYMENT = "kade"
 """Each flow has one deployment, of this name."""
+ANCHOR = datetime(2020, 1, 1, 0, 17, tzinfo=UTC)
+"""Intervals count from here, so that a restart does not put off the next review."""
 
 
 class Name(StrEnum):

@@ -1,9 +1,15 @@
 """How the host's Prefect clients connect: quick to give up on a server that is away, quick to retry a busy one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic, sleep
-from typing import Any
+from typing import Any, ClassVar, Self
+from uuid import UUID
 
 import httpx
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.objects import FlowRun
+from prefect.settings import get_current_settings
 
 
 class _Transport(httpx.HTTPTransport):
@@ -23,5 +29,34 @@ class _Transport(httpx.HTTPTransport):
             wait = min(2 * wait, 0.25)
 
 
-def httpx_settings(timeout: float) -> dict[str, Any]:
-    return {"transport": _Transport(timeout), "timeout": timeout}
+class Client(SyncPrefectClient):
+    """Spares a waiting user two of the three requests that Prefect's engine makes before a run's work begins."""
+
+    _starting: ClassVar[dict[UUID, FlowRun]] = {}
+
+    @classmethod
+    def connect(cls, timeout: float) -> Self:
+        api = get_current_settings().api
+        return cls(
+            str(api.url),
+            auth_string=api.auth_string.get_secret_value() if api.auth_string else None,
+            httpx_settings={"transport": _Transport(timeout), "timeout": timeout},
+        )
+
+    @classmethod
+    @contextmanager
+    def knowing(cls, run: FlowRun) -> Iterator[None]:
+        """While the engine starts this run, it is neither read back nor given the retry policy that it does not use."""
+        cls._starting[run.id] = run
+        try:
+            yield
+        finally:
+            cls._starting.pop(run.id, None)
+
+    def update_flow_run(self, flow_run_id: UUID, *args: Any, **changes: Any) -> httpx.Response:
+        if flow_run_id in self._starting:
+            return httpx.Response(httpx.codes.NO_CONTENT)
+        return super().update_flow_run(flow_run_id, *args, **changes)
+
+    def read_flow_run(self, flow_run_id: UUID) -> FlowRun:
+        return self._starting.pop(flow_run_id, None) or super().read_flow_run(flow_run_id)

@@ -2,43 +2,81 @@
 
 from datetime import datetime, timedelta
 
+from prefect.client.schemas.objects import WorkPoolStatus
 from prefect.states import Scheduled
 
+from kade.deployments import stalls
 from kade.deployments.catalogue import Name
 from kade.deployments.reconciler import Reconciler
+from kade.deployments.recorder import Recorder
 from kade.deployments.registration import register
 from kade.deployments.runner import PREFETCH, WarmRunner
+from kade.deployments.stalls import Stall
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
 from kade.runtime import Runtime
+from kade.steps import pending_runs, run_names
 
 _CHECK_EVERY = timedelta(minutes=5)
+_CHECK_POOL_EVERY = timedelta(seconds=30)
 
 
 class Link:
     def __init__(self, runtime: Runtime, runner: WarmRunner) -> None:
         self._runtime, self._runner = runtime, runner
-        self._deployments, self._checked = register(runner.client, runtime.settings), runtime.now()
-        self._asked = runtime.now()
+        self._deployments = register(runner.client, runtime.settings)
+        self._checked = self._asked = self._pool_checked = self._probed = runtime.now()
+        self._pool_is_idle = False
+        self._watch = stalls.Watch(runtime.settings)
+        self._recorder = Recorder(runtime, runner, self._deployments)
         self.reconciler = Reconciler(runtime, runner.client, self._deployments)
+        self.stall: Stall | None = None
         # Registering drops the late runs of a schedule, and a laptop may be off at the daily run's hour every day.
-        runner.client.create_flow_run_from_deployment(
-            self._deployments[Name.BUILD_MED_SCHEDULE], name="at start", state=Scheduled()
-        )
+        self._schedule(Name.BUILD_MED_SCHEDULE, "upkeep at start")
 
-    def poll(self) -> None:
-        if abs(self._runtime.now() - self._checked) > _CHECK_EVERY:
-            self._checked = self._runtime.now()
+    def poll(self) -> bool:
+        """True if there is more to do at once."""
+        now = self._runtime.now()
+        if abs(now - self._checked) > _CHECK_EVERY:
+            self._checked = now
             for deployment in self._deployments.values():
                 self._runner.client.read_deployment(deployment)  # Raises if someone has deleted it.
         self.reconciler.reconcile(self._runner.running.copy())
-        if not self._runtime.settings.kade_work_pool:
-            self._start_runs(self._runtime.now())
+        if pool := self._runtime.settings.kade_work_pool:
+            self._check_pool(pool, now)
+        else:
+            self._probe(now)
+            self._start_runs(now)
+        self.stall = self._watch.look(self.reconciler.runs, now, self._runner.failed_starts, self._pool_is_idle)
+        return not self._runner.failed_starts and self._recorder.catch_up()
 
     def answer(self, inbound: Inbound) -> None:
         job = Name.VOICE_MEMO if inbound.kind is InboundKind.VOICE else Name.INBOUND_DM
-        name = f"{inbound.channel} {inbound.kind} {inbound.id}"
-        self._runner.run_now(job, self._deployments[job], name, {"inbound_id": inbound.id, "user_id": inbound.user_id})
+        kind = run_names.of_inbound(inbound)
+        self._runner.run_now(
+            job,
+            self._deployments[job],
+            name=run_names.name(self._runtime, kind, inbound.sent_at),
+            tags=run_names.tags(kind),
+            parameters={"inbound_id": inbound.id, "user_id": inbound.user_id},
+            idempotency_key=pending_runs.key_for_inbound(inbound),
+        )
+
+    def _schedule(self, job: Name, kind: str) -> None:
+        name = run_names.name(self._runtime, kind, self._runtime.now())
+        self._runner.client.create_flow_run_from_deployment(self._deployments[job], name=name, state=Scheduled())
+
+    def _check_pool(self, pool: str, now: datetime) -> None:
+        if abs(now - self._pool_checked) >= _CHECK_POOL_EVERY:
+            self._pool_checked = now
+            self._pool_is_idle = self._runner.client.read_work_pool(pool).status is not WorkPoolStatus.READY
+
+    def _probe(self, now: datetime) -> None:
+        """After a run has failed to start, a harmless one shows whether the next would, without an hour's wait."""
+        failures = self._runner.failed_starts
+        if failures and abs(now - self._probed) >= min(timedelta(seconds=5 * 2 ** min(failures, 8)), _CHECK_EVERY):
+            self._probed = now
+            self._schedule(Name.DELIVER_DUE, "check of the runner")
 
     def _start_runs(self, now: datetime) -> None:
         """Asking makes the server write, so it is done often only for a run that is known to be near."""

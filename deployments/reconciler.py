@@ -16,10 +16,10 @@ from kade.deployments import wakeups
 from kade.deployments.catalogue import Name
 from kade.deployments.wakeups import Run, WakeUp
 from kade.runtime import Runtime
+from kade.steps import run_names
 
 RECHECK = timedelta(seconds=20)
 _UNFINISHED = [StateType.SCHEDULED, StateType.PENDING, StateType.RUNNING]
-_TAG = "wake-up"
 _CRASHED = "Its process stopped. Whatever it owed stayed in Kade's database."
 
 
@@ -56,22 +56,33 @@ class Reconciler:
         found = self._client.read_flow_runs(
             flow_run_filter=FlowRunFilter.model_validate(ours), sort=FlowRunSort.EXPECTED_START_TIME_ASC
         )
+        for run in found:
+            if run_names.is_made_up(run.name):
+                self._name(run)
         return [self._read(run) for run in found]
 
+    def _name(self, run: FlowRun) -> None:
+        assert run.deployment_id and run.expected_start_time
+        kind = run_names.of_job(self._jobs[run.deployment_id])
+        run.name = run_names.name(self._runtime, kind, run.expected_start_time)
+        with suppress(ObjectNotFound):
+            self._client.set_flow_run_name(run.id, run.name)
+
     def _create(self, wake_up: WakeUp) -> Run:
+        kind = run_names.of_instant(self._runtime, wake_up.at, wakes=wake_up.job is Name.WAKE_SNOOZED)
         run = self._client.create_flow_run_from_deployment(
             self._deployments[wake_up.job],
-            name=f"due {wake_up.at:%a %d %b %H:%M:%S} UTC",
+            name=run_names.name(self._runtime, kind, wake_up.at),
             parameters={"due_at": wake_up.at.isoformat()},
             state=Scheduled(scheduled_time=wake_up.at),
-            tags=[_TAG],
+            tags=[run_names.WAKE_UP, *run_names.tags(kind)],
         )
         return self._read(run)
 
     def _read(self, run: FlowRun) -> Run:
         assert run.deployment_id and run.expected_start_time and run.updated
         job, at = self._jobs[run.deployment_id], run.expected_start_time
-        due_at = run.parameters.get("due_at") if _TAG in run.tags else None
+        due_at = run.parameters.get("due_at") if run_names.WAKE_UP in run.tags else None
         return Run(
             id=run.id,
             job=job,
@@ -80,4 +91,5 @@ class Reconciler:
             updated=run.updated,
             wake_up=WakeUp(job, datetime.fromisoformat(due_at)) if due_at else None,
             recurring=run.auto_scheduled,
+            name=run.name,
         )

@@ -1,7 +1,7 @@
 """Telling a Prefect server about the deployments. Doing it again changes nothing."""
 
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import Any
@@ -13,11 +13,8 @@ from prefect.client.schemas.actions import DeploymentScheduleCreate, WorkPoolCre
 from prefect.client.schemas.schedules import CronSchedule, IntervalSchedule
 from prefect.exceptions import ObjectAlreadyExists
 
-from kade.deployments.catalogue import DEPLOYMENT, Job, Name, jobs
+from kade.deployments.catalogue import ANCHOR, CHAT, DEPLOYMENT, Job, Name, jobs
 from kade.settings import Settings
-
-# With a fixed anchor, a restart does not put off the next review.
-_ANCHOR = datetime(2020, 1, 1, 0, 17, tzinfo=UTC)
 
 
 def flow_of(job: Job) -> Flow[..., Any]:
@@ -37,7 +34,8 @@ def _register(client: SyncPrefectClient, job: Job, pool: str | None) -> UUID:
         flow_id=client.create_flow_from_name(job.name),
         name=DEPLOYMENT,
         version=version("kade"),
-        description=(flow.description or "").partition("\n")[0],
+        description=(flow.description or "").partition("Args:")[0].strip(),
+        tags=["chat" if job.name in CHAT else "scheduled"],
         entrypoint=job.entrypoint,
         parameter_openapi_schema=flow.parameters.model_dump_for_openapi(),
         enforce_parameter_schema=True,
@@ -52,7 +50,7 @@ def schedules(job: Job) -> list[CronSchedule | IntervalSchedule]:
     if job.cron:
         return [CronSchedule(cron=job.cron, timezone="UTC")]
     if job.interval:
-        return [IntervalSchedule(interval=timedelta(seconds=job.interval), anchor_date=_ANCHOR, timezone="UTC")]
+        return [IntervalSchedule(interval=timedelta(seconds=job.interval), anchor_date=ANCHOR, timezone="UTC")]
     return []
 
 

@@ -34,6 +34,7 @@ class Run:
     wake_up: WakeUp | None = None
     recurring: bool = False
     """Made by its deployment's own schedule, not by hand."""
+    name: str = ""
 
 
 @dataclass

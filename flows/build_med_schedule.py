@@ -1,12 +1,23 @@
 from prefect import flow
 
-from kade.flows.outcomes import Outcome, done, failed
-from kade.tasks.upkeep import back_up, fold_conversations, plan_doses, sweep_recordings
+from kade.flows.outcomes import Ending, done, failed, reported
+from kade.steps.faults import StepFailed
+from kade.tasks.upkeep import back_up, fold_conversations, plan_doses, publish_report, sweep_recordings
 
 
 @flow(name="build-med-schedule")
-def build_med_schedule() -> Outcome:
-    """Extend and backfill everyone's dose rows, then do the daily chores. One failing does not stop the rest."""
-    chores = (plan_doses, back_up, fold_conversations, sweep_recordings)
-    undone = [chore.name for chore in chores if not chore(return_state=True).is_completed()]
-    return failed("PartlyDone", f"Failed: {', '.join(undone)}.") if undone else done("Planned")
+@reported
+def build_med_schedule() -> Ending:
+    """Extend and backfill everyone's dose rows, then do the daily chores. One failing does not stop the rest.
+
+    It also takes the backup, and publishes the daily-report artifact. Ends as Planned, BackupFailed or PartlyDone.
+    """
+    failures = {}
+    for chore in (plan_doses, fold_conversations, sweep_recordings, publish_report, back_up):
+        try:
+            chore()
+        except StepFailed as failure:
+            failures[chore.name] = f"{chore.name} failed: {failure}"
+    if failures:
+        return failed("BackupFailed" if back_up.name in failures else "PartlyDone", "; ".join(failures.values()))
+    return done("Planned", "Doses are planned, and today's backup is on disk.")

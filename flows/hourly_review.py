@@ -1,28 +1,27 @@
 from prefect import flow
 
-from kade.flows.outcomes import Outcome, done, failed
+from kade.flows.outcomes import Ending, reported
+from kade.steps import endings
 from kade.steps.faults import StepFailed
-from kade.steps.review import Verdict
 from kade.tasks.delivery import send_outbox
 from kade.tasks.review import list_users, review_user
 
 
 @flow(name="hourly-review")
-def hourly_review(hint: str | None = None) -> Outcome:
+@reported
+def hourly_review(hint: str | None = None) -> Ending:
     """Look over each user's day, and send at most one nudge.
+
+    Ends as Nudged, or as the reason for silence. ModelFailed and BudgetSpent mean that rules stood in for the model.
 
     Args:
         hint: What to look at, for a run started by hand. Prefect stores it, so for anything private use `kade review`.
     """
-    verdicts, failures = set(), 0
+    verdicts, failures = [], []
     for user_id in list_users():
         try:
-            verdicts.add(review_user(user_id, hint))
-        except StepFailed:
-            failures += 1
+            verdicts.append(review_user(user_id, hint))
+        except StepFailed as failure:
+            failures.append(str(failure))
     send_outbox()
-    if failures:
-        return failed("PartlyDone", f"Reviews that failed: {failures}.")
-    if len(verdicts) > 1:
-        verdicts = {Verdict.NUDGED if Verdict.NUDGED in verdicts else Verdict.SILENT}
-    return done(verdicts.pop().title().replace("_", ""))
+    return endings.reviewed(verdicts, failures)

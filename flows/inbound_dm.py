@@ -1,14 +1,20 @@
 from prefect import flow
 
-from kade.flows.outcomes import Outcome, done, unanswered
+from kade.flows.outcomes import Ending, reported, unanswered
+from kade.steps import endings
 from kade.steps.faults import StepFailed
+from kade.tasks.base import runtime
 from kade.tasks.delivery import send_outbox
 from kade.tasks.inbound import answer_by_model, answer_by_rules
 
 
 @flow(name="inbound-dm")
-def inbound_dm(inbound_id: int, user_id: str) -> Outcome:
-    """Answer one message or button press: by rules if they can read it, else with the model."""
+@reported
+def inbound_dm(inbound_id: int, user_id: str) -> Ending:
+    """Answer one message or button press: by rules if they can read it, else with the model.
+
+    Kade starts a run as each arrives. ModelFailed and BudgetSpent mean that it was answered without the model.
+    """
     try:
         by_rules = answer_by_rules(inbound_id)
         if not by_rules:
@@ -16,4 +22,4 @@ def inbound_dm(inbound_id: int, user_id: str) -> Outcome:
     except StepFailed as failure:
         return unanswered(inbound_id, user_id, failure)
     send_outbox(user_id)
-    return done("AnsweredByRules" if by_rules else "AnsweredByModel")
+    return endings.answered(runtime(), inbound_id, user_id, by_rules=by_rules)

@@ -1,6 +1,6 @@
 """SQLModel tables, the values stored in them, and migrations. Importing this registers every table."""
 
-from kade.models import bookmarks, events, journal, meds, messages, notes, reminders, reviews, todos, usage, users
+from kade.models import bookmarks, events, journal, meds, messages, notes, reminders, reviews, runs, todos, usage, users
 
 __all__ = [
     "bookmarks",
@@ -11,6 +11,7 @@ __all__ = [
     "notes",
     "reminders",
     "reviews",
+    "runs",
     "todos",
     "usage",
     "users",

@@ -66,6 +66,8 @@ class Message(Row, table=True):
     why: str = ""
     medical: bool = False
     """Its text is about medication, so a public channel gets a stand-in."""
+    run: str | None = Field(default=None, index=True)
+    """The Prefect run that queued it, or the lifeline's key until its work is recorded there."""
 
 
 class Subject(Row, table=True):

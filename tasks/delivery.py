@@ -2,16 +2,25 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from time import sleep
+from functools import cache
+from time import monotonic, sleep
 
-from kade.domain.due import agenda
+from prefect import Task
+
+from kade.domain.core import trail
+from kade.domain.core.trail import Trouble
 from kade.domain.due.agenda import Source
-from kade.steps import due_work, sending
-from kade.steps.faults import StepFailed
+from kade.domain.outbox.leases import LEASE
+from kade.steps import due_work, endings, sending
+from kade.steps.endings import Copy
 from kade.tasks.base import runtime, step
 
 LONGEST_WAIT = timedelta(minutes=5)
 OVERSLEPT = timedelta(seconds=10)
+_OUTBOX_BACKOFF = (2.1, 4.1)
+"""The outbox's own first two pauses. Its later tries are added to the run by the host."""
+_ONE_BY_ONE = 50
+"""A run with more copies than this has one task for each channel, since a task costs about as much as a send."""
 
 
 @step(timeout=2 * LONGEST_WAIT.total_seconds())
@@ -26,15 +35,45 @@ def wait_until(instant: datetime | None) -> bool:
 
 
 @step(timeout=5 * 60)
-def queue_due(sources: Collection[Source]) -> int:
-    """Returns how many users had something due."""
-    with runtime().database.read() as session:
-        owed = len(agenda.users_due(session, runtime().now()))
+def queue_due(sources: Collection[Source]) -> None:
     if not due_work.queue_due(runtime(), sources):
-        raise StepFailed("Some due work failed, and is still due.")
-    return owed
+        raise Trouble("Some due work failed, and is still due. Kade's log names the cause.")
 
 
-@step(timeout=10 * 60)
 def send_outbox(user_id: str | None = None) -> None:
+    """Send this run's messages, with a task for each copy. A channel that fails brings in the next one's copy."""
+    sending.send_due(runtime(), user_id, wait=False)
+    run, seen, failing = trail.run() or "", set[int](), set[str]()
+    while copies := [copy for copy in endings.copies_of(runtime(), run) if copy.id not in seen]:
+        seen.update(copy.id for copy in copies)
+        for name, ids in _batches(copies):
+            send = _send_task(name, () if name in failing else _OUTBOX_BACKOFF)
+            if not send(run, user_id, ids, return_state=True).is_completed():
+                failing.add(name)
+
+
+def _batches(copies: list[Copy]) -> list[tuple[str, set[int]]]:
+    if len(copies) <= _ONE_BY_ONE:
+        return [(copy.step, {copy.id}) for copy in copies]
+    return [(name, {copy.id for copy in copies if copy.step == name}) for name in {copy.step for copy in copies}]
+
+
+@cache
+def _send_task(name: str, retry_after: tuple[float, ...]) -> Task[[str, str | None, set[int]], None]:
+    return step(timeout=10 * 60, retry_after=retry_after, name=name)(send)
+
+
+def send(run: str, user_id: str | None, ids: set[int]) -> None:
+    """The outbox says how it went, because the host or another worker may have claimed a copy first."""
     sending.send_due(runtime(), user_id)
+    deadline = monotonic() + LEASE.total_seconds()
+    while True:
+        copies = [copy for copy in endings.copies_of(runtime(), run) if copy.id in ids]
+        if not any(copy.untried for copy in copies):
+            break
+        if monotonic() > deadline:
+            raise Trouble("It is still waiting for its turn on the channel.", lasting=True)
+        sleep(0.2)
+    for copy in copies:
+        if copy.failure:
+            raise Trouble(copy.failure, lasting=copy.refused)

@@ -1,7 +1,13 @@
 """The daily chores."""
 
+from collections import Counter
+
+from prefect.artifacts import create_markdown_artifact
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.filters import FlowRunFilter
+
 from kade.admin import backups
-from kade.steps import due_work, memory, voice
+from kade.steps import daily_report, due_work, memory, voice
 from kade.tasks.base import runtime, step
 
 _PATIENT = (5, 60)
@@ -25,3 +31,21 @@ def fold_conversations() -> None:
 @step(timeout=60, retry_after=_PATIENT)
 def sweep_recordings() -> None:
     voice.sweep(runtime())
+
+
+@step(timeout=5 * 60, retry_after=_PATIENT)
+def publish_report() -> None:
+    report = daily_report.markdown(runtime(), _failed_runs())
+    create_markdown_artifact(report, key="daily-report", description="Counts, lateness, failures and spend.")
+
+
+def _failed_runs() -> Counter[str]:
+    since, states = runtime().now() - daily_report.SPAN, Counter[str]()
+    wanted = {"state": {"type": {"any_": ["FAILED", "CRASHED"]}}, "expected_start_time": {"after_": since}}
+    failures = FlowRunFilter.model_validate(wanted)
+    with get_client(sync_client=True) as client:
+        while page := client.read_flow_runs(
+            flow_run_filter=failures, offset=states.total()
+        ):
+            states.update(str(run.state_name) for run in page)
+    return states

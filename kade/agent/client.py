@@ -10,16 +10,18 @@ from kade.agent import prices
 from kade.agent.endpoint import Endpoint
 from kade.agent.transport import ModelTrouble, Transport
 from kade.agent.wire import Request, Response, Usage
-from kade.domain.core import transaction
+from kade.domain.core import trail, transaction
 from kade.domain.core.scope import Scope
 from kade.domain.people import spend
 from kade.models.database import Database
 from kade.models.usage import ModelCall, Purpose
 from kade.settings import Settings
 
-__all__ = ["ModelClient", "ModelTrouble", "Purpose", "Request", "Response"]
+__all__ = ["MODEL_FAILED", "ModelClient", "ModelTrouble", "Purpose", "Request", "Response"]
 
 logger = logging.getLogger(__name__)
+MODEL_FAILED = "ModelFailed"
+"""The end state of a run that had to do without the model."""
 
 
 class ModelClient:
@@ -30,7 +32,10 @@ class ModelClient:
         self._transport = Transport(service)
 
     def unavailable(self, scope: Scope) -> str | None:
-        return spend.exhausted(scope, self._settings.kade_monthly_budget)
+        """Why the model cannot be asked. Within a run, ask only when it is needed: a cause fails the run."""
+        if cause := spend.exhausted(scope, self._settings.kade_monthly_budget):
+            trail.note_trouble("BudgetSpent", cause, failed_step="check-budget")
+        return cause
 
     def warm_up(self) -> None:
         """Load the SDK now rather than during someone's first message."""
@@ -60,6 +65,7 @@ class ModelClient:
             response = self._transport.send(request, deadline or self.deadline())
         except ModelTrouble as trouble:
             logger.warning("A %s call failed: %s", purpose, trouble.cause)
+            trail.note_trouble(MODEL_FAILED, trouble.cause)
             raise
         with transaction.writing(self._database, user_id, self._now()) as scope:
             self._bill(scope, purpose, request.model, response.usage)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from kade.agent.endpoint import Endpoint
 from kade.agent.wire import Json, Request, Response
+from kade.domain.core import trail
 
 if TYPE_CHECKING:
     from anthropic import Anthropic, APIStatusError
@@ -77,16 +78,16 @@ class Transport:
 
     def send(self, request: Request, deadline: float) -> Response:
         """`deadline` is on the monotonic clock."""
-        body = request.body(self._endpoint)
+        attempt = partial(self._within, request.body(self._endpoint), deadline)
         for pause in _PAUSES:
             try:
-                return self._within(body, deadline)
+                return trail.step("call-model", attempt)
             except ModelTrouble as trouble:
                 wait = pause if trouble.retry_after is None else trouble.retry_after
                 if not trouble.passing or time.monotonic() + wait >= deadline:
                     raise
                 time.sleep(wait)
-        return self._within(body, deadline)
+        return trail.step("call-model", attempt)
 
     def _within(self, body: Json, deadline: float) -> Response:
         # An HTTP timeout restarts with each byte, so a trickling response could outlast it for ever.

@@ -145,13 +145,18 @@ def keeping_up(runtime: Runtime) -> Iterator[Result]:
 
 def _host(settings: Settings, host: instance.Presence) -> Iterator[Result]:
     try:
-        prefect = httpx.get(f"{host.url}/health", timeout=10, trust_env=False).raise_for_status().json()["prefect"]
+        health = httpx.get(f"{host.url}/health", timeout=10, trust_env=False).raise_for_status().json()
     except httpx.HTTPError:
         yield Result(State.FAILED, "Kade", f"Process {host.pid} does not answer at {host.url}.", "Restart it.")
         return
     yield Result(State.OK, "Kade", f"Running at {host.url}")
+    prefect = health["prefect"]
     if prefect == "up":
         yield Result(State.OK, "Prefect", "Running the deployments.")
+        yield _schedules(settings, host)
+    elif prefect == "stalled":
+        mend = "Chat and reminders go on. Mend the schedules if they fail below, and otherwise restart Kade."
+        yield Result(State.FAILED, "Prefect", f"It is not starting runs. {health.get('prefect_trouble')}.", mend)
         yield _schedules(settings, host)
     elif prefect == "starting":
         yield Result(State.OFF, "Prefect", "Still starting. Chat and reminders do not wait for it.")
@@ -159,7 +164,7 @@ def _host(settings: Settings, host: instance.Presence) -> Iterator[Result]:
         outside = "Check that server, KADE_PREFECT_API_URL and KADE_PREFECT_AUTH."
         own = f"Restart Kade. If it stays down, delete {settings.kade_home / 'prefect'}, which holds only runs."
         mend = outside if settings.kade_prefect_api_url else own
-        yield Result(State.FAILED, "Prefect", "It is down. Chat and reminders go on, but not the review.", mend)
+        yield Result(State.FAILED, "Prefect", "It is down. Kade goes on without it, and records that work later.", mend)
 
 
 def _schedules(settings: Settings, host: instance.Presence) -> Result:

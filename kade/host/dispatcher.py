@@ -27,7 +27,7 @@ SET_ASIDE_SECONDS = 300.0
 class _Trouble:
     failures: int = 0
     retry_at: float = 0
-    cause: str = ""
+    cause: faults.StepFailed | None = None
 
     @property
     def set_aside(self) -> bool:
@@ -85,10 +85,10 @@ class Dispatcher:
         try:
             if row.id not in self._troubles and self._phase() is Phase.LIVE and self._by_flow(row):
                 return
-            if trouble.failures < TRIES:
-                lifeline.answer(self._runtime, row)
+            if trouble.cause and trouble.failures >= TRIES:
+                lifeline.give_up(self._runtime, row, trouble.cause)
             else:
-                faults.give_up(self._runtime, row.id, trouble.cause)
+                lifeline.answer(self._runtime, row)
             answered = True
             self._troubles.pop(row.id, None)
             if self._phase() is Phase.LIVE:
@@ -104,7 +104,7 @@ class Dispatcher:
 
     def _put_off(self, row: Inbound, trouble: _Trouble, failure: faults.StepFailed) -> None:
         if not failure.passing:
-            trouble.failures, trouble.cause = trouble.failures + 1, failure.for_user or trouble.cause
+            trouble.failures, trouble.cause = trouble.failures + 1, failure
         trouble.retry_at = self._clock() + (SET_ASIDE_SECONDS if trouble.set_aside else RETRY_SECONDS)
         self._troubles[row.id] = trouble
 

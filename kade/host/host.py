@@ -4,19 +4,21 @@ import os
 from collections.abc import Callable
 from threading import Event, Thread
 from time import monotonic, sleep
+from urllib.parse import urlencode
 
-from kade.admin import backups
+from kade.deployments import entrance
 from kade.deployments.environment import Endpoint
 from kade.host import heartbeat, instance, lifeline
 from kade.host.dispatcher import Dispatcher
 from kade.host.loop import Loop
 from kade.host.orchestration import Orchestration
+from kade.host.spare_review import SpareReview
 from kade.host.uptime import Uptime
 from kade.language import reader
 from kade.models.messages import Inbound
 from kade.models.users import OWNER
 from kade.runtime import Runtime
-from kade.steps import voice
+from kade.steps import pending_runs, voice
 from kade.web.hostview import RunLink
 from kade.web.pulse import Pulse
 
@@ -49,6 +51,7 @@ class Host:
         self._loop("link to Prefect", self._prefect.tick)
         self._loop("presence file", self._publish)
         self._loop("daily backup", self._when_live(self._look_after_files))
+        self._loop("spare review", self._when_live(SpareReview(runtime, self._prefect.misses_runs).tick))
         if url := runtime.settings.kade_heartbeat_url:
             self._loop("heartbeat", self._when_live(lambda: heartbeat.beat(runtime, url.get_secret_value())))
 
@@ -83,12 +86,19 @@ class Host:
     def prefect_state(self) -> str:
         return self._prefect.state
 
-    def prefect_url(self) -> str:
-        return self._server.ui_url
+    def prefect_trouble(self) -> str | None:
+        return self._prefect.stall()
+
+    def prefect_link(self, page: str) -> str:
+        server = self._server
+        if server.port and server.auth:
+            return entrance.link(server.ui_url, server.auth, page)
+        # Opened directly by someone who is not signed in, a run's page offers no login box.
+        return f"{server.ui_url}/v2/login?{urlencode({'redirectTo': page})}"
 
     def scheduled_runs(self) -> list[RunLink]:
         waiting = sorted((run for run in self._prefect.runs() if run.waiting), key=lambda run: run.at)
-        return [RunLink(run.job, run.at, f"{self._server.ui_url}/runs/flow-run/{run.id}") for run in waiting]
+        return [RunLink(run.name, run.at, str(run.id)) for run in waiting]
 
     def _loop(self, name: str, tick: Callable[[], float]) -> Loop:
         self._loops.append(loop := Loop(name, tick, self._stopping))
@@ -112,10 +122,10 @@ class Host:
         if presence != self._published:
             instance.publish(self._runtime.settings.kade_home, presence)
             self._published = presence
-        return 1
+        return 2
 
     def _look_after_files(self) -> float:
-        """The daily run does this too, but a backup must not depend on Prefect, nor land on a pool's worker alone."""
-        backups.daily(self._runtime)
+        lifeline.back_up(self._runtime)
+        pending_runs.forget_old(self._runtime)
         voice.sweep(self._runtime)
         return 3600

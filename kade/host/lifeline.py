@@ -1,25 +1,66 @@
-"""The flows' work, done by calling the same steps directly, for when Prefect is starting, down or late."""
+"""The flows' work, done by calling the same steps directly, for when Prefect is starting, down or late.
 
-from collections.abc import Callable
+Each piece of work is kept as a pending run, which is recorded in Prefect as soon as it can be.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 
+from kade.admin import backups
+from kade.deployments.catalogue import Name
+from kade.domain.core import trail
 from kade.domain.due import agenda
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
+from kade.models.runs import Ending, PastStep, PendingRun
+from kade.models.users import OWNER
 from kade.runtime import Runtime
-from kade.steps import due_work, inbound, sending, voice
+from kade.steps import due_work, endings, faults, inbound, pending_runs, review, run_names, sending, voice
 
+log = logging.getLogger(__name__)
 GRACE = timedelta(seconds=2)
 """How long a scheduled run has to do its work before the lifeline does it."""
-LOOK_SECONDS = 0.5
+LOOK_SECONDS = 1.0
 """Other processes write to the database too, and the clock can jump, so no wait is longer."""
 
 
+@contextmanager
+def _recording(runtime: Runtime, job: Name, kind: str, message: Inbound | None = None) -> Iterator[PendingRun]:
+    """The block sets the run's `ending`. Without one, nothing happened that is worth a run."""
+    now, steps = runtime.now(), list[PastStep]()
+    key = pending_runs.key_for_inbound(message) if message else pending_runs.key_for(job, now)
+    run = PendingRun(user_id=OWNER, run=key, job=job, kind=kind, at=now)
+    if message:
+        run.user_id, run.inbound_id = message.user_id, message.id
+    with trail.following(pending_runs.noting(key, steps)) as followed:
+        yield run
+    if run.ending != Ending():
+        run.ending, run.steps = endings.despite(run.ending, followed.trouble), tuple(steps)
+        pending_runs.keep(runtime, run)
+
+
+def _job_of(message: Inbound) -> Name:
+    return Name.VOICE_MEMO if message.kind is InboundKind.VOICE else Name.INBOUND_DM
+
+
 def answer(runtime: Runtime, message: Inbound) -> None:
-    if message.kind is InboundKind.VOICE:
-        voice.fetch(runtime, message.id)
-        voice.transcribe(runtime, message.id)
-    inbound.answer(runtime, message.id)
+    with _recording(runtime, _job_of(message), run_names.of_inbound(message), message) as run:
+        if message.kind is InboundKind.VOICE:
+            trail.step("fetch-audio", lambda: voice.fetch(runtime, message.id))
+            trail.step("transcribe", lambda: voice.transcribe(runtime, message.id))
+        by_rules = trail.step("answer-by-rules", lambda: inbound.answer_by_rules(runtime, message.id))
+        if not by_rules:
+            trail.step("answer-by-model", lambda: inbound.answer_by_model(runtime, message.id))
+        run.ending = endings.answered(runtime, message.id, message.user_id, by_rules=by_rules)
+
+
+def give_up(runtime: Runtime, message: Inbound, failure: faults.StepFailed) -> None:
+    with _recording(runtime, _job_of(message), run_names.of_inbound(message), message) as run:
+        trail.step("give-up", lambda: faults.give_up(runtime, message.id, failure.for_user))
+        run.ending = endings.failed("GaveUp", str(failure))
 
 
 def queue_due(runtime: Runtime, has_run: Callable[[datetime], bool], then: Callable[[], None]) -> float:
@@ -31,7 +72,11 @@ def queue_due(runtime: Runtime, has_run: Callable[[datetime], bool], then: Calla
     if (left := (at + GRACE * has_run(at) - runtime.now()).total_seconds()) > 0:
         return min(left, LOOK_SECONDS)
     try:
-        return 0.05 if due_work.queue_due(runtime) else 1
+        with _recording(runtime, Name.DELIVER_DUE, "") as run:
+            sound = trail.step("queue-due", lambda: due_work.queue_due(runtime))
+            if kind := run_names.of_messages(runtime, run.run):
+                run.kind, run.ending = kind, endings.queued(runtime, "Delivered", at, sound=sound)
+        return 0.05 if sound else 1
     finally:
         then()
 
@@ -43,3 +88,25 @@ def send_due(runtime: Runtime) -> float:
         return LOOK_SECONDS
     sending.send_due(runtime, wait=False)
     return 0.1
+
+
+def review_everyone(runtime: Runtime) -> None:
+    verdicts, failures = [], []
+    with _recording(runtime, Name.HOURLY_REVIEW, run_names.of_job(Name.HOURLY_REVIEW)) as run:
+        for user_id in due_work.user_ids(runtime):
+            try:
+                verdicts.append(trail.step("review-user", partial(review.review, runtime, user_id)).verdict)
+            except Exception as error:
+                failures.append(str(faults.sanitised(error)))
+        run.ending = endings.reviewed(verdicts, failures)
+
+
+def back_up(runtime: Runtime) -> None:
+    """The daily run does this too, but a backup must not depend on Prefect, nor land on a pool's worker alone."""
+    with _recording(runtime, Name.BUILD_MED_SCHEDULE, "backup") as run:
+        try:
+            if trail.step("back-up", lambda: backups.daily(runtime)):
+                run.ending = endings.done("BackedUp", "Today's backup is on disk.")
+        except Exception as error:
+            log.error("The daily backup failed: %s", failure := faults.sanitised(error))
+            run.ending = endings.failed("BackupFailed", str(failure))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import httpx
 
 from kade.deployments.environment import Endpoint
+from kade.deployments.stalls import Stall
 from kade.deployments.supervisor import Supervisor
 from kade.deployments.wakeups import Run
 from kade.host.uptime import Uptime
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 1.5
 CHAT_RUNS = 4
 """A burst of messages beyond this would wait for Prefect's server, so the lifeline answers the rest."""
+_ANSWERING = ("up", "stalled")
 
 
 class Orchestration:
@@ -39,17 +41,16 @@ class Orchestration:
         with self._supervising:
             if self._stopped:
                 return POLL_SECONDS
-            ready = self._supervisor is None or self._supervisor.ready(working=self.state == "up")
+            ready = self._supervisor is None or self._supervisor.ready(working=self.state in _ANSWERING)
         if not ready:
             self._link, self.state = None, "starting" if self.state == "starting" else "down"
             return 0.25
-        if self._uptime.live():
-            self._poll()
-        return POLL_SECONDS
+        more_to_do = self._uptime.live() and self._poll()
+        return 0.05 if more_to_do else POLL_SECONDS
 
     def answer(self, inbound: Inbound) -> bool:
         """Run the message's flow, if Prefect is fit to. True if the message then has its reply."""
-        if not ((link := self._link) and self.state == "up" and self._chat_runs.acquire(blocking=False)):
+        if not ((link := self._link) and self.state in _ANSWERING and self._chat_runs.acquire(blocking=False)):
             return False
         try:
             link.answer(inbound)
@@ -62,10 +63,17 @@ class Orchestration:
         return row is None or row.done_at is not None
 
     def runs(self) -> list[Run]:
-        return link.reconciler.runs if (link := self._link) and self.state == "up" else []
+        return link.reconciler.runs if (link := self._link) and self.state in _ANSWERING else []
+
+    def stall(self) -> Stall | None:
+        return link.stall if (link := self._link) and self.state == "stalled" else None
+
+    def misses_runs(self) -> bool:
+        """Whether a scheduled run would not start now. A review that the owner has paused is not missed."""
+        return self.state != "up" and self.stall() is not Stall.NO_REVIEW
 
     def has_run(self, at: datetime) -> bool:
-        return any(run.wake_up and run.wake_up.at == at for run in self.runs())
+        return not self.misses_runs() and any(run.wake_up and run.wake_up.at == at for run in self.runs())
 
     def busy(self) -> bool:
         return bool(self._runner and self._runner.running)
@@ -76,20 +84,23 @@ class Orchestration:
             if self._supervisor:
                 self._supervisor.stop()
 
-    def _poll(self) -> None:
+    def _poll(self) -> bool:
         from kade.deployments.link import Link
         from kade.deployments.runner import WarmRunner
 
         try:
             self._runner = self._runner or WarmRunner(self._runtime)
-            self._link = self._link or Link(self._runtime, self._runner)
-            self._link.poll()
+            self._link = link = self._link or Link(self._runtime, self._runner)
+            more_to_do = link.poll()
         except Exception as error:
             self._failed(error)
-        else:
-            if self.state != "up":
-                log.info("Prefect is up, at %s", self._server.ui_url)
-            self.state = "up"
+            return False
+        if link.stall and self.state != "stalled":
+            log.warning("Prefect has stalled. %s. Chat and reminders go on without it.", link.stall)
+        elif not link.stall and self.state != "up":
+            log.info("Prefect is up, at %s", self._server.ui_url)
+        self.state = "stalled" if link.stall else "up"
+        return more_to_do
 
     def _failed(self, error: Exception) -> None:
         status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None

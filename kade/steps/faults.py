@@ -7,7 +7,10 @@ from traceback import extract_tb
 
 from sqlalchemy import exc
 
+from kade.agent.client import ModelTrouble
 from kade.channels.base import ChannelError
+from kade.domain.core.errors import Refusal
+from kade.domain.core.trail import Trouble
 from kade.runtime import Runtime
 from kade.speech.errors import SpeechFailed
 from kade.steps import inbound, voice
@@ -18,16 +21,26 @@ _STORAGE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.
 class StepFailed(Exception):
     """Stands in for an exception whose own text could hold the user's words or a secret."""
 
-    def __init__(self, summary: str, passing: bool = False, for_user: str = "") -> None:
+    def __init__(self, summary: str, passing: bool = False, for_user: str = "", lasting: bool = False) -> None:
         super().__init__(summary)
         self.passing = passing
         """The database is locked or away, or the disk is full. That is no fault of the message being handled."""
         self.for_user = for_user
+        self.lasting = lasting
+        """Trying again at once is no use."""
 
 
 def sanitised(error: BaseException) -> StepFailed:
     if isinstance(error, StepFailed):
         return error
+    if isinstance(error, Trouble):
+        return StepFailed(str(error), lasting=error.lasting)
+    if isinstance(error, ModelTrouble):
+        return StepFailed(error.cause)
+    if isinstance(error, SpeechFailed | ChannelError):
+        return StepFailed(str(error), for_user=str(error))
+    if isinstance(error, Refusal):
+        return StepFailed(f"Refused ({error.reason})", lasting=True)
     frames = [frame for frame in extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
     trail = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames[-8:]))
     code = errno.errorcode.get(error.errno or 0) if isinstance(error, OSError) else None
@@ -35,7 +48,6 @@ def sanitised(error: BaseException) -> StepFailed:
     return StepFailed(
         f"{type(error).__name__}{f' ({code})' if code else ''} at {trail}",
         passing=isinstance(error, _STORAGE) or code in ("ENOSPC", "EDQUOT"),
-        for_user=str(error) if isinstance(error, SpeechFailed | ChannelError) else "",
     )
 
 

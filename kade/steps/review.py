@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from kade.agent import reviewer
-from kade.agent.client import ModelClient, ModelTrouble, Purpose
-from kade.domain.core import names
+from kade.agent.client import MODEL_FAILED, ModelClient, ModelTrouble, Purpose
+from kade.domain.core import names, trail
 from kade.domain.core.errors import checked
 from kade.domain.outbox import outbox
 from kade.domain.review import coaching
@@ -29,6 +29,7 @@ def review(runtime: Runtime, user_id: str, hint: str | None = None) -> Outcome:
     try:
         return _by_model(runtime, runtime.agent.client, user_id, hint)
     except ModelTrouble as trouble:
+        trail.note_trouble(MODEL_FAILED, trouble.cause)
         if trouble.mend and user_id == OWNER:
             _report(runtime, trouble)
         return replace(_by_rules(runtime, user_id, hint), trouble=trouble.cause)

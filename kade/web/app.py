@@ -20,11 +20,12 @@ API = (chat, links, messages, todos, meds, doses, reminders, habits, notes, prom
 class Health(BaseModel):
     ok: bool = True
     prefect: str
+    prefect_trouble: str | None = None
 
 
 async def health(site: ThisSite) -> Health:
     """Needs no token. `prefect` is `up` once deployments are being run; reminders go on without it."""
-    return Health(prefect=site.host.prefect_state())
+    return Health(prefect=site.host.prefect_state(), prefect_trouble=site.host.prefect_trouble())
 
 
 def create_app(runtime: Runtime, host: HostView) -> FastAPI:
@@ -38,7 +39,7 @@ def create_app(runtime: Runtime, host: HostView) -> FastAPI:
     app.state.site = Site(runtime, host, Pulse(runtime.database, host))
     app.add_middleware(Guard, settings=runtime.settings)
     errors.install(app)
-    app.get("/health", tags=["Service"])(health)
+    app.get("/health", tags=["Service"], response_model_exclude_none=True)(health)
     app.head("/health", include_in_schema=False)(health)
     for subject in API:
         app.include_router(subject.router)

@@ -12,7 +12,7 @@ class RunLink:
 
     name: str
     at: datetime
-    url: str
+    id: str
 
 
 class HostView(Protocol):
@@ -25,10 +25,13 @@ class HostView(Protocol):
         """True from the start of a shutdown. Requests that are waiting for news then end."""
 
     def prefect_state(self) -> str:
-        """It is "up" once deployments are being run, else "starting" or "down"."""
+        """It is "up" once deployments are being run, else "starting", "down" or "stalled"."""
 
-    def prefect_url(self) -> str | None:
-        """The address of the Prefect UI."""
+    def prefect_trouble(self) -> str | None:
+        """Why it is stalled."""
+
+    def prefect_link(self, page: str) -> str:
+        """The address of a page of the Prefect UI, for the owner to open now."""
 
     def scheduled_runs(self) -> Sequence[RunLink]:
         """Soonest first."""

@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -21,7 +22,9 @@ from kade.domain.core import transaction
 from kade.domain.core.walltime import utcnow
 from kade.host import instance
 from kade.models.database import Database
+from kade.models.messages import Message
 from kade.settings import Settings
+from kade.steps.pending_runs import is_in_prefect
 from tests.servers.loopback import free_port
 
 KADE = (sys.executable, "-P", "-m", "kade")
@@ -180,6 +183,27 @@ class Kade:
 
     def wait_for_run(self, flow, state, **parameters):
         return eventually(lambda: self.runs(flow, state, **parameters), f"a {state} run of {flow}")[0]
+
+    def run_of(self, message, state):
+        """The run that queued a message from the API, once it is in that state."""
+
+        def look():
+            with self.writing() as scope:
+                run = scope.get(Message, message["id"]).run
+            found = is_in_prefect(run) and self.prefect("GET", f"/flow_runs/{run}")
+            return found and found["state_name"] == state and found
+
+        return eventually(look, f"the message's run to be {state}")
+
+    def wait_for_tasks(self, run, *expected):
+        """Each is a task's name and its state. Task runs reach the server a moment after they end."""
+
+        def look():
+            query = {"flow_runs": {"id": {"any_": [run["id"]]}}}
+            tasks = self.prefect("POST", "/task_runs/filter", json=query)
+            return Counter(expected) <= Counter((task["name"], task["state_name"]) for task in tasks) and tasks
+
+        return eventually(look, f"the tasks {expected}", 60)
 
     def scheduled(self, flow):
         """The instants that have an unfinished run, to the second, as the API gives times."""

@@ -46,14 +46,14 @@ def desk(world):
 
 
 def breaking(monkeypatch, inbound_id, error):
-    real = inbound.answer
+    real = inbound.answer_by_rules
 
     def answer(runtime, asked):
         if asked == inbound_id:
             raise error
-        real(runtime, asked)
+        return real(runtime, asked)
 
-    monkeypatch.setattr(inbound, "answer", answer)
+    monkeypatch.setattr(inbound, "answer_by_rules", answer)
 
 
 def test_one_users_messages_are_answered_one_at_a_time_in_the_order_sent(world, store, desk):

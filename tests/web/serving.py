@@ -49,8 +49,11 @@ class Host:
     def prefect_state(self):
         return "up"
 
-    def prefect_url(self):
-        return "http://127.0.0.1:4200"
+    def prefect_trouble(self):
+        return None
+
+    def prefect_link(self, page):
+        return f"http://127.0.0.1:4200{page}"
 
     def scheduled_runs(self):
         return self.runs

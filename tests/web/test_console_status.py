@@ -1,4 +1,5 @@
 import re
+from uuid import uuid4
 
 from kade.models.choices import ChannelName
 from kade.models.users import Address
@@ -32,7 +33,10 @@ def test_status_names_a_failing_channel_and_does_not_call_its_message_sent(kade)
     assert "secret-topic" not in shown
 
 
-def test_only_the_owner_is_shown_the_prefect_runs(kade):
-    kade.host.runs = [RunLink("deliver-due", kade.now, link := "http://127.0.0.1:4200/runs/flow-run/1")]
+def test_only_the_owner_is_shown_the_prefect_runs_or_let_into_them(kade):
+    kade.host.runs = [RunLink("dose, Tue 8:30am", kade.now, run := str(uuid4()))]
+    link = f"/status/prefect?run={run}"
     with kade.client(kade.add_user("sam")) as sam:
         assert [link in client.get("/status").text for client in (kade.root, sam)] == [True, False]
+        assert sam.get(link, follow_redirects=False).status_code == 404
+    assert kade.root.get(link, follow_redirects=False).headers["location"].endswith(f"/runs/flow-run/{run}")

@@ -79,3 +79,10 @@ def instants(session: Session, now: datetime, ahead: timedelta, limit: int, *, w
         for owner, at in columns
     ]
     return list(session.scalars(union(*parts).order_by("at").limit(limit)))
+
+
+def sources_at(session: Session, at: datetime, *, wakes: bool) -> list[Source]:
+    """What is due at one of those instants."""
+    columns = [(source, column) for source, _, column in _COLUMNS if (source is Source.SNOOZED_TODOS) == wakes]
+    due = (source for source, column in columns if session.exec(select(column).where(column == at).limit(1)).first())
+    return list(dict.fromkeys(due))

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, insert
 
+from kade.domain.core import trail
 from kade.domain.core.scope import Scope
 from kade.domain.due import nudges
 from kade.domain.meds import planning
@@ -40,6 +41,7 @@ def post(
         text=text,
         at=scope.now,
         why=why,
+        run=trail.run(),
         inbound_id=answering.id if answering else None,
         medical=medical or any(isinstance(row, Dose) for row in about),
     )

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import UUID
 from zoneinfo import available_timezones
 
 from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from sqlmodel import col, select
 
 from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons, routing
 from kade.domain.people import quiet, spend
@@ -19,6 +21,7 @@ from kade.models.meds import Dose, Phase
 from kade.models.messages import Delivery, Message
 from kade.models.preferences import Preferences
 from kade.models.users import OWNER
+from kade.steps.pending_runs import is_in_prefect
 from kade.web.access import SignedIn
 from kade.web.console.rendering import PageNumber, page
 
@@ -65,11 +68,11 @@ def _account(scope: Scope, message: Message) -> tuple[Message, str, list[Deliver
 
 
 @router.get("/status")
-def status_page(me: SignedIn, number: PageNumber = 1) -> HTMLResponse:
+def status_page(me: SignedIn, number: PageNumber = 1, replies: bool = False) -> HTMLResponse:
     runtime = me.site.runtime
     with me.reading() as scope:
-        unasked = scope.select(Message, Message.kind != MessageKind.REPLY).order_by(col(Message.id).desc())
-        sent = scope.all(unasked.offset((number - 1) * _SHOWN).limit(_SHOWN + 1))
+        listed = scope.select(Message) if replies else scope.select(Message, Message.kind != MessageKind.REPLY)
+        sent = scope.all(listed.order_by(col(Message.id).desc()).offset((number - 1) * _SHOWN).limit(_SHOWN + 1))
         return page(
             scope,
             "status",
@@ -82,6 +85,8 @@ def status_page(me: SignedIn, number: PageNumber = 1) -> HTMLResponse:
             quiet_until=quiet.until(scope),
             coming=_coming(scope),
             sent=[_account(scope, row) for row in sent[:_SHOWN]],
+            replies=replies,
+            is_in_prefect=is_in_prefect,
             number=number,
             more=len(sent) > _SHOWN,
             spent=spend.month(scope),
@@ -89,6 +94,14 @@ def status_page(me: SignedIn, number: PageNumber = 1) -> HTMLResponse:
             dollars=spend.dollars,
             prompts=runtime.prompts.reload(),
         )
+
+
+@router.get("/status/prefect")
+def prefect_page(me: SignedIn, run: UUID | None = None) -> RedirectResponse:
+    """Prefect shows every user's runs, so it is the owner's alone."""
+    if me.user_id != OWNER:
+        raise Refusal(Reason.NOT_FOUND, "There is no such page.")
+    return RedirectResponse(me.site.host.prefect_link(f"/runs/flow-run/{run}" if run else "/dashboard"), 303)
 
 
 @router.get("/settings")
