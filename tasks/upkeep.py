@@ -44,8 +44,6 @@ def _failed_runs() -> Counter[str]:
     wanted = {"state": {"type": {"any_": ["FAILED", "CRASHED"]}}, "expected_start_time": {"after_": since}}
     failures = FlowRunFilter.model_validate(wanted)
     with get_client(sync_client=True) as client:
-        while page := client.read_flow_runs(
-            flow_run_filter=failures, offset=states.total()
-        ):
+        while page := client.read_flow_runs(flow_run_filter=failures, offset=states.total()):
             states.update(str(run.state_name) for run in page)
     return states
