@@ -7,7 +7,6 @@ from sqlalchemy import Index
 
 from kade.models.columns import Row, stored, table_args
 from kade.models.recurrence import Value
-from kade.models.schedule import MedSpec
 
 
 class Edit(Value):
@@ -19,13 +18,6 @@ class Edit(Value):
     after: dict[str, Any] | None
 
 
-class Proposal(Value):
-    """A med edit that came by voice and waits for a yes."""
-
-    med_id: int | None
-    spec: MedSpec
-
-
 class Change(Row, table=True):
     __table_args__ = table_args(Index(None, "user_id", "turn"), Index(None, "user_id", "id"))
 
@@ -34,5 +26,4 @@ class Change(Row, table=True):
     receipt: str
     edits: tuple[Edit, ...] = stored(tuple[Edit, ...], ())
     """Empty when it cannot be undone."""
-    proposal: Proposal | None = stored(Proposal)
     undone_at: datetime | None = None

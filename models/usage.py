@@ -9,6 +9,7 @@ from sqlmodel import Field
 
 from kade.models.columns import Row, choice, stored, table_args
 from kade.models.recurrence import Value
+from kade.models.users import Option
 
 
 class Purpose(StrEnum):
@@ -36,10 +37,13 @@ class ModelCall(Row, table=True):
 
 
 class Asked(Value):
-    """A question from a tool, which only the user's next message can answer."""
+    """An action's question, which only the user's next message can answer."""
 
     topic: str
     text: str
+    options: tuple[Option, ...] = ()
+    incomplete: dict[str, Any] | None = None
+    medical: bool = False
 
 
 class Exchange(Row, table=True):

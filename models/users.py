@@ -16,10 +16,10 @@ OWNER = "me"
 
 
 class Option(Value):
-    """One answer to a question: the phrases that pick it, and the stored intents that it then performs."""
+    """One answer to a question: the phrases that pick it, and the stored actions or intents that it then performs."""
 
     phrases: tuple[str, ...]
-    intents: tuple[dict[str, Any], ...] = ()
+    requests: tuple[dict[str, Any], ...] = ()
 
 
 class Question(Value):
@@ -28,7 +28,7 @@ class Question(Value):
     asked_at: AwareDatetime
     options: tuple[Option, ...] = ()
     incomplete: dict[str, Any] | None = None
-    """An intent that a bare number or time completes."""
+    """A request that a bare number, time or title completes."""
 
 
 class User(SQLModel, table=True):

@@ -1,28 +1,29 @@
 """The tool loop. Each pass reads the record and takes the one next step, so a retry carries on where it stopped."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from threading import Lock
 
-from kade.agent import endpoint, packet, record, toolbox
+from kade.actions.arguments import FORMATS
+from kade.actions.asking import Ask
+from kade.actions.turn import Turn
+from kade.agent import endpoint, packet, record, toolbox, tools
 from kade.agent.client import ModelClient, ModelTrouble
 from kade.agent.prompts import Prompts
 from kade.agent.record import Next
-from kade.agent.tools.base import Turn
-from kade.agent.tools.times import FORMATS
 from kade.agent.wire import Request, text_of
 from kade.domain.core import journal, names, transaction
 from kade.domain.core.errors import storable
 from kade.domain.core.scope import Scope
 from kade.domain.meds import meds
-from kade.models.choices import InboundKind
+from kade.language.wording import wording_of
 from kade.models.database import Database
 from kade.models.messages import Inbound, Steering
-from kade.models.usage import Exchange, Purpose
+from kade.models.usage import Asked, Exchange, Purpose
 from kade.settings import Settings
 
 MAX_TURNS = 5
@@ -42,6 +43,8 @@ class Answer:
     failure: str | None = None
     """Completes "because ...", and never quotes the user or the service."""
     medical: bool = False
+    asked: tuple[Asked, ...] = ()
+    not_done: tuple[str, ...] = ()
 
 
 class Agent:
@@ -78,15 +81,12 @@ class Agent:
                     self._run_tools(scope, inbound, exchange)
                 if exchange.stop_reason != Next.ASK or exchange.calls >= MAX_TURNS:
                     return _outcome(scope, exchange)
-            request = Request(self._settings.kade_model, exchange.system, exchange.messages, toolbox.definitions())
+            request = Request(self._settings.kade_model, exchange.system, exchange.messages, tools.definitions())
             keep = partial(record.keep, inbound.id, exchange.calls)
             self.client.ask(inbound.user_id, Purpose.CHAT, request, deadline=deadline, keep=keep)
 
-    @contextmanager
-    def _as_sent(self, inbound: Inbound) -> Iterator[Scope]:
-        with transaction.writing(self._database, inbound.user_id, inbound.sent_at, inbound.turn) as scope:
-            scope.by_voice = inbound.kind is InboundKind.VOICE
-            yield scope
+    def _as_sent(self, inbound: Inbound) -> AbstractContextManager[Scope]:
+        return transaction.writing(self._database, inbound.user_id, inbound.sent_at, inbound.turn)
 
     def _begin(self, scope: Scope, inbound: Inbound) -> Exchange:
         """The prompt is frozen here, because thinking blocks are bound to it."""
@@ -98,23 +98,25 @@ class Agent:
         return record.begin(scope, inbound.id, f"{prompt}\n\n{packet.GUIDE} {FORMATS}", opening)
 
     def _run_tools(self, scope: Scope, inbound: Inbound, exchange: Exchange) -> None:
-        turn = Turn(inbound, self._settings.kade_monthly_budget, [*exchange.asked])
-        results = toolbox.run(scope, turn, exchange.messages[-1]["content"])
+        turn = Turn(scope, self._settings.kade_monthly_budget, inbound, wording_of(inbound.text), has_model=True)
+        turn.removals = toolbox.removals(scope, exchange.messages)
+        turn.questions = [Ask(asked.text, topic=asked.topic) for asked in exchange.asked]
+        results = toolbox.run(turn, exchange.messages[-1]["content"])
         exchange.messages = (*exchange.messages, {"role": "user", "content": results})
-        exchange.asked = tuple(turn.asked)
-        exchange.stop_reason = Next.REPLY if turn.over else Next.ASK
+        exchange.asked += tuple(ask.stored() for ask in turn.questions[len(exchange.asked) :])
+        exchange.stop_reason = Next.ASK
 
 
 def _outcome(scope: Scope, exchange: Exchange) -> Answer:
+    of_the_tools = Answer(asked=exchange.asked, not_done=tuple(toolbox.not_done(exchange.messages)))
     if exchange.stop_reason != Next.REPLY:
-        return Answer(failure=_FAILURES[Next(exchange.stop_reason or "")])
+        return replace(of_the_tools, failure=_FAILURES[Next(exchange.stop_reason or "")])
     last = exchange.messages[-1]
     said = storable(text_of(last["content"])) if last["role"] == "assistant" else ""
-    text = "\n".join(filter(None, [said, *(asked.text for asked in exchange.asked if asked.text not in said)]))
-    if not (text or journal.of_turn(scope)):
-        return Answer(failure=_EMPTY)
-    words = set(names.words(text))
-    return Answer(text, medical=any(names.terms(med.name)[0] in words for med in meds.every(scope)))
+    if not (said or exchange.asked or journal.of_turn(scope)):
+        return replace(of_the_tools, failure=_EMPTY)
+    words = set(names.words(" ".join([said, *of_the_tools.not_done])))
+    return replace(of_the_tools, text=said, medical=any(names.terms(med.name)[0] in words for med in meds.every(scope)))
 
 
 def open_agent(settings: Settings, database: Database, now: Callable[[], datetime], prompts: Prompts) -> Agent | None:

@@ -1,92 +1,69 @@
-"""The list of tools, and running the calls in one response."""
+"""Running the tool calls in one response, and accounting for those that were refused."""
 
 import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from kade.agent import lines
-from kade.agent.tools import doses, general, meds, notes, reminders, todos
-from kade.agent.tools.base import Result, Tool, Turn
+from kade.actions.asking import Ask
+from kade.actions.perform import perform
+from kade.actions.turn import Turn
+from kade.agent import lines, tools
 from kade.agent.wire import Json, blocks_of
-from kade.domain.core import journal
+from kade.domain.core import describe, journal
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.core.transaction import attempt
 from kade.models.columns import Row
 
-TOOLS = {
-    function.__name__: Tool(function)
-    for function in (
-        todos.save_todo,
-        todos.complete_todos,
-        todos.search_todos,
-        todos.create_project,
-        todos.fresh_start,
-        reminders.save_reminder,
-        reminders.snooze,
-        reminders.focus,
-        reminders.save_habit,
-        reminders.log_habit,
-        meds.save_med,
-        meds.set_stock,
-        doses.log_dose,
-        doses.dose_history,
-        notes.save_note,
-        notes.search_notes,
-        notes.forget_note,
-        general.set_quiet,
-        general.set_timezone,
-        general.move_meds_to_local_time,
-        general.set_preference,
-        general.undo,
-        general.show,
-    )
-}
 MAX_CALLS = 40
 """In one response. They share a transaction, which reminders wait behind."""
 _RESULT_BYTES = 3000
 _MORE = "(more not shown: narrow the search)"
+_ADVICE = {Reason.VAGUE: "Ask what it is, concretely."}
+_NAMING = ("title", "text", "name")
 
 
-def definitions() -> list[Json]:
-    return [tool.definition for tool in TOOLS.values()]
-
-
-def run(scope: Scope, turn: Turn, content: list[Json]) -> list[Json]:
+def run(turn: Turn, content: list[Json]) -> list[Json]:
     """One result for each call, in order. A call that is refused changes nothing, and the others still run."""
     results = []
     for number, call in enumerate(blocks_of(content, "tool_use"), 1):
-        try:
-            if number > MAX_CALLS:
-                raise Refusal(Reason.INVALID, f"Not run: make {MAX_CALLS} calls at most in one response.")
-            outcome = _call(scope, turn, call["name"], call.get("input", {}))
-        except Refusal as refusal:
-            outcome = _refused(scope, refusal)
+        if number <= MAX_CALLS:
+            outcome = outcome_of(turn, call["name"], call.get("input", {}))
+        else:
+            outcome = _refused(turn.scope, Refusal(Reason.INVALID, f"Over {MAX_CALLS} calls at once."))
         text = json.dumps(outcome, ensure_ascii=False, separators=(",", ":"))
         failed = {} if outcome["ok"] else {"is_error": True}
         results.append({"type": "tool_result", "tool_use_id": call["id"], "content": text, **failed})
     return results
 
 
-def _call(scope: Scope, turn: Turn, name: str, arguments: object) -> Json:
-    if name not in TOOLS:
-        raise Refusal(Reason.NOT_FOUND, "There is no such tool.")
-    changes, asked = len(journal.of_turn(scope)), len(turn.asked)
+def outcome_of(turn: Turn, name: str, arguments: object) -> Json:
+    """A question joins the turn's, for Kade to ask in its own words whatever the model writes."""
     try:
-        with attempt(scope):
-            result = TOOLS[name](scope, turn, arguments)
+        return _call(turn, name, arguments)
+    except Ask as ask:
+        turn.questions.append(ask)
+        return {"ok": False, "error": Reason.NEEDS_ANSWER, "message": "Not done.", "kade_will_ask": ask.message}
+    except Refusal as refusal:
+        return _refused(turn.scope, refusal)
     except OverflowError:
-        raise Refusal(Reason.INVALID, "A number or date is out of range.") from None
-    if questions := turn.asked[asked:]:
-        return {"ok": False, "error": "needs_answer", "message": "Not done.", "kade_will_ask": questions[0].text}
-    receipts = [lines.clipped(change.receipt, 500) for change in journal.of_turn(scope)[changes:]]
-    return {"ok": True, **_told(result, receipts)}
+        return _refused(turn.scope, Refusal(Reason.INVALID, "A number or date is out of range."))
 
 
-def _told(result: Result, receipts: list[str]) -> Json:
-    if isinstance(result, str | list):
-        found = result.splitlines() if isinstance(result, str) else result
-        return {"data": lines.fitted((lines.clipped(line, 1200) for line in found), _RESULT_BYTES, _MORE)}
-    changed = lines.fitted(receipts, _RESULT_BYTES, "(and more)") or "nothing: it was already so"
-    return {**({"id": result.id} if isinstance(result, Row) else {}), "changed": changed}
+def _call(turn: Turn, name: str, arguments: object) -> Json:
+    action = tools.action_for(turn.scope.clock, name, arguments)
+    if action.topic() and any(question.topic == action.topic() for question in turn.questions):
+        raise Refusal(Reason.NEEDS_ANSWER, "The user has not answered Kade's question yet. End your turn.")
+    changes, asked = len(journal.of_turn(turn.scope)), len(turn.questions)
+    result = perform(turn, action)
+    if action.read_only:
+        found = (lines.clipped(line, 1200) for line in result or ["Nothing found."])
+        return {"ok": True, "data": lines.fitted(found, _RESULT_BYTES, _MORE)}
+    receipts = (lines.clipped(change.receipt, 500) for change in journal.of_turn(turn.scope)[changes:])
+    outcome: Json = {"ok": True, "id": result.id} if isinstance(result, Row) else {"ok": True}
+    outcome["changed"] = lines.fitted(receipts, _RESULT_BYTES, "(and more)") or "nothing: it was already so"
+    if questions := turn.questions[asked:]:
+        outcome["kade_will_ask"] = questions[0].message
+    return outcome
 
 
 def _refused(scope: Scope, refusal: Refusal) -> Json:
@@ -96,8 +73,58 @@ def _refused(scope: Scope, refusal: Refusal) -> Json:
     return {"ok": False, "error": refusal.reason, "message": message, **{k: v for k, v in details.items() if v}}
 
 
-_ADVICE = {
-    Reason.BUCKET_FULL: "Ask which to demote; never choose for them.",
-    Reason.VAGUE: "Ask what it is, concretely.",
-    Reason.DUPLICATE: "Say so. For a todo offer to promote it; for a med ask: replace, or add a time?",
-}
+def _blocks(messages: Sequence[Json], kind: str) -> Iterator[Json]:
+    return (block for message in messages for block in blocks_of(message["content"], kind))
+
+
+def removals(scope: Scope, messages: Sequence[Json]) -> int:
+    """How many things the calls so far ask to delete."""
+    count = 0
+    for call in _blocks(messages, "tool_use"):
+        with suppress(Refusal):
+            count += tools.action_for(scope.clock, call["name"], call.get("input", {})).removes()
+    return count
+
+
+def not_done(messages: Sequence[Json]) -> list[str]:
+    """A line for each change that was refused, and that no later response made good."""
+    calls = {call["id"]: call for call in _blocks(messages, "tool_use")}
+    refused: list[tuple[Json, str]] = []
+    for message in messages:
+        earlier = [*refused]
+        for result in _blocks([message], "tool_result"):
+            call, outcome = calls[result["tool_use_id"]], json.loads(result["content"])
+            if tried := _earlier_try(call, earlier):
+                earlier.remove(tried)
+                refused.remove(tried)
+            if not outcome["ok"] and outcome["error"] != Reason.NEEDS_ANSWER and not _only_reads(call):
+                refused.append((call, outcome["message"]))
+    return [*dict.fromkeys(f"{_in_words(call)}. {why}" for call, why in refused)]
+
+
+def _earlier_try(call: Json, refused: list[tuple[Json, str]]) -> tuple[Json, str] | None:
+    """The refused call that this one tries again: to the same tool, and not about something else."""
+    same_tool = (one for one in refused if one[0]["name"] == call["name"])
+    return next((one for one in same_tool if _subject(one[0]) in ("", _subject(call))), None)
+
+
+def _only_reads(call: Json) -> bool:
+    tool = tools.every().get(call["name"])
+    return tool is not None and all(action.read_only for action in tool.actions)
+
+
+def _argument(call: Json, names: Sequence[str]) -> str:
+    arguments = call.get("input")
+    given = arguments if isinstance(arguments, dict) else {}
+    return next((str(given[name]) for name in names if given.get(name)), "")
+
+
+def _subject(call: Json) -> str:
+    return _argument(call, ("id", "med_id", *_NAMING)).casefold()
+
+
+def _in_words(call: Json) -> str:
+    """As in: save reminder “call the vet”."""
+    what = call["name"].replace("_", " ") if call["name"] in tools.every() else "something I have no tool for"
+    name = describe.shortened(_argument(call, _NAMING))
+    return f"{what} “{name}”" if name else what

@@ -1,17 +1,23 @@
 """Done, skip and snooze, by name or bare."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from kade.actions import dose_questions
+from kade.actions.answers import Press, answering
+from kade.actions.asking import Ask, numbered, option
+from kade.actions.base import Action
+from kade.actions.habits import LogHabit
+from kade.actions.perform import perform
+from kade.actions.turn import Turn
 from kade.chat import dosing, finding, phrases, todo_edits
-from kade.chat.turn import Ask, Turn, handles, numbered, option
-from kade.domain.core import names
+from kade.chat.handlers import handles
+from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
-from kade.domain.reminders import habits
 from kade.domain.views import today
-from kade.language.intents import Cancel, Done, Intent, Skip, Snooze, Took
+from kade.language.intents import Cancel, Cue, Done, Intent, Skip, Snooze, Took
 from kade.models.choices import Kind, Progress, Verb
 from kade.models.meds import Dose, Med
 from kade.models.messages import Subject
@@ -20,6 +26,7 @@ from kade.models.todos import Todo
 
 _COMPETES = timedelta(hours=24)
 """Anything raised longer ago than this is no rival to an open dose for a bare answer."""
+_MOST_RIVALS = 5
 
 
 @handles
@@ -39,39 +46,44 @@ def snooze(turn: Turn, intent: Snooze) -> None:
     _answer(turn, intent, Verb.SNOOZE)
 
 
-def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:  # noqa: C901
-    scope = turn.scope
+def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
     until = intent.until if isinstance(intent, Snooze) else None
-    bare = not (intent.name or intent.ids)
-    if bare and (replied := _replied_to(turn, intent)):
-        for subject in replied:
-            buttons.press(scope, subject, verb, until)
-        return None
-    if bare and intent.kind in (Kind.DOSE, Kind.MED):
-        if isinstance(intent, Done):
-            return dosing.took(turn, Took(past=intent.past))
-        return dosing.put_off(turn, intent, None)
-    named: list[Answerable | Med] = [] if bare else finding.find(turn, intent, Todo, Reminder, Habit, Med, Dose)
-    rows = named or _latest_open(turn, intent)
-    for row in rows:
-        if isinstance(row, Med) and isinstance(intent, Done) and len(rows) == 1:
-            _check_not_the_course(turn, row)
-        if isinstance(intent, Done) and (isinstance(row, Med) or (isinstance(row, Dose) and intent.past)):
-            dosing.took(turn, finding.aimed(Took(past=intent.past), row))
-        elif isinstance(row, Med) and not isinstance(intent, Done):
-            dosing.put_off(turn, intent, row)
-        elif isinstance(row, Habit) and not isinstance(intent, Snooze) and intent.past:
-            status = Progress.DONE if verb is Verb.DONE else Progress.SKIPPED
-            habits.log(scope, row, status, day=scope.clock.day_of(intent.past.start))
-        elif not isinstance(row, Med):
-            buttons.answer(scope, row, verb, until)
-    return None
+    if intent.name or intent.ids:
+        rows: Sequence[Answerable | Med] = finding.find(turn, intent, Todo, Reminder, Habit, Med, Dose)
+    elif replied := _replied_to(turn, intent):
+        perform(turn, *(Press(subject_id=subject.id, verb=verb, until=until) for subject in replied))
+        return
+    elif intent.kind in (Kind.DOSE, Kind.MED):
+        perform(turn, *_of_any_dose(turn, intent))
+        return
+    else:
+        rows = _latest_open(turn, intent)
+    if isinstance(intent, Done) and len(rows) == 1 and isinstance(rows[0], Med):
+        _check_not_the_course(turn, intent, rows[0])
+    perform(turn, *(action for row in rows for action in _actions(turn, intent, verb, row)))
 
 
-def _check_not_the_course(turn: Turn, med: Med) -> None:
+def _of_any_dose(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Action]:
+    if isinstance(intent, Done):
+        return dosing.taking(turn, Took(past=intent.past))
+    return dosing.putting_off(turn, intent, None)
+
+
+def _actions(turn: Turn, intent: Done | Skip | Snooze, verb: Verb, row: Answerable | Med) -> Sequence[Action]:
+    if isinstance(row, Med) and not isinstance(intent, Done):
+        return dosing.putting_off(turn, intent, row)
+    past, until = (None, intent.until) if isinstance(intent, Snooze) else (intent.past, None)
+    if isinstance(row, Med) or (isinstance(row, Dose) and past and verb is Verb.DONE):
+        return dosing.taking(turn, finding.aimed(Took(past=past), row))
+    if isinstance(row, Habit) and past:
+        status = Progress.DONE if verb is Verb.DONE else Progress.SKIPPED
+        return [LogHabit(id=row.id, status=status, day=turn.scope.clock.day_of(past.start))]
+    return [answering(row, verb, until)]
+
+
+def _check_not_the_course(turn: Turn, intent: Done, med: Med) -> None:
     """ "Finished my amoxicillin", with no dose open, more likely means that the box is empty."""
-    said = " ".join(names.words(turn.inbound.text))
-    if ("finished" in said or "done with" in said) and all(d.med_id != med.id for d in doses.awaiting(turn.scope)):
+    if Cue.FINISHED in intent.cues and not intent.ids and all(d.med_id != med.id for d in doses.awaiting(turn.scope)):
         took = option(("took a dose", "took it", "a dose"), finding.aimed(Took(), med))
         stopped = option(("stopped it", "stop", "finished the course"), finding.aimed(Cancel(), med))
         raise Ask(phrases.DOSE_OR_COURSE.format(name=med.name), took, stopped, medical=True)
@@ -84,36 +96,51 @@ def _replied_to(turn: Turn, intent: Done | Skip | Snooze) -> list[Subject]:
     live = [one for one in about if buttons.standing(turn.scope, one).verbs]
     rows = [row for one in live if isinstance(row := buttons.row_of(turn.scope, one), Dose)]
     if len({dose.due_at for dose in rows}) > 1:
-        raise dosing.which_doses(turn, intent, rows)
+        raise dose_questions.which(turn.scope, rows, lambda dose: finding.aimed(intent, dose))
     return live or about[:1]
 
 
-def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> list[Answerable]:
+def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerable]:
+    """What a bare answer is about: the doses that are open, or else the latest thing raised."""
     scope = turn.scope
-    if turn.inbound.reply_to and (rows := [r for r in finding.replied_to(turn) if isinstance(r, Answerable)]):
-        return rows
+    if replied := [row for row in finding.replied_to(turn) if isinstance(row, Answerable)]:
+        return replied
     raised = [(at, row) for at, row in buttons.still_open(scope) if intent.kind in (None, buttons.kind_of(row))]
-    open_doses = doses.at_hand(scope, [row for _, row in raised if isinstance(row, Dose)])
     others = [(at, row) for at, row in raised if not isinstance(row, Dose)]
+    open_doses = doses.at_hand(scope, [row for _, row in raised if isinstance(row, Dose)])
     if not open_doses and intent.kind is None:
-        # A dose that has just lapsed is no longer open, but is what the user was last told about.
-        lasts = timedelta(minutes=scope.preferences.missed_after_minutes)
-        open_doses = [d for d in doses.lapsed(scope) if not others or (d.sent_at or d.due_at) + lasts > others[0][0]]
-    rivals = [row for at, row in others if scope.now - at < _COMPETES]
-    if open_doses and (rivals or len({dose.due_at for dose in open_doses}) > 1):
-        options = dosing.dose_options(turn, intent, open_doses)
-        options += [option(finding.label(scope, row), finding.aimed(intent, row)) for row in rivals[:5]]
-        everything = [finding.aimed(intent, row) for row in [*open_doses, *rivals[:5]]]
-        raise Ask(numbered(phrases.WHICH, options), *options, option(("both", "all"), *everything), medical=True)
-    if open_doses:
-        return [*open_doses]
-    latest = [row for at, row in others if at == others[0][0]]
+        open_doses = _just_lapsed(scope, since=others[0][0] if others else None)
+    if not open_doses:
+        return _latest_raised(turn, intent, [row for at, row in others if at == others[0][0]])
+    rivals = [row for at, row in others if scope.now - at < _COMPETES][:_MOST_RIVALS]
+    if rivals or len({dose.due_at for dose in open_doses}) > 1:
+        raise _dose_or_other(scope, intent, open_doses, rivals)
+    return open_doses
+
+
+def _just_lapsed(scope: Scope, since: datetime | None) -> list[Dose]:
+    """A dose that has just lapsed is no longer open, but is what the user was last told about."""
+    lasts = timedelta(minutes=scope.preferences.missed_after_minutes)
+    return [dose for dose in doses.lapsed(scope) if since is None or (dose.sent_at or dose.due_at) + lasts > since]
+
+
+def _dose_or_other(
+    scope: Scope, intent: Done | Skip | Snooze, open_doses: list[Dose], rivals: Sequence[Answerable]
+) -> Ask:
+    options = dose_questions.options_for(scope, open_doses, lambda dose: finding.aimed(intent, dose))
+    options += [option(finding.label(scope, row), finding.aimed(intent, row)) for row in rivals]
+    everything = option(("both", "all"), *(finding.aimed(intent, row) for row in [*open_doses, *rivals]))
+    return Ask(numbered(phrases.WHICH, options), *options, everything, medical=True)
+
+
+def _latest_raised(turn: Turn, intent: Done | Skip | Snooze, latest: Sequence[Answerable]) -> Sequence[Answerable]:
     if len(latest) > 1:
         raise finding.which(turn, intent, latest)
-    touched = [row for row in finding.last_changed(scope) if isinstance(row, Answerable)]
+    touched = [row for row in finding.last_changed(turn.scope) if isinstance(row, Answerable)]
     # Once the user has put a thing off and turned to another, a bare word is no longer surely about it.
-    if latest and not (touched and latest[0].snoozed_until and latest[0] not in touched):
-        return [*latest]
+    put_off = [row for row in latest if not isinstance(row, Dose) and row.snoozed_until and row not in touched]
+    if latest and not (touched and put_off):
+        return latest
     raise _guess(turn, intent, touched, latest)
 
 
@@ -126,12 +153,13 @@ def _guess(turn: Turn, intent: Done | Skip | Snooze, touched: list[Answerable], 
     likely = [row for row in touched if _unfinished(row)] or put_off
     current = likely[0] if likely else today.next_thing(scope, today.rollup(scope))
     if isinstance(intent, Done) and isinstance(current, Todo) and (step := todo_edits.open_step(current)):
-        name = f"“{current.steps[step.index].text}”"
-        yes: Intent = step
-    elif len(likely) == 1 and not isinstance(intent, Skip):
-        name, yes = finding.label(scope, likely[0]), finding.aimed(intent, likely[0])
-    else:
-        return Ask(phrases.NOTHING_OPEN)
+        return _do_you_mean(f"“{current.steps[step.index].text}”", step)
+    if len(likely) == 1 and not isinstance(intent, Skip):
+        return _do_you_mean(finding.label(scope, likely[0]), finding.aimed(intent, likely[0]))
+    return Ask(phrases.NOTHING_OPEN)
+
+
+def _do_you_mean(name: str, yes: Intent) -> Ask:
     return Ask(phrases.DO_YOU_MEAN.format(name=name), option("yes", yes), option("no"))
 
 

@@ -1,14 +1,15 @@
 """From a name, or "it", to the rows meant. Where that is not certain, it asks."""
 
-import re
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import TypeVar
 
 from sqlmodel import col
 
+from kade.actions.asking import Ask, numbered, option
+from kade.actions.turn import Turn
 from kade.chat import phrases
-from kade.chat.turn import Ask, Reply, Turn, Unread, numbered, option
+from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
 from kade.domain.meds import meds
@@ -16,7 +17,8 @@ from kade.domain.notes import notes
 from kade.domain.outbox import buttons
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
-from kade.language.intents import About, AddTodo, Done, Rename
+from kade.language.cues import listed_names
+from kade.language.intents import About, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
 from kade.models.choices import Kind
 from kade.models.journal import Change
@@ -28,8 +30,6 @@ from kade.models.todos import Todo
 Named = Todo | Med | Dose | Reminder | Habit | Note
 N = TypeVar("N", bound=Named)
 A = TypeVar("A", bound=About)
-_LIST = re.compile(r",\s*(?:and\s+)?|\s(?:and|&|\+)\s", re.IGNORECASE)
-_PLURALS = {"meds", "medications", "medicines", "pills", "tablets"}
 _FRESH_IN_MIND = timedelta(hours=1)
 _MOST_OFFERED = 8
 _MOST_NAMES = 20
@@ -65,18 +65,27 @@ def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
         wanted = [table for table in tables if table is Med]
     if intent.ids:
         return [turn.scope.get(wanted[0], row_id) for row_id in intent.ids]
-    if not intent.name:
-        return _it(turn, intent, wanted)
-    parts = [intent.name] if _fitting(turn.scope, intent.name, wanted) else _LIST.split(intent.name)
+    return _by_name(turn, intent, wanted) if intent.name else _it(turn, intent, wanted)
+
+
+def _each_name(scope: Scope, name: str, tables: Sequence[type[N]]) -> tuple[list[str], list[list[N]]]:
+    """The name whole or, if nothing is called that, the names that it lists; and the rows that fit each."""
+    if whole := _fitting(scope, name, tables):
+        return [name], [whole]
+    parts = listed_names(name)
     if len(parts) > _MOST_NAMES:
         raise Unread
-    fits = [_fitting(turn.scope, part, wanted) for part in parts]
+    return parts, [_fitting(scope, part, tables) if part != name else [] for part in parts]
+
+
+def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
+    parts, fits = _each_name(turn.scope, intent.name, wanted)
     if fits == [[]] and isinstance(intent, Done) and Todo in wanted:
         _refuse_if_done(turn.scope, intent.name)
     if intent.guessed and (not all(fits) or any(_is_its_title(turn, row) for fit in fits for row in fit)):
         raise Unread
     if not all(fits):
-        raise _not_found(turn, parts[fits.index([])], about_meds=wanted[:1] == [Med])
+        raise _not_found(turn, parts[fits.index([])], about_meds=[*wanted[:1]] == [Med])
     if unclear := next((fit for fit in fits if len(fit) > 1), None):
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
@@ -181,7 +190,7 @@ def whole(scope: Scope, rows: Sequence[Named]) -> list[Named]:
 
 def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
     scope = turn.scope
-    every_med = intent.kind is Kind.MED and not _PLURALS.isdisjoint(names.words(turn.inbound.text))
+    every_med = intent.kind is Kind.MED and Cue.ALL_MEDS in intent.cues
     rows = [] if every_med else _only(whole(scope, pointed_at(turn)), tables)
     if not rows and len(tables) == 1:
         every: dict[type, Sequence[Named]] = {Med: meds.active(scope), Reminder: reminders.live(scope)}

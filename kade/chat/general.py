@@ -3,19 +3,29 @@
 from collections.abc import Callable
 from datetime import timedelta
 
+from kade.actions.answers import Press, Undo
+from kade.actions.asking import Ask, option
+from kade.actions.base import Action
+from kade.actions.habits import EditHabit
+from kade.actions.meds import EditMed
+from kade.actions.notes import AddNote, EditNote, ForgetNote
+from kade.actions.perform import SEEN, perform
+from kade.actions.reminders import EditReminder
+from kade.actions.settings import MoveMeds, SetPreferences, SetQuiet, SetTimezone
+from kade.actions.todos import EditTodo
+from kade.actions.turn import Turn
 from kade.chat import finding, once_or_always, phrases, todo_edits
-from kade.chat.turn import Ask, Reply, Turn, Unread, handles, option
-from kade.domain.changes import undo
-from kade.domain.core import describe
+from kade.chat.handlers import Reply, Unread, handles
+from kade.domain.core import describe, journal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import doses, meds
+from kade.domain.meds import doses
 from kade.domain.notes import notes
-from kade.domain.outbox import buttons
-from kade.domain.people import quiet, spend, travel, users
-from kade.domain.reminders import habits, reminders
-from kade.domain.todos import todos
+from kade.domain.outbox import buttons, inbox
+from kade.domain.people import spend
+from kade.domain.reminders import reminders
 from kade.domain.views import today, views
 from kade.language import intents
+from kade.language.cues import means_everything
 from kade.language.intents import View
 from kade.models.choices import Kind, Verb
 from kade.models.meds import Dose, Med
@@ -23,7 +33,6 @@ from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
-_USUAL_QUIET = timedelta(hours=1)
 _NOTES_SHOWN = 10
 _NOTES_RECALLED = 3
 _VIEWS: dict[View, Callable[[Scope], str]] = {
@@ -52,45 +61,48 @@ def _editable(turn: Turn, intent: intents.About) -> list[Todo | Reminder | Habit
 
 @handles
 def cancel(turn: Turn, intent: intents.Cancel) -> None:
-    if intent.kind is Kind.REMINDER and intent.name.lower() in ("all", "everything") and not intent.ids:
+    if intent.kind is Kind.REMINDER and means_everything(intent.name) and not intent.ids:
         if not (live := reminders.live(turn.scope)):
             raise Ask(views.reminder_list(turn.scope))
         question = phrases.CANCEL_ALL.format(count=describe.count(len(live), "reminder"))
-        raise Ask(question, option("yes", finding.aimed(intent, *live)), option("no"))
-    for row in _editable(turn, intent):
-        match row:
-            case Med():
-                meds.edit(turn.scope, row, active=False)
-            case Reminder():
-                reminders.cancel(turn.scope, row)
-            case Habit():
-                habits.delete(turn.scope, row)
-            case Todo():
-                todos.delete(turn.scope, row)
-            case Note():
-                notes.forget(turn.scope, row)
+        raise Ask(question, option("yes", *(_removal(row).agreeing(SEEN) for row in live)), option("no"))
+    perform(turn, *map(_removal, _editable(turn, intent)))
+
+
+def _removal(row: Todo | Reminder | Habit | Med | Note) -> Action:
+    match row:
+        case Med():
+            return EditMed(id=row.id, status="stopped")
+        case Reminder():
+            return EditReminder(id=row.id, status="cancelled")
+        case Habit():
+            return EditHabit(id=row.id, delete=True)
+        case Todo():
+            return EditTodo(id=row.id, status="deleted")
+        case Note():
+            return ForgetNote(id=row.id)
 
 
 @handles
 def rename(turn: Turn, intent: intents.Rename) -> None:
     match _editable(turn, intent):
         case [Med() as med]:
-            meds.edit(turn.scope, med, name=intent.title)
+            perform(turn, EditMed(id=med.id, name=intent.title))
         case [Reminder() as reminder]:
-            reminders.update(turn.scope, reminder, text=intent.title)
+            perform(turn, EditReminder(id=reminder.id, text=intent.title))
         case [Habit() as habit]:
-            habits.update(turn.scope, habit, title=intent.title)
+            perform(turn, EditHabit(id=habit.id, title=intent.title))
         case [Todo() as todo]:
-            todos.update(turn.scope, todo, title=intent.title)
+            perform(turn, EditTodo(id=todo.id, title=intent.title))
         case [Note() as note]:
-            notes.correct(turn.scope, note, intent.title)
+            perform(turn, EditNote(id=note.id, text=intent.title))
         case _:
             raise Unread
 
 
 @handles
 def add_note(turn: Turn, intent: intents.AddNote) -> None:
-    notes.add(turn.scope, intent.text, {"channel": turn.inbound.channel, "by": turn.inbound.kind})
+    perform(turn, AddNote(text=intent.text))
 
 
 def _notes(scope: Scope, heading: str, rows: list[Note]) -> str:
@@ -106,64 +118,38 @@ def recall(turn: Turn, intent: intents.Recall) -> Reply:
 
 @handles
 def go_quiet(turn: Turn, intent: intents.Quiet) -> None:
-    scope = turn.scope
-    running = scope.user.quiet_until if intent.meds_too and (scope.user.quiet_until or scope.now) > scope.now else None
-    begin = scope.user.quiet_from if running and not intent.until else intent.start
-    end = intent.until or running or (begin or scope.now) + _USUAL_QUIET
-    quiet.start(scope, end, meds_too=intent.meds_too, begin=begin)
+    action = SetQuiet(starts=intent.start, meds_too=intent.meds_too)
+    perform(turn, action.but(until=intent.until) if intent.until else action)
 
 
 @handles
 def back(turn: Turn, intent: intents.Back) -> Reply | None:
-    return None if quiet.stop(turn.scope) else Reply(phrases.NOT_QUIET)
+    perform(turn, SetQuiet(until=None))
+    return None if journal.of_turn(turn.scope) else Reply(phrases.NOT_QUIET)
 
 
 @handles
-def arrive(turn: Turn, intent: intents.Travel) -> Reply | None:
-    travel.set_zone(turn.scope, intent.zone)
-    return ask_about_meds(turn.scope)
-
-
-def ask_about_meds(scope: Scope) -> Reply | None:
-    if scope.user.med_timezone == scope.user.timezone:
-        return None
-    clock, lines = scope.clock, []
-    for shift in travel.preview(scope):
-        stays, moves = (
-            describe.moment(clock, at)
-            + (f" ({describe.duration(at - shift.previous)} after the last)" if shift.previous else "")
-            for at in (shift.staying, shift.moving)
-        )
-        change = describe.duration(abs(shift.moving - shift.staying))
-        way = "sooner" if shift.moving < shift.staying else "later"
-        effect = "the same time" if shift.moving == shift.staying else f"{change} {way}"
-        then = f", then another {describe.duration(shift.then - shift.moving)} after that" if shift.then else ""
-        lines.append(f"• {shift.med.name}: on home time {stays}; moved {moves}, {effect}{then}")
-    options = [
-        option(("move them", "move", "move the meds", "local time", "local", "switch"), intents.MoveMeds()),
-        option(("keep them", "keep", "home time", "keep them on home time", "home", "stay", "no")),
-    ]
-    return Reply("\n".join([*lines, phrases.MOVE_MEDS.format(home=scope.user.med_timezone)]), options, medical=True)
+def arrive(turn: Turn, intent: intents.Travel) -> None:
+    perform(turn, SetTimezone(zone=intent.zone))
 
 
 @handles
 def move_meds(turn: Turn, intent: intents.MoveMeds) -> None:
-    travel.move_meds(turn.scope)
+    perform(turn, MoveMeds())
 
 
 @handles
 def set_preferences(turn: Turn, intent: intents.SetPreferences) -> None:
-    users.set_preferences(turn.scope, **intent.values)
+    perform(turn, SetPreferences(values=intent.values))
 
 
 @handles
 def undo_last(turn: Turn, intent: intents.Undo) -> None:
     replied = buttons.of_message(turn.scope, turn.inbound.reply_to) if turn.inbound.reply_to else []
-    changes = [subject for subject in replied if subject.kind is Kind.CHANGE]
-    for subject in reversed(changes):
-        buttons.press(turn.scope, subject, Verb.UNDO)
-    if not changes:
-        undo.last_turn(turn.scope)
+    presses: list[Action] = [
+        Press(subject_id=one.id, verb=Verb.UNDO) for one in reversed(replied) if one.kind is Kind.CHANGE
+    ]
+    perform(turn, *presses or [Undo()])
 
 
 @handles
@@ -189,6 +175,9 @@ def _one_thing(scope: Scope) -> Reply:
 @handles
 def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     scope = turn.scope
+    if intent.remark is intents.Remark.NEVER_MIND and _just_changed(scope):
+        perform(turn, Undo())
+        return Reply()
     change = finding.last_change(scope) if intent.remark is intents.Remark.NOT_YET else None
     # "I didn't take it", just after saying that they did.
     if change and any((edit.after or {}).get("taken_at") for edit in change.edits) and not doses.awaiting(scope):
@@ -200,3 +189,12 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
         names = describe.listed(describe.dose(scope.clock, dose) for dose in prompted)
         return Reply(phrases.STILL_OPEN.format(doses=names), about=prompted, medical=True)
     return Reply(phrases.REMARKS[intent.remark])
+
+
+def _just_changed(scope: Scope) -> bool:
+    """Whether the last thing the user did, minutes ago, was a change that can be taken back."""
+    change = finding.last_change(scope)
+    if not (change and change.edits) or scope.now - change.at > timedelta(minutes=scope.preferences.question_minutes):
+        return False
+    previous = [row for row in inbox.recent(scope, 5) if row.done_at][-1:]
+    return all(row.turn == change.turn or row.sent_at < change.at for row in previous)

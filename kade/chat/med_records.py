@@ -2,13 +2,15 @@
 
 from datetime import timedelta
 
+from kade.actions.perform import perform
+from kade.actions.stock import CountStock, Refill
+from kade.actions.turn import Turn
 from kade.chat import dosing, finding, phrases
-from kade.chat.turn import Reply, Turn, Unread, handles
+from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
 from kade.domain.meds import dose_fit, doses, meds, planning, stock
 from kade.domain.views import views
 from kade.language.intents import (
-    About,
     Adherence,
     DidITake,
     NextDose,
@@ -20,11 +22,6 @@ from kade.models.meds import Med
 
 _REPORT_DAYS = 30
 _AROUND = timedelta(hours=2)
-
-
-class StockAfterRefill(About):
-    had: float
-    count: float = 0
 
 
 @handles
@@ -74,31 +71,17 @@ def count_stock(turn: Turn, intent: Stock) -> Reply | None:
     if intent.count is None:
         asked = finding.find(turn, intent, Med) if intent.name else meds.active(scope)
         return Reply("\n".join(stock.summary(scope, med) for med in asked) or views.med_list(scope), medical=True)
-    for med in finding.find(turn, intent, Med):
-        stock.count(scope, med, intent.count)
+    perform(turn, *(CountStock(med_id=med.id, left=intent.count) for med in finding.find(turn, intent, Med)))
     return None
 
 
 @handles
-def refilled(turn: Turn, intent: Refilled) -> Reply | None:
+def refilled(turn: Turn, intent: Refilled) -> None:
     scope = turn.scope
     low = [med for med in meds.active(scope) if med.refill_todo_id]
     rows = low if len(low) == 1 and not (intent.name or intent.ids) else finding.find(turn, intent, Med)
-    if intent.count is not None:
-        for med in rows:
-            stock.refill(scope, med, intent.count)
-        return None
-    total = finding.aimed(StockAfterRefill(had=stock.left(scope, rows[0]) or 0), rows[0])
-    for med in rows:
-        stock.refill(scope, med, None)
-    question = phrases.HOW_MANY.format(name=rows[0].name)
-    return Reply(question, incomplete=total, medical=True)
+    perform(turn, *(Refill(med_id=med.id, refill=intent.count) for med in rows))
 
-
-@handles
-def stock_after_refill(turn: Turn, intent: StockAfterRefill) -> None:
-    for med in finding.find(turn, intent, Med):
-        stock.refill(turn.scope, med, intent.count)
 
 
 @handles

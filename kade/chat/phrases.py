@@ -6,7 +6,6 @@ NO_CHANGES = "(No changes.)"
 ALREADY_SO = "That's how it already is. No changes."
 LEFT_ALONE = "Okay, left as it is. No changes."
 HEARD = "🎙️ I heard: “{text}”"
-READ_BACK = "Did I hear that right? Say yes and I'll save it."
 
 NO_MODEL = "I couldn't make sense of that without a model"
 MODEL_FAILED = "I couldn't work that out, because {cause}"
@@ -31,8 +30,6 @@ UNDO_THAT = "My log says: {receipt}. Undo that?"
 CANCEL_ALL = "Cancel {count}?"
 STILL_ASKING = "I need a little more than that: {choices}?"
 
-PROMOTE_IT = "Move it up to {bucket}?"
-MAKE_ROOM = "{full} Which one goes back to your list?"
 STARTER_STEPS = (
     "Get out whatever you need for it (two minutes)",
     "Work on the easiest part for ten minutes",
@@ -41,33 +38,20 @@ STARTER_STEPS = (
 OWN_STEPS = "Those are my stock steps. For your own, say “break down {title} into this, then that”."
 NEXT_STEP = "Just this: {step} (from {title}). Say done when it is."
 ALL_STEPS = "That was the last step. Is {title} done?"
-BARE_FOCUS = "your focus session"
 FRESH_START = "Welcome back, no catching up required. 🌱 Want a fresh start, with Top 3 and Today cleared to your list?"
 BARE_REMINDER = "the thing you had in mind"
 
 IS_IT_A_MED = "Is {name} a medication? Say yes, or “reminder” or “habit”."
 AM_OR_PM = "{name} at {am} or {pm}?"
 WHEN_IS_IT = "When do you take {name}? Say “8:30am”, “every 8 hours” or “as needed”."
-REPLACE_OR_ADD = "{existing} Replace that schedule, or add a time?"
 WHICH_TIME = "Which of {name}'s times?"
-WHICH_AMOUNT = "{name} has different amounts at different times. Which changes to {amount}?"
 DOSE_OR_COURSE = "Did you take a dose of {name}, or have you stopped it?"
 UNDO_OR_CANCEL = "Shall I undo my last change, or cancel “{name}” altogether? Say “undo” or “cancel”."
 ONCE_OR_ALWAYS = "{name}: just this once, or from now on?"
 FROM_NOW_ON = "Change {name} itself, from now on? To correct only that dose, say no, then “took it at 8:15” or “undo”."
 ONLY_TIME = "That is {name}'s only time. Deactivate it?"
-HOW_MANY = "How many {name} did you get? Without a number I can't warn you before you run out again."
-COUNT_LATER = "I haven't stored the count. Tell me how many are left once it is saved."
-SKIPPED_INSTEAD = "{dose} is logged: {standing}. Change that to skipped?"
 WHICH_HOUR = "Was that at {first} or {second}?"
-WHICH_DOSE = "Which dose was that?"
-NO_DOSE_DUE = "No dose is due right now. Which was it?"
-OFF_SCHEDULE = "No {name} dose is scheduled around then. Log it as an extra dose?"
 STILL_OPEN = "Okay. Still not logged: {doses}. Say “took it” or “skip” when you know."
-SAME_OR_ANOTHER = "{doses} already logged: {standing}. Is this the same dose, or another?"
-ALSO_LOGGED = "{doses} already logged: {standing}. Which is this?"
-NO_DOSE_TO = "No {name} dose is waiting, so there is nothing to {verb}."
-MOVE_MEDS = "Move your meds to local time, or keep them on home time ({home})? Until you say, no dose moves."
 HELD = "Quiet holds that until {end}, unless you say “I'm back”."
 NOT_QUIET = "I wasn't being quiet, but welcome back."
 
@@ -79,7 +63,7 @@ REMARKS = {
     Remark.THANKS: "Any time. 💛",
     Remark.OK: "👍",
     Remark.NOT_YET: "No rush. I've changed nothing; keep me posted.",
-    Remark.NEVER_MIND: "Consider it dropped. If you meant my last change, say “undo”.",
+    Remark.NEVER_MIND: "Okay. I've changed nothing.",
 }
 
 HELP = """Tell me things the way you'd say them:

@@ -3,20 +3,25 @@
 from dataclasses import replace
 from datetime import datetime
 
+from kade.actions.asking import Ask, option
+from kade.actions.perform import perform
+from kade.actions.todos import AddTodo, FreshStart
+from kade.actions.turn import Turn
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.chat import finding, general, med_adding, phrases, todo_edits, understanding
-from kade.chat.turn import Ask, Reply, Turn, Unread, option
+from kade.chat import finding, phrases, pressing, todo_edits, understanding
+from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, journal, names
 from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
 from kade.domain.meds import doses, meds
-from kade.domain.outbox import buttons, outbox
+from kade.domain.outbox import buttons, inbox, outbox, small_print
 from kade.domain.people import quiet
-from kade.domain.todos import todo_lists, todos
+from kade.domain.todos import todo_lists
 from kade.domain.views import today
-from kade.language.intents import FreshStart, Rename
-from kade.models.choices import Bucket, Clarity, InboundKind, MessageKind, Verb
+from kade.language.intents import Rename
+from kade.models.choices import Bucket, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
 from kade.models.users import Question
 
@@ -31,17 +36,23 @@ def begun(turn: Turn) -> bool:
 def by_rules(turn: Turn, why: str = phrases.NO_MODEL) -> Reply | None:
     """None when the message is for the model. With no model, `why` explains a message that is only kept."""
     try:
-        with attempt(turn.scope):
-            if turn.inbound.kind is InboundKind.BUTTON:
-                buttons.press_action(turn.scope, turn.inbound.text)
-                return Reply()
-            return understanding.perform_all(turn, understanding.intents_of(turn))
+        reply = _performed(turn)
     except Ask as ask:
-        return ask.reply
+        return Reply.asking(ask)
     except Refusal as refusal:
         return Reply(f"{refusal.message} {phrases.NO_CHANGES}", medical=_concerns_a_med(turn))
     except Unread as unread:
         return None if turn.has_model else unread.instead or kept(turn, why)
+    return Reply.asking(*turn.questions) if turn.questions else reply
+
+
+def _performed(turn: Turn) -> Reply:
+    turn.questions.clear()
+    with attempt(turn.scope):
+        if turn.inbound.kind is InboundKind.BUTTON:
+            pressing.press(turn)
+            return Reply()
+        return understanding.perform_all(turn, understanding.requests_of(turn))
 
 
 def without_model(turn: Turn, why: str) -> Reply:
@@ -62,8 +73,8 @@ def by_model(turn: Turn, answer: Answer) -> Reply:
         return kept(turn, phrases.MODEL_STOPPED.format(cause=failure))
     if failure:
         return without_model(turn, phrases.MODEL_FAILED.format(cause=failure))
-    travelled = any("timezone" in (edit.after or {}) for change in changes for edit in change.edits)
-    return (travelled and general.ask_about_meds(turn.scope)) or Reply(medical=answer.medical)
+    reply = Reply.asking(*answer.asked) if answer.asked else Reply()
+    return replace(reply, medical=reply.medical or answer.medical)
 
 
 def _concerns_a_med(turn: Turn) -> bool:
@@ -75,7 +86,7 @@ def kept(turn: Turn, why: str) -> Reply:
     """Keep a message that nothing could read, whole, as a vague todo."""
     scope, clarify = turn.scope, None
     try:
-        clarify = todo_edits.clarifying(todos.add(scope, turn.inbound.text, clarity=Clarity.VAGUE))
+        clarify = todo_edits.clarifying(perform(turn, AddTodo(title=turn.inbound.text, vague=True)))
         lines = [phrases.KEPT.format(why=why), phrases.CLARIFY]
     except Refusal as refusal:
         lines = [phrases.KEPT_BEFORE.format(why=why) if refusal.reason is Reason.DUPLICATE else refusal.message]
@@ -87,30 +98,45 @@ def kept(turn: Turn, why: str) -> Reply:
     return Reply(" ".join(lines), incomplete=None if about or named else clarify, about=about, medical=named)
 
 
-def send(turn: Turn, reply: Reply, now: datetime, model_said: str | None = None) -> None:
+def send(turn: Turn, reply: Reply, now: datetime, answer: Answer | None = None) -> None:
     """Queue the one reply, and close the message. `now` is the real time; the turn's own is when it was sent."""
-    scope, inbound = turn.scope, turn.inbound
-    changes = journal.of_turn(scope)
-    pressed = inbound.kind in (InboundKind.BUTTON, InboundKind.CHECK_MARK)
-    reply = _with_question(turn, reply, changes, may_offer=not pressed and "?" not in (model_said or ""))
-    heard = inbound.kind is InboundKind.VOICE and inbound.text and inbound.audio is None
-    lines = [phrases.HEARD.format(text=describe.shortened(inbound.text, _QUOTED)) if heard else "", model_said or ""]
-    lines += [*(change.receipt for change in changes), _held_by_quiet(turn, changes), reply.text]
-    if model_said is not None and all(change.proposal for change in changes):
-        lines.append(phrases.NO_CHANGES)
-    elif not (changes or reply.text):
-        lines.append(phrases.ALREADY_SO)
-    if reply.options or reply.incomplete or "?" in (model_said or ""):
-        scope.user.question = Question(
-            asked_at=now, options=tuple(reply.options), incomplete=reply.incomplete.dump() if reply.incomplete else None
-        )
-    elif not pressed and understanding.has_seen(turn, scope.user.question):
-        scope.user.question = None
-    medical = reply.medical or any(c.proposal or any(e.table in ("med", "dose") for e in c.edits) for c in changes)
+    scope, changes = turn.scope, journal.of_turn(turn.scope)
+    model_asks = answer is not None and "?" in answer.text
+    if not (model_asks or turn.inbound.kind in inbox.PRESSES):
+        reply = _offering_a_fresh_start(scope, reply)
+    _remember_question(turn, reply, now, model_asks=model_asks)
+    medical = reply.medical or any(edit.table in ("med", "dose") for change in changes for edit in change.edits)
     about = [*(change for change in changes if change.edits), *reply.about]
-    text = "\n".join(filter(None, lines))
-    outbox.post(replace(scope, now=now), MessageKind.REPLY, text, about=about, answering=inbound, medical=medical)
+    text = _text(turn, reply, changes, answer)
+    outbox.post(replace(scope, now=now), MessageKind.REPLY, text, about=about, answering=turn.inbound, medical=medical)
     close(turn, now)
+
+
+def _text(turn: Turn, reply: Reply, changes: list[Change], answer: Answer | None) -> str:
+    receipts = [*(change.receipt for change in changes), *filter(None, [_held_by_quiet(turn, changes)])]
+    if answer is None or (answer.failure and not answer.not_done):
+        return _lines(_heard(turn), *receipts, reply.text or ("" if changes else phrases.ALREADY_SO))
+    said = small_print.unlike_it(answer.text)
+    words = _lines(_heard(turn), said, "" if reply.text in said else reply.text)
+    return small_print.under(words, receipts, answer.not_done)
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def _heard(turn: Turn) -> str:
+    transcript = turn.inbound.text if turn.by_voice and turn.inbound.audio is None else ""
+    return transcript and phrases.HEARD.format(text=describe.shortened(transcript, _QUOTED))
+
+
+def _remember_question(turn: Turn, reply: Reply, now: datetime, *, model_asks: bool) -> None:
+    user = turn.scope.user
+    if reply.options or reply.incomplete or model_asks:
+        incomplete = reply.incomplete.dump() if reply.incomplete else None
+        user.question = Question(asked_at=now, options=tuple(reply.options), incomplete=incomplete)
+    elif turn.inbound.kind not in inbox.PRESSES and understanding.has_seen(turn, user.question):
+        user.question = None
 
 
 def _held_by_quiet(turn: Turn, changes: list[Change]) -> str:
@@ -131,18 +157,12 @@ def close(turn: Turn, now: datetime) -> None:
     turn.scope.user.last_seen_at = max(turn.scope.user.last_seen_at, turn.scope.now)
 
 
-def _with_question(turn: Turn, reply: Reply, changes: list[Change], *, may_offer: bool) -> Reply:
-    scope = turn.scope
-    if proposed := [change.id for change in changes if change.proposal]:
-        text, yes = phrases.READ_BACK, option(("yes", "save it"), med_adding.ConfirmMeds(change_ids=tuple(proposed)))
-    elif (
-        may_offer
-        and not reply.options
-        and (reply.incomplete is None or isinstance(reply.incomplete, Rename))
-        and today.been_away(scope)
-        and any(todo_lists.open_in(scope, bucket, 1) for bucket in (Bucket.TOP3, Bucket.TODAY))
-    ):
-        text, yes = phrases.FRESH_START, option(("yes", "fresh start"), FreshStart())
-    else:
+def _offering_a_fresh_start(scope: Scope, reply: Reply) -> Reply:
+    """Someone who has been away for days is offered one, unless the reply has a question that matters more."""
+    asks = reply.options or (reply.incomplete and not isinstance(reply.incomplete, Rename))
+    if asks or not today.been_away(scope):
         return reply
-    return replace(reply, text=f"{reply.text}\n{text}".strip(), options=[yes, option("no")])
+    if not any(todo_lists.open_in(scope, bucket, 1) for bucket in (Bucket.TOP3, Bucket.TODAY)):
+        return reply
+    options = [option(("yes", "fresh start"), FreshStart()), option("no")]
+    return replace(reply, text=_lines(reply.text, phrases.FRESH_START), options=options)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 from datetime import datetime, time, timedelta
 from typing import TypeVar
 
+from kade.actions.asking import Ask, option
 from kade.chat import phrases
-from kade.chat.turn import Ask, option
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses, meds

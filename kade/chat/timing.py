@@ -1,18 +1,26 @@
 """Setting and moving reminders and habits."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
+from kade.actions import habits
+from kade.actions.answers import answering as answer_with
+from kade.actions.base import Action
+from kade.actions.perform import perform
+from kade.actions.reminders import AddReminder, EditReminder
+from kade.actions.repeats import Repeat, arguments_for
+from kade.actions.todos import EditTodo
+from kade.actions.turn import Turn
 from kade.chat import answering, finding, med_edits, once_or_always, phrases, said_times
-from kade.chat.turn import Turn, Unread, handles
+from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
-from kade.domain.reminders import habits, reminders
-from kade.domain.todos import todos
+from kade.domain.reminders import reminders
 from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
 from kade.language.moments import When
 from kade.models.choices import Verb
 from kade.models.meds import Med
-from kade.models.recurrence import Recurrence, Unit
+from kade.models.recurrence import Recurrence
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
@@ -30,58 +38,52 @@ def remind(turn: Turn, intent: Remind) -> None:
             return answering.snooze(turn, Snooze(until=intent.when.at))
         touched = [row for row in finding.last_touched(scope) if isinstance(row, Todo) and not row.done_at]
         text = touched[0].title[: reminders.MAX_TEXT] if len(touched) == 1 else phrases.BARE_REMINDER
-    reminders.add(scope, text, intent.when.at, intent.when.repeat, intent.nag)
+    perform(turn, AddReminder(text=text, at=intent.when.at, nag=intent.nag, **arguments_for(intent.when.repeat)))
     return None
 
 
 @handles
 def nag(turn: Turn, intent: Nag) -> None:
-    for row in finding.find(turn, intent, Reminder):
-        reminders.update(turn.scope, row, nag=intent.on)
+    perform(turn, *(EditReminder(id=row.id, nag=intent.on) for row in finding.find(turn, intent, Reminder)))
 
 
 @handles
 def add_habit(turn: Turn, intent: AddHabit) -> None:
-    habits.add(turn.scope, intent.title, intent.repeat)
+    perform(turn, habits.AddHabit(title=intent.title, **arguments_for(intent.repeat)))
 
 
 @handles
 def move(turn: Turn, intent: Move) -> None:
-    scope, when = turn.scope, intent.when
     rows: list[Todo | Reminder | Habit | Med] = once_or_always.find(turn, intent, Todo, Reminder, Habit, Med)
-    for row in rows:
-        if isinstance(row, Med):
-            med_edits.move_med(turn, row, intent)
-        elif isinstance(row, Reminder):
-            _move_reminder(scope, row, when)
-        elif isinstance(row, Habit) and (repeat := _repeat(row.repeat, when)):
-            habits.update(scope, row, repeat=repeat)
-        elif isinstance(row, Todo) and when.day and not (when.times or when.repeat):
-            todos.update(scope, row, due_on=when.day)
-        elif not when.repeat:
-            buttons.answer(scope, row, Verb.SNOOZE, when.at)
-        else:
-            raise Unread
+    perform(turn, *(_moving(turn.scope, row, intent) for row in rows))
 
 
-def _repeat(old: Recurrence | None, when: When) -> Recurrence | None:
-    """The recurrence after a move, keeping whatever the user did not mention. None if it is one occurrence's move."""
-    if old and when.repeat and not when.times and when.repeat.unit is not Unit.MINUTE:
-        return when.repeat.but(times=old.times)
+def _moving(scope: Scope, row: Todo | Reminder | Habit | Med, intent: Move) -> Action:
+    when = intent.when
+    if isinstance(row, Med):
+        return med_edits.moving(row, intent)
+    if isinstance(row, Reminder):
+        was = scope.clock.local(row.snoozed_until or row.due_at or row.open_for)
+        return EditReminder(id=row.id, **_new_repeat(row.repeat, when) or {"at": _instant(scope, was, when)})
+    if isinstance(row, Habit) and (repeat := _new_repeat(row.repeat, when)):
+        return habits.EditHabit(id=row.id, **repeat)
+    if isinstance(row, Todo) and when.day and not (when.times or when.repeat):
+        return EditTodo(id=row.id, due_on=when.day)
+    if when.repeat:
+        raise Unread
+    return answer_with(row, Verb.SNOOZE, when.at)
+
+
+def _new_repeat(old: Recurrence | None, when: When) -> dict[str, Any]:
+    """What the user said of the pattern and the times, and no more. Empty if only one occurrence moves."""
+    if when.repeat and not when.times:
+        return {"repeat": Repeat.like(when.repeat)}
     if not (old and old.times and when.times and (when.repeat or not when.day)):
-        return when.repeat
+        return arguments_for(when.repeat)
     if len(when.times) < len(old.times) and not when.repeat:
         raise Unread
     pairs = zip(when.times, old.times + old.times[-1:] * len(when.times), strict=False)
-    return (when.repeat or old).but(times=[said_times.nearest(said, was) for said, was in pairs])
-
-
-def _move_reminder(scope: Scope, row: Reminder, when: When) -> None:
-    was = scope.clock.local(row.snoozed_until or row.due_at or row.open_for)
-    if repeat := _repeat(row.repeat, when):
-        keeps_time = not (when.times or row.repeat or repeat.unit is Unit.MINUTE)
-        return reminders.move(scope, row, None, repeat.but(times=[was.time()]) if keeps_time else repeat)
-    return reminders.move(scope, row, _instant(scope, was, when))
+    return arguments_for(when.repeat) | {"times": [said_times.nearest(said, was) for said, was in pairs]}
 
 
 def _instant(scope: Scope, was: datetime, when: When) -> datetime:

@@ -1,13 +1,20 @@
 """What a message asks for, given the question that Kade last asked."""
 
-import re
+from collections.abc import Sequence
 from datetime import timedelta
 
+from kade.actions.asking import Ask, option
+from kade.actions.base import Action
+from kade.actions.doses import LogDose
+from kade.actions.perform import perform
+from kade.actions.stock import Refill
+from kade.actions.turn import Turn
 from kade.chat import answering, dosing, general, med_adding, med_edits, med_records, phrases, timing, todo_edits
-from kade.chat.turn import Ask, Reply, Turn, Unread, load, perform
-from kade.domain.core import describe, names
-from kade.domain.core.walltime import Clock
+from kade.chat.handlers import Reply, Unread, handle, load
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
+from kade.language import completions
 from kade.language.answers import read_answer
 from kade.language.intents import AddMed, Done, Intent, Move, Remark, Rename, Skip, SmallTalk, Snooze, Took
 from kade.language.reader import read
@@ -16,30 +23,34 @@ from kade.models.users import Question
 
 HANDLER_MODULES = (answering, dosing, general, med_adding, med_edits, med_records, timing, todo_edits)
 """Importing them is what registers their handlers."""
-_MEANT = re.compile(r"(?:(?:oh|no|sorry),? )?i meant? (?:to )?(.+)", re.IGNORECASE)
+Request = Intent | Action
 _CLOCK_SKEW = timedelta(seconds=5)
 """The channel's clock is not ours."""
 
 
-def intents_of(turn: Turn) -> list[Intent]:
+def requests_of(turn: Turn) -> list[Request]:
     if turn.inbound.kind is InboundKind.CHECK_MARK:
         return [Done()]
-    scope, question = turn.scope, turn.scope.user.question
-    answered = _answer_to(question, turn.inbound.text, scope.clock) if question else None
-    lapses = timedelta(minutes=scope.preferences.question_minutes)
-    if question and (not has_seen(turn, question) or scope.now - question.asked_at > lapses):
-        question = None
-    intent = read(turn.inbound.text, scope.clock)
-    if question and answered is not None and not _overtaken(turn, question, intent):
-        return answered
-    assents = isinstance(intent, SmallTalk) and intent.remark is Remark.OK
-    if answered and (assents or intent is None):
+    question = turn.scope.user.question
+    intent = read(turn.inbound.text, turn.scope.clock)
+    if question and _is_open(turn, question):
+        return _with_a_question_open(turn, question, intent)
+    if question and (intent is None or _assents(intent)) and _answer_to(turn, question, may_ask=False):
         raise Unread(Reply(phrases.LAPSED)) if intent is None else Ask(phrases.LAPSED)
-    if question and len(question.options) > 1 and assents:
+    if intent is None:
+        raise Unread
+    return [intent]
+
+
+def _with_a_question_open(turn: Turn, question: Question, intent: Intent | None) -> list[Request]:
+    answered = _answer_to(turn, question, may_ask=True)
+    if answered is not None and not _overtaken(turn, question, intent):
+        return answered
+    if len(question.options) > 1 and _assents(intent):
         choices = describe.listed((f"“{one.phrases[0]}”" for one in question.options), "or")
         raise Ask(phrases.STILL_ASKING.format(choices=choices), *question.options, medical=True)
-    for_model = question and turn.has_model and not (question.options or question.incomplete)
-    if intent is None or (for_model and _may_answer(intent)):
+    asked_by_the_model = turn.has_model and not (question.options or question.incomplete)
+    if intent is None or (asked_by_the_model and _may_answer(intent)):
         raise Unread
     return [intent]
 
@@ -49,35 +60,52 @@ def has_seen(turn: Turn, question: Question | None) -> bool:
     return question is not None and turn.scope.now + _CLOCK_SKEW >= question.asked_at
 
 
+def _is_open(turn: Turn, question: Question) -> bool:
+    lapses = timedelta(minutes=turn.scope.preferences.question_minutes)
+    return has_seen(turn, question) and turn.scope.now - question.asked_at <= lapses
+
+
+def _assents(intent: Intent | None) -> bool:
+    return isinstance(intent, SmallTalk) and intent.remark is Remark.OK
+
+
 def _overtaken(turn: Turn, question: Question, intent: Intent | None) -> bool:
     """ "done" or "skip" belongs to a prompt that came after the question."""
     raised = buttons.still_open(turn.scope) if isinstance(intent, Done | Skip | Snooze | Took) else []
     return any(at > question.asked_at for at, _ in raised)
 
 
-def _answer_to(question: Question, text: str, clock: Clock) -> list[Intent] | None:
-    """None if the text does not answer it."""
+def _answer_to(turn: Turn, question: Question, *, may_ask: bool) -> list[Request] | None:
+    """None if the message does not answer it."""
+    text = turn.inbound.text
     picked = read_answer(text, [one.phrases for one in question.options]) if question.options else None
     if picked is not None:
-        return [load(stored) for stored in question.options[picked].intents]
-    completed = _completed(load(question.incomplete), text, clock) if question.incomplete else None
-    return [completed] if completed else None
+        return [load(stored) for stored in question.options[picked].requests]
+    readings = _completed(turn.scope, load(question.incomplete), text) if question.incomplete else []
+    if readings[1:] and may_ask:
+        raise _which_hour(turn.scope, [one for one in readings if isinstance(one, LogDose)])
+    return readings or None
 
 
-def _completed(intent: Intent, text: str, clock: Clock) -> Intent | None:
-    if isinstance(intent, AddMed):
-        # Read as the end of the request, so that an answer can say all that the request could have.
-        readings = (read(f"add med X {joint} {text}", clock) for joint in ("", "at"))
-        for said in readings:
-            if isinstance(said, AddMed) and said.name == "X" and med_adding.is_timed(said):
-                return intent.but(**said.model_dump(exclude={"name"}, exclude_defaults=True))
-        return None
-    if isinstance(intent, Rename):
-        meant = _MEANT.fullmatch(text.strip())
-        return intent.but(title=meant[1]) if meant and read(text, clock) is None else None
-    words = names.words(text)
-    numbers = [word for word in words if word.isdecimal() and len(word) < 7]
-    return intent.but(count=int(numbers[0])) if len(words) < 4 and numbers and numbers == words[:1] else None
+def _completed(scope: Scope, request: Request, text: str) -> list[Request]:
+    """The request with what it lacked, once for each way that the text can be read."""
+    clock = scope.clock
+    if isinstance(request, AddMed) and (said := completions.schedule(text, clock)):
+        return [request.but(**said.model_dump(exclude={"name"}, exclude_defaults=True))]
+    if isinstance(request, Rename) and (title := completions.title(text, clock)):
+        return [request.but(title=title)]
+    if isinstance(request, Refill) and (count := completions.count(text)) is not None:
+        return [request.but(refill=count)]
+    if isinstance(request, LogDose) and (span := request.span(scope)):
+        return [request.without("day", "during").but(at=at) for at in completions.times_within(text, *span, clock)]
+    return []
+
+
+def _which_hour(scope: Scope, readings: Sequence[LogDose]) -> Ask:
+    hours = {describe.hour(scope.clock, one.at): one for one in readings if one.at}
+    options = [option((hour[-2:], hour), one) for hour, one in hours.items()]
+    first, second = hours
+    return Ask(phrases.WHICH_HOUR.format(first=first, second=second), *options, medical=True)
 
 
 def _may_answer(intent: Intent | None) -> bool:
@@ -87,14 +115,32 @@ def _may_answer(intent: Intent | None) -> bool:
     return isinstance(intent, Move | Rename) or (isinstance(intent, Took) and intent.another)
 
 
-def perform_all(turn: Turn, intents: list[Intent]) -> Reply:
-    reply = Reply() if intents else Reply(phrases.LEFT_ALONE)
-    for index, intent in enumerate(intents):
+def perform_all(turn: Turn, requests: Sequence[Request]) -> Reply:
+    """If one asks, none is performed, and the answer brings the others with it."""
+    reply = Reply() if requests else Reply(phrases.LEFT_ALONE)
+    done: list[Request] = []
+    for batch in _batches(requests):
         try:
-            reply = perform(turn, intent)
+            reply = _perform(turn, batch)
         except Ask as ask:
-            # Asking changes nothing, so each answer has to bring the other requests with it.
-            before, after = ([other.dump() for other in part] for part in (intents[:index], intents[index + 1 :]))
-            options = [one.but(intents=[*before, *one.intents, *after]) for one in ask.reply.options]
-            raise Ask(ask.reply.text, *options, medical=ask.reply.medical) from None
+            raise ask.among(done, requests[len(done) + len(batch) :]) from None
+        done += batch
     return reply
+
+
+def _batches(requests: Sequence[Request]) -> list[list[Request]]:
+    """Actions that follow each other go together, so that one question covers them all."""
+    batches: list[list[Request]] = []
+    for request in requests:
+        if isinstance(request, Action) and batches and isinstance(batches[-1][0], Action):
+            batches[-1].append(request)
+        else:
+            batches.append([request])
+    return batches
+
+
+def _perform(turn: Turn, batch: list[Request]) -> Reply:
+    if isinstance(batch[0], Intent):
+        return handle(turn, batch[0])
+    perform(turn, *(action for action in batch if isinstance(action, Action)))
+    return Reply()

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+from kade.actions.perform import perform
+from kade.actions.turn import Turn
 from kade.admin.replay import Player
-from kade.agent import toolbox
+from kade.agent import tools
 from kade.agent.loop import Agent
-from kade.agent.tools.base import Turn
 from kade.domain.outbox import inbox
 from kade.domain.people import spend
 from kade.evaluation import facts, grading
 from kade.evaluation.cases import SET_UP_AT, ZONE, Case
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.database import Database
-from kade.models.messages import Inbound
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 from kade.settings import Settings
@@ -62,11 +62,8 @@ def _set_up(runtime: Runtime, case: Case) -> Agent:
     player = Player(runtime, ZONE, _instant(SET_UP_AT))
     for call in case.given:
         with runtime.writing(OWNER) as scope:
-            unsaid = Inbound(
-                user_id=OWNER, channel=ChannelName.LOCAL, external_id="", sent_at=scope.now, received_at=scope.now
-            )
-            turn = Turn(unsaid, 0, [])
-            toolbox.TOOLS[call["tool"]](scope, turn, {name: value for name, value in call.items() if name != "tool"})
+            arguments = {name: value for name, value in call.items() if name != "tool"}
+            perform(Turn(scope, 0, confirmed=True), tools.action_for(scope.clock, call["tool"], arguments))
     player.run_until(_instant(case.at))
     runtime.agent = agent
     agent.client.warm_up()

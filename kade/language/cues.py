@@ -14,9 +14,25 @@ _SIGNS = {
     Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",
     Cue.FINISHED: r"finished|done with",
 }
+_NAMES_NOTHING = re.compile(r"(\w+ ){0,3}((that|this|the|those) (thing|things|stuff)|it|that|this|something|stuff)")
+_LIST = re.compile(r",\s*(?:and\s+)?|\s(?:and|&|\+)\s", re.IGNORECASE)
 _PATTERNS = {cue: re.compile(rf"\b({signs})\b") for cue, signs in _SIGNS.items()}
 
 
 def cues_in(text: str) -> frozenset[Cue]:
     said = " ".join(names.words(text))
     return frozenset(cue for cue, pattern in _PATTERNS.items() if pattern.search(said))
+
+
+def names_nothing(title: str) -> bool:
+    """Whether a todo's title is as vague as "do that thing"."""
+    return bool(_NAMES_NOTHING.fullmatch(" ".join(names.words(title))))
+
+
+def listed_names(name: str) -> list[str]:
+    """The names in "A, B and C"."""
+    return _LIST.split(name)
+
+
+def means_everything(name: str) -> bool:
+    return name.lower() in ("all", "everything")

@@ -129,6 +129,10 @@ class AddMed(Intent):
     critical: bool = False
     stock: float | None = None
 
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.times or self.every_hours or self.as_needed)
+
 
 class EditMed(About):
     """Fields left as None stay as they are. `label` picks the one time that `amount` is for."""

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from kade.actions.turn import Turn
 from kade.chat import phrases, replying
-from kade.chat.turn import Reply, Turn
+from kade.chat.handlers import Reply
 from kade.domain.core import transaction
+from kade.language.wording import wording_of
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
 from kade.runtime import Runtime
@@ -25,8 +27,8 @@ def _turn(runtime: Runtime, inbound_id: int) -> Iterator[Turn | None]:
         return
     with transaction.writing(runtime.database, seen.user_id, seen.sent_at, seen.turn) as scope:
         inbound = scope.get(Inbound, inbound_id)
-        scope.by_voice = inbound.kind is InboundKind.VOICE
-        turn = Turn(scope, inbound, runtime.agent is not None, runtime.settings.kade_monthly_budget)
+        budget, has_model = runtime.settings.kade_monthly_budget, runtime.agent is not None
+        turn = Turn(scope, budget, inbound, wording_of(inbound.text), has_model)
         yield None if inbound.done_at else turn
 
 
@@ -54,8 +56,7 @@ def answer_by_model(runtime: Runtime, inbound_id: int) -> None:
     answer = runtime.agent and runtime.agent.answer(inbound.user_id, inbound_id)
     with _turn(runtime, inbound_id) as turn:
         if turn and answer:
-            said = None if answer.failure else answer.text
-            replying.send(turn, replying.by_model(turn, answer), runtime.now(), said)
+            replying.send(turn, replying.by_model(turn, answer), runtime.now(), answer)
         elif turn:
             replying.send(turn, replying.kept(turn, phrases.NO_MODEL), runtime.now())
 

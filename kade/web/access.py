@@ -4,11 +4,14 @@ import hmac
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from kade.actions.base import Action
+from kade.actions.perform import perform
+from kade.actions.turn import Turn
 from kade.domain.core.scope import Scope
 from kade.domain.people import users
 from kade.runtime import Runtime
@@ -31,6 +34,8 @@ class Site:
 class Caller:
     site: Site
     user_id: str
+    confirmed: bool = False
+    """`?confirm=true` says yes in advance to whatever needs a yes."""
 
     def reading(self) -> AbstractContextManager[Scope]:
         return self.site.runtime.reading(self.user_id)
@@ -40,6 +45,10 @@ class Caller:
         with self.site.runtime.writing(self.user_id) as scope:
             scope.user.last_seen_at = scope.now
             yield scope
+
+    def perform(self, scope: Scope, *actions: Action) -> Any:
+        budget = self.site.runtime.settings.kade_monthly_budget
+        return perform(Turn(scope, budget, confirmed=self.confirmed), *actions)
 
     def require(self, user_id: str) -> None:
         if user_id != self.user_id:
@@ -67,7 +76,7 @@ def _caller(
     proof = request.headers.get("x-csrf-token", "").encode()
     if not (bearer or request.method == "GET" or hmac.compare_digest(proof, sessions.csrf_token(user).encode())):
         raise HTTPException(403, "That did not come from this page. Reload it and try again.")
-    return Caller(site, user.id)
+    return Caller(site, user.id, request.query_params.get("confirm", "").lower() in ("true", "1"))
 
 
 SignedIn = Annotated[Caller, Depends(_caller)]

@@ -2,15 +2,16 @@
 
 import logging
 import re
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
+from kade.actions.asking import Ask
 from kade.domain.core.errors import Reason, Refusal, invalid, storable
 from kade.web.console.rendering import bare_page
 
@@ -20,11 +21,17 @@ _UNION_MEMBER = re.compile(r"^[A-Z][a-z]+$|^constrained-|\[")
 _UNPARSED = "The body is not UTF-8, is nested too deeply, or holds a number that is too long."
 
 
+class Choice(BaseModel):
+    label: str
+    actions: list[dict[str, Any]] = Field(description="Send these to `/users/{id}/do` to pick it")
+
+
 class Failure(BaseModel):
     ok: Literal[False] = False
     error: str
     field: str | None = None
     reason: Reason | None = None
+    options: list[Choice] = Field(default=[], exclude_if=lambda value: not value, description="When it is a question")
 
 
 def failure(status: int, error: str, field: str | None = None, reason: Reason | None = None) -> JSONResponse:
@@ -61,6 +68,12 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(request: Request, refusal: Refusal) -> Response:
         return _answer(request, _STATUS.get(refusal.reason, 409), refusal.message, refusal.field, refusal.reason)
+
+    @app.exception_handler(Ask)
+    async def asked(request: Request, ask: Ask) -> Response:
+        options = [Choice(label=one.phrases[0], actions=[*one.requests]) for one in ask.options]
+        body = Failure(error=ask.message, field=ask.field, reason=ask.reason, options=options)
+        return JSONResponse(body.model_dump(), 409)
 
     @app.exception_handler(ValidationError)
     async def impossible(request: Request, error: ValidationError) -> Response:

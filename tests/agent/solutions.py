@@ -25,7 +25,7 @@ ONE_MESSAGE = {
     "todos/quantity-is-no-time": [todo(title="Buy 10 envelopes")],
     "todos/into-today": [todo(title="Pay the water bill", bucket="today")],
     "todos/due-date": [todo(title="Insurance form", due_on="2027-01-15")],
-    "todos/project": [("create_project", {"name": "Kitchen"}), todo(title="Measure the counters", project="Kitchen")],
+    "todos/project": [("save_project", {"name": "Kitchen"}), todo(title="Measure the counters", project="Kitchen")],
     "todos/vague": [todo(title="look at that thing", vague=True)],
     "todos/clarified": [todo(id=1, title="Dispute the parking ticket")],
     "todos/no-copy": [todo(title="call the dentist")],
@@ -62,7 +62,7 @@ ONE_MESSAGE = {
     "meds/name-in-use": [med(name="Lexapro", times=at("21:00"))],
     "meds/every-third-day": [med(name="Estradiol patch", times=at("20:00"), repeat={"every": 3})],
     "meds/interval": [med(name="Amoxicillin", amount="500 mg", every_hours=8)],
-    "meds/cycle": [med(name="Yasmin", times=at("21:00"), days_on=21, days_off=7)],
+    "meds/cycle": [med(name="Yasmin", times=at("21:00"), repeat={"days_on": 21, "days_off": 7})],
     "meds/course": [med(name="Azithromycin", times=at("12:00"), repeat={"ends_on": "2027-01-14"})],
     "meds/taper": [
         med(

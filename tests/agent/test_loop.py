@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kade.agent import toolbox
+from kade.actions.answers import Undo
 from kade.domain.people import users
 from kade.domain.todos import todos
 from kade.models.choices import Clarity
@@ -233,7 +233,7 @@ def test_a_crash_among_the_tools_is_retried_without_writing_or_paying_twice(shar
     )
     inbound_id = shared.store(RAMBLE)
     with monkeypatch.context() as patch, pytest.raises(SystemError):
-        patch.setattr(toolbox.TOOLS["undo"], "_function", crash)
+        patch.setattr(Undo, "run", crash)
         inbound.answer(shared.runtime, inbound_id)
     assert (len(shared.rows(Todo)), len(shared.rows(Reminder))) == (1, 0)
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kade.agent import toolbox
-from kade.agent.tools.base import Turn
+from kade.actions.turn import Turn
+from kade.agent import toolbox, tools
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.meds import Dose, Med
 from kade.models.messages import Inbound, Message
@@ -29,10 +29,12 @@ def dosed(chat):
     return chat
 
 
-def test_a_full_bucket_comes_back_with_what_is_in_it(chat):
+def test_at_a_full_bucket_the_todo_waits_on_the_list_and_the_user_picks_what_makes_room(chat):
     chat.ask("fill it", calls(*[("save_todo", {"title": title, "bucket": "top3"}) for title in "XYZ"]), say("Full."))
     result = chat.use("save_todo", title="One more", bucket="top3")
-    assert (result["error"], result["in_the_way"]) == ("bucket_full", ["#1 X [top3]", "#2 Y [top3]", "#3 Z [top3]"])
+    assert "1. X\n2. Y\n3. Z" in result["kade_will_ask"]
+    chat.tell("2")
+    assert [todo.bucket for todo in chat.rows(Todo)] == ["top3", "list", "top3", "top3"]
 
 
 def test_a_vague_todo_cannot_be_promoted_nor_a_todo_copied(chat):
@@ -76,7 +78,8 @@ def test_a_late_message_is_read_as_of_when_it_was_sent(chat):
 
 def test_changing_a_meds_days_keeps_its_end_and_changing_its_end_keeps_its_days(chat):
     chat.use("save_med", name="Doxycycline", times=at("09:00"), repeat={"ends_on": "2027-01-29"})
-    assert "on weekdays, through Fri Jan 29" in chat.use("save_med", id=1, repeat=WEEKDAYS)["changed"][0]
+    receipt = chat.use("save_med", said="weekdays only", id=1, repeat=WEEKDAYS)["changed"][0]
+    assert "on weekdays, through Fri Jan 29" in receipt
     ending = {"ends_on": "2027-01-22", "unit": None}
     assert "on weekdays, through Fri Jan 22" in chat.use("save_med", id=1, repeat=ending)["changed"][0]
 
@@ -96,11 +99,10 @@ def test_a_new_amount_is_what_the_next_dose_says(chat):
 def test_a_dose_reported_again_is_asked_about_and_only_the_user_can_say_it_was_another(dosed):
     dosed.use("log_dose", med_id=1)
     reply = dosed.ask("had it", call("log_dose", med_id=1), call("log_dose", med_id=1, extra=True), say("Logged!"))
-    assert "taken at 8:40am. Was this the same dose, or another?" in reply and "No changes" in reply
+    assert "taken at 8:40am. Is this the same dose, or another?" in reply and "No changes" in reply
     dosed.use("log_dose", said="Yes!", med_id=1, extra=True)
     assert len(taken(dosed)) == 1
 
-    dosed.server.script(call("log_dose", med_id=1, extra=True), say("Noted."))
     assert "an extra dose" in dosed.tell("another")
     assert len(taken(dosed)) == 2
 
@@ -115,6 +117,8 @@ def test_a_dose_reported_again_is_asked_about_and_only_the_user_can_say_it_was_a
         ("did I take it?", "taken", False),
         ("I think I took it", "taken", False),
         ("took the lexapro but didn't take the other one", "taken", True),
+        ("took my lexapro gonna shower now", "taken", True),
+        ("took lexapro not the booster", "taken", True),
         ("took it, what's next?", "taken", True),
         ("can you log that I took it?", "taken", True),
         ("not taking it today", "skipped", True),
@@ -129,7 +133,7 @@ def test_where_two_doses_fit_kade_asks_and_logs_neither(chat):
     chat.use("save_med", name="Ritalin", times=at("08:00", "12:00"))
     chat.until("11:00")
     assert chat.use("log_dose", med_id=1)["error"] == "needs_answer"
-    assert "Ritalin (8:00am), Ritalin (12:00pm)" in chat.last().text
+    assert "1. Ritalin (8:00am)\n2. Ritalin (12:00pm)" in chat.last().text
     assert taken(chat) == []
 
 
@@ -160,8 +164,8 @@ def test_adherence_and_stock_are_read_from_the_log(dosed):
 def test_a_med_edit_by_voice_is_read_back_and_waits_for_a_yes(chat):
     add = call("save_med", name="Lexapro", times=at("08:30"))
     reply = chat.ask("add lexapro at eight thirty", add, say("Check this."), kind=InboundKind.VOICE)
-    assert "Not saved yet: Lexapro: 8:30am daily" in reply
-    assert "Not saved yet" in chat.results[0]["changed"][0]
+    assert "Not saved yet: “Med added: Lexapro: 8:30am daily" in reply
+    assert chat.results[0]["error"] == "needs_answer"
     assert chat.rows(Med) == []
     chat.tell("yes")
     assert [med.name for med in chat.rows(Med)] == ["Lexapro"]
@@ -171,7 +175,7 @@ def test_after_travel_no_dose_moves_until_the_user_answers(dosed):
     made = calls(("set_timezone", {"zone": "Asia/Tokyo"}), ("move_meds_to_local_time", {}))
     assert "keep them on home time" in dosed.ask("landed in Tokyo", made, say("Welcome!"))
     spoken = dosed.ask("shift them", call("move_meds_to_local_time"), say("Ok."), kind=InboundKind.VOICE)
-    assert "Move your meds to Asia/Tokyo time?" in spoken
+    assert "Not saved yet: “Meds now follow Asia/Tokyo time”" in spoken
     assert "Meds now follow Asia/Tokyo" in dosed.ask("yes do", call("move_meds_to_local_time"), say("Ok."))
 
 
@@ -179,7 +183,6 @@ def test_a_note_is_forgotten_only_after_the_user_is_asked_and_leaves_no_trace(ch
     chat.use("save_note", text="The gym locker code is 4417")
     reply = chat.ask("drop the gym one", call("forget_note", id=1), call("forget_note", id=1), say("Hm."))
     assert "for good?" in reply and len(chat.rows(Note)) == 1
-    chat.server.script(call("forget_note", id=1))
     assert "Forgotten" in chat.tell("yes")
     assert chat.rows(Note) == []
     assert "4417" not in " ".join(message.text for message in chat.rows(Message))
@@ -238,7 +241,7 @@ def _values(schema):
     return st.sampled_from([1, 1, 1, 2, 0, -1, 400, 10**20])
 
 
-_CALLS = st.one_of(st.tuples(st.just(tool["name"]), _values(tool["input_schema"])) for tool in toolbox.definitions())
+_CALLS = st.one_of(st.tuples(st.just(tool["name"]), _values(tool["input_schema"])) for tool in tools.definitions())
 
 
 @settings(max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
@@ -247,6 +250,6 @@ def test_any_arguments_that_fit_a_schema_get_a_result_and_due_work_goes_on(made)
     world = World()
     first = [SOLUTIONS[name][0][0] for name in ("meds/add", "todos/plain", "reminders/nag", "life/habit", "life/note")]
     with world.writing() as scope:
-        turn = Turn(Inbound(user_id="me", channel=ChannelName.LOCAL, text="go on"), 10, [])
-        assert len(toolbox.run(scope, turn, calls(*first, *made).content)) == len(first) + len(made)
+        turn = Turn(scope, 10, Inbound(user_id="me", channel=ChannelName.LOCAL, text="go on"))
+        assert len(toolbox.run(turn, calls(*first, *made).content)) == len(first) + len(made)
     world.wait(minutes=45)

@@ -35,7 +35,7 @@ OTHER_POINTS = {
     "reading history": (BEFORE, "kade.channels.slack.channel.Slack.history"),
     "closing": (BEFORE, "kade.chat.replying.close"),
     "posting a reply": (BEFORE, "kade.domain.outbox.outbox.post"),
-    "pressing": (BEFORE, "kade.domain.outbox.buttons.press_action"),
+    "pressing": (BEFORE, "kade.chat.pressing.press"),
     "noting": (BEFORE, "kade.domain.notes.notes.add"),
     "reviewing": (BEFORE, "kade.domain.review.coaching.assess"),
     "transcribing": (AFTER, "kade.speech.transcriber.Transcriber.transcribe"),

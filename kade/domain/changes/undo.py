@@ -29,12 +29,12 @@ _OF_A_PROMPT = {"open_for", "prompted_at", "follow_up_at", "snoozed_until"}
 def last_turn(scope: Scope) -> None:
     """Revert the latest turn that changed something and is not undone yet: all of it, or none."""
     recent = scope.all(scope.select(Change).order_by(col(Change.id).desc()).limit(_SEARCHED))
-    latest = next((c for c in recent if not (c.undone_at or c.proposal) and c.turn != scope.turn), None)
+    latest = next((c for c in recent if not c.undone_at and c.turn != scope.turn), None)
     if latest is None:
         raise Refusal(Reason.NOT_FOUND, "There is nothing to undo.")
     with scope.session.begin_nested():
         for change in reversed(journal.of_turn(scope, latest.turn)):
-            if not (change.undone_at or change.proposal):
+            if not change.undone_at:
                 one(scope, change)
 
 

@@ -15,6 +15,7 @@ class Reason(StrEnum):
     VAGUE = "vague"
     DUPLICATE = "duplicate"
     CONFLICT = "conflict"
+    NEEDS_ANSWER = "needs_answer"
 
 
 class Refusal(Exception):

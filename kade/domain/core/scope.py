@@ -28,7 +28,6 @@ class Scope:
     now: datetime
     turn: str = field(default_factory=lambda: uuid4().hex)
     """Changes made under one turn are undone together."""
-    by_voice: bool = False
 
     @property
     def preferences(self) -> Preferences:

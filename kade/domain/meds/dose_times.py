@@ -5,7 +5,7 @@ from datetime import time
 from typing import Any
 
 from kade.domain.meds import dose_fit
-from kade.models.schedule import DoseTime
+from kade.models.schedule import DoseTime, MedSpec, Schedule
 
 
 def changed(was: DoseTime, at: time, **given: Any) -> DoseTime:
@@ -26,3 +26,17 @@ def replaced(old: Sequence[DoseTime], new: Sequence[dict[str, Any]]) -> list[Dos
     if len(gone) == len(fresh):
         former |= {at: former[was] for at, was in zip(fresh, gone, strict=True)}
     return [changed(former.get(one["at"], DoseTime(at=one["at"])), **one) for one in new]
+
+
+def widened(old: MedSpec, new: MedSpec) -> Schedule:
+    """The old schedule with the new times added, each keeping its own weekdays and amount."""
+    plan, old_days, new_days = old.schedule, old.schedule.repeat.weekdays_mask, new.schedule.repeat.weekdays_mask
+    amount = "" if new.amount == old.amount else new.amount
+    taken = {one.at for one in plan.times}
+    fresh = [one.but(amount=one.amount or amount) for one in new.schedule.times if one.at not in taken]
+    if not fresh:
+        return plan
+    times = [*plan.times, *fresh]
+    if old_days != new_days:
+        times = [one.but(weekdays_mask=one.weekdays_mask & (new_days if one in fresh else old_days)) for one in times]
+    return plan.but(times=times, repeat=plan.repeat.but(weekdays_mask=old_days | new_days), every_hours=None)

@@ -5,12 +5,11 @@ from typing import Any
 
 from sqlmodel import col
 
-from kade.domain.core import describe, journal, names
+from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.meds import planning, stock
-from kade.models.journal import Change, Proposal
 from kade.models.meds import Med
 from kade.models.schedule import DoseTime, MedSpec, Schedule
 
@@ -30,8 +29,8 @@ def summary(scope: Scope, spec: MedSpec) -> str:
     return describe.med(scope.med_clock, spec) + away
 
 
-def add(scope: Scope, spec: MedSpec) -> Med | None:
-    """A deactivated med of that name starts again, with its history. None means it waits for a spoken yes."""
+def add(scope: Scope, spec: MedSpec) -> Med:
+    """A deactivated med of that name starts again, with its history."""
     check_name(scope, spec, None)
     former = next((med for med in every(scope) if names.key(med.name) == names.key(spec.name)), None)
     return _save(scope, former, spec)
@@ -42,14 +41,6 @@ def edit(scope: Scope, med: Med, **changes: Any) -> None:
     spec = med.spec.but(**changes)
     check_name(scope, spec, med)
     _save(scope, med, spec)
-
-
-def confirm(scope: Scope, change: Change) -> None:
-    """Save an edit that was read back."""
-    if change.proposal:
-        med = scope.find(Med, change.proposal.med_id)
-        check_name(scope, change.proposal.spec, med)
-        _store(scope, med, change.proposal.spec)
 
 
 def minutes_apart(one: time, other: time) -> int:
@@ -65,7 +56,7 @@ def check_name(scope: Scope, spec: MedSpec, med: Med | None) -> None:
         raise Refusal(Reason.INVALID, f"{MAX_MEDS} active meds is the limit.", "name")
 
 
-def _save(scope: Scope, med: Med | None, spec: MedSpec) -> Med | None:
+def _save(scope: Scope, med: Med | None, spec: MedSpec) -> Med:
     spec = spec.but(
         name=checked(spec.name, "name", 80),
         amount=checked(spec.amount, "amount", 60, required=False),
@@ -73,11 +64,7 @@ def _save(scope: Scope, med: Med | None, spec: MedSpec) -> Med | None:
         resumes_on=spec.resumes_on if spec.paused else None,
         schedule=_settled(scope, med, spec.schedule),
     )
-    if not scope.by_voice:
-        return _store(scope, med, spec)
-    proposal = Proposal(med_id=med.id if med else None, spec=spec)
-    journal.note(scope, f"💊 Not saved yet: {summary(scope, spec)}", proposal=proposal)
-    return None
+    return _store(scope, med, spec)
 
 
 def _store(scope: Scope, med: Med | None, spec: MedSpec) -> Med:

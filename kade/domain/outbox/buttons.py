@@ -1,18 +1,15 @@
-"""The things a message can be about: how each stands, and what answering it does."""
+"""The things a message can be about: how each stands, and which buttons it has."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlmodel import col
 
-from kade.domain.changes import undo
 from kade.domain.core import describe
-from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
 from kade.domain.reminders import habits, reminders
-from kade.domain.todos import todos
-from kade.models.choices import DoseStatus, Kind, Progress, TodoStatus, Verb
+from kade.models.choices import DoseStatus, Kind, TodoStatus, Verb
 from kade.models.journal import Change
 from kade.models.meds import Dose, Phase
 from kade.models.messages import Subject
@@ -27,7 +24,6 @@ _TABLES: dict[Kind, type[Answerable | Change]] = {
     Kind.TODO: Todo,
     Kind.CHANGE: Change,
 }
-_MOST_ACTIONS = 200
 _ANSWERS = (Verb.DONE, Verb.SKIP, Verb.SNOOZE)
 
 
@@ -101,67 +97,9 @@ def _dose_standing(scope: Scope, dose: Dose) -> Standing:
     return Standing(True, _ANSWERS)
 
 
-def answer(scope: Scope, row: Answerable, verb: Verb, until: datetime | None = None) -> None:  # noqa: C901
-    """Done, skip or snooze, for anything."""
-    until = until or scope.now + timedelta(minutes=scope.preferences.snooze_minutes)
-    match row, verb:
-        case Dose() as dose, Verb.DONE:
-            doses.take(scope, dose)
-        case Dose() as dose, Verb.SKIP:
-            doses.skip(scope, dose)
-        case Dose() as dose, Verb.SNOOZE:
-            doses.snooze(scope, dose, until)
-        case Reminder() as reminder, Verb.SNOOZE:
-            reminders.snooze(scope, reminder, until)
-        case Reminder() as reminder, Verb.DONE | Verb.SKIP:
-            reminders.answer(scope, reminder, done=verb is Verb.DONE)
-        case Habit() as habit, Verb.SNOOZE:
-            habits.snooze(scope, habit, until)
-        case Habit() as habit, Verb.DONE | Verb.SKIP:
-            habits.log(scope, habit, Progress.DONE if verb is Verb.DONE else Progress.SKIPPED)
-        case Todo() as todo, Verb.DONE:
-            todos.complete(scope, todo)
-        case Todo() as todo, Verb.SKIP:
-            todos.leave(scope, todo)
-        case Todo() as todo, Verb.SNOOZE:
-            todos.snooze(scope, todo, until)
-
-
-def press(scope: Scope, subject: Subject, verb: Verb, until: datetime | None = None) -> None:
-    """Answer the very occurrence that a message was about. A stale button changes nothing, and says why."""
-    row, state = row_of(scope, subject), standing(scope, subject)
-    if row is None or not (verb in state.verbs or (state.verbs and verb in _ANSWERS and not isinstance(row, Change))):
-        raise Refusal(Reason.CONFLICT, f"{subject.label}: already {state.outcome or 'settled'}.")
-    if isinstance(row, Change):
-        undo.one(scope, row)
-    elif isinstance(row, Habit) and subject.occurrence and verb is not Verb.SNOOZE:
-        status = Progress.DONE if verb is Verb.DONE else Progress.SKIPPED
-        habits.log(scope, row, status, day=scope.clock.day_of(subject.occurrence))
-    elif isinstance(row, Habit) and subject.occurrence and row.open_for != subject.occurrence:
-        raise Refusal(Reason.CONFLICT, f"{subject.label}: that nudge has passed.")
-    else:
-        answer(scope, row, verb, until)
-
-
 def action(subject: Subject, verb: Verb) -> str:
     """What a button sends back."""
     return f"{verb}:{subject.id}"
-
-
-def press_action(scope: Scope, text: str) -> None:
-    """One button may answer several things. It is refused only if every one of them is."""
-    actions, refusals = text.split()[:_MOST_ACTIONS] or [""], []
-    for verb, _, number in (one.partition(":") for one in actions):
-        subject = scope.find(Subject, int(number)) if number.isdecimal() and len(number) < 12 else None
-        try:
-            if subject is None or verb not in [*Verb]:
-                raise Refusal(Reason.NOT_FOUND, "That button no longer leads anywhere.")
-            with scope.session.begin_nested():
-                press(scope, subject, Verb(verb))
-        except Refusal as refusal:
-            refusals.append(refusal)
-    if len(refusals) == len(actions):
-        raise refusals[0]
 
 
 def still_open(scope: Scope) -> list[tuple[datetime, Answerable]]:

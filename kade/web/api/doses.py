@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 from sqlmodel import col
 
+from kade.actions.answers import Snooze
+from kade.actions.doses import LogDose
 from kade.domain.core import names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import adherence, dose_fit, doses, meds
+from kade.domain.meds import adherence, meds
 from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med
 from kade.models.recurrence import Day
-from kade.models.schedule import ScheduleKind
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also, spelled
 from kade.web.api.shapes import Page, View
@@ -60,7 +61,7 @@ class Report(Body):
     status: Literal["taken"] = "taken"
     taken_at: Taken = None
     extra: bool = Field(default=False, description="Log it as a dose of its own, whatever the schedule says")
-    amount: str = Field(default="", description="Of an extra or as-needed dose; else the med's own")
+    amount: str = Field(default="", description="What was taken, if not the usual amount")
 
 
 class AdherenceView(BaseModel):
@@ -99,6 +100,14 @@ def _reported_med(scope: Scope, body: Report) -> Med:
     raise Refusal(Reason.NOT_FOUND, "There is no med of that name.", "med")
 
 
+def _when_taken(scope: Scope, text: str | None) -> dict[str, Any]:
+    """A date alone is that day, at no time that Kade would make up."""
+    if not text:
+        return {}
+    at = past(scope, text, "taken_at")
+    return {"day": scope.clock.local(at).date()} if len(text) <= len("2030-01-31") else {"at": at}
+
+
 @router.get("/doses")
 def list_doses(me: Me, page: Page, period: Days, status: DoseStatus | None = None) -> list[DoseView]:
     """By due time. With no `to`, those planned for the next few days are included; cancelled ones only if asked."""
@@ -114,19 +123,11 @@ def list_doses(me: Me, page: Page, period: Days, status: DoseStatus | None = Non
 
 @router.post("/doses", status_code=201)
 def log_dose(me: Me, body: Report) -> DoseView:
-    """Report a med as taken. 409 unless exactly one dose fits: then answer one by its id, or send `extra`."""
+    """Report a med as taken. 409, with options, unless exactly one dose fits."""
     with me.writing() as scope:
         med = _reported_med(scope, body)
-        at = past(scope, body.taken_at, "taken_at") if body.taken_at else scope.now
-        if body.extra or med.schedule.kind is ScheduleKind.AS_NEEDED:
-            return DoseView.of(scope, doses.take_extra(scope, med, at, body.amount)).saved(scope)
-        fit = dose_fit.at(scope, med, at)
-        if fit.sure is None:
-            near = [*filter(None, [fit.logged, *fit.options])]
-            known = "".join(f" Dose {d.id}, {doses.with_standing(scope, d)}." for d in near)
-            raise Refusal(Reason.CONFLICT, f"No single dose fits.{known} Answer one by its id, or send extra.", "extra")
-        doses.take(scope, fit.sure, at)
-        return DoseView.of(scope, fit.sure).saved(scope)
+        report = LogDose(med_id=med.id, extra=body.extra, amount=body.amount, **_when_taken(scope, body.taken_at))
+        return DoseView.of(scope, me.perform(scope, report)).saved(scope)
 
 
 @router.get("/doses/{dose_id}")
@@ -142,11 +143,12 @@ def answer_dose(me: Me, dose_id: int, body: DoseEdit) -> DoseView:
     with me.writing() as scope:
         dose = scope.get(Dose, dose_id)
         if body.status == "skipped":
-            doses.skip(scope, dose)
+            me.perform(scope, LogDose(dose_id=dose.id, status="skipped"))
         elif body.status == "taken" or body.taken_at:
-            doses.take(scope, dose, past(scope, body.taken_at, "taken_at") if body.taken_at else None)
+            me.perform(scope, LogDose(dose_id=dose.id, **_when_taken(scope, body.taken_at)))
         elif body.snoozed_until:
-            doses.snooze(scope, dose, moment(scope, body.snoozed_until, "snoozed_until"))
+            until = moment(scope, body.snoozed_until, "snoozed_until")
+            me.perform(scope, Snooze(kind="dose", id=dose.id, until=until))
         else:
             raise Refusal(Reason.INVALID, "Send a status of taken or skipped, or snoozed_until.", "status")
         return DoseView.of(scope, dose).saved(scope)

@@ -1,12 +1,15 @@
 """Habits ("action items" in the API) and their progress."""
 
 from datetime import date, datetime
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter
 from pydantic import Field
 from sqlmodel import col
 
+from kade.actions.answers import Snooze
+from kade.actions.habits import AddHabit, EditHabit, LogHabit
+from kade.actions.repeats import arguments_for
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.reminders import habits
@@ -94,20 +97,18 @@ def interval_of(repeat: Recurrence) -> int | None:
     return repeat.every if repeat.unit is Unit.MINUTE else None
 
 
-def _repeat(scope: Scope, old: Recurrence, body: HabitEdit) -> Recurrence:
+def _timing(scope: Scope, old: Recurrence, body: HabitEdit) -> dict[str, Any]:
     """A field sent back as it was shown asks for nothing."""
     new_cadence = body.cadence if body.cadence != cadence_of(scope, old) else None
     if body.interval_minutes and body.interval_minutes != interval_of(old):
         mask = {"weekdays": WEEKDAYS, "weekends": WEEKENDS}.get((body.cadence or "").lower(), EVERY_DAY)
         mask = old.weekdays_mask if interval_of(old) and not new_cadence else mask
-        return Recurrence(unit=Unit.MINUTE, every=body.interval_minutes, weekdays_mask=mask)
-    repeat = cadence(scope, new_cadence, "cadence") if new_cadence else old
-    interval_dropped = body.times or (body.sent("interval_minutes") and not body.interval_minutes)
-    if interval_of(old) and interval_dropped and not new_cadence:
-        repeat = Recurrence()
-    if interval_of(repeat) or (new_cadence and repeat.times):
-        return repeat
-    return repeat.but(times=sorted(set(body.times or old.times)))
+        return arguments_for(Recurrence(unit=Unit.MINUTE, every=body.interval_minutes, weekdays_mask=mask))
+    times = {"times": body.times} if body.times else {}
+    if new_cadence:
+        return times | arguments_for(cadence(scope, new_cadence, "cadence"))
+    interval_dropped = interval_of(old) and body.sent("interval_minutes") and not body.interval_minutes
+    return times | arguments_for(Recurrence() if interval_dropped else None)
 
 
 @router.get("")
@@ -119,7 +120,9 @@ def list_actions(me: Me, page: Page) -> list[HabitView]:
 @router.post("", status_code=201)
 def add_action(me: Me, body: NewHabit) -> HabitView:
     with me.writing() as scope:
-        habit = habits.add(scope, body.title, _repeat(scope, Recurrence(), body), body.details or "")
+        habit = me.perform(
+            scope, AddHabit(title=body.title, details=body.details, **_timing(scope, Recurrence(), body))
+        )
         return HabitView.of(scope, habit).saved(scope, body)
 
 
@@ -135,16 +138,18 @@ def edit_action(me: Me, action_id: int, body: HabitEdit) -> HabitView:
     with me.writing() as scope:
         habit = habits.get(scope, action_id)
         details = (body.details or "") if body.sent("details") else None
-        habits.update(scope, habit, title=body.title, details=details, repeat=_repeat(scope, habit.repeat, body))
+        timing = _timing(scope, habit.repeat, body)
+        me.perform(scope, EditHabit(id=habit.id, title=body.title, details=details, **timing))
         if body.snoozed_until:
-            habits.snooze(scope, habit, moment(scope, body.snoozed_until, "snoozed_until"))
+            until = moment(scope, body.snoozed_until, "snoozed_until")
+            me.perform(scope, Snooze(kind="habit", id=habit.id, until=until))
         return HabitView.of(scope, habit).saved(scope, body)
 
 
 @router.delete("/{action_id}")
 def delete_action(me: Me, action_id: int) -> Done:
     with me.writing() as scope:
-        habits.delete(scope, habits.get(scope, action_id))
+        me.perform(scope, EditHabit(id=action_id, delete=True))
         return Done().saved(scope)
 
 
@@ -160,5 +165,5 @@ def list_progress(me: Me, action_id: int, page: Page) -> list[EntryView]:
 @router.post("/{action_id}/progress", status_code=201)
 def log_progress(me: Me, action_id: int, body: NewEntry) -> EntryView:
     with me.writing() as scope:
-        entry = habits.log(scope, habits.get(scope, action_id), body.status, body.note or "", body.day)
+        entry = me.perform(scope, LogHabit(id=action_id, status=body.status, note=body.note or "", day=body.day))
         return EntryView.showing(scope, entry).saved(scope, body)

@@ -6,10 +6,13 @@ from typing import Annotated, Any, Self
 from fastapi import APIRouter
 from pydantic import AfterValidator, AliasChoices, Field, model_validator
 
+from kade.actions import stock as stocking
+from kade.actions.meds import AddMed, EditMed
+from kade.actions.repeats import Repeat
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal, storable
 from kade.domain.core.scope import Scope
-from kade.domain.meds import dose_times, meds, planning, stock
+from kade.domain.meds import meds, planning, stock
 from kade.models.meds import Med
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask
 from kade.models.schedule import MedSpec, Schedule, TaperStep
@@ -106,28 +109,41 @@ def _changes(body: MedEdit, blank: Recurrence | Schedule | MedSpec) -> dict[str,
     return {name: getattr(blank, name) if value is None else value for name, value in sent.items()}
 
 
-def _spec(scope: Scope, old: MedSpec, body: MedEdit) -> MedSpec:
-    plan = _changes(body, Schedule())
-    if body.sent("times") or body.every_hours:
-        times = [one.sent(*TimeOfDose.model_fields) for one in body.times or []]
-        plan["times"] = dose_times.replaced(old.schedule.times, times)
+def _arguments(scope: Scope, old: MedSpec, body: MedEdit) -> dict[str, Any]:
+    """Only what was sent."""
+    sent = _changes(body, MedSpec(name=old.name)) | _changes(body, Schedule()) | body.sent("stock")
+    if status := _status(old, sent.pop("active", None), sent.pop("paused", None), body):
+        sent |= {"status": status, "resumes_on": sent.get("resumes_on", old.resumes_on)}
+    if body.sent("times"):
+        sent["times"] = [_time(one) for one in body.times or []]
+    if body.sent("first_at"):
+        sent["first_at"] = moment(scope, body.first_at, "first_at") if body.first_at else None
     if body.taper:
-        plan["taper"] = [step.but(amount=storable(step.amount)) for step in body.taper]
-    if body.times:
-        plan |= {"every_hours": body.every_hours, "first_at": None}
-    elif body.sent("first_at"):
-        plan["first_at"] = moment(scope, body.first_at, "first_at") if body.first_at else None
-    repeat = old.schedule.repeat.but(**_changes(body, Recurrence()))
+        sent["taper"] = [step.but(amount=storable(step.amount)).model_dump() for step in body.taper]
+    if pattern := _changes(body, Recurrence()):
+        sent["repeat"] = Repeat.exactly(_whole_cycle(old.schedule.repeat.but(**pattern)))
+    return sent
+
+
+def _status(old: MedSpec, active: bool | None, paused: bool | None, body: MedEdit) -> str | None:
+    if active is False:
+        return "stopped"
+    if active is None and not old.active:
+        return None
+    if paused is None:
+        paused = old.paused or bool(body.resumes_on)
+    return None if (old.active, old.paused) == (True, paused) else "paused" if paused else "active"
+
+
+def _time(one: TimeOfDose) -> dict[str, Any]:
+    sent = one.sent(*TimeOfDose.model_fields)
+    return {"weekdays" if name == "weekdays_mask" else name: value for name, value in sent.items()}
+
+
+def _whole_cycle(repeat: Recurrence) -> Recurrence:
     if bool(repeat.days_on) != bool(repeat.days_off):
         raise Refusal(Reason.INVALID, "A cycle needs both its days on and its days off.", "days_on")
-    pausing = {"paused": True} if body.resumes_on and body.paused is None else {}
-    return old.but(**_changes(body, MedSpec(name=old.name)) | pausing, schedule=old.schedule.but(**plan, repeat=repeat))
-
-
-def _counted(scope: Scope, med: Med, body: MedEdit) -> MedView:
-    if body.sent("stock") and body.stock != stock.left(scope, med):
-        stock.count(scope, med, body.stock)
-    return MedView.of(scope, med).saved(scope)
+    return repeat
 
 
 @router.get("")
@@ -142,9 +158,8 @@ def list_meds(me: Me, page: Page, active: bool | None = None) -> list[MedView]:
 def add_med(me: Me, body: NewMed) -> MedView:
     """409 if one of that name is active. A deactivated one starts again, with its history."""
     with me.writing() as scope:
-        med = meds.add(scope, _spec(scope, MedSpec(name=body.name), body))
-        assert med, "only a spoken edit waits for a yes"
-        return _counted(scope, med, body)
+        arguments = {"times": ()} | _arguments(scope, MedSpec(name=body.name), body)
+        return MedView.of(scope, me.perform(scope, AddMed.model_validate(arguments))).saved(scope)
 
 
 @router.get("/{med_id}")
@@ -159,20 +174,20 @@ def edit_med(me: Me, med_id: int, body: MedEdit) -> MedView:
     """It takes effect at once, and leaves past doses as they were."""
     with me.writing() as scope:
         med = scope.get(Med, med_id)
-        meds.edit(scope, med, **dict(_spec(scope, med.spec, body)))
-        return _counted(scope, med, body)
+        me.perform(scope, EditMed(id=med.id, **_arguments(scope, med.spec, body)))
+        return MedView.of(scope, med).saved(scope)
 
 
 @router.delete("/{med_id}")
 def deactivate_med(me: Me, med_id: int) -> MedView:
     """A med is never deleted. Its unsent doses are cancelled."""
     with me.writing() as scope:
-        meds.edit(scope, med := scope.get(Med, med_id), active=False)
+        med = me.perform(scope, EditMed(id=med_id, status="stopped"))
         return MedView.of(scope, med).saved(scope)
 
 
 @router.post("/{med_id}/refills")
 def refill_med(me: Me, med_id: int, body: Refill) -> MedView:
     with me.writing() as scope:
-        stock.refill(scope, med := scope.get(Med, med_id), body.count)
+        med = me.perform(scope, stocking.Refill(med_id=med_id, refill=body.count))
         return MedView.of(scope, med).saved(scope)

@@ -1,19 +1,21 @@
 """What Kade sent, and what was changed."""
 
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 from sqlmodel import col
 
-from kade.domain.changes import undo
+from kade.actions import base
+from kade.actions.answers import Undo
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import cards
 from kade.models.choices import MessageKind
 from kade.models.journal import Change
 from kade.models.messages import Message
 from kade.web.access import Me
+from kade.web.api.bodies import Body
 from kade.web.api.shapes import MAX_ID, ChangeView, Done, Limit, Page, local
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Messages and changes"])
@@ -75,5 +77,17 @@ def list_changes(me: Me, page: Page) -> list[ChangeView]:
 def undo_change(me: Me, change_id: int) -> Done:
     """409 if it is already undone, or its row has changed again since."""
     with me.writing() as scope:
-        undo.one(scope, scope.get(Change, change_id))
+        me.perform(scope, Undo(change_id=change_id))
+        return Done().saved(scope)
+
+
+class Actions(Body):
+    actions: list[dict[str, Any]] = Field(max_length=200, examples=[[{"add_todo": {"title": "Buy stamps"}}]])
+
+
+@router.post("/do")
+def perform_actions(me: Me, body: Actions) -> Done:
+    """Perform all of these or none. This is how to pick one of the `options` of a 409."""
+    with me.writing() as scope:
+        me.perform(scope, *map(base.load, body.actions))
         return Done().saved(scope)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import AliasChoices, BaseModel, Field
 from sqlmodel import col
 
+from kade.actions.notes import AddNote, EditNote, ForgetNote
 from kade.domain.core.scope import Scope
 from kade.domain.notes import memory, notes
 from kade.domain.reminders import habits
@@ -76,7 +77,8 @@ def list_notes(
 @router.post("/notes", status_code=201)
 def add_note(me: Me, body: NewNote) -> NoteView:
     with me.writing() as scope:
-        return NoteView.of(scope, notes.add(scope, body.note, body.metadata)).saved(scope, body)
+        note = me.perform(scope, AddNote(text=body.note, metadata=body.metadata))
+        return NoteView.of(scope, note).saved(scope, body)
 
 
 @router.get("/notes/{note_id}")
@@ -90,15 +92,15 @@ def get_note(me: Me, note_id: int) -> NoteView:
 def correct_note(me: Me, note_id: int, body: NoteEdit) -> NoteView:
     """Its metadata stays as it is."""
     with me.writing() as scope:
-        notes.correct(scope, row := scope.get(Note, note_id), body.note)
+        row = me.perform(scope, EditNote(id=note_id, text=body.note))
         return NoteView.of(scope, row).saved(scope, body)
 
 
 @router.delete("/notes/{note_id}")
 def forget_note(me: Me, note_id: int) -> Done:
-    """It leaves search, the summaries and the chat history too. This cannot be undone."""
+    """It leaves search, the summaries and the chat history too. This cannot be undone, so it needs `?confirm=true`."""
     with me.writing() as scope:
-        notes.forget(scope, scope.get(Note, note_id))
+        me.perform(scope, ForgetNote(id=note_id))
         return Done().saved(scope)
 
 

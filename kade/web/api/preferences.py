@@ -6,9 +6,10 @@ from typing import Any, Self
 from fastapi import APIRouter
 from pydantic import Field
 
+from kade.actions.settings import MoveMeds, SetPreferences, SetQuiet, SetTimezone
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.people import quiet, travel, users
+from kade.domain.people import quiet
 from kade.models.preferences import Preferences
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also
@@ -74,9 +75,9 @@ def start_quiet(me: Me, body: NewQuiet) -> QuietView:
         begin = moment(scope, body.starts_at, "starts_at") if body.starts_at else scope.now
         if body.until or body.minutes:
             end = moment(scope, body.until, "until") if body.until else begin + timedelta(minutes=body.minutes or 0)
-            quiet.start(scope, end, meds_too=bool(body.meds_too), begin=begin)
+            me.perform(scope, SetQuiet(until=end, starts=begin, meds_too=bool(body.meds_too)))
         elif body.sent("until"):
-            quiet.stop(scope)
+            me.perform(scope, SetQuiet(until=None))
         else:
             raise Refusal(Reason.INVALID, "Say when it ends, with until or minutes.", "until")
         return QuietView.of(scope).saved(scope)
@@ -85,7 +86,7 @@ def start_quiet(me: Me, body: NewQuiet) -> QuietView:
 @router.delete("/quiet")
 def end_quiet(me: Me) -> QuietView:
     with me.writing() as scope:
-        quiet.stop(scope)
+        me.perform(scope, SetQuiet(until=None))
         return QuietView.of(scope).saved(scope)
 
 
@@ -98,10 +99,10 @@ def get_preferences(me: Me) -> PreferencesView:
 @router.put("/preferences")
 @router.patch("/preferences")
 def set_preferences(me: Me, body: Preferences) -> PreferencesView:
-    """Only what is sent changes."""
+    """Only what is sent changes. Raising the budget needs `?confirm=true`."""
     with me.writing() as scope:
         sent: dict[str, Any] = {name: value for name, value in body if name in body.model_fields_set}
-        users.set_preferences(scope, **sent)
+        me.perform(scope, SetPreferences(values=sent))
         return PreferencesView(**dict(scope.preferences)).saved(scope)
 
 
@@ -115,7 +116,7 @@ def get_timezone(me: Me) -> ZoneView:
 def set_timezone(me: Me, body: NewZone) -> ZoneView:
     """Reminders and habits follow at once. Meds move only with `move_meds`."""
     with me.writing() as scope:
-        travel.set_zone(scope, body.timezone)
+        me.perform(scope, SetTimezone(zone=body.timezone))
         if body.move_meds:
-            travel.move_meds(scope)
+            me.perform(scope, MoveMeds())
         return ZoneView.showing(scope, scope.user).saved(scope)

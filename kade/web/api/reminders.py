@@ -2,16 +2,18 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 from sqlmodel import col, func, or_
 
+from kade.actions.answers import Snooze
+from kade.actions.reminders import AddReminder, EditReminder
+from kade.actions.repeats import Repeat, arguments_for
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.reminders import reminders
 from kade.models.recurrence import Recurrence
 from kade.models.reminders import Reminder
 from kade.web.access import Me
@@ -89,6 +91,17 @@ def _timing(scope: Scope, body: _Fields) -> tuple[datetime | None, Recurrence | 
     return (said.at, repeat or said.repeat) if said else (None, repeat)
 
 
+def _new_timing(scope: Scope, was: ReminderView, body: ReminderEdit) -> dict[str, Any]:
+    """A field sent back as it was shown asks for nothing."""
+    at, repeat = _timing(scope, body)
+    if was.repeat and body.sent("repeat") and not repeat:
+        raise Refusal(Reason.INVALID, "To stop it repeating, cancel it and set a new one.", "repeat")
+    timing = {} if repeat == was.repeat else arguments_for(repeat)
+    if timing and isinstance(body.repeat, Recurrence) and "ends_on" in body.repeat.model_fields_set:
+        timing["repeat"] = Repeat.exactly(body.repeat)
+    return timing if at in (None, was.due_at) else timing | {"at": at}
+
+
 @router.get("")
 def list_reminders(me: Me, page: Page, finished: bool = False) -> list[ReminderView]:
     """Those that are open or still to come, soonest first; with `finished`, the others, newest first."""
@@ -102,7 +115,8 @@ def list_reminders(me: Me, page: Page, finished: bool = False) -> list[ReminderV
 @router.post("", status_code=201)
 def add_reminder(me: Me, body: NewReminder) -> ReminderView:
     with me.writing() as scope:
-        row = reminders.add(scope, body.text, *_timing(scope, body), nag=bool(body.nag))
+        at, repeat = _timing(scope, body)
+        row = me.perform(scope, AddReminder(text=body.text, at=at, nag=body.nag, **arguments_for(repeat)))
         return ReminderView.of(scope, row).saved(scope)
 
 
@@ -118,20 +132,14 @@ def edit_reminder(me: Me, reminder_id: int, body: ReminderEdit) -> ReminderView:
     """Reword, move, snooze or answer it. `due_at` alone moves only the next occurrence of a recurring one."""
     with me.writing() as scope:
         row = scope.get(Reminder, reminder_id)
-        was, (at, repeat) = ReminderView.of(scope, row), _timing(scope, body)
-        if row.repeat and body.sent("repeat") and not repeat:
-            raise Refusal(Reason.INVALID, "To stop it repeating, cancel it and set a new one.", "repeat")
-        reminders.update(scope, row, text=body.text, nag=body.nag)
-        new_repeat = repeat if repeat != was.repeat else None
-        if new_repeat or at not in (None, was.due_at):
-            reminders.move(scope, row, at, new_repeat)
-        if body.status is Status.CANCELLED:
-            reminders.cancel(scope, row)
-        elif body.status in (Status.DONE, Status.SKIPPED) and body.status is not was.status:
-            reminders.answer(scope, row, done=body.status is Status.DONE)
-        elif body.snoozed_until:
-            reminders.snooze(scope, row, moment(scope, body.snoozed_until, "snoozed_until"))
-        elif body.status not in (None, was.status, ReminderView.of(scope, row).status):
+        was = ReminderView.of(scope, row)
+        edit = EditReminder(id=row.id, text=body.text, nag=body.nag, **_new_timing(scope, was, body))
+        settles = body.status in (Status.DONE, Status.SKIPPED, Status.CANCELLED) and body.status is not was.status
+        me.perform(scope, edit.but(status=str(body.status)) if settles else edit)
+        if body.snoozed_until and not settles:
+            until = moment(scope, body.snoozed_until, "snoozed_until")
+            me.perform(scope, Snooze(kind="reminder", id=row.id, until=until))
+        elif not settles and body.status not in (None, was.status, ReminderView.of(scope, row).status):
             raise Refusal(Reason.INVALID, f"To make it {body.status}, send a due_at or snoozed_until.", "status")
         return ReminderView.of(scope, row).saved(scope)
 
@@ -139,5 +147,5 @@ def edit_reminder(me: Me, reminder_id: int, body: ReminderEdit) -> ReminderView:
 @router.delete("/{reminder_id}")
 def cancel_reminder(me: Me, reminder_id: int) -> ReminderView:
     with me.writing() as scope:
-        reminders.cancel(scope, row := scope.get(Reminder, reminder_id))
+        row = me.perform(scope, EditReminder(id=reminder_id, status="cancelled"))
         return ReminderView.of(scope, row).saved(scope)

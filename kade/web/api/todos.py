@@ -7,12 +7,15 @@ from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 from sqlmodel import col
 
+from kade.actions.answers import Snooze
+from kade.actions.base import Action
+from kade.actions.todos import AddProject, AddTodo, EditProject, EditTodo, FreshStart
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.todos import projects, todo_lists, todos
+from kade.domain.todos import todo_lists, todos
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Step, Todo
-from kade.web.access import Me
+from kade.web.access import Caller, Me
 from kade.web.api.bodies import Body, LooseBody, also, spelled
 from kade.web.api.shapes import Done, Page, View
 from kade.web.api.times import Moment, day, moment
@@ -77,26 +80,42 @@ class NewProject(LooseBody):
 
 def _fields(scope: Scope, body: TodoEdit) -> dict[str, Any]:
     clearable = {"due_on": day(scope, body.due_on, "due_on") if body.due_on else None, "project": body.project}
-    sent = {name: value for name, value in clearable.items() if name in body.model_fields_set}
+    sent: dict[str, Any] = {name: value for name, value in clearable.items() if name in body.model_fields_set}
     if body.project_id is not None:
         sent["project"] = scope.get(Project, body.project_id).name
-    return body.given("title", "bucket", "clarity") | sent
+    if body.clarity:
+        sent["vague"] = body.clarity is Clarity.VAGUE
+    return body.given("title", "bucket") | sent | _steps(body)
 
 
-def _set_progress(scope: Scope, todo: Todo, body: TodoEdit) -> None:
-    if body.steps is not None:
-        todos.set_steps(scope, todo, [step.text if isinstance(step, Step) else step for step in body.steps])
-        for index, step in enumerate(body.steps):
-            if isinstance(step, Step):
-                todos.tick_step(scope, todo, index, step.done)
+def _steps(body: TodoEdit) -> dict[str, Any]:
+    if body.steps is None:
+        return {}
+    ticks = {number: step.done for number, step in enumerate(body.steps, 1) if isinstance(step, Step)}
+    return {
+        "steps": [step.text if isinstance(step, Step) else step for step in body.steps],
+        "steps_done": [number for number, done in ticks.items() if done],
+        "steps_open": [number for number, done in ticks.items() if not done],
+    }
+
+
+def _status(todo: Todo, body: TodoEdit) -> dict[str, Any]:
+    """A snooze whose end is cleared is over."""
     if body.status is TodoStatus.DONE:
-        todos.complete(scope, todo)
-    elif body.status is TodoStatus.OPEN and not (body.snoozed_until and todo.status is TodoStatus.OPEN):
-        todos.reopen(scope, todo)
-    elif body.snoozed_until:
-        todos.snooze(scope, todo, moment(scope, body.snoozed_until, "snoozed_until"))
-    elif body.status is TodoStatus.SNOOZED and todo.status is not TodoStatus.SNOOZED:
+        return {"status": "done"}
+    snooze_cleared = todo.status is TodoStatus.SNOOZED and body.sent("snoozed_until") and not body.snoozed_until
+    if body.status is TodoStatus.SNOOZED and not (body.snoozed_until or todo.snoozed_until):
         raise Refusal(Reason.INVALID, "A snooze needs the time that it ends.", "snoozed_until")
+    return {"status": "open"} if snooze_cleared or body.status is TodoStatus.OPEN else {}
+
+
+def _edit(me: Caller, scope: Scope, todo: Todo, body: TodoEdit, **fields: Any) -> TodoView:
+    actions: list[Action] = [EditTodo(id=todo.id, **fields, **_status(todo, body))]
+    reopens = body.status is TodoStatus.OPEN and todo.status is not TodoStatus.OPEN
+    if body.snoozed_until and not reopens and body.status is not TodoStatus.DONE:
+        actions.append(Snooze(kind="todo", id=todo.id, until=moment(scope, body.snoozed_until, "snoozed_until")))
+    me.perform(scope, *actions)
+    return TodoView.of(scope, todo).saved(scope, body)
 
 
 @router.get("/tasks")
@@ -123,16 +142,14 @@ def list_tasks(
 def add_task(me: Me, body: NewTodo) -> TodoView:
     """409 if its bucket is full or it is already open; 400 for a vague one outside `list`."""
     with me.writing() as scope:
-        todo = todos.add(scope, **_fields(scope, body))
-        _set_progress(scope, todo, body)
-        return TodoView.of(scope, todo).saved(scope, body)
+        return _edit(me, scope, me.perform(scope, AddTodo(**_fields(scope, body))), body)
 
 
 @router.post("/tasks/fresh-start")
 def fresh_start(me: Me) -> Done:
     """Move everything in Top 3 and Today back to the list."""
     with me.writing() as scope:
-        todos.fresh_start(scope)
+        me.perform(scope, FreshStart())
         return Done().saved(scope)
 
 
@@ -147,16 +164,13 @@ def get_task(me: Me, task_id: int) -> TodoView:
 def edit_task(me: Me, task_id: int, body: TodoEdit) -> TodoView:
     """Rename, move, complete, reopen or snooze. A new title makes a vague one clear."""
     with me.writing() as scope:
-        todo = scope.get(Todo, task_id)
-        todos.update(scope, todo, **_fields(scope, body))
-        _set_progress(scope, todo, body)
-        return TodoView.of(scope, todo).saved(scope, body)
+        return _edit(me, scope, scope.get(Todo, task_id), body, **_fields(scope, body))
 
 
 @router.delete("/tasks/{task_id}")
 def delete_task(me: Me, task_id: int) -> Done:
     with me.writing() as scope:
-        todos.delete(scope, scope.get(Todo, task_id))
+        me.perform(scope, EditTodo(id=task_id, status="deleted"))
         return Done().saved(scope)
 
 
@@ -164,7 +178,8 @@ def delete_task(me: Me, task_id: int) -> Done:
 def tick_step(me: Me, task_id: int, index: int, body: Tick) -> TodoView:
     """Steps count from 0."""
     with me.writing() as scope:
-        todos.tick_step(scope, todo := scope.get(Todo, task_id), index, body.done)
+        edit = EditTodo(id=task_id)
+        todo = me.perform(scope, edit.but(**{"steps_done" if body.done else "steps_open": [index + 1]}))
         return TodoView.of(scope, todo).saved(scope, body)
 
 
@@ -184,14 +199,14 @@ def get_project(me: Me, project_id: int) -> ProjectView:
 def add_project(me: Me, body: NewProject) -> ProjectView:
     """One of that name already there is returned as it is."""
     with me.writing() as scope:
-        return ProjectView.showing(scope, todos.add_project(scope, body.name)).saved(scope, body)
+        return ProjectView.showing(scope, me.perform(scope, AddProject(name=body.name))).saved(scope, body)
 
 
 @router.put("/projects/{project_id}")
 @router.patch("/projects/{project_id}")
 def rename_project(me: Me, project_id: int, body: NewProject) -> ProjectView:
     with me.writing() as scope:
-        projects.rename(scope, project := scope.get(Project, project_id), body.name)
+        project = me.perform(scope, EditProject(id=project_id, name=body.name))
         return ProjectView.showing(scope, project).saved(scope, body)
 
 
@@ -199,5 +214,5 @@ def rename_project(me: Me, project_id: int, body: NewProject) -> ProjectView:
 def delete_project(me: Me, project_id: int) -> Done:
     """Its tasks stay, with no project."""
     with me.writing() as scope:
-        projects.delete(scope, scope.get(Project, project_id))
+        me.perform(scope, EditProject(id=project_id, delete=True))
         return Done().saved(scope)

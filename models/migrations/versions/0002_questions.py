@@ -1,8 +1,14 @@
-"""Questions."""
+"""Questions hold actions, and a spoken med edit is a question rather than a journal entry."""
+
+from alembic import op
 
 revision = "0002"
 down_revision = "0001"
 
 
 def upgrade() -> None:
-    pass
+    # An open question lapses within minutes anyway.
+    op.execute("UPDATE users SET question = NULL")
+    # A read-back changed nothing, so undo must go on passing over it.
+    op.execute("UPDATE change SET undone_at = at WHERE undone_at IS NULL AND CAST(proposal AS TEXT) <> 'null'")
+    op.drop_column("change", "proposal")

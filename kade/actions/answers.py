@@ -1,0 +1,140 @@
+"""Done, skip, snooze and undo, for whatever a message or a button is about."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from kade.actions.arguments import Hidden, Moment
+from kade.actions.base import Action, Stakes
+from kade.actions.doses import LogDose
+from kade.actions.perform import perform
+from kade.actions.turn import Turn
+from kade.domain.changes import undo
+from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses
+from kade.domain.outbox import buttons
+from kade.domain.outbox.buttons import Answerable
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todos
+from kade.models.choices import Progress, Verb
+from kade.models.journal import Change
+from kade.models.meds import Dose
+from kade.models.messages import Subject
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+
+
+class _OfOneThing(Action):
+    kind: Literal["todo", "dose", "reminder", "habit"]
+    id: int
+
+    def at_stake(self) -> Stakes:
+        return Stakes.DOSE if self.kind == "dose" else Stakes.ORDINARY
+
+    def _row(self, scope: Scope) -> Answerable:
+        match self.kind:
+            case "todo":
+                return scope.get(Todo, self.id)
+            case "dose":
+                return scope.get(Dose, self.id)
+            case "reminder":
+                return scope.get(Reminder, self.id)
+            case "habit":
+                return habits.get(scope, self.id)
+
+
+class Answer(_OfOneThing):
+    """Mark it done, or else skipped."""
+
+    done: bool = True
+
+    def run(self, turn: Turn) -> None:
+        scope = turn.scope
+        match row := self._row(scope):
+            case Dose():
+                LogDose(dose_id=row.id, status="taken" if self.done else "skipped").run(turn)
+            case Reminder():
+                reminders.answer(scope, row, done=self.done)
+            case Habit():
+                habits.log(scope, row, Progress.DONE if self.done else Progress.SKIPPED)
+            case Todo():
+                (todos.complete if self.done else todos.leave)(scope, row)
+
+
+class Snooze(_OfOneThing):
+    """Bring something back later."""
+
+    tool = "snooze"
+
+    until: Moment | None = None
+
+    def run(self, turn: Turn) -> None:
+        scope = turn.scope
+        until = _snooze_end(scope, self.until)
+        match row := self._row(scope):
+            case Dose():
+                doses.snooze(scope, row, until)
+            case Reminder():
+                reminders.snooze(scope, row, until)
+            case Habit():
+                habits.snooze(scope, row, until)
+            case Todo():
+                todos.snooze(scope, row, until)
+
+
+def answering(row: Answerable, verb: Verb, until: datetime | None = None) -> Action:
+    """The action that answers this row with this verb."""
+    which = {"kind": buttons.kind_of(row).value, "id": row.id}
+    if verb is Verb.SNOOZE:
+        return Snooze.model_validate(which | {"until": until})
+    return Answer.model_validate(which | {"done": verb is Verb.DONE})
+
+
+class Undo(Action):
+    """Revert all that their previous message changed."""
+
+    tool = "undo"
+    stakes = Stakes.SETTING
+
+    change_id: Hidden[int | None] = None
+
+    def run(self, turn: Turn) -> None:
+        if self.change_id is None:
+            undo.last_turn(turn.scope)
+        else:
+            undo.one(turn.scope, turn.scope.get(Change, self.change_id))
+
+
+class Press(Action):
+    """Answer the very occurrence that a message was about. A stale button changes nothing, and says why."""
+
+    subject_id: int
+    verb: Verb
+    until: Moment | None = None
+
+    def run(self, turn: Turn) -> None:
+        scope = turn.scope
+        subject = scope.get(Subject, self.subject_id)
+        row, state = buttons.row_of(scope, subject), buttons.standing(scope, subject)
+        fits = (self.verb is Verb.UNDO) == isinstance(row, Change)
+        if row is None or not (state.verbs and fits):
+            raise Refusal(Reason.CONFLICT, f"{subject.label}: already {state.outcome or 'settled'}.")
+        if isinstance(row, Change):
+            undo.one(scope, row)
+        elif isinstance(row, Habit) and subject.occurrence:
+            self._answer_nudge(scope, row, subject.occurrence, subject.label)
+        else:
+            perform(turn, answering(row, self.verb, self.until))
+
+    def _answer_nudge(self, scope: Scope, habit: Habit, occurrence: datetime, label: str) -> None:
+        if self.verb is not Verb.SNOOZE:
+            status = Progress.DONE if self.verb is Verb.DONE else Progress.SKIPPED
+            habits.log(scope, habit, status, day=scope.clock.day_of(occurrence))
+        elif habit.open_for == occurrence:
+            habits.snooze(scope, habit, _snooze_end(scope, self.until))
+        else:
+            raise Refusal(Reason.CONFLICT, f"{label}: that nudge has passed.")
+
+
+def _snooze_end(scope: Scope, until: datetime | None) -> datetime:
+    return until or scope.now + timedelta(minutes=scope.preferences.snooze_minutes)

@@ -1,0 +1,61 @@
+"""Habits and their log."""
+
+from kade.actions.arguments import TimeOfDay
+from kade.actions.base import Action
+from kade.actions.repeats import Repeat, changed
+from kade.actions.turn import Turn
+from kade.domain.reminders import habits
+from kade.models.choices import Progress
+from kade.models.recurrence import Day, Recurrence
+from kade.models.reminders import Habit, HabitEntry
+
+
+class _HabitFields(Action):
+    tool = "save_habit"
+
+    details: str | None = None
+    repeat: Repeat | None = None
+    times: tuple[TimeOfDay, ...] = ()
+
+
+class AddHabit(_HabitFields):
+    """Create, update or delete a habit, whose progress is tracked (daily by default)."""
+
+    title: str
+
+    def run(self, turn: Turn) -> Habit:
+        repeat = changed(turn.scope.clock, None, self.repeat, self.times)
+        return habits.add(turn.scope, self.title, repeat or Recurrence(), self.details or "")
+
+
+class EditHabit(_HabitFields):
+    id: int
+    title: str | None = None
+    delete: bool = False
+
+    def removes(self) -> bool:
+        return self.delete
+
+    def run(self, turn: Turn) -> Habit:
+        scope = turn.scope
+        habit = habits.get(scope, self.id)
+        if self.delete:
+            habits.delete(scope, habit)
+        else:
+            repeat = changed(scope.clock, habit.repeat, self.repeat, self.times)
+            habits.update(scope, habit, title=self.title, details=self.details, repeat=repeat)
+        return habit
+
+
+class LogHabit(Action):
+    """Record habit progress."""
+
+    tool = "log_habit"
+
+    id: int
+    status: Progress = Progress.DONE
+    note: str = ""
+    day: Day | None = None
+
+    def run(self, turn: Turn) -> HabitEntry:
+        return habits.log(turn.scope, habits.get(turn.scope, self.id), self.status, self.note, self.day)

@@ -1,0 +1,116 @@
+"""The tools that only read: what the model can look up beyond its context. Each returns lines."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from sqlmodel import col
+
+from kade.actions.base import Action
+from kade.actions.turn import Turn
+from kade.agent import lines
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses, meds, stock
+from kade.domain.notes import notes
+from kade.domain.people import spend
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todo_lists
+from kade.domain.views import views
+from kade.models.meds import Med
+from kade.models.recurrence import Day
+from kade.models.todos import Project, Todo
+
+_TODOS = 200
+"""More than fit in a result, so that a cut is always marked."""
+_DOSES = 40
+_NOTES = 8
+
+
+class _Lookup(Action):
+    read_only = True
+
+
+class SearchTodos(_Lookup):
+    """Find todos not shown, with their steps, by a word or two of the title or by project. include_done
+    alone lists the latest finished."""
+
+    tool = "search_todos"
+
+    words: str = ""
+    project_id: int | None = None
+    include_done: bool = False
+
+    def run(self, turn: Turn) -> list[str]:
+        return [lines.todo(turn.scope, todo, whole=True) for todo in self._found(turn.scope)]
+
+    def _found(self, scope: Scope) -> list[Todo]:
+        if self.project_id is not None:
+            query = scope.select(Todo, Todo.project_id == scope.get(Project, self.project_id).id)
+            query = query if self.include_done else query.where(todo_lists.UNFINISHED)
+            return scope.all(query.order_by(col(Todo.id).desc()).limit(_TODOS))
+        if self.words:
+            return todo_lists.search(scope, self.words[:200], finished=self.include_done, limit=_TODOS)
+        if self.include_done:
+            done_at = col(Todo.done_at)
+            return scope.all(scope.select(Todo, done_at.is_not(None)).order_by(done_at.desc()).limit(_TODOS))
+        return todo_lists.top(scope, _TODOS)
+
+
+class DoseHistory(_Lookup):
+    """Adherence, and the doses with their ids, for these days (coming ones too)."""
+
+    tool = "dose_history"
+
+    first: Day
+    last: Day
+    med_id: int | None = None
+
+    def run(self, turn: Turn) -> list[str]:
+        scope = turn.scope
+        med = None if self.med_id is None else scope.get(Med, self.med_id)
+        report = views.adherence_report(scope, self.first, self.last, med)
+        start, end = scope.clock.start_of(self.first), scope.clock.span_of(self.last)[1]
+        latest = reversed(doses.between(scope, start, end, med)[-_DOSES:])
+        return [*report.splitlines(), "Doses, latest first:", *(lines.dose(scope, dose) for dose in latest)]
+
+
+class SearchNotes(_Lookup):
+    """Full-text search of all notes; with no words, the latest."""
+
+    tool = "search_notes"
+
+    words: str = ""
+
+    def run(self, turn: Turn) -> list[str]:
+        scope = turn.scope
+        found = notes.search(scope, self.words, _NOTES) if self.words else notes.recent(scope, _NOTES)
+        return [lines.note(scope, note, 1100) for note in found]
+
+
+_LISTS: dict[str, Callable[[Scope], list[str]]] = {
+    "meds": lambda scope: [lines.med(scope, med) for med in sorted(meds.every(scope), key=lambda med: not med.active)],
+    "stock": lambda scope: [stock.summary(scope, med) for med in meds.active(scope)],
+    "reminders": lambda scope: [lines.reminder(scope, row, 300) for row in reminders.live(scope)],
+    "habits": lambda scope: [lines.habit(scope, row, whole=True) for row in habits.active(scope)],
+    "snoozed": lambda scope: [lines.todo(scope, todo) for todo in todo_lists.snoozed(scope, _TODOS)],
+    "projects": lambda scope: [lines.project(row) for row in todo_lists.projects(scope)],
+    "preferences": lambda scope: views.preferences(scope).splitlines(),
+}
+
+
+class Show(_Lookup):
+    """List what the context leaves out. cost: what the model has cost them."""
+
+    tool = "show"
+
+    what: Literal["meds", "stock", "reminders", "habits", "snoozed", "projects", "preferences", "cost"]
+    containing: str = ""
+
+    def run(self, turn: Turn) -> list[str]:
+        if self.what == "cost":
+            found = spend.report(turn.scope, turn.default_budget).splitlines()
+        else:
+            found = _LISTS[self.what](turn.scope)
+        return [line for line in found if self.containing.casefold() in line.casefold()]
+
+
+LOOKUPS: tuple[type[Action], ...] = (SearchTodos, DoseHistory, SearchNotes, Show)

@@ -1,0 +1,39 @@
+"""Reading an answer that supplies what a request lacked: a schedule, a title, a count or a time."""
+
+import re
+from datetime import datetime, timedelta
+
+from kade.domain.core import names
+from kade.domain.core.walltime import Clock
+from kade.language.intents import AddMed, Took
+from kade.language.reader import read
+
+_MEANT = re.compile(r"(?:(?:oh|no|sorry),? )?i meant? (?:to )?(.+)", re.IGNORECASE)
+
+
+def schedule(text: str, clock: Clock) -> AddMed | None:
+    """It is read as the end of the request, so that an answer can say all that the request could have."""
+    readings = (read(f"add med X {joint} {text}", clock) for joint in ("", "at"))
+    return next((said for said in readings if isinstance(said, AddMed) and said.name == "X" and said.is_timed), None)
+
+
+def title(text: str, clock: Clock) -> str | None:
+    meant = _MEANT.fullmatch(text.strip())
+    return meant[1] if meant and read(text, clock) is None else None
+
+
+def count(text: str) -> int | None:
+    words = names.words(text)
+    return int(words[0]) if 0 < len(words) < 4 and words[0].isdecimal() and len(words[0]) < 7 else None
+
+
+def times_within(text: str, start: datetime, end: datetime, clock: Clock) -> list[datetime]:
+    """Each instant of that stretch that a time of day can mean. An hour with no am or pm may mean two."""
+    readings = (read(f"took it {joint} {text}", clock) for joint in ("", "at"))
+    past = next((said.past for said in readings if isinstance(said, Took) and said.past and not said.past.end), None)
+    if past is None:
+        return []
+    first = clock.local(start).date()
+    times = {clock.local(at).time() for at in (past.start, past.earlier) if at}
+    instants = (clock.at(first + timedelta(days), at) for days in (0, 1) for at in times)
+    return sorted(at for at in instants if start <= at < end)
