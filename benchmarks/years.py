@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kade.admin import replay
+from kade.admin import replay, replay_outcome
 from kade.settings import checked
 
 LIMIT = 12
@@ -45,7 +45,7 @@ def measure(settings, days):
     """CPU seconds, and how many doses ended in each status."""
     planned, began = script(days), time.process_time()
     with replay.played(settings, planned) as scope:
-        outcome = replay.outcome(scope)
+        outcome = replay_outcome.outcome(scope)
     seconds, statuses = time.process_time() - began, Counter(str(dose["status"]) for dose in outcome["doses"])
     if outcome["tasks"] or statuses["taken"] < 5 * days:
         sys.exit("Some of the script was not understood, so the time would mean nothing.")

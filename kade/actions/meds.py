@@ -14,7 +14,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, dose_times, meds, stock
 from kade.models.meds import Med
 from kade.models.recurrence import EVERY_DAY, Day, weekday_bit
-from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
+from kade.models.schedule import DoseTime, Follows, MedSpec, Schedule, TaperStep
 
 DROP = "drop"
 """Agreed when the user has said to drop days or times."""
@@ -34,11 +34,13 @@ class MedTime(Arguments):
     amount: str = ""
     weekdays: Weekdays = EVERY_DAY
     units: Hidden[float | None] = None
+    follows: Hidden[Follows | None] = None
+    not_after: Hidden[TimeOfDay | None] = None
     slot: Hidden[int] = 0
 
     @classmethod
     def of(cls, one: DoseTime) -> Self:
-        return cls(weekdays=one.weekdays_mask, **one.model_dump(exclude={"weekdays_mask", "shift"}))
+        return cls(weekdays=one.weekdays_mask, **{name: value for name, value in one if name in cls.model_fields})
 
     def fields(self) -> dict[str, Any]:
         return {"weekdays_mask" if name == "weekdays" else name: value for name, value in self.given().items()}
@@ -64,6 +66,7 @@ class _MedFields(Action):
     taper: tuple[MedStep, ...] = ()
     min_gap_hours: Clearable[float] = None
     max_per_day: Clearable[int] = None
+    max_unit: Hidden[str] = ""
     critical: bool = False
     status: Literal["active", "paused", "stopped"] | None = None
     resumes_on: Clearable[Day] = None
@@ -79,7 +82,9 @@ class _MedFields(Action):
 
     def _schedule(self, scope: Scope, old: Schedule) -> Schedule:
         limits = self.given("every_hours", "min_gap_hours", "max_per_day")
-        plan: dict[str, Any] = {name: value or None for name, value in limits.items()} | self.given("first_at")
+        plan: dict[str, Any] = {name: value or None for name, value in limits.items()} | self.given(
+            "first_at", "max_unit"
+        )
         if self.given("times"):
             times = dose_times.replaced(old.times, [one.fields() for one in self.times])
             plan = {"times": times, "every_hours": None, **({} if self.every_hours else {"first_at": None}), **plan}

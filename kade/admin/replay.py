@@ -14,16 +14,11 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import zone_named
 from kade.domain.due import agenda
-from kade.domain.meds import stock
 from kade.domain.outbox import inbox
 from kade.domain.people import users
-from kade.domain.reminders import reminders
-from kade.models.choices import ChannelName, DoseStatus, Progress
+from kade.models.choices import ChannelName
 from kade.models.database import Database
-from kade.models.meds import Dose, Med
 from kade.models.messages import Inbound, Message
-from kade.models.reminders import Habit, HabitEntry
-from kade.models.todos import Todo
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 from kade.settings import Settings, SettingsError
@@ -158,34 +153,3 @@ def timeline(scope: Scope) -> Iterator[str]:
             if day != (day := clock.local(at).date()):
                 yield f"{day:%A} {day.day} {day:%B %Y}, {scope.user.timezone}"
             yield f"  {describe.hour(clock, at):>7}  {who:<11}  " + text.replace("\n", "\n" + " " * 24)
-
-
-def outcome(scope: Scope) -> dict[str, list[dict[str, Any]]]:
-    def iso(moment: datetime | None) -> str | None:
-        return scope.clock.local(moment).isoformat(timespec="seconds") if moment else None
-
-    def rows(table: Any, *where: Any) -> list[Any]:
-        return scope.all(scope.select(table, *where).order_by(col(table.id)))
-
-    doses = [d for d in rows(Dose, Dose.status != DoseStatus.CANCELLED) if d.due_at <= scope.now or not d.next_at]
-    done = {(entry.habit_id, entry.day) for entry in rows(HabitEntry, HabitEntry.status == Progress.DONE)}
-    return {
-        "messages": [{"at": iso(row.at), "text": row.text, "kind": row.kind} for row in rows(Message)],
-        "doses": [
-            {
-                "med": dose.name,
-                "amount": dose.amount,
-                "due_at": iso(dose.due_at),
-                "taken_at": iso(dose.taken_at),
-                "status": dose.status,
-            }
-            for dose in sorted(doses, key=lambda dose: dose.due_at)
-        ],
-        "meds": [{"name": med.name, "active": med.active, "stock": stock.left(scope, med)} for med in rows(Med)],
-        "tasks": [{"title": t.title, "bucket": t.bucket, "status": t.status, "clarity": t.clarity} for t in rows(Todo)],
-        "reminders": [
-            {"text": row.text, "due_at": iso(min(filter(None, [row.snoozed_until, row.due_at])))}
-            for row in reminders.upcoming(scope, 100_000)
-        ],
-        "habit_log": [{"title": scope.get(Habit, habit).title, "day": day.isoformat()} for habit, day in sorted(done)],
-    }

@@ -83,7 +83,6 @@ def refilled(turn: Turn, intent: Refilled) -> None:
     perform(turn, *(Refill(med_id=med.id, refill=intent.count) for med in rows))
 
 
-
 @handles
 def adherence(turn: Turn, intent: Adherence) -> Reply:
     last = intent.last or turn.scope.clock.today

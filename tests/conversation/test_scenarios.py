@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kade.admin import replay
+from kade.admin import replay, replay_outcome
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 from kade.settings import load_settings
@@ -24,7 +24,7 @@ def test_scenario_ends_as_promised(scenario, any_database):
     runtime = Runtime(load_settings(), any_database)
     replay.play(runtime, replay.Script(**scenario))
     with runtime.reading(OWNER) as scope:
-        outcome = replay.outcome(scope)
+        outcome = replay_outcome.outcome(scope)
     for expected in scenario["expect"]:
         rows = outcome[expected["in"]]
         found = [row for row in rows if all(fits(key, row[key], value) for key, value in expected["where"].items())]

@@ -5,10 +5,13 @@ import re
 from typing import Any
 
 from kade.channels.base import Part
+from kade.channels.parts import pieces
 from kade.channels.slack import emoji
+from kade.domain.outbox import small_print
 from kade.domain.outbox.cards import Item
 from kade.models.choices import Verb
 
+_CONTEXT = 2000
 _LINK = re.compile(r"""(https?://[^\s<>"“”]*[^\s<>"“”.,;:!?)'’…])""")
 _BRACKETED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
@@ -37,13 +40,21 @@ def _as_typed(match: re.Match[str]) -> str:
 
 def blocks(part: Part) -> list[dict[str, Any]]:
     """Rich text is the one kind of block that shows * and _ as they are and still has links."""
+    text, small = small_print.split(part.text)
     runs = [
         {"type": "link", "url": run} if index % 2 else {"type": "text", "text": run}
-        for index, run in enumerate(_LINK.split(part.text))
+        for index, run in enumerate(_LINK.split(text))
         if run
     ]
     body = {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": runs}]}
-    return [body, *(block for item in part.items for block in _item(item, named=len(part.items) > 1))]
+    quiet = [
+        {"type": "context", "elements": [_label(escape(piece))]} for piece in pieces(small, _CONTEXT, _size) if piece
+    ]
+    return [body, *quiet, *(block for item in part.items for block in _item(item, named=len(part.items) > 1))]
+
+
+def _size(text: str) -> int:
+    return len(escape(text))
 
 
 def _item(item: Item, *, named: bool) -> list[dict[str, Any]]:

@@ -13,6 +13,7 @@ from sqlmodel import func, select
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
+from kade.domain.outbox import small_print
 from kade.models.journal import Change
 from kade.models.messages import Inbound, Message
 from kade.web import sessions
@@ -29,6 +30,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters |= {
+    "apart": small_print.split,
     "wall": describe.wall,
     "short": describe.shortened,
     "counted": describe.count,
