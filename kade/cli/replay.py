@@ -23,13 +23,14 @@ def replay(
 ) -> None:
     """Play timed conversations on a virtual clock and a throwaway database. Nothing is sent."""
     from kade.admin import replay as replaying
+    from kade.admin.replay_outcome import outcome
     from kade.settings import load_settings
 
     scripts, settings = _scripts(file), load_settings()
     for number, script in enumerate(scripts):
         with replaying.played(settings, script, model=model) as scope:
             if as_json:
-                typer.echo(json.dumps(replaying.outcome(scope)))
+                typer.echo(json.dumps(outcome(scope)))
             else:
                 typer.echo("\n" * bool(number) + "\n".join(replaying.timeline(scope)))
 

@@ -12,7 +12,7 @@ def test_notes_list_ten_by_default_and_all_with_limit_zero(kade):
 def test_a_forgotten_note_leaves_search_memory_and_the_journal(kade):
     note = kade.post("/notes", note="the passport is in the blue drawer")
     assert [row["id"] for row in kade.get("/notes?q=passports")] == [note["id"]]
-    kade.send("DELETE", f"/notes/{note['id']}")
+    kade.send("DELETE", f"/notes/{note['id']}?confirm=true")
     assert kade.get("/notes?q=passport") == []
     assert kade.get("/memory") == {"summaries": [], "notes": [], "action_items": []}
     assert "passport" not in kade.api.get("/changes").text

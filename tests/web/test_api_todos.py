@@ -15,7 +15,8 @@ def test_a_full_bucket_is_409_and_adds_nothing(kade):
         kade.post("/tasks", title=title, bucket="top3")
     response = kade.api.post("/tasks", json={"title": "four", "bucket": "top3", "project": "New"})
     assert response.status_code == 409
-    assert response.json() == {"ok": False, "error": "Top 3 is full at 3.", "field": "bucket", "reason": "bucket_full"}
+    assert response.json().items() >= {"ok": False, "field": "bucket", "reason": "bucket_full"}.items()
+    assert [option["label"] for option in response.json()["options"]] == ["one", "two", "three", "none"]
     assert (len(kade.get("/tasks")), kade.get("/projects")) == (3, [])
 
 

@@ -58,6 +58,7 @@ class _Fields(Body):
     taper: list[TaperStep] | None = Field(default=None, max_length=52)
     min_gap_hours: float | None = None
     max_per_day: int | None = None
+    max_unit: str | None = Field(default=None, description="What `max_per_day` counts: dose, tablet, mg...")
     critical: bool | None = Field(default=None, description="Never held by quiet")
     active: bool | None = None
     paused: bool | None = None
