@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import time, timedelta
 from typing import Any, Self
 
-from kade.actions.arguments import Arguments, Clearable, Weekdays
+from kade.actions.arguments import Arguments, Clearable, Hidden, Weekdays
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.walltime import Clock
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit
 
-_PATTERN = {"unit", "every", "weekdays", "month_day", "nth"}
+_PATTERN = {"unit", "every", "weekdays", "month_day", "nth", "days_before_end"}
 """These say which days, and only make sense together: giving any of them replaces them all."""
 
 
@@ -19,6 +19,8 @@ class Repeat(Arguments):
     weekdays: Weekdays = EVERY_DAY
     month_day: int | None = None
     nth: int | None = None
+    days_before_end: Hidden[int | None] = None
+    except_on: Hidden[tuple[Day, ...]] = ()
     days_on: int | None = None
     days_off: int = 0
     starts_on: Clearable[Day] = None
@@ -56,6 +58,7 @@ class Repeat(Arguments):
             "weekdays_mask": self.weekdays,
             "month_day": self.month_day,
             "nth": self.nth,
+            "days_before_end": self.days_before_end,
             "starts_on": old.starts_on if still_to_come or old.days_on else None,
             "times": () if self.unit is Unit.MINUTE else old.times,
         }

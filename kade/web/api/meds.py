@@ -79,7 +79,7 @@ class MedView(View, _Fields):
         return cls.showing(
             scope,
             med,
-            **plan.repeat.model_dump(exclude={"times"}),
+            **plan.repeat.model_dump(include=_Fields.model_fields.keys() - {"times"}),
             **plan.model_dump(exclude={"repeat": True, "times": {"__all__": {"slot", "shift"}}}),
             schedule=describe.schedule(scope.med_clock, med.spec),
             stock=stock.left(scope, med),
@@ -106,7 +106,7 @@ class Refill(Body):
 
 def _changes(body: MedEdit, blank: Recurrence | Schedule | MedSpec) -> dict[str, Any]:
     """What was sent for the fields of that value. Null stands for the blank one's."""
-    sent = body.sent(*type(blank).model_fields.keys() - {"times", "first_at"})
+    sent = body.sent(*type(blank).model_fields.keys() & MedEdit.model_fields.keys() - {"times", "first_at"})
     return {name: getattr(blank, name) if value is None else value for name, value in sent.items()}
 
 
