@@ -1,0 +1,96 @@
+"""What a message can ask about events, calendars and the days ahead."""
+
+from datetime import date, datetime
+
+from kade.language.intents import About, Intent
+from kade.models.recurrence import Recurrence
+
+
+class AddEvent(Intent):
+    """An all-day one starts at midnight, and ends at the midnight after its last day. `leads` are in minutes."""
+
+    title: str
+    starts_at: datetime
+    ends_at: datetime | None = None
+    all_day: bool = False
+    repeat: Recurrence | None = None
+    place: str = ""
+    travel_minutes: int = 0
+    leads: tuple[int, ...] = ()
+
+
+class Prepare(About):
+    """Give an event a travel time, or a further heads-up `lead` minutes before it."""
+
+    travel_minutes: int | None = None
+    lead: int | None = None
+
+
+class CallOff(About):
+    """An event is off: on this `day` only, if it repeats."""
+
+    day: date | None = None
+
+
+class ShowDays(Intent):
+    """What is on, or with `done` what got done."""
+
+    first: date
+    last: date
+    done: bool = False
+
+
+class ShowFree(Intent):
+    start: datetime
+    end: datetime
+
+
+class ShowNextEvent(Intent):
+    """ "when is my next meeting?"."""
+
+
+class Search(Intent):
+    """Look through todos, events, reminders and notes. A `guessed` one that finds nothing is left unread."""
+
+    query: str
+    guessed: bool = False
+
+
+class ShowMore(Intent):
+    """The rest of a list that was cut short."""
+
+
+class WhatNow(Intent):
+    """ "what now?" with only so many `minutes`, or for `another` thing than the one offered."""
+
+    minutes: int | None = None
+    another: bool = False
+
+
+class PlanDay(Intent):
+    """Propose a Top 3, and where it fits."""
+
+
+class ShowOverdue(Intent):
+    """Everything that is past its date or unanswered."""
+
+
+class ClearOverdue(Intent):
+    """Move all of it to a `day` or, with none, let it go."""
+
+    day: date | None = None
+
+
+class ShowCalendars(Intent):
+    """The calendars that Kade follows."""
+
+
+class Subscribe(Intent):
+    url: str
+
+
+class ChangeCalendar(Intent):
+    """Turn a calendar's heads-ups on or off or, with `heads_ups` None, remove it."""
+
+    name: str = ""
+    heads_ups: bool | None = None

@@ -1,0 +1,148 @@
+"""Events and calendars. Only wordings that plainly say "event" are here: "call the dentist Thursday" is a task."""
+
+import re
+from datetime import date
+
+from kade.domain.core.walltime import Clock
+from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, ShowCalendars, Subscribe
+from kade.language.event_reading import BEFORE, TRAVEL, event_in, minutes_in
+from kade.language.guards import ASKING, DOUBTS, NEGATIONS
+from kade.language.intents import Intent, Move
+from kade.language.moments import When
+from kade.language.names import IT, Target
+from kade.language.patterns import leading
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.words import Words, split, vocabulary
+
+rule = Rulebook[Intent]()
+
+_CALENDAR = "(to | on | in | into | onto) (my | the) (calendar | agenda | schedule | diary)"
+_OCCASIONS = vocabulary(
+    "appointment appt meeting dentist doctor therapy physio checkup haircut interview class lesson flight conference "
+    "party wedding concert birthday bday anniversary standup recital funeral exam vacation"
+)
+_KINDS_OF = _OCCASIONS | vocabulary(
+    "doctors dr dental vet eye psych psychiatrist therapist hair team staff work job school board parent teacher piano"
+)
+_NOT_A_TITLE = ASKING | DOUBTS | NEGATIONS | vocabulary("to remind reminder moved rescheduled cancelled canceled due")
+_ADDRESS = re.compile(r"\bwebcals?://[^\s<>|]+|\bhttps?://[^\s<>|]+\.ics\b[^\s<>|]*", re.IGNORECASE)
+_HEADS_UPS = "[the | my] (heads (up | ups) | alerts | notifications | reminders)"
+_WHICH_CALENDAR = "[the | my] [<project>] calendar"
+
+
+@rule(
+    "((add | create | make | schedule | set up) [a] [new] | [new]) [calendar] event [called | for] <body>",
+    f"(add | put) <body> {_CALENDAR} [for] [<lead>]",
+    f"(add | put) {_CALENDAR} [that] <body>",
+    priority=Priority.SPECIAL,
+)
+def add_event(clock: Clock, body: Words, lead: Words = ()) -> AddEvent | None:
+    event = event_in(body + lead, clock)
+    return None if event is None or leading("[a] reminder | it | that | this", split(event.title)) else event
+
+
+@rule("[add] <body>", mood=Mood.STATEMENT, priority=Priority.LOOSE)
+def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
+    """As in "dentist Thursday at 2pm", and anything timed that takes a while to get to."""
+    said = {word.key for word in body}
+    if not said & (_OCCASIONS | {"there", "away", "drive", "travel"}) or body[0].key in ("add", *ASKING):
+        return None
+    event = event_in(body, clock)
+    title = split(event.title) if event else ()
+    if event is None or any(word.key in _NOT_A_TITLE for word in title):
+        return None
+    has_one = leading("(i | we) have (a | my) | ive got a", body) and any(word.key in _OCCASIONS for word in title)
+    certain = not event.all_day or has_one or title[-1].key in ("birthday", "bday", "anniversary")
+    return event if certain and (event.travel_minutes or has_one or _names_an_occasion(title)) else None
+
+
+def _names_an_occasion(title: Words) -> bool:
+    """ "Leo's dentist appointment" and "meeting with Sam" do. "Book dentist" does not."""
+    head = title[: next((index for index, word in enumerate(title) if word.key == "with"), len(title))]
+    described = all(word.key in _KINDS_OF or re.search("['’]s$", word.text) for word in head)
+    return bool(head) and described and head[-1].key in _OCCASIONS
+
+
+@rule(
+    f"(remind | warn | ping | tell) me <lead> {BEFORE} [of] [<name>]",
+    f"(remind | warn) me (about | of) <name> <lead> {BEFORE}",
+    f"[give me] a heads up <lead> {BEFORE} [<name>]",
+    priority=Priority.SPECIAL,
+)
+def heads_up(lead: Words, name: Target = IT) -> Prepare | None:
+    minutes = minutes_in(lead)
+    return Prepare(**name, lead=minutes, guessed=True) if minutes and " to " not in f" {name['name']} " else None
+
+
+@rule(
+    TRAVEL.replace("<length>", "<lead>"),
+    "[it] takes [me] [about] <lead> to (get | drive | walk) to <name>",
+    "<name> is [about] <lead> away",
+    mood=Mood.STATEMENT,
+)
+def travel_time(lead: Words, name: Target = IT) -> Prepare | None:
+    minutes = minutes_in(lead)
+    return Prepare(**name, travel_minutes=minutes, guessed=True) if minutes and minutes < 24 * 60 else None
+
+
+@rule(
+    "<name> (got | was | is | has | has been) (moved | rescheduled | pushed [back] | changed) (to | for) <when>",
+    "<name> (moved | rescheduled) to <when> | <name> is now <when>",
+    "they (moved | rescheduled | pushed) <name> to <when>",
+    mood=Mood.STATEMENT,
+    priority=Priority.LOOSE,
+)
+def was_moved(name: Target, when: When) -> Move:
+    return Move(**name, when=when, guessed=True)
+
+
+@rule(
+    "<name> [<day>] (got | was | is | has been) (cancelled | canceled | called off) [<day>]",
+    "they (cancelled | canceled) <name> [<day>]",
+    mood=Mood.STATEMENT,
+)
+def called_off(name: Target, day: date | None = None) -> CallOff:
+    return CallOff(**name, day=day, guessed=True)
+
+
+@rule(f"(remove | delete | take) <name> (from | off [of]) (my | the) calendar", priority=Priority.SPECIAL)
+def take_off_the_calendar(name: Target) -> CallOff:
+    return CallOff(**name)
+
+
+def subscription_in(text: str) -> Subscribe | None:
+    """A calendar's address is a secret, so a message that holds one is never read as anything else."""
+    found = _ADDRESS.search(text)
+    return Subscribe(url=found[0].rstrip(".,;!?)\"'")) if found else None
+
+
+rule.fixed(
+    ShowCalendars(),
+    "[show [me] | list] [my] calendars | (what | which) calendars (do i have | do you (have | follow | read))",
+    "[how do i] (add | connect | link | subscribe to) (a | my) [google | outlook | icloud | work] calendar",
+    mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
+)
+
+
+@rule(
+    f"(turn off | stop | no [more] | mute) {_HEADS_UPS} (for | from | on) {_WHICH_CALENDAR}",
+    f"turn {_HEADS_UPS} off for {_WHICH_CALENDAR} | mute {_WHICH_CALENDAR}",
+    priority=Priority.SPECIAL,
+)
+def mute_calendar(project: str = "") -> ChangeCalendar:
+    return ChangeCalendar(name=project, heads_ups=False)
+
+
+@rule(
+    f"(turn [back] on | resume) {_HEADS_UPS} (for | from) {_WHICH_CALENDAR}",
+    f"turn {_HEADS_UPS} [back] on for {_WHICH_CALENDAR} | unmute {_WHICH_CALENDAR}",
+    priority=Priority.SPECIAL,
+)
+def unmute_calendar(project: str = "") -> ChangeCalendar:
+    return ChangeCalendar(name=project, heads_ups=True)
+
+
+@rule("(unsubscribe from | disconnect | remove | delete) (the | my) <project> calendar", priority=Priority.USUAL)
+def remove_calendar(project: str) -> ChangeCalendar | None:
+    return None if {word.key for word in split(project)} & {"from", "off", "on", "in"} else ChangeCalendar(name=project)
