@@ -18,6 +18,7 @@ _PRIORITIES = {
     MessageKind.DOSE: 5,
     MessageKind.FOLLOW_UP: 4,
     MessageKind.REMINDER: 4,
+    MessageKind.EVENT: 4,
     MessageKind.MISSED: _SILENT,
     MessageKind.REPLY: _SILENT,
     MessageKind.REVIEW: _SILENT,

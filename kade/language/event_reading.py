@@ -11,6 +11,7 @@ from kade.language.days import one_day
 from kade.language.event_intents import AddEvent
 from kade.language.grammar import duration_of, is_time_word, phrase_of
 from kade.language.guards import is_plain
+from kade.language.length import Length
 from kade.language.moments import SaidTime
 from kade.language.patterns import fits, leading, matches
 from kade.language.phrase import DAYPARTS, Phrase, readings
@@ -47,7 +48,7 @@ class Times:
 
 
 def event_in(words: Words, clock: Clock) -> AddEvent | None:
-    """The event, if the words are a title and a time and nothing is left over. Whether they mean one is the caller's."""
+    """The event, if the words are a title and a time with nothing left over. The caller decides if it is one."""
     with suppress(ValueError, OverflowError):
         words, extras = _without_extras(words)
         said, before, after = _split(words[leading(_HAVING, words) :], clock)
@@ -124,7 +125,7 @@ def _end_of_time(words: Words, start: int, clock: Clock, *, going_on: bool) -> i
         phrase = phrase_of(part)
         if (phrase and phrase.loose and phrase.said == {"times"}) or (words[end:] and not words[end].before):
             continue
-        if going_on and (fits("all day", part) or (phrase and phrase.said <= {"length", "unit", "every", "recurs"})):
+        if going_on and (fits("all day", part) or _length(part) or (phrase and phrase.said <= {"unit", "every"})):
             return end
         with suppress(ValueError, OverflowError):
             times_in(part, clock)
@@ -151,9 +152,12 @@ def _title_and_place(before: Words, after: Words) -> tuple[Words, Words]:
 
 def times_in(words: Words, clock: Clock, *, evening: bool = False) -> Times:
     """When an event is. With `evening`, a bare hour is after noon."""
-    for index in range(len(words) - 1):
-        if fits("all day", words[index : index + 2]):
-            return times_in(words[:index] + words[index + 2 :], clock)
+    words = _without_all_day(words)
+    for index in range(1, len(words)):
+        if length := _length(words[index:]):
+            found = times_in(words[:index], clock, evening=evening)
+            if not (found.repeat and length.is_whole_days):
+                return replace(found, end=length.from_now(replace(clock, now=found.start)))
     if found := _from_and_to(words, clock, evening):
         return found
     phrase = phrase_of(words)
@@ -161,10 +165,16 @@ def times_in(words: Words, clock: Clock, *, evening: bool = False) -> Times:
         if not fits("[this | next | the] (week | weekend)", words):
             raise ValueError("not a time")
         return _whole_days(*ranges.days_in(words, clock), clock)
-    if phrase.repeats or not phrase.length:
-        return _starting(phrase, clock, evening)
-    found = _starting(replace(phrase, length=None), clock, evening)
-    return replace(found, end=phrase.length.from_now(replace(clock, now=found.start)))
+    return _starting(phrase, clock, evening)
+
+
+def _without_all_day(words: Words) -> Words:
+    index = next((index for index in range(len(words)) if leading("all day", words[index:])), len(words))
+    return words[:index] + words[index + 2 :]
+
+
+def _length(words: Words) -> Length | None:
+    return duration_of(words[1:]) if leading("for", words) else None
 
 
 def _whole_days(first: date, last: date, clock: Clock, repeat: Recurrence | None = None) -> Times:

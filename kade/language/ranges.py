@@ -23,7 +23,7 @@ _SATURDAY = 5
 
 def halves(words: Words) -> Iterator[tuple[Words, Words]]:
     """Each way to read the words as "from A to B", "between A and B" or "A-B"."""
-    joins = "to | until | through" + (" | and" if leading("between", words) else "")
+    joins = "to | until | through" + (" | and" if any(word.key == "between" for word in words) else "")
     words = words[leading("from | between", words) :]
     for index in range(1, len(words)):
         if words[index].before.strip() in ("-", "–"):
@@ -34,7 +34,7 @@ def halves(words: Words) -> Iterator[tuple[Words, Words]]:
 
 def _without_from(words: Words) -> Words:
     """As in "Friday from 2"."""
-    return tuple(word._replace(key="at") if word.key == "from" else word for word in words)
+    return tuple(word._replace(key="at") if word.key in ("from", "between") else word for word in words)
 
 
 def days_in(words: Words, clock: Clock, step: int = 1) -> Days:
@@ -136,7 +136,9 @@ def hours_in(words: Words, clock: Clock) -> tuple[datetime, datetime]:
         rest = replace(phrase, times=None, daypart=None, loose=None)
         day = one_day(rest, clock) if rest.said else clock.today
         if not phrase.times:
-            return clock.at(day, time(_HOURS[phrase.daypart or ""][0])), clock.at(day, time(_HOURS[phrase.daypart or ""][1]))
+            return clock.at(day, time(_HOURS[phrase.daypart or ""][0])), clock.at(
+                day, time(_HOURS[phrase.daypart or ""][1])
+            )
         at = clock.at(day, _by_day(readings(phrase.settled_times()[0])))
         return at, at + timedelta(hours=1)
     first, last = days_in(words, clock)

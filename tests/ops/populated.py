@@ -9,13 +9,16 @@ import sqlalchemy as sa
 from sqlmodel import SQLModel
 
 from kade.admin.startup import open_runtime
+from kade.domain.events import calendars, events
 from kade.domain.meds import doses, effects, meds, stock
 from kade.domain.notes import notes
 from kade.domain.outbox import inbox
 from kade.domain.people import users
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todos
+from kade.domain.views import bookmarks
 from kade.models import snapshots
+from kade.models.bookmarks import Listing
 from kade.models.choices import ChannelName, Progress
 from kade.models.columns import ValueType
 from kade.models.migrate import revisions
@@ -51,6 +54,11 @@ def populate(runtime):
             reminders.add(scope, "Water the plants", None, Recurrence(times=[time(18)]))
             habits.log(scope, habits.add(scope, "Stretch", Recurrence(times=[time(19)])), Progress.DONE)
             notes.add(scope, NOTE, {"place": "gym"})
+            events.add(scope, "Dentist", events.Timing(START + timedelta(days=2)), travel_minutes=25)
+            calendars.keep_copy(
+                scope, calendars.subscribe(scope, f"https://example.com/{ADDRESS}.ics", "Work"), b"x\x9c"
+            )
+            bookmarks.place(scope, Listing())
     runtime.now = lambda: START + timedelta(hours=1)
     due_work.queue_due(runtime)
     with runtime.writing(OWNER) as scope:

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, func, select
 from kade.domain.core.scope import Scope
 from kade.domain.meds import planning
 from kade.domain.people import quiet
+from kade.models.events import Event
 from kade.models.meds import Dose, Med
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
@@ -20,6 +21,7 @@ class Source(StrEnum):
     DOSES = "doses"
     REMINDERS = "reminders"
     HABITS = "habits"
+    EVENTS = "events"
     REFILLS = "refills"
     BRIEFING = "briefing"
     SNOOZED_TODOS = "snoozed_todos"
@@ -33,6 +35,7 @@ _COLUMNS: list[tuple[Source, Any, Any]] = [
     (Source.REMINDERS, Reminder.user_id, Reminder.follow_up_at),
     (Source.HABITS, Habit.user_id, Habit.due_at),
     (Source.HABITS, Habit.user_id, Habit.snoozed_until),
+    (Source.EVENTS, Event.user_id, Event.heads_up_at),
     (Source.REFILLS, Med.user_id, Med.refill_at),
     (Source.BRIEFING, User.id, User.briefing_at),
     (Source.SNOOZED_TODOS, Todo.user_id, Todo.snoozed_until),

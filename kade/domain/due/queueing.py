@@ -11,10 +11,12 @@ from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
 from kade.domain.due import agenda, backlog, due_doses, due_refills, due_reminders, nudges
 from kade.domain.due.agenda import Source
+from kade.domain.events import announcing
 from kade.domain.outbox import outbox
 from kade.domain.people import quiet
 from kade.domain.reminders import habits
-from kade.domain.views import today, views
+from kade.domain.views import bookmarks, today, views
+from kade.models.bookmarks import Listing
 from kade.models.choices import Kind, MessageKind, TodoStatus
 from kade.models.messages import Message
 from kade.models.recurrence import Unit
@@ -79,6 +81,7 @@ def _briefing(scope: Scope) -> None:
         return
     if not today.been_away(scope):
         outbox.post(scope, MessageKind.BRIEFING, nudges.briefing(views.day(scope)), why=backlog.why(scope, due_at))
+        bookmarks.place(scope, Listing())
         return
     briefings = scope.select(Message, Message.kind == MessageKind.BRIEFING, Message.at > user.last_seen_at)
     if not scope.first(briefings.where(col(Message.text).contains(nudges.AWAY))):
@@ -89,6 +92,7 @@ _RUNNERS: dict[Source, Callable[[Scope], None]] = {
     Source.DOSES: due_doses.run,
     Source.REMINDERS: due_reminders.run,
     Source.HABITS: _habits,
+    Source.EVENTS: announcing.run,
     Source.REFILLS: due_refills.run,
     Source.BRIEFING: _briefing,
     Source.SNOOZED_TODOS: _snoozed_todos,

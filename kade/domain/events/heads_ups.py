@@ -67,7 +67,13 @@ def first(scope: Scope, event: Event) -> datetime | None:
 
 
 def rearm(scope: Scope, calendar: Calendar | None = None) -> None:
-    """Work the heads-ups out again after a change of zone, of preferences, or of a calendar's setting."""
+    """Work the heads-ups out again, after a change of preferences or of one calendar's setting."""
     which = Event.calendar_id == calendar.id if calendar else col(Event.heads_up_at) > scope.now
     for event in scope.all(scope.select(Event, which)):
         event.heads_up_at = following(scope, event)
+
+
+def rearm_all_day(scope: Scope) -> None:
+    """The evening before an all-day event is the user's evening, so it moves with their zone."""
+    for event in scope.all(scope.select(Event, col(Event.heads_up_at) > scope.now, Event.all_day)):
+        event.heads_up_at = following(scope, event) or scope.now

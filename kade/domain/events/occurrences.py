@@ -20,23 +20,21 @@ _LOOKAHEAD = timedelta(days=366 * 12)
 _LONGEST_DAY = timedelta(hours=25)
 _MOST = 100_000
 
-_OWN = Event.user_id == bindparam("user")
-_NOT_AFTER = col(Event.starts_at) < bindparam("end")
-_BRIEF = (
-    select(Event.id)
-    .where(_OWN, col(Event.lasting).is_(False), col(Event.starts_at) >= bindparam("earliest"), _NOT_AFTER)
-    .where((col(Event.starts_at) >= bindparam("lately")) | (col(Event.ends_at) > bindparam("start")) | Event.all_day)
-    .order_by(col(Event.starts_at))
+_OWN = select(Event.id).where(Event.user_id == bindparam("user"))
+_START, _END = col(Event.starts_at), col(Event.ends_at)
+_BRIEF = _OWN.where(col(Event.lasting).is_(False), bindparam("earliest") <= _START)
+_TIMED = (
+    _BRIEF.where(~col(Event.all_day), bindparam("end") > _START)
+    .where((bindparam("lately") <= _START) | (bindparam("start") < _END))
+    .order_by(_START)
     .limit(bindparam("limit"))
     .subquery()
 )
-_LASTING = select(Event.id).where(
-    _OWN,
-    col(Event.lasting).is_(True),
-    _NOT_AFTER,
-    col(Event.repeat).is_not(None) | (col(Event.ends_at) > bindparam("earliest")),
+_ALL_DAY = _BRIEF.where(col(Event.all_day), bindparam("latest") > _START)
+_LASTING = _OWN.where(col(Event.lasting).is_(True), bindparam("latest") > _START).where(
+    col(Event.repeat).is_not(None) | (bindparam("earliest") < _END)
 )
-_NEAR = select(Event).where(col(Event.id).in_(union_all(select(_BRIEF.c.id), _LASTING)))
+_NEAR = select(Event).where(col(Event.id).in_(union_all(select(_TIMED.c.id), _ALL_DAY, _LASTING)))
 
 
 @dataclass(frozen=True)
@@ -119,7 +117,13 @@ def _on(clock: Clock, event: Event, day: date) -> Occurrence:
 
 def _near(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Occurrence]:
     # The margins are for all-day events that were stored in another zone.
-    bounds = {"start": start, "lately": start - ASSUMED_LENGTH, "earliest": start - 2 * DAY, "end": end + DAY}
+    bounds = {
+        "start": start,
+        "end": end,
+        "lately": start - ASSUMED_LENGTH,
+        "earliest": start - 2 * DAY,
+        "latest": end + DAY,
+    }
     rows = scope.session.exec(_NEAR, params={"user": scope.user.id, "limit": limit, **bounds})
     clock = scope.clock
     return [one for row in rows for one in takewhile(lambda one: one.start < end, of(clock, row, start))]
@@ -135,8 +139,8 @@ def on_days(scope: Scope, first: date, last: date) -> list[Occurrence]:
 
 
 def ahead(scope: Scope, end: datetime, limit: int = _MOST) -> list[Occurrence]:
-    """What is under way now, or starts before `end`."""
-    return in_order(_near(scope, scope.now, end, limit))[:limit]
+    """What is under way now, or starts before `end`. Of the timed ones that do not repeat, about `limit` at most."""
+    return in_order(_near(scope, scope.now, end, limit))
 
 
 def in_order(found: Iterable[Occurrence]) -> list[Occurrence]:

@@ -2,14 +2,18 @@
 
 from datetime import datetime, timedelta
 
+from sqlmodel import col
+
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
+from kade.domain.events import occurrences
 from kade.domain.meds import doses, planning
 from kade.domain.reminders import reminders
 from kade.models.choices import DoseStatus
+from kade.models.events import Event
 from kade.models.meds import Dose, Med, Phase
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
@@ -104,4 +108,14 @@ def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
     for row in reminders.live(scope):
         if (at := row.follow_up_at or row.snoozed_until or row.due_at) and begin <= max(at, scope.now) < end:
             lines.append(f"{describe.shortened(row.text)} ({describe.near(clock, at)}) will wait")
+    return lines + _events_held(scope, begin, end)
+
+
+def _events_held(scope: Scope, begin: datetime, end: datetime) -> list[str]:
+    held = scope.select(Event, col(Event.heads_up_at) >= begin, col(Event.heads_up_at) < end)
+    lines = []
+    for event in scope.all(held.order_by(col(Event.heads_up_at))):
+        if one := occurrences.coming(scope.clock, event):
+            fate = "its heads-up will wait" if one.start > end else "it starts before then, with no heads-up in time"
+            lines.append(f"{describe.shortened(event.title)} ({describe.near(scope.clock, one.start)}): {fate}")
     return lines

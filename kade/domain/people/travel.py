@@ -8,6 +8,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import zone_named
+from kade.domain.events import heads_ups
 from kade.domain.meds import doses, meds, planning, timetable
 from kade.domain.reminders import habits, reminders
 from kade.models.meds import Dose, Med
@@ -48,6 +49,7 @@ def set_zone(scope: Scope, name: str) -> None:
             draft.set(row, due_at=moved if moved > scope.now else min(row.due_at, _following(scope, row)))
     if at := scope.preferences.briefing_time:
         draft.set(scope.user, briefing_at=scope.clock.next_time(at))
+    heads_ups.rearm_all_day(scope)
     draft.record(f"🌍 Time zone: {zone}, where it is {describe.moment(scope.clock, scope.now)}")
 
 

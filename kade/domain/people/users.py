@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from kade.domain.core import describe
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
+from kade.domain.events import heads_ups
 from kade.domain.meds import meds, planning, stock
 from kade.models.meds import Dose
 from kade.models.preferences import Preferences
@@ -64,6 +65,8 @@ def set_preferences(scope: Scope, **values: Any) -> None:
     if (new.quiet_hours_start, new.quiet_hours_end) != (old.quiet_hours_start, old.quiet_hours_end):
         _retime_intervals(scope, draft, old.quiet_hours_end)
     apply_preferences(scope)
+    if (old.heads_up_minutes, old.all_day_heads_up_time) != (new.heads_up_minutes, new.all_day_heads_up_time):
+        heads_ups.rearm(scope)
     changed = [name for name in values if getattr(old, name) != getattr(new, name)]
     draft.record("⚙️ " + "; ".join(dict.fromkeys(preference_text(new, name) for name in changed)))
 

@@ -127,7 +127,7 @@ def reminder_found(scope: Scope, row: Reminder) -> str:
 
 def text(scope: Scope, query: str, page: int = 0) -> str:
     found, clock = everything(scope, query), scope.clock
-    if not found:
+    if not (found or page):
         return f"I have nothing about “{describe.shortened(query)}” in your todos, events, reminders or notes."
     return joined(
         section("Events", (wording.whole(clock, one) for one in found.events), _SHOWN, page=page),

@@ -3,23 +3,31 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from sqlmodel import col
+
 from kade.domain.core.scope import Scope
+from kade.domain.events import occurrences
+from kade.domain.events.occurrences import Occurrence
 from kade.domain.meds import doses
 from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists
-from kade.models.choices import Bucket, Clarity, DoseStatus
+from kade.domain.views import overdue
+from kade.models.choices import Bucket, Clarity, DoseStatus, TodoStatus
 from kade.models.meds import Dose
 from kade.models.reminders import Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Shelf, Todo
 
+Thing = Dose | Reminder | Todo
 _AWAY = timedelta(days=3)
 _STILL_FRESH = timedelta(hours=4)
+_SOON = timedelta(days=3)
 _SHOWN = 20
+_EVENTS = 12
 
 
 @dataclass(frozen=True)
 class Today:
-    """The overdue lists hold the latest twenty at most."""
+    """`events` are those not yet over. The overdue lists have the latest first."""
 
     top3: list[Todo]
     today: list[Todo]
@@ -28,6 +36,7 @@ class Today:
     overdue_reminders: list[Reminder]
     doses: list[Dose]
     reminders: list[Reminder]
+    events: list[Occurrence]
 
     @property
     def doses_left(self) -> list[Dose]:
@@ -35,35 +44,84 @@ class Today:
         return [dose for dose in self.doses if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
 
 
-def rollup(scope: Scope) -> Today:
-    day = scope.clock.today
+def rollup(scope: Scope, limit: int | None = None) -> Today:
+    """Each list that could be long holds its first few rows, or with `limit` that many."""
+    day, most = scope.clock.today, limit or _SHOWN
     start, end = scope.clock.span_of(day)
-    dated = todo_lists.due(scope, _SHOWN)
+    dated = todo_lists.due(scope, most)
+    late = [todo for todo in dated if todo.due_on != day]
     carried = [dose for dose in doses.awaiting(scope) if dose.due_at < start]
     return Today(
         top3=todo_lists.open_in(scope, Bucket.TOP3),
         today=todo_lists.open_in(scope, Bucket.TODAY),
         due_today=[todo for todo in dated if todo.due_on == day and todo.bucket is Bucket.LIST],
-        overdue_todos=[todo for todo in dated if todo.due_on != day],
-        overdue_reminders=[row for row in reminders.unanswered(scope, _SHOWN) if not row.snoozed_until],
+        overdue_todos=late if len(dated) < most else overdue.todos(scope, most),
+        overdue_reminders=overdue.unanswered(scope, most),
         doses=carried + doses.between(scope, start, end),
-        reminders=[row for row in reminders.upcoming(scope, _SHOWN) if (row.snoozed_until or row.due_at or end) < end],
+        reminders=[row for row in reminders.upcoming(scope, most) if (row.snoozed_until or row.due_at or end) < end],
+        events=occurrences.ahead(scope, end, limit or _EVENTS),
     )
 
 
-def next_thing(scope: Scope, day: Today) -> Dose | Reminder | Todo | None:
-    waiting: list[Dose | Reminder | Todo] = [
+def next_event(scope: Scope, day: Today) -> Occurrence | None:
+    """The next one today that the user has to be at."""
+    return next((one for one in day.events if one.takes_time and one.start > scope.now), None)
+
+
+def minutes_free(scope: Scope, day: Today) -> int | None:
+    """Until they must leave for the next event, if there is one."""
+    event = next_event(scope, day)
+    return max(0, (event.leave_at - scope.now) // timedelta(minutes=1)) if event else None
+
+
+def next_thing(scope: Scope, day: Today) -> Thing | None:
+    """The first of `things_to_do`. It looks no further if something already stands out."""
+    free = minutes_free(scope, day)
+    pressing = [*_waiting(scope, day), *(todo for todo in _picked(day) if _is_doable(todo) and _fits(todo, free))]
+    return next(iter(pressing or things_to_do(scope, day)), None)
+
+
+def things_to_do(scope: Scope, day: Today, minutes: int | None = None) -> list[Thing]:
+    """Best first. A todo that would run into the next event goes last, and one over `minutes` is left out."""
+    free = minutes_free(scope, day)
+    ranked = [*_picked(day), *_due_soon(scope), *day.overdue_reminders, *todo_lists.open_in(scope, Bucket.LIST, _SHOWN)]
+    if minutes:
+        known_to_fit = [row for row in ranked if isinstance(row, Todo) and row.estimate_minutes]
+        ranked = [*known_to_fit, *_quick(scope, minutes), *ranked]
+    possible = [row for row in ranked if isinstance(row, Reminder) or (_is_doable(row) and _fits(row, minutes))]
+    possible.sort(key=lambda row: isinstance(row, Todo) and not _fits(row, free))
+    return [*{id(row): row for row in [*_waiting(scope, day), *possible]}.values()]
+
+
+def _waiting(scope: Scope, day: Today) -> list[Thing]:
+    """What Kade has lately asked about."""
+    return [
         *(dose for dose in day.doses if dose.next_at and dose.prompt_at <= scope.now and doses.is_chased(scope, dose)),
         *(row for row in day.overdue_reminders if row.prompted_at and scope.now - row.prompted_at < _STILL_FRESH),
-        *day.top3,
-        *day.due_today,
-        *day.today,
-        *day.overdue_todos,
-        *day.overdue_reminders,
     ]
-    if waiting:
-        return waiting[0]
-    return min(todo_lists.open_in(scope, Bucket.LIST, _SHOWN), key=lambda t: t.clarity is Clarity.VAGUE, default=None)
+
+
+def _picked(day: Today) -> list[Todo]:
+    return [*day.top3, *day.due_today, *day.today, *day.overdue_todos]
+
+
+def _due_soon(scope: Scope) -> list[Todo]:
+    day = scope.clock.today
+    soon = scope.select(Todo, Todo.status == TodoStatus.OPEN, col(Todo.due_on).between(day, day + _SOON))
+    return scope.all(soon.order_by(col(Todo.due_on)).limit(_SHOWN))
+
+
+def _quick(scope: Scope, minutes: int) -> list[Todo]:
+    quick = scope.select(Todo, Todo.status == TodoStatus.OPEN, todo_lists.ACTIVE, col(Todo.estimate_minutes) <= minutes)
+    return scope.all(quick.order_by(col(Todo.id)).limit(_SHOWN))
+
+
+def _is_doable(todo: Todo) -> bool:
+    return todo.clarity is Clarity.CLEAR and todo.shelf is Shelf.ACTIVE
+
+
+def _fits(todo: Todo, minutes: int | None) -> bool:
+    return minutes is None or (todo.estimate_minutes or 0) <= minutes
 
 
 def been_away(scope: Scope) -> bool:

@@ -1,102 +1,134 @@
 """Lists, as chat text."""
 
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from typing import Any
+
+from sqlmodel import col, func, select
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
+from kade.domain.events import wording
 from kade.domain.meds import adherence, doses, meds, stock
 from kade.domain.people import users
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
-from kade.domain.views import today
-from kade.models.choices import Bucket, Clarity
-from kade.models.meds import Dose, Med
+from kade.domain.views import days, today, what_now
+from kade.domain.views import overdue as late_things
+from kade.domain.views.sections import SHOWN, joined, needed, section, todo_line
+from kade.models.choices import Bucket, Clarity, TodoStatus
+from kade.models.meds import Med
 from kade.models.preferences import Preferences
-from kade.models.reminders import Reminder
 from kade.models.todos import Todo
 
+__all__ = ["section"]
+
 _OVERDUE_SHOWN = 5
-_SHOWN = 25
+_DUE_SHOWN = 8
+_EVENTS_SHOWN = 15
+_A_DAY_AT_MOST = 500
 
 
-def section(heading: str, lines: Iterable[str], limit: int = _SHOWN) -> str:
-    """Empty when there are no lines."""
-    items = list(lines)
-    more = ["…and more, which can wait"] if len(items) > limit else []
-    return "\n".join([heading, *(f"• {line}" for line in items[:limit]), *more]) if items else ""
+def _todos(scope: Scope, heading: str, rows: Iterable[Todo], page: int, total: int | None = None) -> str:
+    return section(heading, (todo_line(scope, todo) for todo in rows), page=page, total=total)
 
 
-def _joined(*sections: str) -> str:
-    return "\n".join(filter(None, sections))
+def _or_else(text: str, page: int, empty: str) -> str:
+    return text or ("" if page else empty)
 
 
-def _todo(scope: Scope, todo: Todo) -> str:
-    notes = [
-        "vague" if todo.clarity is Clarity.VAGUE else "",
-        f"due {describe.day(scope.clock, todo.due_on)}" if todo.due_on else "",
-        f"back {describe.moment(scope.clock, todo.snoozed_until)}" if todo.snoozed_until else "",
-    ]
-    return describe.shortened(todo.title, 120) + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
-
-
-def _todos(scope: Scope, heading: str, rows: Iterable[Todo]) -> str:
-    return section(heading, (_todo(scope, todo) for todo in rows))
-
-
-def day(scope: Scope, *, overdue: bool = True) -> str:
-    rollup, clock = today.rollup(scope), scope.clock
-    late = [describe.shortened(row.text) for row in rollup.overdue_reminders]
-    late += [_todo(scope, todo) for todo in rollup.overdue_todos]
+def day(scope: Scope, *, overdue: bool = True, page: int = 0) -> str:
+    """Each todo is in one section only."""
+    rollup, clock = today.rollup(scope, _A_DAY_AT_MOST), scope.clock
+    tomorrow = clock.today + timedelta(1)
+    due_tomorrow = [todo for todo in days.due_between(scope, tomorrow, tomorrow) if todo.bucket is Bucket.LIST]
     coming = (
         f"{describe.shortened(r.text)} ({describe.hour(clock, r.snoozed_until or r.due_at or scope.now)})"
         for r in rollup.reminders
     )
-    text = _joined(
-        _todos(scope, "Top 3", rollup.top3),
-        _todos(scope, "Today", rollup.today + rollup.due_today),
-        section("Overdue", late if overdue else [], _OVERDUE_SHOWN),
-        section("Doses", (doses.with_standing(scope, dose) for dose in rollup.doses_left)),
-        section("Reminders", coming),
+    text = joined(
+        _todos(scope, "Top 3", rollup.top3, page),
+        _todos(scope, "Today", rollup.today + rollup.due_today, page),
+        section(
+            "Events", (wording.in_its_day(clock, one, clock.today) for one in rollup.events), _EVENTS_SHOWN, page=page
+        ),
+        section("Due tomorrow", (todo_line(scope, todo, dated=False) for todo in due_tomorrow), _DUE_SHOWN, page=page),
+        _overdue(scope, page, _OVERDUE_SHOWN, but=rollup.top3 + rollup.today) if overdue else "",
+        section("Doses", (doses.with_standing(scope, dose) for dose in rollup.doses_left), page=page),
+        section("Reminders", coming, page=page),
     )
-    if text:
+    if text or page:
         return text
     if todo_lists.open_in(scope, Bucket.LIST, 1):
         return "Nothing is picked for today. Say “what now?” and I'll choose one thing from your list."
     return "Nothing on today. Tell me whatever is rattling around and I'll hold it."
 
 
-def one_thing(scope: Scope) -> str:
-    match thing := today.next_thing(scope, today.rollup(scope)):
-        case Dose():
-            return f"Just this: {describe.dose(scope.clock, thing)} is not logged yet. Tell me taken or skip."
-        case Reminder():
-            return f"Just this: {thing.text}"
-        case Todo():
-            title = describe.shortened(thing.title, 200)
-            step = next((step.text for step in thing.steps if not step.done), None)
-            return f"Just this: {step} (from {title})" if step else f"Just this: {title}. Give it two minutes."
-    return "Nothing needs you right now. Enjoy it."
+def _overdue(scope: Scope, page: int, limit: int, but: Sequence[Todo] = ()) -> str:
+    """Todos come first, so that a missed deadline is never pushed out by old reminders."""
+    elsewhere = {todo.id for todo in but if todo.due_on and todo.due_on < scope.clock.today}
+    late = [todo for todo in late_things.todos(scope, needed(page, limit) + len(elsewhere)) if todo.id not in elsewhere]
+    waiting = late_things.unanswered(scope)
+    total = (late_things.count_todos(scope) - len(elsewhere) if late else 0) + len(waiting)
+    lines = [*(todo_line(scope, todo) for todo in late), *(describe.shortened(row.text) for row in waiting)]
+    return section("Overdue" if total <= limit else f"Overdue ({total:,})", lines, limit, page=page, total=total)
 
 
-def todos(scope: Scope) -> str:
-    return (
-        _joined(
-            _todos(scope, "Top 3", todo_lists.open_in(scope, Bucket.TOP3)),
-            _todos(scope, "Today", todo_lists.open_in(scope, Bucket.TODAY)),
-            _todos(scope, "Your list", todo_lists.open_in(scope, Bucket.LIST, _SHOWN + 1)[::-1]),
-            snoozed(scope) if todo_lists.snoozed(scope, 1) else "",
+def overdue_list(scope: Scope, page: int = 0) -> str:
+    text = _overdue(scope, page, SHOWN)
+    return joined(text, late_things.WAYS_OUT) if text else _or_else("", page, "Nothing is overdue. Look at you.")
+
+
+def due(scope: Scope, page: int = 0) -> str:
+    """What is due today and tomorrow, or "" if nothing is. What is overdue is only counted."""
+    first = scope.clock.today
+    rows = [todo for todo in days.due_between(scope, first, first + timedelta(1)) if not _wakes_in_time(scope, todo)]
+    text = joined(
+        *(
+            section(heading, (todo_line(scope, t, dated=False) for t in rows if t.due_on == on), _DUE_SHOWN, page=page)
+            for heading, on in (("Due today", first), ("Due tomorrow", first + timedelta(1)))
         )
-        or "Your list is empty. Try “remind me to call the dentist”."
     )
+    late = late_things.count_todos(scope) if text and not page else 0
+    return joined(text, f"And {late:,} from earlier: say “overdue” when you're ready." if late else "")
 
 
-def vague(scope: Scope) -> str:
-    return _todos(scope, "Still vague", todo_lists.vague(scope, _SHOWN + 1)) or "Nothing vague. Crystal clear, you."
+def _wakes_in_time(scope: Scope, todo: Todo) -> bool:
+    """The user snoozed it until a day when it can still be done, and it comes back by itself."""
+    return bool(todo.snoozed_until and todo.due_on and scope.clock.day_of(todo.snoozed_until) <= todo.due_on)
 
 
-def snoozed(scope: Scope) -> str:
-    return _todos(scope, "Snoozed", todo_lists.snoozed(scope, _SHOWN + 1)) or "Nothing is snoozed."
+def one_thing(scope: Scope) -> str:
+    return what_now.suggest(scope).text
+
+
+def todos(scope: Scope, page: int = 0) -> str:
+    top3, picked = todo_lists.open_in(scope, Bucket.TOP3), todo_lists.open_in(scope, Bucket.TODAY)
+    rest = todo_lists.open_in(scope, Bucket.LIST, needed(page) + 1)[::-1]
+    total = todo_lists.count_open(scope) - len(top3) - len(picked) if len(rest) > needed(page) else None
+    text = joined(
+        _todos(scope, "Top 3", top3, page),
+        _todos(scope, "Today", picked, page),
+        _todos(scope, "Your list", rest, page, total),
+        snoozed(scope, page) if todo_lists.snoozed(scope, 1) else "",
+    )
+    return _or_else(text, page, "Your list is empty. Try “remind me to call the dentist”.")
+
+
+def _count(scope: Scope, *where: Any) -> int:
+    return scope.session.exec(select(func.count()).select_from(scope.select(Todo, *where).subquery())).one()
+
+
+def vague(scope: Scope, page: int = 0) -> str:
+    total = _count(scope, Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.VAGUE)
+    text = _todos(scope, "Still vague", todo_lists.vague(scope, needed(page)), page, total)
+    return _or_else(text, page, "Nothing vague. Crystal clear, you.")
+
+
+def snoozed(scope: Scope, page: int = 0) -> str:
+    total = _count(scope, col(Todo.snoozed_until).is_not(None))
+    text = _todos(scope, "Snoozed", todo_lists.snoozed(scope, needed(page)), page, total)
+    return _or_else(text, page, "Nothing is snoozed.")
 
 
 def projects(scope: Scope) -> str:
@@ -112,17 +144,11 @@ def med_list(scope: Scope) -> str:
     return text or "No meds yet. Try “add med NAME at 8:30am daily”."
 
 
-def reminder_list(scope: Scope) -> str:
-    waiting = [row for row in reminders.unanswered(scope, _SHOWN) if not row.snoozed_until]
-    return (
-        _joined(
-            section(
-                "Coming up", (describe.reminder(scope.clock, row) for row in reminders.upcoming(scope, _SHOWN + 1))
-            ),
-            section("Overdue", (describe.shortened(row.text) for row in waiting), _OVERDUE_SHOWN),
-        )
-        or "No reminders are set."
-    )
+def reminder_list(scope: Scope, page: int = 0) -> str:
+    coming = (describe.reminder(scope.clock, row) for row in reminders.upcoming(scope, 2000))
+    waiting = (describe.shortened(row.text) for row in late_things.unanswered(scope))
+    text = joined(section("Coming up", coming, page=page), section("Overdue", waiting, _OVERDUE_SHOWN, page=page))
+    return _or_else(text, page, "No reminders are set.")
 
 
 def habit_list(scope: Scope) -> str:

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
+from kade.language.days import one_day
 from kade.language.event_intents import (
     ClearOverdue,
     PlanDay,
@@ -16,7 +17,6 @@ from kade.language.event_intents import (
 )
 from kade.language.guards import has_second_request, is_plain
 from kade.language.intents import Intent, Show, View
-from kade.language.days import one_day
 from kade.language.phrase import Phrase
 from kade.language.ranges import days_in, hours_in
 from kade.language.rulebook import Mood, Priority, Rulebook
@@ -31,6 +31,7 @@ _IN_MY_CALENDAR = f"[(on | in) (my | the) ({_PLANS} | plate | list)]"
 _THINGS = "(events | meetings | appointments | plans | reminders | deadlines | bills)"
 _OVERDUE = "[all [of]] [the | my] (overdue [stuff | things | todos | items | ones] | everything [thats] overdue)"
 _WHAT_FITS = "[[so] (what (can | should) i (do | knock out | get done) | what now | give me something | what fits)]"
+_I_HAVE = "(i [only] (have | have got | got) | ive [only] got)"
 _OF_MEDS = vocabulary("dose doses med meds pill pills refill reminder reminders")
 
 
@@ -60,7 +61,8 @@ def its_agenda(clock: Clock, whose: Phrase) -> Intent:
 @rule(
     "[show [me]] (this week | my week | [the] week ahead) | week",
     f"{_WHATS} (coming [up] | ahead | due soon) | anything coming up | upcoming",
-    f"{_WHATS} (on | in) (my | the) calendar | [show [me] | check] [my] (calendar | [upcoming] (events | appointments))",
+    f"{_WHATS} (on | in) (my | the) calendar",
+    "[show [me] | check] [my] (calendar | [upcoming] (events | appointments))",
     mood=Mood.QUESTION,
 )
 def week_ahead(clock: Clock) -> ShowDays:
@@ -99,7 +101,12 @@ rule.fixed(
 )
 
 
-@rule("search [for] <body>", "(do i have | have i got | is there) anything about [the | my] <body>", mood=Mood.QUESTION, priority=Priority.LOOSE)
+@rule(
+    "search [for] <body>",
+    "(do i have | have i got | is there) anything about [the | my] <body>",
+    mood=Mood.QUESTION,
+    priority=Priority.LOOSE,
+)
 def search(body: Words) -> Search | None:
     """Words lose their edges, and "#482" or "C++" may matter."""
     return None if has_second_request(body) else Search(query=spelled(body), guessed=len(body) > 3)
@@ -125,7 +132,7 @@ rule.fixed(
 )
 rule.fixed(
     WhatNow(another=True),
-    "[give me | pick | try | how about] (something (else | different) | another (one | thing) | a different (one | thing))",
+    "[give me | pick | try | how about] (something (else | different) | (another | a different) (one | thing))",
     "not (that | this) [one] | anything else",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
@@ -134,9 +141,10 @@ rule.fixed(WhatNow(minutes=15), "(give me | pick) something (quick | small | sho
 
 
 @rule(
-    f"(i [only] (have | have got | got) | ive [only] got) [about | like | only] <minutes> [free | to spare | left] {_WHAT_FITS}",
+    f"{_I_HAVE} [about | like | only] <minutes> [free | to spare | left] {_WHAT_FITS}",
     "what can i (do | knock out | get done | finish) in [the next] <minutes>",
     mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
 )
 def what_fits(minutes: float) -> WhatNow | None:
     return WhatNow(minutes=round(minutes)) if 1 <= minutes <= 12 * 60 else None
@@ -144,7 +152,7 @@ def what_fits(minutes: float) -> WhatNow | None:
 
 rule.fixed(
     PlanDay(),
-    "[help me | lets] (plan [out] | organize | organise) (my day | the day | today | the rest of (my | the) day) [for me]",
+    "[help me | lets] (plan [out] | organize | organise) ([the rest of] (my | the) day | today) [for me]",
     "(make | give) me a plan [for (today | the day)] | (pick | choose | suggest) (my | a) (top 3 | top3) [for me]",
     priority=Priority.SPECIAL,
 )

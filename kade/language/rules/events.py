@@ -105,7 +105,7 @@ def called_off(name: Target, day: date | None = None) -> CallOff:
     return CallOff(**name, day=day, guessed=True)
 
 
-@rule(f"(remove | delete | take) <name> (from | off [of]) (my | the) calendar", priority=Priority.SPECIAL)
+@rule("(remove | delete | take) <name> (from | off [of]) (my | the) calendar", priority=Priority.SPECIAL)
 def take_off_the_calendar(name: Target) -> CallOff:
     return CallOff(**name)
 

@@ -1,0 +1,37 @@
+"""Showing a list in chat, so that "more" can carry on from where it was cut."""
+
+from collections.abc import Callable
+
+from kade.domain.core.scope import Scope
+from kade.domain.views import bookmarks, days, finished, search, today, views, what_now
+from kade.models.bookmarks import Listing, Topic
+
+NO_MORE = "That's all of it."
+_PAGES: dict[Topic, Callable[[Scope, Listing], str]] = {
+    Topic.TODAY: lambda scope, at: views.day(scope, overdue=not today.been_away(scope), page=at.page),
+    Topic.TODOS: lambda scope, at: views.todos(scope, at.page),
+    Topic.VAGUE: lambda scope, at: views.vague(scope, at.page),
+    Topic.SNOOZED: lambda scope, at: views.snoozed(scope, at.page),
+    Topic.REMINDERS: lambda scope, at: views.reminder_list(scope, at.page),
+    Topic.OVERDUE: lambda scope, at: views.overdue_list(scope, at.page),
+    Topic.DUE: lambda scope, at: views.due(scope, at.page),
+    Topic.DAYS: lambda scope, at: days.text(
+        scope, at.first or scope.clock.today, at.last or scope.clock.today, at.page
+    ),
+    Topic.DONE: lambda scope, at: finished.text(
+        scope, at.first or scope.clock.today, at.last or scope.clock.today, at.page
+    ),
+    Topic.SEARCH: lambda scope, at: search.text(scope, at.query, at.page),
+    Topic.NEXT: lambda scope, at: what_now.suggest(scope, at.minutes, at.page).text,
+}
+
+
+def text(scope: Scope, listing: Listing) -> str:
+    return _PAGES[listing.topic](scope, listing) or NO_MORE
+
+
+def show(scope: Scope, listing: Listing) -> str:
+    """Needs a write transaction, for the bookmark."""
+    shown = text(scope, listing)
+    bookmarks.place(scope, listing)
+    return shown
