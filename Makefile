@@ -5,8 +5,8 @@ ifeq ($(origin UV),undefined)
 UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 endif
 # The speech libraries have no wheels for Alpine, which an environment marker cannot tell from other Linux.
-LEFT_OUT := $(if $(wildcard /etc/alpine-release),faster-whisper)
-INSTALL := echo $(LEFT_OUT) > $(VENV)/.left-out && $(UV) pip install --quiet --python $(BIN)/python \
+LEFT_OUT := $(if $(wildcard /etc/alpine-release),faster-whisper ctranslate2)
+INSTALL := printf '%s\n' $(LEFT_OUT) > $(VENV)/.left-out && $(UV) pip install --quiet --python $(BIN)/python \
 	--constraint constraints.txt $(if $(LEFT_OUT),--excludes $(VENV)/.left-out)
 
 .PHONY: run test lint bench dev settings migration sample-database constraints platforms

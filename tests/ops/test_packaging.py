@@ -13,6 +13,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tests.ops import platforms
+
 ROOT = Path(__file__).parents[2]
 MAPPED = ("deployments", "flows", "models", "tasks")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -87,10 +89,21 @@ for name in {MAPPED}:
 
 def test_every_dependency_is_pinned_with_no_download_address():
     lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
-    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
-    pins = {canonicalize_name(name): version for name, version in (line.split("==") for line in lines)}
-    for wanted in map(Requirement, sum(PROJECT["optional-dependencies"].values(), PROJECT["dependencies"])):
+    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+(;.*)?", line)] == []
+    pins = {canonicalize_name(pin.name): next(iter(pin.specifier)).version for pin in _applying_here(lines)}
+    for wanted in _applying_here(sum(PROJECT["optional-dependencies"].values(), PROJECT["dependencies"])):
         assert wanted.name == "kade" or pins[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+def _applying_here(lines):
+    return [one for one in map(Requirement, lines) if not one.marker or one.marker.evaluate()]
+
+
+@pytest.mark.parametrize("platform", platforms.PLATFORMS, ids=lambda one: f"{one.target} {one.macos}")
+def test_the_speech_libraries_are_asked_for_only_where_they_have_wheels(platform):
+    for python in platforms.PYTHONS:
+        names = {one.name for one in platforms.wanted(platform, python)}
+        assert ("faster-whisper" in names) == (platform.has_speech and python != "3.15")
 
 
 def test_help_imports_nothing_heavy():
