@@ -27,3 +27,5 @@ class Change(Row, table=True):
     edits: tuple[Edit, ...] = stored(tuple[Edit, ...], ())
     """Empty when it cannot be undone."""
     undone_at: datetime | None = None
+    passed_over_at: datetime | None = None
+    """A typed "undo" was refused here, so the next one goes further back."""

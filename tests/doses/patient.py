@@ -78,10 +78,13 @@ class Patient:
         self.act(change)
 
     def undo(self):
+        if not self.earlier:
+            return
         try:
             with self.world.writing() as scope:
                 undo.last_turn(scope)
         except Refusal:
+            self.earlier = []  # The next undo would pass over this turn, which a copy of the ledger cannot do.
             return
         self._become(self.earlier.pop())
 

@@ -1,132 +1,126 @@
-"""Reverting a change from its journal entry."""
+"""Undoing changes. An undo reverts just what it names, or refuses and says what has changed since."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
 
-from sqlmodel import SQLModel, col
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import col, update
 
-from kade.domain.core import journal
+from kade.domain.changes import aftermath, conflicts, reverting
+from kade.domain.changes.reverting import Reverted
+from kade.domain.core import describe, journal
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import meds, planning
-from kade.domain.people import users
-from kade.domain.todos import todos
-from kade.models.choices import Bucket, Clarity, DoseStatus, Kind
-from kade.models.columns import Row
-from kade.models.journal import Change, Edit
-from kade.models.meds import Dose, Med, Phase
-from kade.models.reminders import Recurring
-from kade.models.schedule import MedSpec
-from kade.models.todos import Project, Todo
-from kade.models.users import User
+from kade.models.choices import Kind
+from kade.models.journal import Change
 
-_SEARCHED = 200
-_CLOCKWORK = {"due_at", "open_for", "prompted_at", "follow_up_at", "briefing_at", "woke_at", "phase", "follow_ups"}
-"""Columns that move by themselves as time passes. That alone does not stand in the way of an undo."""
-_OF_A_PROMPT = {"open_for", "prompted_at", "follow_up_at", "snoozed_until"}
-"""An undo cannot take back a prompt that has gone out since."""
+_MOST_RECEIPTS = 20
+_MOST_NAMED = 3
 
 
 def last_turn(scope: Scope) -> None:
-    """Revert the latest turn that changed something and is not undone yet: all of it, or none."""
-    recent = scope.all(scope.select(Change).order_by(col(Change.id).desc()).limit(_SEARCHED))
-    latest = next((c for c in recent if not c.undone_at and c.turn != scope.turn), None)
+    """Revert the latest turn that changed something and is not undone yet.
+
+    A turn that cannot be reverted is refused once. The next undo passes over it, and the refusal says so.
+    """
+    latest = _latest(scope, scope.turn)
     if latest is None:
         raise Refusal(Reason.NOT_FOUND, "There is nothing to undo.")
-    with scope.session.begin_nested():
-        for change in reversed(journal.of_turn(scope, latest.turn)):
-            if not change.undone_at:
-                one(scope, change)
+    turn = latest.turn
+    try:
+        _undo(scope, [change for change in reversed(journal.of_turn(scope, turn)) if not change.undone_at])
+    except Refusal as refusal:
+        scope.even_if_refused.append(lambda later: _pass_over(later, turn))
+        earlier = _latest(scope, scope.turn, turn)
+        offer = f"\nAnother “undo” takes back the change before it: {_sentence(earlier)}" if earlier else ""
+        raise Refusal(refusal.reason, refusal.message + offer, refusal.field, refusal.rows) from None
 
 
 def one(scope: Scope, change: Change) -> None:
-    headline = change.receipt.partition("\n")[0]
     if change.undone_at:
         raise Refusal(Reason.CONFLICT, "That is already undone.")
-    if not change.edits:
-        raise Refusal(Reason.CONFLICT, f"This can't be undone: {headline}")
+    _undo(scope, [change])
+
+
+def _latest(scope: Scope, *other_than_turns: str) -> Change | None:
+    in_force = col(Change.undone_at).is_(None), col(Change.passed_over_at).is_(None)
+    others = scope.select(Change, *in_force, col(Change.turn).not_in(other_than_turns))
+    return scope.first(others.order_by(col(Change.id).desc()))
+
+
+def _pass_over(scope: Scope, turn: str) -> None:
+    of_turn = update(Change).where(col(Change.user_id) == scope.user.id, col(Change.turn) == turn)
+    scope.session.exec(of_turn.values(passed_over_at=scope.now))
+
+
+def _undo(scope: Scope, changes: Sequence[Change]) -> None:
+    """`changes` are newest first. All those that have edits are reverted, or none is."""
+    lasting, undoable = [one for one in changes if not one.edits], [one for one in changes if one.edits]
+    if not undoable:
+        raise Refusal(Reason.CONFLICT, f"This can't be undone: {_sentence(lasting[0])}")
+    plan = conflicts.plan(scope, undoable)
+    if plan.blocked:
+        raise Refusal(Reason.CONFLICT, _changed_since(plan.blocked, plan.in_the_way))
     with scope.session.begin_nested():
-        rows = [_revert(scope, change, edit, headline) for edit in reversed(change.edits)]
-        for edit, row in zip(reversed(change.edits), rows, strict=True):
-            _check(scope, row)
-            _settle(scope, row, change, edit)
-            journal.refresh_copies(scope, edit.table, edit.row_id)
-        change.undone_at = scope.now
-        journal.refresh_copies(scope, Kind.CHANGE, change.id)
-        restored = [f"\n  Now: {meds.summary(scope, row.spec)}" for row in rows if isinstance(row, Med)]
-        journal.note(scope, f"↩️ Undone: {headline}{''.join(restored)}", undone_at=scope.now)
+        reverted = _revert(scope, plan, undoable[0])
+        _settle(scope, reverted)
+        for change in undoable:
+            change.undone_at = scope.now
+        for change in lasting:
+            change.passed_over_at = scope.now
+        journal.refresh_copies(scope, Kind.CHANGE, *(change.id for change in undoable))
+        for receipt in _receipts(scope, undoable, lasting, reverted):
+            journal.note(scope, receipt, undone_at=scope.now)
 
 
-def _tables(base: type[SQLModel] = Row) -> dict[str, type[SQLModel]]:
-    found: dict[str, type[SQLModel]] = {"user": User}
-    for table in base.__subclasses__():
-        found |= {table.__name__.lower(): table, **_tables(table)}
-    return found
+def _revert(scope: Scope, plan: conflicts.Plan, newest: Change) -> list[Reverted]:
+    try:
+        return reverting.revert(scope, plan.edits)
+    except reverting.MovedOn as moved:
+        message = f"I left this alone, because it has run its course since: {_sentence(moved.change)}"
+    except IntegrityError:
+        message = f"I left this alone, because something newer has taken its place: {_sentence(newest)}"
+    raise Refusal(Reason.CONFLICT, message)
 
 
-def _values(table: type[SQLModel], image: dict[str, Any]) -> dict[str, Any]:
-    return {name: journal.adapter(table, name).validate_python(value) for name, value in image.items()}
+def _settle(scope: Scope, reverted: Sequence[Reverted]) -> None:
+    ids = defaultdict(list)
+    for each in reverted:
+        ids[each.edit.table].append(each.edit.row_id)
+        if each.row is not None:
+            aftermath.check(scope, each.row)
+            aftermath.settle(scope, each.row, each.edit, each.change.at)
+    for table, row_ids in ids.items():
+        journal.refresh_copies(scope, table, *row_ids)
 
 
-def _revert(scope: Scope, change: Change, edit: Edit, headline: str) -> SQLModel | None:
-    table = _tables()[edit.table]
-    row = scope.session.get(table, edit.row_id)
-    if edit.before is None:
-        return row and _uncreate(scope, row)
-    before = _values(table, edit.before)
-    if before.get("project_id") and scope.find(Project, before["project_id"]) is None:
-        before["project_id"] = None  # It has been removed since.
-    if edit.after is None:
-        scope.session.add(row := table(**before))
-        return row
-    if row is None or any(getattr(row, k) != v for k, v in _values(table, edit.after).items() if k not in _CLOCKWORK):
-        raise Refusal(Reason.CONFLICT, f"This has changed again since, so I left it alone: {headline}")
-    newer = isinstance(row, Recurring) and row.open_for and row.prompted_at and row.prompted_at > change.at
-    for name, value in before.items():
-        if not (newer and name in _OF_A_PROMPT):
-            setattr(row, name, value)
-    return row
-
-
-def _uncreate(scope: Scope, row: SQLModel) -> SQLModel | None:
-    if isinstance(row, Med):
-        row.active = False
-    elif isinstance(row, Dose):
-        row.status, row.taken_at = DoseStatus.CANCELLED, None
+def _receipts(
+    scope: Scope, undone: Sequence[Change], lasting: Sequence[Change], reverted: Sequence[Reverted]
+) -> list[str]:
+    standings: dict[int, dict[str, None]] = defaultdict(dict)
+    for each in reverted:
+        if each.row is not None and (line := aftermath.standing(scope, each.row)):
+            standings[each.change.id][line] = None
+    if len(undone) > _MOST_RECEIPTS:
+        lines = {line: None for of_change in standings.values() for line in of_change}
+        receipts = [f"↩️ Undone: all {len(undone):,} changes, starting with {_headline(undone[-1])}{''.join(lines)}"]
     else:
-        scope.session.delete(row)
-        scope.session.flush()
-        return None
-    return row
+        receipts = [f"↩️ Undone: {_headline(change)}{''.join(standings[change.id])}" for change in undone]
+    receipts[-1] += "".join(f"\n  This can't be undone: {_headline(change)}" for change in lasting[:_MOST_NAMED])
+    return receipts
 
 
-def _check(scope: Scope, row: SQLModel | None) -> None:
-    """What came since may have taken the place that the undo would give back."""
-    if isinstance(row, Med):
-        meds.check_name(scope, row.spec, row)
-    elif isinstance(row, Todo) and row.done_at is None and row.bucket is not Bucket.LIST:
-        todos.check_room(scope, row.bucket, Clarity.CLEAR, row)
+def _changed_since(blocked: Change, newer: Sequence[Change]) -> str:
+    lines = [f"• {_headline(change)}" for change in newer[-_MOST_NAMED:]]
+    if unnamed := len(newer) - len(lines):
+        lines.insert(0, f"• {describe.count(unnamed, 'earlier change')}")
+    opening = f"I left this alone: {_headline(blocked)}"
+    return "\n".join([opening, "It has changed again since:", *lines, "Undo the newer ones first, if you meant to."])
 
 
-def _settle(scope: Scope, row: SQLModel | None, change: Change, edit: Edit) -> None:
-    """Rebuild what follows from the row, as if the change had never been made."""
-    replanned = not {*MedSpec.model_fields, "med_timezone"}.isdisjoint(edit.before or {})
-    since = max(change.at, scope.now - planning.REPLAN_MARGIN) if replanned else scope.now
-    if isinstance(row, Dose):
-        _reopen(row)
-        planning.rearm(row, scope.preferences)
-        planning.sync(scope, scope.get(Med, row.med_id))
-    elif isinstance(row, Med | User):
-        for med in [row] if isinstance(row, Med) else meds.active(scope):
-            planning.sync(scope, med, since)
-    if isinstance(row, Dose | Med | User):
-        users.apply_preferences(scope)
+def _headline(change: Change) -> str:
+    return change.receipt.partition("\n")[0]
 
 
-def _reopen(dose: Dose) -> None:
-    """An undo cannot take back a prompt that has gone out since."""
-    if dose.sent_at and dose.sent_at >= dose.prompt_at:
-        dose.phase = Phase.SENT
-    elif dose.phase is Phase.QUEUED:
-        dose.phase = Phase.WAITING  # Its prompt may have been withdrawn as answered.
-    if dose.sent_at and dose.status is DoseStatus.NOT_REMINDED:
-        dose.status = DoseStatus.MISSED
+def _sentence(change: Change) -> str:
+    return _headline(change).rstrip(".:") + "."

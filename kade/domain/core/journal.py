@@ -1,5 +1,6 @@
 """Every change the user makes goes through a Draft, which gives it a receipt and makes it undoable."""
 
+from collections.abc import Collection
 from functools import cache
 from typing import Any, Self
 
@@ -7,8 +8,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import bindparam, update
 from sqlmodel import SQLModel, col, select
 
+from kade.domain.core import tables
 from kade.domain.core.scope import Scope
-from kade.models.choices import DeliveryStatus
+from kade.models.choices import DeliveryStatus, Kind
 from kade.models.columns import Row
 from kade.models.journal import Change, Edit
 from kade.models.messages import Delivery, Subject
@@ -18,6 +20,8 @@ from kade.models.users import User
 _ABOUT = select(Subject.message_id).where(Subject.kind == bindparam("kind"), Subject.row_id == bindparam("row"))
 _LATEST = _ABOUT.order_by(col(Subject.id).desc()).limit(12)
 _COPIES = select(Delivery.id).where(col(Delivery.message_id).in_(_LATEST))
+_ONE_BY_ONE = 20
+_MOST_REDRAWN = 200
 
 
 @cache
@@ -28,6 +32,13 @@ def adapter(table: type[SQLModel], column: str) -> TypeAdapter[Any]:
 
 def image(row: SQLModel, columns: Any) -> dict[str, Any]:
     return {name: adapter(type(row), name).dump_python(getattr(row, name), mode="json") for name in columns}
+
+
+def values(table_name: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """An image read back. Columns that the table has lost since are left out."""
+    table = tables.by_name()[table_name]
+    kept = [name for name in stored if name in table.model_fields]
+    return {name: adapter(table, name).validate_python(stored[name]) for name in kept}
 
 
 class Draft:
@@ -48,21 +59,30 @@ class Draft:
         return self._note(row, before, image(row, changed)) if changed else self
 
     def delete(self, row: Row) -> Self:
+        """The rows that this deletes or unlinks through a foreign key are journalled too, so they come back."""
+        session = self._scope.session
+        for link in tables.links_to(tables.name_of(row)):
+            for child in tables.rows_where(session, link.child, link.column, [row.id]):
+                if link.owned:
+                    self.delete(child)
+                else:
+                    self.set(child, **{link.column: None})
+            session.flush()
         self._note(row, image(row, type(row).model_fields), None)
-        self._scope.session.delete(row)
+        session.delete(row)
         return self
 
     def record(self, receipt: str) -> Change | None:
         """None, and no receipt, when everything was already as asked."""
         if not self._edits:
             return None
-        for edit in self._edits:
-            if edit.before is not None:
-                refresh_copies(self._scope, edit.table, edit.row_id)
+        changed = [edit for edit in self._edits if edit.before is not None]
+        for table in {edit.table for edit in changed}:
+            refresh_copies(self._scope, table, *(edit.row_id for edit in changed if edit.table == table))
         return note(self._scope, receipt, edits=tuple(self._edits))
 
     def _note(self, row: Row | User, before: dict[str, Any] | None, after: dict[str, Any] | None) -> Self:
-        self._edits.append(Edit(table=type(row).__name__.lower(), row_id=row.id, before=before, after=after))
+        self._edits.append(Edit(table=tables.name_of(row), row_id=row.id, before=before, after=after))
         return self
 
 
@@ -76,12 +96,23 @@ def of_turn(scope: Scope, turn: str | None = None) -> list[Change]:
     return sorted(changes, key=lambda change: change.id)
 
 
-def refresh_copies(scope: Scope, kind: str, row_id: int | str) -> None:
-    """Have every channel's copy of a message about this row show how it now stands."""
-    if isinstance(row_id, str):
-        return
-    if ids := scope.session.exec(_COPIES, params={"kind": kind, "row": row_id}).all():
-        copies = update(Delivery).where(col(Delivery.id).in_(ids))
+def refresh_copies(scope: Scope, kind: str, *row_ids: int | str) -> None:
+    """Have every channel's copy of a message about these rows show how they now stand."""
+    if kind in [*Kind]:
+        redraw(scope, _copies_about(scope, kind, set(row_ids)))
+
+
+def redraw(scope: Scope, delivery_ids: Collection[int]) -> None:
+    for batch in tables.batches(delivery_ids):
+        copies = update(Delivery).where(col(Delivery.id).in_(batch))
         scope.session.exec(copies.values(revision=Delivery.revision + 1))
         idle = col(Delivery.status) == DeliveryStatus.SENT, col(Delivery.next_at).is_(None)
         scope.session.exec(copies.where(*idle).values(next_at=scope.now))
+
+
+def _copies_about(scope: Scope, kind: str, row_ids: set[int | str]) -> set[int]:
+    if len(row_ids) <= _ONE_BY_ONE:
+        return {copy for row in row_ids for copy in scope.session.exec(_COPIES, params={"kind": kind, "row": row})}
+    about = select(Subject.message_id).where(Subject.kind == kind).distinct()
+    messages = {one for ids in tables.batches(row_ids) for one in scope.all(about.where(col(Subject.row_id).in_(ids)))}
+    return set(scope.all(select(Delivery.id).where(col(Delivery.message_id).in_(sorted(messages)[-_MOST_REDRAWN:]))))

@@ -1,5 +1,6 @@
 """What every domain function takes: a session, a user and the time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar
@@ -28,6 +29,8 @@ class Scope:
     now: datetime
     turn: str = field(default_factory=lambda: uuid4().hex)
     """Changes made under one turn are undone together."""
+    even_if_refused: "list[Callable[[Scope], None]]" = field(default_factory=list)
+    """Writes to make as the transaction ends, although the step that asked for them was rolled back."""
 
     @property
     def preferences(self) -> Preferences:

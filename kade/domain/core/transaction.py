@@ -1,6 +1,6 @@
 """Opening a Scope. All of Kade reads and writes a user's data through these two."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from uuid import uuid4
@@ -35,15 +35,23 @@ def writing(database: Database, user_id: str, now: datetime, turn: str | None = 
     On the way in the dose rows are brought up to date, and on the way out the user's next due time is, so no
     caller can forget either.
     """
-    with database.write() as session:
-        scope = Scope(session, _user(session, user_id, lock=True), now, turn or uuid4().hex)
-        if scope.user.planned_until <= now + planning.REPLAN_MARGIN:
-            planning.extend(scope)
-        try:
+    kept: list[Callable[[Scope], None]] = []
+    try:
+        with database.write() as session:
+            scope = Scope(session, _user(session, user_id, lock=True), now, turn or uuid4().hex, even_if_refused=kept)
+            if scope.user.planned_until <= now + planning.REPLAN_MARGIN:
+                planning.extend(scope)
             yield scope
-        except ValidationError as error:
-            raise invalid(error) from None
-        scope.user.wake_at = agenda.next_wake(scope)
+            while kept:
+                kept.pop(0)(scope)
+            scope.user.wake_at = agenda.next_wake(scope)
+    except ValidationError as error:
+        raise invalid(error) from None
+    except Refusal:
+        if kept:
+            with writing(database, user_id, now, turn) as scope:
+                scope.even_if_refused += kept
+        raise
 
 
 @contextmanager

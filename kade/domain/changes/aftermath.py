@@ -1,0 +1,66 @@
+"""What an undo must know about particular tables. Most need nothing here."""
+
+from datetime import datetime
+
+from sqlmodel import SQLModel
+
+from kade.domain.core.scope import Scope
+from kade.domain.meds import meds, planning
+from kade.domain.people import users
+from kade.domain.todos import todos
+from kade.models.choices import Bucket, Clarity, DoseStatus
+from kade.models.journal import Edit
+from kade.models.meds import Dose, Med, Phase
+from kade.models.schedule import MedSpec
+from kade.models.todos import Todo
+from kade.models.users import User
+
+
+def retire(row: SQLModel) -> bool:
+    """Put a new row out of use, if its kind is never deleted. False for any other."""
+    if isinstance(row, Med):
+        row.active = False
+    elif isinstance(row, Dose):
+        row.status, row.taken_at = DoseStatus.CANCELLED, None
+    return isinstance(row, Med | Dose)
+
+
+def check(scope: Scope, row: SQLModel) -> None:
+    """Refuse if something newer has taken the place that the undo would give back."""
+    if isinstance(row, Med):
+        meds.check_name(scope, row.spec, row)
+    elif isinstance(row, Todo) and row.done_at is None and row.bucket is not Bucket.LIST:
+        todos.check_room(scope, row.bucket, Clarity.CLEAR, row)
+
+
+def settle(scope: Scope, row: SQLModel, edit: Edit, made_at: datetime) -> None:
+    """Rebuild what follows from the row, as if the change had never been made."""
+    replanned = not {*MedSpec.model_fields, "med_timezone"}.isdisjoint(edit.before or {})
+    since = max(made_at, scope.now - planning.REPLAN_MARGIN) if replanned else scope.now
+    if isinstance(row, Dose):
+        _reopen(row)
+        planning.rearm(row, scope.preferences)
+        planning.sync(scope, scope.get(Med, row.med_id))
+    elif isinstance(row, Med | User):
+        for med in [row] if isinstance(row, Med) else meds.active(scope):
+            planning.sync(scope, med, since)
+    if isinstance(row, User) and "briefing_at" in (edit.before or {}):
+        at = scope.preferences.briefing_time
+        row.briefing_at = scope.clock.next_time(at) if at else None
+    if isinstance(row, Dose | Med | User):
+        users.apply_preferences(scope)
+
+
+def standing(scope: Scope, row: SQLModel) -> str:
+    """A line for the receipt, where the user needs to see how the row now stands."""
+    return f"\n  Now: {meds.summary(scope, row.spec)}" if isinstance(row, Med) else ""
+
+
+def _reopen(dose: Dose) -> None:
+    """An undo cannot take back a prompt that has gone out since."""
+    if dose.sent_at and dose.sent_at >= dose.prompt_at:
+        dose.phase = Phase.SENT
+    elif dose.phase is Phase.QUEUED:
+        dose.phase = Phase.WAITING  # Its prompt may have been withdrawn as answered.
+    if dose.sent_at and dose.status is DoseStatus.NOT_REMINDED:
+        dose.status = DoseStatus.MISSED
