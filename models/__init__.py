@@ -1,9 +1,24 @@
 """SQLModel tables, the values stored in them, and migrations. Importing this registers every table."""
 
-from kade.models import bookmarks, events, journal, meds, messages, notes, reminders, reviews, runs, todos, usage, users
+from kade.models import (
+    bookmarks,
+    clockwork,
+    events,
+    journal,
+    meds,
+    messages,
+    notes,
+    reminders,
+    reviews,
+    runs,
+    todos,
+    usage,
+    users,
+)
 
 __all__ = [
     "bookmarks",
+    "clockwork",
     "events",
     "journal",
     "meds",

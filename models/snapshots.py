@@ -2,22 +2,23 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import SQLModel, col
+from sqlmodel import SQLModel
 from sqlmodel.sql.sqltypes import UTCDateTime
 
 from kade.models.database import Database
 from kade.models.migrate import VERSION, NewerFormat, StorageError, file_of, migrate, revision_of, revisions
-from kade.models.users import Address, User
+from kade.models.notes import SEARCH_INDEX
 
 PARTIAL = ".partial-"
 _BATCH = 2000
+_LOCK_USERS = "LOCK TABLE users IN EXCLUSIVE MODE"
 
 
 @contextmanager
@@ -72,41 +73,40 @@ def opened(file: Path, scratch: Path) -> Iterator[Database]:
                 raise StorageError(f"{file} is not a Kade backup. Nothing was changed.")
             if revision not in revisions():
                 raise NewerFormat(str(file))
-            migrate(database)
+            try:
+                migrate(database)
+            except (sa.exc.DatabaseError, sa.exc.NoSuchTableError, KeyError):
+                raise StorageError(f"{file} is not a whole backup. Nothing was changed.") from None
+            _require_every_table(database, file)
             yield database
 
 
-def load(backup: Database, database: Database) -> None:
+def _require_every_table(database: Database, file: Path) -> None:
+    inspector = sa.inspect(database.engine)
+    for name, table in SQLModel.metadata.tables.items():
+        found = {column["name"] for column in inspector.get_columns(name)} if inspector.has_table(name) else set()
+        if missing := sorted(set(table.c.keys()) - found):
+            what = f"column {name}.{missing[0]}" if found else f"table {name}"
+            raise StorageError(f"{file} is not a whole backup: it has no {what}. Nothing was changed.")
+
+
+def load(backup: Database, database: Database, prepare: Callable[[sa.Connection], None]) -> None:
     """Replace everything in one transaction, so that a running Kade sees the old rows or the new.
 
-    Ids never go back, or a button in a recent message would come to mean another row.
+    `prepare` may read the old rows and change the backup. Ids never go back, or a button in a recent message would
+    come to mean another row.
     """
-    source, target = file_of(backup), file_of(database)
-    with database.engine.connect() as live, backup.engine.begin() as staged:
-        _raise_counters(staged, _counters(live))
-        _keep_access(live, staged)
-    if source and target:
-        _copy_pages(source, target)
-        return
-    with backup.engine.connect() as staged, database.engine.begin() as live:
+    with database.write() as session:
+        live = session.connection()
         # Every write starts by locking its user, so this waits for those under way and holds back the rest.
-        live.exec_driver_sql("LOCK TABLE users IN EXCLUSIVE MODE")
+        live.exec_driver_sql("PRAGMA defer_foreign_keys=ON" if database.is_sqlite else _LOCK_USERS)
+        with backup.engine.begin() as staged:
+            _raise_counters(staged, _counters(live))
+        prepare(live)
         for table in reversed(SQLModel.metadata.sorted_tables):
             live.execute(table.delete())
-        _copy_rows(staged, live)
-
-
-def _keep_access(live: sa.Connection, staged: sa.Connection) -> None:
-    """Or a rotated token would work again, doses would go to an old address, and answered DMs be read anew."""
-    restored = set(staged.scalars(sa.select(col(User.id))))
-    for user_id, token in live.execute(sa.select(col(User.id), col(User.token))):
-        staged.execute(sa.update(User).where(col(User.id) == user_id).values(token=token))
-    for row in live.execute(sa.select(Address)).mappings():
-        if row["user_id"] in restored:
-            same = (col(Address.user_id) == row["user_id"]) & (col(Address.channel) == row["channel"])
-            values = {name: value for name, value in row.items() if name != "id"}
-            if not staged.execute(sa.update(Address).where(same).values(values)).rowcount:
-                staged.execute(sa.insert(Address).values(values))
+        with backup.engine.connect() as staged:
+            _copy_rows(staged, live)
 
 
 def _at(file: Path) -> Database:
@@ -144,8 +144,9 @@ def _tables(connection: sa.Connection, names: set[str]) -> sa.MetaData:
 
 
 def _copy_rows(source: sa.Connection, target: sa.Connection) -> None:
-    """What only one of the two databases has is a search index, which it fills by itself."""
+    """The search index is not copied: each database fills its own."""
     names = {*sa.inspect(source).get_table_names()} & {*sa.inspect(target).get_table_names()} - {VERSION.name}
+    names = {name for name in names if not name.startswith(SEARCH_INDEX)}
     originals = _tables(source, names).tables
     for table in _tables(target, names).sorted_tables:
         query = sa.select(*(column for column in originals[table.name].c if column.name in table.c))

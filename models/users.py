@@ -51,6 +51,12 @@ class User(SQLModel, table=True):
     """Nothing of this user's comes due before this. Each write transaction works it out afresh."""
     resumed_at: datetime | None = None
     """When Kade came back from a downtime that it has not mentioned yet."""
+    clock_reached: datetime | None = None
+    """The latest time at which anything of theirs was written."""
+    budget_ceiling: float | None = None
+    """The most that a member may spend in a month. Only the owner sets it."""
+    used_links: tuple[str, ...] = stored(tuple[str, ...], ())
+    """The sign-in links that have been opened and have not expired yet."""
     last_seen_at: datetime
     created_at: datetime
 

@@ -1,7 +1,6 @@
-"""Taking, rotating and restoring backups, in `backups/` in the data folder."""
+"""Taking and rotating backups, in `backups/` in the data folder."""
 
 import shutil
-from contextlib import closing
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -10,7 +9,7 @@ from filelock import FileLock
 
 from kade.models import snapshots
 from kade.models.database import Database
-from kade.models.migrate import StorageError, file_of, migrate, revision_of
+from kade.models.migrate import file_of, revision_of
 from kade.runtime import Runtime
 from kade.settings import Settings
 
@@ -57,25 +56,6 @@ def daily(runtime: Runtime) -> Path | None:
     if any(file.name.startswith(today) for file in existing(runtime.settings, Occasion.DAILY)):
         return None
     return take(runtime.settings, runtime.database, Occasion.DAILY, now)
-
-
-def restore(settings: Settings, file: Path, now: datetime, *, running: bool) -> Path | None:
-    """Returns the copy kept of what was replaced, if there was anything."""
-    with snapshots.opened(file, settings.kade_home) as backup, closing(Database(settings.database_url)) as database:
-        live, kept = file_of(database), None
-        if live and live.exists() and not snapshots.is_sound(live):
-            if running:
-                raise StorageError("The database is damaged. Stop Kade, then restore again.")
-            kept = folder(settings) / f"damaged-{now:%Y%m%dT%H%M%S}Z.db"
-            for suffix in ("", "-wal", "-shm"):
-                if Path(f"{live}{suffix}").exists():
-                    shutil.move(f"{live}{suffix}", f"{kept}{suffix}")
-        used = in_use(database)
-        migrate(database, lambda: take(settings, database, Occasion.MIGRATION, now))
-        if used:
-            kept = take(settings, database, Occasion.RESTORE, now)
-        snapshots.load(backup, database)
-    return kept
 
 
 def in_use(database: Database) -> bool:

@@ -6,6 +6,7 @@ from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col
 
+from kade.admin import revocations
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.walltime import zone_named
 from kade.domain.people import travel, users
@@ -39,6 +40,22 @@ def set_zone(runtime: Runtime, user_id: str, timezone: str) -> str:
     return f"The time zone is {zone}, where it is {scope.clock.local():%H:%M}.{staying}"
 
 
+def set_budget(runtime: Runtime, user_id: str, dollars: float) -> None:
+    """Set the most that a member may spend in a month. Any lower figure of their own is cleared."""
+    if user_id == OWNER:
+        raise Refusal(Reason.INVALID, "The owner has no ceiling. Tell Kade “set my budget to $20”.", "budget")
+    with runtime.writing(user_id) as scope:
+        scope.user.budget_ceiling = scope.preferences.but(monthly_budget=dollars).monthly_budget
+        scope.user.preferences = scope.preferences.but(monthly_budget=None)
+
+
+def rotate(runtime: Runtime, user_id: str) -> str:
+    """Returns the new token."""
+    with revocations.recorded(runtime), runtime.writing(user_id) as scope:
+        scope.user.token = users.new_token()
+    return scope.user.token
+
+
 def check_removable(runtime: Runtime, user_id: str) -> None:
     with runtime.reading(user_id):
         if user_id == OWNER:
@@ -48,5 +65,5 @@ def check_removable(runtime: Runtime, user_id: str) -> None:
 def remove(runtime: Runtime, user_id: str) -> None:
     """Every row of theirs goes with them."""
     check_removable(runtime, user_id)
-    with runtime.database.write() as session:
+    with revocations.recorded(runtime), runtime.database.write() as session:
         session.exec(delete(User).where(col(User.id) == user_id))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.terminal import plain
 
 if TYPE_CHECKING:
     from kade.settings import Settings
@@ -37,9 +38,10 @@ def backup(
 def restore(
     file: Annotated[Path | None, typer.Argument(help="A backup's path or name. Leave it out to list them.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be lost.")] = False,
 ) -> None:
     """Replace the database with a backup, keeping a copy of what it replaces. Kade can keep running."""
-    from kade.admin import backups
+    from kade.admin import backups, restoring
     from kade.domain.core.walltime import utcnow
     from kade.host import instance
     from kade.settings import load_settings
@@ -54,12 +56,17 @@ def restore(
     found = next((path for path in (file.expanduser(), backups.folder(settings) / file) if path.is_file()), None)
     if found is None:
         raise Failure(f"There is no file {file}. `kade restore` lists the backups.")
+    for line in restoring.preview(settings, found):
+        typer.echo(plain(line))
+    if dry_run:
+        return
     # A script has nobody to ask, and what is replaced is kept either way.
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Replace everyone's data with {found.name}?", abort=True)
-    kept = backups.restore(settings, found, utcnow(), running=bool(instance.running(settings.kade_home)))
+    kept = restoring.restore(settings, found, utcnow(), running=bool(instance.running(settings.kade_home)))
     typer.echo(f"Restored {found.name}." + (f" What it replaced is in {kept}." if kept else ""))
-    typer.echo("Doses logged after that backup are not in it, so Kade may ask about one that you have already taken.")
+    if kept is None or kept.name.startswith("damaged"):
+        typer.echo("Doses logged after that backup are not in it, so Kade may ask about one that was already taken.")
 
 
 def export(

@@ -70,9 +70,10 @@ def change(
     ntfy: Ntfy = False,
     first: First = None,
     drop: Annotated[list[Channel] | None, typer.Option(case_sensitive=False, help="Stop using a channel.")] = None,
+    budget: Annotated[float | None, typer.Option(metavar="DOLLARS", help="The most they may spend a month.")] = None,
 ) -> None:
-    """Change a member's time zone or channels."""
-    from kade.admin import household
+    """Change a member's time zone, channels or budget."""
+    from kade.admin import household, revocations
     from kade.models.choices import ChannelName
     from kade.models.users import OWNER
 
@@ -81,9 +82,13 @@ def change(
         raise Failure("The owner's channels come from the settings. Change them with `kade setup`.")
     if timezone:
         typer.echo(household.set_zone(runtime, user_id, timezone))
-    _set_channels(runtime, user_id, slack, discord, ntfy, first)
-    for channel in drop or ():
-        runtime.channels.remove_address(user_id, ChannelName(channel))
+    if budget is not None:
+        household.set_budget(runtime, user_id, budget)
+        typer.echo(f"{user_id} may spend up to ${budget:,.2f} a month.")
+    with revocations.recorded(runtime):
+        _set_channels(runtime, user_id, slack, discord, ntfy, first)
+        for channel in drop or ():
+            runtime.channels.remove_address(user_id, ChannelName(channel))
     typer.echo(_line(runtime, user_id))
 
 
@@ -115,11 +120,9 @@ def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do
 @app.command()
 def rotate(name: Name = "me") -> None:
     """Replace a user's API token and print it. The old one, their sign-ins and their push buttons stop working."""
-    from kade.domain.people.users import new_token
+    from kade.admin import household
 
-    with _runtime().writing(_id(name)) as scope:
-        scope.user.token = new_token()
-    typer.echo(scope.user.token)
+    typer.echo(household.rotate(_runtime(), _id(name)))
 
 
 def _id(name: str) -> str:

@@ -19,6 +19,7 @@ from kade.models.messages import Inbound
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 from kade.steps import pending_runs, voice
+from kade.steps.clock import ClockWatch
 from kade.web.hostview import RunLink
 from kade.web.pulse import Pulse
 
@@ -48,6 +49,7 @@ class Host:
         self._loop("lifeline", self._when_live(lambda: lifeline.queue_due(runtime, self._prefect.has_run, sender.ring)))
         runtime.database.on_commit.append(self._loop("dispatcher", self._dispatcher.tick).ring)
         self._loop("catch-up", self._uptime.tick)
+        self._loop("clock watch", ClockWatch(runtime).tick)
         self._loop("link to Prefect", self._prefect.tick)
         self._loop("presence file", self._publish)
         self._loop("daily backup", self._when_live(self._look_after_files))

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from threading import Lock, Thread
 from time import monotonic, sleep
 
+from kade.admin.restoring import LAST_ALIVE, MARK_EVERY
 from kade.domain.outbox import inbox
 from kade.runtime import Runtime
 from kade.steps import due_work
@@ -19,7 +20,6 @@ JUMP = timedelta(seconds=15)
 DOWNTIME = timedelta(minutes=1)
 """A shorter gap, such as a restart, is not worth telling the user of."""
 CATCH_UP_SECONDS = 20.0
-_MARK_EVERY = timedelta(seconds=10)
 
 
 class Phase(Enum):
@@ -31,7 +31,7 @@ class Phase(Enum):
 class Uptime:
     def __init__(self, runtime: Runtime, read_history: Callable[[], object], limit: float = CATCH_UP_SECONDS) -> None:
         self._runtime, self._read_history, self._limit = runtime, read_history, limit
-        self._mark = runtime.settings.kade_home / "last-alive"
+        self._mark = runtime.settings.kade_home / LAST_ALIVE
         self._lock = Lock()
         self._seen = self._marked = runtime.now()
         self._away = (
@@ -54,7 +54,7 @@ class Uptime:
     def tick(self) -> float:
         if not self.live():
             self._catch_up()
-        if not (self._mark.exists() and abs(self._seen - self._marked) < _MARK_EVERY):
+        if not (self._mark.exists() and abs(self._seen - self._marked) < MARK_EVERY):
             self._marked = self._seen
             self._mark.touch()
             os.utime(self._mark, (self._seen.timestamp(),) * 2)

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+import secrets
 from datetime import timedelta
 from enum import Enum
 from urllib.parse import quote
@@ -10,7 +11,7 @@ from kade.models.users import OWNER, User
 from kade.runtime import Runtime
 
 COOKIE = "kade_session"
-_PASS = re.compile(r"(?P<user>.{1,100})\.(?P<expires>[0-9]{1,12})\.(?P<signature>[0-9a-f]{40})")
+_PASS = re.compile(r"(?P<user>.{1,100})\.(?P<serial>[0-9]{1,12}(-[0-9a-f]{12})?)\.(?P<signature>[0-9a-f]{40})")
 
 
 class Pass(Enum):
@@ -27,18 +28,32 @@ def _signature(user: User, purpose: str) -> str:
 def issue(runtime: Runtime, user_id: str, kind: Pass) -> str:
     with runtime.reading(user_id) as scope:
         expires = int((scope.now + kind.value).timestamp())
-        return f"{user_id}.{expires}.{_signature(scope.user, f'{kind.name} {expires}')}"
+        serial = f"{expires}-{secrets.token_hex(6)}" if kind is Pass.LINK else str(expires)
+        return f"{user_id}.{serial}.{_signature(scope.user, f'{kind.name} {serial}')}"
 
 
 def holder(runtime: Runtime, signed: str, kind: Pass) -> User | None:
-    """The user named in a pass, if it is genuine and still good."""
+    """The user named in a pass, if it is genuine and still good. Asking about a link uses it up."""
     parts = _PASS.fullmatch(signed) if signed.isprintable() else None
-    if parts is None or int(parts["expires"]) <= runtime.now().timestamp():
+    if parts is None or _has_expired(runtime, parts["serial"]):
         return None
     with runtime.database.read() as session:
         user = session.get(User, parts["user"])
-    genuine = user and hmac.compare_digest(parts["signature"], _signature(user, f"{kind.name} {parts['expires']}"))
-    return user if genuine else None
+    if not (user and hmac.compare_digest(parts["signature"], _signature(user, f"{kind.name} {parts['serial']}"))):
+        return None
+    return user if kind is Pass.COOKIE or _use_up(runtime, user.id, parts["serial"]) else None
+
+
+def _has_expired(runtime: Runtime, serial: str) -> bool:
+    return int(serial.partition("-")[0]) <= runtime.now().timestamp()
+
+
+def _use_up(runtime: Runtime, user_id: str, serial: str) -> bool:
+    """False if the link was used already."""
+    with runtime.writing(user_id) as scope:
+        used = scope.user.used_links
+        scope.user.used_links = (*(one for one in used if one != serial and not _has_expired(runtime, one)), serial)
+        return serial not in used
 
 
 def csrf_token(user: User) -> str:
@@ -46,5 +61,5 @@ def csrf_token(user: User) -> str:
 
 
 def sign_in_link(runtime: Runtime, base_url: str, user_id: str = OWNER) -> str:
-    """Good for a day. It is not the API token, so an old log that holds one gives nothing away."""
+    """Good for one use, within a day. It is not the API token, so an old log that holds one gives nothing away."""
     return f"{base_url.rstrip('/')}/signin?key={quote(issue(runtime, user_id, Pass.LINK))}"

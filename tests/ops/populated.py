@@ -32,7 +32,7 @@ FORMATS = Path(__file__).with_name("formats")
 START = datetime(2027, 1, 12, 13, tzinfo=UTC)
 NOTE = "Zoë's locker code is 4711 🔑"
 ADDRESS = "U0SECRETADDRESS"
-_SAMPLES = {int: 1, float: 0.5, str: "sample", bool: False, date: START.date(), datetime: START}
+_SAMPLES = {int: 1, float: 0.5, str: "sample", bytes: b"sample", bool: False, date: START.date(), datetime: START}
 
 
 def populate(runtime):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kade.admin import backups
+from kade.admin import backups, restoring
 from kade.admin.backups import Occasion
 from kade.admin.startup import open_runtime
 from kade.domain.notes import notes
@@ -28,6 +28,10 @@ def _add_todo(runtime, title):
         return todos.add(scope, title).id
 
 
+def _but(tables, *names):
+    return {name: found for name, found in tables.items() if name not in names}
+
+
 def _rows_in(file):
     with closing(Database(f"sqlite:///{file}")) as database:
         return rows(database)
@@ -39,7 +43,8 @@ def test_restore_brings_back_every_row_under_open_connections(household, kade):
     later = _add_todo(household, "Call the dentist")
     replaced = rows(household.database)
     kade("restore", backup.name)
-    assert rows(household.database) == before
+    notice = ("message", "delivery", "users")
+    assert _but(rows(household.database), *notice) == _but(before, *notice)
     with household.reading("me") as scope:
         assert [note.text for note in notes.search(scope, "locker")] == [NOTE]
     assert _add_todo(household, "Book a haircut") > later, "an old button must not come to mean a new row"
@@ -91,7 +96,7 @@ def test_backup_moves_a_household_to_the_other_kind_of_database(household, kade,
     kade("restore", backup)
     moved = open_runtime(load_settings())
     with closing(moved.database):
-        assert rows(moved.database) == rows(household.database)
+        assert _but(rows(moved.database), "address") == _but(rows(household.database), "address")
         assert _add_todo(moved, "Call the dentist") == _add_todo(household, "Call the dentist")
 
 
@@ -137,9 +142,9 @@ def test_damaged_database_is_set_aside_by_a_restore_and_never_backed_up(runtime,
     assert "kade restore" in kade("backup", status=1).stderr
     assert backups.existing(runtime.settings) == [backup]
     with pytest.raises(StorageError, match="Stop Kade"):
-        backups.restore(runtime.settings, backup, START, running=True)
+        restoring.restore(runtime.settings, backup, START, running=True)
     kade("restore", backup)
-    assert rows(runtime.database) == before
+    assert _but(rows(runtime.database), "address") == _but(before, "address")
     assert [file.read_bytes() for file in home.glob("backups/damaged-*.db")] == [damaged]
 
 

@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 from sqlmodel import SQLModel
 
-from kade.admin import backups
+from kade.admin import backups, restoring
 from kade.admin.startup import open_runtime
 from kade.domain.meds import doses, meds
 from kade.domain.notes import notes
@@ -57,7 +57,7 @@ def test_migrations_build_the_same_tables_as_a_new_database(database_url, tmp_pa
 def test_data_from_every_earlier_format_is_still_there(revision, database_url, home, monkeypatch):
     monkeypatch.setenv("KADE_DATABASE_URL", database_url)
     settings = load_settings()
-    backups.restore(settings, FORMATS / f"{revision}.db", START, running=False)
+    restoring.restore(settings, FORMATS / f"{revision}.db", START, running=False)
     runtime = open_runtime(settings)
     with closing(runtime.database), runtime.reading("me") as scope:
         kept = rows(runtime.database)

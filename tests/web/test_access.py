@@ -66,13 +66,21 @@ def test_the_cookie_is_http_only_and_changes_nothing_without_the_csrf_token(kade
 def test_a_link_lasts_a_day_and_a_rotated_token_ends_the_cookie(kade):
     link = sessions.sign_in_link(kade.runtime, kade.url)
     assert kade.stranger.get(link.replace("key=me.1", "key=me.2")).status_code == 401
+    unused = sessions.sign_in_link(kade.runtime, kade.url)
     kade.stranger.get(link)
     kade.now += timedelta(days=1)
-    assert "expired" in kade.root.get(link).text
+    assert "expired" in kade.root.get(unused).text
     assert kade.stranger.get("/").status_code == 200
     with kade.writing() as scope:
         scope.user.token = users.new_token()
     assert kade.stranger.get("/").status_code == 401
+
+
+def test_each_sign_in_link_works_once(kade):
+    first, second = (sessions.sign_in_link(kade.runtime, kade.url) for _ in range(2))
+    for link, status in [(first, 303), (first, 401), (second, 303), (first, 401), (second, 401)]:
+        with kade.client(None) as browser:
+            assert browser.get(link).status_code == status
 
 
 def test_an_unknown_host_name_is_refused(kade):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 from pydantic import ValidationError
@@ -41,6 +41,7 @@ def writing(database: Database, user_id: str, now: datetime, turn: str | None = 
             scope = Scope(session, _user(session, user_id, lock=True), now, turn or uuid4().hex, even_if_refused=kept)
             if scope.user.planned_until <= now + planning.REPLAN_MARGIN:
                 planning.extend(scope)
+            _note_the_time(scope)
             yield scope
             while kept:
                 kept.pop(0)(scope)
@@ -52,6 +53,13 @@ def writing(database: Database, user_id: str, now: datetime, turn: str | None = 
             with writing(database, user_id, now, turn) as scope:
                 scope.even_if_refused += kept
         raise
+
+
+def _note_the_time(scope: Scope) -> None:
+    """Keep the latest time seen, to the minute, so that a clock that goes back is noticed."""
+    reached = scope.user.clock_reached
+    if reached is None or scope.now - reached > timedelta(minutes=1):
+        scope.user.clock_reached = scope.now
 
 
 @contextmanager

@@ -57,6 +57,14 @@ def earliest(scope: Scope) -> dict[Source, datetime]:
     return found
 
 
+def due_rows(scope: Scope, source: Source) -> list[Any]:
+    found = {}
+    for _, owner, column in (entry for entry in _COLUMNS if entry[0] is source):
+        for row in scope.session.exec(select(column.class_).where(owner == scope.user.id, column <= scope.now)):
+            found[type(row), row.id] = row
+    return [*found.values()]
+
+
 def next_wake(scope: Scope) -> datetime:
     replan_at = scope.user.planned_until - planning.REPLAN_MARGIN
     if (end := quiet.until(scope)) is None:

@@ -9,7 +9,7 @@ from sqlmodel import col
 
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
-from kade.domain.due import agenda, backlog, due_doses, due_refills, due_reminders, nudges
+from kade.domain.due import advances, agenda, backlog, due_doses, due_refills, due_reminders, nudges
 from kade.domain.due.agenda import Source
 from kade.domain.events import announcing
 from kade.domain.outbox import outbox
@@ -33,7 +33,7 @@ def run(scope: Scope, sources: Collection[Source] = tuple(Source)) -> bool:
     for source, at in agenda.earliest(scope).items():
         if at <= scope.now and source in sources and (source is Source.DOSES or not held):
             try:
-                with scope.session.begin_nested():
+                with scope.session.begin_nested(), advances.recorded(scope, agenda.due_rows(scope, source)):
                     _RUNNERS[source](scope)
             except OperationalError:
                 raise

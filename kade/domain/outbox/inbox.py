@@ -4,12 +4,15 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from kade.domain.core.errors import checked
+from kade.domain.core.errors import Reason, Refusal, checked, storable
 from kade.domain.core.scope import Scope
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.messages import Delivery, Inbound, Message, Steering
 
 MAX_TEXT = 40_000
+KEY_FIELD = "Idempotency-Key"
+FORGOTTEN = "[forgotten]"
+"""Stands in for text that has been erased."""
 PRESSES = (InboundKind.BUTTON, InboundKind.CHECK_MARK)
 """These need no model and name what they answer, so they never queue behind other messages."""
 
@@ -29,6 +32,8 @@ def receive(
     """A redelivery returns the row already stored. `in_reply_to` is the channel's own id of a message of Kade's."""
     known = scope.select(Inbound, Inbound.channel == channel, Inbound.external_id == external_id)
     if stored := scope.first(known):
+        if channel is ChannelName.LOCAL and stored.text != FORGOTTEN and stored.text != storable(text).strip():
+            raise Refusal(Reason.CONFLICT, "That Idempotency-Key was already used for another message.", KEY_FIELD)
         return stored
     copy = in_reply_to and scope.first(
         scope.select(Delivery, Delivery.channel == channel, Delivery.external_id == in_reply_to)

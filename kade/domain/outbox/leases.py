@@ -87,8 +87,9 @@ def held(session: Session, claimed: Delivery) -> Held | None:
     return None
 
 
-def stuck_since(session: Session) -> datetime | None:
+def stuck_since(session: Session, user_id: str | None = None) -> datetime | None:
     """When the oldest message that is still waiting for any channel was queued."""
     pending = select(Delivery.message_id).where(_UNFINISHED, ~col(Delivery.mirror))
+    pending = pending.where(Delivery.user_id == user_id) if user_id else pending
     unsent = select(func.min(Message.at)).where(col(Message.id).in_(pending), col(Message.sent_at).is_(None))
     return session.exec(unsent).one()

@@ -24,13 +24,13 @@ def copies(scope: Scope, message_id: int) -> list[Delivery]:
 def route(scope: Scope, message: Message, origin: ChannelName | None) -> bool:
     """Queue its copies. False when none of them counts, so Kade's own log is where it is sent."""
     known = addresses(scope)
-    direct = _direct(known)
+    usable = direct(known)
     if origin is ChannelName.LOCAL:
         chosen = []
     elif message.kind is MessageKind.FOLLOW_UP:
-        chosen = direct
+        chosen = usable
     else:
-        chosen = [address for address in direct if address.channel is origin] or _as_far_as_one_that_works(direct)
+        chosen = [address for address in usable if address.channel is origin] or _as_far_as_one_that_works(usable)
     for address in known:
         if address in chosen or address.channel is ChannelName.WEBHOOK:
             _queue(scope, message, address, mirror=address not in chosen)
@@ -50,18 +50,18 @@ def fail_over(scope: Scope, message: Message) -> bool:
     """Bring in the next channel, unless a sound one has the message in hand. False if no channel is left to try."""
     if in_sound_hands(scope, message):
         return True
-    direct = _direct(addresses(scope))
+    usable = direct(addresses(scope))
     tried = {copy.channel: copy for copy in copies(scope, message.id) if not copy.mirror}
     in_hand = [
-        address for address in direct if (copy := tried.get(address.channel)) and copy.status is DeliveryStatus.PENDING
+        address for address in usable if (copy := tried.get(address.channel)) and copy.status is DeliveryStatus.PENDING
     ]
-    untried = [address for address in direct if address.channel not in tried and address.channel != ChannelName.WEBHOOK]
+    untried = [address for address in usable if address.channel not in tried and address.channel != ChannelName.WEBHOOK]
     for address in _as_far_as_one_that_works(untried):
         _queue(scope, message, address, mirror=False)
     return bool(in_hand or untried)
 
 
-def _direct(known: list[Address]) -> list[Address]:
+def direct(known: list[Address]) -> list[Address]:
     """A webhook only mirrors, unless it is all there is."""
     return [address for address in known if address.channel is not ChannelName.WEBHOOK] or known
 

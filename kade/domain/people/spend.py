@@ -8,8 +8,10 @@ from sqlalchemy import ColumnElement
 from sqlmodel import col, func, select
 
 from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.models.usage import ModelCall
+from kade.models.users import OWNER
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,23 @@ def month(scope: Scope, months_ago: int = 0) -> Totals:
     return _totals(scope, _in_month(scope, months_ago))
 
 
+def ceiling(scope: Scope, default: float) -> float | None:
+    """The most that a member may spend on the owner's key. The owner has none."""
+    if scope.user.id == OWNER:
+        return None
+    return default if scope.user.budget_ceiling is None else scope.user.budget_ceiling
+
+
 def budget(scope: Scope, default: float) -> float:
-    own = scope.preferences.monthly_budget
-    return default if own is None else own
+    limits = [limit for limit in (scope.preferences.monthly_budget, ceiling(scope, default)) if limit is not None]
+    return min(limits, default=default)
+
+
+def check_budget(scope: Scope, wanted: float | None, default: float) -> None:
+    most = ceiling(scope, default)
+    if most is not None and wanted is not None and wanted > most:
+        message = f"Your budget can be {dollars(most)} at most. Only the owner of this Kade can raise that."
+        raise Refusal(Reason.INVALID, message, "monthly_budget")
 
 
 def dollars(amount: float) -> str:

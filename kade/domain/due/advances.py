@@ -1,0 +1,51 @@
+"""Recording how rows stood before due work moved them on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any, get_args
+
+from sqlalchemy import bindparam
+from sqlmodel import SQLModel, col, delete, func, select
+
+from kade.domain.core import journal, tables
+from kade.domain.core.scope import Scope
+from kade.models.clockwork import Advance
+from kade.models.journal import Change, Edit
+from kade.models.users import User
+
+_KEPT = timedelta(days=14)
+_LAST_CHANGE = select(func.max(Change.id)).where(Change.user_id == bindparam("user"))
+_PRUNE = (
+    delete(Advance)
+    .where(col(Advance.user_id) == bindparam("user"), col(Advance.at) < bindparam("before"))
+    .execution_options(synchronize_session=False)
+)
+
+
+@contextmanager
+def recorded(scope: Scope, rows: list[Any]) -> Iterator[None]:
+    before = [(row, {name: getattr(row, name) for name in type(row).model_fields}) for row in rows]
+    yield
+    if edits := tuple(edit for row, was in before if (edit := _edit(row, was))):
+        last = scope.session.exec(_LAST_CHANGE, params={"user": scope.user.id}).one()
+        scope.session.add(Advance(user_id=scope.user.id, at=scope.now, edits=edits, last_change_id=last or 0))
+        scope.session.exec(_PRUNE, params={"user": scope.user.id, "before": scope.now - _KEPT})
+
+
+def _edit(row: Any, was: dict[str, Any]) -> Edit | None:
+    """Times are kept even where they have not changed, because sending the message sets some more."""
+    table = type(row)
+    changed = {name for name, value in was.items() if getattr(row, name) != value}
+    if not changed:
+        return None
+    kept = changed if table is User else changed | _time_columns(table)
+    before = {name: journal.adapter(table, name).dump_python(was[name], mode="json") for name in sorted(kept)}
+    return Edit(table=tables.name_of(row), row_id=row.id, before=before, after=None)
+
+
+@cache
+def _time_columns(table: type[SQLModel]) -> frozenset[str]:
+    """The times that may be empty. The others, such as when a row was made, are not set by sending."""
+    return frozenset(name for name, field in table.model_fields.items() if datetime in get_args(field.annotation))

@@ -1,0 +1,18 @@
+"""What each round of due work moved on, so that it can be put back if the clock turns out to have been ahead."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+
+from kade.models.columns import Row, stored, table_args
+from kade.models.journal import Edit
+
+
+class Advance(Row, table=True):
+    __table_args__ = table_args(Index(None, "user_id", "at"))
+
+    at: datetime
+    edits: tuple[Edit, ...] = stored(tuple[Edit, ...], ())
+    """Only `before` is kept."""
+    last_change_id: int = 0
+    """The journal's newest entry at the time. Later ones are what the user has done since."""
