@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from typing import Literal
 
+from pydantic import AwareDatetime
+
 from kade.actions.arguments import Hidden, Moment
 from kade.actions.base import Action, Stakes
 from kade.actions.doses import LogDose
@@ -105,16 +107,18 @@ class Undo(Action):
             undo.one(turn.scope, turn.scope.get(Change, self.change_id))
 
 
-class Press(Action):
-    """Answer the very occurrence that a message was about. A stale button changes nothing, and says why."""
+class _Press(Action):
+    """Answer the very occurrence that a button was drawn for. A stale button changes nothing, and says why."""
 
-    subject_id: int
     verb: Verb
     until: Moment | None = None
 
+    def subject(self, scope: Scope) -> Subject:
+        raise NotImplementedError
+
     def run(self, turn: Turn) -> None:
         scope = turn.scope
-        subject = scope.get(Subject, self.subject_id)
+        subject = self.subject(scope)
         row, state = buttons.row_of(scope, subject), buttons.standing(scope, subject)
         fits = (self.verb is Verb.UNDO) == isinstance(row, Change)
         if row is None or not (state.verbs and fits):
@@ -134,6 +138,26 @@ class Press(Action):
             habits.snooze(scope, habit, _snooze_end(scope, self.until))
         else:
             raise Refusal(Reason.CONFLICT, f"{label}: that nudge has passed.")
+
+
+class Press(_Press):
+    """Press a button of a message."""
+
+    subject_id: int
+
+    def subject(self, scope: Scope) -> Subject:
+        return scope.get(Subject, self.subject_id)
+
+
+class PressOnBoard(_Press, _OfOneThing):
+    """Press a button that belongs to no message, as those on Slack's Home tab do."""
+
+    occurrence: AwareDatetime | None = None
+
+    def subject(self, scope: Scope) -> Subject:
+        subject = buttons.subject_for(scope, self._row(scope))
+        subject.occurrence = self.occurrence
+        return subject
 
 
 def _snooze_end(scope: Scope, until: datetime | None) -> datetime:

@@ -8,6 +8,7 @@ from threading import Event
 from typing import BinaryIO, ClassVar, Self
 
 from kade.domain.outbox.cards import Item
+from kade.domain.views.board import Board
 from kade.models.choices import ChannelName, InboundKind, MessageKind
 from kade.models.users import Address
 
@@ -97,6 +98,7 @@ class Ears:
     reread: Callable[[], None]
     """Call it on connecting, and whenever else something may have been missed."""
     stopping: Event
+    board_opened: Callable[[str], None] = lambda member: None
 
 
 class Channel(ABC):
@@ -137,6 +139,12 @@ class Channel(ABC):
 
 
 class Chat(Channel):
+    has_board: ClassVar[bool] = False
+
+    def show_board(self, address: str, board: Board) -> None:
+        """Replace the user's standing page of the day. Called only if `has_board`."""
+        raise NotImplementedError
+
     @abstractmethod
     def listen(self, ears: Ears) -> None:
         """Blocks until told to stop, or raises when the connection is lost for good."""

@@ -9,6 +9,7 @@ from time import monotonic
 from sqlmodel import col, select
 
 from kade.channels.base import ChannelError, Chat, Ears, Incoming
+from kade.channels.boards import BoardKeeper
 from kade.domain.core import transaction
 from kade.domain.core.errors import Refusal
 from kade.domain.outbox import inbox, routing, send_results
@@ -34,6 +35,9 @@ class Listener:
         self._stopping, self._gap, self._reading = Event(), Event(), Lock()
         self._reported: set[tuple[str, str]] = set()
         self._threads = [Thread(target=job, name=chat.name, daemon=True) for job in (self._listen, self._fill_gaps)]
+        self._boards = BoardKeeper(database, now, chat, self._stopping)
+        if chat.has_board:
+            self._threads.append(self._boards.thread)
 
     def start(self) -> None:
         for thread in self._threads:
@@ -42,6 +46,7 @@ class Listener:
     def stop(self) -> None:
         self._stopping.set()
         self._gap.set()
+        self._boards.ring()
         for thread in filter(Thread.is_alive, self._threads):
             thread.join(3)
 
@@ -125,7 +130,7 @@ class Listener:
         while not self._stopping.wait(pause):
             began = monotonic()
             try:
-                self._chat.listen(Ears(self.store, self._gap.set, self._stopping))
+                self._chat.listen(Ears(self.store, self._gap.set, self._stopping, self._boards.opened))
             except Exception as error:
                 _log(self._chat, error)
                 pause = 0.5 if monotonic() - began > _LONGEST_PAUSE else min(2 * pause + 0.5, _LONGEST_PAUSE)

@@ -1,6 +1,10 @@
 """A press of a button."""
 
-from kade.actions.answers import Press
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from kade.actions.answers import Press, PressOnBoard
 from kade.actions.asking import Ask
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
@@ -25,9 +29,14 @@ def press(turn: Turn) -> None:
         raise refusals[0]
 
 
-def _action(turn: Turn, text: str) -> Press:
-    verb, _, number = text.partition(":")
-    subject = turn.scope.find(Subject, int(number)) if number.isdecimal() and len(number) < 12 else None
-    if subject is None or verb not in [*Verb]:
-        raise Refusal(Reason.NOT_FOUND, "That button no longer leads anywhere.")
-    return Press(subject_id=subject.id, verb=Verb(verb))
+def _action(turn: Turn, text: str) -> Press | PressOnBoard:
+    """The reverse of `buttons.action`."""
+    match text.split(":", 3):
+        case [verb, number] if verb in [*Verb] and number.isdecimal() and len(number) < 12:
+            if turn.scope.find(Subject, int(number)):
+                return Press(subject_id=int(number), verb=Verb(verb))
+        case [verb, kind, number, when] if len(number) < 12:
+            with suppress(ValidationError):
+                named = {"verb": verb, "kind": kind, "id": number, "occurrence": when or None}
+                return PressOnBoard.model_validate(named)
+    raise Refusal(Reason.NOT_FOUND, "That button no longer leads anywhere.")

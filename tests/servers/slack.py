@@ -25,6 +25,7 @@ class SlackServer(Methods, Loopback):
         self.scopes = {*filter(None, SCOPES.values()), "files:read", "reactions:read"}
         self.unknown = set()
         self.do_not_disturb = {}
+        self.home_tab, self.homes = True, {}
         self.page_size = 999
         self.dms = defaultdict(list)
         self.posts = []
@@ -65,9 +66,18 @@ class SlackServer(Methods, Loopback):
     def press(self, message, label, user=OWNER, index=0):
         button = [one for one in buttons(message) if one["text"]["text"] == label][index]
         action = {"action_id": button["action_id"], "value": button["value"], "action_ts": self.on_loop(self._ts)}
-        payload = {"type": "block_actions", "user": {"id": user}, "channel": {"id": message["channel"]}}
-        payload |= {"container": {"message_ts": message["ts"]}, "actions": [action]}
+        payload = {"type": "block_actions", "user": {"id": user}, "actions": [action]}
+        if message["type"] == "home":
+            payload |= {"container": {"type": "view"}, "view": message}
+        else:
+            payload |= {"container": {"message_ts": message["ts"]}, "channel": {"id": message["channel"]}}
         return self.on_loop(self._push, "interactive", payload)
+
+    def open_home(self, user=OWNER):
+        self.on_loop(self._event, {"type": "app_home_opened", "user": user, "channel": f"D{user[1:]}", "tab": "home"})
+
+    def wait_for_home(self, text, user=OWNER):
+        return wait_until(lambda: (view := self.homes.get(user)) and text in shown(view) and view)
 
     def wait_for_post(self, text, seconds=30):
         return wait_until(lambda: next((post for post in self.posts if text in shown(post)), None), seconds)

@@ -14,6 +14,7 @@ SCOPES = {
     "dnd.info": "dnd:read",
     "reactions.add": "reactions:write",
     "users.info": "users:read",
+    "views.publish": None,
 }
 
 
@@ -32,7 +33,8 @@ def structure(value):
 
 def buttons(message):
     rows = [block["elements"] for block in message.get("blocks", []) if block["type"] == "actions"]
-    return [button for row in rows for button in row]
+    beside = [block["accessory"] for block in message.get("blocks", []) if "accessory" in block]
+    return [button for row in rows for button in row] + beside
 
 
 def shown(message):
@@ -41,6 +43,8 @@ def shown(message):
     for block in message.get("blocks", []):
         if block["type"] == "rich_text":
             lines += ["".join(run.get("text") or run["url"] for run in part["elements"]) for part in block["elements"]]
+        elif block["type"] in ("section", "header"):
+            lines.append(block["text"]["text"])
         elif block["type"] == "context":
             lines += [element["text"] for element in block["elements"]]
     return "\n".join(lines) or message["text"]
@@ -114,6 +118,22 @@ class Methods:
         need(message.get("bot_id"), "cant_update_message")
         self._change(message, _content(arguments))
         return {"channel": message["channel"], "ts": message["ts"]}
+
+    def views_publish(self, arguments):
+        view = structure(arguments["view"])
+        need(self.home_tab, "not_enabled")
+        need(view["type"] == "home" and 0 < len(view["blocks"]) <= 100, "invalid_arguments")
+        for block in view["blocks"]:
+            longest = {"header": 150, "section": 3000}.get(block["type"])
+            need(
+                0 < len(block["text"]["text"]) <= longest if longest else block.get("elements", True), "invalid_blocks"
+            )
+        need(
+            all(len(one["text"]["text"]) <= 75 and len(one["action_id"]) <= 255 for one in buttons(view)),
+            "invalid_blocks",
+        )
+        self.homes[arguments["user_id"]] = view
+        return {"view": view}
 
     def reactions_add(self, arguments):
         message = self._existing(arguments["channel"], arguments["timestamp"])

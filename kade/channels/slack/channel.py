@@ -8,8 +8,9 @@ import httpx
 
 from kade.channels import http
 from kade.channels.base import ChannelError, Chat, Ears, Finding, Incoming, Part, Silence
-from kade.channels.slack import checks, dnd, events, markup, socket
+from kade.channels.slack import checks, dnd, events, home, markup, socket
 from kade.channels.slack.api import Api, SlackError
+from kade.domain.views.board import Board
 from kade.models.choices import ChannelName
 from kade.models.users import Address
 from kade.settings import Settings
@@ -25,6 +26,7 @@ class Slack(Chat):
     title = "Slack"
     max_size = 3900
     max_items = 24
+    has_board = True
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -68,6 +70,9 @@ class Slack(Chat):
             if page and events.instant(page[-1]["ts"]) < since - _CLOCK_ERROR:
                 break
         return None
+
+    def show_board(self, address: str, board: Board) -> None:
+        self._api.call("views.publish", user_id=address, view=home.view(board))
 
     def silence(self, address: str, now: datetime) -> Silence:
         return self._do_not_disturb.silence(address, now)

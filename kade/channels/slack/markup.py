@@ -8,7 +8,7 @@ from kade.channels.base import Part
 from kade.channels.parts import pieces
 from kade.channels.slack import emoji
 from kade.domain.outbox import small_print
-from kade.domain.outbox.cards import Item
+from kade.domain.outbox.cards import Button, Item
 from kade.models.choices import Verb
 
 _CONTEXT = 2000
@@ -39,18 +39,25 @@ def _as_typed(match: re.Match[str]) -> str:
 
 
 def blocks(part: Part) -> list[dict[str, Any]]:
-    """Rich text is the one kind of block that shows * and _ as they are and still has links."""
     text, small = small_print.split(part.text)
-    runs = [
+    quiet = [
+        {"type": "context", "elements": [label(escape(piece))]} for piece in pieces(small, _CONTEXT, _size) if piece
+    ]
+    items = [block for item in part.items for block in _item(item, named=len(part.items) > 1)]
+    return [rich_text(runs(text)), *quiet, *items]
+
+
+def rich_text(elements: list[dict[str, Any]]) -> dict[str, Any]:
+    """The one kind of block that shows * and _ as they are and still has links."""
+    return {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": elements}]}
+
+
+def runs(text: str) -> list[dict[str, Any]]:
+    return [
         {"type": "link", "url": run} if index % 2 else {"type": "text", "text": run}
         for index, run in enumerate(_LINK.split(text))
         if run
     ]
-    body = {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": runs}]}
-    quiet = [
-        {"type": "context", "elements": [_label(escape(piece))]} for piece in pieces(small, _CONTEXT, _size) if piece
-    ]
-    return [body, *quiet, *(block for item in part.items for block in _item(item, named=len(part.items) > 1))]
 
 
 def _size(text: str) -> int:
@@ -59,14 +66,14 @@ def _size(text: str) -> int:
 
 def _item(item: Item, *, named: bool) -> list[dict[str, Any]]:
     caption = ": ".join(filter(None, [item.label if named else "", item.outcome]))
-    buttons = [
-        {"type": "button", "text": _label(button.label), "action_id": button.action, "value": button.action}
-        | ({"style": "primary"} if button.verb is Verb.DONE else {})
-        for button in item.buttons
-    ]
-    rows = {"context": [_label(escape(caption))] if caption else [], "actions": buttons}
+    rows = {"context": [label(escape(caption))] if caption else [], "actions": [*map(button, item.buttons)]}
     return [{"type": kind, "elements": elements} for kind, elements in rows.items() if elements]
 
 
-def _label(text: str) -> dict[str, Any]:
+def button(drawn: Button) -> dict[str, Any]:
+    style = {"style": "primary"} if drawn.verb is Verb.DONE else {}
+    return {"type": "button", "text": label(drawn.label), "action_id": drawn.action, "value": drawn.action} | style
+
+
+def label(text: str) -> dict[str, Any]:
     return {"type": "plain_text", "text": text, "emoji": False}

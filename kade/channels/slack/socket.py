@@ -66,8 +66,11 @@ class _Client(BaseSocketModeClient):
             self._ears.reread()
             return
         self.send_socket_mode_response({"envelope_id": request.envelope_id})
+        event = request.payload.get("event", {})
+        if event.get("type") == "app_home_opened" and event.get("tab") == "home":
+            self._ears.board_opened(event["user"])
         if any(incoming.kind is InboundKind.VOICE for incoming in new):
-            Thread(target=self._show_listening, args=[request.payload["event"]], daemon=True).start()
+            Thread(target=self._show_listening, args=[event], daemon=True).start()
 
     def _show_listening(self, event: events.Json) -> None:
         with suppress(ChannelError):

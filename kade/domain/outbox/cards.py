@@ -59,14 +59,14 @@ def render(scope: Scope, message: Message, *, discreet: bool = False) -> Card:
         text = plain if message.medical else _without(hidden, text)
         labels = [f"Item {n}" if message.medical else _without(hidden, label) for n, label in enumerate(labels, 1)]
     items = tuple(
-        Item(label, state.outcome, tuple(_button(subject, verb) for verb in state.verbs))
+        Item(label, state.outcome, tuple(button(subject, verb) for verb in state.verbs))
         for label, (subject, state) in zip(labels, states, strict=True)
     )
     stale = message.kind in PROMPTS and bool(states) and not any(state.awaited for _, state in states)
     return Card(message.kind, text, items, stale)
 
 
-def _button(subject: Subject, verb: Verb) -> Button:
+def button(subject: Subject, verb: Verb) -> Button:
     label = "Taken" if (subject.kind, verb) == (Kind.DOSE, Verb.DONE) else verb.capitalize()
     return Button(label, verb, buttons.action(subject, verb))
 
