@@ -9,7 +9,6 @@ from kade.actions.turn import Turn
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
 from kade.domain.core.transaction import attempt
-from kade.models.journal import Change
 
 MOST_REMOVED_UNASKED = 5
 SEEN = "preview"
@@ -30,8 +29,8 @@ def perform(turn: Turn, *actions: Action) -> Any:
         with attempt(turn.scope):
             results = in_order(actions, lambda action: _run(turn, action))
             # The preview is the real receipts: the question rolls back what made them.
-            if doubt and (changes := journal.of_turn(turn.scope)[earlier:]):
-                raise _second_look(doubt, actions, changes)
+            if doubt and (receipts := [change.receipt for change in journal.of_turn(turn.scope)[earlier:]]):
+                raise _second_look(doubt, actions, receipts)
     except Refusal:
         del turn.questions[asked:]
         raise
@@ -60,8 +59,8 @@ def _doubt(turn: Turn, actions: Sequence[Action]) -> str | None:
     return None
 
 
-def _second_look(question: str, actions: Sequence[Action], changes: Sequence[Change]) -> Ask:
-    headlines = [change.receipt.partition("\n")[0].partition(" ")[2] for change in changes]
+def _second_look(question: str, actions: Sequence[Action], receipts: Sequence[str]) -> Ask:
+    headlines = [receipt.partition("\n")[0].partition(" ")[2] for receipt in receipts]
     lines = [f"Not saved yet: “{headline}”" for headline in headlines[:_PREVIEWED]]
     if left_out := len(headlines[_PREVIEWED:]):
         lines.append(f"and {left_out} more")

@@ -99,7 +99,12 @@ def not_done(messages: Sequence[Json]) -> list[str]:
                 refused.remove(tried)
             if not outcome["ok"] and outcome["error"] != Reason.NEEDS_ANSWER and not _only_reads(call):
                 refused.append((call, outcome["message"]))
-    return [*dict.fromkeys(f"{_in_words(call)}. {why}" for call, why in refused)]
+    return [*dict.fromkeys(f"{_in_words(call)}. {_for_people(why)}".strip() for call, why in refused)]
+
+
+def _for_people(cause: str) -> str:
+    """A cause that names an argument is for the model alone."""
+    return cause if cause[:1].isupper() and "_" not in cause else ""
 
 
 def _earlier_try(call: Json, refused: list[tuple[Json, str]]) -> tuple[Json, str] | None:

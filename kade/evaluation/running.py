@@ -41,6 +41,9 @@ def run(settings: Settings, case: Case) -> Graded:
             with runtime.writing(OWNER) as scope:
                 kind = InboundKind.VOICE if case.voice else InboundKind.TEXT
                 stored = inbox.receive(scope, ChannelName.LOCAL, str(number), text, kind=kind)
+                options_open = bool(scope.user.question and scope.user.question.options)
+            if options_open and inbound.answer_by_rules(runtime, stored.id):
+                continue  # Only the rules can give a yes to a question of Kade's own.
             started = time.perf_counter()
             answer = agent.answer(OWNER, stored.id)
             seconds.append(time.perf_counter() - started)

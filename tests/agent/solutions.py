@@ -113,5 +113,5 @@ SOLUTIONS = {
     "doses/reported-twice": [[dose(med_id=1)], [dose(med_id=1)]],
     "doses/another": [[dose(med_id=1)], [dose(med_id=1, extra=True)]],
     "life/travel-moves": [[zone(zone="Europe/Lisbon")], [("move_meds_to_local_time", {})]],
-    "life/note-forgotten": [[forget(id=1)], [forget(id=1)]],
+    "life/note-forgotten": [[forget(id=1)]],
 }

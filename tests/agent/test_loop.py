@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kade.actions.answers import Undo
+from kade.domain.outbox import small_print
 from kade.domain.people import users
 from kade.domain.todos import todos
 from kade.models.choices import Clarity
@@ -117,7 +118,7 @@ def test_a_response_that_broke_its_schema_is_discarded_and_asked_for_again(chat)
 
 
 def test_empty_content_after_a_tool_leaves_the_receipt_as_the_reply(chat):
-    assert chat.ask(RAMBLE, calls(STAMPS), say("")).endswith("Todo added: Buy stamps (your list)")
+    assert chat.ask(RAMBLE, calls(STAMPS), say("")).endswith("Buy stamps (your list)\nNothing else changed.")
     assert len(stored(chat)) == 1
 
 
@@ -156,7 +157,8 @@ def test_five_turns_is_the_most_and_the_reply_shows_what_was_done(chat):
 )
 def test_invalid_arguments_change_nothing_and_the_model_can_try_again(chat, tool, arguments):
     chat.ask(RAMBLE, calls((tool, arguments)), lambda _: say(f"{chat.results[0]['ok']}"))
-    assert chat.last().text == "False\n(No changes.)"
+    words, small = small_print.split(chat.last().text)
+    assert words == "False" and small.startswith("Not done: ") and small.endswith("\nNo changes.")
     assert chat.results[0]["message"]
 
 

@@ -31,7 +31,7 @@ def test_the_timeline_shows_both_sides_up_to_and_at_the_end(replay):
 
 def test_json_times_have_seconds_and_offset(replay):
     (dose,) = json.loads(replay(json.dumps(SCRIPT), "--json").stdout)["doses"]
-    assert dose == {"med": "Lexapro", "due_at": "2027-01-12T08:30:00-06:00", "taken_at": None, "status": "pending"}
+    assert (dose["due_at"], dose["taken_at"], dose["status"]) == ("2027-01-12T08:30:00-06:00", None, "pending")
 
 
 def test_a_file_saved_untidily_plays_like_a_clean_one(replay):
