@@ -4,7 +4,7 @@ import ipaddress
 import logging
 import socket
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from time import monotonic
 
@@ -15,7 +15,6 @@ from kade.calendars.errors import MAX_BYTES, BadCalendar, too_big
 _REDIRECTS = 5
 _TIMEOUT_SECONDS = 30
 _LONGEST_SECONDS = 120
-_LONGEST_ADDRESS = 2000
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _HEADERS = {"Accept": "text/calendar, */*;q=0.5", "Accept-Encoding": "gzip", "User-Agent": "Kade"}
 for _library in ("httpx", "httpcore"):
@@ -40,22 +39,16 @@ class Download:
     version: Version
 
 
-def checked_address(text: str) -> str:
-    """The address as pasted, without the spaces, quotes or angle brackets around it."""
-    address = text.strip().strip("<>\"'")
-    try:
-        url = httpx.URL(address)
-        sound = url.scheme in ("http", "https", "webcal", "webcals") and url.host and (url.port or 0) < 2**16
-    except (httpx.InvalidURL, ValueError):
-        sound = False
-    if not sound or len(address) > _LONGEST_ADDRESS:
-        raise BadCalendar("A calendar's address starts with https:// or webcal://.")
-    return address
+def _parsed(address: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL, ValueError):
+        if (url := httpx.URL(address)).host and (url.port or 0) < 2**16:
+            return url
+    raise BadCalendar("That is not a web address.")
 
 
 def fetch(address: str, known: Version, *, private_allowed: bool) -> Download | None:
     """None if it has not changed since the `known` version."""
-    url = httpx.URL(address)
+    url = _parsed(address)
     try:
         if url.scheme not in ("webcal", "webcals"):
             return _follow(url, known, private_allowed)

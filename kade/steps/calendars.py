@@ -63,7 +63,7 @@ def import_file(runtime: Runtime, user_id: str, file_name: str, data: bytes, *, 
         window = calendars.window(scope)
     with _refusing("file"):
         feed = reading.read(data, window, file_name)
-    name = (feed.name or PurePath(file_name).stem or "Calendar")[: calendars.MAX_NAME]
+    name = (feed.name or PurePath(file_name).stem or calendars.UNNAMED)[: calendars.MAX_NAME]
     with runtime.writing(user_id) as scope:
         earlier = calendars.earlier_import(scope, file_name, feed)
         calendar = earlier if earlier or dry_run else calendars.add_file(scope, file_name, name)
@@ -74,15 +74,15 @@ def import_file(runtime: Runtime, user_id: str, file_name: str, data: bytes, *, 
 
 def subscribe(runtime: Runtime, user_id: str, url: str, name: str = "", *, heads_ups: bool = True) -> Imported:
     """Fetch a calendar and, only if it can be read, follow it from now on."""
+    url = url.strip().strip("<>\"'")
     with _refusing("url"):
-        url = fetching.checked_address(url)
         with runtime.reading(user_id) as scope:
             calendars.check_subscription(scope, url)
             window = calendars.window(scope)
         download = fetching.fetch(url, Version(), private_allowed=user_id == OWNER)
         assert download, "Only a conditional request finds a calendar unchanged."
         feed = reading.read(download.data, window, unquote(url))
-    name = name.strip() or feed.name[: calendars.MAX_NAME] or "Calendar"
+    name = name.strip() or feed.name[: calendars.MAX_NAME] or calendars.UNNAMED
     with runtime.writing(user_id) as scope:
         calendar = calendars.subscribe(scope, url, name, heads_ups=heads_ups)
         calendar.checked_at = scope.now

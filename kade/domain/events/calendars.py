@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlmodel import col, delete, func, insert, select
 
 from kade.domain.core import describe, journal
-from kade.domain.core.errors import Reason, Refusal, checked
+from kade.domain.core.errors import Reason, Refusal, checked, storable
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.events import heads_ups, occurrences
@@ -19,6 +19,8 @@ from kade.models.events import Calendar, CalendarCopy, Event
 
 MAX_SUBSCRIPTIONS = 20
 MAX_NAME = 100
+MAX_ADDRESS = 2000
+UNNAMED = "Calendar"
 DAYS_BACK = timedelta(days=35)
 DAYS_AHEAD = timedelta(days=400)
 _RENEW_WITHIN = timedelta(days=370)
@@ -80,6 +82,8 @@ def every(scope: Scope) -> list[Calendar]:
 
 
 def check_subscription(scope: Scope, url: str) -> None:
+    if not url.lower().startswith(("https://", "http://", "webcal://", "webcals://")) or len(url) > MAX_ADDRESS:
+        raise Refusal(Reason.INVALID, "A calendar's address starts with https:// or webcal://.", "url")
     subscribed = [calendar for calendar in every(scope) if calendar.url]
     if twin := next((calendar for calendar in subscribed if calendar.url == url), None):
         raise Refusal(Reason.DUPLICATE, f"You already have that calendar: {twin.name}.", "url")
@@ -90,7 +94,7 @@ def check_subscription(scope: Scope, url: str) -> None:
 def subscribe(scope: Scope, url: str, name: str, *, heads_ups: bool = True) -> Calendar:
     check_subscription(scope, url)
     name = checked(name, "name", MAX_NAME)
-    calendar = Calendar(user_id=scope.user.id, name=name, url=url, heads_ups=heads_ups, created_at=scope.now)
+    calendar = Calendar(user_id=scope.user.id, name=name, url=storable(url), heads_ups=heads_ups, created_at=scope.now)
     Draft(scope).add(calendar).record(f"📅 Calendar added: {name}")
     return calendar
 
@@ -189,6 +193,8 @@ def unstored(calendar: Calendar, entry: Entry) -> Event:
 
 def note_read(calendar: Calendar, feed: Feed) -> None:
     span = feed.window
+    if calendar.name == UNNAMED and feed.name:
+        calendar.name = feed.name[:MAX_NAME]
     calendar.first_day, calendar.last_day, calendar.zone = span.first_day, span.last_day, span.zone
     calendar.unreadable, calendar.sole_event = feed.unreadable, feed.sole_event
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from sqlmodel import col, select
+
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
@@ -18,6 +20,7 @@ MAX_TITLE = 500
 MAX_PLACE = 300
 MAX_LEADS = 8
 LONGEST = timedelta(days=366)
+_OFFERED = 8
 _YEARS = range(1990, 2200)
 
 
@@ -106,6 +109,20 @@ def cancel(scope: Scope, event: Event) -> None:
     require_own(scope, event)
     was = wording.whole(scope.clock, shown(scope, event))
     Draft(scope).delete(event).record(f"🗑️ Event cancelled: {was}")
+
+
+def candidates(scope: Scope) -> list[Event]:
+    """The user's own events that are not over."""
+    recent = (col(Event.starts_at) > scope.now - 2 * DAY) | col(Event.lasting)
+    own = scope.all(scope.select(Event, col(Event.calendar_id).is_(None), recent))
+    return [event for event in own if occurrences.coming(scope.clock, event)]
+
+
+def from_calendars(scope: Scope, name: str) -> list[Event]:
+    """The next calendar event of each title that holds the name."""
+    coming = select(Event.title, Event.id).where(Event.user_id == scope.user.id, col(Event.starts_at) > scope.now)
+    next_of = dict(scope.session.exec(coming.where(col(Event.calendar_id).is_not(None)).order_by(col(Event.starts_at).desc())).all())
+    return [scope.get(Event, next_of[title]) for title in names.best(name, next_of, str)[:_OFFERED]]
 
 
 def require_own(scope: Scope, event: Event) -> None:

@@ -19,6 +19,7 @@ ASSUMED_LENGTH = timedelta(hours=1)
 _LOOKAHEAD = timedelta(days=366 * 12)
 _LONGEST_DAY = timedelta(hours=25)
 _MOST = 100_000
+_FEW = 4
 
 _OWN = select(Event.id).where(Event.user_id == bindparam("user"))
 _START, _END = col(Event.starts_at), col(Event.ends_at)
@@ -34,7 +35,7 @@ _ALL_DAY = _BRIEF.where(col(Event.all_day), bindparam("latest") > _START)
 _LASTING = _OWN.where(col(Event.lasting).is_(True), bindparam("latest") > _START).where(
     col(Event.repeat).is_not(None) | (bindparam("earliest") < _END)
 )
-_NEAR = select(Event).where(col(Event.id).in_(union_all(select(_TIMED.c.id), _ALL_DAY, _LASTING)))
+_NEAR = select(Event).where(col(Event.id).in_(union_all(select(_TIMED.c.id), select(_ALL_DAY.c.id), _LASTING)))
 
 
 @dataclass(frozen=True)
@@ -115,18 +116,22 @@ def _on(clock: Clock, event: Event, day: date) -> Occurrence:
     return Occurrence(event, at, event.ends_at and at + (event.ends_at - event.starts_at))
 
 
-def _near(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Occurrence]:
+def _rows(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Event]:
     # The margins are for all-day events that were stored in another zone.
-    bounds = {
-        "start": start,
-        "end": end,
-        "lately": start - ASSUMED_LENGTH,
-        "earliest": start - 2 * DAY,
-        "latest": end + DAY,
-    }
-    rows = scope.session.exec(_NEAR, params={"user": scope.user.id, "limit": limit, **bounds})
-    clock = scope.clock
+    margins = {"lately": start - ASSUMED_LENGTH, "earliest": start - 2 * DAY, "latest": end + DAY}
+    params = {"user": scope.user.id, "limit": limit, "start": start, "end": end, **margins}
+    return list(scope.session.exec(_NEAR, params=params))
+
+
+def _near(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Occurrence]:
+    clock, rows = scope.clock, _rows(scope, start, end, limit)
     return [one for row in rows for one in takewhile(lambda one: one.start < end, of(clock, row, start))]
+
+
+def each_next(scope: Scope, limit: int) -> list[Occurrence]:
+    """The events that come soonest, each once, however far off they are."""
+    clock, rows = scope.clock, _rows(scope, scope.now, scope.now + _LOOKAHEAD, 2 * limit + _FEW)
+    return in_order(filter(None, (coming(clock, row) for row in rows)))[:limit]
 
 
 def between(scope: Scope, start: datetime, end: datetime) -> list[Occurrence]:
@@ -139,7 +144,7 @@ def on_days(scope: Scope, first: date, last: date) -> list[Occurrence]:
 
 
 def ahead(scope: Scope, end: datetime, limit: int = _MOST) -> list[Occurrence]:
-    """What is under way now, or starts before `end`. Of the timed ones that do not repeat, about `limit` at most."""
+    """What is under way now, or starts before `end`. Of those that do not repeat, about `limit` at most."""
     return in_order(_near(scope, scope.now, end, limit))
 
 

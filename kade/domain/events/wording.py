@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from kade.domain.core import describe
 from kade.domain.core.walltime import Clock
 from kade.domain.events.occurrences import Occurrence
+from kade.models.events import Calendar
 
 _MINUTES_A_DAY = 24 * 60
 
@@ -53,6 +54,17 @@ def whole(clock: Clock, one: Occurrence) -> str:
     repeat = one.event.repeat
     repeats = [f"repeats {describe.recurrence(clock, repeat)}"] if repeat else []
     return f"{title(one)} — {', '.join([when(clock, one), *repeats, *getting_there(clock, one)])}"
+
+
+def calendar(clock: Clock, row: Calendar) -> str:
+    """How a calendar stands. Never its address."""
+    read = f"read {describe.near(clock, row.synced_at)}" if row.synced_at else "not read yet"
+    facts = [
+        read if row.url else "from a file",
+        "" if row.heads_ups else "heads-ups off",
+        f"{describe.count(row.unreadable, 'damaged event')} left out" if row.unreadable else "",
+    ]
+    return f"{row.name}: {', '.join(filter(None, facts))}" + (f". {row.error}" if row.error else "")
 
 
 def lead(minutes: int) -> str:

@@ -16,7 +16,6 @@ from kade.models.reminders import Reminder
 _GETTING_READY = 10
 """With this many minutes or fewer before an event, the event is the thing."""
 _WORTH_SAYING = 4 * 60
-_FURTHEST = timedelta(days=400)
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def suggest(scope: Scope, minutes: int | None = None, passed: int = 0) -> Sugges
 
 
 def next_event(scope: Scope) -> str:
-    timed = (one for one in occurrences.ahead(scope, scope.now + _FURTHEST, 100) if not one.event.all_day)
+    timed = (one for one in occurrences.each_next(scope, 50) if not one.event.all_day)
     if (one := next((one for one in timed if one.start > scope.now), None)) is None:
         return "No events are coming up."
     away = one.start - scope.now

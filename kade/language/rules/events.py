@@ -26,6 +26,7 @@ _KINDS_OF = _OCCASIONS | vocabulary(
 )
 _NOT_A_TITLE = ASKING | DOUBTS | NEGATIONS | vocabulary("to remind reminder moved rescheduled cancelled canceled due")
 _ADDRESS = re.compile(r"\bwebcals?://[^\s<>|]+|\bhttps?://[^\s<>|]+\.ics\b[^\s<>|]*", re.IGNORECASE)
+_OFFERING = vocabulary("calendar subscribe sync follow add connect ics")
 _HEADS_UPS = "[the | my] (heads (up | ups) | alerts | notifications | reminders)"
 _WHICH_CALENDAR = "[the | my] [<project>] calendar"
 
@@ -111,9 +112,13 @@ def take_off_the_calendar(name: Target) -> CallOff:
 
 
 def subscription_in(text: str) -> Subscribe | None:
-    """A calendar's address is a secret, so a message that holds one is never read as anything else."""
+    """A calendar's address, alone or with a few words that offer it. The patterns cannot take an address apart."""
     found = _ADDRESS.search(text)
-    return Subscribe(url=found[0].rstrip(".,;!?)\"'")) if found else None
+    if found is None:
+        return None
+    rest = {word.key for word in split(text.replace(found[0], " "))}
+    offered = not rest or (len(rest) <= 10 and rest & _OFFERING and not rest & {"remind", "todo", "note", *NEGATIONS})
+    return Subscribe(url=found[0].rstrip(".,;!?)\"'")) if offered else None
 
 
 rule.fixed(

@@ -1,0 +1,132 @@
+"""Adding, moving and calling off events, and looking after calendars."""
+
+from datetime import datetime, timedelta
+
+from kade.actions import events as actions
+from kade.actions.asking import Ask, numbered, option
+from kade.actions.base import Action
+from kade.actions.events import EditCalendar, EditEvent
+from kade.actions.perform import perform
+from kade.actions.reminders import AddReminder
+from kade.actions.repeats import Repeat
+from kade.actions.turn import Turn
+from kade.chat import finding, said_times
+from kade.chat.handlers import Reply, Unread, handles
+from kade.domain.core import describe, names
+from kade.domain.core.scope import Scope
+from kade.domain.events import calendars, events, occurrences, wording
+from kade.domain.views.sections import section
+from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, ShowCalendars, Subscribe
+from kade.language.intents import Cue, Move
+from kade.models.events import Calendar, Event
+from kade.models.todos import Todo
+
+_HOW_TO_ADD = "To add one, paste its private ICS address on the console's Week page, or run “kade setup calendar”."
+_READING_IT = "I'll read it within a minute, and say so if I can't. The address is a secret, so delete your message."
+_HIDDEN = "(a calendar's address)"
+_WHICH_CALENDAR = "Which calendar?"
+
+
+@handles
+def add_event(turn: Turn, intent: AddEvent) -> None:
+    details = intent.model_dump(include={"all_day", "place", "travel_minutes", "leads"}, exclude_defaults=True)
+    if twin := _same_event(turn.scope, intent) if {"place", "travel_minutes", "leads"} & details.keys() else None:
+        # Said again with more to it, it is the same event.
+        details.pop("all_day", None)
+        perform(turn, EditEvent(id=twin.id, **details))
+        return
+    repeat = intent.repeat and Repeat.like(intent.repeat)
+    perform(turn, actions.AddEvent(title=intent.title, at=intent.starts_at, until=intent.ends_at, repeat=repeat, **details))
+
+
+def _same_event(scope: Scope, intent: AddEvent) -> Event | None:
+    then = occurrences.between(scope, intent.starts_at, intent.starts_at + timedelta(seconds=1))
+    same = (one.event for one in then if one.start == intent.starts_at)
+    return next((event for event in same if names.key(event.title) == names.key(intent.title)), None)
+
+
+@handles
+def prepare(turn: Turn, intent: Prepare) -> None:
+    rows: list[Event | Todo] = finding.find(turn, intent, Event, Todo) if intent.lead else [*finding.find(turn, intent, Event)]
+    perform(turn, *(_preparing(turn.scope, row, intent) for row in rows))
+
+
+def _preparing(scope: Scope, row: Event | Todo, intent: Prepare) -> Action:
+    if isinstance(row, Event) and intent.lead:
+        return EditEvent(id=row.id, leads=(*row.leads, intent.lead))
+    if isinstance(row, Event):
+        return EditEvent(id=row.id, travel_minutes=intent.travel_minutes or 0)
+    lead, clock = timedelta(minutes=intent.lead or 0), scope.clock
+    if row.due_on is None or lead.seconds:
+        raise Unread
+    text = f"{describe.shortened(row.title, 200)} (due {describe.day(clock, row.due_on)})"
+    return AddReminder(text=text, at=clock.at(row.due_on - lead, scope.preferences.default_time))
+
+
+@handles
+def call_off(turn: Turn, intent: CallOff) -> None:
+    perform(turn, *(EditEvent(id=row.id, cancel=True, day=intent.day) for row in finding.find(turn, intent, Event)))
+
+
+def skipping(scope: Scope, event: Event) -> EditEvent:
+    return EditEvent(id=event.id, cancel=True, day=events.shown(scope, event).days(scope.clock)[0])
+
+
+def moving(scope: Scope, event: Event, intent: Move) -> EditEvent:
+    """ "To Friday" keeps the time of day, and "to 3" the day. A day that is named means that one occurrence."""
+    clock, when, one = scope.clock, intent.when, events.shown(scope, event)
+    edit = EditEvent(id=event.id, at=_new_start(scope, clock.local(one.start), event.all_day, intent))
+    if when.times:
+        edit = edit.but(all_day=False)
+    if when.until:
+        edit = edit.but(at=when.at, until=when.until)
+    if when.repeat:
+        return edit.but(repeat=Repeat.like(when.repeat))
+    if Cue.FOR_GOOD in intent.cues:
+        return edit.but(every_one=True)
+    return edit.but(day=one.days(clock)[0]) if when.day and event.repeat else edit
+
+
+def _new_start(scope: Scope, was: datetime, all_day: bool, intent: Move) -> datetime:
+    clock, when = scope.clock, intent.when
+    said = clock.local(when.at)
+    day = said.date() if when.day or when.repeat else was.date()
+    if when.times:
+        return clock.at(day, said.time() if all_day else said_times.nearest(when.times[0], was.time()))
+    only_a_day = said.time() in (scope.preferences.default_time, clock.local().time())
+    return clock.at(day, was.time()) if (when.day or when.repeat) and only_a_day else when.at
+
+
+def _calendar_list(scope: Scope) -> str:
+    lines = (wording.calendar(scope.clock, calendar) for calendar in calendars.every(scope))
+    return f"{section('Your calendars', lines) or 'No calendars yet.'}\n{_HOW_TO_ADD}"
+
+
+@handles
+def show_calendars(turn: Turn, intent: ShowCalendars) -> Reply:
+    return Reply(_calendar_list(turn.scope))
+
+
+@handles
+def subscribe(turn: Turn, intent: Subscribe) -> Reply:
+    """The stored message loses the address, or the model and exports would see it."""
+    known = any(calendar.url == intent.url for calendar in calendars.every(turn.scope))
+    if not known:
+        perform(turn, actions.Subscribe(url=intent.url))
+    turn.inbound.text = turn.inbound.text.replace(intent.url, _HIDDEN)
+    return Reply("I follow that calendar already." if known else _READING_IT)
+
+
+@handles
+def change_calendar(turn: Turn, intent: ChangeCalendar) -> None:
+    def edit(calendar: Calendar) -> EditCalendar:
+        return EditCalendar(id=calendar.id, heads_ups=intent.heads_ups, delete=intent.heads_ups is None)
+
+    every = calendars.every(turn.scope)
+    if not every:
+        raise Unread(Reply(_calendar_list(turn.scope)))
+    named = names.best(intent.name, every, lambda calendar: calendar.name) if intent.name else every
+    if len(named) != 1:
+        options = [option(calendar.name, edit(calendar)) for calendar in named or every]
+        raise Ask(numbered(_WHICH_CALENDAR, options), *options)
+    perform(turn, edit(named[0]))
