@@ -10,10 +10,8 @@ from kade.actions.asking import Ask, option
 from kade.actions.base import Action, Stakes
 from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
-from kade.domain.core import describe
-from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.events import calendars, events, occurrences, wording
+from kade.domain.events import calendars, events, wording
 from kade.domain.events.events import Timing
 from kade.domain.events.occurrences import DAY, Occurrence
 from kade.models.events import Calendar, Event
@@ -62,27 +60,17 @@ class EditEvent(_EventFields):
     def run(self, turn: Turn) -> Event | None:
         scope = turn.scope
         event = scope.get(Event, self.id)
-        one = self._occurrence(scope, event)
+        one = events.on_day(scope, event, self.day) if self.day else events.shown(scope, event)
         just_one = bool(event.repeat and self.day)
         if event.repeat and (self.cancel or self.at) and not (just_one or self.every_one or self.given("repeat")):
             raise self._once_or_all(scope, one)
         if self.cancel:
             return events.skip(scope, one) if just_one else events.cancel(scope, event)
         timing = self._timing(scope, one, None if just_one else event.repeat)
-        if just_one:
-            event, timing = events.move_one(scope, one, timing or self._as_it_is(one)), None
+        if just_one and (timing or self.given("title", "place", "travel_minutes", "leads")):
+            event, timing = events.move_one(scope, one, timing or Timing(one.start, one.end, event.all_day)), None
         events.update(scope, event, timing=timing, **self.given("title", "place", "travel_minutes", "leads"))
         return event
-
-    def _occurrence(self, scope: Scope, event: Event) -> Occurrence:
-        if self.day is None:
-            return events.shown(scope, event)
-        clock = scope.clock
-        one = next(occurrences.of(clock, event, occurrences.midnight(clock, self.day)), None)
-        if one is None or one.days(clock)[0] > self.day:
-            message = f"{describe.shortened(event.title)} isn't on {describe.day(clock, self.day)}."
-            raise Refusal(Reason.NOT_FOUND, message, "day")
-        return one
 
     def _once_or_all(self, scope: Scope, one: Occurrence) -> Ask:
         clock = scope.clock
@@ -92,9 +80,6 @@ class EditEvent(_EventFields):
             option(once, self.but(day=one.days(clock)[0])),
             option(("all of them", "all", "from now on", "always", "for good"), self.but(every_one=True)),
         )
-
-    def _as_it_is(self, one: Occurrence) -> Timing:
-        return Timing(one.start, one.end, one.event.all_day)
 
     def _timing(self, scope: Scope, one: Occurrence, repeat: Recurrence | None) -> Timing | None:
         """None if the edit leaves the time alone. A move keeps the length."""

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any, TypeVar
 
+from dateutil.relativedelta import relativedelta
 from sqlmodel import col
 
 from kade.domain.core.scope import Scope
@@ -15,6 +16,7 @@ from kade.models.messages import Message
 from kade.models.notes import Note
 from kade.models.reminders import Habit, HabitEntry
 from kade.models.todos import Project, Todo
+from kade.steps import calendars
 
 R = TypeVar("R", bound=Row)
 Rows = list[dict[str, Any]]
@@ -27,6 +29,7 @@ def outcome(scope: Scope) -> dict[str, Rows]:
         "tasks": [_task(scope, todo) for todo in _all(scope, Todo)],
         "meds": [{"name": med.name, "active": med.active, "stock": stock.left(scope, med)} for med in _all(scope, Med)],
         "notes": [{"text": note.text} for note in _all(scope, Note)],
+        "events": _events(scope),
         "reminders": _reminders(scope),
         "habit_log": _habit_log(scope),
     }
@@ -65,6 +68,18 @@ def _task(scope: Scope, todo: Todo) -> dict[str, Any]:
         "due_on": todo.due_on.isoformat() if todo.due_on else None,
         "project": project.name if project else None,
     }
+
+
+def _events(scope: Scope) -> Rows:
+    """From the day that the script began to a year after its end."""
+    clock = scope.clock
+    first, last = clock.local(scope.user.created_at).date(), clock.local().date() + relativedelta(years=1)
+    found = calendars.on_days(scope, first, last)
+    return [
+        {"title": one.event.title, "starts_at": _iso(scope, one.start), "all_day": one.event.all_day}
+        for one in found
+        if one.over_at > scope.user.created_at
+    ]
 
 
 def _reminders(scope: Scope) -> Rows:

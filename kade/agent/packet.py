@@ -6,7 +6,7 @@ Each section has its own allowance of bytes, so the packet has a ceiling however
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from kade.agent import lines
+from kade.agent import ahead, lines
 from kade.agent.wire import Json
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -60,9 +60,10 @@ def _now(scope: Scope) -> Iterator[str]:
 
 
 def _state(scope: Scope) -> Iterator[str]:
-    day, top = today.rollup(scope), lists.top(scope, _TODOS)
-    shown = {todo.id for todo in top}
-    dated = [todo for todo in day.due_today + day.overdue_todos if todo.id not in shown]
+    day = today.rollup(scope)
+    dated = ahead.due_soonest(scope, day)
+    top = [todo for todo in lists.top(scope, _TODOS) if todo.id not in {other.id for other in dated}]
+    shown = {todo.id for todo in [*top, *dated]}
     vague = [todo for todo in lists.vague(scope) if todo.id not in shown]
     live = {row.id: row for row in day.overdue_reminders[:3] + reminders.upcoming(scope, 20) + day.overdue_reminders}
     doses = sorted(day.doses, key=lambda dose: abs(dose.due_at - scope.now))
@@ -71,9 +72,10 @@ def _state(scope: Scope) -> Iterator[str]:
         yield f"If asked what to do now: {buttons.kind_of(thing)} #{thing.id}"
     yield from _section("Meds", (lines.med(scope, med) for med in meds.active(scope)), 1300, "show")
     yield from _section("Today's doses", (lines.dose(scope, dose) for dose in doses), 550, "dose_history")
+    yield from _section("Next events", ahead.next_events(scope), 520, "look")
+    yield from _section("Todos due soonest", (lines.todo(scope, todo) for todo in dated), 800, "look")
     heading = f"Todos, {len(top)} of {lists.count_open(scope)} open"
-    yield from _section(heading, (lines.todo(scope, todo) for todo in top), 2300, "search_todos")
-    yield from _section("Other todos due", (lines.todo(scope, todo) for todo in dated), 300, "search_todos")
+    yield from _section(heading, (lines.todo(scope, todo) for todo in top), 2300 - 100 * len(dated), "search_todos")
     yield from _section("Other vague todos", (lines.todo(scope, todo) for todo in vague), 300, "search_todos")
     yield from _section("Snoozed todos", (lines.todo(scope, todo) for todo in lists.snoozed(scope, 5)), 200, "show")
     yield from _section("Projects", map(lines.project, lists.projects(scope)), 250, "show")

@@ -10,7 +10,7 @@ from kade.actions.base import Action
 from kade.actions.habits import LogHabit
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import dosing, finding, phrases, todo_edits
+from kade.chat import dosing, event_edits, finding, phrases, todo_edits
 from kade.chat.handlers import handles
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
@@ -38,7 +38,8 @@ def done(turn: Turn, intent: Done) -> None:
 def skip(turn: Turn, intent: Skip) -> None:
     if not intent.name and not intent.ids and (intent.label or intent.past):
         intent = intent.but(kind=Kind.DOSE)
-    _answer(turn, intent, Verb.SKIP)
+    if not event_edits.skipped(turn, intent):
+        _answer(turn, intent, Verb.SKIP)
 
 
 @handles

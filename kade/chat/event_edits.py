@@ -17,8 +17,10 @@ from kade.domain.core.scope import Scope
 from kade.domain.events import calendars, events, occurrences, wording
 from kade.domain.views.sections import section
 from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, ShowCalendars, Subscribe
-from kade.language.intents import Cue, Move
+from kade.language.intents import Cue, Move, Skip
 from kade.models.events import Calendar, Event
+from kade.models.meds import Med
+from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
 _HOW_TO_ADD = "To add one, paste its private ICS address on the console's Week page, or run “kade setup calendar”."
@@ -36,7 +38,9 @@ def add_event(turn: Turn, intent: AddEvent) -> None:
         perform(turn, EditEvent(id=twin.id, **details))
         return
     repeat = intent.repeat and Repeat.like(intent.repeat)
-    perform(turn, actions.AddEvent(title=intent.title, at=intent.starts_at, until=intent.ends_at, repeat=repeat, **details))
+    perform(
+        turn, actions.AddEvent(title=intent.title, at=intent.starts_at, until=intent.ends_at, repeat=repeat, **details)
+    )
 
 
 def _same_event(scope: Scope, intent: AddEvent) -> Event | None:
@@ -47,7 +51,9 @@ def _same_event(scope: Scope, intent: AddEvent) -> Event | None:
 
 @handles
 def prepare(turn: Turn, intent: Prepare) -> None:
-    rows: list[Event | Todo] = finding.find(turn, intent, Event, Todo) if intent.lead else [*finding.find(turn, intent, Event)]
+    rows: list[Event | Todo] = (
+        finding.find(turn, intent, Event, Todo) if intent.lead else [*finding.find(turn, intent, Event)]
+    )
     perform(turn, *(_preparing(turn.scope, row, intent) for row in rows))
 
 
@@ -68,8 +74,16 @@ def call_off(turn: Turn, intent: CallOff) -> None:
     perform(turn, *(EditEvent(id=row.id, cancel=True, day=intent.day) for row in finding.find(turn, intent, Event)))
 
 
-def skipping(scope: Scope, event: Event) -> EditEvent:
-    return EditEvent(id=event.id, cancel=True, day=events.shown(scope, event).days(scope.clock)[0])
+def skipped(turn: Turn, intent: Skip) -> bool:
+    """Skip a repeating event's next occurrence, if the name fits that better than anything that can be answered."""
+    scope = turn.scope
+    if not intent.name or intent.kind or not names.best(intent.name, events.candidates(scope), finding.name_of):
+        return False
+    match finding.fitting(scope, intent.name, (Todo, Reminder, Habit, Med, Event)):
+        case [Event() as event] if event.repeat:
+            perform(turn, EditEvent(id=event.id, cancel=True, day=events.shown(scope, event).days(scope.clock)[0]))
+            return True
+    return False
 
 
 def moving(scope: Scope, event: Event, intent: Move) -> EditEvent:

@@ -12,6 +12,7 @@ from kade.chat import phrases
 from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
+from kade.domain.events import events, wording
 from kade.domain.meds import meds
 from kade.domain.notes import notes
 from kade.domain.outbox import buttons
@@ -21,13 +22,14 @@ from kade.language.cues import listed_names
 from kade.language.intents import About, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
 from kade.models.choices import Kind
+from kade.models.events import Event
 from kade.models.journal import Change
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
-Named = Todo | Med | Dose | Reminder | Habit | Note
+Named = Todo | Med | Dose | Reminder | Habit | Note | Event
 N = TypeVar("N", bound=Named)
 A = TypeVar("A", bound=About)
 _FRESH_IN_MIND = timedelta(hours=1)
@@ -53,6 +55,8 @@ def aimed(intent: A, *rows: Named) -> A:
 def label(scope: Scope, row: Named) -> str:
     if isinstance(row, Dose):
         return describe.dose(scope.clock, row)
+    if isinstance(row, Event):
+        return f"{describe.shortened(row.title)} (event, {wording.when(scope.clock, events.shown(scope, row))})"
     when = row.snoozed_until or row.due_at or row.open_for if isinstance(row, Reminder) else None
     detail = f", {describe.near(scope.clock, when)}" if when else ""
     return f"{describe.shortened(name_of(row))} ({buttons.kind_of(row)}{detail})"
@@ -70,12 +74,12 @@ def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
 
 def _each_name(scope: Scope, name: str, tables: Sequence[type[N]]) -> tuple[list[str], list[list[N]]]:
     """The name whole or, if nothing is called that, the names that it lists; and the rows that fit each."""
-    if whole := _fitting(scope, name, tables):
+    if whole := fitting(scope, name, tables):
         return [name], [whole]
     parts = listed_names(name)
     if len(parts) > _MOST_NAMES:
         raise Unread
-    return parts, [_fitting(scope, part, tables) if part != name else [] for part in parts]
+    return parts, [fitting(scope, part, tables) if part != name else [] for part in parts]
 
 
 def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
@@ -119,7 +123,7 @@ def _not_found(turn: Turn, name: str, *, about_meds: bool) -> Unread:
     return Unread(Reply(text, (keep, option("no")), medical=about_meds))
 
 
-def _fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
+def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     if list(tables) == [Reminder] and (times := times_named(name)):
         due = ((row, row.snoozed_until or row.due_at or row.open_for) for row in reminders.live(scope))
         return _only([row for row, at in due if scope.clock.local(at).time() in times], tables)
@@ -128,9 +132,12 @@ def _fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     pool += reminders.live(scope) if Reminder in tables else []
     pool += habits.active(scope) if Habit in tables else []
     pool += meds.active(scope) if Med in tables else []
+    pool += events.candidates(scope) if Event in tables else []
     found = names.best(name, pool, name_of)
     if not found and Med in tables:
         found = [*names.best(name, meds.every(scope), name_of)]
+    if not found and Event in tables:
+        found = [*events.from_calendars(scope, name)]
     if not found and Note in tables:
         found = [*notes.matching(scope, name, _MOST_OFFERED)]
     return _only(found, tables)
@@ -149,7 +156,7 @@ def replied_to(turn: Turn) -> list[Named]:
 
 
 def changed(scope: Scope, change: Change) -> list[Named]:
-    tables: dict[str, type[Named]] = {t.__name__.lower(): t for t in (Todo, Med, Dose, Reminder, Habit, Note)}
+    tables: dict[str, type[Named]] = {t.__name__.lower(): t for t in (Todo, Med, Dose, Reminder, Habit, Note, Event)}
     rows = (scope.find(tables[edit.table], int(edit.row_id)) for edit in change.edits if edit.table in tables)
     return [row for row in rows if row]
 

@@ -56,7 +56,9 @@ def show_more(turn: Turn, intent: intents.ShowMore) -> Reply:
 
 @handles
 def show_days(turn: Turn, intent: intents.ShowDays) -> Reply:
-    return listed(turn.scope, Listing(topic=Topic.DONE if intent.done else Topic.DAYS, first=intent.first, last=intent.last))
+    return listed(
+        turn.scope, Listing(topic=Topic.DONE if intent.done else Topic.DAYS, first=intent.first, last=intent.last)
+    )
 
 
 @handles

@@ -11,7 +11,7 @@ from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat, arguments_for
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import answering, finding, med_edits, once_or_always, phrases, said_times
+from kade.chat import answering, event_edits, finding, med_edits, once_or_always, phrases, said_times
 from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
@@ -19,11 +19,13 @@ from kade.domain.reminders import reminders
 from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
 from kade.language.moments import When
 from kade.models.choices import Verb
+from kade.models.events import Event
 from kade.models.meds import Med
 from kade.models.recurrence import Recurrence
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
+Movable = Todo | Reminder | Habit | Med | Event
 _JUST_RAISED = timedelta(hours=1)
 
 
@@ -54,12 +56,14 @@ def add_habit(turn: Turn, intent: AddHabit) -> None:
 
 @handles
 def move(turn: Turn, intent: Move) -> None:
-    rows: list[Todo | Reminder | Habit | Med] = once_or_always.find(turn, intent, Todo, Reminder, Habit, Med)
+    rows: list[Movable] = once_or_always.find(turn, intent, Todo, Reminder, Habit, Med, Event)
     perform(turn, *(_moving(turn.scope, row, intent) for row in rows))
 
 
-def _moving(scope: Scope, row: Todo | Reminder | Habit | Med, intent: Move) -> Action:
+def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
     when = intent.when
+    if isinstance(row, Event):
+        return event_edits.moving(scope, row, intent)
     if isinstance(row, Med):
         return med_edits.moving(row, intent)
     if isinstance(row, Reminder):

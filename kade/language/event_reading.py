@@ -9,14 +9,14 @@ from kade.domain.core.walltime import Clock
 from kade.language import ranges
 from kade.language.days import one_day
 from kade.language.event_intents import AddEvent
-from kade.language.grammar import duration_of, is_time_word, phrase_of
+from kade.language.grammar import duration_of, is_time_word, limited_effort, phrase_of
 from kade.language.guards import is_plain
 from kade.language.length import Length
 from kade.language.moments import SaidTime
 from kade.language.patterns import fits, leading, matches
 from kade.language.phrase import DAYPARTS, Phrase, readings
 from kade.language.when import recurrence_of, when_of
-from kade.language.words import Word, Words, is_set_off, spelled, vocabulary
+from kade.language.words import Word, Words, is_set_off, spelled, split, vocabulary
 from kade.models.recurrence import Recurrence, Unit
 
 _ABOUT = "[about | around | like | roughly | maybe]"
@@ -58,6 +58,13 @@ def event_in(words: Words, clock: Clock) -> AddEvent | None:
             when = replace(when, repeat=Recurrence(unit=Unit.YEAR))
         timing = {"starts_at": when.start, "ends_at": when.end, "all_day": when.all_day, "repeat": when.repeat}
         return AddEvent(title=spelled(title), place=spelled(place), **timing, **extras)
+    return None
+
+
+def read_times(text: str, clock: Clock) -> Times | None:
+    """When an event is, and nothing else: "Thursday 2-3pm", "March 16-20"."""
+    with suppress(ValueError, OverflowError), limited_effort():
+        return times_in(split(text), clock)
     return None
 
 

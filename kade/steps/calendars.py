@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
-from enum import StrEnum
 from hashlib import sha256
 from pathlib import PurePath
 from time import sleep
@@ -21,23 +20,20 @@ from kade.calendars.fetching import Download, Version
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal, storable
 from kade.domain.core.scope import Scope
+from kade.domain.core.trail import Trouble
 from kade.domain.events import calendars, occurrences
 from kade.domain.events.calendars import Feed, Window
 from kade.domain.events.occurrences import DAY, Occurrence
 from kade.models.events import Calendar
+from kade.models.runs import Ending
 from kade.models.users import OWNER
 from kade.runtime import Runtime
+from kade.steps import endings
 
 T = TypeVar("T")
 _BATCH = 500
 """Rows in one transaction. A dose that comes due meanwhile waits for one batch at most."""
 _STAMP = re.compile(rb"\nDTSTAMP[^\n]*")
-
-
-class Synced(StrEnum):
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
-    FAILED = "failed"
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,9 @@ class Imported:
     """Occurrences from five weeks back to thirteen months ahead."""
     unreadable: int
     replaced: bool
-    calendar_id: int | None = None
+    calendar_id: int | None
+    turn: str
+    """That of its receipt."""
 
     @property
     def summary(self) -> str:
@@ -66,10 +64,14 @@ def import_file(runtime: Runtime, user_id: str, file_name: str, data: bytes, *, 
     name = (feed.name or PurePath(file_name).stem or calendars.UNNAMED)[: calendars.MAX_NAME]
     with runtime.writing(user_id) as scope:
         earlier = calendars.earlier_import(scope, file_name, feed)
-        calendar = earlier if earlier or dry_run else calendars.add_file(scope, file_name, name)
+        calendar = earlier if earlier or dry_run else calendars.add_file(scope, file_name, name, len(feed.entries))
+        if earlier and not dry_run:
+            calendars.note_replaced(scope, earlier, len(feed.entries))
     if calendar and not dry_run:
         _apply(runtime, calendar, feed, Download(data, Version()))
-    return Imported(name, len(feed.entries), feed.unreadable, earlier is not None, calendar.id if calendar else None)
+    return Imported(
+        name, len(feed.entries), feed.unreadable, earlier is not None, calendar.id if calendar else None, scope.turn
+    )
 
 
 def subscribe(runtime: Runtime, user_id: str, url: str, name: str = "", *, heads_ups: bool = True) -> Imported:
@@ -84,10 +86,10 @@ def subscribe(runtime: Runtime, user_id: str, url: str, name: str = "", *, heads
         feed = reading.read(download.data, window, unquote(url))
     name = name.strip() or feed.name[: calendars.MAX_NAME] or calendars.UNNAMED
     with runtime.writing(user_id) as scope:
-        calendar = calendars.subscribe(scope, url, name, heads_ups=heads_ups)
+        calendar = calendars.subscribe(scope, url, name, heads_ups=heads_ups, events=len(feed.entries))
         calendar.checked_at = scope.now
     _apply(runtime, calendar, feed, download)
-    return Imported(calendar.name, len(feed.entries), feed.unreadable, False, calendar.id)
+    return Imported(calendar.name, len(feed.entries), feed.unreadable, False, calendar.id, scope.turn)
 
 
 def waiting(runtime: Runtime, unchecked_for: timedelta = timedelta(0)) -> list[tuple[str, int]]:
@@ -98,22 +100,35 @@ def waiting(runtime: Runtime, unchecked_for: timedelta = timedelta(0)) -> list[t
         return list(session.exec(select(Calendar.user_id, Calendar.id).where(stale).order_by(col(Calendar.id))))
 
 
-def sync(runtime: Runtime, user_id: str, calendar_id: int) -> Synced:
-    """Bring one calendar up to date. If that fails, its events stay as they were."""
+def sync(runtime: Runtime, user_id: str, calendar_id: int) -> bool:
+    """Bring one calendar up to date, and say whether it had changed. If that fails, its events stay as they were."""
     with runtime.reading(user_id) as scope:
         if (calendar := scope.find(Calendar, calendar_id)) is None:
-            return Synced.UNCHANGED
+            return False
         window, outdated = calendars.window(scope), calendars.needs_rereading(scope, calendar)
+    updated, cause = False, ""
     try:
         updated = _take_news(runtime, calendar, window)
     except BadCalendar as error:
-        with _editing(runtime, calendar) as (scope, row):
-            if row:
-                calendars.note_failure(scope, row, str(error))
-        updated = None
+        cause = str(error)
     if outdated and not updated and (feed := _reread(runtime, calendar, window)):
         _apply(runtime, calendar, feed)
-    return Synced.FAILED if updated is None else Synced.UPDATED if updated else Synced.UNCHANGED
+    if not cause:
+        return updated
+    with _editing(runtime, calendar) as (scope, row):
+        if row:
+            calendars.note_failure(scope, row, cause)
+    raise Trouble(cause, lasting=True)
+
+
+def ending(updated: Sequence[bool], failures: Sequence[str]) -> Ending:
+    """How a run that synced some calendars ends."""
+    if failures:
+        return endings.failed("SyncFailed", " ".join(failures))
+    if not updated:
+        return endings.done("NoCalendars")
+    message = f"{sum(updated)} of {describe.count(len(updated), 'calendar')} had changed."
+    return endings.done("Updated" if any(updated) else "Unchanged", message)
 
 
 def on_days(scope: Scope, first: date, last: date) -> list[Occurrence]:

@@ -91,11 +91,12 @@ def check_subscription(scope: Scope, url: str) -> None:
         raise Refusal(Reason.INVALID, f"Kade follows {MAX_SUBSCRIPTIONS} calendars at most.", "url")
 
 
-def subscribe(scope: Scope, url: str, name: str, *, heads_ups: bool = True) -> Calendar:
+def subscribe(scope: Scope, url: str, name: str, *, heads_ups: bool = True, events: int | None = None) -> Calendar:
+    """`events` is how many it holds, if it has been read."""
     check_subscription(scope, url)
     name = checked(name, "name", MAX_NAME)
     calendar = Calendar(user_id=scope.user.id, name=name, url=storable(url), heads_ups=heads_ups, created_at=scope.now)
-    Draft(scope).add(calendar).record(f"📅 Calendar added: {name}")
+    Draft(scope).add(calendar).record(f"📅 Calendar added: {name}{_holding(events)}")
     return calendar
 
 
@@ -110,10 +111,18 @@ def earlier_import(scope: Scope, file_name: str, feed: Feed) -> Calendar | None:
     return next((calendar for calendar in every(scope) if calendar.url is None and same(calendar)), None)
 
 
-def add_file(scope: Scope, file_name: str, name: str) -> Calendar:
+def add_file(scope: Scope, file_name: str, name: str, events: int) -> Calendar:
     calendar = Calendar(user_id=scope.user.id, name=name, file_name=file_name, created_at=scope.now)
-    Draft(scope).add(calendar).record(f"📅 Calendar imported: {name}")
+    Draft(scope).add(calendar).record(f"📅 Calendar imported: {name}{_holding(events)}")
     return calendar
+
+
+def note_replaced(scope: Scope, calendar: Calendar, events: int) -> None:
+    journal.note(scope, f"📅 Calendar imported again: {calendar.name}{_holding(events)}")
+
+
+def _holding(events: int | None) -> str:
+    return "" if events is None else f", with {describe.count(events, 'event')} from last month to a year ahead"
 
 
 def update(scope: Scope, calendar: Calendar, *, name: str | None = None, announced: bool | None = None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import takewhile
 from typing import Any
 
 from sqlmodel import col, select
@@ -121,7 +122,11 @@ def candidates(scope: Scope) -> list[Event]:
 def from_calendars(scope: Scope, name: str) -> list[Event]:
     """The next calendar event of each title that holds the name."""
     coming = select(Event.title, Event.id).where(Event.user_id == scope.user.id, col(Event.starts_at) > scope.now)
-    next_of = dict(scope.session.exec(coming.where(col(Event.calendar_id).is_not(None)).order_by(col(Event.starts_at).desc())).all())
+    next_of = dict(
+        scope.session.exec(
+            coming.where(col(Event.calendar_id).is_not(None)).order_by(col(Event.starts_at).desc())
+        ).all()
+    )
     return [scope.get(Event, next_of[title]) for title in names.best(name, next_of, str)[:_OFFERED]]
 
 
@@ -135,6 +140,17 @@ def require_own(scope: Scope, event: Event) -> None:
 def shown(scope: Scope, event: Event) -> Occurrence:
     """The occurrence that stands for the event: the coming one, or else its first."""
     return occurrences.coming(scope.clock, event) or occurrences.first_of(scope.clock, event)
+
+
+def on_day(scope: Scope, event: Event, day: date) -> Occurrence:
+    clock = scope.clock
+    near = occurrences.of(clock, event, occurrences.midnight(clock, day))
+    begun = list(takewhile(lambda one: one.days(clock)[0] <= day, near))
+    if not begun:
+        raise Refusal(
+            Reason.NOT_FOUND, f"{describe.shortened(event.title)} isn't on {describe.day(clock, day)}.", "day"
+        )
+    return begun[-1]
 
 
 def summary(scope: Scope, event: Event) -> str:

@@ -7,8 +7,6 @@ from kade.domain.core.walltime import Clock
 from kade.domain.events.occurrences import Occurrence
 from kade.models.events import Calendar
 
-_MINUTES_A_DAY = 24 * 60
-
 
 def title(one: Occurrence) -> str:
     return describe.shortened(one.event.title, 120)
@@ -57,6 +55,10 @@ def whole(clock: Clock, one: Occurrence) -> str:
 
 
 def calendar(clock: Clock, row: Calendar) -> str:
+    return f"{row.name}: {standing(clock, row)}"
+
+
+def standing(clock: Clock, row: Calendar) -> str:
     """How a calendar stands. Never its address."""
     read = f"read {describe.near(clock, row.synced_at)}" if row.synced_at else "not read yet"
     facts = [
@@ -64,12 +66,7 @@ def calendar(clock: Clock, row: Calendar) -> str:
         "" if row.heads_ups else "heads-ups off",
         f"{describe.count(row.unreadable, 'damaged event')} left out" if row.unreadable else "",
     ]
-    return f"{row.name}: {', '.join(filter(None, facts))}" + (f". {row.error}" if row.error else "")
-
-
-def lead(minutes: int) -> str:
-    days, rest = divmod(minutes, _MINUTES_A_DAY)
-    return describe.count(days, "day") if days and not rest else describe.duration(timedelta(minutes=minutes))
+    return ", ".join(filter(None, facts)) + (f". {row.error}" if row.error else "")
 
 
 def heads_up(clock: Clock, one: Occurrence) -> str:

@@ -37,6 +37,11 @@ class Agenda:
     reminders: list[tuple[datetime, Reminder]] = field(default_factory=list)
     due: list[Todo] = field(default_factory=list)
 
+    def in_order(self) -> list[tuple[datetime, Occurrence | None, Reminder | None]]:
+        """Its events and reminders together, by time."""
+        events = [(one.start, one, None) for one in self.events]
+        return sorted([*events, *((at, None, row) for at, row in self.reminders)], key=lambda entry: entry[0])
+
 
 def check_range(first: date, last: date) -> None:
     if last < first:
