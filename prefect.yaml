@@ -48,3 +48,11 @@ deployments:
       - interval: 3600
         anchor_date: "2020-01-01T00:17:00+00:00"
         timezone: UTC
+
+  - name: kade
+    entrypoint: kade.flows.sync_calendars.sync_calendars
+    work_pool: *pool
+    schedules:
+      - interval: 900
+        anchor_date: "2020-01-01T00:17:00+00:00"
+        timezone: UTC

@@ -19,6 +19,7 @@ class Name(StrEnum):
     WAKE_SNOOZED = "wake-snoozed"
     BUILD_MED_SCHEDULE = "build-med-schedule"
     HOURLY_REVIEW = "hourly-review"
+    SYNC_CALENDARS = "sync-calendars"
 
 
 CHAT = (Name.INBOUND_DM, Name.VOICE_MEMO)
@@ -47,4 +48,5 @@ def jobs(settings: Settings) -> list[Job]:
         Job(Name.WAKE_SNOOZED),
         Job(Name.BUILD_MED_SCHEDULE, cron="5 0 * * *"),
         Job(Name.HOURLY_REVIEW, interval=settings.agentic_interval_seconds),
+        Job(Name.SYNC_CALENDARS, interval=15 * 60),
     ]

@@ -22,9 +22,10 @@ from kade.models.messages import Inbound, Message
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 from kade.settings import Settings, SettingsError
-from kade.steps import due_work, inbound, review
+from kade.steps import calendars, due_work, inbound, review
 
 LONGEST = timedelta(days=366 * 20)
+_RENEW_EVERY = timedelta(days=30)
 
 
 class Step(BaseModel):
@@ -69,6 +70,7 @@ class Player:
         self._ids = count(1)
         self._review_every = timedelta(seconds=runtime.settings.agentic_interval_seconds)
         self._review_at = start + self._review_every
+        self._renew_at = start + _RENEW_EVERY
         with runtime.database.write() as session:
             users.create(session, OWNER, timezone, start)
 
@@ -86,6 +88,9 @@ class Player:
                 if idle_until <= self.now:
                     idle_until = review.review(self.runtime, OWNER).idle_until
                 self._review_at = self.now + self._review_every
+            if self._renew_at <= self.now:
+                calendars.renew(self.runtime, OWNER)
+                wake, self._renew_at = self._first_wake(), self.now + _RENEW_EVERY
         self.now = max(self.now, end)
 
     def _first_wake(self) -> datetime:

@@ -53,6 +53,7 @@ class Host:
         self._loop("link to Prefect", self._prefect.tick)
         self._loop("presence file", self._publish)
         self._loop("daily backup", self._when_live(self._look_after_files))
+        self._loop("spare calendar sync", self._when_live(lambda: lifeline.sync_calendars(runtime)))
         self._loop("spare review", self._when_live(SpareReview(runtime, self._prefect.misses_runs).tick))
         if url := runtime.settings.kade_heartbeat_url:
             self._loop("heartbeat", self._when_live(lambda: heartbeat.beat(runtime, url.get_secret_value())))

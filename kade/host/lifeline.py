@@ -18,13 +18,14 @@ from kade.models.messages import Inbound
 from kade.models.runs import Ending, PastStep, PendingRun
 from kade.models.users import OWNER
 from kade.runtime import Runtime
-from kade.steps import due_work, endings, faults, inbound, pending_runs, review, run_names, sending, voice
+from kade.steps import calendars, due_work, endings, faults, inbound, pending_runs, review, run_names, sending, voice
 
 log = logging.getLogger(__name__)
 GRACE = timedelta(seconds=2)
 """How long a scheduled run has to do its work before the lifeline does it."""
 LOOK_SECONDS = 1.0
 """Other processes write to the database too, and the clock can jump, so no wait is longer."""
+_SYNC_OVERDUE = timedelta(minutes=17)
 
 
 @contextmanager
@@ -99,6 +100,20 @@ def review_everyone(runtime: Runtime) -> None:
             except Exception as error:
                 failures.append(str(faults.sanitised(error)))
         run.ending = endings.reviewed(verdicts, failures)
+
+
+def sync_calendars(runtime: Runtime) -> float:
+    """Sync the calendars that are new, or that no run has seen to. Returns the seconds until it should look again."""
+    updated, failures = [], []
+    with _recording(runtime, Name.SYNC_CALENDARS, run_names.of_job(Name.SYNC_CALENDARS)) as run:
+        for user_id, calendar_id in calendars.waiting(runtime, _SYNC_OVERDUE):
+            try:
+                updated.append(trail.step("sync-calendar", partial(calendars.sync, runtime, user_id, calendar_id)))
+            except Exception as error:
+                failures.append(f"Calendar {calendar_id}: {faults.sanitised(error)}")
+        if updated or failures:
+            run.ending = calendars.ending(updated, failures)
+    return 30
 
 
 def back_up(runtime: Runtime) -> None:

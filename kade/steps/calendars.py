@@ -105,20 +105,29 @@ def sync(runtime: Runtime, user_id: str, calendar_id: int) -> bool:
     with runtime.reading(user_id) as scope:
         if (calendar := scope.find(Calendar, calendar_id)) is None:
             return False
-        window, outdated = calendars.window(scope), calendars.needs_rereading(scope, calendar)
+        window = calendars.window(scope)
     updated, cause = False, ""
     try:
         updated = _take_news(runtime, calendar, window)
     except BadCalendar as error:
         cause = str(error)
-    if outdated and not updated and (feed := _reread(runtime, calendar, window)):
-        _apply(runtime, calendar, feed)
+    renew(runtime, user_id)
     if not cause:
         return updated
     with _editing(runtime, calendar) as (scope, row):
         if row:
             calendars.note_failure(scope, row, cause)
     raise Trouble(cause, lasting=True)
+
+
+def renew(runtime: Runtime, user_id: str) -> None:
+    """Read the stored copies again where time has moved on, or the user has changed zone."""
+    with runtime.reading(user_id) as scope:
+        window = calendars.window(scope)
+        outdated = [calendar for calendar in calendars.every(scope) if calendars.needs_rereading(scope, calendar)]
+    for calendar in outdated:
+        if feed := _reread(runtime, calendar, window):
+            _apply(runtime, calendar, feed)
 
 
 def ending(updated: Sequence[bool], failures: Sequence[str]) -> Ending:

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kade.calendars.errors import MAX_BYTES as MAX_CALENDAR_BYTES
 from kade.settings import Settings
 from kade.speech.errors import MAX_BYTES
 from kade.web.errors import failure
@@ -17,6 +18,7 @@ from kade.web.errors import failure
 log = logging.getLogger(__name__)
 MAX_BODY = 2**20
 _FORM_OVERHEAD = 2**16
+_UPLOADS = {"/voice": MAX_BYTES + _FORM_OVERHEAD, "/calendars/file": MAX_CALENDAR_BYTES}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -36,7 +38,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, started = Headers(scope=scope), False
-        limit = MAX_BYTES + _FORM_OVERHEAD if scope["path"].endswith("/voice") else MAX_BODY
+        limit = next((size for ending, size in _UPLOADS.items() if scope["path"].endswith(ending)), MAX_BODY)
 
         async def send_strictly(message: Message) -> None:
             nonlocal started

@@ -23,8 +23,9 @@ CODE = r"DM: (\d{6})"
 def monitor():
     class Pings(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send_response(200 if self.path == "/secret-check" else 404)
+            self.send_response(200 if self.path.startswith("/secret-check") else 404)
             self.end_headers()
+            self.wfile.write(b"BEGIN:VCALENDAR\nX-WR-CALNAME:Home\nEND:VCALENDAR\n")
 
     with HTTPServer(("127.0.0.1", 0), Pings) as server:
         Thread(target=server.serve_forever, daemon=True).start()
@@ -79,6 +80,12 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
         discord.say(terminal.see(CODE)[1])
 
         terminal.see("asleep or off sends nothing")
+        terminal.answer("Add a calendar", "y")
+        terminal.answer("The address", f"{monitor}/mistyped.ics")
+        terminal.answer("HTTP 404[\\s\\S]+Try again")
+        terminal.answer("The address", f"{monitor}/secret-check.ics")
+        terminal.answer("Added Home: 0 events[\\s\\S]+Add another", "n")
+
         terminal.answer("Set up a heartbeat", "y")
         terminal.answer("ping URL", f"{monitor}/wrong")
         terminal.answer("Try again")

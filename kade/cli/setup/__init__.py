@@ -15,6 +15,7 @@ class Part(StrEnum):
     SLACK = "slack"
     NTFY = "ntfy"
     DISCORD = "discord"
+    CALENDAR = "calendar"
     HEARTBEAT = "heartbeat"
     LOGIN = "login"
     TEST = "test"

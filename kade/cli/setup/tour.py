@@ -5,7 +5,7 @@ from collections.abc import Callable
 import typer
 
 from kade.cli import service
-from kade.cli.setup import Part, basics, channels, trial
+from kade.cli.setup import Part, basics, calendar, channels, trial
 from kade.cli.setup.wizard import Wizard, choose, say
 from kade.host import instance
 
@@ -15,6 +15,7 @@ _PARTS: dict[Part, tuple[str, Callable[[Wizard], None]]] = {
     Part.SLACK: ("Slack", channels.slack),
     Part.NTFY: ("Phone pushes", channels.ntfy),
     Part.DISCORD: ("Discord", channels.discord),
+    Part.CALENDAR: ("Calendars", calendar.calendar),
     Part.HEARTBEAT: ("If Kade stops", basics.heartbeat),
     Part.LOGIN: ("Start at login", basics.login),
     Part.TEST: ("A test reminder", trial.test),

@@ -5,10 +5,12 @@ from datetime import datetime
 from sqlmodel import SQLModel
 
 from kade.domain.core.scope import Scope
+from kade.domain.events import heads_ups
 from kade.domain.meds import meds, planning
 from kade.domain.people import users
 from kade.domain.todos import todos
 from kade.models.choices import Bucket, Clarity, DoseStatus
+from kade.models.events import Calendar, Event
 from kade.models.journal import Edit
 from kade.models.meds import Dose, Med, Phase
 from kade.models.schedule import MedSpec
@@ -49,6 +51,16 @@ def settle(scope: Scope, row: SQLModel, edit: Edit, made_at: datetime) -> None:
         row.briefing_at = scope.clock.next_time(at) if at else None
     if isinstance(row, Dose | Med | User):
         users.apply_preferences(scope)
+    _rearm_heads_ups(scope, row, edit)
+
+
+def _rearm_heads_ups(scope: Scope, row: SQLModel, edit: Edit) -> None:
+    if isinstance(row, Event):
+        row.heads_up_at = heads_ups.first(scope, row)
+    elif isinstance(row, Calendar):
+        heads_ups.rearm(scope, row)
+    elif isinstance(row, User) and not {"preferences", "timezone"}.isdisjoint(edit.before or {}):
+        heads_ups.rearm(scope)
 
 
 def standing(scope: Scope, row: SQLModel) -> str:
