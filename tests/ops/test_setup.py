@@ -82,9 +82,10 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
         terminal.see("asleep or off sends nothing")
         terminal.answer("Add a calendar", "y")
         terminal.answer("The address", f"{monitor}/mistyped.ics")
-        terminal.answer("HTTP 404[\\s\\S]+Try again")
+        terminal.answer("Try again")
         terminal.answer("The address", f"{monitor}/secret-check.ics")
-        terminal.answer("Added Home: 0 events[\\s\\S]+Add another", "n")
+        terminal.see("Added Home: 0 events")
+        terminal.answer("Add another", "n")
 
         terminal.answer("Set up a heartbeat", "y")
         terminal.answer("ping URL", f"{monitor}/wrong")

@@ -31,7 +31,9 @@ _TIMED = (
     .limit(bindparam("limit"))
     .subquery()
 )
-_ALL_DAY = _BRIEF.where(col(Event.all_day), bindparam("latest") > _START)
+_ALL_DAY = (
+    _BRIEF.where(col(Event.all_day), bindparam("latest") > _START).order_by(_START).limit(bindparam("limit")).subquery()
+)
 _LASTING = _OWN.where(col(Event.lasting).is_(True), bindparam("latest") > _START).where(
     col(Event.repeat).is_not(None) | (bindparam("earliest") < _END)
 )
