@@ -54,10 +54,18 @@ class _Draft:
             repeat, times = self._interval(phrase, times, clock), ()
         else:
             repeat = self._days(phrase, clock)
-        if self.fields.get("as_needed") and (times or phrase.daypart):
-            raise ValueError("both at a time and as needed")
+        self._check_kind(timed=bool(times or phrase.daypart))
         repeat = self._course(phrase, repeat, repeat.starts_on or _first_day(times, clock), clock)
         return AddMed(name=name, times=times, repeat=repeat, **self.fields)
+
+    def _check_kind(self, *, timed: bool) -> None:
+        chained, untimed = "follows" in self.fields, self.fields.keys() & {"as_needed", "every_hours"}
+        if self.fields.get("as_needed") and timed:
+            raise ValueError("both at a time and as needed")
+        if untimed and (chained or "not_after" in self.fields):
+            raise ValueError("no time of day to follow or to cut off")
+        if chained and timed == bool(self.fields["follows"].name):
+            raise ValueError("a dose follows either another med or a time of its own")
 
     def _join_first_step(self) -> None:
         """In "40mg at 8am for 3 days then 20mg for 2 days", the time parts the first step's halves."""
@@ -99,30 +107,32 @@ class _Draft:
         return max(first, clock.local(end - timedelta(hours=self.fields["every_hours"])).date())
 
     def _times(self) -> tuple[Phrase, tuple[SaidTime, ...]]:
-        """With several amounts, each goes with the times beside it."""
+        """Return what is said of the days, and the times of day, each with the amount said beside it."""
         phrases = [each for each in self.clauses if isinstance(each, Phrase)]
-        amounts = [each for each in self.clauses if isinstance(each, str)]
-        timed, place = [each for each in phrases if each.times], self.clauses.index
+        timed = [each for each in phrases if each.times]
         if len(timed) == 1:
             whole = sum(phrases, Phrase())
             groups = [whole.settled_times()]
         else:
-            if len({each.weekdays for each in timed} - {None}) > 1 or any(each.weekdays for each in timed[:-1]):
-                raise ValueError("different days for different times")
-            whole = sum((replace(each, times=None, daypart=None) if each.times else each for each in phrases), Phrase())
+            whole = _days_of(phrases, timed)
             groups = [each.settled_times() for each in timed]
+        amounts = self._amounts(timed)
+        times = (said.but(amount=amount) for amount, group in zip(amounts, groups, strict=True) for said in group)
+        return whole, tuple(times)
+
+    def _amounts(self, timed: list[Phrase]) -> list[str]:
+        """Each timed phrase's own amount. A single amount is the med's, and leaves them all empty."""
+        amounts = [each for each in self.clauses if isinstance(each, str)]
+        is_amount = [isinstance(each, str) for each in self.clauses if each in amounts or each in timed]
         if len(amounts) > 1:
-            order = [isinstance(each, str) for each in self.clauses if each in amounts or each in timed]
-            if len(amounts) != len(groups) or any(a == b for a, b in pairwise(order)):
+            if len(amounts) != len(timed) or any(one == other for one, other in pairwise(is_amount)):
                 raise ValueError("which amount is for which time")
-            groups = [
-                tuple(said.but(amount=each) for said in group) for each, group in zip(amounts, groups, strict=True)
-            ]
-        elif amounts and timed[1:] and place(timed[0]) < place(amounts[0]) < place(timed[-1]):
+            return amounts
+        if any(is_amount[1:-1]):
             raise ValueError("an amount for only some of the times")
-        elif amounts:
+        if amounts:
             self.fields["amount"] = amounts[0]
-        return whole, tuple(said for group in groups for said in group)
+        return [""] * len(timed)
 
     def _days(self, phrase: Phrase, clock: Clock) -> Recurrence:
         if (phrase.starts and phrase.starts.times) or (self.fields.get("as_needed") and phrase.repeats):
@@ -141,6 +151,13 @@ class _Draft:
             self.fields["first_at"] = clock.now if starts.is_now else when_of(starts, clock).at
         repeat = recurrence_of(replace(phrase, unit=None, every=None, starts=None, length=None), clock)
         return repeat.but(starts_on=clock.local(self.fields["first_at"]).date()) if starts.said else repeat
+
+
+def _days_of(phrases: list[Phrase], timed: list[Phrase]) -> Phrase:
+    """All the phrases as one, without their times. Only the last time may name the days."""
+    if any(each.weekdays for each in timed[:-1]):
+        raise ValueError("different days for different times")
+    return sum((replace(each, times=None, daypart=None) if each.times else each for each in phrases), Phrase())
 
 
 def _first_day(times: tuple[SaidTime, ...], clock: Clock) -> date:

@@ -5,15 +5,26 @@ from typing import Any, NamedTuple
 from kade.domain.core.walltime import Clock
 from kade.language.grammar import phrases_from
 from kade.language.guards import is_plain
+from kade.language.intents import Chain
 from kade.language.length import Length
+from kade.language.moments import SaidTime
+from kade.language.names import Dose
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Rulebook
-from kade.language.words import Words, bare, spelled
+from kade.language.words import Words, bare, spelled, vocabulary
+from kade.models.amounts import DOSE, unit_named
 
 A_DAY = "((a | per | each) day | daily | day | (in | per | every) [any] 24 (hours | h) | in a day)"
 
+CUT_OFF = """(
+    [but | and] (not | never) (after | past | later than) | [but | and] no later than | [with [a]] (cutoff | cut off) [at | of]
+)"""
+MOST = "<count> [<dose_word> | <unit>]"
+AFTER = "after ([i (take | took | have) | taking] <leader> | the (1st | previous) [one | dose] | that)"
+
 _LONGEST_CLAUSE = 10
+_NOT_A_LEADER = vocabulary("food meal meals eating waking wake work school coffee bed and daily only")
 _FILLER = """
     and | then [stop] | take | taken | i take it | (which | it) is | its | taper | tapering | dose | only | cycle | for
 """
@@ -54,7 +65,7 @@ def amount(amount: str) -> str:
 
 @clause("[with | i have] <number> [<unit>] (left | in stock | on hand)", "(stock [of | is] | i have) <number> [<unit>]")
 def stock(number: float, unit: str = "") -> Clause | None:
-    return None if unit.endswith("g") else {"stock": number}
+    return None if unit.endswith("g") else {"stock": number, "stock_unit": unit}
 
 
 @clause("(first | next) dose [is] <phrase>")
@@ -73,13 +84,36 @@ def gap(minutes: float) -> Clause:
 
 
 @clause(
-    f"((max | maximum) [of] | at most | no more than | not more than | up to | limit) <count> [doses | times] {A_DAY}",
-    "(max | maximum) <count> [doses]",
-    f"<count> [doses | times] {A_DAY} (max | maximum | at most)",
-    "daily (max | maximum) [of] <count> [doses]",
+    f"((max | maximum) [of] | at most | no more than | not more than | up to | limit) {MOST} {A_DAY}",
+    f"(max | maximum) {MOST}",
+    f"{MOST} {A_DAY} (max | maximum | at most)",
+    f"daily (max | maximum) [of] {MOST}",
 )
-def maximum(count: int) -> Clause | None:
-    return {"max_per_day": count} if count else None
+def maximum(count: int, unit: str = "", dose_word: str = "") -> Clause | None:
+    return maximum_of(count, unit, dose_word) if count else None
+
+
+def maximum_of(count: int, unit: str, dose_word: str) -> dict[str, Any]:
+    """The unit is left empty where the user did not say what the maximum counts."""
+    return {"max_per_day": count, "max_unit": DOSE if dose_word else unit_named(unit) or ""}
+
+
+def chain_of(minutes: float, leader: Dose | None) -> Chain:
+    """With no leader named, a dose follows the one before it of the same med."""
+    if leader and not leader.name:
+        raise ValueError("after which med is not said")
+    return Chain(hours=minutes / 60, name=leader.name if leader else "")
+
+
+@clause(f"[again] <minutes> {AFTER}", "again <minutes> later")
+def follows(minutes: float, leader: Dose | None = None) -> Clause | None:
+    name = leader.name.casefold().split() if leader else []
+    return None if _NOT_A_LEADER & {*name} else {"follows": chain_of(minutes, leader)}
+
+
+@clause(f"{CUT_OFF} <time>")
+def cut_off(time: SaidTime) -> Clause:
+    return {"not_after": time}
 
 
 @clause(

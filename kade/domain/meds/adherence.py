@@ -1,4 +1,4 @@
-"""The dose history that a clinician wants to see."""
+"""What became of each dose over a range of days, counted by med and as CSV."""
 
 import csv
 import io
@@ -8,29 +8,41 @@ from datetime import date, timedelta
 
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import doses
+from kade.domain.meds import doses, meds
 from kade.models.choices import DoseStatus
-from kade.models.meds import Dose, Med
+from kade.models.meds import Dose, Med, Recall
 
 MAX_RANGE = timedelta(days=366 * 20)
 
 
 @dataclass(frozen=True)
 class Adherence:
+    """`forgotten` doses are among the `skipped`, and `unsure` ones among the `missed` or `not_reminded`."""
+
     med: Med
-    taken: int
-    skipped: int
-    missed: int
-    not_reminded: int
-    unscheduled: int
+    doses: list[Dose]
+
+    def _count(self, status: DoseStatus) -> int:
+        return sum(dose.status is status for dose in self.doses if dose.slot is not None)
 
     @property
-    def scheduled(self) -> int:
-        return self.taken + self.skipped + self.missed + self.not_reminded
+    def counts(self) -> dict[str, int]:
+        statuses = (DoseStatus.TAKEN, DoseStatus.SKIPPED, DoseStatus.MISSED, DoseStatus.NOT_REMINDED)
+        counts = {status.value: self._count(status) for status in statuses}
+        counts["scheduled"] = sum(counts.values())
+        counts["unscheduled"] = len(self.doses) - counts["scheduled"]
+        for recall in (Recall.FORGOTTEN, Recall.UNSURE):
+            counts[recall.value] = sum(dose.recall is recall for dose in self.doses)
+        return counts
 
     @property
-    def rate(self) -> float | None:
-        return self.taken / self.scheduled if self.scheduled else None
+    def outcomes(self) -> Counter[str]:
+        """The scheduled doses by their outcome in words, each counted once."""
+        return Counter(doses.outcome(dose) for dose in self.doses if dose.slot is not None)
+
+    @property
+    def former_names(self) -> list[str]:
+        return [*dict.fromkeys(dose.name for dose in self.doses if dose.name != self.med.name)]
 
 
 def history(scope: Scope, first: date, last: date, med: Med | None = None) -> list[Dose]:
@@ -41,12 +53,11 @@ def history(scope: Scope, first: date, last: date, med: Med | None = None) -> li
     return [dose for dose in rows if dose.status is not DoseStatus.PENDING]
 
 
-def by_med(scope: Scope, first: date, last: date, med: Med | None = None) -> list[Adherence]:
-    tallies: dict[int, Counter[str]] = {}
-    for dose in history(scope, first, last, med):
-        tallies.setdefault(dose.med_id, Counter())["unscheduled" if dose.slot is None else dose.status] += 1
-    columns = ("taken", "skipped", "missed", "not_reminded", "unscheduled")
-    return [Adherence(scope.get(Med, med_id), *(tally[c] for c in columns)) for med_id, tally in tallies.items()]
+def by_med(scope: Scope, rows: list[Dose]) -> list[Adherence]:
+    grouped: dict[int, list[Dose]] = {}
+    for dose in rows:
+        grouped.setdefault(dose.med_id, []).append(dose)
+    return [Adherence(scope.get(Med, med_id), own) for med_id, own in grouped.items()]
 
 
 def _cell(text: str) -> str:
@@ -55,11 +66,13 @@ def _cell(text: str) -> str:
 
 
 def as_csv(scope: Scope, first: date, last: date, med: Med | None = None) -> str:
+    """A row for each dose. A renamed med has its present name throughout."""
+    names = {row.id: row.name for row in meds.every(scope)}
     output = io.StringIO()
     writer = csv.writer(output)
     writer.writerow(["med", "amount", "label", "due_at", "status", "taken_at", "scheduled"])
     for dose in history(scope, first, last, med):
         due, taken = (at and scope.clock.local(at).isoformat(timespec="minutes") for at in (dose.due_at, dose.taken_at))
-        texts = map(_cell, (dose.name, dose.amount, dose.label))
-        writer.writerow([*texts, due, doses.STATUS_WORDS[dose.status], taken, "no" if dose.slot is None else "yes"])
+        texts = map(_cell, (names[dose.med_id], dose.amount, dose.label))
+        writer.writerow([*texts, due, doses.outcome(dose), taken, "no" if dose.slot is None else "yes"])
     return output.getvalue()

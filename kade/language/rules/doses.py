@@ -2,11 +2,13 @@
 
 from kade.domain.core.walltime import Clock
 from kade.language.intents import DidITake, Intent, NextDose, Skip, Took
+from kade.language.med_intents import NotTaken, Recalled
 from kade.language.moments import Past
 from kade.language.names import Dose, Target
 from kade.language.past import past_of
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.models.meds import Recall
 
 rule = Rulebook[Intent]()
 
@@ -83,9 +85,47 @@ def took_on_time(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent
     return took(clock, dose, past or Phrase(days_on=0))
 
 
-@rule(f"{_TOOK} <count> [of] <dose> {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
-def took_several(clock: Clock, count: int, dose: Dose, past: Phrase | None = None) -> Intent | None:
+@rule(f"{_TOOK} <count> [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
+def took_several(clock: Clock, count: int, dose: Dose = _NOBODY, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount=f"{count}x") if 0 < count < 10 else None
+
+
+@rule(f"{_TOOK} [only] half [of] <dose> {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
+def took_half(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
+    return took(clock, dose, past, amount="half")
+
+
+_RETRACT = "[no | nope | my bad | scratch that | i lied | i was wrong] [wait | actually | sorry] [no]"
+_REALLY = "[actually | really]"
+
+
+@rule(
+    f"{_RETRACT} [i] [still] {_REALLY} (didnt | did not | havent | have not | never) {_REALLY} (take | taken | took) "
+    "[<whose>] <dose> [<past>] [yet] [after all | actually]",
+    "(unlog | untake) <dose> [<past>]",
+    "(mark | change) <dose> [as | to] not taken",
+    mood=Mood.STATEMENT,
+    priority=Priority.SPECIAL,
+)
+def not_taken(clock: Clock, dose: Dose, past: Phrase | None = None, whose: Phrase | None = None) -> NotTaken:
+    return NotTaken(**dose._asdict(), past=_said(clock, dose, past, whose), guessed=bool(dose.name))
+
+
+@rule(
+    f"{_I} [totally | completely] (forgot | missed) [to take | taking] (<whose> [<dose>] | <dose>) [<past>]",
+    "(mark | log | record) [<whose>] <dose> [as] forgotten",
+    mood=Mood.STATEMENT,
+    priority=Priority.LOOSE,
+)
+def forgot(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> Recalled:
+    """As likely "I forgot my keys"."""
+    when = _said(clock, dose, past, whose)
+    return Recalled(**dose._asdict(), recall=Recall.FORGOTTEN, past=when, guessed=bool(dose.name))
+
+
+@rule("(mark | log | record) [<whose>] [<dose>] [<past>] [as] (unsure | not sure | uncertain)", priority=Priority.SPECIAL)
+def unsure(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> Recalled:
+    return Recalled(**dose._asdict(), recall=Recall.UNSURE, past=_said(clock, dose, past, whose))
 
 
 @rule(

@@ -1,21 +1,30 @@
-"""Adding a med, and changing what is not its time."""
+"""Adding a med, and the changes that only a med can have."""
 
+from datetime import date, timedelta
+
+from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
-from kade.language.intents import AddMed, EditMed, Intent
+from kade.language.intents import AddMed, EditMed, Intent, Move, Pause
 from kade.language.moments import SaidTime
 from kade.language.names import Dose
 from kade.language.patterns import fits
-from kade.language.phrase import settle
+from kade.language.phrase import Phrase, settle
 from kade.language.prescription import read_med
-from kade.language.prescription_clauses import A_DAY
-from kade.language.rulebook import Priority, Rulebook
+from kade.language.prescription_clauses import A_DAY, AFTER, CUT_OFF, MOST, chain_of, maximum_of
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.when import recurrence_of, when_of
 from kade.language.words import Words, keys
 
 rule = Rulebook[Intent]()
 
 _SET = "(set | change | update | make)"
 _STOP = "(drop | remove | delete | stop | cancel | deactivate | get rid of)"
-_RAISE = f"({_SET} | switch | increase | decrease | lower | raise | reduce | up | bump)"
+_RAISE = f"""(
+    {_SET} | switch | increase | decrease | lower | raise | reduce | up | bump
+    | [[my | the] (dr | doctor | doc | psych | psychiatrist | prescriber) | i | we | they]
+      (upped | raised | increased | lowered | decreased | reduced | bumped | changed | dropped)
+)"""
+_FROM = "((starting | beginning) [on | from] | from | as of | effective) <day> [on | onwards]"
 _MED = "(med | meds | prescription | rx | supplement)"
 
 
@@ -54,7 +63,7 @@ def add_time(
 
 
 @rule(
-    "(add | i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>",
+    "(add | i also have | i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>",
     priority=Priority.LOOSE,
 )
 def add_perhaps_a_med(clock: Clock, body: Words) -> AddMed | None:
@@ -76,12 +85,85 @@ def drop_time(dose: Dose | None = None, label: str = "", time: SaidTime | None =
     return EditMed(name=dose.name if dose else "", drop_label=label, drop_time=time)
 
 
+@rule("<body>", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
+def add_known_med(clock: Clock, body: Words) -> AddMed | None:
+    """A label copied out, as in "amoxicillin 3x a day for 10 days"."""
+    if body[0].text.casefold() not in COMMON or not any(sign in f"{keys(body)} " for sign in (" a day ", " daily ")):
+        return None
+    return read_med(body, clock)
+
+
 @rule(
-    f"{_RAISE} [the (dose | amount | dosage) (of | for)] <dose> [amount | dosage | up | down] [to] <amount>",
+    f"{_RAISE} [the (dose | amount | dosage) (of | for)] <dose> [amount | dosage | up | down] [to] <amount> [{_FROM}]",
     "<dose> is (now <amount> | <amount> now)",
+    f"<dose> [is | will be | (goes | is going) [up | down] to] <amount> {_FROM}",
+    f"{_FROM} ({_RAISE} <dose> to | <dose> [is | will be | goes [up | down] to] | [i] take <dose>) <amount>",
 )
-def change_amount(dose: Dose, amount: str) -> EditMed:
-    return EditMed(**dose._asdict(), amount=amount)
+def change_amount(dose: Dose, amount: str, day: date | None = None) -> EditMed:
+    return EditMed(**dose._asdict(), amount=amount, starting=day)
+
+
+@rule(f"({_RAISE} <dose> to | [i] take <dose>) <amount> <phrase> [instead]", priority=Priority.GUESS)
+def change_amount_on_days(clock: Clock, dose: Dose, amount: str, phrase: Phrase) -> EditMed | None:
+    if not (phrase.recurs and phrase.weekdays) or phrase.said - {"recurs", "weekdays", "unit"}:
+        return None
+    return EditMed(**dose._asdict(), amount=amount, weekdays=recurrence_of(phrase, clock).weekdays_mask)
+
+
+@rule(f"(move | change | switch | shift) <dose> to <times> {_FROM}", f"{_FROM} (move <dose> to | [i] take <dose>) <times>")
+def move_from(dose: Dose, times: tuple[SaidTime, ...], day: date) -> EditMed:
+    return EditMed(**dose._asdict(), move_to=times, starting=day)
+
+
+@rule("<phrase> [i] take <dose> <times> [instead]", priority=Priority.LOOSE)
+def move_on_days(clock: Clock, phrase: Phrase, dose: Dose, times: tuple[SaidTime, ...]) -> Move | None:
+    """As in "on weekends I take Vyvanse at 9 instead"."""
+    if not (phrase.recurs and phrase.weekdays and dose.name):
+        return None
+    return Move(**dose._asdict(), when=when_of(phrase + Phrase(times=times), clock), guessed=True)
+
+
+@rule(
+    f"((move | change | set | make) <dose> [to] | [remind me to | i] take <dose>) <minutes> {AFTER} [{CUT_OFF} <time>]",
+    f"<dose> (is | comes | should be) <minutes> {AFTER} [{CUT_OFF} <time>]",
+    priority=Priority.SPECIAL,
+)
+def follow(dose: Dose, minutes: float, leader: Dose | None = None, time: SaidTime | None = None) -> EditMed | None:
+    if not dose.name or any(word[0].isdecimal() for word in dose.name.split()[1:]):
+        return None  # With an amount, it is a new med.
+    return EditMed(**dose._asdict(), follows=chain_of(minutes, leader), not_after=time, guessed=True)
+
+
+@rule(
+    f"<dose> {CUT_OFF} <time>",
+    "(no | (dont | do not | never) remind me (about | to take)) <dose> (after | past) <time>",
+    f"{_SET} (<dose> (cutoff | cut off) | [the | a] (cutoff | cut off) (for | of | on) <dose>) [to] <time>",
+    priority=Priority.SPECIAL,
+)
+def cut_off(dose: Dose, time: SaidTime) -> EditMed | None:
+    return EditMed(**dose._asdict(), not_after=time, guessed=True) if dose.name else None
+
+
+@rule(
+    "(clear | remove | drop) ([the] (cutoff | cut off) (for | on | from) <dose> | <dose> (cutoff | cut off))",
+    priority=Priority.SPECIAL,
+)
+def clear_cut_off(dose: Dose) -> EditMed:
+    return EditMed(**dose._asdict(), no_cut_off=True)
+
+
+@rule(
+    "(cancel | drop | remove) [the] (planned | upcoming) (change | changes) [(to | for | of) <dose>]",
+    priority=Priority.SPECIAL,
+)
+def cancel_planned(dose: Dose | None = None) -> EditMed:
+    return EditMed(name=dose.name if dose else "", no_planned_changes=True)
+
+
+@rule("no <dose> (this week | for the rest of the week)", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def week_off(clock: Clock, dose: Dose) -> Pause | None:
+    monday = clock.today + timedelta(7 - clock.today.weekday())
+    return Pause(name=dose.name, resumes_on=monday, guessed=True) if dose.name and not dose.label else None
 
 
 @rule(
@@ -104,12 +186,12 @@ def change_gap(dose: Dose, minutes: float) -> EditMed:
 
 
 @rule(
-    f"[{_SET}] <dose> (max | maximum | limit) [to | is] <count> [doses] [{A_DAY}]",
-    f"[{_SET}] [the] (max | maximum) (for | of | on) <dose> [to | is] <count> [doses] [{A_DAY}]",
-    f"limit <dose> to <count> [doses | times] {A_DAY}",
+    f"[{_SET}] <dose> (max | maximum | limit) [to | is] {MOST} [{A_DAY}]",
+    f"[{_SET}] [the] (max | maximum) (for | of | on) <dose> [to | is] {MOST} [{A_DAY}]",
+    f"limit <dose> to {MOST} {A_DAY}",
 )
-def change_maximum(dose: Dose, count: int) -> EditMed:
-    return EditMed(name=dose.name, max_per_day=count)
+def change_maximum(dose: Dose, count: int, unit: str = "", dose_word: str = "") -> EditMed:
+    return EditMed(name=dose.name, **maximum_of(count, unit, dose_word))
 
 
 @rule(f"{_SET} <dose> notes to <text>", f"{_SET} [the] notes (for | on) <dose> to <text>")

@@ -4,13 +4,16 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
 from kade.language.days import one_day
 from kade.language.intents import Adherence, Intent, Refilled, Stock
 from kade.language.length import Length
+from kade.language.med_intents import DoseUses, NameOnReport, PlanRefills, RefillNews
 from kade.language.names import Dose
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.models.meds import RefillStep
 
 rule = Rulebook[Intent]()
 
@@ -18,7 +21,11 @@ _NOBODY = Dose("")
 _WEIGHTS = ("mg", "mcg", "g", "milligrams")
 _I = "[i | ive | i have] [just | already | finally]"
 _GOT = f"{_I} (got | picked up | collected)"
-_HOW_MANY = "[today] [[with | got | i got] <number> [more | new] [<unit>]] [today]"
+_SCRIPT = "(script | prescription | rx)"
+_HOW_MANY = """
+    [today | <since>] [[with | got | i got] <number> [more | new] [<unit>]] [today]
+    [[with | for] [a] <supply> day [supply]]
+"""
 _I_HAVE = "(i [only | still | now] have | ive [only] got | i have got | i got | there are | theres | [im] down to)"
 
 
@@ -41,7 +48,7 @@ def stock_left(dose: Dose = _NOBODY, unit: str = "") -> Stock:
     "<dose> [has] <number> [<unit>] (left | remaining | in stock)",
 )
 def stock(number: float, dose: Dose = _NOBODY, unit: str = "") -> Stock | None:
-    return None if unit in _WEIGHTS else Stock(name=dose.name, count=number)
+    return None if unit in _WEIGHTS else Stock(name=dose.name, count=number, unit=unit)
 
 
 @rule(
@@ -49,11 +56,109 @@ def stock(number: float, dose: Dose = _NOBODY, unit: str = "") -> Stock | None:
     f"{_GOT} [a | my | the] (refill [(of | for | on) <dose>] | <dose> (refill | refilled)) {_HOW_MANY}",
     f"({_GOT} a refill of | {_I} refilled) <number> [<unit> [of]] <dose>",
     f"{_GOT} <number> more [<unit> [of]] <dose>",
-    f"<dose> [is | was] refilled {_HOW_MANY}",
+    f"<dose> [is | was] [last] (refilled | filled) {_HOW_MANY}",
+    f"({_GOT} | {_I} filled) (<dose> {_SCRIPT} | (my | the) {_SCRIPT} [(for | of) <dose>]) {_HOW_MANY}",
     mood=Mood.STATEMENT,
 )
-def refilled(dose: Dose = _NOBODY, number: float | None = None, unit: str = "") -> Refilled | None:
-    return None if unit in _WEIGHTS else Refilled(name=dose.name, count=number)
+def refilled(
+    clock: Clock,
+    dose: Dose = _NOBODY,
+    number: float | None = None,
+    unit: str = "",
+    since: date | None = None,
+    supply: int | None = None,
+) -> Refilled | None:
+    if unit in _WEIGHTS or (since and since > clock.today) or _names_a_script(dose):
+        return None
+    return Refilled(name=dose.name, count=number, unit=unit, day=since, supply_days=supply)
+
+
+def _names_a_script(dose: Dose) -> bool:
+    """Whether a slot has swallowed a word that a pattern spells out."""
+    return not {"script", "prescription", "rx", "refill", "new"}.isdisjoint(dose.name.casefold().split())
+
+
+@rule(
+    f"{_I} (picked up | collected | filled) <dose> {_HOW_MANY}",
+    f"{_I} (picked up | collected) <number> [<unit> [of]] <dose> [today | <since>]",
+    mood=Mood.STATEMENT,
+    priority=Priority.GUESS,
+)
+def picked_up(
+    clock: Clock,
+    dose: Dose,
+    number: float | None = None,
+    unit: str = "",
+    since: date | None = None,
+    supply: int | None = None,
+) -> Intent | None:
+    """As likely "picked up the kids", so it takes a number, a date or the name of a known medicine."""
+    known = any(word in COMMON for word in dose.name.casefold().split())
+    report = refilled(clock, dose, number, unit, since, supply) if known or number or since or supply else None
+    return report and report.but(guessed=True)
+
+
+@rule("[a | one | every] (dose of <dose> | <dose> dose) uses <number> [<unit>]", "<dose> uses <number> [<unit>] (a | per) dose")
+def dose_uses(dose: Dose, number: float, unit: str = "") -> DoseUses:
+    return DoseUses(name=dose.name, count=number)
+
+
+_CONTACT = "(message | call | ask | email | text | contact | phone)"
+_WARN = f"(remind | warn | tell) me [to {_CONTACT} <person> | to (refill | reorder) [it]] <duration> (before | ahead | early)"
+_EVERY = "(every <supply> days | every month | monthly | once a month)"
+
+
+@rule(
+    f"<dose> (needs | requires) a [new | fresh] {_SCRIPT} {_EVERY} [from <person>] [[and] {_WARN} [(i run | it runs) out]]",
+    f"i need a new (<dose> {_SCRIPT} | {_SCRIPT} for <dose>) {_EVERY} [from <person>]",
+    "<dose> is a <supply> day (supply | script | prescription)",
+    priority=Priority.SPECIAL,
+)
+def needs_a_script(dose: Dose, supply: int = 30, person: str | None = None, duration: Length | None = None) -> Intent:
+    return PlanRefills(name=dose.name, supply_days=supply, prescriber=person, lead_days=_days(duration))
+
+
+@rule(
+    f"{_WARN} (i run out of <dose> | <dose> runs out)",
+    "(set | change) <dose> (refill [warning | lead time] | lead time) to <duration>",
+    priority=Priority.SPECIAL,
+)
+def lead_time(dose: Dose, duration: Length, person: str | None = None) -> Intent | None:
+    plan = PlanRefills(name=dose.name, prescriber=person, lead_days=_days(duration), guessed=True)
+    return plan if dose.name else None
+
+
+def _days(duration: Length | None) -> int | None:
+    if duration and not duration.is_whole_days:
+        raise ValueError("not a number of days")
+    return round(duration.minutes / (24 * 60)) if duration else None
+
+
+@rule(
+    "[the | my] pharmacy (is [still] out of | (doesnt | does not | didnt) have | has no | ran out of) <dose> [again | yet]",
+    "<dose> is [still] (out of stock | on backorder | backordered) [again]",
+    f"{_I} (asked | messaged | called | emailed) <person> (for | about) (<dose> {_SCRIPT} | a new <dose> {_SCRIPT})",
+    f"{_I} requested (<dose> | a new <dose>) {_SCRIPT}",
+    f"<dose> {_SCRIPT} (is | was | has been) sent [in]",
+    mood=Mood.STATEMENT,
+)
+def at_the_pharmacy(dose: Dose, person: str = "") -> Intent | None:
+    news = RefillNews(name=dose.name, step=RefillStep.CHECK_PHARMACY, guessed=bool(dose.name))
+    return None if _names_a_script(dose) else news
+
+
+@rule(
+    f"<dose> [{_SCRIPT}] (is | are) ready (for pickup | for pick up | to (pick up | collect) | at the pharmacy)",
+    f"<dose> {_SCRIPT} is ready",
+    mood=Mood.STATEMENT,
+)
+def ready(dose: Dose) -> Intent | None:
+    return None if _names_a_script(dose) else RefillNews(name=dose.name, step=RefillStep.PICK_UP, guessed=True)
+
+
+@rule("put [the name] <person> on (my | the) [med] report", "[the] name on (my | the) [med] report is <person>")
+def name_on_report(person: str) -> Intent:
+    return NameOnReport(name=person)
 
 
 @rule(f"{_I_HAVE} <number> <dose>", mood=Mood.STATEMENT, priority=Priority.LOOSE)
@@ -70,10 +175,11 @@ def ran_out(dose: Dose) -> Stock | None:
 _ADHERENCE = """(
     [show [me] | whats | hows | how is | what is | give me | what was] [my | the] (
         ([med] adherence | (dose | med | meds) (history | log)) [report] [(for | of | on) <dose>]
-        | <dose> (adherence | history)
+        | <dose> (adherence | history) | (med | meds | prescriber) report | side effects
     )
     | how (am i doing | have i been [doing] | did i do | consistent have i been) (with | on | taking) <dose>
     | how many (doses [of <dose>] | <dose> doses) (did i miss | have i missed)
+    | how many [doses of] <dose> (have i (had | taken) | did i take)
 )"""
 
 

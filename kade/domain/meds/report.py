@@ -1,0 +1,104 @@
+"""The report for a prescriber: what is taken now, what changed, what was logged, and how it felt."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+from kade.domain.core import describe
+from kade.domain.core.errors import checked
+from kade.domain.core.journal import Draft
+from kade.domain.core.scope import Scope
+from kade.domain.meds import adherence, effects, meds, timetable
+from kade.domain.meds.adherence import Adherence
+from kade.models.meds import Dose, Effect, Med
+
+OUTCOMES = ("taken", "skipped", "forgotten", "unsure", "not logged", "never reminded")
+_EFFECTS_IN_CHAT = 10
+
+
+@dataclass(frozen=True)
+class DoseChange:
+    """The first day on which a med's scheduled amounts were other than the day before."""
+
+    day: date
+    med: Med
+    before: str
+    after: str
+
+
+@dataclass
+class LoggedDay:
+    doses: list[Dose] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Report:
+    first: date
+    last: date
+    current: list[Med]
+    """Paused ones too, but not those stopped or finished."""
+    rows: list[Adherence]
+    changes: list[DoseChange]
+    days: dict[date, LoggedDay]
+
+
+def build(scope: Scope, first: date, last: date, med: Med | None = None) -> Report:
+    clock, log = scope.clock, adherence.history(scope, first, last, med)
+    days: dict[date, LoggedDay] = defaultdict(LoggedDay)
+    for dose in log:
+        days[clock.day_of(dose.due_at)].doses.append(dose)
+    for effect in effects.between(scope, clock.start_of(first), clock.span_of(last)[1]):
+        days[clock.day_of(effect.at)].effects.append(effect)
+    rows = adherence.by_med(scope, log)
+    changes = sorted((change for row in rows for change in _changes(scope, row)), key=lambda change: change.day)
+    current = [one for one in meds.active(scope) if not timetable.is_finished(one, clock.today)]
+    return Report(first, last, current, rows, changes, dict(sorted(days.items())))
+
+
+def _changes(scope: Scope, row: Adherence) -> Iterator[DoseChange]:
+    """Read from the doses themselves, each compared with the last of its time of day."""
+    latest: dict[int, str] = {}
+    seen = set()
+    for dose in row.doses:
+        if dose.slot is None:
+            continue
+        before, latest[dose.slot] = latest.get(dose.slot, dose.amount), dose.amount
+        key = scope.clock.day_of(dose.due_at), before, dose.amount
+        if before != dose.amount and key not in seen:
+            seen.add(key)
+            yield DoseChange(key[0], row.med, before or "no amount", dose.amount or "no amount")
+
+
+def set_name(scope: Scope, name: str) -> None:
+    name = checked(name, "name", 120, required=False)
+    Draft(scope).set(scope.user, report_name=name).record(f"🩺 Name on your med report: {name or 'none'}")
+
+
+def tally(row: Adherence) -> str:
+    """As in "13 due: 4 taken, 9 not logged". There is no percentage: a dose not logged may well have been taken."""
+    outcomes, counts = row.outcomes, row.counts
+    parts = []
+    if counts["scheduled"]:
+        logged = ", ".join(f"{outcomes[word]} {word}" for word in OUTCOMES if outcomes[word])
+        parts.append(f"{counts['scheduled']} due: {logged}")
+    if counts["unscheduled"]:
+        parts.append(f"{counts['unscheduled']} taken outside a schedule")
+    return "; ".join(parts)
+
+
+def as_text(scope: Scope, first: date, last: date, med: Med | None = None) -> str:
+    clock, report = scope.clock, build(scope, first, last, med)
+    period = f"{describe.day(clock, first)} to {describe.day(clock, last)}"
+    if not report.days:
+        return f"No doses on record from {period}."
+    lines = [period, *(f"• {row.med.name}: {tally(row)}" for row in report.rows)]
+    for change in report.changes[-meds.MAX_MEDS :]:
+        lines.append(f"• {describe.day(clock, change.day)}: {change.med.name} from {change.before} to {change.after}")
+    noted = [effect for day in report.days.values() for effect in day.effects]
+    if noted:
+        latest = f", the latest {_EFFECTS_IN_CHAT} of {len(noted)}" if noted[_EFFECTS_IN_CHAT:] else ""
+        lines.append(f"How it went{latest}")
+        lines += [f"• {describe.moment(clock, one.at)}: {one.text}" for one in noted[-_EFFECTS_IN_CHAT:]]
+    return "\n".join([*lines, "The version to print is in the console, under Meds."])

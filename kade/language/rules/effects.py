@@ -1,0 +1,59 @@
+"""Side effects, and how a med is working."""
+
+from kade.domain.core.walltime import Clock
+from kade.language.guards import has_condition, has_second_request, has_time
+from kade.language.intents import Intent
+from kade.language.med_intents import NoteEffect
+from kade.language.past import past_of
+from kade.language.phrase import Phrase
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.words import Words, bare, keys, spelled
+
+rule = Rulebook[Intent]()
+
+_SYMPTOMS = (
+    *("headache", "migraine", "nausea", "nauseous", "dizz", "jitter", "anxious", "anxiety", "irritab", "crash"),
+    *("insomnia", "appetite", "dry mouth", "drowsy", "sleepy", "tired", "fatigue", "fog", "palpitation", "heart"),
+    *("rebound", "wore off", "wearing off", "kicked in", "stomach", "rash", "sweat", "tics", "shak", "tremor"),
+    *("mood", "focused", "couldnt sleep", "cant sleep", "slept", "side effect", "zombie", "wired", "pain", "sick"),
+)
+
+
+def _noted(clock: Clock, text: str, past: Phrase | None, *, guessed: bool = False) -> NoteEffect | None:
+    """A stretch such as "last night" is placed at its middle, or now if that is still to come."""
+    when = past_of(past, clock) if past else None
+    if when and when.start > clock.now:
+        return None
+    at = when and (min(when.start + (when.end - when.start) / 2, clock.now) if when.end else when.start)
+    return NoteEffect(text=text, at=at, guessed=guessed)
+
+
+def _is_plain(words: Words) -> bool:
+    return not (has_time(words) or has_condition(words, timed=True) or has_second_request(words))
+
+
+@rule(
+    "[log | record | track | add] [a] (side effect | side effects | symptom | med note) <body> [<past>]",
+    mood=Mood.STATEMENT,
+    priority=Priority.SPECIAL,
+)
+def side_effect(clock: Clock, body: Words, past: Phrase | None = None) -> Intent | None:
+    return _noted(clock, spelled(body), past) if _is_plain(body) and body[0].key not in ("of", "from") else None
+
+
+@rule("(log | record) [a | that] <body> [<past>]", priority=Priority.LOOSE)
+def symptom(clock: Clock, body: Words, past: Phrase | None = None) -> Intent | None:
+    said = f" {keys(body)}"
+    return _noted(clock, spelled(body), past) if any(f" {sign}" in said for sign in _SYMPTOMS) and _is_plain(body) else None
+
+
+@rule("[i] crashed [hard] <past>", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def crashed(clock: Clock, past: Phrase) -> Intent | None:
+    return _noted(clock, "crashed", past, guessed=True)
+
+
+@rule("<lead> [<past>]", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def how_it_works(clock: Clock, lead: Words, past: Phrase | None = None) -> Intent | None:
+    """As in "the Vyvanse wore off at 2"."""
+    turns = keys(lead[-2:]) in ("wore off", "wearing off", "kicked in", "kicking in")
+    return _noted(clock, bare(lead), past, guessed=True) if turns and len(lead) <= 6 and _is_plain(lead) else None
