@@ -6,17 +6,19 @@ from itertools import pairwise
 from typing import Self
 
 from pydantic import AwareDatetime, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from kade.models.amounts import DOSE
 from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, Value, WallTime, WeekdaysMask
 
 
 class Follows(Value):
-    """A dose timed from the day's first dose of another med, or from the dose before it of the same med."""
+    """A dose timed from the day's first dose of another med or, with no `med_id`, from the same med's dose before."""
 
-    med_id: int
+    med_id: int | None = None
     hours: float = Field(gt=0, le=18)
-    name: str = Field(default="", description="Set by Kade. The name of that med")
+    name: SkipJsonSchema[str] = ""
+    """The name of that med. Set by Kade."""
 
 
 class DoseTime(Value):

@@ -44,6 +44,8 @@ class User(SQLModel, table=True):
     quiet_from: datetime | None = None
     quiet_until: datetime | None = None
     quiet_meds: bool = False
+    report_name: str = ""
+    """Printed on the report for a prescriber."""
     briefing_at: datetime | None = None
     planned_until: datetime
     """Every scheduled dose up to here has its row."""

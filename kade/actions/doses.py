@@ -18,7 +18,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses
 from kade.domain.meds.dose_fit import Fit
-from kade.models.choices import DoseStatus
+from kade.models.choices import DoseStatus, InboundKind
 from kade.models.meds import Dose, Med
 from kade.models.recurrence import Day
 from kade.models.schedule import ScheduleKind
@@ -26,29 +26,34 @@ from kade.models.schedule import ScheduleKind
 Span = tuple[AwareDatetime, AwareDatetime]
 EXTRA = "extra"
 """Agreed when the user picked "another", so that even a bare yes then logs one."""
+FORM = "form"
+"""Agreed when it is settled which of a drug's forms is meant."""
 _SAME_REPORT = timedelta(minutes=10)
 _AROUND = timedelta(hours=1)
+_EARLIEST = timedelta(hours=4)
 _SLACK = timedelta(minutes=1)
 
 _IN_DOUBT = "That reads as a negation, a question or a maybe, so no dose was logged."
 _NO_DOSE_DUE = "No dose is due right now. Which was it?"
 _OFF_SCHEDULE = "No {name} dose is scheduled around then. Log it as an extra dose?"
 _WHAT_TIME = "About what time did you take the {name}?"
-_SKIPPED_INSTEAD = "{dose} is logged: {standing}. Change that to skipped?"
+_WHEN = "When did you take {dose}? Later doses are timed from it."
+_WHICH_FORM = "Which was it?"
+_SKIPPED_INSTEAD = "{dose} is logged: {standing}. Change that to {status}?"
 NONE_WAITING = "No {name} dose is waiting, so there is nothing to {verb}."
 
 
 class LogDose(Action):
     """Record what the user says happened; never a maybe, plan or question. at: a moment or a day, if not now. label:
     as in "morning". Kade picks the dose or asks, so give dose_id only if they said which, or to correct one. extra:
-    only if they said it was another. amount: if not the usual."""
+    only if they said it was another. amount: if not the usual. reopened: they take an answer back."""
 
     tool = "log_dose"
     stakes = Stakes.DOSE
 
     med_id: int | None = None
     dose_id: int | None = None
-    status: Literal["taken", "skipped"] = "taken"
+    status: Literal["taken", "skipped", "forgotten", "unsure", "reopened"] = "taken"
     at: Moment | None = None
     day: Hidden[Day | None] = None
     during: Hidden[Span | None] = None
@@ -75,15 +80,20 @@ class LogDose(Action):
 
     def run(self, turn: Turn) -> Dose:
         scope = turn.scope
-        if turn.wording.doubts_taking if self.status == "taken" else turn.wording.doubts_skipping:
+        if {"taken": turn.wording.doubts_taking, "skipped": turn.wording.doubts_skipping}.get(self.status):
             raise Refusal(Reason.CONFLICT, _IN_DOUBT)
         self._refuse_the_future(scope)
         med = None if self.med_id is None else scope.get(Med, self.med_id)
         if self.dose_id is not None:
-            return self._answer(scope, self._named_dose(scope, med))
-        if self.status == "skipped":
-            skipped = [self._answer(scope, dose) for dose in self._to_skip(scope, med)]
-            return skipped[0]
+            dose = self._named_dose(scope, med)
+            self._ask_when(turn, dose)
+            return self._answer(scope, dose)
+        if med:
+            self._ask_which_form(turn, med)
+        if self.status != "taken":
+            rows = self._to_reopen(scope, med) if self.status == "reopened" else self._to_skip(scope, med)
+            logged = [self._answer(scope, dose) for dose in rows]
+            return logged[0]
         if med is None:
             raise Refusal(Reason.INVALID, "Say which med.", "med_id")
         return self._take_of(turn, med)
@@ -103,9 +113,38 @@ class LogDose(Action):
             raise Refusal(Reason.INVALID, f"{describe.dose(scope.clock, dose)} is over a day away.", "dose_id")
         return dose
 
+    def _ask_when(self, turn: Turn, dose: Dose) -> None:
+        """A button pressed hours later does not mean "just now", which would move the doses timed from this one."""
+        scope = turn.scope
+        in_words = turn.message and turn.message.kind in (InboundKind.TEXT, InboundKind.VOICE)
+        if self.status != "taken" or self.at or self.span(scope) or in_words or dose.taken_at:
+            return
+        med, due = scope.get(Med, dose.med_id), describe.near(scope.clock, dose.due_at)
+        lapsed = dose.due_at < scope.now and not doses.is_open(scope, dose, scope.now)
+        if lapsed and doses.is_current(scope, dose, scope.now) and doses.times_others(scope, med):
+            on_time = option((f"on time, {due}", "on time"), self.but(at=dose.due_at))
+            options = on_time, option(("just now", "now"), self.but(at=scope.now))
+            text = numbered(_WHEN.format(dose=describe.dose(scope.clock, dose)), options)
+            other_time = self.but(during=(dose.due_at - _EARLIEST, scope.now))
+            raise Ask(text, *options, incomplete=other_time, medical=True, field="taken_at")
+
+    def _ask_which_form(self, turn: Turn, med: Med) -> None:
+        """In a message, "my Ritalin" with only the Ritalin LA open is hardly the plain Ritalin."""
+        if turn.message is None or FORM in self.agreed or self.at or self.span(turn.scope):
+            return
+        waiting = {dose.med_id for dose in doses.awaiting(turn.scope)}
+        forms = [form for form in dose_fit.other_forms(turn.scope, med) if form.id in waiting]
+        if forms and med.id not in waiting:
+            options = [option(form.name, self.but(med_id=form.id).agreeing(FORM)) for form in [*forms, med]]
+            raise Ask(numbered(_WHICH_FORM, options), *options, medical=True)
+
     def _answer(self, scope: Scope, dose: Dose) -> Dose:
-        if self.status == "skipped":
-            doses.skip(scope, dose)
+        if self.status in ("skipped", "forgotten"):
+            doses.skip(scope, dose, forgotten=self.status == "forgotten")
+        elif self.status == "unsure":
+            doses.mark_unsure(scope, dose)
+        elif self.status == "reopened":
+            doses.reopen(scope, dose)
         else:
             doses.take(scope, dose, min(dose.due_at, scope.now) if self.span(scope) else self.at, self.amount)
         return dose
@@ -168,9 +207,23 @@ class LogDose(Action):
         current = any(doses.is_current(scope, dose, scope.now) and dose.due_at < scope.now for dose in fit.options)
         return Ask(numbered(WHICH_DOSE if current else _NO_DOSE_DUE, options), *options, medical=True, field="extra")
 
+    def stretch(self, scope: Scope) -> tuple[datetime, datetime] | None:
+        """The span, or the hours around the moment given."""
+        return self.span(scope) or ((self.at - _AROUND, self.at + _AROUND) if self.at else None)
+
+    def _to_reopen(self, scope: Scope, med: Med | None) -> list[Dose]:
+        rows = answered(scope, med, self.stretch(scope), self.label)
+        if not rows:
+            raise Refusal(Reason.NOT_FOUND, f"No {med.name if med else 'such'} dose is logged, so none is reopened.")
+        if len({dose.due_at for dose in rows}) > 1:
+            raise dose_questions.which(scope, rows, self.of)
+        return rows
+
     def _to_skip(self, scope: Scope, med: Med | None) -> list[Dose]:
-        span = self.span(scope) or ((self.at - _AROUND, self.at + _AROUND) if self.at else None)
+        span = self.stretch(scope)
         rows = unanswered(scope, med, span, self.label)
+        if self.status != "skipped":  # One still to come cannot have been forgotten.
+            rows = [dose for dose in rows if dose.due_at <= scope.now]
         if len({dose.due_at for dose in rows}) > 1:
             raise dose_questions.which(scope, rows, self.of)
         if rows:
@@ -178,9 +231,11 @@ class LogDose(Action):
         that_day = doses.between(scope, *(span or scope.clock.span_of(scope.clock.today)), med)
         taken = dose_fit.labelled(scope, [dose for dose in that_day if dose.taken_at], self.label)
         if len(taken) != 1:
-            raise Refusal(Reason.NOT_FOUND, NONE_WAITING.format(name=med.name if med else "such", verb="skip"))
+            verb = "skip" if self.status == "skipped" else f"mark {self.status}"
+            raise Refusal(Reason.NOT_FOUND, NONE_WAITING.format(name=med.name if med else "such", verb=verb))
         facts = {"dose": describe.dose(scope.clock, taken[0]), "standing": doses.standing(scope, taken[0])}
-        raise Ask(_SKIPPED_INSTEAD.format(**facts), option("yes", self.of(taken[0])), option("no"), medical=True)
+        text = _SKIPPED_INSTEAD.format(status=self.status, **facts)
+        raise Ask(text, option("yes", self.of(taken[0])), option("no"), medical=True)
 
 
 def unanswered(
@@ -191,3 +246,11 @@ def unanswered(
     in_span = doses.between(scope, *(span or scope.clock.span_of(scope.clock.today)), med)
     unlogged = [dose for dose in in_span if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
     return dose_fit.labelled(scope, open_now, label) or dose_fit.labelled(scope, unlogged, label)
+
+
+def answered(scope: Scope, med: Med | None, span: tuple[datetime, datetime] | None, label: str) -> list[Dose]:
+    """The doses whose answer can be taken back: those of the span, or else of today and last night."""
+    start, end = scope.clock.span_of(scope.clock.today)
+    rows = doses.between(scope, *(span or (min(start, scope.now - dose_fit.LAST_NIGHT), end)), med)
+    logged = [dose for dose in rows if dose.status in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
+    return dose_fit.labelled(scope, logged, label)

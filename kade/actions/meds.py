@@ -1,20 +1,22 @@
 """Adding and editing meds."""
 
 from datetime import timedelta
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from kade.actions.arguments import Arguments, Clearable, Hidden, Moment, TimeOfDay, Weekdays
+from kade.actions.arguments import Clearable, Hidden, Moment, Weekdays
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.base import Action, Stakes
+from kade.actions.med_times import MedStep, MedTime, schedule_arguments, times_from, ways_to_say
 from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import dose_fit, dose_times, meds, stock
+from kade.domain.meds import dose_times, meds, planned_changes, portions, stock
+from kade.models import amounts
 from kade.models.meds import Med
-from kade.models.recurrence import EVERY_DAY, Day, weekday_bit
-from kade.models.schedule import DoseTime, Follows, MedSpec, Schedule, TaperStep
+from kade.models.recurrence import Day, weekday_bit
+from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
 
 DROP = "drop"
 """Agreed when the user has said to drop days or times."""
@@ -22,35 +24,11 @@ _COMPARED = timedelta(days=364)
 
 _REPLACE_OR_ADD = "{existing} Replace that schedule, or add a time?"
 _WHICH_AMOUNT = "{name} has different amounts at different times. Which changes to {amount}?"
+_DOSES_OR_PIECES = "A dose of {name} is {amount}. Is your maximum {doses} a day, or {pieces}?"
+_TAPER_OR_TIMES = "{name} would have both a taper and an amount for each time. Which sets the amount?"
+_END_THE_TAPER = "{name} follows a taper. Replace that with {amount} from now on?"
 _CRITICAL = "{name} is marked critical. {verb} its reminders?"
 _DROPS = "That leaves {name} with fewer doses.\nNow: {old}\nAfter: {new}\nIs that what you want?"
-
-
-class MedTime(Arguments):
-    """What is left out stays as it was for that dose."""
-
-    at: TimeOfDay
-    label: str = ""
-    amount: str = ""
-    weekdays: Weekdays = EVERY_DAY
-    units: Hidden[float | None] = None
-    follows: Hidden[Follows | None] = None
-    not_after: Hidden[TimeOfDay | None] = None
-    slot: Hidden[int] = 0
-
-    @classmethod
-    def of(cls, one: DoseTime) -> Self:
-        return cls(weekdays=one.weekdays_mask, **{name: value for name, value in one if name in cls.model_fields})
-
-    def fields(self) -> dict[str, Any]:
-        return {"weekdays_mask" if name == "weekdays" else name: value for name, value in self.given().items()}
-
-
-class MedStep(Arguments):
-    first: Day
-    last: Day
-    amount: str
-    units: Hidden[float | None] = None
 
 
 class _MedFields(Action):
@@ -66,11 +44,12 @@ class _MedFields(Action):
     taper: tuple[MedStep, ...] = ()
     min_gap_hours: Clearable[float] = None
     max_per_day: Clearable[int] = None
-    max_unit: Hidden[str] = ""
+    max_unit: str = ""
     critical: bool = False
     status: Literal["active", "paused", "stopped"] | None = None
     resumes_on: Clearable[Day] = None
     stock: Hidden[float | None] = None
+    stock_unit: Hidden[str] = ""
 
     def _spec(self, scope: Scope, old: MedSpec) -> MedSpec:
         changes = self.given("name", "amount", "notes", "critical", "resumes_on")
@@ -86,33 +65,66 @@ class _MedFields(Action):
             "first_at", "max_unit"
         )
         if self.given("times"):
-            times = dose_times.replaced(old.times, [one.fields() for one in self.times])
+            times = times_from(scope, old.times, self.times)
             plan = {"times": times, "every_hours": None, **({} if self.every_hours else {"first_at": None}), **plan}
         elif self.every_hours:
             plan["times"] = ()
+        if self.max_unit or self.given("max_per_day"):
+            plan["max_unit"] = self._max_unit(old)
         if self.given("taper"):
             plan["taper"] = [TaperStep(**dict(step)) for step in self.taper]
         if self.repeat:
             plan["repeat"] = self.repeat.applied(scope.med_clock, old.repeat)
         return old.but(**plan)
 
+    def _max_unit(self, old: Schedule) -> str:
+        unit = amounts.unit_named(self.max_unit or old.max_unit)
+        if unit is None:
+            raise Refusal(Reason.INVALID, "A maximum counts doses, or a unit such as tablets or mg.", "max_unit")
+        return unit
+
+    def _ask_what_is_unclear(self, turn: Turn, old: MedSpec, spec: MedSpec) -> None:
+        plan = spec.schedule
+        changed = (plan.taper, plan.times) != (old.schedule.taper, old.schedule.times)
+        if changed and plan.taper and any(one.amount for one in plan.times):
+            plain = [MedTime.of(one.but(amount="", units=None)) for one in plan.times]
+            options = option(("the taper", "taper"), self.but(times=plain)), option("each time", self.but(taper=()))
+            raise Ask(numbered(_TAPER_OR_TIMES.format(name=spec.name), options), *options, medical=True, field="taper")
+        # Over the API, a maximum with no unit is documented as doses.
+        if self.max_per_day and not self.max_unit and turn.message:
+            self._ask_what_the_maximum_counts(spec, self.max_per_day)
+
+    def _ask_what_the_maximum_counts(self, spec: MedSpec, most: int) -> None:
+        usual = amounts.Amount.read(portions.amounts(spec)[0][0])
+        if usual.count in (None, 1):
+            return
+        units = amounts.DOSE, usual.form or "pill"
+        doses, pieces = (amounts.spelled(most, unit) for unit in units)
+        options = [option((amounts.spelled(most, unit), unit, f"{unit}s"), self.but(max_unit=unit)) for unit in units]
+        text = _DOSES_OR_PIECES.format(name=spec.name, amount=usual.text, doses=doses, pieces=pieces)
+        raise Ask(text, *options, medical=True, field="max_unit")
+
     def _count(self, scope: Scope, med: Med) -> None:
-        if self.given("stock") and self.stock != stock.left(scope, med):
-            stock.count(scope, med, self.stock)
+        left = stock.left(scope, med)
+        quantity = self.stock if self.given("stock") else left
+        new_unit = self.stock_unit and amounts.unit_named(self.stock_unit) != med.stock_unit
+        if quantity != left or (new_unit and quantity is not None):
+            stock.count(scope, med, quantity, self.stock_unit)
 
 
 class AddMed(_MedFields):
-    """Add, edit, pause or stop a med. times (the whole list; ask if am or pm is unclear) fall daily or by
-    repeat; or every_hours counts from the last dose taken; times=[] is as needed. days_on/off: a cycle from
-    starts_on. A course ends on ends_on. taper: amounts by date. critical: never held by
-    quiet. Use only the user's own amounts and limits."""
+    """Add, edit, pause or stop a med. times (the whole list; ask if am or pm is unclear) fall daily or by repeat,
+    or hours after the dose each follows; every_hours counts from the last dose taken; times=[] is as needed.
+    days_on/off: a cycle. taper: amounts by date. starting, only_on: edit from that day, or only those weekdays.
+    critical: never held by quiet. Use only the user's own amounts and limits."""
 
     name: str
 
     def run(self, turn: Turn) -> Med:
         if not (self.given("times") or self.every_hours):
             raise Refusal(Reason.INVALID, "Give times, every_hours, or times=[] for as needed.", "times")
-        spec = self._spec(turn.scope, MedSpec(name=self.name))
+        spec = self._spec(turn.scope, blank := MedSpec(name=self.name))
+        self._ask_what_is_unclear(turn, blank, spec)
         try:
             med = meds.add(turn.scope, spec)
         except Refusal as refusal:
@@ -124,7 +136,7 @@ class AddMed(_MedFields):
 
     def _replace_or_add(self, duplicate: Refusal, twin: Med, new: MedSpec) -> Ask:
         kept = {name: value for name in ("amount", "notes", "critical") if (value := getattr(new, name))}
-        edit = EditMed(id=twin.id, **self.given("stock")).agreeing(DROP)
+        edit = EditMed(id=twin.id, **self.given("stock", "stock_unit")).agreeing(DROP)
         replace = edit.but(**schedule_arguments(new.schedule), **kept, status="active")
         widen = edit.but(**schedule_arguments(dose_times.widened(twin.spec, new)))
         return Ask(
@@ -143,6 +155,9 @@ class AddMed(_MedFields):
 class EditMed(_MedFields):
     id: int
     name: str = ""
+    starting: Day | None = None
+    only_on: Weekdays | None = None
+    drop_planned: Hidden[bool] = False
 
     def topic(self) -> str:
         return f"med {self.id}"
@@ -150,28 +165,43 @@ class EditMed(_MedFields):
     def run(self, turn: Turn) -> Med:
         scope = turn.scope
         med = scope.get(Med, self.id)
-        spec = self._with_one_amount(med, self._spec(scope, med.spec))
+        whole = med.spec.but(upcoming=()) if self.drop_planned else med.spec
+        later = self.starting if self.starting and self.starting > scope.med_clock.local().date() else None
+        old = whole.on(later) if later else whole
+        spec = self._edited(turn, old)
         self._confirm_stopping(turn, med, spec)
-        if not turn.wording.says_to_drop and _has_fewer_doses(scope, med.schedule, spec.schedule):
-            old, new = (describe.schedule(scope.med_clock, one) for one in (med.spec, spec))
-            self.confirm(turn, DROP, _DROPS.format(name=med.name, old=old, new=new))
-        meds.edit(scope, med, **dict(spec))
+        if not turn.wording.says_to_drop and _has_fewer_doses(scope, old.schedule, spec.schedule):
+            before, after = (describe.schedule(scope.med_clock, one) for one in (old, spec))
+            self.confirm(turn, DROP, _DROPS.format(name=med.name, old=before, new=after))
+        meds.edit(scope, med, **dict(planned_changes.planned(whole, later, spec) if later else spec))
         self._count(scope, med)
         return med
 
-    def _with_one_amount(self, med: Med, spec: MedSpec) -> MedSpec:
+    def _edited(self, turn: Turn, old: MedSpec) -> MedSpec:
+        base = dose_times.as_on(old, self.only_on) if self.only_on else old
+        spec = self._with_one_amount(base, self._spec(turn.scope, base))
+        if self.only_on:
+            spec = dose_times.on_some_days(old, spec, self.only_on)
+        same_taper = old.schedule.taper and spec.schedule.taper == old.schedule.taper
+        if same_taper and spec.amount not in ("", old.amount):
+            self.confirm(turn, "taper", _END_THE_TAPER.format(name=old.name, amount=self.amount))
+            spec = spec.but(schedule=spec.schedule.but(taper=()))
+        self._ask_what_is_unclear(turn, old, spec)
+        return spec
+
+    def _with_one_amount(self, old: MedSpec, spec: MedSpec) -> MedSpec:
         """A time's own amount would hide the med's new one, so it gives way. If the times differ, the user picks."""
         times = spec.schedule.times
         spelled_out = {one.at for one in self.times if one.given("amount")}
-        hiding = [one for one in times if one.amount and one.at not in spelled_out]
+        hiding = [one for one in times if one.amount and spelled_out.isdisjoint([one.at, None])]
         if not (self.amount and hiding):
             return spec
-        if len({one.amount or med.amount for one in times}) > 1:
-            raise self._which_amount(med, times)
+        if len({one.amount or old.amount for one in times}) > 1:
+            raise self._which_amount(old.name, times)
         plain = [one.but(amount="", units=None) if one in hiding else one for one in times]
         return spec.but(schedule=spec.schedule.but(times=plain))
 
-    def _which_amount(self, med: Med, times: tuple[DoseTime, ...]) -> Ask:
+    def _which_amount(self, name: str, times: tuple[DoseTime, ...]) -> Ask:
         def setting(picked: tuple[DoseTime, ...], amount: str) -> list[MedTime]:
             return [MedTime.of(one.but(amount=amount, units=None) if one in picked else one) for one in times]
 
@@ -179,25 +209,13 @@ class EditMed(_MedFields):
             option(ways_to_say(one), self.without("amount").but(times=setting((one,), self.amount))) for one in times
         ]
         options.append(option(("all of them", "all", "both"), self.but(times=setting(times, ""))))
-        text = numbered(_WHICH_AMOUNT.format(name=med.name, amount=self.amount), options)
+        text = numbered(_WHICH_AMOUNT.format(name=name, amount=self.amount), options)
         return Ask(text, *options, medical=True, field="amount")
 
     def _confirm_stopping(self, turn: Turn, med: Med, spec: MedSpec) -> None:
         stops, pauses = med.active and not spec.active, spec.paused and not med.paused
         if (stops or pauses) and _was_critical(turn.scope, med):
             self.confirm(turn, "critical", _CRITICAL.format(name=med.name, verb="Stop" if stops else "Pause"))
-
-
-def schedule_arguments(plan: Schedule) -> dict[str, Any]:
-    """The arguments that give a med exactly this schedule."""
-    return plan.model_dump(exclude={"times", "repeat"}) | {
-        "times": [MedTime.of(one) for one in plan.times],
-        "repeat": Repeat.exactly(plan.repeat),
-    }
-
-
-def ways_to_say(one: DoseTime) -> list[str]:
-    return [describe.wall(one.at), *filter(None, [one.label]), *dose_fit.parts_of_day(one.at.hour)]
 
 
 def _was_critical(scope: Scope, med: Med) -> bool:

@@ -9,7 +9,7 @@ from kade.actions.base import Action
 from kade.actions.turn import Turn
 from kade.agent import lines
 from kade.domain.core.scope import Scope
-from kade.domain.meds import doses, meds, stock
+from kade.domain.meds import doses, meds, report, stock
 from kade.domain.notes import notes
 from kade.domain.people import spend
 from kade.domain.reminders import habits, reminders
@@ -67,10 +67,10 @@ class DoseHistory(_Lookup):
     def run(self, turn: Turn) -> list[str]:
         scope = turn.scope
         med = None if self.med_id is None else scope.get(Med, self.med_id)
-        report = views.adherence_report(scope, self.first, self.last, med)
+        summary = report.as_text(scope, self.first, self.last, med)
         start, end = scope.clock.start_of(self.first), scope.clock.span_of(self.last)[1]
         latest = reversed(doses.between(scope, start, end, med)[-_DOSES:])
-        return [*report.splitlines(), "Doses, latest first:", *(lines.dose(scope, dose) for dose in latest)]
+        return [*summary.splitlines(), "Doses, latest first:", *(lines.dose(scope, dose) for dose in latest)]
 
 
 class SearchNotes(_Lookup):

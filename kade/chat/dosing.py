@@ -8,17 +8,20 @@ from kade.actions import dose_questions
 from kade.actions.answers import answering
 from kade.actions.asking import Ask
 from kade.actions.base import Action
-from kade.actions.doses import NONE_WAITING, LogDose, unanswered
+from kade.actions.doses import FORM, NONE_WAITING, LogDose, unanswered
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases, said_times
 from kade.chat.handlers import Reply, Unread, handles
+from kade.domain.core import names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses, meds
 from kade.language.intents import Skip, Snooze, Took
+from kade.language.med_intents import NotTaken, Recalled
 from kade.models.choices import Verb
 from kade.models.meds import Dose, Med
+from kade.models.schedule import ScheduleKind
 
 _JUST_NOW = timedelta(hours=1)
 
@@ -29,18 +32,49 @@ def took(turn: Turn, intent: Took) -> None:
 
 
 def taking(turn: Turn, intent: Took) -> list[LogDose]:
-    named: Sequence[Med | Dose] = finding.find(turn, intent, Med, Dose) if intent.name or intent.ids else []
+    named = named_in(turn, intent)
     intent = said_times.placed(turn.scope, intent, [row.id if isinstance(row, Med) else row.med_id for row in named])
     rows = named or (_last_taken if intent.another else _unnamed)(turn, intent)
     report = _report(intent)
-    return [report.of(row) if isinstance(row, Dose) else report.but(med_id=row.id) for row in rows]
+    return [report.of(row) if isinstance(row, Dose) else report.but(med_id=row.id).agreeing(FORM) for row in rows]
+
+
+def named_in(turn: Turn, intent: Took | Recalled | NotTaken) -> Sequence[Med | Dose]:
+    """What a report names. Empty if it only says "it" or "my meds"."""
+    if intent.ids:
+        return finding.find(turn, intent, Med, Dose)
+    if not intent.name:
+        # The rules read "my Pill" as a general word, but a med may be called just that.
+        said = set(names.words(turn.inbound.text))
+        return [med for med in meds.active(turn.scope) if set(names.words(med.name)) <= said]
+    return _open_form(turn, intent) or finding.find(turn, intent, Med, Dose)
+
+
+def _open_form(turn: Turn, intent: Took | Recalled | NotTaken) -> list[Med]:
+    """Where the name fits several forms of a drug, the one with a dose waiting. Otherwise it asks."""
+    scope = turn.scope
+    best = names.best(intent.name, meds.active(scope), finding.name_of)
+    forms = [*{med.id: med for fit in best for med in [fit, *dose_fit.other_forms(scope, fit)]}.values()]
+    if len(forms) < 2:
+        return []
+    if isinstance(intent, NotTaken):
+        waiting = {row.med_id for row in finding.last_changed(scope) if isinstance(row, Dose)}
+    elif intent.past or intent.label:
+        report = LogDose(**when_of(intent))
+        waiting = {med.id for med in forms if report.fit(scope, med).sure}
+    else:
+        waiting = {dose.med_id for dose in doses.awaiting(scope)}
+    meant = [med for med in forms if med.id in waiting]
+    if len(meant) != 1:
+        raise finding.which(turn, intent, forms)
+    return meant
 
 
 def putting_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> Sequence[Action]:
     scope = turn.scope
     if isinstance(intent, Skip):
         intent = said_times.placed(scope, intent, [med.id] if med else [])
-        return [LogDose(med_id=med.id if med else None, status="skipped", **_when(intent))]
+        return [LogDose(med_id=med.id if med else None, status="skipped", **when_of(intent))]
     rows = unanswered(scope, med)
     if not rows:
         raise Refusal(Reason.NOT_FOUND, NONE_WAITING.format(name=med.name if med else "such", verb="snooze"))
@@ -50,7 +84,8 @@ def putting_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> Sequence[
     return [answering(dose, Verb.SNOOZE, until) for dose in rows]
 
 
-def _when(intent: Took | Skip) -> dict[str, Any]:
+def when_of(intent: Took | Skip | Recalled | NotTaken) -> dict[str, Any]:
+    """The arguments of LogDose that say which dose is meant."""
     past = intent.past
     if past and past.end:
         return {"label": intent.label, "during": (past.start, past.end)}
@@ -58,7 +93,7 @@ def _when(intent: Took | Skip) -> dict[str, Any]:
 
 
 def _report(intent: Took) -> LogDose:
-    report = LogDose(amount=intent.amount, **_when(intent))
+    report = LogDose(amount=intent.amount, **when_of(intent))
     return report.as_another() if intent.another else report
 
 
@@ -114,6 +149,12 @@ def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
         raise Unread(Reply(phrases.NO_MEDS))
     if len(in_use) == 1:
         return in_use
+    if intent.amount and (as_needed := [med for med in in_use if med.schedule.kind is ScheduleKind.AS_NEEDED]):
+        # "Took 3" says how many, which a scheduled dose does not need.
+        touched = finding.whole(scope, finding.last_changed(scope))
+        if just_named := [med for med in as_needed if med in touched]:
+            return just_named
+        raise finding.which(turn, intent, in_use)
     return _due_together(turn, intent, _fitting(turn, intent, in_use), may_correct=True)
 
 

@@ -178,11 +178,6 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     if intent.remark is intents.Remark.NEVER_MIND and _just_changed(scope):
         perform(turn, Undo())
         return Reply()
-    change = finding.last_change(scope) if intent.remark is intents.Remark.NOT_YET else None
-    # "I didn't take it", just after saying that they did.
-    if change and any((edit.after or {}).get("taken_at") for edit in change.edits) and not doses.awaiting(scope):
-        text = phrases.UNDO_THAT.format(receipt=change.receipt.partition("\n")[0])
-        return Reply(text, [option("yes", intents.Undo()), option("no")], medical=True)
     # A thumbs-up for "ok" or "yes" would pass for a logged dose.
     prompted = [dose for dose in doses.awaiting(scope) if dose.prompt_at <= scope.now]
     if intent.remark is intents.Remark.OK and prompted:

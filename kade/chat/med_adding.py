@@ -2,14 +2,15 @@
 
 from kade.actions import meds
 from kade.actions.asking import Ask, option
+from kade.actions.med_times import schedule_arguments
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import phrases, said_times
+from kade.chat import med_chains, phrases, said_times
 from kade.chat.handlers import Reply, Unread, handles
 from kade.language.intents import AddHabit, AddMed, Remind
 from kade.language.moments import When
 from kade.models.recurrence import Recurrence, Unit
-from kade.models.schedule import Schedule
+from kade.models.schedule import DoseTime, Schedule
 
 
 @handles
@@ -18,10 +19,18 @@ def add_med(turn: Turn, intent: AddMed) -> None:
         raise _is_it_a_med(turn, intent)
     if not intent.is_timed:
         raise Unread(Reply(phrases.WHEN_IS_IT.format(name=intent.name), incomplete=intent, medical=True))
+    timing = {name: getattr(intent, name) for name in Schedule.model_fields.keys() - {"times", "max_unit"}}
+    plan = schedule_arguments(Schedule(times=tuple(_times(turn, intent)), **timing)) | {"max_unit": intent.max_unit}
+    details = {"name", "amount", "notes", "critical", "stock", "stock_unit"}
+    perform(turn, meds.AddMed(**intent.model_dump(include=details, exclude_none=True), **plan))
+
+
+def _times(turn: Turn, intent: AddMed) -> list[DoseTime]:
+    """Its set times, then the dose that follows another. A cut-off is for the last of them."""
     times = said_times.certain(intent.name, intent.times, lambda times: intent.but(times=times))
-    plan = Schedule(times=tuple(times), **{k: v for k, v in intent if k in Schedule.model_fields and k != "times"})
-    details = intent.model_dump(include={"name", "amount", "notes", "critical", "stock"}, exclude_none=True)
-    perform(turn, meds.AddMed(**details, **meds.schedule_arguments(plan)))
+    if intent.follows:
+        return [*times, med_chains.new_time(turn, intent, intent.follows, times[-1].at if times else None)]
+    return [*times[:-1], *(med_chains.cut_off(one, intent.not_after) for one in times[-1:])]
 
 
 def _is_it_a_med(turn: Turn, intent: AddMed) -> Exception:

@@ -5,97 +5,143 @@ from typing import Any
 
 from kade.actions import meds
 from kade.actions.asking import Ask, numbered, option
-from kade.actions.meds import DROP, MedTime, ways_to_say
+from kade.actions.med_times import MedTime, ways_to_say
+from kade.actions.meds import DROP
 from kade.actions.perform import perform
 from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
-from kade.chat import finding, once_or_always, phrases, said_times
+from kade.chat import finding, med_chains, once_or_always, phrases, said_times
 from kade.chat.handlers import Unread, handles
 from kade.domain.meds import dose_fit, dose_times
-from kade.language.intents import EditMed, Intent, Move, Pause, Resume
+from kade.language.intents import Cue, EditMed, Intent, Move, Pause, Resume
 from kade.language.moments import SaidTime
 from kade.models.meds import Med
 from kade.models.recurrence import Unit
-from kade.models.schedule import DoseTime
+from kade.models.schedule import DoseTime, MedSpec
 
 
-def _picked(med: Med, said: SaidTime | None, label: str) -> list[DoseTime]:
-    times = med.schedule.times
+def _picked(spec: MedSpec, said: SaidTime | None, label: str) -> list[DoseTime]:
+    times = spec.schedule.times
     if said:
         return [one for one in times if one.at in said_times.readings(said)]
     named = [one for one in times if label and one.label.casefold() == label.casefold()]
     return named or [one for one in times if not label or dose_fit.answers_to(label, one.label, one.at)]
 
 
-def _one_time(med: Med, said: SaidTime | None, label: str, again: Callable[[DoseTime], Intent]) -> DoseTime:
-    picked = _picked(med, said, label)
-    if len(picked) == 1:
-        return picked[0]
-    options = [option(ways_to_say(one), again(one)) for one in picked or med.schedule.times]
+def _one_time(spec: MedSpec, said: SaidTime | None, label: str, again: Callable[[SaidTime], Intent]) -> list[DoseTime]:
+    """The one time of day that is meant. It is listed twice if its amount differs by weekday."""
+    picked = _picked(spec, said, label)
+    if len({one.at for one in picked}) == 1:
+        return picked
+    options = [option(ways_to_say(one), again(SaidTime(at=one.at))) for one in picked or spec.schedule.times]
     if not options:
         raise Unread
-    raise Ask(numbered(phrases.WHICH_TIME.format(name=med.name), options), *options, medical=True)
+    raise Ask(numbered(phrases.WHICH_TIME.format(name=spec.name), options), *options, medical=True)
 
 
 def moving(med: Med, intent: Move) -> meds.EditMed:
-    when, edit = intent.when, meds.EditMed(id=med.id)
+    when, spec, edit = intent.when, med.spec, meds.EditMed(id=med.id)
     if (when.day and not when.repeat) or not (when.times or when.repeat):
-        raise Unread  # One dose, or from some date on: more than a schedule can say.
+        raise Unread  # One dose: that is a snooze, if anything.
     if when.repeat and when.repeat.unit is Unit.MINUTE:
         return edit.but(every_hours=when.repeat.every / 60).agreeing(DROP)
-    if when.repeat:
+    if days := _some_of_its_days(spec, intent):
+        spec = dose_times.as_on(spec, days)
+        edit = edit.but(only_on=days, starting=when.repeat and when.repeat.starts_on)
+    elif when.repeat:
         edit = edit.but(repeat=Repeat.like(when.repeat))
     if not when.times:
         return edit.agreeing(DROP)  # The days are all that was said.
-    return edit.but(times=[*map(MedTime.of, _moved_times(med, finding.aimed(intent, med)))])
+    intent = finding.aimed(intent, med)
+    times = _moved_times(
+        spec,
+        when.times,
+        pick=lambda: _one_time(spec, intent.old, intent.label, lambda said: intent.but(old=said)),
+        again=lambda sure: intent.but(when=when.but(times=sure)),
+    )
+    return edit.but(times=[*map(MedTime.of, times)])
 
 
-def _moved_times(med: Med, intent: Move) -> list[DoseTime]:
-    when, times = intent.when, med.schedule.times
-    if len(when.times) == 1 and times:
-        old = _one_time(med, intent.old, intent.label, lambda one: intent.but(old=SaidTime(at=one.at)))
-        return [_moved(one, when.times[0]) if one == old else one for one in times]
-    if len(when.times) == len(times):
-        return [_moved(old, said) for old, said in zip(times, when.times, strict=True)]
-    return said_times.certain(med.name, when.times, lambda sure: intent.but(when=when.but(times=sure)))
+def _some_of_its_days(spec: MedSpec, intent: Move) -> int | None:
+    """The weekdays of a move such as "to 9am on weekends", which leaves the med's other days as they are."""
+    repeat, own = intent.when.repeat, dose_times.days_of(spec.schedule)
+    if not (repeat and intent.when.times) or Cue.ONLY in intent.cues or spec.schedule.repeat.unit is not Unit.DAY:
+        return None
+    just_weekdays = repeat.every == 1 and repeat.unit in (Unit.DAY, Unit.WEEK) and not repeat.ends_on
+    return repeat.weekdays_mask if just_weekdays and repeat.weekdays_mask & own == repeat.weekdays_mask != own else None
+
+
+def _moved_times(
+    spec: MedSpec,
+    said: tuple[SaidTime, ...],
+    pick: Callable[[], list[DoseTime]],
+    again: Callable[[list[SaidTime]], Intent],
+) -> list[DoseTime]:
+    """One new time moves the dose that `pick` gives. Several replace them all; `again` asks for am or pm."""
+    times = spec.schedule.times
+    if len(said) == 1 and times:
+        moving = pick()
+        return [_moved(one, said[0]) if one in moving else one for one in times]
+    if len(said) == len(times):
+        return [_moved(old, new) for old, new in zip(times, said, strict=True)]
+    return said_times.certain(spec.name, said, again)
 
 
 def _moved(old: DoseTime, said: SaidTime) -> DoseTime:
     given = {name: value for name in ("label", "amount") if (value := getattr(said, name))}
-    return dose_times.changed(old, said_times.nearest(said, old.at), **given)
+    return dose_times.changed(old, said_times.nearest(said, old.at), follows=None, **given)
 
 
 @handles
 def edit_med(turn: Turn, intent: EditMed) -> None:
-    perform(turn, *(_editing(med, finding.aimed(intent, med)) for med in once_or_always.find(turn, intent, Med)))
+    rows = once_or_always.find(turn, intent, Med)
+    perform(turn, *(_editing(turn, med, finding.aimed(intent, med)) for med in rows))
 
 
-def _editing(med: Med, intent: EditMed) -> meds.EditMed:
-    plain = {"notes", "critical", "min_gap_hours", "max_per_day", "every_hours"}
-    changes: dict[str, Any] = intent.model_dump(
-        include=plain if intent.label else {*plain, "amount"}, exclude_none=True
-    )
-    times = _edited_times(med, intent)
-    if times != list(med.schedule.times):
+def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
+    plain = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit", "every_hours", "starting"}
+    if not intent.label:
+        plain.add("amount")
+    changes: dict[str, Any] = intent.model_dump(include=plain, exclude_none=True)
+    spec = med.spec.on(intent.starting) if intent.starting else med.spec
+    if intent.weekdays:
+        spec, changes["only_on"] = dose_times.as_on(spec, intent.weekdays), intent.weekdays
+    times = _edited_times(turn, med, spec, intent)
+    if times != list(spec.schedule.times):
         changes["times"] = [*map(MedTime.of, times)]
-    return meds.EditMed(id=med.id, **changes).agreeing(DROP)
+    return meds.EditMed(id=med.id, drop_planned=intent.no_planned_changes, **changes).agreeing(DROP)
 
 
-def _edited_times(med: Med, intent: EditMed) -> list[DoseTime]:
-    times = list(med.schedule.times)
-    if intent.amount is not None and intent.label:
-        if not (picked := _picked(med, None, intent.label)):
-            raise Unread
-        times = [one.but(amount=intent.amount, units=None) if one in picked else one for one in times]
+def _edited_times(turn: Turn, med: Med, spec: MedSpec, intent: EditMed) -> list[DoseTime]:
+    def pick() -> list[DoseTime]:
+        return _one_time(spec, intent.old, intent.label, lambda said: intent.but(old=said))
+
+    times = list(spec.schedule.times)
+    if intent.move_to:
+        return _moved_times(spec, intent.move_to, pick, again=lambda sure: intent.but(move_to=sure))
+    if intent.follows or intent.not_after or intent.no_cut_off:
+        return _chained(turn, times, pick() if times else [], intent)
     if intent.drop_time or intent.drop_label:
-        times = _without_dropped(med, intent, times)
+        return _without_dropped(med, intent)
+    if intent.amount is not None and intent.label:
+        if not (picked := _picked(spec, None, intent.label)):
+            raise Unread
+        return [one.but(amount=intent.amount, units=None) if one in picked else one for one in times]
     return times + said_times.certain(med.name, intent.add_times, lambda sure: intent.but(add_times=sure))
 
 
-def _without_dropped(med: Med, intent: EditMed, times: list[DoseTime]) -> list[DoseTime]:
-    said, label = intent.drop_time, intent.drop_label
-    dropped = _one_time(med, said, label, lambda one: intent.but(drop_time=SaidTime(at=one.at)))
-    if rest := [one for one in times if one.slot != dropped.slot]:
+def _chained(turn: Turn, times: list[DoseTime], picked: list[DoseTime], intent: EditMed) -> list[DoseTime]:
+    """The times, with those picked following another dose or given a cut-off."""
+    if not picked:
+        if intent.follows is None:
+            raise Unread
+        return [med_chains.new_time(turn, intent, intent.follows, None)]
+    return [med_chains.applied(turn, intent, one) if one in picked else one for one in times]
+
+
+def _without_dropped(med: Med, intent: EditMed) -> list[DoseTime]:
+    dropped = _one_time(med.spec, intent.drop_time, intent.drop_label, lambda said: intent.but(drop_time=said))
+    if rest := [one for one in med.schedule.times if one not in dropped]:
         return rest
     stop = option("yes", meds.EditMed(id=med.id, status="stopped"))
     raise Ask(phrases.ONLY_TIME.format(name=med.name), stop, option("no"), medical=True)

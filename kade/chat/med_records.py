@@ -1,53 +1,69 @@
-"""The log, stock, refills and adherence."""
+"""Questions about the dose log, and what goes into the prescriber's report."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from kade.actions.med_report import LogEffect, SetReportName
 from kade.actions.perform import perform
-from kade.actions.stock import CountStock, Refill
 from kade.actions.turn import Turn
 from kade.chat import dosing, finding, phrases
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
-from kade.domain.meds import dose_fit, doses, meds, planning, stock
-from kade.domain.views import views
-from kade.language.intents import (
-    Adherence,
-    DidITake,
-    NextDose,
-    Refilled,
-    Stock,
-)
-from kade.models.choices import Kind
-from kade.models.meds import Med
+from kade.domain.core.scope import Scope
+from kade.domain.meds import dose_fit, doses, meds, planning, report
+from kade.language.intents import Adherence, DidITake, NextDose
+from kade.language.med_intents import NameOnReport, NoteEffect
+from kade.language.moments import Past
+from kade.models.choices import DoseStatus, Kind
+from kade.models.meds import Dose, Med, Recall
 
 _REPORT_DAYS = 30
 _AROUND = timedelta(hours=2)
+_CANNOT_TELL = "If you can't tell, say “mark it unsure”."
 
 
 @handles
 def did_i_take(turn: Turn, intent: DidITake) -> Reply:
-    scope, past = turn.scope, intent.past
+    scope = turn.scope
     named = intent.name or intent.ids
     asked = finding.find(turn, intent.but(kind=Kind.MED), Med) if named else dosing.meds_in_use(scope)
     if not asked:
         raise Unread(Reply(phrases.NO_MEDS))
-    start, end = scope.clock.span_of(scope.clock.today)
-    if past:
-        start, end = (
-            (past.start, past.end) if past.end else ((past.earlier or past.start) - _AROUND, past.start + _AROUND)
-        )
-    awaiting, lines, shown = doses.awaiting(scope), [], []
-    unanswered = [] if past else doses.lapsed(scope, dose_fit.LAST_NIGHT) + awaiting
+    if intent.name and not intent.ids:
+        asked = [*{form.id: form for med in asked for form in [med, *dose_fit.other_forms(scope, med)]}.values()]
+    lines, shown = ["From the log:"], []
     for med in asked:
-        carried = [dose for dose in unanswered if dose.med_id == med.id and dose.due_at < start]
-        rows = dose_fit.labelled(scope, carried + doses.between(scope, start, end, med), intent.label)
-        lines += [doses.with_standing(scope, dose) for dose in rows]
-        if not any(dose.taken_at for dose in rows) and (last := doses.last_taken(scope, med.id)):
-            lines.append(f"{med.name}: last taken {describe.moment(scope.clock, last)}")
-        elif not rows:
-            lines.append(f"{med.name}: none logged")
-        shown += [dose for dose in rows if dose in awaiting]
-    return Reply("\n".join(["From the log:", *(f"• {line}" for line in lines)]), about=shown, medical=True)
+        rows = dose_fit.labelled(scope, _doses_asked_about(scope, med, intent.past), intent.label)
+        lines += [f"• {line}" for line in _log_lines(scope, med, rows)]
+        shown += rows
+    if any(_is_in_doubt(scope, dose) for dose in shown):
+        lines.append(_CANNOT_TELL)
+    return Reply("\n".join(lines), about=[dose for dose in doses.awaiting(scope) if dose in shown], medical=True)
+
+
+def _doses_asked_about(scope: Scope, med: Med, past: Past | None) -> list[Dose]:
+    """Those of the time named. With none, today's, and any of last night's that has no answer."""
+    if past:
+        return doses.between(scope, *_span(past), med)
+    start, end = scope.clock.span_of(scope.clock.today)
+    unanswered = doses.lapsed(scope, dose_fit.LAST_NIGHT) + doses.awaiting(scope)
+    carried = [dose for dose in unanswered if dose.med_id == med.id and dose.due_at < start]
+    return carried + doses.between(scope, start, end, med)
+
+
+def _span(past: Past) -> tuple[datetime, datetime]:
+    return (past.start, past.end) if past.end else ((past.earlier or past.start) - _AROUND, past.start + _AROUND)
+
+
+def _log_lines(scope: Scope, med: Med, rows: list[Dose]) -> list[str]:
+    lines = [doses.with_standing(scope, dose) for dose in rows]
+    if not any(dose.taken_at for dose in rows) and (last := doses.last_taken(scope, med.id)):
+        lines.append(f"{med.name}: last taken {describe.moment(scope.clock, last)}")
+    return lines or [f"{med.name}: none logged"]
+
+
+def _is_in_doubt(scope: Scope, dose: Dose) -> bool:
+    answered = dose.status in (DoseStatus.TAKEN, DoseStatus.SKIPPED) or dose.recall is not Recall.NONE
+    return dose.due_at <= scope.now and not answered
 
 
 @handles
@@ -66,26 +82,21 @@ def next_dose(turn: Turn, intent: NextDose) -> Reply:
 
 
 @handles
-def count_stock(turn: Turn, intent: Stock) -> Reply | None:
-    scope = turn.scope
-    if intent.count is None:
-        asked = finding.find(turn, intent, Med) if intent.name else meds.active(scope)
-        return Reply("\n".join(stock.summary(scope, med) for med in asked) or views.med_list(scope), medical=True)
-    perform(turn, *(CountStock(med_id=med.id, left=intent.count) for med in finding.find(turn, intent, Med)))
-    return None
-
-
-@handles
-def refilled(turn: Turn, intent: Refilled) -> None:
-    scope = turn.scope
-    low = [med for med in meds.active(scope) if med.refill_todo_id]
-    rows = low if len(low) == 1 and not (intent.name or intent.ids) else finding.find(turn, intent, Med)
-    perform(turn, *(Refill(med_id=med.id, refill=intent.count) for med in rows))
-
-
-@handles
 def adherence(turn: Turn, intent: Adherence) -> Reply:
     last = intent.last or turn.scope.clock.today
     first = intent.first or last - timedelta(_REPORT_DAYS - 1)
     asked: list[Med | None] = [*finding.find(turn, intent, Med)] if intent.name or intent.ids else [None]
-    return Reply("\n".join(views.adherence_report(turn.scope, first, last, med) for med in asked), medical=True)
+    return Reply("\n".join(report.as_text(turn.scope, first, last, med) for med in asked), medical=True)
+
+
+@handles
+def note_effect(turn: Turn, intent: NoteEffect) -> Reply:
+    if intent.guessed and not meds.active(turn.scope):
+        raise Unread
+    perform(turn, LogEffect(text=intent.text, at=intent.at))
+    return Reply(medical=True)
+
+
+@handles
+def name_on_report(turn: Turn, intent: NameOnReport) -> None:
+    perform(turn, SetReportName(name=intent.name))

@@ -85,7 +85,7 @@ def _check_move(turn: Turn, intent: Move, change: Change | None, rows: Sequence[
 
 
 def _only_counts(change: Change) -> bool:
-    return any(not {"stock_counted", "stock_counted_at"}.isdisjoint(edit.before or ()) for edit in change.edits)
+    return any(edit.table == "stockentry" for edit in change.edits)
 
 
 def _stands(row: Named) -> bool:

@@ -105,7 +105,9 @@ def send(turn: Turn, reply: Reply, now: datetime, answer: Answer | None = None) 
     if not (model_asks or turn.inbound.kind in inbox.PRESSES):
         reply = _offering_a_fresh_start(scope, reply)
     _remember_question(turn, reply, now, model_asks=model_asks)
-    medical = reply.medical or any(edit.table in ("med", "dose") for change in changes for edit in change.edits)
+    medical = reply.medical or any(
+        edit.table in ("med", "dose", "stockentry", "effect") for change in changes for edit in change.edits
+    )
     about = [*(change for change in changes if change.edits), *reply.about]
     text = _text(turn, reply, changes, answer)
     outbox.post(replace(scope, now=now), MessageKind.REPLY, text, about=about, answering=turn.inbound, medical=medical)

@@ -8,7 +8,7 @@ from kade.actions.asking import Ask, option
 from kade.chat import phrases
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
-from kade.domain.meds import doses, meds
+from kade.domain.meds import dose_times, doses
 from kade.language.intents import Intent, Skip, Took
 from kade.language.moments import Past, SaidTime
 from kade.models.schedule import DoseTime
@@ -23,7 +23,7 @@ def readings(said: SaidTime) -> list[time]:
 
 
 def nearest(said: SaidTime, old: time) -> time:
-    return min(readings(said), key=lambda at: meds.minutes_apart(at, old))
+    return min(readings(said), key=lambda at: dose_times.minutes_apart(at, old))
 
 
 def placed(scope: Scope, intent: R, med_ids: Collection[int]) -> R:

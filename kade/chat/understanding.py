@@ -7,9 +7,21 @@ from kade.actions.asking import Ask, option
 from kade.actions.base import Action
 from kade.actions.doses import LogDose
 from kade.actions.perform import perform
-from kade.actions.stock import Refill
+from kade.actions.stock import Refill, SetPortion
 from kade.actions.turn import Turn
-from kade.chat import answering, dosing, general, med_adding, med_edits, med_records, phrases, timing, todo_edits
+from kade.chat import (
+    answering,
+    dose_corrections,
+    dosing,
+    general,
+    med_adding,
+    med_edits,
+    med_records,
+    med_supply,
+    phrases,
+    timing,
+    todo_edits,
+)
 from kade.chat.handlers import Reply, Unread, handle, load
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -21,7 +33,18 @@ from kade.language.reader import read
 from kade.models.choices import InboundKind
 from kade.models.users import Question
 
-HANDLER_MODULES = (answering, dosing, general, med_adding, med_edits, med_records, timing, todo_edits)
+HANDLER_MODULES = (
+    answering,
+    dose_corrections,
+    dosing,
+    general,
+    med_adding,
+    med_edits,
+    med_records,
+    med_supply,
+    timing,
+    todo_edits,
+)
 """Importing them is what registers their handlers."""
 Request = Intent | Action
 _CLOCK_SKEW = timedelta(seconds=5)
@@ -96,6 +119,8 @@ def _completed(scope: Scope, request: Request, text: str) -> list[Request]:
         return [request.but(title=title)]
     if isinstance(request, Refill) and (count := completions.count(text)) is not None:
         return [request.but(refill=count)]
+    if isinstance(request, SetPortion) and (count := completions.count(text)) is not None:
+        return [request.but(dose_uses=count)]
     if isinstance(request, LogDose) and (span := request.span(scope)):
         return [request.without("day", "during").but(at=at) for at in completions.times_within(text, *span, clock)]
     return []

@@ -3,11 +3,11 @@
 import re
 from datetime import datetime, timedelta
 
-from kade.domain.core import names
 from kade.domain.core.walltime import Clock
 from kade.language.intents import AddMed, Took
 from kade.language.reader import read
 
+_COUNT = re.compile(r"(\d{1,6}(?:[.,]\d\d?)?)(?: ?[^\W\d]{1,20}\b){0,2}[.!]*")
 _MEANT = re.compile(r"(?:(?:oh|no|sorry),? )?i meant? (?:to )?(.+)", re.IGNORECASE)
 
 
@@ -22,9 +22,10 @@ def title(text: str, clock: Clock) -> str | None:
     return meant[1] if meant and read(text, clock) is None else None
 
 
-def count(text: str) -> int | None:
-    words = names.words(text)
-    return int(words[0]) if 0 < len(words) < 4 and words[0].isdecimal() and len(words[0]) < 7 else None
+def count(text: str) -> float | None:
+    """A number, with up to two words after it."""
+    found = _COUNT.fullmatch(text.strip())
+    return float(found[1].replace(",", ".")) if found else None
 
 
 def times_within(text: str, start: datetime, end: datetime, clock: Clock) -> list[datetime]:

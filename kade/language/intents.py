@@ -25,6 +25,7 @@ class Cue(StrEnum):
     THAT = "that"
     ALL_MEDS = "all_meds"
     FINISHED = "finished"
+    ONLY = "only"
 
 
 class About(Intent):
@@ -111,6 +112,14 @@ class Nag(About):
     on: bool = True
 
 
+class Chain(Value):
+    """A dose timed from another med's or, with no `name`, from the same med's dose before."""
+
+    hours: float
+    name: str = ""
+    med_id: int | None = None
+
+
 class AddMed(Intent):
     """No times and no `every_hours` needs `as_needed`. `sure` is false for "add NAME at TIME daily"."""
 
@@ -123,19 +132,23 @@ class AddMed(Intent):
     as_needed: bool = False
     min_gap_hours: float | None = None
     max_per_day: int | None = None
+    max_unit: str = ""
+    follows: Chain | None = None
+    not_after: SaidTime | None = None
     taper: tuple[TaperStep, ...] = ()
     amount: str = ""
     notes: str = ""
     critical: bool = False
     stock: float | None = None
+    stock_unit: str = ""
 
     @property
     def is_timed(self) -> bool:
-        return bool(self.times or self.every_hours or self.as_needed)
+        return bool(self.times or self.every_hours or self.as_needed or self.follows)
 
 
 class EditMed(About):
-    """Fields left as None stay as they are. `label` picks the one time that `amount` is for."""
+    """Fields left as None stay as they are. `label` or `old` picks one of the med's times."""
 
     label: str = ""
     amount: str | None = None
@@ -147,6 +160,15 @@ class EditMed(About):
     add_times: tuple[SaidTime, ...] = ()
     drop_time: SaidTime | None = None
     drop_label: str = ""
+    max_unit: str = ""
+    move_to: tuple[SaidTime, ...] = ()
+    old: SaidTime | None = None
+    follows: Chain | None = None
+    not_after: SaidTime | None = None
+    no_cut_off: bool = False
+    starting: date | None = None
+    weekdays: int | None = None
+    no_planned_changes: bool = False
 
 
 class Pause(About):
@@ -185,10 +207,14 @@ class Stock(About):
     """ "I have 20 Lexapro left"; with no count, "how many are left?"."""
 
     count: float | None = None
+    unit: str = ""
 
 
 class Refilled(About):
     count: float | None = None
+    unit: str = ""
+    day: date | None = None
+    supply_days: int | None = None
 
 
 class Adherence(About):

@@ -18,7 +18,7 @@ from kade.models.amounts import DOSE, unit_named
 A_DAY = "((a | per | each) day | daily | day | (in | per | every) [any] 24 (hours | h) | in a day)"
 
 CUT_OFF = """(
-    [but | and] (not | never) (after | past | later than) | [but | and] no later than | [with [a]] (cutoff | cut off) [at | of]
+    [but | and] ((not | never) (after | past | later than) | no later than) | [with [a]] (cutoff | cut off) [at | of]
 )"""
 MOST = "<count> [<dose_word> | <unit>]"
 AFTER = "after ([i (take | took | have) | taking] <leader> | the (1st | previous) [one | dose] | that)"

@@ -9,14 +9,27 @@ from kade.language.intents import About, Done, Intent, Remark, SmallTalk
 from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
-from kade.language.rules import chat, doses, items, meds, memory, preferences, quiet, reminders, supply, todos, views
+from kade.language.rules import (
+    chat,
+    doses,
+    effects,
+    items,
+    meds,
+    memory,
+    preferences,
+    quiet,
+    reminders,
+    supply,
+    todos,
+    views,
+)
 from kade.language.spellings import DOUBTING_EMOJI
 from kade.language.when import when_of
 from kade.language.words import Word, Words, is_set_off, split, vocabulary
 
 LONGEST_MESSAGE = 2000
 
-_SUBJECTS = (chat, views, preferences, quiet, memory, reminders, todos, doses, supply, meds, items)
+_SUBJECTS = (chat, views, preferences, quiet, memory, reminders, todos, doses, effects, supply, meds, items)
 _RULES = Rulebook[Intent]([rule for subject in _SUBJECTS for rule in subject.rule.rules])
 
 _OPENER = """

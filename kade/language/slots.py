@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from kade.domain.core.walltime import Clock
+from kade.language.amounts import amount_of
 from kade.language.days import one_day
 from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
 from kade.language.guards import has_tag, is_plain
@@ -16,7 +17,7 @@ from kade.language.patterns import fits, leading
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
 from kade.language.when import when_of
-from kade.language.words import Word, Words, bare, keys, spelled, vocabulary
+from kade.language.words import Word, Words, bare, spelled, vocabulary
 from kade.models.choices import Bucket
 
 UNITS = vocabulary(
@@ -103,14 +104,6 @@ def _count(words: Words, clock: Clock) -> int | None:
     return int(number) if number is not None and number.is_integer() else None
 
 
-def _amount(words: Words, _: Clock) -> str | None:
-    *count, unit = words
-    counted = len(count) == 1 and (count[0].is_number or count[0].key in ("1/2", "1/4"))
-    if unit.key in UNITS and (counted or keys(tuple(count)) in ("a", "half", "half a", "1 and a half")):
-        return None if words[0].before.endswith("-") and words[0].before != " - " else bare(words)
-    return None
-
-
 def _title(words: Words, _: Clock) -> str | None:
     title = spelled(words)
     channel_follows = words[-1].after.endswith(" #") and not has_tag(f"{title} #x")
@@ -153,7 +146,11 @@ SLOTS = {
     "number": Slot(1, _number),
     "count": Slot(1, _count),
     "off": Slot(1, _count),
-    "amount": Slot(5, _amount),
+    "amount": Slot(7, lambda words, _: amount_of(words)),
+    "leader": Slot(5, lambda words, _: dose_of(words)),
+    "person": Slot(4, lambda words, _: bare(words) if is_plain(words) else None),
+    "supply": Slot(1, _count),
+    "dose_word": Slot(1, lambda words, _: words[0].key if words[0].key in ("dose", "doses", "times") else None),
     "unit": Slot(1, lambda words, _: words[0].key if words[0].key in UNITS else None),
     "label": Slot(1, lambda words, _: words[0].key if words[0].key in DAYPARTS else None),
     "bucket": Slot(5, _bucket),

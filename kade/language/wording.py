@@ -4,6 +4,7 @@ import re
 
 from kade.actions.turn import Wording
 from kade.domain.core import names
+from kade.language.spellings import DOUBTING_EMOJI, NEGATING_EMOJI
 
 _FORWARDED = re.compile(
     r"""^[ \t]*(>|fwd?:|from:.*@)
@@ -20,6 +21,7 @@ _CANCELS = re.compile(r"(?:\w+ ){0,3}?cancel (.+)")
 _NAMES_THE_LIST = re.compile(r"\b(todos?|to do|tasks?|list|it|that)$|\b(todos?|tasks?)\b")
 _ASSENT = {"y", "yes", "yeah", "yep", "yup", "ok", "okay", "sure", "please", "pls", "right", "correct", "i", "did"}
 
+_DOUBTING = re.compile(rf"[.!\s]{{0,4}}(?:{'|'.join([*DOUBTING_EMOJI, *NEGATING_EMOJI])})")
 _CLAUSE = re.compile(r"[^,.;!?\n]+\??")
 _JOINED = re.compile(r"\b(?:but|and|so|then)\b")
 _OF_A_DOSE = re.compile(r"\b(?:take|taken|taking|took|had|skip|skipped|skipping)\b")
@@ -48,6 +50,7 @@ def wording_of(text: str) -> Wording:
 def _dose_clauses(text: str) -> list[tuple[str, str]]:
     """Each clause that speaks of a dose, cut in two at its verb."""
     plain = re.sub(r"['’]", "", re.sub(r"['’]ll\b", " will", text.casefold()))
+    plain = _DOUBTING.sub("?", plain)
     clauses = [part for clause in _CLAUSE.findall(plain) for part in _JOINED.split(clause)]
     verbs = ((clause, _OF_A_DOSE.search(clause)) for clause in clauses)
     return [(clause[: verb.start()], clause[verb.start() :]) for clause, verb in verbs if verb]

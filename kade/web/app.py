@@ -8,13 +8,26 @@ from pydantic import BaseModel
 from kade.runtime import Runtime
 from kade.web import errors
 from kade.web.access import Site, ThisSite
-from kade.web.api import chat, doses, habits, links, meds, messages, notes, preferences, prompts, reminders, todos
+from kade.web.api import (
+    chat,
+    doses,
+    habits,
+    links,
+    med_report,
+    meds,
+    messages,
+    notes,
+    preferences,
+    prompts,
+    reminders,
+    todos,
+)
 from kade.web.console import routes
 from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-API = (chat, links, messages, todos, meds, doses, reminders, habits, notes, prompts, preferences)
+API = (chat, links, messages, todos, meds, doses, med_report, reminders, habits, notes, prompts, preferences)
 
 
 class Health(BaseModel):

@@ -71,7 +71,7 @@ def test_history_keeps_skipped_not_logged_and_never_reminded_apart(world):
     world.down_until("15:00")
     world.wait(minutes=1)
     world.tell("set lexapro to 20 mg")
-    assert "1 of 4 taken (25%), 1 skipped, 1 not logged, 1 never reminded" in world.tell("show my adherence")
+    assert "4 due: 1 taken, 1 skipped, 1 not logged, 1 never reminded" in world.tell("show my adherence")
     with world.reading() as scope:
         rows = [*csv.DictReader(adherence.as_csv(scope, date(2027, 1, 13), date(2027, 1, 20)).splitlines())]
     assert [row["status"] for row in rows] == ["skipped", "not logged", "never reminded"]

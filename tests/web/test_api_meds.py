@@ -33,7 +33,7 @@ def test_a_med_can_change_between_times_an_interval_and_as_needed(kade):
     path = f"/meds/{kade.post('/meds', name='Ibuprofen', time='9am')['id']}"
     assert kade.patch(path, every_hours=6)["schedule"] == "every 6 h from the last dose taken"
     assert kade.patch(path, times="9am, 9pm")["schedule"] == "9:00am and 9:00pm daily"
-    assert kade.patch(path, times=[], max_per_day=3)["schedule"] == "as needed, at most 3 in 24 h"
+    assert kade.patch(path, times=[], max_per_day=3)["schedule"] == "as needed, at most 3 doses in 24 h"
     assert kade.get("/doses") == []
 
 

@@ -92,7 +92,9 @@ def recurrence(clock: Clock, repeat: Recurrence) -> str:
 
 def dose_time(one: DoseTime) -> str:
     """As in "1:00pm (lunch, 5 mg)" or "5 h after Vyvanse (not after 3:00pm)"."""
-    at = f"{duration(timedelta(hours=one.follows.hours))} after {one.follows.name}" if one.follows else wall(one.at)
+    at = wall(one.at)
+    if one.follows:
+        at = f"{duration(timedelta(hours=one.follows.hours))} after {one.follows.name or 'the dose before'}"
     extras = [
         one.label,
         one.amount,

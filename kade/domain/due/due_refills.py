@@ -21,9 +21,8 @@ def run(scope: Scope) -> None:
             med.refill_at = morning
             continue
         if stock.owes_question(scope, med):
-            med.portion_asked = True
             why = "Kade cannot tell how much stock a dose uses."
-            outbox.post(scope, MessageKind.REFILL, f"📦 {stock.use_in_words(med)}", why=why, medical=True)
+            outbox.post(scope, MessageKind.REFILL, f"📦 {stock.tell_use(med)}", why=why, medical=True)
         if med.active and (med.refill_step in _UNDER_WAY or stock.is_low(scope, med)):
             _chase(scope, med)
         else:

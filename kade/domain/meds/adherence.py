@@ -47,8 +47,10 @@ class Adherence:
 
 def history(scope: Scope, first: date, last: date, med: Med | None = None) -> list[Dose]:
     """The settled doses of those days, both included."""
-    if not timedelta(0) <= last - first <= MAX_RANGE or first.year < 1990 or last.year > 2200:
-        raise Refusal(Reason.INVALID, "A report runs forward, for 20 years at most.", "first")
+    if last < first:
+        raise Refusal(Reason.INVALID, "“From” is after “To”. Pick an earlier first day.", "first")
+    if last - first > MAX_RANGE or first.year < 1990 or last.year > 2200:
+        raise Refusal(Reason.INVALID, "A report covers 20 years at most, between 1990 and 2200.", "first")
     rows = doses.between(scope, scope.clock.start_of(first), scope.clock.span_of(last)[1], med)
     return [dose for dose in rows if dose.status is not DoseStatus.PENDING]
 

@@ -14,7 +14,7 @@ from kade.models.schedule import DoseTime, Follows
 
 def leader_ids(med: Med) -> set[int]:
     """The meds that this one's doses are timed from. It may be among them itself."""
-    return {one.follows.med_id for one in timetable.every_time(med) if one.follows}
+    return {one.follows.med_id or med.id for one in timetable.every_time(med) if one.follows}
 
 
 def followers(scope: Scope, med: Med) -> list[Med]:
@@ -26,9 +26,9 @@ def due_at(scope: Scope, med: Med, day: date, one: DoseTime, follows: Follows) -
     """So long after the leading dose was taken or, if it is not logged, was due. None on a day without one."""
     start = day - timedelta(one.at < DAY_BREAK)
     first, last = (scope.med_clock.at(on, DAY_BREAK) for on in (start, start + timedelta(1)))
-    that_day = Dose.med_id == follows.med_id, Dose.due_at >= first, Dose.due_at < last
+    that_day = Dose.med_id == (follows.med_id or med.id), Dose.due_at >= first, Dose.due_at < last
     rows = scope.all(select(Dose).where(*that_day, Dose.status != DoseStatus.CANCELLED))
-    if follows.med_id == med.id:
+    if follows.med_id is None:
         earlier = {other.slot for other in med.spec.on(day).schedule.times if other.at < one.at}
         leader = max((row for row in rows if row.slot in earlier), key=lambda row: row.due_at, default=None)
     else:

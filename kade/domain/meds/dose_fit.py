@@ -59,6 +59,12 @@ def labelled(scope: Scope, rows: list[Dose], label: str) -> list[Dose]:
     return exact or [dose for dose in rows if answers_to(label, dose.label, scope.med_clock.local(dose.due_at).time())]
 
 
+def other_forms(scope: Scope, med: Med) -> list[Med]:
+    """The active meds whose names add to this one's, as "Ritalin LA" does to "Ritalin"."""
+    own = set(names.terms(med.name))
+    return [other for other in scope.all(scope.select(Med, Med.active)) if own < set(names.terms(other.name))]
+
+
 def _one_of(options: list[Dose], logged: Dose | None = None) -> Fit:
     return Fit(sure=options[0]) if len(options) == 1 and logged is None else Fit(options=options, logged=logged)
 

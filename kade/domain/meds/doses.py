@@ -59,6 +59,11 @@ def is_chased(scope: Scope, dose: Dose) -> bool:
     return planning.is_running(scope, scope.get(Med, dose.med_id)) and not chains.is_cut_off(dose, scope.now)
 
 
+def times_others(scope: Scope, med: Med) -> bool:
+    """Whether later doses are timed from when this med's are taken."""
+    return bool(med.schedule.every_hours or chains.followers(scope, med))
+
+
 def lapsed(scope: Scope, within: timedelta = _STILL_TONIGHT) -> list[Dose]:
     """Recent doses whose time ran out with no answer."""
     recent = between(scope, scope.now - within, scope.now)
@@ -88,7 +93,7 @@ def standing(scope: Scope, dose: Dose) -> str:
     if dose.taken_at:
         return f"taken at {describe.near(scope.clock, dose.taken_at)}"
     if dose.status is DoseStatus.PENDING and dose.due_at > scope.now:
-        return "still to come"
+        return "past your cut-off" if chains.is_cut_off(dose, dose.due_at) else "still to come"
     return outcome(dose)
 
 
@@ -226,7 +231,8 @@ def _record(scope: Scope, draft: Draft, dose: Dose, receipt: str) -> None:
 
 def _following(scope: Scope, follower: Med, leader: Dose) -> Iterator[str]:
     """What becomes of the doses that are timed from `leader` and still to come."""
-    slots = [one.slot for one in follower.schedule.times if one.follows and one.follows.med_id == leader.med_id]
+    led_by = None if follower.id == leader.med_id else leader.med_id
+    slots = [one.slot for one in follower.schedule.times if one.follows and one.follows.med_id == led_by]
     soon = Dose.due_at >= scope.now, Dose.due_at < leader.due_at + timedelta(hours=24)
     for dose in scope.all(select(Dose).where(Dose.med_id == follower.id, col(Dose.slot).in_(slots), *soon)):
         name, at = describe.dose_name(dose), describe.near(scope.clock, dose.due_at)

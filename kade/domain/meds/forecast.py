@@ -18,19 +18,23 @@ _USUAL_SUPPLY_DAYS = 30
 
 
 def runs_out(scope: Scope, med: Med) -> date | None:
-    """The first day that the stock or the prescription does not cover. None if unknown, or not in sight."""
-    if not med.active or med.stock_counted_at is None:
+    """The first day that the stock does not cover. None if it is not counted, or that day is not in sight."""
+    left = ledger.balance(scope, med, unlogged_too=True) if med.active else None
+    if left is None:
         return None
-    left = ledger.balance(scope, med, unlogged_too=True)
-    days = [_supply_ends(scope, med, counted=left is not None)]
-    if left is not None:
-        timed = med.schedule.kind is ScheduleKind.TIMES
-        days.append(_first_uncovered(scope, med, left) if timed else _at_its_rate(scope, med, left))
-    day = min(filter(None, days), default=None)
-    if day is None:
+    timed = med.schedule.kind is ScheduleKind.TIMES
+    return _if_still_taken(scope, med, _first_uncovered(scope, med, left) if timed else _at_its_rate(scope, med, left))
+
+
+def fill_due(scope: Scope, med: Med) -> date | None:
+    """The last fill's date plus the days that it covers, for a prescription cycle or a refill of unknown size."""
+    entries = ledger.entries(scope, med)
+    fill = next((entry for entry in reversed(entries) if entry.is_refill), None)
+    if fill is None:
         return None
-    day = max(day, scope.med_clock.local().date())
-    return None if timetable.is_finished(med, day) or not timetable.is_on(med, date.max) else day
+    of_unknown_size = fill.quantity is None and fill is entries[-1]
+    days = med.refill_plan.supply_days or (_USUAL_SUPPLY_DAYS if of_unknown_size else None)
+    return _if_still_taken(scope, med, scope.med_clock.local(fill.at).date() + timedelta(days) if days else None)
 
 
 def lead_days(scope: Scope, med: Med) -> int:
@@ -38,14 +42,12 @@ def lead_days(scope: Scope, med: Med) -> int:
     return scope.preferences.refill_days if own is None else own
 
 
-def _supply_ends(scope: Scope, med: Med, *, counted: bool) -> date | None:
-    """The last fill's date plus the days that it covers."""
-    fill = ledger.last_refill(scope, med)
-    if fill is None:
+def _if_still_taken(scope: Scope, med: Med, day: date | None) -> date | None:
+    """That day, or today if it has passed. None if by then the med is stopped, finished or paused for good."""
+    if day is None:
         return None
-    of_unknown_size = fill.quantity is None and not counted and ledger.entries(scope, med)[-1] is fill
-    days = med.refill_plan.supply_days or (_USUAL_SUPPLY_DAYS if of_unknown_size else None)
-    return scope.med_clock.local(fill.at).date() + timedelta(days) if days else None
+    day = max(day, scope.med_clock.local().date())
+    return None if timetable.is_finished(med, day) or not timetable.is_on(med, date.max) else day
 
 
 def _first_uncovered(scope: Scope, med: Med, left: float) -> date | None:
@@ -63,7 +65,7 @@ def _still_to_take(scope: Scope, med: Med) -> Iterator[tuple[date, str, int | No
         yield scope.med_clock.local(dose.due_at).date(), dose.amount, dose.slot
     leaders = {med_id: scope.get(Med, med_id) for med_id in chains.leader_ids(med)}
     for _, day, one in planning.unplanned(scope, med, _IN_SIGHT):
-        if one.follows is None or _has_a_dose(leaders[one.follows.med_id], day):
+        if not (one.follows and one.follows.med_id) or _has_a_dose(leaders[one.follows.med_id], day):
             yield day, timetable.amount_on(med, day, one), one.slot
 
 

@@ -45,10 +45,6 @@ def balance(scope: Scope, med: Med, *, unlogged_too: bool = False) -> float | No
     return round(left, 3)
 
 
-def last_refill(scope: Scope, med: Med) -> StockEntry | None:
-    return next((entry for entry in reversed(entries(scope, med)) if entry.is_refill), None)
-
-
 def taken(scope: Scope, med: Med, start: datetime, end: datetime | None = None) -> float:
     """The stock used by the doses taken from `start` up to `end`."""
     query = select(func.sum(Dose.units)).where(Dose.med_id == med.id, col(Dose.taken_at) >= start)

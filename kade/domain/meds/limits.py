@@ -54,7 +54,7 @@ def _over_maximum(med: Med, at: datetime, taken: list[tuple[datetime, Dose]]) ->
 def _size(med: Med, dose: Dose) -> float:
     """What a dose adds towards the maximum. Three times the usual amount is three doses."""
     amount, unit = Amount.read(dose.amount), med.schedule.max_unit
-    usual = max((Amount.read(text) for text, _ in portions.amounts(med)), key=lambda one: one.text == dose.amount)
+    usual = max((Amount.read(text) for text, _ in portions.amounts(med.spec)), key=lambda one: one.text == dose.amount)
     times = amount.times(usual) or 1
     if unit == amounts.DOSE:
         return max(1, times)

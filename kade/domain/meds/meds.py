@@ -1,6 +1,6 @@
 """Adding and editing meds. Every edit is a whole new MedSpec, saved by one function."""
 
-from datetime import time, timedelta
+from collections.abc import Iterator
 from typing import Any
 
 from sqlmodel import col
@@ -9,9 +9,9 @@ from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
-from kade.domain.meds import planning, stock
+from kade.domain.meds import chains, day_plan, planned_changes, planning, portions, settling, stock, timetable
 from kade.models.meds import Med
-from kade.models.schedule import DoseTime, MedSpec, Schedule
+from kade.models.schedule import MedSpec
 
 MAX_MEDS = 100
 
@@ -37,15 +37,15 @@ def add(scope: Scope, spec: MedSpec) -> Med:
 
 
 def edit(scope: Scope, med: Med, **changes: Any) -> None:
-    """`changes` are fields of MedSpec: `active=False` deactivates, `paused=True` pauses."""
+    """`changes` are fields of MedSpec: `active=False` deactivates, `paused=True` pauses.
+
+    A med that is started again is no longer paused, unless `paused` says so.
+    """
+    if changes.get("active") and not med.active:
+        changes = {"paused": False, **changes}
     spec = med.spec.but(**changes)
     check_name(scope, spec, med)
     _save(scope, med, spec)
-
-
-def minutes_apart(one: time, other: time) -> int:
-    gap = abs((one.hour - other.hour) * 60 + one.minute - other.minute)
-    return min(gap, 24 * 60 - gap)
 
 
 def check_name(scope: Scope, spec: MedSpec, med: Med | None) -> None:
@@ -62,71 +62,65 @@ def _save(scope: Scope, med: Med | None, spec: MedSpec) -> Med:
         amount=checked(spec.amount, "amount", 60, required=False),
         notes=checked(spec.notes, "notes", 300, required=False),
         resumes_on=spec.resumes_on if spec.paused else None,
-        schedule=_settled(scope, med, spec.schedule),
     )
-    return _store(scope, med, spec)
-
-
-def _store(scope: Scope, med: Med | None, spec: MedSpec) -> Med:
-    draft = Draft(scope)
+    spec = settling.settled(scope, med, spec)
+    draft, was = Draft(scope), med.spec if med else None
     if med is None:
-        verb = "added"
         draft.add(med := Med(user_id=scope.user.id, running_since=scope.now, **dict(spec)))
     else:
-        planning.sync(scope, med)  # What the old schedule called for until now stays on the record.
-        verb = "updated" if med.active or not spec.active else "added"
-        was, now = med.schedule, spec.schedule
-        restarted = (med.active, med.paused, was.every_hours, was.first_at) != (
-            spec.active,
-            spec.paused,
-            now.every_hours,
-            now.first_at,
-        )
-        draft.set(med, **dict(spec), running_since=scope.now if restarted else med.running_since)
+        _update(scope, draft, med, spec)
+    draft.set(med, changes_at=planned_changes.first_at(scope, spec))
     planning.sync(scope, med)
+    if spec != was:
+        draft.record(_receipt(scope, med, was))
     stock.watch(scope, med)
-    due_at = planning.next_due(scope, med)
-    following = f". Next dose {describe.moment(scope.clock, due_at)}" if due_at else ""
-    draft.record(f"💊 Med {verb}: {summary(scope, spec)}{following}")
     return med
 
 
-def _settled(scope: Scope, med: Med | None, plan: Schedule) -> Schedule:
-    """Give each time its slot, and the recurrence the day it counts from."""
-    old = med.schedule if med else Schedule()
-    start = plan.repeat.starts_on
-    if start is None and med and med.active and old.repeat.but(starts_on=None) == plan.repeat:
-        start = old.repeat.starts_on
-    if start is None and (plan.repeat.every > 1 or plan.repeat.days_on or plan.repeat.unit != "day"):
-        local = scope.med_clock.local()
-        all_passed = bool(plan.times) and all(one.at <= local.time() for one in plan.times)
-        first = local.date() + timedelta(all_passed)
-        probe = plan.repeat.model_copy(update={"every": 1, "starts_on": first})
-        start = next(probe.days(first, first + timedelta(days=400)), None)
-    taper = sorted(plan.taper, key=lambda step: step.first)
-    return plan.but(times=_slotted(old.times, plan.times), repeat=plan.repeat.but(starts_on=start), taper=taper)
+def _update(scope: Scope, draft: Draft, med: Med, spec: MedSpec) -> None:
+    planning.sync(scope, med)  # What the old schedule called for until now stays on the record.
+    if _footing(spec) != _footing(med.spec):
+        draft.set(med, running_since=scope.now)
+    renamed = spec.name != med.name
+    draft.set(med, **dict(spec))
+    for follower in chains.followers(scope, med) if renamed else ():
+        if follower is not med:
+            draft.set(follower, **dict(settling.settled(scope, follower, follower.spec)))
 
 
-def _slotted(old: tuple[DoseTime, ...], new: tuple[DoseTime, ...]) -> list[DoseTime]:
-    """A moved time inherits the slot of the one it replaces, so a day's dose is not prompted again."""
-    pairs = sorted(
-        (one.slot != was.slot, minutes_apart(one.at, was.at), index, was.slot)
-        for index, one in enumerate(new)
-        for was in old
-    )
-    slots: dict[int, int] = {}
-    for _, _, index, slot in pairs:
-        if index not in slots and slot not in slots.values():
-            slots[index] = slot
-    for index, one in enumerate(new):
-        # Numbered by its minute of the day, a time that is dropped and added again finds its own doses.
-        slot = one.at.hour * 60 + one.at.minute + 1
-        while index not in slots and slot in slots.values():
-            slot += 24 * 60
-        slots.setdefault(index, slot)
-    former = {was.slot: was for was in old}
-    placed = (
-        one.but(slot=slots[index], shift=planning.shift_after(was, one.at) if (was := former.get(slots[index])) else 0)
-        for index, one in enumerate(new)
-    )
-    return sorted(placed, key=lambda one: one.at)
+def _footing(spec: MedSpec) -> tuple[object, ...]:
+    """When any of this changes, an interval starts afresh."""
+    return spec.active, spec.paused, spec.schedule.every_hours, spec.schedule.first_at
+
+
+def _receipt(scope: Scope, med: Med, was: MedSpec | None) -> str:
+    """The med, its next dose, and the whole day on which that falls."""
+    is_new = was is None or (med.active and not was.active)
+    due_at, day = planning.next_due(scope, med), scope.clock.today
+    headline = f"💊 Med {'added' if is_new else 'updated'}: {summary(scope, med.spec)}"
+    if due_at:
+        headline += f". Next dose {describe.moment(scope.clock, due_at)}"
+        if scope.clock.span_of(scope.clock.day_of(due_at))[1] <= scope.user.planned_until:
+            day = scope.clock.day_of(due_at)
+    return "\n  ".join([headline, *_remarks(scope, med, was)]) + day_plan.for_receipt(scope, active(scope), day)
+
+
+def _remarks(scope: Scope, med: Med, was: MedSpec | None) -> Iterator[str]:
+    """What follows from the edit that the user may not expect."""
+    if med.active and timetable.is_finished(med, scope.med_clock.local().date()):
+        yield "⚠️ Its last day has passed, so there will be no reminders."
+    if not planning.is_running(scope, med):
+        for follower in chains.followers(scope, med):
+            if follower is not med:
+                yield f"⚠️ {follower.name} is timed from it, so that dose gets no reminder meanwhile."
+    if was and med.active and not was.active:
+        yield from _on_restarting(scope, med, was)
+    elif was and portions.amounts(was) != portions.amounts(med.spec) and stock.left(scope, med) is not None:
+        yield f"📦 {stock.standing(scope, med)}. {stock.tell_use(med)}"
+
+
+def _on_restarting(scope: Scope, med: Med, was: MedSpec) -> Iterator[str]:
+    unpaused = " It is no longer paused." if was.paused and not med.paused else ""
+    yield f"It was stopped before, and keeps its history.{unpaused}"
+    if stock.left(scope, med) is not None:
+        yield f"📦 Its old count still stands: {stock.standing(scope, med)}. Tell me if that is wrong."

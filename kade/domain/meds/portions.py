@@ -3,6 +3,7 @@
 from kade.domain.meds import timetable
 from kade.models.amounts import Amount, is_measure
 from kade.models.meds import Med
+from kade.models.schedule import MedSpec
 
 
 def uses(med: Med, amount: str, slot: int | None = None) -> float:
@@ -19,17 +20,17 @@ def uses_instead(med: Med, reported: Amount, usual: str, slot: int | None) -> fl
     return uses(med, reported.text) if scaled is None else scaled
 
 
-def amounts(med: Med) -> list[tuple[str, int | None]]:
+def amounts(spec: MedSpec) -> list[tuple[str, int | None]]:
     """Each amount that the schedule calls for now, with its slot if it has one."""
-    plan = med.schedule
+    plan = spec.schedule
     if plan.taper:
         return [(step.amount, None) for step in plan.taper]
-    return [(one.amount or med.amount, one.slot) for one in plan.times] or [(med.amount, None)]
+    return [(one.amount or spec.amount, one.slot) for one in plan.times] or [(spec.amount, None)]
 
 
 def unclear(med: Med) -> str | None:
     """An amount whose use of the stock Kade cannot tell, if there is one."""
-    unstated = [Amount.read(text) for text, slot in amounts(med) if _stated(med, text, slot) is None]
+    unstated = [Amount.read(text) for text, slot in amounts(med.spec) if _stated(med, text, slot) is None]
     for amount in unstated:
         if amount.in_unit(med.stock_unit) is None:
             return amount.text

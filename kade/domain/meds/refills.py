@@ -5,7 +5,7 @@ from typing import Any
 from sqlmodel import col
 
 from kade.domain.core import describe, names
-from kade.domain.core.errors import checked
+from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.meds import forecast, ledger, stock
@@ -60,7 +60,7 @@ def plan_in_words(scope: Scope, med: Med) -> str:
 def go_to(scope: Scope, med: Med, step: RefillStep) -> None:
     """Make this the step that is chased, from tomorrow. The step that was open is ticked off."""
     if step is med.refill_step:
-        return
+        raise Refusal(Reason.DUPLICATE, f"That step is already on your list: {title(med, step)}.", "next_step")
     draft = Draft(scope)
     stock.tick_off_step(scope, draft, med)
     todo = todo_for(scope, med, step)

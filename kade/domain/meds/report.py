@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
 from kade.domain.core import describe
 from kade.domain.core.errors import checked
@@ -58,17 +58,22 @@ def build(scope: Scope, first: date, last: date, med: Med | None = None) -> Repo
 
 
 def _changes(scope: Scope, row: Adherence) -> Iterator[DoseChange]:
-    """Read from the doses themselves, each compared with the last of its time of day."""
+    """Read from the doses themselves, each compared with the last of its time of day.
+
+    A step that was made a week earlier too, as to a weekend's amount, is listed only the first time.
+    """
     latest: dict[int, str] = {}
+    by_day = {(dose.slot, scope.clock.day_of(dose.due_at)): dose.amount for dose in row.doses}
     seen = set()
     for dose in row.doses:
         if dose.slot is None:
             continue
         before, latest[dose.slot] = latest.get(dose.slot, dose.amount), dose.amount
-        key = scope.clock.day_of(dose.due_at), before, dose.amount
-        if before != dose.amount and key not in seen:
-            seen.add(key)
-            yield DoseChange(key[0], row.med, before or "no amount", dose.amount or "no amount")
+        day = scope.clock.day_of(dose.due_at)
+        weekly = [by_day.get((dose.slot, day - timedelta(days))) for days in (7, 8)] == [dose.amount, before]
+        if before != dose.amount and not weekly and (day, before, dose.amount) not in seen:
+            seen.add((day, before, dose.amount))
+            yield DoseChange(day, row.med, before or "no amount", dose.amount or "no amount")
 
 
 def set_name(scope: Scope, name: str) -> None:

@@ -38,33 +38,31 @@ def standing(scope: Scope, med: Med) -> str:
     day, today = forecast.runs_out(scope, med), scope.med_clock.local().date()
     if day and day > today and likely != 0:
         text += f", about {describe.count((day - today).days, 'day')} (runs out {describe.day(scope.clock, day)})"
+    if (due := forecast.fill_due(scope, med)) and (due != day or likely == 0):
+        text += f"; next fill due {'now' if due == today else describe.day(scope.clock, due)}"
     return text
 
 
-def use_in_words(med: Med) -> str:
-    """How much a dose uses or, where that is unclear, the question."""
+def tell_use(med: Med) -> str:
+    """Return how much a dose uses or, where that is unclear, the question. That then counts as asked."""
     if (amount := portions.unclear(med)) is not None:
+        med.portion_asked = True
         dose = f"{med.name} {amount}".strip()
         question = f"How much of the stock does one dose of {dose} use?"
         return f"{question} I count 1 until you tell me, as in “a dose of {med.name} uses 2”."
-    used = dict.fromkeys(portions.uses(med, amount, slot) for amount, slot in portions.amounts(med))
+    used = dict.fromkeys(portions.uses(med, amount, slot) for amount, slot in portions.amounts(med.spec))
     return f"A dose uses {describe.listed((amounts.spelled(units, med.stock_unit) for units in used), 'or')}."
 
 
 def warning_starts(scope: Scope, med: Med) -> datetime | None:
     """When it counts as running low: now if it already does, and None if that is not in sight."""
-    day = forecast.runs_out(scope, med)
+    day = min(filter(None, [forecast.runs_out(scope, med), forecast.fill_due(scope, med)]), default=None)
     if day is None:
         return None
     first = day - timedelta(forecast.lead_days(scope, med))
     if first <= scope.med_clock.local().date():
         return scope.now
     return scope.med_clock.at(first, scope.preferences.default_time)
-
-
-def days_left(scope: Scope, med: Med) -> int | None:
-    day = forecast.runs_out(scope, med)
-    return (day - scope.med_clock.local().date()).days if day else None
 
 
 def is_low(scope: Scope, med: Med) -> bool:
@@ -137,12 +135,12 @@ def set_portion(scope: Scope, med: Med, units: float) -> None:
         for dose in scope.all(select(Dose).where(Dose.med_id == med.id, since))
         if dose.units == portions.uses(med, dose.amount, dose.slot)
     ]
-    amount = portions.unclear(med) or portions.amounts(med)[0][0]
+    amount = portions.unclear(med) or portions.amounts(med.spec)[0][0]
     draft = Draft(scope).set(med, portion=Portion(amount=amount, units=units))
     for dose in usual:
         draft.set(dose, units=portions.uses(med, dose.amount, dose.slot))
     watch(scope, med)
-    draft.record(f"📦 {summary(scope, med)}. {use_in_words(med)}")
+    draft.record(f"📦 {summary(scope, med)}. {tell_use(med)}")
 
 
 def tick_off_step(scope: Scope, draft: Draft, med: Med) -> None:
@@ -172,7 +170,7 @@ def _likely_unit(scope: Scope, med: Med, quantity: float) -> str:
     """The unit of a count that names none: the last count's, else that of a liquid if there is a dose's worth."""
     if med.stock_unit or left(scope, med) is not None:
         return med.stock_unit
-    amount = Amount.read(portions.amounts(med)[0][0])
+    amount = Amount.read(portions.amounts(med.spec)[0][0])
     return amount.poured_in if quantity >= (amount.in_unit(amount.poured_in) or 0) else ""
 
 
@@ -199,8 +197,7 @@ def _enter(scope: Scope, draft: Draft, med: Med, entry: StockEntry) -> None:
 def _record(scope: Scope, draft: Draft, med: Med, verb: str) -> None:
     receipt = f"📦 {verb}: {summary(scope, med)}."
     if left(scope, med) is not None:
-        receipt += f" {use_in_words(med)}"
-        med.portion_asked |= portions.unclear(med) is not None
+        receipt += f" {tell_use(med)}"
     elif ledger.entries(scope, med)[-1].is_refill:
         receipt += f" How many did you get? Say “refilled {med.name} 30”."
     watch(scope, med)

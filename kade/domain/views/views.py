@@ -1,7 +1,7 @@
 """Lists, as chat text."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
 from sqlmodel import col, func, select
@@ -9,7 +9,7 @@ from sqlmodel import col, func, select
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.events import wording
-from kade.domain.meds import adherence, doses, meds, stock
+from kade.domain.meds import doses, meds, stock
 from kade.domain.people import users
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
@@ -162,19 +162,3 @@ def habit_list(scope: Scope) -> str:
 def preferences(scope: Scope) -> str:
     lines = (users.preference_text(scope.preferences, name) for name in Preferences.model_fields)
     return section("Settings", [f"Time zone: {scope.user.timezone}", *dict.fromkeys(lines)])
-
-
-def adherence_report(scope: Scope, first: date, last: date, med: Med | None = None) -> str:
-    def line(row: adherence.Adherence) -> str:
-        parts = [f"{row.taken} of {row.scheduled} taken ({row.rate:.0%})"] if row.rate is not None else []
-        counts = {
-            "skipped": row.skipped,
-            "not logged": row.missed,
-            "never reminded": row.not_reminded,
-            "taken outside a schedule": row.unscheduled,
-        }
-        return f"{row.med.name}: " + ", ".join(parts + [f"{n} {what}" for what, n in counts.items() if n])
-
-    heading = f"{describe.day(scope.clock, first)} to {describe.day(scope.clock, last)}"
-    rows = adherence.by_med(scope, first, last, med)
-    return section(heading, map(line, rows), meds.MAX_MEDS) or f"No doses on record from {heading}."

@@ -48,15 +48,11 @@ rule.fixed(
     SmallTalk(remark=Remark.NOT_YET),
     "[no | nope] not [just] yet [sorry] | not (done | taken | finished) [yet] | [im] [still] working on it",
     "will do | on it | (in a | one | a) (second | minute | moment) | hold on | hang on | soon",
-    f"[no | nope] [i] [still] (havent | have not | didnt | did not) [(taken | take | done | do) [{_IT}]] [yet]",
+    f"[no | nope] [i] [still] (havent | have not | didnt | did not) [taken | take | (done | do) [{_IT}]] [yet]",
     f"[not yet] {_WILL} (take | do) {_IT} [{_SOON}]",
 )
 
 
-@rule(
-    "[i] [still] (havent | have not) taken <dose> [yet]",
-    "[i] (didnt | did not) take <dose> yet",
-    f"{_WILL} take <dose> {_SOON}",
-)
+@rule(f"{_WILL} take <dose> {_SOON}")
 def not_yet(dose: Dose) -> SmallTalk:
     return SmallTalk(remark=Remark.NOT_YET)

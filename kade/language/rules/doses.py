@@ -123,7 +123,9 @@ def forgot(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose
     return Recalled(**dose._asdict(), recall=Recall.FORGOTTEN, past=when, guessed=bool(dose.name))
 
 
-@rule("(mark | log | record) [<whose>] [<dose>] [<past>] [as] (unsure | not sure | uncertain)", priority=Priority.SPECIAL)
+@rule(
+    "(mark | log | record) [<whose>] [<dose>] [<past>] [as] (unsure | not sure | uncertain)", priority=Priority.SPECIAL
+)
 def unsure(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> Recalled:
     return Recalled(**dose._asdict(), recall=Recall.UNSURE, past=_said(clock, dose, past, whose))
 

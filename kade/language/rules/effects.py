@@ -44,7 +44,11 @@ def side_effect(clock: Clock, body: Words, past: Phrase | None = None) -> Intent
 @rule("(log | record) [a | that] <body> [<past>]", priority=Priority.LOOSE)
 def symptom(clock: Clock, body: Words, past: Phrase | None = None) -> Intent | None:
     said = f" {keys(body)}"
-    return _noted(clock, spelled(body), past) if any(f" {sign}" in said for sign in _SYMPTOMS) and _is_plain(body) else None
+    return (
+        _noted(clock, spelled(body), past)
+        if any(f" {sign}" in said for sign in _SYMPTOMS) and _is_plain(body)
+        else None
+    )
 
 
 @rule("[i] crashed [hard] <past>", mood=Mood.STATEMENT, priority=Priority.GUESS)

@@ -11,8 +11,9 @@ from kade.language.patterns import fits
 from kade.language.phrase import Phrase, settle
 from kade.language.prescription import read_med
 from kade.language.prescription_clauses import A_DAY, AFTER, CUT_OFF, MOST, chain_of, maximum_of
+from kade.language.repeat_days import recurrence_of
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.when import recurrence_of, when_of
+from kade.language.when import when_of
 from kade.language.words import Words, keys
 
 rule = Rulebook[Intent]()
@@ -63,7 +64,8 @@ def add_time(
 
 
 @rule(
-    "(add | i also have | i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>",
+    "(add | i also have) <body>",
+    "(i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>",
     priority=Priority.LOOSE,
 )
 def add_perhaps_a_med(clock: Clock, body: Words) -> AddMed | None:
@@ -72,9 +74,8 @@ def add_perhaps_a_med(clock: Clock, body: Words) -> AddMed | None:
     said = f" {keys(body)} "
     sure = any(f" {sign} " in said for sign in ("mg", "mcg", "iu", "milligrams", "with food", "empty stomach", "prn"))
     regular = any(sign in said for sign in (" daily", " every", " weekly", "days ", " a day ", " nightly", " needed"))
-    scheduled = med.times or med.every_hours or med.as_needed
     other = body[0].key in ("a", "habit", "reminder", "todo", "note", "alarm", "event")
-    return med.but(sure=sure) if scheduled and (sure or regular) and not other else None
+    return med.but(sure=sure) if med.is_timed and (sure or regular) and not other else None
 
 
 @rule(
@@ -110,7 +111,10 @@ def change_amount_on_days(clock: Clock, dose: Dose, amount: str, phrase: Phrase)
     return EditMed(**dose._asdict(), amount=amount, weekdays=recurrence_of(phrase, clock).weekdays_mask)
 
 
-@rule(f"(move | change | switch | shift) <dose> to <times> {_FROM}", f"{_FROM} (move <dose> to | [i] take <dose>) <times>")
+@rule(
+    f"(move | change | switch | shift) <dose> to <times> {_FROM}",
+    f"{_FROM} (move <dose> to | [i] take <dose>) <times>",
+)
 def move_from(dose: Dose, times: tuple[SaidTime, ...], day: date) -> EditMed:
     return EditMed(**dose._asdict(), move_to=times, starting=day)
 

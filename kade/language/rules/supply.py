@@ -98,18 +98,22 @@ def picked_up(
     return report and report.but(guessed=True)
 
 
-@rule("[a | one | every] (dose of <dose> | <dose> dose) uses <number> [<unit>]", "<dose> uses <number> [<unit>] (a | per) dose")
+@rule(
+    "[a | one | every] (dose of <dose> | <dose> dose) uses <number> [<unit>]",
+    "<dose> uses <number> [<unit>] (a | per) dose",
+)
 def dose_uses(dose: Dose, number: float, unit: str = "") -> DoseUses:
     return DoseUses(name=dose.name, count=number)
 
 
 _CONTACT = "(message | call | ask | email | text | contact | phone)"
-_WARN = f"(remind | warn | tell) me [to {_CONTACT} <person> | to (refill | reorder) [it]] <duration> (before | ahead | early)"
+_WARN = f"(remind | warn | tell) me [to {_CONTACT} <person> | to (refill | reorder) [it]] <duration> before"
 _EVERY = "(every <supply> days | every month | monthly | once a month)"
 
 
 @rule(
-    f"<dose> (needs | requires) a [new | fresh] {_SCRIPT} {_EVERY} [from <person>] [[and] {_WARN} [(i run | it runs) out]]",
+    f"<dose> (needs | requires) a [new | fresh] {_SCRIPT} {_EVERY} [from <person>] "
+    f"[[and] {_WARN} [(i run | it runs) out]]",
     f"i need a new (<dose> {_SCRIPT} | {_SCRIPT} for <dose>) {_EVERY} [from <person>]",
     "<dose> is a <supply> day (supply | script | prescription)",
     priority=Priority.SPECIAL,
@@ -135,7 +139,8 @@ def _days(duration: Length | None) -> int | None:
 
 
 @rule(
-    "[the | my] pharmacy (is [still] out of | (doesnt | does not | didnt) have | has no | ran out of) <dose> [again | yet]",
+    "[the | my] pharmacy (is [still] out of | (doesnt | does not | didnt) have | has no | ran out of) "
+    "<dose> [again | yet]",
     "<dose> is [still] (out of stock | on backorder | backordered) [again]",
     f"{_I} (asked | messaged | called | emailed) <person> (for | about) (<dose> {_SCRIPT} | a new <dose> {_SCRIPT})",
     f"{_I} requested (<dose> | a new <dose>) {_SCRIPT}",

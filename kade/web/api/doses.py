@@ -15,7 +15,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import adherence, meds
 from kade.models.choices import DoseStatus
-from kade.models.meds import Dose, Med
+from kade.models.meds import Dose, Med, Recall
 from kade.models.recurrence import Day
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also, spelled
@@ -27,6 +27,9 @@ _USUAL_RANGE = timedelta(days=29)
 Taken = Annotated[str | None, Field(max_length=60, description="ISO 8601; else now")]
 
 
+Answer = Literal["taken", "skipped", "forgotten", "unsure", "reopened", "pending"]
+
+
 class DoseView(View):
     id: int
     med_id: int
@@ -35,6 +38,7 @@ class DoseView(View):
     label: str
     scheduled: bool
     status: DoseStatus
+    recall: Recall = Field(description="What the user said of it. A forgotten dose counts as skipped")
     due_at: datetime
     sent_at: datetime | None
     taken_at: datetime | None
@@ -50,7 +54,7 @@ class DoseView(View):
 class DoseEdit(Body):
     shown_as = DoseView
 
-    status: Annotated[Literal["taken", "skipped", "pending"], spelled(done="taken", skip="skipped")] | None = None
+    status: Annotated[Answer, spelled(done="taken", skip="skipped", forgot="forgotten")] | None = None
     taken_at: Taken = None
     snoozed_until: Moment | None = also("snoozed_until", "snooze_until")
 
@@ -73,7 +77,15 @@ class AdherenceView(BaseModel):
     missed: int = Field(description="Reminded, and not logged")
     not_reminded: int
     unscheduled: int = Field(description="Taken outside a schedule")
-    rate: float | None
+    forgotten: int = Field(description="Among the skipped")
+    unsure: int = Field(description="Among the missed and not reminded")
+    rate: float | None = Field(description="The share logged as taken. Doses not logged may have been taken too")
+
+    @classmethod
+    def of(cls, row: adherence.Adherence) -> Self:
+        counts = row.counts
+        rate = counts["taken"] / counts["scheduled"] if counts["scheduled"] else None
+        return cls(med_id=row.med.id, med=row.med.name, rate=rate, **counts)
 
 
 @dataclass
@@ -142,26 +154,23 @@ def answer_dose(me: Me, dose_id: int, body: DoseEdit) -> DoseView:
     """Take, skip, snooze or correct it. Taking one twice is 409, unless `taken_at` corrects the time."""
     with me.writing() as scope:
         dose = scope.get(Dose, dose_id)
-        if body.status == "skipped":
-            me.perform(scope, LogDose(dose_id=dose.id, status="skipped"))
+        if body.status in ("skipped", "forgotten", "unsure", "reopened"):
+            me.perform(scope, LogDose.model_validate({"dose_id": dose.id, "status": body.status}))
         elif body.status == "taken" or body.taken_at:
             me.perform(scope, LogDose(dose_id=dose.id, **_when_taken(scope, body.taken_at)))
         elif body.snoozed_until:
             until = moment(scope, body.snoozed_until, "snoozed_until")
             me.perform(scope, Snooze(kind="dose", id=dose.id, until=until))
         else:
-            raise Refusal(Reason.INVALID, "Send a status of taken or skipped, or snoozed_until.", "status")
+            raise Refusal(Reason.INVALID, "Send a status such as taken or skipped, or snoozed_until.", "status")
         return DoseView.of(scope, dose).saved(scope)
 
 
 @router.get("/adherence")
 def adherence_by_med(me: Me, period: Days) -> list[AdherenceView]:
-    counts = AdherenceView.model_fields.keys() - {"med_id", "med"}
     with me.reading() as scope:
-        return [
-            AdherenceView(med_id=row.med.id, med=row.med.name, **{name: getattr(row, name) for name in counts})
-            for row in adherence.by_med(scope, *period.within(scope))
-        ]
+        log = adherence.history(scope, *period.within(scope))
+        return [AdherenceView.of(row) for row in adherence.by_med(scope, log)]
 
 
 class Csv(Response):

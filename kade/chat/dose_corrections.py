@@ -1,0 +1,69 @@
+"""A dose that was not taken after all, was forgotten, or is in doubt."""
+
+from kade.actions.asking import Ask, option
+from kade.actions.doses import FORM, LogDose, answered
+from kade.actions.perform import perform
+from kade.actions.turn import Turn
+from kade.chat import dosing, finding, phrases
+from kade.chat.handlers import Reply, Unread, handles
+from kade.domain.core import describe
+from kade.domain.meds import doses
+from kade.language.intents import Remark
+from kade.language.med_intents import NotTaken, Recalled
+from kade.models.meds import Dose, Med, Recall
+
+_REOPEN = "{doses}: logged as {standing}. Take that back?"
+_NOT_LOGGED = "That's fine: it isn't logged as taken. To settle it, tell me you skipped it or forgot it."
+_STILL_OPEN = "{doses} is still open. Record it as forgotten?"
+
+
+@handles
+def not_taken(turn: Turn, intent: NotTaken) -> Reply | None:
+    """It reopens a dose just logged, asks about an earlier one, and otherwise changes nothing."""
+    scope = turn.scope
+    logged = dosing.taken_last(_candidates(turn, intent))
+    waiting = [dose for dose in doses.awaiting(scope) if not intent.name or dose.med_id in _med_ids(turn, intent)]
+    just_logged = [dose for dose in logged if dose in finding.pointed_at(turn)]
+    if just_logged:
+        perform(turn, *(LogDose(dose_id=dose.id, status="reopened") for dose in just_logged))
+        return None
+    if logged and (intent.past or intent.label or not waiting):
+        text = _REOPEN.format(doses=_listed(turn, logged), standing=doses.standing(scope, logged[0]))
+        yes = option("yes", *(LogDose(dose_id=dose.id, status="reopened") for dose in logged))
+        raise Ask(text, yes, option("no"), medical=True)
+    return Reply(_NOT_LOGGED, medical=True) if intent.past else Reply(phrases.REMARKS[Remark.NOT_YET])
+
+
+def _med_ids(turn: Turn, intent: NotTaken | Recalled) -> list[int]:
+    return [row.id if isinstance(row, Med) else row.med_id for row in dosing.named_in(turn, intent)]
+
+
+def _candidates(turn: Turn, intent: NotTaken) -> list[Dose]:
+    """The taken doses that it can be about: those just logged, else any of the med and time named."""
+    scope, named = turn.scope, _med_ids(turn, intent)
+    report = LogDose(**dosing.when_of(intent))
+    rows = answered(scope, None, report.stretch(scope), intent.label)
+    says_which = intent.past or intent.label
+    pointed_at = [] if says_which else [row for row in finding.pointed_at(turn) if isinstance(row, Dose)]
+    fitting = [dose for dose in [*pointed_at, *rows] if dose.taken_at and (not named or dose.med_id in named)]
+    return [dose for dose in pointed_at if dose in fitting] or fitting
+
+
+@handles
+def recalled(turn: Turn, intent: Recalled) -> None:
+    scope, status = turn.scope, "forgotten" if intent.recall is Recall.FORGOTTEN else "unsure"
+    if not dosing.meds_in_use(scope):
+        raise Unread
+    named = _med_ids(turn, intent)
+    report = LogDose.model_validate({"status": status, **dosing.when_of(intent)}).agreeing(FORM)
+    reports = [report.but(med_id=med_id) for med_id in named] or [report]
+    waiting = [dose for dose in doses.awaiting(scope) if not named or dose.med_id in named]
+    if waiting and intent.recall is Recall.FORGOTTEN and not intent.past:
+        # They may be about to take it, and recording it would end the follow-ups.
+        text = _STILL_OPEN.format(doses=_listed(turn, waiting))
+        raise Ask(text, option("yes", *reports), option("no"), medical=True)
+    perform(turn, *reports)
+
+
+def _listed(turn: Turn, rows: list[Dose]) -> str:
+    return describe.listed(describe.dose(turn.scope.clock, dose) for dose in rows)
