@@ -61,9 +61,7 @@ class _MedFields(Action):
 
     def _schedule(self, scope: Scope, old: Schedule) -> Schedule:
         limits = self.given("every_hours", "min_gap_hours", "max_per_day")
-        plan: dict[str, Any] = {name: value or None for name, value in limits.items()} | self.given(
-            "first_at", "max_unit"
-        )
+        plan: dict[str, Any] = {name: value or None for name, value in limits.items()} | self.given("first_at")
         if self.given("times"):
             times = times_from(scope, old.times, self.times)
             plan = {"times": times, "every_hours": None, **({} if self.every_hours else {"first_at": None}), **plan}

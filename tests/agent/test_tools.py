@@ -157,7 +157,7 @@ def test_adherence_and_stock_are_read_from_the_log(dosed):
     dosed.use("log_dose", med_id=1)
     dosed.until("2027-01-13T12:00")
     history = dosed.use("dose_history", first="2027-01-12", last="2027-01-13")["data"]
-    assert "• Lexapro: 1 of 2 taken (50%), 1 not logged" in history
+    assert "• Lexapro: 2 due: 1 taken, 1 not logged" in history
     assert "29 left" in dosed.use("show", what="stock")["data"][0]
 
 
