@@ -24,7 +24,9 @@ MOST = "<count> [<dose_word> | <unit>]"
 AFTER = "after ([i (take | took | have) | taking] <leader> | the (1st | previous) [one | dose] | that)"
 
 _LONGEST_CLAUSE = 10
-_NOT_A_LEADER = vocabulary("food meal meals eating waking wake work school coffee bed and daily only")
+_NOT_A_LEADER = vocabulary(
+    "food meal meals eating waking wake work school coffee bed and daily only cutoff cut critical"
+)
 _FILLER = """
     and | then [stop] | take | taken | i take it | (which | it) is | its | taper | tapering | dose | only | cycle | for
 """
