@@ -36,7 +36,7 @@ _QUERY = 300
 def opening(scope: Scope, inbound: Inbound, tone: str = "") -> Json:
     """The loop's first message."""
     # Without angle brackets, nothing that was stored can end the context and speak as the user.
-    context = "\n".join([*_state(scope), *_memory(scope, inbound), *_chat(scope, inbound)])
+    context = "\n".join([*state(scope), *_memory(scope, inbound), *_chat(scope, inbound)])
     context = context.replace("<", "‹").replace(">", "›")
     parts = [f"<context>\n{context}\n</context>", tone, _VOICE * (inbound.kind is InboundKind.VOICE), inbound.text]
     return {"role": "user", "content": [{"type": "text", "text": part} for part in parts if part.strip()]}
@@ -59,7 +59,8 @@ def _now(scope: Scope) -> Iterator[str]:
         yield f"Quiet until {describe.moment(clock, end)}."
 
 
-def _state(scope: Scope) -> Iterator[str]:
+def state(scope: Scope) -> Iterator[str]:
+    """The time and the day's record, with ids."""
     day = today.rollup(scope)
     dated = ahead.due_soonest(scope, day)
     top = [todo for todo in lists.top(scope, _TODOS) if todo.id not in {other.id for other in dated}]

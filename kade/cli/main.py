@@ -13,6 +13,7 @@ from kade.cli.data import backup, export, restore
 from kade.cli.doctor import doctor
 from kade.cli.evaluate import evaluate
 from kade.cli.failure import Commands
+from kade.cli.mcp import mcp
 from kade.cli.replay import replay
 from kade.cli.review import review
 from kade.cli.service import app as service_app
@@ -36,6 +37,7 @@ _DAILY, _SET_UP, _DATA, _TRIALS = "Every day", "Setting up", "Your data", "Tryin
 app.command(rich_help_panel=_DAILY)(up)
 app.command(rich_help_panel=_DAILY)(say)
 app.command(rich_help_panel=_DAILY)(chat)
+app.command(rich_help_panel=_DAILY)(mcp)
 app.command(rich_help_panel=_SET_UP)(setup)
 app.command(rich_help_panel=_SET_UP)(doctor)
 app.command(rich_help_panel=_SET_UP)(token)

@@ -37,6 +37,9 @@ class Remote:
     def send_audio(self, recording: BinaryIO) -> str:
         return str(self._call("POST", "/users/me/voice", content=recording, params={"wait": _REPLY_SECONDS})["reply"])
 
+    def call_tool(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        return dict(self._call("POST", f"/users/me/tools/{name}", json=arguments))
+
     def follow(self, after: int) -> Iterator[Said]:
         """Every message from now on. It outlasts a restart, and misses nothing sent meanwhile."""
         while True:

@@ -21,13 +21,14 @@ from kade.web.api import (
     prompts,
     reminders,
     todos,
+    tools,
 )
 from kade.web.console import routes
 from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-API = (chat, links, messages, todos, meds, doses, med_report, reminders, habits, notes, prompts, preferences)
+API = (chat, tools, links, messages, todos, meds, doses, med_report, reminders, habits, notes, prompts, preferences)
 
 
 class Health(BaseModel):
