@@ -69,6 +69,8 @@ def call(turn: Turn, name: str, arguments: Json) -> Json:
     """Run one tool. Its question stays open as one asked in chat does, so it can be answered there too."""
     if name == TODAY:
         return {"ok": True, "data": [*packet.state(turn.scope)], "formats": FORMATS}
+    if name not in tools.every():
+        raise Refusal(Reason.NOT_FOUND, "There is no such tool.")
     outcome = toolbox.outcome_of(turn, name, arguments)
     if not turn.questions:
         return outcome
