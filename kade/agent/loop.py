@@ -11,12 +11,12 @@ from threading import Lock
 from kade.actions.arguments import FORMATS
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.agent import endpoint, packet, record, toolbox, tools
-from kade.agent.client import ModelClient, ModelTrouble
+from kade.agent import caching, endpoint, packet, record, toolbox, tools
+from kade.agent.client import MODEL_FAILED, ModelClient, ModelTrouble
 from kade.agent.prompts import Prompts
 from kade.agent.record import Next
 from kade.agent.wire import Request, text_of
-from kade.domain.core import journal, names, transaction
+from kade.domain.core import journal, names, trail, transaction
 from kade.domain.core.errors import storable
 from kade.domain.core.scope import Scope
 from kade.domain.meds import meds
@@ -67,9 +67,12 @@ class Agent:
             with transaction.reading(self._database, user_id, self._now()) as scope:
                 inbound = scope.get(Inbound, inbound_id)
             try:
-                return self._loop(inbound, self.client.deadline())
+                answer = self._loop(inbound, self.client.deadline())
             except ModelTrouble as trouble:
-                return Answer(failure=trouble.cause)
+                answer = Answer(failure=trouble.cause)
+        if answer.failure:
+            trail.note_trouble(MODEL_FAILED, answer.failure)
+        return answer
 
     def _loop(self, inbound: Inbound, deadline: float) -> Answer:
         while True:
@@ -81,7 +84,9 @@ class Agent:
                     self._run_tools(scope, inbound, exchange)
                 if exchange.stop_reason != Next.ASK or exchange.calls >= MAX_TURNS:
                     return _outcome(scope, exchange)
-            request = Request(self._settings.kade_model, exchange.system, exchange.messages, tools.definitions())
+                cache = caching.pays(scope.session, inbound.received_at)
+            model = self._settings.kade_model
+            request = Request(model, exchange.system, exchange.messages, tools.definitions(), cache=cache)
             keep = partial(record.keep, inbound.id, exchange.calls)
             self.client.ask(inbound.user_id, Purpose.CHAT, request, deadline=deadline, keep=keep)
 
@@ -101,17 +106,20 @@ class Agent:
         turn = Turn(scope, self._settings.kade_monthly_budget, inbound, wording_of(inbound.text), has_model=True)
         turn.removals = toolbox.removals(scope, exchange.messages)
         turn.questions = [Ask(asked.text, topic=asked.topic) for asked in exchange.asked]
-        results = toolbox.run(turn, exchange.messages[-1]["content"])
+        response = exchange.messages[-1]["content"]
+        results = toolbox.run(turn, response)
         exchange.messages = (*exchange.messages, {"role": "user", "content": results})
         exchange.asked += tuple(ask.stored() for ask in turn.questions[len(exchange.asked) :])
-        exchange.stop_reason = Next.ASK
+        # Calls with no words beside them are how the model says that it has more to do.
+        finished = text_of(response) and toolbox.all_changed(results)
+        exchange.stop_reason = Next.CHANGED if finished else Next.ASK
 
 
 def _outcome(scope: Scope, exchange: Exchange) -> Answer:
     of_the_tools = Answer(asked=exchange.asked, not_done=tuple(toolbox.not_done(exchange.messages)))
-    if exchange.stop_reason != Next.REPLY:
+    if exchange.stop_reason not in (Next.REPLY, Next.CHANGED):
         return replace(of_the_tools, failure=_FAILURES[Next(exchange.stop_reason or "")])
-    last = exchange.messages[-1]
+    last = exchange.messages[-2 if exchange.stop_reason == Next.CHANGED else -1]
     said = storable(text_of(last["content"])) if last["role"] == "assistant" else ""
     if not (said or exchange.asked or journal.of_turn(scope)):
         return replace(of_the_tools, failure=_EMPTY)

@@ -28,9 +28,9 @@ PRICES = {
     "claude-sonnet-5-6": Price(2, 10),
 }
 DEAREST = max(PRICES.values())
-_CACHE_WRITE = 1.25
+CACHE_WRITE = 1.25
 _CACHE_WRITE_FOR_AN_HOUR = 2
-_CACHE_READ = 0.1
+CACHE_READ = 0.1
 _LONG_PROMPT = 100_000
 
 
@@ -68,7 +68,7 @@ def _by_tokens(usage: Usage, price: Price) -> float:
     cached = usage.cache_read_input_tokens or 0
     for_an_hour = min(written, usage.cache_creation.ephemeral_1h_input_tokens if usage.cache_creation else 0)
     weighed = (
-        fresh + (written - for_an_hour) * _CACHE_WRITE + for_an_hour * _CACHE_WRITE_FOR_AN_HOUR + cached * _CACHE_READ
+        fresh + (written - for_an_hour) * CACHE_WRITE + for_an_hour * _CACHE_WRITE_FOR_AN_HOUR + cached * CACHE_READ
     )
     factor = price.long_prompt_factor if fresh + written + cached > _LONG_PROMPT else 1
     return factor * (weighed * price.input + (usage.output_tokens or 0) * price.output) / 1e6

@@ -13,6 +13,8 @@ class Next(StrEnum):
     ASK = "ask"
     TOOLS = "tools"
     REPLY = "reply"
+    CHANGED = "changed"
+    """Its reply stood beside its tool calls, and they all made their changes."""
     CUT_OFF = "cut_off"
     DECLINED = "declined"
 

@@ -9,9 +9,10 @@ from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.agent import lines, tools
 from kade.agent.wire import Json, blocks_of
-from kade.domain.core import describe, journal
+from kade.domain.core import describe, journal, trail
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
+from kade.domain.core.trail import Trouble
 from kade.models.columns import Row
 
 MAX_CALLS = 40
@@ -27,13 +28,33 @@ def run(turn: Turn, content: list[Json]) -> list[Json]:
     results = []
     for number, call in enumerate(blocks_of(content, "tool_use"), 1):
         if number <= MAX_CALLS:
-            outcome = outcome_of(turn, call["name"], call.get("input", {}))
+            outcome = _as_a_step(turn, call["name"], call.get("input", {}))
         else:
             outcome = _refused(turn.scope, Refusal(Reason.INVALID, f"Over {MAX_CALLS} calls at once."))
         text = json.dumps(outcome, ensure_ascii=False, separators=(",", ":"))
         failed = {} if outcome["ok"] else {"is_error": True}
         results.append({"type": "tool_result", "tool_use_id": call["id"], "content": text, **failed})
     return results
+
+
+def _as_a_step(turn: Turn, name: str, arguments: object) -> Json:
+    """In the run, a refused call is a failed task. A name that the model made up could be private, so is not shown."""
+    outcome: Json = {}
+
+    def call() -> None:
+        outcome.update(outcome_of(turn, name, arguments))
+        if not outcome["ok"] and outcome["error"] != Reason.NEEDS_ANSWER:
+            raise Trouble(f"Refused ({outcome['error']})")
+
+    with suppress(Trouble):
+        trail.step(f"tool-{name.replace('_', '-') if name in tools.every() else 'unknown'}", call)
+    return outcome
+
+
+def all_changed(results: Sequence[Json]) -> bool:
+    """Whether every call made a change, so that nothing in the results could alter what the model had to say."""
+    outcomes = (json.loads(result["content"]) for result in results)
+    return all(outcome["ok"] and isinstance(outcome.get("changed"), list) for outcome in outcomes)
 
 
 def outcome_of(turn: Turn, name: str, arguments: object) -> Json:

@@ -1,5 +1,6 @@
 """The model's tools. Each is made from the actions that name it, so its schema cannot drift from what they take."""
 
+import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -60,7 +61,18 @@ def every() -> dict[str, Tool]:
 
 
 def definitions() -> list[Json]:
-    return [tool.definition for tool in every().values()]
+    """For the model, which pays by the byte: an argument that several tools share is spelled out only once."""
+    first_with: dict[str, str] = {}
+    return [_sharing(tool.definition, first_with) for tool in every().values()]
+
+
+def _sharing(definition: Json, first_with: dict[str, str]) -> Json:
+    properties = dict(definition["input_schema"]["properties"])
+    for name, schema in properties.items():
+        owner = first_with.setdefault(json.dumps([name, schema]), definition["name"])
+        if schema.get("type") == "object" and owner != definition["name"]:
+            properties[name] = {"type": "object", "description": f"As in {owner}"}
+    return definition | {"input_schema": definition["input_schema"] | {"properties": properties}}
 
 
 def action_for(clock: Clock, name: str, arguments: object) -> Action:

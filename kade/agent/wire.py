@@ -23,6 +23,7 @@ class Request:
     output_schema: Json | None = None
     max_tokens: int = 4096
     """Thinking counts toward it."""
+    cache: bool = False
 
     def body(self, endpoint: Endpoint) -> Json:
         body: Json = {"model": endpoint.model_id(self.model), "max_tokens": self.max_tokens}
@@ -30,7 +31,8 @@ class Request:
             body["tools"] = [*self.tools]
         if system := self._system():
             # The cached prefix runs tools, system, messages, so this one marker covers the tools too.
-            body["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+            marker = {"cache_control": {"type": "ephemeral"}} if self.cache else {}
+            body["system"] = [{"type": "text", "text": system, **marker}]
         output: Json = {"effort": "low"} if model_ids.thinks_by_default(self.model) else {}
         if self.output_schema and model_ids.is_claude(self.model):
             output["format"] = {"type": "json_schema", "schema": self.output_schema}

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 
@@ -69,6 +70,38 @@ def test_the_budget_stops_a_loop_midway(chat):
     reply = chat.ask(RAMBLE, calls(("save_todo", {"title": "Buy stamps"}), usage=ELEVEN_DOLLARS))
     assert "Buy stamps" in reply and "budget is spent" in reply
     assert len(chat.server.requests) == 1
+
+
+def test_the_prefix_is_cached_only_for_someone_whose_messages_come_close_together(chat):
+    def cached_after(**pause):
+        chat.now += timedelta(**pause)
+        chat.ask(RAMBLE, say("Hm."))
+        return "cache_control" in chat.server.requests[-1].prefix
+
+    assert not any(cached_after(hours=3) for _ in range(5))
+    assert [cached_after(minutes=1) for _ in range(3)] == [False, True, True]
+    assert [cached_after(hours=3) for _ in range(8)][-1] is False
+
+
+def test_a_reply_beside_calls_that_all_make_their_changes_costs_one_call(chat):
+    reply = chat.ask(RAMBLE, calls(("save_todo", {"title": "Gutters"}), ("save_note", {"text": "Dana"}), text="On it."))
+    assert reply.startswith("On it.") and "Gutters" in reply and reply.endswith("Nothing else changed.")
+    assert len(chat.server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        ("save_reminder", {"text": "Dana", "at": "never"}),
+        ("search_notes", {"words": "Dana"}),
+        ("fresh_start", {}),
+        ("set_preference", {"name": "monthly_budget", "value": "500"}),
+    ],
+    ids=["refused", "read", "nothing to change", "waits for a yes"],
+)
+def test_words_written_before_a_call_that_made_no_change_are_never_sent(chat, second):
+    reply = chat.ask(RAMBLE, calls(("save_todo", {"title": "Gutters"}), second, text="Both done!"), say("One is in."))
+    assert "One is in." in reply and "Both done!" not in reply
 
 
 def test_switched_off_the_model_is_never_called_and_the_message_is_kept(server):

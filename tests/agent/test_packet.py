@@ -105,8 +105,7 @@ def test_the_cached_prefix_is_byte_identical_whatever_the_day_the_state_or_the_t
     chat.wait(days=2)
     chat.use("set_timezone", zone="Asia/Tokyo")
     chat.ask(QUESTION, say("Go."), steering=Steering(mode_hint="like a drill sergeant"), kind=InboundKind.VOICE)
-    assert len({request.prefix for request in chat.server.requests}) == 1
-    assert chat.server.requests[0].body["system"][-1]["cache_control"] == {"type": "ephemeral"}
+    assert len({(str(one.body["tools"]), one.body["system"][0]["text"]) for one in chat.server.requests}) == 1
     assert "drill sergeant" in chat.blocks[1]
 
 

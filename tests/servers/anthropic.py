@@ -92,9 +92,9 @@ def call(tool, /, **arguments):
     return calls((tool, arguments))
 
 
-def calls(*pairs, stop_reason="tool_use", **options):
+def calls(*pairs, stop_reason="tool_use", text="", **options):
     blocks = [{"type": "tool_use", "id": f"toolu_{next(_ids)}", "name": name, "input": given} for name, given in pairs]
-    return Reply(blocks, stop_reason, **options)
+    return Reply([*say(text).content, *blocks], stop_reason, **options)
 
 
 def results(body):
