@@ -56,6 +56,8 @@ class Habit(Recurring, table=True):
     title: str
     details: str = ""
     repeat: Recurrence = stored(Recurrence, Recurrence())
+    weekly_aim: int | None = None
+    """So many days a week, whichever they are. Nudges rest once it is met."""
 
 
 class HabitEntry(Row, table=True):

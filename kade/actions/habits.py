@@ -1,6 +1,10 @@
 """Habits and their log."""
 
-from kade.actions.arguments import TimeOfDay
+from typing import Annotated
+
+from pydantic import Field
+
+from kade.actions.arguments import Clearable, TimeOfDay
 from kade.actions.base import Action
 from kade.actions.repeats import Repeat, changed
 from kade.actions.turn import Turn
@@ -16,6 +20,7 @@ class _HabitFields(Action):
     details: str | None = None
     repeat: Repeat | None = None
     times: tuple[TimeOfDay, ...] = ()
+    days_a_week: Clearable[Annotated[int, Field(ge=1, le=7)]] = None
 
 
 class AddHabit(_HabitFields):
@@ -25,7 +30,7 @@ class AddHabit(_HabitFields):
 
     def run(self, turn: Turn) -> Habit:
         repeat = changed(turn.scope.clock, None, self.repeat, self.times)
-        return habits.add(turn.scope, self.title, repeat or Recurrence(), self.details or "")
+        return habits.add(turn.scope, self.title, repeat or Recurrence(), self.details or "", self.days_a_week)
 
 
 class EditHabit(_HabitFields):
@@ -43,12 +48,13 @@ class EditHabit(_HabitFields):
             habits.delete(scope, habit)
         else:
             repeat = changed(scope.clock, habit.repeat, self.repeat, self.times)
-            habits.update(scope, habit, title=self.title, details=self.details, repeat=repeat)
+            aim = self.days_a_week if self.given("days_a_week") else habit.weekly_aim
+            habits.update(scope, habit, title=self.title, details=self.details, repeat=repeat, weekly_aim=aim)
         return habit
 
 
 class LogHabit(Action):
-    """Record habit progress."""
+    """Record habit progress. Logging a day again corrects it."""
 
     tool = "log_habit"
 
@@ -59,3 +65,23 @@ class LogHabit(Action):
 
     def run(self, turn: Turn) -> HabitEntry:
         return habits.log(turn.scope, habits.get(turn.scope, self.id), self.status, self.note, self.day)
+
+
+class EditHabitEntry(Action):
+    id: int
+    status: Progress | None = None
+    note: str | None = None
+    day: Day | None = None
+    delete: bool = False
+
+    def removes(self) -> bool:
+        return self.delete
+
+    def run(self, turn: Turn) -> HabitEntry | None:
+        entry = turn.scope.get(HabitEntry, self.id)
+        if self.delete:
+            habits.erase(turn.scope, entry)
+            return None
+        note = entry.note if self.note is None else self.note
+        habits.correct(turn.scope, entry, self.status or entry.status, note, self.day or entry.day)
+        return entry

@@ -104,9 +104,17 @@ class SetPreferences(Action):
 
     def run(self, turn: Turn) -> None:
         old = spend.budget(turn.scope, turn.default_budget)
-        users.set_preferences(turn.scope, **self.values)
+        users.set_preferences(turn.scope, **_with_quiet_hours(turn.scope.preferences, self.values))
         if (new := spend.budget(turn.scope, turn.default_budget)) > old:
             self.confirm(turn, "budget", _RAISE_BUDGET.format(old=spend.dollars(old), new=spend.dollars(new)))
+
+
+def _with_quiet_hours(old: Preferences, values: dict[str, Any]) -> dict[str, Any]:
+    """Clearing either end of the quiet hours turns them off, which is stored as hours of no length."""
+    ends = ("quiet_hours_start", "quiet_hours_end")
+    if any(name in values and values[name] is None for name in ends):
+        return values | dict.fromkeys(ends, old.quiet_hours_end)
+    return values
 
 
 class SetPreference(Action):

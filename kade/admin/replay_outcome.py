@@ -8,13 +8,13 @@ from sqlmodel import col
 
 from kade.domain.core.scope import Scope
 from kade.domain.meds import stock
-from kade.domain.reminders import reminders
+from kade.domain.reminders import habit_progress, reminders
 from kade.models.choices import DoseStatus, Progress
 from kade.models.columns import Row
 from kade.models.meds import Dose, Med
 from kade.models.messages import Message
 from kade.models.notes import Note
-from kade.models.reminders import Habit, HabitEntry
+from kade.models.reminders import Habit
 from kade.models.todos import Project, Todo
 from kade.steps import calendars
 
@@ -90,5 +90,10 @@ def _reminders(scope: Scope) -> Rows:
 
 
 def _habit_log(scope: Scope) -> Rows:
-    done = {(entry.habit_id, entry.day) for entry in _all(scope, HabitEntry, HabitEntry.status == Progress.DONE)}
-    return [{"title": scope.get(Habit, habit).title, "day": day.isoformat()} for habit, day in sorted(done)]
+    days = ((habit, sorted(habit_progress.outcomes(scope, habit).items())) for habit in _all(scope, Habit))
+    return [
+        {"title": habit.title, "day": day.isoformat()}
+        for habit, outcomes in days
+        for day, status in outcomes
+        if status is Progress.DONE
+    ]

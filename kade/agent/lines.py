@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses, meds, stock
-from kade.domain.reminders import habits
+from kade.domain.reminders import habit_progress, habits
 from kade.models.choices import Clarity
 from kade.models.columns import Row
 from kade.models.meds import Dose, Med
@@ -88,8 +88,8 @@ def habit(scope: Scope, row: Habit, *, whole: bool = False) -> str:
     entries = habits.history(scope, row, 7 if whole else 1)
     latest = "".join(f", {one.status} {one.day} {clipped(one.note, 60) * whole}".rstrip() for one in entries)
     latest += f"; {clipped(row.details, 200)}" if whole and row.details else ""
-    pattern = describe.recurrence(scope.clock, row.repeat)
-    return f"#{row.id} {clipped(row.title, 60)}: {pattern}, strength {habits.strength(scope, row):.0%}{latest}"
+    pattern = habits.rhythm(scope, row)
+    return f"#{row.id} {clipped(row.title, 60)}: {pattern}, strength {habit_progress.strength(scope, row):.0%}{latest}"
 
 
 def note(scope: Scope, row: Note, limit: int) -> str:

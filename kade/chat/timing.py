@@ -51,7 +51,7 @@ def nag(turn: Turn, intent: Nag) -> None:
 
 @handles
 def add_habit(turn: Turn, intent: AddHabit) -> None:
-    perform(turn, habits.AddHabit(title=intent.title, **arguments_for(intent.repeat)))
+    perform(turn, habits.AddHabit(title=intent.title, days_a_week=intent.days_a_week, **arguments_for(intent.repeat)))
 
 
 @handles

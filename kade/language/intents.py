@@ -251,6 +251,7 @@ class SetPreferences(Intent):
 class AddHabit(Intent):
     title: str
     repeat: Recurrence
+    days_a_week: int | None = None
 
 
 class AddNote(Intent):

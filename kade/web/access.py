@@ -12,6 +12,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from kade.actions.base import Action
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
+from kade.domain.core import journal
 from kade.domain.core.scope import Scope
 from kade.domain.people import users
 from kade.runtime import Runtime
@@ -21,6 +22,14 @@ from kade.web.pulse import Pulse
 
 _bearer = HTTPBearer(auto_error=False, description="`kade token` prints the owner's.")
 _NO_TOKEN = "Send Authorization: Bearer TOKEN, or sign in. `kade token` prints the owner's token."
+
+
+class AlreadyDone(Exception):
+    """This write went through before, and only its answer was lost."""
+
+    def __init__(self, receipts: list[str]) -> None:
+        super().__init__()
+        self.receipts = receipts
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,8 @@ class Caller:
     user_id: str
     confirmed: bool = False
     """`?confirm=true` says yes in advance to whatever needs a yes."""
+    attempt: str | None = None
+    """The console sends the same one again when a write got no answer."""
 
     def reading(self) -> AbstractContextManager[Scope]:
         return self.site.runtime.reading(self.user_id)
@@ -44,6 +55,10 @@ class Caller:
     def writing(self) -> Iterator[Scope]:
         with self.site.runtime.writing(self.user_id) as scope:
             scope.user.last_seen_at = scope.now
+            if self.attempt:
+                scope.turn = f"attempt-{self.attempt}"
+                if changes := journal.of_turn(scope):
+                    raise AlreadyDone([change.receipt for change in changes])
             yield scope
 
     def perform(self, scope: Scope, *actions: Action) -> Any:
@@ -76,7 +91,8 @@ def _caller(
     proof = request.headers.get("x-csrf-token", "").encode()
     if not (bearer or request.method == "GET" or hmac.compare_digest(proof, sessions.csrf_token(user).encode())):
         raise HTTPException(403, "That did not come from this page. Reload it and try again.")
-    return Caller(site, user.id, request.query_params.get("confirm", "").lower() in ("true", "1"))
+    confirmed = request.query_params.get("confirm", "").lower() in ("true", "1")
+    return Caller(site, user.id, confirmed, request.headers.get("x-attempt", "")[:40] or None)
 
 
 SignedIn = Annotated[Caller, Depends(_caller)]

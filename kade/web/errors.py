@@ -12,7 +12,8 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from kade.actions.asking import Ask
-from kade.domain.core.errors import Reason, Refusal, invalid, storable
+from kade.domain.core.errors import Reason, Refusal, in_plain_words, invalid, storable
+from kade.web.access import AlreadyDone
 from kade.web.console.rendering import bare_page
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ def _fault_in(error: RequestValidationError) -> tuple[str, str | None]:
     fault = max((one for one in faults if one["loc"][:2] == faults[0]["loc"][:2]), key=lambda one: len(one["loc"]))
     if fault["type"] == "json_invalid":
         return f"The body is not valid JSON, at character {fault['loc'][1]}: {fault['ctx']['error']}.", None
-    cause = fault["msg"].removeprefix("Value error, ")
+    cause = in_plain_words(fault)
     if field := ".".join(str(part) for part in fault["loc"][1:] if not _UNION_MEMBER.search(str(part)))[:200]:
         return f"{field}: {cause}.", field
     if fault["type"] == "value_error":
@@ -74,6 +75,10 @@ def install(app: FastAPI) -> None:
         options = [Choice(label=one.phrases[0], actions=[*one.requests]) for one in ask.options]
         body = Failure(error=ask.message, field=ask.field, reason=ask.reason, options=options)
         return JSONResponse(body.model_dump(), 409)
+
+    @app.exception_handler(AlreadyDone)
+    async def repeated(request: Request, done: AlreadyDone) -> Response:
+        return JSONResponse({"ok": True, "changes": [{"receipt": receipt} for receipt in done.receipts]})
 
     @app.exception_handler(ValidationError)
     async def impossible(request: Request, error: ValidationError) -> Response:

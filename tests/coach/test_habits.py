@@ -1,12 +1,12 @@
 import pytest
 
-from kade.domain.reminders import habits
+from kade.domain.reminders import habit_progress, habits
 from kade.models.choices import Progress
 
 
 def strength(world):
     with world.reading() as scope:
-        return habits.strength(scope, habits.active(scope)[0])
+        return habit_progress.strength(scope, habits.active(scope)[0])
 
 
 def live(world, *answers):

@@ -1,7 +1,8 @@
 """Why the domain says no."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -30,10 +31,32 @@ class Refusal(Exception):
         """What stands in the way: the bucket's todos, or the existing copy."""
 
 
+_PLAIN_WORDS = {
+    "missing": "this is needed",
+    "greater_than": "use more than {gt}",
+    "greater_than_equal": "use {ge} or more",
+    "less_than_equal": "use {le} or less",
+    "string_too_short": "this can't be empty",
+    "string_too_long": "use {max_length} characters or fewer",
+    "too_long": "give {max_length} at most",
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "use a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "use a number"),
+    **dict.fromkeys(("time_type", "time_parsing"), "give a time such as 22:00"),
+    **dict.fromkeys(("date_type", "date_parsing", "date_from_datetime_parsing"), "give a date such as 2030-01-31"),
+}
+
+
+def in_plain_words(fault: Mapping[str, Any]) -> str:
+    """What is wrong with a value, from one of pydantic's errors."""
+    if words := _PLAIN_WORDS.get(fault["type"]):
+        return words.format(**fault.get("ctx", {}))
+    return str(fault["msg"]).removeprefix("Value error, ")
+
+
 def invalid(error: ValidationError) -> Refusal:
     fault = error.errors()[0]
     field = ".".join(map(str, fault["loc"])) or None
-    cause = fault["msg"].removeprefix("Value error, ")
+    cause = in_plain_words(fault)
     return Refusal(Reason.INVALID, f"{field}: {cause}." if field else f"That can't work: {cause}.", field)
 
 

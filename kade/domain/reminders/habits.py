@@ -1,6 +1,6 @@
 """Habits, their progress and their strength."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from sqlmodel import col
 
@@ -8,16 +8,13 @@ from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
+from kade.domain.reminders.habit_progress import done_in_week, is_once_a_day
 from kade.domain.reminders.reminders import first_occurrence
 from kade.models.choices import Progress
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.reminders import Habit, HabitEntry
 
 MAX_HABITS = 100
-_CREDIT = {Progress.DONE: 1.0, Progress.PARTIAL: 0.5}
-_MEMORY = 0.85
-"""How much of a habit's strength survives one occurrence: a miss costs 15% of it."""
-_HISTORY = timedelta(days=200)
 _ICONS = {Progress.DONE: "✅ Habit done", Progress.PARTIAL: "🌗 Habit partly done", Progress.SKIPPED: "⏭️ Habit skipped"}
 
 
@@ -43,30 +40,24 @@ def entries_on(scope: Scope, habit: Habit, day: date) -> list[HabitEntry]:
 
 
 def is_settled(scope: Scope, habit: Habit, repeat: Recurrence, at: datetime) -> bool:
-    """A once-a-day habit that is already logged for the day needs no nudge."""
-    once_a_day = repeat.unit is not Unit.MINUTE and len(repeat.times) < 2
-    return once_a_day and bool(entries_on(scope, habit, scope.clock.day_of(at)))
+    """Whether a nudge at that time is needless: the day is logged, or the week's aim is met."""
+    day = scope.clock.day_of(at)
+    if habit.weekly_aim and done_in_week(scope, habit, day) >= habit.weekly_aim:
+        return True
+    return is_once_a_day(repeat) and bool(entries_on(scope, habit, day))
 
 
-def strength(scope: Scope, habit: Habit) -> float:
-    """From 0 to 1. Each scheduled day pulls it toward 1 if done before the next, else toward 0; a skip is neutral."""
-    clock = scope.clock
-    first = max(clock.day_of(habit.created_at), clock.today - _HISTORY)
-    entries = scope.all(scope.select(HabitEntry, HabitEntry.habit_id == habit.id, HabitEntry.day >= first))
-    days = sorted({*habit.repeat.days(first, clock.today), *(entry.day for entry in entries if entry.day == first)})
-    score = 0.0
-    for day, following in zip(days, [*days[1:], None], strict=False):
-        statuses = {entry.status for entry in entries if day <= entry.day < (following or date.max)}
-        credit = max((_CREDIT.get(status, 0.0) for status in statuses), default=0.0)
-        if credit or not (statuses or day == clock.today):
-            score = score * _MEMORY + credit * (1 - _MEMORY)
-    return score
+def rhythm(scope: Scope, habit: Habit) -> str:
+    """As in "daily at 9:00am", or "3 days a week, nudged daily at 9:00am until that is met"."""
+    nudges = describe.recurrence(scope.clock, habit.repeat)
+    if habit.weekly_aim is None:
+        return nudges
+    return f"{describe.count(habit.weekly_aim, 'day')} a week, nudged {nudges} until that is met"
 
 
 def _summary(scope: Scope, habit: Habit) -> str:
-    at = habit.due_at
-    following = f", next nudge {describe.moment(scope.clock, at)}" if at else ""
-    return f"{habit.title} — {describe.recurrence(scope.clock, habit.repeat)}{following}"
+    following = f", next nudge {describe.moment(scope.clock, habit.due_at)}" if habit.due_at else ""
+    return f"{habit.title} — {rhythm(scope, habit)}{following}"
 
 
 def _check_new(scope: Scope, title: str, habit: Habit | None = None) -> str:
@@ -85,13 +76,14 @@ def _timing(scope: Scope, repeat: Recurrence) -> tuple[Recurrence, datetime]:
     return first_occurrence(scope.clock, repeat, None)
 
 
-def add(scope: Scope, title: str, repeat: Recurrence, details: str = "") -> Habit:
+def add(scope: Scope, title: str, repeat: Recurrence, details: str = "", weekly_aim: int | None = None) -> Habit:
     repeat, first = _timing(scope, repeat)
     habit = Habit(
         user_id=scope.user.id,
         title=_check_new(scope, title),
         details=checked(details, "details", 2000, required=False),
         repeat=repeat,
+        weekly_aim=weekly_aim,
         due_at=first,
         created_at=scope.now,
     )
@@ -106,13 +98,14 @@ def update(
     title: str | None = None,
     details: str | None = None,
     repeat: Recurrence | None = None,
+    weekly_aim: int | None,
 ) -> None:
     title = habit.title if title is None else _check_new(scope, title, habit)
     details = habit.details if details is None else checked(details, "details", 2000, required=False)
     repeat, due_at = _timing(scope, repeat) if repeat and repeat != habit.repeat else (habit.repeat, habit.due_at)
     if due_at and is_settled(scope, habit, repeat, due_at):
         due_at = scope.clock.next_occurrence(repeat, due_at)
-    draft = Draft(scope).set(habit, title=title, details=details, repeat=repeat, due_at=due_at)
+    draft = Draft(scope).set(habit, title=title, details=details, repeat=repeat, weekly_aim=weekly_aim, due_at=due_at)
     draft.record(f"🌱 Habit updated: {_summary(scope, habit)}")
 
 
@@ -123,23 +116,59 @@ def delete(scope: Scope, habit: Habit) -> None:
 
 def log(scope: Scope, habit: Habit, status: Progress, note: str = "", day: date | None = None) -> HabitEntry:
     """With no `day`, it credits the day of the nudge that is open, or else today."""
-    note = checked(note, "note", 2000, required=False)
-    open_day = habit.open_for and scope.clock.day_of(habit.open_for)
-    # A downtime or quiet may be holding a newer nudge, and the open one can be answered only until the next.
-    held = habit.due_at and habit.due_at <= scope.now and scope.clock.catch_up(habit.repeat, habit.due_at)[0]
-    day = day or (scope.clock.day_of(held) if held else open_day) or scope.clock.today
-    if day > scope.clock.today:
-        raise Refusal(Reason.INVALID, "That day is still to come.", "day")
-    same = [entry for entry in entries_on(scope, habit, day) if (entry.status, entry.note) == (status, note)]
-    if same and habit.repeat.unit is not Unit.MINUTE and day != open_day:
-        message = f"{habit.title} is already logged for {describe.day(scope.clock, day)}."
-        raise Refusal(Reason.DUPLICATE, message, "status", same)
+    clock, note = scope.clock, checked(note, "note", 2000, required=False)
+    open_day = clock.day_of(habit.open_for) if habit.open_for else None
+    held_day = _day_of_held_nudge(scope, habit)
+    day = _not_ahead(scope, day or held_day or open_day or clock.today)
+    if day != open_day:
+        _check_not_repeated(scope, habit, day, status, note)
     entry = HabitEntry(user_id=scope.user.id, habit_id=habit.id, day=day, status=status, note=note, at=scope.now)
     draft = Draft(scope).add(entry)
-    if open_day and (day == open_day or (held and day > open_day)):
+    if open_day and (day == open_day or (held_day and day > open_day)):
         draft.set(habit, open_for=None, snoozed_until=None)
-    draft.record(f"{_ICONS[status]}: {habit.title}, {describe.day(scope.clock, day)}")
+    draft.record(_entry_receipt(scope, habit, entry))
     return entry
+
+
+def correct(scope: Scope, entry: HabitEntry, status: Progress, note: str, day: date) -> None:
+    note = checked(note, "note", 2000, required=False)
+    draft = Draft(scope).set(entry, status=status, note=note, day=_not_ahead(scope, day))
+    draft.record(_entry_receipt(scope, scope.get(Habit, entry.habit_id), entry))
+
+
+def erase(scope: Scope, entry: HabitEntry) -> None:
+    title = scope.get(Habit, entry.habit_id).title
+    Draft(scope).delete(entry).record(f"🗑️ Habit entry removed: {title}, {describe.day(scope.clock, entry.day)}")
+
+
+def _day_of_held_nudge(scope: Scope, habit: Habit) -> date | None:
+    """A downtime or quiet may be holding a newer nudge, and the open one can be answered only until the next."""
+    if habit.due_at is None or habit.due_at > scope.now:
+        return None
+    return scope.clock.day_of(scope.clock.catch_up(habit.repeat, habit.due_at)[0])
+
+
+def _not_ahead(scope: Scope, day: date) -> date:
+    if day > scope.clock.today:
+        raise Refusal(Reason.INVALID, "That day is still to come.", "day")
+    return day
+
+
+def _check_not_repeated(scope: Scope, habit: Habit, day: date, status: Progress, note: str) -> None:
+    """A day takes the same entry as often as the habit has times in it."""
+    times = len(habit.repeat.times) or 1
+    latest = sorted(entries_on(scope, habit, day), key=lambda entry: entry.id)[-times:]
+    same = [entry for entry in latest if (entry.status, entry.note) == (status, note)]
+    if len(same) >= times and habit.repeat.unit is not Unit.MINUTE:
+        message = f"{habit.title} is already logged for {describe.day(scope.clock, day)}."
+        raise Refusal(Reason.DUPLICATE, message, "status", same)
+
+
+def _entry_receipt(scope: Scope, habit: Habit, entry: HabitEntry) -> str:
+    receipt = f"{_ICONS[entry.status]}: {habit.title}, {describe.day(scope.clock, entry.day)}"
+    if habit.weekly_aim:
+        receipt += f" ({done_in_week(scope, habit, entry.day)} of {habit.weekly_aim} that week)"
+    return receipt
 
 
 def snooze(scope: Scope, habit: Habit, until: datetime) -> None:

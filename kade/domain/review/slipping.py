@@ -57,7 +57,8 @@ def _habits(scope: Scope) -> Iterator[Candidate]:
     clock = scope.clock
     for habit in habits.active(scope):
         last = max([clock.day_of(habit.created_at), *(entry.day for entry in habits.history(scope, habit, 1))])
-        if len([*islice(habit.repeat.days(last + _DAY, clock.today - _DAY), _MISSES)]) == _MISSES:
+        misses = 7 if habit.weekly_aim else _MISSES  # With a weekly aim, days off are part of the plan.
+        if len([*islice(habit.repeat.days(last + _DAY, clock.today - _DAY), misses)]) == misses:
             title = describe.shortened(habit.title)
             text = f"🌱 “{title}” has slipped lately. Nothing is lost: a two-minute version today counts."
             yield Candidate(f"habit:{habit.id}:{last}", title, f"has not been logged since {last}", text)

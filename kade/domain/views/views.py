@@ -11,7 +11,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.events import wording
 from kade.domain.meds import doses, meds, stock
 from kade.domain.people import users
-from kade.domain.reminders import habits, reminders
+from kade.domain.reminders import habit_progress, habits, reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views import days, today, what_now
 from kade.domain.views import overdue as late_things
@@ -153,7 +153,7 @@ def reminder_list(scope: Scope, page: int = 0) -> str:
 
 def habit_list(scope: Scope) -> str:
     lines = (
-        f"{row.title} — {describe.recurrence(scope.clock, row.repeat)}, strength {habits.strength(scope, row):.0%}"
+        f"{row.title} — {habits.rhythm(scope, row)}, strength {habit_progress.strength(scope, row):.0%}"
         for row in habits.active(scope)
     )
     return section("Habits", lines, habits.MAX_HABITS) or "No habits yet. Try “add habit stretch at 9am daily”."

@@ -7,6 +7,7 @@ from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Ren
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.weekly_aim import without_weekly_aim
 from kade.language.when import when_of
 from kade.language.words import Words, bare, keys, spelled, split, vocabulary
 from kade.models.choices import Kind
@@ -97,6 +98,7 @@ def forget_note(title: str) -> Cancel:
     priority=Priority.SPECIAL,
 )
 def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead: Words = ()) -> AddHabit | None:
-    lifted = lift(lead + body, phrase)
+    words, aim = without_weekly_aim(lead + body)
+    lifted = lift(words, phrase)
     when = when_of(lifted.phrase + Phrase(recurs=True), clock)
-    return AddHabit(title=lifted.text, repeat=when.repeat) if lifted.text and when.repeat else None
+    return AddHabit(title=lifted.text, repeat=when.repeat, days_a_week=aim) if lifted.text and when.repeat else None

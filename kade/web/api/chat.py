@@ -71,7 +71,7 @@ class Reply(BaseModel):
 def store(caller: Caller, key: str | None, text: str = "", **details: Any) -> Inbound:
     """It does not count as seeing the user: the reply has to know whether they were away."""
     with caller.site.runtime.writing(caller.user_id) as scope:
-        return inbox.receive(scope, ChannelName.LOCAL, key or uuid4().hex, text, **details)
+        return inbox.receive(scope, ChannelName.LOCAL, key or caller.attempt or uuid4().hex, text, **details)
 
 
 async def reply_to(caller: Caller, inbound: Inbound, wait: float, response: Response) -> Reply:

@@ -8,11 +8,12 @@ from pydantic import Field
 from sqlmodel import col
 
 from kade.actions.answers import Snooze
-from kade.actions.habits import AddHabit, EditHabit, LogHabit
+from kade.actions.habits import AddHabit, EditHabit, EditHabitEntry, LogHabit
 from kade.actions.repeats import arguments_for
 from kade.domain.core import describe
+from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.reminders import habits
+from kade.domain.reminders import habit_progress, habits
 from kade.models.choices import Progress
 from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Day, Recurrence, Unit
 from kade.models.reminders import Habit, HabitEntry
@@ -47,6 +48,7 @@ class HabitView(View):
     cadence: str
     interval_minutes: int | None
     times: tuple[TimeOfDay, ...]
+    weekly_aim: int | None
     due_at: datetime | None = Field(description="The next nudge")
     strength: float = Field(description="From 0 to 1. A missed day dents it")
     progress: list[EntryView] = Field(description="The latest 30, oldest first")
@@ -59,7 +61,7 @@ class HabitView(View):
             cadence=cadence_of(scope, habit.repeat),
             interval_minutes=interval_of(habit.repeat),
             times=habit.repeat.times,
-            strength=round(habits.strength(scope, habit), 3),
+            strength=round(habit_progress.strength(scope, habit), 3),
             progress=[EntryView.showing(scope, entry) for entry in reversed(habits.history(scope, habit))],
         )
 
@@ -76,6 +78,7 @@ class HabitEdit(LooseBody):
     )
     interval_minutes: int | None = Field(default=None, ge=0, le=10_080, description="0 or null for none")
     times: Annotated[list[TimeOfDay], OneOrMore] | None = also("times", "time", "at", max_length=24)
+    weekly_aim: int | None = also("weekly_aim", "times_per_week", ge=1, le=7, title="Days a week")
     snoozed_until: Moment | None = None
 
 
@@ -95,6 +98,12 @@ def cadence_of(scope: Scope, repeat: Recurrence) -> str:
 
 def interval_of(repeat: Recurrence) -> int | None:
     return repeat.every if repeat.unit is Unit.MINUTE else None
+
+
+def _arguments(scope: Scope, old: Recurrence, body: HabitEdit) -> dict[str, Any]:
+    aim = {"days_a_week": body.weekly_aim} if body.sent("weekly_aim") else {}
+    details = {"details": body.details or ""} if body.sent("details") else {}
+    return {"title": body.title} | details | aim | _timing(scope, old, body)
 
 
 def _timing(scope: Scope, old: Recurrence, body: HabitEdit) -> dict[str, Any]:
@@ -120,9 +129,7 @@ def list_actions(me: Me, page: Page) -> list[HabitView]:
 @router.post("", status_code=201)
 def add_action(me: Me, body: NewHabit) -> HabitView:
     with me.writing() as scope:
-        habit = me.perform(
-            scope, AddHabit(title=body.title, details=body.details, **_timing(scope, Recurrence(), body))
-        )
+        habit = me.perform(scope, AddHabit(**_arguments(scope, Recurrence(), body)))
         return HabitView.of(scope, habit).saved(scope, body)
 
 
@@ -137,9 +144,7 @@ def get_action(me: Me, action_id: int) -> HabitView:
 def edit_action(me: Me, action_id: int, body: HabitEdit) -> HabitView:
     with me.writing() as scope:
         habit = habits.get(scope, action_id)
-        details = (body.details or "") if body.sent("details") else None
-        timing = _timing(scope, habit.repeat, body)
-        me.perform(scope, EditHabit(id=habit.id, title=body.title, details=details, **timing))
+        me.perform(scope, EditHabit(id=habit.id, **_arguments(scope, habit.repeat, body)))
         if body.snoozed_until:
             until = moment(scope, body.snoozed_until, "snoozed_until")
             me.perform(scope, Snooze(kind="habit", id=habit.id, until=until))
@@ -167,3 +172,23 @@ def log_progress(me: Me, action_id: int, body: NewEntry) -> EntryView:
     with me.writing() as scope:
         entry = me.perform(scope, LogHabit(id=action_id, status=body.status, note=body.note or "", day=body.day))
         return EntryView.showing(scope, entry).saved(scope, body)
+
+
+def _entry_id(scope: Scope, action_id: int, entry_id: int) -> int:
+    if scope.get(HabitEntry, entry_id).habit_id != action_id:
+        raise Refusal(Reason.NOT_FOUND, f"That habit has no entry {entry_id}.", "id")
+    return entry_id
+
+
+@router.patch("/{action_id}/progress/{entry_id}")
+def correct_progress(me: Me, action_id: int, entry_id: int, body: NewEntry) -> EntryView:
+    with me.writing() as scope:
+        edit = EditHabitEntry(id=_entry_id(scope, action_id, entry_id), **body.sent("status", "note", "day"))
+        return EntryView.showing(scope, me.perform(scope, edit)).saved(scope, body)
+
+
+@router.delete("/{action_id}/progress/{entry_id}")
+def remove_progress(me: Me, action_id: int, entry_id: int) -> Done:
+    with me.writing() as scope:
+        me.perform(scope, EditHabitEntry(id=_entry_id(scope, action_id, entry_id), delete=True))
+        return Done().saved(scope)

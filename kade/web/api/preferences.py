@@ -11,6 +11,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.people import quiet
 from kade.models.preferences import Preferences
+from kade.models.recurrence import WallTime
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also
 from kade.web.api.shapes import View
@@ -61,6 +62,13 @@ class PreferencesView(View, Preferences):
     pass
 
 
+class PreferencesEdit(Preferences):
+    """Null for either end of the quiet hours turns them off."""
+
+    quiet_hours_start: WallTime | None = None  # type: ignore[assignment]
+    quiet_hours_end: WallTime | None = None  # type: ignore[assignment]
+
+
 @router.get("/quiet")
 def get_quiet(me: Me) -> QuietView:
     with me.reading() as scope:
@@ -98,7 +106,7 @@ def get_preferences(me: Me) -> PreferencesView:
 
 @router.put("/preferences")
 @router.patch("/preferences")
-def set_preferences(me: Me, body: Preferences) -> PreferencesView:
+def set_preferences(me: Me, body: PreferencesEdit) -> PreferencesView:
     """Only what is sent changes. Raising the budget needs `?confirm=true`."""
     with me.writing() as scope:
         sent: dict[str, Any] = {name: value for name, value in body if name in body.model_fields_set}

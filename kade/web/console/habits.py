@@ -4,12 +4,11 @@ from datetime import date, timedelta
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
-from sqlmodel import col, select
 
 from kade.domain.core.scope import Scope
-from kade.domain.reminders import habits
+from kade.domain.reminders import habit_progress, habits
 from kade.models.choices import Progress
-from kade.models.reminders import Habit, HabitEntry
+from kade.models.reminders import Habit
 from kade.web.access import SignedIn
 from kade.web.api.habits import HabitView
 from kade.web.console.rendering import PAGE_SIZE, PageNumber, page
@@ -19,17 +18,22 @@ _DAYS_SHOWN = 14
 
 
 def _recent_days(scope: Scope, habit: Habit) -> list[tuple[date, Progress | None]]:
-    """Each day with the best that was logged for it."""
     days = [scope.clock.today - timedelta(ago) for ago in reversed(range(_DAYS_SHOWN))]
-    query = select(col(HabitEntry.day), col(HabitEntry.status)).distinct()
-    logged = {*scope.session.exec(query.where(HabitEntry.habit_id == habit.id, HabitEntry.day >= days[0]))}
-    return [(day, next((status for status in Progress if (day, status) in logged), None)) for day in days]
+    outcomes = habit_progress.outcomes(scope, habit, days[0])
+    return [(day, outcomes.get(day)) for day in days]
 
 
 @router.get("/habits")
 def habits_page(me: SignedIn) -> HTMLResponse:
     with me.reading() as scope:
-        rows = [(HabitView.of(scope, habit), _recent_days(scope, habit)) for habit in habits.active(scope)]
+        rows = [
+            (
+                HabitView.of(scope, habit),
+                _recent_days(scope, habit),
+                habit_progress.done_in_week(scope, habit, scope.clock.today),
+            )
+            for habit in habits.active(scope)
+        ]
         return page(scope, "habits", habits=rows)
 
 

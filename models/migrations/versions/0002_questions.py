@@ -1,5 +1,6 @@
-"""Questions hold actions, and a spoken med edit is a question rather than a journal entry."""
+"""Questions hold actions, and a spoken med edit is a question rather than a journal entry. Habits get an aim."""
 
+import sqlalchemy as sa
 from alembic import op
 
 revision = "0002"
@@ -12,3 +13,4 @@ def upgrade() -> None:
     # A read-back changed nothing, so undo must go on passing over it.
     op.execute("UPDATE change SET undone_at = at WHERE undone_at IS NULL AND CAST(proposal AS TEXT) <> 'null'")
     op.drop_column("change", "proposal")
+    op.add_column("habit", sa.Column("weekly_aim", sa.Integer(), nullable=True))

@@ -2,14 +2,32 @@
 import { call } from "./api.js";
 import { refresh } from "./page.js";
 import { toast } from "./toast.js";
+import { unread } from "./unread.js";
 
 const byId = (id) => document.getElementById(id);
 const [log, composer, record, discard, notify] = ["log", "composer", "record", "discard", "notify"].map(byId);
 const box = composer.context;
 
 let following = true;
-const scrollDown = () => following && log.querySelector("article") && log.scrollTo(0, log.scrollHeight);
-log.addEventListener("scroll", () => (following = log.scrollHeight - log.scrollTop - log.clientHeight < 80));
+const marker = byId("unread");
+
+function scrollDown() {
+  if (!following || document.hidden) return;
+  if (log.querySelector("article")) log.scrollTo(0, log.scrollHeight);
+  marker.hidden = !unread(0);
+}
+
+log.addEventListener("scroll", () => {
+  following = log.scrollHeight - log.scrollTop - log.clientHeight < 80;
+  if (following && !document.hidden) marker.hidden = !unread(0);
+});
+document.addEventListener("news", ({ detail: count }) => {
+  if (!count || (following && !document.hidden)) return;
+  const waiting = unread(count);
+  marker.textContent = `${waiting} new ${waiting === 1 ? "message" : "messages"} ↓`;
+  marker.hidden = following;
+});
+marker.addEventListener("click", () => ((following = true), scrollDown(), log.focus()));
 composer.addEventListener("submit", () => (following = true));
 document.addEventListener("refreshed", scrollDown);
 scrollDown();

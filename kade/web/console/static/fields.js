@@ -10,15 +10,9 @@ function valueOf(field) {
   return field.type === "number" ? field.valueAsNumber : field.value;
 }
 
-function unchanged(field) {
-  return field.options ? field.selectedOptions[0].defaultSelected : field.value === field.defaultValue;
-}
-
-export function bodyOf(form) {
+function fieldsOf(form) {
   const [body, rows] = [{}, new Map()];
   for (const field of form.querySelectorAll("[name]:not([name^='_'], :disabled, [type=radio]:not(:checked))")) {
-    // Sending back what was merely shown would overwrite a change made elsewhere meanwhile.
-    if (field.closest("[data-changed-only]") && unchanged(field)) continue;
     const row = field.closest("[data-row]");
     if (field.matches("[data-bare]")) {
       (body[row.dataset.row] ??= []).push(valueOf(field));
@@ -30,6 +24,33 @@ export function bodyOf(form) {
     target[field.name] = bit ? (target[field.name] ?? 0) + bit * field.checked : valueOf(field);
   }
   return body;
+}
+
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const fixedOf = (source) => JSON.parse(source.dataset.body ?? "{}");
+const wholeOf = (form) => ({ ...fixedOf(form), ...fieldsOf(form) });
+const shown = new WeakMap();
+
+// Note what each form that is not being edited now shows.
+export function remember(root) {
+  for (const form of root.querySelectorAll("form[data-call]:not([data-edited])")) shown.set(form, wholeOf(form));
+}
+
+export const isEdit = (source) => source instanceof HTMLFormElement && source.dataset.call.startsWith("PATCH");
+
+// An edit sends only what was edited: sending back the rest would overwrite changes made elsewhere meanwhile.
+export function bodyOf(source) {
+  if (!isEdit(source)) return source instanceof HTMLFormElement ? wholeOf(source) : fixedOf(source);
+  const [was, fixed] = [shown.get(source) ?? {}, fixedOf(source)];
+  return Object.fromEntries(Object.entries(wholeOf(source)).filter(([name, value]) => fixed[name] || !same(value, was[name])));
+}
+
+// The first of these fields that has also changed elsewhere since the form was shown. Saving again then goes ahead.
+export function conflictIn(form, fresh, names) {
+  const [was, now] = [shown.get(form) ?? {}, wholeOf(fresh)];
+  const changed = names.filter((name) => !same(was[name], now[name]));
+  for (const name of changed) was[name] = now[name];
+  return changed[0];
 }
 
 // A fieldset with data-when="name=one,other" counts only while that field has one of those values.

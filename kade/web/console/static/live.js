@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { openChat } from "./forms.js";
 import { refresh } from "./page.js";
 import { toast } from "./toast.js";
+import { unread } from "./unread.js";
 
 const name = `kade-${document.body.dataset.user}`;
 const tabs = new BroadcastChannel(name);
@@ -13,8 +14,11 @@ function hear(news) {
   document.getElementById("offline").hidden = Boolean(news);
   if (!news) return;
   seen = news.stamp;
-  if (news.messages.length && !document.getElementById("log")) {
-    toast(news.messages.map((message) => message.text).join("\n\n"), { actions: { Answer: openChat }, stays: true });
+  if (document.getElementById("log")) {
+    document.dispatchEvent(new CustomEvent("news", { detail: news.messages.length }));
+  } else {
+    for (const { text } of news.messages) toast(text, { actions: { Answer: openChat }, stays: true, news: true });
+    if (document.hidden && news.messages.length) unread(news.messages.length);
   }
   if (!document.hidden) refresh();
 }
@@ -38,6 +42,10 @@ async function follow() {
 }
 
 tabs.addEventListener("message", (event) => hear(event.data));
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  if (!document.getElementById("log")) unread(0);
+  refresh();
+});
 if (navigator.locks) navigator.locks.request(name, follow);
 else follow();

@@ -1,5 +1,5 @@
 // Bringing the page up to date in place, so that focus, scrolling and half-typed text survive.
-import { reveal } from "./fields.js";
+import { remember, reveal } from "./fields.js";
 
 const main = document.getElementById("main");
 let newest = 0;
@@ -14,7 +14,7 @@ function morph(old, fresh) {
   if (old.matches("[data-keep], form[data-edited]") || old.isEqualNode(fresh)) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (name === "open" || name === "tabindex" || value === old.getAttribute(name)) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
@@ -37,17 +37,31 @@ function tidy(root) {
   return root;
 }
 
+// The page as Kade would show it now, or null if that cannot be had.
+export async function fresh() {
+  const html = await fetch(location.href).then((response) => response.ok && response.text()).catch(() => null);
+  return html ? tidy(new DOMParser().parseFromString(html, "text/html").getElementById("main")) : null;
+}
+
+// When the focused control goes, focus moves to the row or section that takes its place, never to another button.
+function placeOf(control) {
+  const places = () => [...main.querySelectorAll("li, article, section, details, form")].filter((one) => one.checkVisibility());
+  const index = places().findLastIndex((one) => one.contains(control));
+  return () => index >= 0 && (places()[index] ?? places().at(-1));
+}
+
 export async function refresh() {
   const mine = ++newest;
-  const html = await fetch(location.href).then((response) => response.ok && response.text()).catch(() => null);
-  if (!html || mine !== newest) return;
+  const page = await fresh();
+  if (!page || mine !== newest) return;
   const focused = document.activeElement;
-  const section = focused.closest("main section[id], main");
-  morph(main, tidy(new DOMParser().parseFromString(html, "text/html").getElementById("main")));
-  if (!focused.isConnected && section) {
-    Object.assign(section.isConnected ? section : main, { tabIndex: -1 }).focus({ preventScroll: true });
-  }
+  const [place, was] = [placeOf(focused), focused.dataset.call];
+  morph(main, page);
+  reveal(main);
+  remember(main);
+  const gone = !focused.isConnected || focused.dataset.call !== was;
+  if (gone && place()) Object.assign(place(), { tabIndex: -1 }).focus({ preventScroll: true });
   document.dispatchEvent(new Event("refreshed"));
 }
 
-tidy(main);
+remember(tidy(main));
