@@ -52,7 +52,7 @@ def holds(scope: Scope, dose: Dose) -> bool:
 
 
 def delayed(scope: Scope, row: object) -> list[datetime]:
-    """The times at which it is to be prompted, where do-not-disturb will make that wait."""
+    """The times at which it is or was to be prompted, where do-not-disturb makes that wait."""
     start, end = scope.user.quiet_from, scope.user.quiet_until
     if start is None or end is None or end <= scope.now:
         return []
@@ -62,7 +62,11 @@ def delayed(scope: Scope, row: object) -> list[datetime]:
         times = [dose.next_at for dose in rows if dose.phase is Phase.WAITING and holds(scope, dose)]
     elif isinstance(row, Reminder | Habit | Todo):
         times = [row.snoozed_until or (None if isinstance(row, Todo) else row.due_at)]
-    return [at for at in times if at and max(start, scope.now) <= at < end]
+    return [at for at in times if at and start <= at < end]
+
+
+def is_held(scope: Scope, row: object) -> bool:
+    return bool(delayed(scope, row))
 
 
 def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetime | None = None) -> None:

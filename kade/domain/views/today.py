@@ -93,11 +93,15 @@ def things_to_do(scope: Scope, day: Today, minutes: int | None = None) -> list[T
     return [*{id(row): row for row in [*_waiting(scope, day), *possible]}.values()]
 
 
+def is_fresh(scope: Scope, row: Reminder) -> bool:
+    return row.prompted_at is not None and scope.now - row.prompted_at < _STILL_FRESH
+
+
 def _waiting(scope: Scope, day: Today) -> list[Thing]:
     """What Kade has lately asked about."""
     return [
         *(dose for dose in day.doses if dose.next_at and dose.prompt_at <= scope.now and doses.is_chased(scope, dose)),
-        *(row for row in day.overdue_reminders if row.prompted_at and scope.now - row.prompted_at < _STILL_FRESH),
+        *(row for row in day.overdue_reminders if is_fresh(scope, row)),
     ]
 
 

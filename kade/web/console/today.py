@@ -8,6 +8,8 @@ from pydantic import Field
 from sqlmodel import col
 from starlette.concurrency import run_in_threadpool
 
+from kade.domain.core.scope import Scope
+from kade.domain.events.occurrences import Occurrence
 from kade.domain.outbox import inbox
 from kade.domain.outbox.buttons import kind_of
 from kade.domain.people import quiet
@@ -25,6 +27,7 @@ from kade.web.api.shapes import Done
 from kade.web.console.rendering import page
 
 router = APIRouter()
+Timed = Occurrence | Dose | Reminder | Habit
 _FOR_KADE = (intents.AddTodo, intents.Remind, intents.AddMed, intents.AddHabit, intents.AddNote, intents.Focus)
 """In the capture box "cancel the gym" is something to do, never a command."""
 
@@ -33,19 +36,31 @@ class Capture(Body):
     text: str = Field(max_length=inbox.MAX_TEXT)
 
 
-def _time_of(row: Dose | Reminder | Habit) -> datetime:
+def _time_of(row: Timed) -> datetime:
+    if isinstance(row, Occurrence):
+        return row.start
     if isinstance(row, Dose):
         return row.due_at
     return (row.open_for if isinstance(row, Habit) else row.snoozed_until or row.due_at) or row.created_at
+
+
+def _timeline(scope: Scope, day: today.Today) -> list[tuple[datetime, str, Timed, bool]]:
+    """Each thing with its time, its kind, and whether quiet holds it."""
+    nudged = scope.all(scope.select(Habit, col(Habit.open_for) >= scope.clock.start_of(scope.clock.today)))
+    rows: list[Timed] = [*day.events, *day.doses, *day.reminders, *nudged]
+    return [
+        (_time_of(row), "event" if isinstance(row, Occurrence) else kind_of(row), row, quiet.is_held(scope, row))
+        for row in sorted(rows, key=_time_of)
+    ]
 
 
 @router.get("/")
 def today_page(me: SignedIn) -> HTMLResponse:
     with me.reading() as scope:
         day = today.rollup(scope)
-        thing = today.next_thing(scope, day)
-        nudged = scope.all(scope.select(Habit, col(Habit.open_for) >= scope.clock.start_of(scope.clock.today)))
-        timed: list[Dose | Reminder | Habit] = [*day.doses, *day.reminders, *nudged]
+        thing, timeline = today.next_thing(scope, day), _timeline(scope, day)
+        others = [row for row in day.overdue_reminders if row is not thing]
+        also_waiting = [row for row in others if today.is_fresh(scope, row)]
         return page(
             scope,
             "today",
@@ -53,11 +68,14 @@ def today_page(me: SignedIn) -> HTMLResponse:
             thing=thing,
             kind=thing and kind_of(thing),
             med_notes=isinstance(thing, Dose) and scope.get(Med, thing.med_id).notes,
-            timeline=[(_time_of(row), kind_of(row), row) for row in sorted(timed, key=_time_of)],
+            also_waiting=also_waiting,
+            unanswered=[row for row in others if row not in also_waiting],
+            timeline=timeline,
+            held=sum(is_held and at <= scope.now for at, _, _, is_held in timeline),
             takeable_until=scope.now + timedelta(minutes=scope.preferences.early_minutes),
             quiet_until=quiet.until(scope),
             away=today.been_away(scope),
-            new=not (thing or timed or scope.first(scope.select(Change))),
+            new=not (thing or timeline or scope.first(scope.select(Change))),
         )
 
 

@@ -11,6 +11,7 @@ from kade.domain.todos import todo_lists
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Todo
 from kade.web.access import SignedIn
+from kade.web.api.reminders import ReminderView
 from kade.web.console.rendering import PAGE_SIZE, PageNumber, page
 
 router = APIRouter()
@@ -36,7 +37,7 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
         is_open, clear = Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.CLEAR
         on_list = Todo.bucket == Bucket.LIST
         listed = found(is_open, clear, on_list, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
-        vague = found(is_open, Todo.clarity == Clarity.VAGUE)
+        vague = found(is_open, Todo.clarity == Clarity.VAGUE, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
         alerts = {row.id: row for row in [*reminders.unanswered(scope), *reminders.upcoming(scope)]}
         return page(
             scope,
@@ -49,10 +50,11 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
             number=number,
             more=len(listed) > PAGE_SIZE,
             vague=vague[:_VAGUE_SHOWN],
-            more_vague=vague[_VAGUE_SHOWN:],
+            more_vague=vague[_VAGUE_SHOWN:PAGE_SIZE],
+            yet_more_vague=len(vague) > PAGE_SIZE,
             snoozed=found(col(Todo.snoozed_until).is_not(None), on_list, order=col(Todo.snoozed_until), limit=200),
             done=found(col(Todo.done_at).is_not(None), order=col(Todo.done_at).desc(), limit=_DONE_SHOWN),
-            reminders=[] if chosen else [*alerts.values()],
+            reminders=[] if chosen else [ReminderView.of(scope, row) for row in alerts.values()],
         )
 
 
