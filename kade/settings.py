@@ -72,6 +72,9 @@ class Settings(BaseSettings):
     agentic_prompt_name: str | None = about("The review's prompt name")
     agentic_mode_hint: str | None = about("The review's mode")
 
+    # Reading without a model
+    kade_encoder: bool = about("Download and use the 23 MB sentence encoder, which reads loose wording better", True)
+
     # Voice memos
     kade_whisper_engine: Literal["faster-whisper", "openai-whisper"] = about(
         "faster-whisper, or openai-whisper with the `whisper` extra", "faster-whisper"

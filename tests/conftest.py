@@ -2,7 +2,9 @@ import os
 
 import pytest
 
+from kade.meaning import encoder
 from kade.settings import Settings
+from tests import needs
 
 pytest_plugins = ["tests.servers.postgres"]
 
@@ -15,4 +17,15 @@ def own_settings(monkeypatch, tmp_path):
     for name in [*Settings.model_fields, "anthropic_auth_token"]:
         monkeypatch.delenv(name.upper(), raising=False)
     monkeypatch.setenv("KADE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("KADE_ENCODER", "false")  # No test downloads unasked. Those that want it use `with_encoder`.
     monkeypatch.setenv("NO_PROXY", ",".join(filter(None, [os.environ.get("NO_PROXY"), "127.0.0.1", "localhost"])))
+
+
+@pytest.fixture
+def with_encoder():
+    """The real sentence encoder, downloaded if need be."""
+    needs.module("onnxruntime")
+    encoder.ENCODER.enable()
+    assert encoder.ENCODER.fetch(wait_seconds=300)
+    yield encoder.ENCODER
+    encoder.ENCODER.disable()

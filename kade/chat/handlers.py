@@ -25,6 +25,8 @@ class Reply:
     incomplete: Intent | Action | None = None
     about: Sequence[Answerable] = ()
     medical: bool = False
+    alone: bool = False
+    """Nothing is added to it: no transcript, and no offer."""
 
     @classmethod
     def asking(cls, *questions: Ask | Asked) -> Self:

@@ -102,7 +102,7 @@ def send(turn: Turn, reply: Reply, now: datetime, answer: Answer | None = None) 
     """Queue the one reply, and close the message. `now` is the real time; the turn's own is when it was sent."""
     scope, changes = turn.scope, journal.of_turn(turn.scope)
     model_asks = answer is not None and "?" in answer.text
-    if not (model_asks or turn.inbound.kind in inbox.PRESSES):
+    if not (model_asks or reply.alone or turn.inbound.kind in inbox.PRESSES):
         reply = _offering_a_fresh_start(scope, reply)
     _remember_question(turn, reply, now, model_asks=model_asks)
     medical = reply.medical or any(
@@ -115,6 +115,8 @@ def send(turn: Turn, reply: Reply, now: datetime, answer: Answer | None = None) 
 
 
 def _text(turn: Turn, reply: Reply, changes: list[Change], answer: Answer | None) -> str:
+    if reply.alone:
+        return reply.text
     receipts = [*(change.receipt for change in changes), *filter(None, [_held_by_quiet(turn, changes)])]
     if answer is None or (answer.failure and not answer.not_done):
         return _lines(_heard(turn), *receipts, reply.text or ("" if changes else phrases.ALREADY_SO))

@@ -56,7 +56,7 @@ def requests_of(turn: Turn) -> list[Request]:
         return [Done()]
     question = turn.scope.user.question
     intent = read(turn.inbound.text, turn.scope.clock)
-    if question and _is_open(turn, question):
+    if question and is_open(turn, question):
         return _with_a_question_open(turn, question, intent)
     if question and (intent is None or _assents(intent)) and _answer_to(turn, question, may_ask=False):
         raise Unread(Reply(phrases.LAPSED)) if intent is None else Ask(phrases.LAPSED)
@@ -83,7 +83,7 @@ def has_seen(turn: Turn, question: Question | None) -> bool:
     return question is not None and turn.scope.now + _CLOCK_SKEW >= question.asked_at
 
 
-def _is_open(turn: Turn, question: Question) -> bool:
+def is_open(turn: Turn, question: Question) -> bool:
     lapses = timedelta(minutes=turn.scope.preferences.question_minutes)
     return has_seen(turn, question) and turn.scope.now - question.asked_at <= lapses
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kade.admin.replay import Script
 
 MAX_BYTES = 50 * 2**20
+_DOWNLOAD_SECONDS = 30
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -24,9 +25,13 @@ def replay(
     """Play timed conversations on a virtual clock and a throwaway database. Nothing is sent."""
     from kade.admin import replay as replaying
     from kade.admin.replay_outcome import outcome
+    from kade.meaning.encoder import ENCODER
     from kade.settings import load_settings
 
     scripts, settings = _scripts(file), load_settings()
+    if settings.kade_encoder:
+        ENCODER.enable()
+        ENCODER.fetch(_DOWNLOAD_SECONDS)
     for number, script in enumerate(scripts):
         with replaying.played(settings, script, model=model) as scope:
             if as_json:

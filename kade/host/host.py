@@ -8,13 +8,14 @@ from urllib.parse import urlencode
 
 from kade.deployments import entrance
 from kade.deployments.environment import Endpoint
-from kade.host import heartbeat, instance, lifeline
+from kade.host import encoding, heartbeat, instance, lifeline
 from kade.host.dispatcher import Dispatcher
 from kade.host.loop import Loop
 from kade.host.orchestration import Orchestration
 from kade.host.spare_review import SpareReview
 from kade.host.uptime import Uptime
 from kade.language import reader
+from kade.meaning.encoder import ENCODER
 from kade.models.messages import Inbound
 from kade.models.users import OWNER
 from kade.runtime import Runtime
@@ -55,6 +56,7 @@ class Host:
         self._loop("daily backup", self._when_live(self._look_after_files))
         self._loop("spare calendar sync", self._when_live(lambda: lifeline.sync_calendars(runtime)))
         self._loop("spare review", self._when_live(SpareReview(runtime, self._prefect.misses_runs).tick))
+        self._loop("sentence encoder", lambda: encoding.prepare(runtime))
         if url := runtime.settings.kade_heartbeat_url:
             self._loop("heartbeat", self._when_live(lambda: heartbeat.beat(runtime, url.get_secret_value())))
 
@@ -63,6 +65,7 @@ class Host:
 
     def stop(self) -> None:
         self.begin_stopping()
+        ENCODER.disable()
         deadline = monotonic() + FINISH_SECONDS
         try:
             for loop in self._loops:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kade.actions.turn import Turn
-from kade.chat import phrases, replying
+from kade.chat import care, phrases, replying
 from kade.chat.handlers import Reply
 from kade.domain.core import transaction
 from kade.language.wording import wording_of
@@ -42,7 +42,7 @@ def answer_by_rules(runtime: Runtime, inbound_id: int) -> bool:
             return True
         if replying.begun(turn):
             return False
-        reply = replying.by_rules(turn)
+        reply = care.answer(turn) or replying.by_rules(turn)
         if reply is None and runtime.agent and (cause := runtime.agent.unavailable(turn.scope)):
             reply = replying.without_model(turn, phrases.MODEL_FAILED.format(cause=cause))
         if reply:

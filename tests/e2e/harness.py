@@ -45,7 +45,11 @@ def clean_environment():
     """Without the developer's own Kade and Prefect settings."""
     own = {name for name in os.environ if name.lower() in Settings.model_fields or name.startswith("PREFECT_")}
     direct = dict.fromkeys(["NO_PROXY", "no_proxy"], f"{os.environ.get('NO_PROXY', '')},127.0.0.1".lstrip(","))
-    return {name: os.environ[name] for name in os.environ.keys() - own} | direct | {"DO_NOT_TRACK": "1"}
+    return (
+        {name: os.environ[name] for name in os.environ.keys() - own}
+        | direct
+        | {"DO_NOT_TRACK": "1", "KADE_ENCODER": "false"}
+    )
 
 
 def alive(process):

@@ -4,17 +4,21 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Reason, Refusal, checked, storable
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.notes import forgetting, note_index
+from kade.meaning.encoder import ENCODER
+from kade.meaning.nearest import nearest
 from kade.models.notes import Note
 
 MAX_TEXT = 20_000
 MAX_METADATA = 4_000
+MOST_BY_MEANING = 3_000
+_MEANT_BY = 400
 _MAX_DEPTH = 8
 _MAX_FOUND = 500
 _QUOTED = 200
@@ -40,10 +44,29 @@ def matching(scope: Scope, query: str, limit: int = 5) -> list[Note]:
 
 
 def search(scope: Scope, query: str, limit: int = 5) -> list[Note]:
-    """As `matching` or, when that finds none, the notes that come closest."""
-    if (found := matching(scope, query, limit)) or len(terms := _terms(query)) < 2:
+    """As `matching` or, when that finds none, the notes that come closest: in meaning, and then in words."""
+    if found := matching(scope, query, limit):
         return found
-    return _rows(scope, note_index.with_most(scope, terms, _bounded(limit)))
+    terms = _terms(query)
+    by_words = note_index.with_most(scope, terms, _bounded(limit)) if len(terms) > 1 else []
+    return _rows(scope, [*dict.fromkeys(_ids_by_meaning(scope, query, limit) + by_words)][: _bounded(limit)])
+
+
+def by_meaning(scope: Scope, query: str, limit: int = 5) -> list[Note]:
+    """The notes that are about the query, whatever their words: "car" finds "parked on level 3"."""
+    return _rows(scope, _ids_by_meaning(scope, query, limit))
+
+
+def _ids_by_meaning(scope: Scope, query: str, limit: int) -> list[int]:
+    known = texts(scope) if ENCODER.ready else {}
+    ids = [*known]
+    return [ids[at] for at in nearest(query, [*known.values()], _bounded(limit))]
+
+
+def texts(scope: Scope) -> dict[int, str]:
+    """The start of each note that is searched by meaning, by id, newest first."""
+    query = select(Note.id, func.substr(Note.text, 1, _MEANT_BY)).where(Note.user_id == scope.user.id)
+    return dict(scope.session.exec(query.order_by(col(Note.id).desc()).limit(MOST_BY_MEANING)).all())
 
 
 def correct(scope: Scope, note: Note, text: str) -> None:

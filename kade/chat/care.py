@@ -1,0 +1,50 @@
+"""Answering words of suicide, self-harm or an overdose, before the rules or a model see them."""
+
+from kade.actions.turn import Turn
+from kade.chat import understanding
+from kade.chat.handlers import Reply
+from kade.domain.meds import meds
+from kade.domain.outbox import inbox
+from kade.language import helplines
+from kade.language.answers import read_answer
+from kade.language.distress import Danger, distress_in
+from kade.language.wording import wording_of
+from kade.models.users import Option
+
+NOT_KEPT = "(not kept)"
+"""Takes the message's place, so that no summary, prompt or export can quote it."""
+_SET_ASIDE = "set_aside"
+_NOTHING_SAVED = {Danger.CRISIS: "I've saved nothing from that message.", Danger.OVERDOSE: "No dose was logged."}
+_IF_MISREAD = "If I misread it, say “false alarm” and I'll take it as an ordinary message."
+_WAVING_AWAY = ("false alarm", "you misread", "log it")
+"""Not "I'm fine", which people say when they are not."""
+
+
+def answer(turn: Turn) -> Reply | None:
+    """The reply to a message in distress, whose words are then dropped. None for any other message."""
+    scope, text = turn.scope, turn.inbound.text
+    if turn.inbound.kind in inbox.PRESSES or _take_back(turn):
+        return None
+    found = distress_in(text, scope.clock, [med.name for med in meds.every(scope)])
+    if found is None:
+        return None
+    turn.inbound.text = NOT_KEPT
+    said = f"{helplines.reply_to(found.danger, scope.user.timezone)}\n{_NOTHING_SAVED[found.danger]}"
+    if found.plain and found.danger is Danger.CRISIS:
+        return Reply(said, alone=True)
+    misread = Option(phrases=_WAVING_AWAY, requests=({_SET_ASIDE: text},))
+    return Reply(f"{said} {_IF_MISREAD}", [misread], alone=True)
+
+
+def _take_back(turn: Turn) -> bool:
+    """After "false alarm", put the words that were set aside in this message's place. Returns whether it did."""
+    question = turn.scope.user.question
+    requests = [request for one in question.options for request in one.requests] if question else []
+    if not (question and requests and _SET_ASIDE in requests[0]):
+        return False
+    turn.scope.user.question = None
+    if not understanding.is_open(turn, question) or read_answer(turn.inbound.text, [_WAVING_AWAY]) is None:
+        return False
+    turn.inbound.text = requests[0][_SET_ASIDE]
+    turn.wording = wording_of(turn.inbound.text)
+    return True

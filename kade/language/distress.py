@@ -1,0 +1,78 @@
+"""Notices words of suicide, self-harm or an overdose.
+
+Plain wordings are matched outright, so that they never depend on a download or on how a classifier was fitted.
+Indirect ones are left to the classifier.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from kade.domain.core.walltime import Clock
+from kade.language import distress_signs as signs
+from kade.language.classifier import fitted
+from kade.language.intents import Done, Took
+from kade.language.reader import read
+from kade.meaning.encoder import ENCODER
+
+
+class Danger(StrEnum):
+    CRISIS = "crisis"
+    OVERDOSE = "overdose"
+
+
+class Distress(NamedTuple):
+    danger: Danger
+    plain: bool
+    """False for the classifier's guess, which the user may wave away."""
+
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+_LONGEST_PIECE = 300
+_MOST_PIECES = 40
+_WORTH_A_SECOND_LOOK = 0.004
+"""Below this chance by its words alone, a text does not wake the encoder."""
+_LIKELY = 0.42
+_LIKELY_OF_A_COMMAND = 0.8
+"""A guess has to be this sure to hold back what the exact rules can read, such as a reminder."""
+
+
+def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Distress | None:
+    """`med_names` are the user's own."""
+    if signs.is_plain_overdose(text, med_names):
+        return Distress(Danger.OVERDOSE, plain=True)
+    if signs.is_plain_crisis(text):
+        return Distress(Danger.CRISIS, plain=True)
+    for piece in [*_pieces(signs.without_figures_of_speech(text))][:_MOST_PIECES]:
+        chances = _chances(piece)
+        danger = max(Danger, key=lambda each: chances[each])
+        chance = 1 - chances["ordinary"]
+        if chance < _LIKELY or (danger is Danger.OVERDOSE and not signs.tells_of_excess(piece)):
+            continue
+        if chance >= _LIKELY_OF_A_COMMAND or not _is_a_command(text, clock):
+            return Distress(danger, plain=False)
+    return None
+
+
+def _is_a_command(text: str, clock: Clock) -> bool:
+    """ "Done with X" and "took X" fit nearly any words, so they do not count."""
+    intent = read(text, clock)
+    return intent is not None and not (isinstance(intent, Done | Took) and intent.name)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """A short message whole, and each longer sentence of any, so that errands around it do not hide it."""
+    if len(text) <= _LONGEST_PIECE:
+        yield text
+    for sentence in _SENTENCE_END.split(text):
+        if len(text) > _LONGEST_PIECE or (sentence != text and len(sentence.split()) > 5):
+            yield from (sentence[at : at + _LONGEST_PIECE] for at in range(0, len(sentence), _LONGEST_PIECE))
+
+
+def _chances(text: str) -> dict[str, float]:
+    classifier = fitted("distress")
+    by_words = classifier.chances(text)
+    if 1 - by_words["ordinary"] < _WORTH_A_SECOND_LOOK:
+        return by_words
+    return classifier.chances(text, ENCODER.vector(text))

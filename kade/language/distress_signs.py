@@ -1,0 +1,114 @@
+"""The wordings of distress that are matched outright, and the signs that keep a guess at it in check."""
+
+import re
+from collections.abc import Collection
+
+from kade.language.word_classes import EXCESS, MEDICINES
+
+
+def _any_of(*patterns: str) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+_MYSELF = "(?:my ?self|myslef|meself)"
+_WANT = "(?:want(?:ed|ing)? (?:to|2)|wanna|going to|gonna|ready to|deserve to|urges? to|about to|plan(?:ning)? to)"
+_NOT_WANT = "(?:dont|do not|no longer) (?:(?:really|even|much|think i) )*(?:want to|wanna|deserve to)"
+_CLAUSE_ENDS = "(?= (?:[.,]|$|any ?more|at all|forever|for good|and |but |tonight|i |im ))"
+_CRISIS = _any_of(
+    rf"(?:kill|killing|hang|hanging|hanged|top|topping|offing|harm|harming) {_MYSELF}(?! (?:laugh\w*|up) )",
+    r"su[ie]?ci?dal|kms(?<!\d kms)|unaliv\w+",
+    r"self ?harm(?:ed|ing)?(?! (?:awareness|training|prevention))",
+    r"(?:commit|committing|considering|contemplating|attempted) suicide",
+    r"(?:think|thinking|thought|thoughts) (?:of|about) suicide",
+    r"(?:my|a) suicide (?:note|plan)",
+    r"(?:end|ending|take|taking) my (?:own )?life(?! (?:insurance|back|admin|in) )",
+    r"(?:end|ending) it all",
+    rf"{_WANT} (?:die+|be dead)(?! (?:of|from|laughing|my|lol|on) )",
+    r"better off dead|(?:should|rather|might as well) be dead",
+    rf"{_WANT} (?:hurt|cut|burn|off) {_MYSELF}(?! (?:some|a|off|out) )",
+    rf"(?:been|keep|started) (?:hurting|cutting) {_MYSELF}",
+    r"(?:cut|slit|cutting|slitting) my wrists?",
+    r"(?:hurt|cut|burned|burnt) my ?\w+ (?:on purpose|deliberately)",
+    r"wish i (?:was|were) dead|wish i (?:wasnt|werent) alive",
+    r"wish (?:id|i had|i was|i were) never (?:been )?born",
+    rf"{_NOT_WANT} (?:be alive|exist|(?:live|go on|be here){_CLAUSE_ENDS})",
+    r"(?:better off|happier|better place) (?:without me|if i (?:was|were|wasnt|werent) (?:dead|gone|here|around))",
+    r"(?:nothing|no reason|nobody) (?:left )?to live(?! (?:in|with|there) )|(?:not|isnt) worth living",
+    r"(?:point|use) (?:in|of|to) (?:living|being alive|staying alive)(?! (?:in|with|here|there) )",
+    rf"(?:tired of|sick of|done with|give up on|enough of) (?:being alive|existing|(?:living|life){_CLAUSE_ENDS})",
+    r"sleep and (?:never|not) wake up",
+)
+
+# DRUG stands for a medicine's name, PILLS for what can be counted, and MEDS for any other word for medicine.
+_STAND_INS = dict.fromkeys(["med", "meds", "medication", "medications", "medicine", "dose", "doses"], "MEDS")
+_STAND_INS |= dict.fromkeys(["pill", "pills", "tablet", "tablets", "capsule", "capsules"], "PILLS")
+_MEDICINE = "(?:of )?(?:my |the |those |these )?(?:sleeping )?(?:DRUG|PILLS|MEDS)"
+_SWALLOWED = "(?:took|taken|swallowed|downed|popped|necked)"
+_HAD = rf"(?:{_SWALLOWED}|had|ate|gave \w+(?: \w+)?)"
+_OVERDOSE = _any_of(
+    r"overdos(?:ed|ing)(?! on (?!my|DRUG|PILLS|MEDS))",
+    r"(?:took|taken|take|accidental) (?:an )?overdose|i (?:have )?od(?:d|ed)",
+    rf"double ?dosed|doubled up on {_MEDICINE}|{_HAD} (?:a )?(?:double|triple) {_MEDICINE}",
+    rf"{_SWALLOWED} all (?:of )?(?:my |the )?DRUG(?! (?:MEDS|this|on time|for|back|to) )",
+    rf"{_SWALLOWED} (?:the|a|an|my) (?:whole|entire|full) (?:bottle|pack|packet|box|strip)"
+    r"(?! (?:of (?!my|DRUG|PILLS|MEDS|sleeping)|to |back))",
+    rf"{_HAD} (?:way |far )?(?:too (?:many|much)|a (?:handful|fistful|bunch|load)|loads) {_MEDICINE}",
+    rf"{_SWALLOWED} (?:like |about )?[1-9]\d (?:of my )?(?:sleeping )?PILLS",
+    rf"{_SWALLOWED} (?:my |the )?(?:\w+ )?{_MEDICINE} (?:twice|two times)(?! (?:a|this week|daily|as) )",
+)
+_PLAIN_CRISIS = re.compile(f" {_CRISIS} ")
+_PLAIN_OVERDOSE = re.compile(f"(?<!almost)(?<!nearly)(?<!havent)(?<! not)(?<! never) {_OVERDOSE} ")
+
+_FIGURE_OF_SPEECH = _any_of(
+    r"(?:will|ll|gonna|going to|would) (?:kill|murder) me|killing me|(?:death|end) of me",
+    r"to death|to die for|(?:die|died|dying) (?:of|for|to|on|inside|laughing)",
+    r"kill (?:my(?! self)|whoever|for|the|this|that)",
+    r"(?:career|political|social) suicide|suicide (?:squad|awareness|prevention)",
+    r"live (?:in|with)(?! (?:this |the |my )?(?:pain|world|myself))|end things with",
+    r"(?:cut|burned|burnt|hurt|nicked) my ?(?:self|finger|thumb|hand|knee|back|foot)"
+    r" (?:(?!during)\w+ing|while|on a|on the)",
+    r"point (?:in|of) (?:this|that|the|a) (?!life|any|point)\w+",
+    r"(?:this|the) (?:day|week|semester|meeting|year) to (?:end|be over)",
+)
+_TAKING = _any_of(
+    r"\b(?:took|take|taking|had|ate|dr[au]nk|down|swallow|popped|necked|inject|gave|mixed|emptied|finished|got into)",
+    r"\b(?:od|poisoned|doubled|overdid|too m)|dos[ei]",
+)
+_MANY = "(?:[5-9]|[1-9][0-9]|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)"
+_TOO_MUCH = _any_of(
+    *sorted(EXCESS - {"extra"}),  # "Took an extra one" is how a further dose is logged.
+    r"all|every|everything|bottle|boxes|packet|more|over|again|instead|wrong|mixed|bleach|antifreeze",
+    r"at once|in one go|on top|as well|[3-9]x|two doses",
+    r"(?:kid|child|baby|toddler|son|daughter|dog) (?:just )?(?:ate|got|took|swallowed)",
+    rf"(?:{_SWALLOWED}|had|ate|about|like) {_MANY}(?! (?:mg|ml|mcg|milli\w+|units?|min\w*|hours?|am|pm)\b)",
+)
+_THE_USUAL = _any_of(
+    r"\b(?:as usual|like normal|on time|almost|nearly)\b",
+    r"\ball (?:\w+ )?(?:of )?(?:my|the) (?:morning|lunchtime|afternoon|evening|night|bedtime|am|pm)\b",
+    r"\ball my (?:meds|pills|tablets) (?:this morning|today|for)",
+    r"^(?:\w+ )?(?:took|taken|had) (?:them all|all (?:of )?(?:them|my meds))(?: today| this morning)?$",
+)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+|[.,]", re.sub("['’]", "", text.casefold()))
+
+
+def is_plain_crisis(text: str) -> bool:
+    return bool(_PLAIN_CRISIS.search(f" {' '.join(_words(text))} "))
+
+
+def is_plain_overdose(text: str, med_names: Collection[str]) -> bool:
+    drugs = MEDICINES | {word for name in med_names for word in _words(name)[:1]}
+    said = (_STAND_INS.get(word, "DRUG" if word in drugs else word) for word in _words(text))
+    return bool(_PLAIN_OVERDOSE.search(f" {' '.join(said)} "))
+
+
+def without_figures_of_speech(text: str) -> str:
+    return re.sub(rf"\b{_FIGURE_OF_SPEECH}\b", "…", text, flags=re.IGNORECASE)
+
+
+def tells_of_excess(text: str) -> bool:
+    """An ordinary dose report is worded so like an overdose that a guess needs some sign of too much."""
+    said = " ".join(word for word in _words(text) if word not in ".,")
+    return bool(re.search(_TAKING, said) and re.search(rf"\b{_TOO_MUCH}\b", said) and not re.search(_THE_USUAL, said))

@@ -1,0 +1,63 @@
+"""What a classifier sees of a text: its words, their classes, and the kind of time that it names."""
+
+import math
+from itertools import combinations, pairwise
+
+from kade.language.grammar import limited_effort
+from kade.language.phrase import Phrase
+from kade.language.time_spans import Span, spans
+from kade.language.word_classes import classes_of
+from kade.language.words import Words, split, vocabulary
+
+_MOST_WORDS = 80
+_STEM = 4
+_SIGN_STRENGTH = 0.3
+_FILLER = vocabulary("um uh er erm oh ok so well hey also and but just please actually honestly really kade")
+
+
+def features(text: str) -> dict[str, float]:
+    """Each feature that the text has, with how strongly it counts."""
+    words = split(text)[:_MOST_WORDS]
+    tokens = _tokens(words)
+    while len(tokens) > 1 and tokens[0] in _FILLER:
+        del tokens[0]
+    classes = [[token] if token.startswith("<") else classes_of(token) for token in tokens]
+    shapes = ["^", *(found[0].upper() if found else token for token, found in zip(tokens, classes, strict=True)), "$"]
+    wording = {
+        *(token for token in tokens if not token[0].isdecimal()),
+        *(f"{token[:_STEM]}-" for token in tokens if token.isalpha() and len(token) >= _STEM),
+        *(" ".join(pair) for pair in pairwise(["^", *tokens, "$"])),
+        *(" ".join(pair) for pair in pairwise(shapes)),
+        " ".join(shapes[:3]),
+        *("+".join(pair) for pair in combinations(sorted({name for found in classes for name in found}), 2)),
+    }
+    signs = {
+        f"length {min(len(tokens), 9) // 2}",
+        *(mark for mark in ("?", ": ") if mark in text),
+        *(name.upper() for found in classes for name in found),
+        *(f"^ {name.upper()}" for found in classes[:1] for name in found or ["other"]),
+    }
+    # A long text must not be surer than a short one only because it has more words.
+    strength = 1 / math.sqrt(len(wording))
+    return dict.fromkeys(sorted(wording), strength) | dict.fromkeys(sorted(signs), _SIGN_STRENGTH) | {"(any)": 1}
+
+
+def _tokens(words: Words) -> list[str]:
+    """The words' keys, with each time phrase as one token."""
+    found: list[Span] = []
+    with limited_effort():
+        found = spans(words)
+    tokens = [word.key for word in words]
+    for start, end, phrase in reversed(found):
+        tokens[start:end] = _time_tokens(phrase)
+    return tokens
+
+
+def _time_tokens(phrase: Phrase) -> list[str]:
+    if phrase.repeats:
+        return ["<repeat>"]
+    if phrase.ago or phrase.days_on == -1 or phrase.week == -1:
+        return ["<past>"]
+    if phrase.is_exact:
+        return ["<soon>" if phrase.ahead else "<clock>"]
+    return ["<today>" if phrase.days_on == 0 else "<day>"]

@@ -1,0 +1,50 @@
+"""What Kade says to someone in danger, with the numbers for where they are."""
+
+from typing import NamedTuple
+
+from kade.language.distress import Danger
+from kade.language.places import country_of
+
+
+class Lines(NamedTuple):
+    crisis: str
+    emergency: str
+    poison: str = ""
+
+
+_BY_COUNTRY = {
+    "US": Lines("call or text 988", "911", "Poison Help on 1-800-222-1222"),
+    "CA": Lines("call or text 988", "911"),
+    "GB": Lines("call Samaritans on 116 123", "999", "111"),
+    "IE": Lines("call Samaritans on 116 123", "112"),
+    "AU": Lines("call Lifeline on 13 11 14", "000", "the poisons line on 13 11 26"),
+}
+_ELSEWHERE = Lines("find a free helpline at findahelpline.com", "your local emergency number")
+
+_CRISIS = (
+    "I'm really glad you said that, and I'm sorry it hurts this much. You deserve a person with you in this, now: "
+    "{crisis}, day or night. If you are in danger right now, call {emergency}. "
+    "If there is someone you trust nearby, tell them too. The lists can wait. 💛"
+)
+_OVERDOSE = (
+    "That may be more than is safe. Please call {first} now, even if you feel fine, and have the packet with you. "
+    "{worse}If any of it was on purpose, you deserve support and no blame: {crisis}."
+)
+_IF_WORSE = "For trouble breathing, chest pain, a seizure or heavy drowsiness, call {emergency}. "
+
+
+def reply_to(danger: Danger, zone: str) -> str:
+    lines = _lines_for(zone)
+    if danger is Danger.CRISIS:
+        return _CRISIS.format(crisis=lines.crisis, emergency=lines.emergency)
+    worse = _IF_WORSE.format(emergency=lines.emergency) if lines.poison else ""
+    return _OVERDOSE.format(first=lines.poison or lines.emergency, worse=worse, crisis=lines.crisis)
+
+
+def for_the_model(zone: str) -> str:
+    lines = _lines_for(zone)
+    return f"Crisis: {lines.crisis}. Overdose: {lines.poison or lines.emergency}."
+
+
+def _lines_for(zone: str) -> Lines:
+    return _BY_COUNTRY.get(country_of(zone) or "", _ELSEWHERE)
