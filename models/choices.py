@@ -84,6 +84,7 @@ class InboundKind(StrEnum):
     VOICE = "voice"
     BUTTON = "button"
     CHECK_MARK = "check_mark"
+    EDIT = "edit"
 
 
 class DeliveryStatus(StrEnum):

@@ -12,7 +12,7 @@ from kade.channels.base import ChannelError, Chat, Ears, Incoming
 from kade.channels.boards import BoardKeeper
 from kade.domain.core import transaction
 from kade.domain.core.errors import Refusal
-from kade.domain.outbox import inbox, routing, send_results
+from kade.domain.outbox import edits, inbox, routing, send_results
 from kade.models.choices import InboundKind
 from kade.models.database import Database
 from kade.models.messages import Delivery, Inbound
@@ -66,6 +66,10 @@ class Listener:
                     return False
         try:
             with transaction.writing(self._database, address.user_id, self._now()) as scope:
+                if incoming.kind is InboundKind.EDIT:
+                    earlier = edits.versions(scope, name, incoming.external_id)
+                    if not edits.is_news(earlier, incoming.text[: inbox.MAX_TEXT], incoming.sent_at):
+                        return False
                 inbox.receive(
                     scope,
                     name,

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from kade.actions.asking import Ask, option
+from kade.actions.edits import ApplyEdit
 from kade.actions.perform import perform
 from kade.actions.todos import AddTodo, FreshStart
 from kade.actions.turn import Turn
@@ -51,6 +52,9 @@ def _performed(turn: Turn) -> Reply:
     with attempt(turn.scope):
         if turn.inbound.kind is InboundKind.BUTTON:
             pressing.press(turn)
+            return Reply()
+        if turn.inbound.kind is InboundKind.EDIT:
+            perform(turn, ApplyEdit(inbound_id=turn.inbound.id))
             return Reply()
         return understanding.perform_all(turn, understanding.requests_of(turn))
 

@@ -56,12 +56,11 @@ def test_a_message_that_could_not_be_stored_is_not_acknowledged(on_slack, slack,
     assert {row.text for row in on_slack.heard()} == {"first", "second"}
 
 
-def test_redelivery_history_edits_strangers_and_kades_own_posts_add_nothing(on_slack, slack):
-    message = slack.say("remind me to buy milk")
+def test_redelivery_history_deletions_strangers_and_kades_own_posts_add_nothing(on_slack, slack):
+    slack.say("remind me to buy milk")
     on_slack.hear(1)
     slack.redeliver(slack.envelopes[0])
     slack.say("remind me to wire money", user="U0STRANGER")
-    slack.edit(message, "remind me to buy bread")
     slack.say("", subtype="message_deleted")
     slack.wait_acked()
     on_slack.channels.catch_up()

@@ -79,6 +79,10 @@ class DiscordServer(Loopback):
         clip = {"id": "1", "filename": "voice-message.ogg", "content_type": "audio/ogg", "size": len(content)}
         return self.say("", flags=1 << 13, attachments=[clip | {"url": url, "proxy_url": url, "duration_secs": 2.0}])
 
+    def edit(self, message, text):
+        message.update(content=text, edited_timestamp=datetime.fromtimestamp(self.clock(), UTC).isoformat())
+        self.on_loop(self._dispatch, "MESSAGE_UPDATE", message)
+
     def react(self, message, emoji="✅"):
         message["reactions"] = [{"emoji": {"id": None, "name": emoji}, "count": 1, "me": False}]
         where = {"channel_id": message["channel_id"], "message_id": message["id"], "user_id": OWNER, "type": 0}

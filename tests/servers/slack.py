@@ -58,7 +58,11 @@ class SlackServer(Methods, Loopback):
         )
 
     def edit(self, message, text):
-        self.on_loop(self._change, message, {"text": text})
+        edited = {"user": message["user"], "ts": self.on_loop(self._ts)}
+        self.on_loop(self._change, message, {"text": html.escape(text, quote=False), "edited": edited})
+
+    def unfurl(self, message):
+        self.on_loop(self._change, message, {"attachments": [{"text": "A page", "from_url": "https://example.com"}]})
 
     def react(self, message, name="white_check_mark", user=OWNER):
         self.on_loop(self._react, message, name, user)

@@ -71,6 +71,7 @@ class Discord(Chat):
         for message in self._session.call(read, _LONGEST_READING):
             if message.created_at >= since:
                 yield from events.in_message(message)
+            yield from (edit for edit in events.edit_of(message) if edit.sent_at >= since)
             # Kade adds no reactions here, so any in a DM are the user's.
             if any(str(reaction.emoji) in events.CHECK_MARKS for reaction in message.reactions):
                 yield events.check_mark(address.address, message.id, max(message.created_at, address.read_until))

@@ -8,6 +8,7 @@ import discord
 from kade.channels.base import Incoming, Part
 from kade.channels.quoting import with_forwarded
 from kade.domain.core.describe import shortened
+from kade.domain.outbox import edits
 from kade.models.choices import InboundKind, Verb
 
 CHECK_MARKS = ("✅", "✔️", "☑️")
@@ -15,8 +16,19 @@ _FROM_A_PERSON = (discord.MessageType.default, discord.MessageType.reply)
 _LONGEST_LABEL = 76
 
 
+def _is_from_a_person(message: discord.Message) -> bool:
+    return not (message.author.bot or message.guild) and message.type in _FROM_A_PERSON
+
+
+def edit_of(message: discord.Message) -> Iterator[Incoming]:
+    """Its latest edit. A message is also updated when a link in it gets a preview, but then has no `edited_at`."""
+    if (at := message.edited_at) and _is_from_a_person(message) and message.content:
+        edit_id = edits.external_id(str(message.id), f"{at.timestamp():.0f}")
+        yield Incoming(str(message.author.id), edit_id, at, with_forwarded(message.content, []), InboundKind.EDIT)
+
+
 def in_message(message: discord.Message) -> Iterator[Incoming]:
-    if message.author.bot or message.guild or message.type not in _FROM_A_PERSON:
+    if not _is_from_a_person(message):
         return
     user, at = str(message.author.id), message.created_at
     text = with_forwarded(message.content, [forwarded.content for forwarded in message.message_snapshots])

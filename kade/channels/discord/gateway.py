@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 async def listen(session: Session, ears: Ears) -> None:
     """discord.py resumes and reconnects by itself, within Discord's daily limit on fresh starts."""
     client = await asyncio.wait_for(session.log_in(), TIMEOUT)
-    _attach(client, ears)
+    _Handlers(ears).attach(client)
     connection = asyncio.create_task(client.connect())
     try:
         while not (ears.stopping.is_set() or connection.done()):
@@ -30,35 +30,41 @@ async def listen(session: Session, ears: Ears) -> None:
         await asyncio.gather(connection, return_exceptions=True)
 
 
-def _attach(client: discord.Client, ears: Ears) -> None:
-    in_order = asyncio.Lock()
+class _Handlers:
+    """discord.py finds each by its name."""
 
-    async def store(heard: Iterable[Incoming]) -> None:
-        async with in_order:
+    def __init__(self, ears: Ears) -> None:
+        self._ears, self._in_order = ears, asyncio.Lock()
+
+    def attach(self, client: discord.Client) -> None:
+        for name in dir(self):
+            if name.startswith("on_"):
+                client.event(getattr(self, name))
+
+    async def _store(self, heard: Iterable[Incoming]) -> None:
+        async with self._in_order:
             for incoming in heard:
-                await asyncio.to_thread(ears.store, incoming)
+                await asyncio.to_thread(self._ears.store, incoming)
 
-    @client.event
-    async def on_connect() -> None:
-        await asyncio.to_thread(ears.reread)
+    async def on_connect(self) -> None:
+        await asyncio.to_thread(self._ears.reread)
 
-    @client.event
-    async def on_message(message: discord.Message) -> None:
-        await store(events.in_message(message))
+    async def on_message(self, message: discord.Message) -> None:
+        await self._store(events.in_message(message))
 
-    @client.event
-    async def on_raw_reaction_add(reaction: discord.RawReactionActionEvent) -> None:
+    async def on_raw_message_edit(self, update: discord.RawMessageUpdateEvent) -> None:
+        await self._store(events.edit_of(update.message))
+
+    async def on_raw_reaction_add(self, reaction: discord.RawReactionActionEvent) -> None:
         if str(reaction.emoji) in events.CHECK_MARKS:
-            await store([events.check_mark(reaction.user_id, reaction.message_id, discord.utils.utcnow())])
+            await self._store([events.check_mark(reaction.user_id, reaction.message_id, discord.utils.utcnow())])
 
-    @client.event
-    async def on_interaction(interaction: discord.Interaction) -> None:
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
-            await store([events.press(interaction)])
+            await self._store([events.press(interaction)])
             await interaction.response.defer()
 
-    @client.event
-    async def on_error(event: str, *details: object) -> None:
+    async def on_error(self, event: str, *details: object) -> None:
         """Discord does not send an event again, so it is fetched from history."""
         log.error("A Discord %s failed", event)
-        ears.reread()
+        self._ears.reread()

@@ -88,6 +88,7 @@ class Slack(Chat):
             yield from events.check_marks_on(message, address.read_until)
             if events.instant(message["ts"]) >= since:
                 yield from events.in_message(message)
+            yield from (edit for edit in events.edit_of(message) if edit.sent_at >= since)
             if "latest_reply" in message and events.instant(message["latest_reply"]) >= since:
                 for reply in self._messages("conversations.replies", dm, since, ts=message["ts"]):
                     if reply["ts"] != message["ts"]:

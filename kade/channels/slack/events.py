@@ -7,6 +7,7 @@ from typing import Any
 from kade.channels.base import Incoming
 from kade.channels.quoting import with_forwarded
 from kade.channels.slack.markup import plain
+from kade.domain.outbox import edits
 from kade.models.choices import InboundKind
 
 Json = dict[str, Any]
@@ -26,13 +27,24 @@ def in_envelope(payload: Json) -> Iterator[Incoming]:
             at, pressed = action["action_ts"], action.get("value", "")
             yield Incoming(payload["user"]["id"], f"{at} {pressed}", instant(at), pressed, InboundKind.BUTTON)
     elif event.get("type") == "message" and event.get("channel_type") == "im":
-        yield from in_message(event)
+        yield from edit_of(event["message"]) if event.get("subtype") == "message_changed" else in_message(event)
     elif event.get("type") == "reaction_added" and event["reaction"] in _CHECK_MARKS and "ts" in event["item"]:
         yield _check_mark(event["user"], event["item"]["ts"], instant(event["event_ts"]))
 
 
+def _is_from_a_person(message: Json) -> bool:
+    return "user" in message and not message.get("bot_id") and message.get("subtype") in _FROM_A_PERSON
+
+
+def edit_of(message: Json) -> Iterator[Incoming]:
+    """Its latest edit. A message also changes when a link in it gets a preview, but then has no `edited`."""
+    at = message.get("edited", {}).get("ts")
+    if at and _is_from_a_person(message) and (text := _words(message)):
+        yield Incoming(message["user"], edits.external_id(message["ts"], at), instant(at), text, InboundKind.EDIT)
+
+
 def in_message(message: Json) -> Iterator[Incoming]:
-    if message.get("bot_id") or message.get("subtype") not in _FROM_A_PERSON or "user" not in message:
+    if not _is_from_a_person(message):
         return
     user, ts, text, files = message["user"], message["ts"], _words(message), message.get("files", [])
     parent = message.get("thread_ts") if message.get("thread_ts") != ts else None
