@@ -22,20 +22,20 @@ _MOST = 100_000
 _FEW = 4
 
 _OWN = select(Event.id).where(Event.user_id == bindparam("user"))
-_START, _END = col(Event.starts_at), col(Event.ends_at)
-_BRIEF = _OWN.where(col(Event.lasting).is_(False), bindparam("earliest") <= _START)
+_start, _end = col(Event.starts_at), col(Event.ends_at)
+_BRIEF = _OWN.where(col(Event.lasting).is_(False), _start >= bindparam("earliest"))
 _TIMED = (
-    _BRIEF.where(~col(Event.all_day), bindparam("end") > _START)
-    .where((bindparam("lately") <= _START) | (bindparam("start") < _END))
-    .order_by(_START)
+    _BRIEF.where(~col(Event.all_day), _start < bindparam("end"))
+    .where((_start >= bindparam("lately")) | (_end > bindparam("start")))
+    .order_by(_start)
     .limit(bindparam("limit"))
     .subquery()
 )
 _ALL_DAY = (
-    _BRIEF.where(col(Event.all_day), bindparam("latest") > _START).order_by(_START).limit(bindparam("limit")).subquery()
+    _BRIEF.where(col(Event.all_day), _start < bindparam("latest")).order_by(_start).limit(bindparam("limit")).subquery()
 )
-_LASTING = _OWN.where(col(Event.lasting).is_(True), bindparam("latest") > _START).where(
-    col(Event.repeat).is_not(None) | (bindparam("earliest") < _END)
+_LASTING = _OWN.where(col(Event.lasting).is_(True), _start < bindparam("latest")).where(
+    col(Event.repeat).is_not(None) | (_end > bindparam("earliest"))
 )
 _NEAR = select(Event).where(col(Event.id).in_(union_all(select(_TIMED.c.id), select(_ALL_DAY.c.id), _LASTING)))
 
