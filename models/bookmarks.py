@@ -32,6 +32,8 @@ class Listing(Value):
     query: str = ""
     minutes: int | None = None
     page: int = 0
+    offered: int | None = None
+    """The todo that "what now?" last suggested."""
 
 
 class Bookmark(Row, table=True):

@@ -47,6 +47,8 @@ class User(SQLModel, table=True):
     report_name: str = ""
     """Printed on the report for a prescriber."""
     briefing_at: datetime | None = None
+    deadlines_at: datetime | None = None
+    """When the todos that are due are next raised. Each write transaction works it out afresh."""
     planned_until: datetime
     """Every scheduled dose up to here has its row."""
     wake_at: datetime = Field(index=True)

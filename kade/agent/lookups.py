@@ -7,7 +7,7 @@ from sqlmodel import col
 
 from kade.actions.base import Action
 from kade.actions.turn import Turn
-from kade.agent import lines
+from kade.agent import ahead, lines
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses, meds, report, stock
 from kade.domain.notes import notes
@@ -93,6 +93,7 @@ _LISTS: dict[str, Callable[[Scope], list[str]]] = {
     "habits": lambda scope: [lines.habit(scope, row, whole=True) for row in habits.active(scope)],
     "snoozed": lambda scope: [lines.todo(scope, todo) for todo in todo_lists.snoozed(scope, _TODOS)],
     "projects": lambda scope: [lines.project(row) for row in todo_lists.projects(scope)],
+    "calendars": ahead.calendar_lines,
     "preferences": lambda scope: views.preferences(scope).splitlines(),
 }
 
@@ -102,7 +103,7 @@ class Show(_Lookup):
 
     tool = "show"
 
-    what: Literal["meds", "stock", "reminders", "habits", "snoozed", "projects", "preferences", "cost"]
+    what: Literal["meds", "stock", "reminders", "habits", "snoozed", "projects", "calendars", "preferences", "cost"]
     containing: str = ""
 
     def run(self, turn: Turn) -> list[str]:
@@ -113,4 +114,4 @@ class Show(_Lookup):
         return [line for line in found if self.containing.casefold() in line.casefold()]
 
 
-LOOKUPS: tuple[type[Action], ...] = (SearchTodos, DoseHistory, SearchNotes, Show)
+LOOKUPS: tuple[type[Action], ...] = (SearchTodos, DoseHistory, SearchNotes, Show, ahead.Agenda, ahead.SearchEverything)

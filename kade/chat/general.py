@@ -6,6 +6,7 @@ from datetime import timedelta
 from kade.actions.answers import Press, Undo
 from kade.actions.asking import Ask, option
 from kade.actions.base import Action
+from kade.actions.events import EditEvent
 from kade.actions.habits import EditHabit
 from kade.actions.meds import EditMed
 from kade.actions.notes import AddNote, EditNote, ForgetNote
@@ -14,7 +15,7 @@ from kade.actions.reminders import EditReminder
 from kade.actions.settings import MoveMeds, SetPreferences, SetQuiet, SetTimezone
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, once_or_always, phrases, todo_edits
+from kade.chat import finding, looking, once_or_always, phrases
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe, journal
 from kade.domain.core.scope import Scope
@@ -23,26 +24,24 @@ from kade.domain.notes import notes
 from kade.domain.outbox import buttons, inbox
 from kade.domain.people import spend
 from kade.domain.reminders import reminders
-from kade.domain.views import today, views
+from kade.domain.views import views
 from kade.language import intents
 from kade.language.cues import means_everything
 from kade.language.intents import View
+from kade.models.bookmarks import Listing, Topic
 from kade.models.choices import Kind, Verb
-from kade.models.meds import Dose, Med
+from kade.models.events import Event
+from kade.models.meds import Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
+Editable = Todo | Reminder | Habit | Med | Note | Event
 _NOTES_SHOWN = 10
 _NOTES_RECALLED = 3
 _VIEWS: dict[View, Callable[[Scope], str]] = {
-    View.TODAY: lambda scope: views.day(scope, overdue=not today.been_away(scope)),
-    View.TODOS: views.todos,
-    View.VAGUE: views.vague,
-    View.SNOOZED: views.snoozed,
     View.PROJECTS: views.projects,
     View.MEDS: views.med_list,
-    View.REMINDERS: views.reminder_list,
     View.HABITS: views.habit_list,
     View.NOTES: lambda scope: _notes(scope, "Latest notes", notes.recent(scope, _NOTES_SHOWN)) or phrases.NO_NOTES,
     View.PREFERENCES: views.preferences,
@@ -50,13 +49,13 @@ _VIEWS: dict[View, Callable[[Scope], str]] = {
 }
 
 
-def _editable(turn: Turn, intent: intents.About) -> list[Todo | Reminder | Habit | Med | Note]:
+def _editable(turn: Turn, intent: intents.About) -> list[Editable]:
     """A note is only ever meant when the user says "note"."""
     if intent.kind is Kind.NOTE:
         return [*finding.find(turn, intent, Note)]
     if isinstance(intent, intents.Cancel):
-        return once_or_always.find(turn, intent, Todo, Reminder, Habit, Med)
-    return finding.find(turn, intent, Todo, Reminder, Habit, Med)
+        return once_or_always.find(turn, intent, Todo, Reminder, Habit, Med, Event)
+    return finding.find(turn, intent, Todo, Reminder, Habit, Med, Event)
 
 
 @handles
@@ -69,7 +68,7 @@ def cancel(turn: Turn, intent: intents.Cancel) -> None:
     perform(turn, *map(_removal, _editable(turn, intent)))
 
 
-def _removal(row: Todo | Reminder | Habit | Med | Note) -> Action:
+def _removal(row: Editable) -> Action:
     match row:
         case Med():
             return EditMed(id=row.id, status="stopped")
@@ -79,6 +78,8 @@ def _removal(row: Todo | Reminder | Habit | Med | Note) -> Action:
             return EditHabit(id=row.id, delete=True)
         case Todo():
             return EditTodo(id=row.id, status="deleted")
+        case Event():
+            return EditEvent(id=row.id, cancel=True)
         case Note():
             return ForgetNote(id=row.id)
 
@@ -94,6 +95,8 @@ def rename(turn: Turn, intent: intents.Rename) -> None:
             perform(turn, EditHabit(id=habit.id, title=intent.title))
         case [Todo() as todo]:
             perform(turn, EditTodo(id=todo.id, title=intent.title))
+        case [Event() as event]:
+            perform(turn, EditEvent(id=event.id, title=intent.title))
         case [Note() as note]:
             perform(turn, EditNote(id=note.id, text=intent.title))
         case _:
@@ -156,20 +159,9 @@ def undo_last(turn: Turn, intent: intents.Undo) -> None:
 def show(turn: Turn, intent: intents.Show) -> Reply:
     if intent.view is View.COST:
         return Reply(spend.report(turn.scope, turn.default_budget))
-    if intent.view is View.NEXT:
-        return _one_thing(turn.scope)
+    if intent.view not in _VIEWS:
+        return looking.listed(turn.scope, Listing(topic=Topic(intent.view)))
     return Reply(_VIEWS[intent.view](turn.scope), medical=intent.view is View.MEDS)
-
-
-def _one_thing(scope: Scope) -> Reply:
-    thing = today.next_thing(scope, today.rollup(scope))
-    if isinstance(thing, Todo) and any(not step.done for step in thing.steps):
-        return todo_edits.next_step(thing)
-    if isinstance(thing, Todo):
-        thing.woke_at = scope.now  # It is now what a bare "done" means.
-    elif isinstance(thing, Reminder):
-        thing.prompted_at = scope.now
-    return Reply(views.one_thing(scope), about=[thing] if thing else [], medical=isinstance(thing, Dose))
 
 
 @handles

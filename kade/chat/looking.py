@@ -22,11 +22,12 @@ def listed(scope: Scope, listing: Listing) -> Reply:
 
 def _suggested(scope: Scope, listing: Listing) -> Reply:
     """What is offered becomes what a bare "done" means."""
-    bookmarks.place(scope, listing)
-    if listing.page and isinstance(passed := what_now.suggest(scope, listing.minutes, listing.page - 1).thing, Todo):
+    last = bookmarks.last(scope)
+    if last and (passed := scope.find(Todo, last.offered)):
         passed.woke_at = None
     suggestion = what_now.suggest(scope, listing.minutes, listing.page)
     thing = suggestion.thing
+    bookmarks.place(scope, listing.but(offered=thing.id if isinstance(thing, Todo) else None))
     if isinstance(thing, Todo) and any(not step.done for step in thing.steps):
         step = todo_edits.next_step(thing)
         return Reply("\n".join([step.text, *suggestion.text.splitlines()[1:]]), step.options)

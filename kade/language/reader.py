@@ -10,9 +10,11 @@ from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.rules import (
+    ahead,
     chat,
     doses,
     effects,
+    events,
     items,
     meds,
     memory,
@@ -29,7 +31,10 @@ from kade.language.words import Word, Words, is_set_off, split, vocabulary
 
 LONGEST_MESSAGE = 2000
 
-_SUBJECTS = (chat, views, preferences, quiet, memory, reminders, todos, doses, effects, supply, meds, items)
+_SUBJECTS = (
+    *(chat, views, ahead, preferences, quiet, memory, reminders, todos, events),
+    *(doses, effects, supply, meds, items),
+)
 _RULES = Rulebook[Intent]([rule for subject in _SUBJECTS for rule in subject.rule.rules])
 
 _OPENER = """
@@ -61,6 +66,8 @@ def read(text: str, clock: Clock) -> Intent | None:
     """None means that the rules cannot account for all of it with one reading."""
     if len(text) > LONGEST_MESSAGE or _CROSSED_OUT.search(text):
         return None
+    if subscription := events.subscription_in(text):
+        return subscription
     with limited_effort():
         intent = _read(text, clock)
         return intent.but(cues=cues_in(text)) if isinstance(intent, About) else intent

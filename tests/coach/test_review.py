@@ -1,6 +1,5 @@
 """The hourly review with no model. Its pacing is the same with one."""
 
-from datetime import timedelta
 from itertools import pairwise
 
 from typer.testing import CliRunner
@@ -18,10 +17,10 @@ def nudges(world):
     return world.rows(Message, Message.kind == MessageKind.REVIEW)
 
 
-def due_tomorrow(world, *titles, days=1):
+def late_tomorrow(world, *titles):
     with world.writing() as scope:
         for title in titles:
-            todos.add(scope, title, due_on=scope.clock.today + timedelta(days))
+            todos.add(scope, title, due_on=scope.clock.today)
 
 
 def drop_by_daily(world, days):
@@ -49,8 +48,8 @@ def test_a_slipping_habit_gets_one_nudge_a_lapse_and_nothing_changes(stored):
     assert len(nudges(stored)) == 2
 
 
-def test_a_todo_is_raised_on_its_due_day_once_quiet_hours_end(world):
-    due_tomorrow(world, "file the taxes")
+def test_an_overdue_todo_is_raised_the_next_day_once_quiet_hours_end(world):
+    late_tomorrow(world, "file the taxes")
     with world.writing() as scope:
         todos.set_steps(scope, scope.get(Todo, 1), ["find the W-2", "log in"])
     world.wait(days=5)
@@ -61,7 +60,7 @@ def test_a_todo_is_raised_on_its_due_day_once_quiet_hours_end(world):
 
 def test_three_nudges_a_day_is_the_most_even_for_someone_who_acts_on_each(world):
     titles = ["rent", "dentist", "library", "parcel", "boiler"]
-    due_tomorrow(world, *titles)
+    late_tomorrow(world, *titles)
     world.until("2027-01-13T07:00")
     for _ in range(15):
         for nudge in world.wait(hours=1):
@@ -70,14 +69,14 @@ def test_three_nudges_a_day_is_the_most_even_for_someone_who_acts_on_each(world)
 
 
 def test_each_ignored_nudge_lengthens_the_wait_for_the_next(world):
-    due_tomorrow(world, "rent", "dentist", "library", "parcel", "boiler")
+    late_tomorrow(world, "rent", "dentist", "library", "parcel", "boiler")
     drop_by_daily(world, 18)
     assert [(later.at - one.at).days for one, later in pairwise(nudges(world))] == [1, 2, 4, 7]
     assert len({nudge.text for nudge in nudges(world)}) == 5
 
 
 def test_do_not_disturb_and_a_focus_session_hold_a_nudge(world):
-    due_tomorrow(world, "rent")
+    late_tomorrow(world, "rent")
     world.until("2027-01-13T07:30")
     world.tell("shut up till 10:30am")
     world.until("10:45")
@@ -86,21 +85,30 @@ def test_do_not_disturb_and_a_focus_session_hold_a_nudge(world):
     assert [nudge.at for nudge in nudges(world)] == [world.at("2027-01-13T12:00")]
 
 
+def test_a_pile_of_overdue_todos_is_one_nudge_that_waits_for_the_meeting_to_end(world):
+    late_tomorrow(world, *(f"bill {number}" for number in range(9)))
+    world.tell("meeting tomorrow 9am-12:30pm")
+    world.until("23:00")
+    drop_by_daily(world, 4)
+    (nudge,) = nudges(world)
+    assert nudge.at == world.at("2027-01-13T13:00") and "9 todos" in nudge.text
+
+
 def test_nudges_can_be_switched_off(world):
-    due_tomorrow(world, "rent")
+    late_tomorrow(world, "rent")
     world.tell("stop nudging me")
     drop_by_daily(world, 3)
     assert nudges(world) == []
 
 
 def test_piled_up_runs_make_one_review(world):
-    due_tomorrow(world, "rent", "dentist")
+    late_tomorrow(world, "rent", "dentist")
     world.down_until("2027-01-13T15:00")
     assert [review(world.runtime, "me").verdict for _ in range(3)] == [Verdict.NUDGED, *[Verdict.BACKING_OFF] * 2]
 
 
 def test_a_hint_picks_the_subject(world):
-    due_tomorrow(world, "rent", "call the dentist", "library")
+    late_tomorrow(world, "rent", "call the dentist", "library")
     world.down_until("2027-01-13T15:00")
     review(world.runtime, "me", "what about the dentist?")
     assert ["dentist" in nudge.text for nudge in nudges(world)] == [True]
@@ -108,7 +116,7 @@ def test_a_hint_picks_the_subject(world):
 
 def test_a_nudge_that_names_a_med_is_kept_off_public_channels(world):
     world.tell("add med Lexapro as needed")
-    due_tomorrow(world, "collect the Lexapro")
+    late_tomorrow(world, "collect the Lexapro")
     world.wait(days=2)
     assert [nudge.medical for nudge in nudges(world)] == [True]
 

@@ -6,7 +6,7 @@ import pytest
 from kade.domain.notes import notes
 from kade.models.usage import ModelCall, Purpose
 from kade.steps.review import Verdict, review
-from tests.coach.test_review import due_tomorrow, nudges
+from tests.coach.test_review import late_tomorrow, nudges
 from tests.servers.anthropic import AnthropicServer, Error, Stall, say
 from tests.world import World
 
@@ -33,7 +33,7 @@ def server():
 
 def on_rent_day(server, **options):
     world = World(**server.settings, **options)
-    due_tomorrow(world, "pay the rent")
+    late_tomorrow(world, "pay the rent")
     world.down_until("2027-01-13T12:00")
     return world
 

@@ -14,7 +14,7 @@ from kade.models.recurrence import Value
 
 ZONE = ZoneInfo("America/Chicago")
 TUESDAY_MORNING = "2027-01-12T10:00"
-SUBJECTS = ("reminders", "doses", "meds", "todos", "coaching", "settings", "chat")
+SUBJECTS = ("reminders", "doses", "meds", "todos", "coaching", "settings", "chat", "ahead")
 
 
 def clock_at(wall_time=TUESDAY_MORNING, zone=ZONE):

@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from kade.domain.core.errors import Reason, Refusal, invalid
 from kade.domain.core.scope import Scope
-from kade.domain.due import agenda
+from kade.domain.due import agenda, deadlines
 from kade.domain.meds import planning
 from kade.models.database import Database
 from kade.models.users import User
@@ -45,6 +45,7 @@ def writing(database: Database, user_id: str, now: datetime, turn: str | None = 
             yield scope
             while kept:
                 kept.pop(0)(scope)
+            deadlines.arm(scope)
             scope.user.wake_at = agenda.next_wake(scope)
     except ValidationError as error:
         raise invalid(error) from None

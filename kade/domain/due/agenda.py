@@ -24,6 +24,7 @@ class Source(StrEnum):
     EVENTS = "events"
     REFILLS = "refills"
     BRIEFING = "briefing"
+    DEADLINES = "deadlines"
     SNOOZED_TODOS = "snoozed_todos"
 
 
@@ -38,6 +39,7 @@ _COLUMNS: list[tuple[Source, Any, Any]] = [
     (Source.EVENTS, Event.user_id, Event.heads_up_at),
     (Source.REFILLS, Med.user_id, Med.refill_at),
     (Source.BRIEFING, User.id, User.briefing_at),
+    (Source.DEADLINES, User.id, User.deadlines_at),
     (Source.SNOOZED_TODOS, Todo.user_id, Todo.snoozed_until),
 ]
 _EARLIEST = select(

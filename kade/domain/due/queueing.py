@@ -9,7 +9,7 @@ from sqlmodel import col
 
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
-from kade.domain.due import advances, agenda, backlog, due_doses, due_refills, due_reminders, nudges
+from kade.domain.due import advances, agenda, backlog, due_deadlines, due_doses, due_refills, due_reminders, nudges
 from kade.domain.due.agenda import Source
 from kade.domain.events import announcing
 from kade.domain.outbox import outbox
@@ -95,5 +95,6 @@ _RUNNERS: dict[Source, Callable[[Scope], None]] = {
     Source.EVENTS: announcing.run,
     Source.REFILLS: due_refills.run,
     Source.BRIEFING: _briefing,
+    Source.DEADLINES: due_deadlines.run,
     Source.SNOOZED_TODOS: _snoozed_todos,
 }

@@ -10,6 +10,7 @@ from sqlmodel import col, select
 
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
+from kade.domain.events import announcing, occurrences
 from kade.domain.outbox import outbox
 from kade.domain.people import quiet
 from kade.domain.review import slipping
@@ -149,6 +150,14 @@ def _held(scope: Scope, standing: set[str], seen_at: datetime, *, asked: bool, i
         ignored = [*takewhile(lambda one: ignoring and (one.at > seen_at or one.topic in standing), nudges)]
         if scope.now < (again := nudges[0].at + GAPS[min(len(ignored), len(GAPS) - 1)]):
             return Outcome(Verdict.BACKING_OFF, min(again, tomorrow(scope)))
+    return Outcome(Verdict.QUIET, end) if (end := _busy_until(scope)) else None
+
+
+def _busy_until(scope: Scope) -> datetime | None:
+    """The end of a focus session or of an event under way. A day full of meetings has pings enough."""
     if focus := scope.first(scope.select(Reminder, col(Reminder.due_at) > scope.now, Reminder.focus)):
-        return Outcome(Verdict.QUIET, focus.due_at or scope.now)
-    return None
+        return focus.due_at
+    day = [one for one in occurrences.between(scope, *scope.clock.span_of(scope.clock.today)) if one.takes_time]
+    if len(day) >= announcing.CROWDED_DAY:
+        return tomorrow(scope)
+    return max((one.over_at for one in day if one.leave_at <= scope.now < one.over_at), default=None)

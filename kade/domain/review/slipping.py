@@ -9,11 +9,12 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.reminders import habits
 from kade.domain.todos import todo_lists
+from kade.domain.views import overdue
 from kade.models.choices import Bucket
 from kade.models.todos import Todo
 
 _MISSES = 2
-_DATED = 10
+_ONE_BY_ONE = 5
 _DAY = timedelta(1)
 
 
@@ -30,7 +31,7 @@ class Candidate:
 
 def candidates(scope: Scope) -> list[Candidate]:
     """Most pressing first. The list changes only when the user does something or a new day starts."""
-    return [*_dated(scope), *_habits(scope), *_stalled(scope)]
+    return [*_overdue(scope), *_habits(scope), *_stalled(scope)]
 
 
 def _first_step(todo: Todo) -> str:
@@ -42,15 +43,21 @@ def _just_woke(scope: Scope, todo: Todo) -> bool:
     return todo.woke_at is not None and scope.clock.day_of(todo.woke_at) == scope.clock.today
 
 
-def _dated(scope: Scope) -> Iterator[Candidate]:
-    clock = scope.clock
-    for todo in todo_lists.due(scope, _DATED):
+def _overdue(scope: Scope) -> Iterator[Candidate]:
+    """What is due has a message of its own. A pile of overdue todos is one nudge a week, not one each."""
+    clock, late = scope.clock, overdue.todos(scope, _ONE_BY_ONE + 1)
+    if len(late) > _ONE_BY_ONE:
+        total = overdue.count_todos(scope)
+        which = overdue.named(late, total, 3)
+        text = f"🍂 {total:,} todos are past their date, which happens: {which}. {overdue.WAYS_OUT}"
+        yield Candidate(f"overdue:{clock.today:%G-%V}", f"{total:,} todos", "are overdue", text)
+        return
+    for todo in late:
         if not todo.due_on or _just_woke(scope, todo) or clock.day_of(todo.created_at) == clock.today:
             continue
-        title, is_today = describe.shortened(todo.title), todo.due_on == clock.today
-        why = "is due today" if is_today else f"was due {describe.day(clock, todo.due_on)}"
-        text = f"📌 “{title}” {why}{'' if is_today else ', and it is not too late'}. {_first_step(todo)}"
-        yield Candidate(f"due:{todo.id}:{todo.due_on}", title, why, text, urgent=is_today)
+        title, why = describe.shortened(todo.title), f"was due {describe.day(clock, todo.due_on)}"
+        text = f"📌 “{title}” {why}, and it is not too late. {_first_step(todo)}"
+        yield Candidate(f"due:{todo.id}:{todo.due_on}", title, why, text, urgent=todo.due_on == clock.today - _DAY)
 
 
 def _habits(scope: Scope) -> Iterator[Candidate]:

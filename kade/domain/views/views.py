@@ -13,7 +13,7 @@ from kade.domain.meds import doses, meds, stock
 from kade.domain.people import users
 from kade.domain.reminders import habit_progress, habits, reminders
 from kade.domain.todos import todo_lists
-from kade.domain.views import days, today, what_now
+from kade.domain.views import days, today
 from kade.domain.views import overdue as late_things
 from kade.domain.views.sections import SHOWN, joined, needed, section, todo_line
 from kade.models.choices import Bucket, Clarity, TodoStatus
@@ -96,10 +96,6 @@ def due(scope: Scope, page: int = 0) -> str:
 def _wakes_in_time(scope: Scope, todo: Todo) -> bool:
     """The user snoozed it until a day when it can still be done, and it comes back by itself."""
     return bool(todo.snoozed_until and todo.due_on and scope.clock.day_of(todo.snoozed_until) <= todo.due_on)
-
-
-def one_thing(scope: Scope) -> str:
-    return what_now.suggest(scope).text
 
 
 def todos(scope: Scope, page: int = 0) -> str:

@@ -68,7 +68,6 @@ def _names_an_occasion(title: Words) -> bool:
     f"(remind | warn | ping | tell) me <lead> {BEFORE} [of] [<name>]",
     f"(remind | warn) me (about | of) <name> <lead> {BEFORE}",
     f"[give me] a heads up <lead> {BEFORE} [<name>]",
-    priority=Priority.SPECIAL,
 )
 def heads_up(lead: Words, name: Target = IT) -> Prepare | None:
     minutes = minutes_in(lead)

@@ -16,6 +16,7 @@ from kade.domain.people import quiet
 from kade.domain.todos import todos
 from kade.domain.views import today
 from kade.language import intents
+from kade.language.event_intents import AddEvent
 from kade.language.reader import read
 from kade.models.journal import Change
 from kade.models.meds import Dose, Med
@@ -28,7 +29,7 @@ from kade.web.console.rendering import page
 
 router = APIRouter()
 Timed = Occurrence | Dose | Reminder | Habit
-_FOR_KADE = (intents.AddTodo, intents.Remind, intents.AddMed, intents.AddHabit, intents.AddNote, intents.Focus)
+_FOR_KADE = (AddEvent, intents.AddTodo, intents.Remind, intents.AddMed, intents.AddHabit, intents.AddNote, intents.Focus)
 """In the capture box "cancel the gym" is something to do, never a command."""
 
 

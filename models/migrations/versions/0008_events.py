@@ -10,6 +10,7 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
+    op.add_column("users", sa.Column("deadlines_at", sa.DateTime(timezone=True), nullable=True))
     op.create_table(
         "calendar",
         *owned(),

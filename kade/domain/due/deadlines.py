@@ -1,0 +1,25 @@
+"""When todos' due dates are next raised: in the morning of the day before, and of the day."""
+
+from datetime import timedelta
+
+from sqlalchemy import bindparam
+from sqlmodel import col, func, select
+
+from kade.domain.core.scope import Scope
+from kade.domain.todos import todo_lists
+from kade.models.todos import Todo
+
+_SOONEST = select(func.min(Todo.due_on)).where(
+    Todo.user_id == bindparam("user"), todo_lists.UNFINISHED, col(Todo.due_on) >= bindparam("day")
+)
+
+
+def arm(scope: Scope) -> None:
+    """Bring the user's `deadlines_at` up to date with their todos. One that has come due is left to be sent."""
+    user, clock = scope.user, scope.clock
+    if user.deadlines_at and user.deadlines_at <= scope.now:
+        return
+    at = scope.preferences.default_time
+    day = clock.local(clock.next_time(at)).date()
+    soonest = scope.session.exec(_SOONEST, params={"user": user.id, "day": day}).one()
+    user.deadlines_at = clock.at(max(day, soonest - timedelta(1)), at) if soonest else None

@@ -1,0 +1,31 @@
+"""Raising what is due today and tomorrow, in one message."""
+
+from datetime import time
+
+from kade.domain.core.scope import Scope
+from kade.domain.due import backlog, nudges
+from kade.domain.outbox import outbox
+from kade.domain.views import bookmarks, today, views
+from kade.models.bookmarks import Listing, Topic
+from kade.models.choices import MessageKind
+from kade.models.messages import Message
+
+_NOON = time(12)
+
+
+def run(scope: Scope) -> None:
+    due_at, scope.user.deadlines_at = scope.user.deadlines_at or scope.now, None
+    if _left_to_the_briefing(scope):
+        return
+    if text := views.due(scope):
+        outbox.post(scope, MessageKind.DUE, f"📌 {text}", why=backlog.why(scope, due_at))
+        bookmarks.place(scope, Listing(topic=Topic.DUE))
+
+
+def _left_to_the_briefing(scope: Scope) -> bool:
+    """Whether a briefing with the day in it has gone out today, or will this morning."""
+    clock, coming = scope.clock, scope.user.briefing_at
+    if coming and coming <= clock.at(clock.today, _NOON):
+        return not today.been_away(scope)
+    sent = scope.select(Message, Message.kind == MessageKind.BRIEFING, Message.at >= clock.start_of(clock.today))
+    return any(nudges.AWAY not in message.text for message in scope.all(sent))
