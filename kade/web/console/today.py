@@ -29,7 +29,15 @@ from kade.web.console.rendering import page
 
 router = APIRouter()
 Timed = Occurrence | Dose | Reminder | Habit
-_FOR_KADE = (AddEvent, intents.AddTodo, intents.Remind, intents.AddMed, intents.AddHabit, intents.AddNote, intents.Focus)
+_FOR_KADE = (
+    AddEvent,
+    intents.AddTodo,
+    intents.Remind,
+    intents.AddMed,
+    intents.AddHabit,
+    intents.AddNote,
+    intents.Focus,
+)
 """In the capture box "cancel the gym" is something to do, never a command."""
 
 
