@@ -2,6 +2,7 @@ import pytest
 
 from kade.domain.reminders import habit_progress, habits
 from kade.models.choices import Progress
+from tests.world import World
 
 
 def strength(world):
@@ -87,3 +88,21 @@ def test_done_after_a_held_nudge_credits_that_nudges_day(world):
 def test_an_interval_habit_added_at_night_names_the_morning_nudge(world):
     world.until("22:30")
     assert "next nudge Wed Jan 13, 8:00am" in world.tell("add habit sip every 2 hours")
+
+
+@pytest.mark.parametrize("aim", ["3 times a week", "3x a week", "three days per week", "3x/week"])
+def test_a_weekly_aim_is_read_however_it_is_written(aim):
+    assert "gym — 3 days a week, nudged daily at 6:00pm" in World().tell(f"add habit gym {aim} at 6pm")
+
+
+def test_nudges_rest_once_the_weeks_aim_is_met_and_days_off_cost_no_strength():
+    world = World()
+    world.tell("add habit gym twice a week at 6pm")
+    for _ in range(2):
+        world.until("18:05")
+        receipt = world.tell("done")
+        world.wait(hours=1)
+    assert "2 of 2 that week" in receipt
+    nudges = [message.at for message in world.until("2027-01-18T19:00") if message.kind == "habit"]
+    assert nudges == [world.at("2027-01-18T18:00")]
+    assert "strength 28%" in world.tell("show my habits")

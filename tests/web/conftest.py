@@ -17,7 +17,7 @@ def browser():
     with sync_playwright() as playwright:
         flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
         chromium = playwright.chromium.launch(executable_path=needs.program("chromium"), args=flags)
-        expect.set_options(timeout=30_000)
+        expect.set_options(timeout=15_000)
         yield chromium
         chromium.close()
 
@@ -29,6 +29,7 @@ def page(browser, kade):
     with browser.new_context(base_url=kade.url) as context:
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        context.set_default_timeout(20_000)
         tab = context.new_page()
         tab.goto(sign_in_link(kade.runtime, kade.url))
         yield tab

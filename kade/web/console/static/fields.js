@@ -28,7 +28,7 @@ function fieldsOf(form) {
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const fixedOf = (source) => JSON.parse(source.dataset.body ?? "{}");
-const wholeOf = (form) => ({ ...fixedOf(form), ...fieldsOf(form) });
+export const wholeOf = (form) => ({ ...fixedOf(form), ...fieldsOf(form) });
 const shown = new WeakMap();
 
 // Note what each form that is not being edited now shows.
@@ -42,7 +42,8 @@ export const isEdit = (source) => source instanceof HTMLFormElement && source.da
 export function bodyOf(source) {
   if (!isEdit(source)) return source instanceof HTMLFormElement ? wholeOf(source) : fixedOf(source);
   const [was, fixed] = [shown.get(source) ?? {}, fixedOf(source)];
-  return Object.fromEntries(Object.entries(wholeOf(source)).filter(([name, value]) => fixed[name] || !same(value, was[name])));
+  // A blank fixed value only clears a field that the form leaves out. Any other is the point of the form.
+  return Object.fromEntries(Object.entries(wholeOf(source)).filter(([name, value]) => fixed[name]?.length || !same(value, was[name])));
 }
 
 // The first of these fields that has also changed elsewhere since the form was shown. Saving again then goes ahead.

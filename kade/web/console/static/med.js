@@ -1,6 +1,6 @@
 // The med form says what saving it would schedule.
 import { call } from "./api.js";
-import { bodyOf } from "./fields.js";
+import { wholeOf } from "./fields.js";
 
 const form = document.getElementById("edit");
 const line = document.getElementById("preview");
@@ -9,7 +9,7 @@ let newest = 0;
 
 async function preview() {
   const mine = ++newest;
-  const body = { ...JSON.parse(form.dataset.body), ...bodyOf(form) };
+  const body = wholeOf(form);
   // Saving gives the reason for anything that cannot be previewed.
   const result = await call(form.dataset.preview, { ...body, name: body.name ?? "This med" }).catch(() => null);
   if (mine !== newest) return;
