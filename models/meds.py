@@ -90,6 +90,8 @@ class Dose(Row, table=True):
     """The ordinal of the user's day, or a running number for an interval."""
     name: str
     amount: str = ""
+    usual_amount: str | None = None
+    """What was scheduled, when the user took some other `amount`."""
     label: str = ""
     units: float = 1
     """The stock that it used. Set when it is taken."""
@@ -107,6 +109,10 @@ class Dose(Row, table=True):
     follow_ups: int = 0
     next_at: datetime | None = None
     """When it next needs attention. Always derived from the other columns."""
+
+    @property
+    def scheduled_amount(self) -> str:
+        return self.amount if self.usual_amount is None else self.usual_amount
 
 
 class StockEntry(Row, table=True):

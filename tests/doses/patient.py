@@ -14,20 +14,27 @@ from kade.models.choices import ChannelName, Kind
 from kade.models.meds import Dose
 from kade.models.messages import Message
 from kade.models.recurrence import Recurrence
-from kade.models.schedule import DoseTime, MedSpec, Schedule
+from kade.models.schedule import DoseTime, MedSpec, Schedule, TaperStep
 from kade.models.users import Address
 from kade.steps import due_work
 from tests.doses.owed import Ledger, Prescription
 from tests.world import World
 
 
-def spec_of(name, med):
+def spec_of(name, med, ids):
+    first, on, off = med.cycle or (None, None, 0)
     mask = sum(1 << (day + 1) % 7 for day in med.weekdays)
+    repeat = Recurrence(weekdays_mask=mask, starts_on=first, days_on=on, days_off=off)
     times = [DoseTime(at=at, label=label, slot=slot) for slot, (label, at) in enumerate(med.times.items(), 1)]
+    if med.follows:
+        leader, hours, cut_off = med.follows
+        times = [DoseTime(at=time(12), follows={"med_id": ids[leader], "hours": hours}, not_after=cut_off)]
+    taper = [TaperStep(first=first, last=last, amount=amount) for first, last, amount in med.taper]
     return MedSpec(
         name=name,
-        amount=f"{med.units} tablets",
-        schedule=Schedule(times=times, repeat=Recurrence(weekdays_mask=mask), every_hours=med.every_hours),
+        amount=med.amount,
+        schedule=Schedule(times=times, repeat=repeat, every_hours=med.every_hours, taper=taper),
+        upcoming=[{"first": med.change[0], "amount": med.change[1]}] if med.change else [],
         **{flag: getattr(med, flag) for flag in ("active", "paused", "critical")},
     )
 
@@ -42,15 +49,17 @@ class Patient:
         self.channel_up, self._read = True, 0
         self.ledger.meds = {
             "Once": Prescription({"only": first_time}),
-            "Twice": Prescription({"early": time(8), "late": time(23, 30)}, units=2),
+            "Twice": Prescription({"early": time(8), "late": time(23, 30)}, amount="2 tablets"),
             "Spaced": Prescription(every_hours=16),
+            "Lead": Prescription({"first": time(7, 30)}),
+            "Booster": Prescription(follows=("Lead", 5, time(15))),
         }
         with self.world.writing() as scope:
             scope.add(
                 Address(user_id="me", channel=ChannelName.SLACK, address="U1", added_at=scope.now, read_until=scope.now)
             )
             for name, med in self.ledger.meds.items():
-                row = meds.add(scope, spec_of(name, med))
+                row = meds.add(scope, spec_of(name, med, self.ids))
                 stock.count(scope, row, med.counted)
                 self.ids[name], med.counted_at = row.id, scope.now
 
@@ -70,7 +79,7 @@ class Patient:
     def edit(self, name, **changes):
         def change(scope, ledger):
             vars(ledger.meds[name]).update(changes)
-            row, spec = meds.every(scope)[[*self.ids].index(name)], spec_of(name, ledger.meds[name])
+            row, spec = meds.every(scope)[[*self.ids].index(name)], spec_of(name, ledger.meds[name], self.ids)
             slots = {one.label: one.slot for one in row.schedule.times}
             times = [one.but(slot=slots.get(one.label, 0)) for one in spec.schedule.times]
             meds.edit(scope, row, **dict(spec.but(schedule=spec.schedule.but(times=times))))
@@ -90,7 +99,8 @@ class Patient:
 
     def _become(self, ledger):
         for name, med in ledger.meds.items():
-            if (spec_of(name, med), ledger.zone) != (spec_of(name, self.ledger.meds[name]), self.ledger.zone):
+            specs = [spec_of(name, one, self.ids) for one in (med, self.ledger.meds[name])]
+            if specs[0] != specs[1] or ledger.zone != self.ledger.zone:
                 self.edits[name].append((self.world.now, self.ledger))
         self.ledger = ledger
 

@@ -1,7 +1,8 @@
 """Random lives, checked against `owed.py`. DOSE_MACHINE_RUNS=400 makes a long run with fresh seeds."""
 
 import os
-from datetime import time, timedelta
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -11,7 +12,7 @@ from kade.domain.meds import doses, stock
 from kade.domain.people import quiet, travel
 from kade.models.meds import Dose, Med
 from kade.models.messages import Message
-from tests.doses.owed import LATE
+from tests.doses.owed import LATE, USES
 from tests.doses.patient import Patient
 
 # Each starts on the eve of a clock change, where the zone has one.
@@ -25,7 +26,8 @@ STARTS = [
 ]
 ZONES = st.sampled_from(sorted({zone for zone, _ in STARTS} | {"Pacific/Kiritimati", "Pacific/Pago_Pago"}))
 TIMES = st.builds(time, st.sampled_from([0, 1, 2, 3, 4, 7, 9, 13, 19, 23]), st.sampled_from([0, 15, 45]))
-NAMES = st.sampled_from(["Once", "Twice", "Spaced"])
+NAMES = st.sampled_from(["Once", "Twice", "Spaced", "Lead", "Booster"])
+AMOUNTS = st.sampled_from(sorted(USES))
 SPANS = st.sampled_from([1, 20, 119, 120, 300, 700, 1500, 4500]).map(lambda minutes: timedelta(minutes=minutes))
 PICKS = st.integers(0, 7)
 SETTLING = timedelta(hours=50)
@@ -41,6 +43,18 @@ class Doses(RuleBasedStateMachine):
     def teardown(self):
         if hasattr(self, "world"):
             self.world.runtime.database.close()
+
+    def local(self, moment):
+        return moment.astimezone(ZoneInfo(self.patient.ledger.zone))
+
+    @property
+    def today(self):
+        return self.local(self.world.now).date()
+
+    @property
+    def never_flew(self):
+        zones = {old.zone for edits in self.patient.edits.values() for _, old in edits}
+        return zones <= {self.patient.ledger.zone}
 
     def live(self):
         return self.world.rows(Dose, Dose.status != "cancelled")
@@ -78,7 +92,7 @@ class Doses(RuleBasedStateMachine):
         if at not in times.values():
             self.patient.edit(which[0], times=times | {which[1]: at})
 
-    @rule(name=st.sampled_from(["Once", "Twice"]), weekdays=st.frozensets(st.integers(0, 6), min_size=4))
+    @rule(name=st.sampled_from(["Once", "Twice", "Lead"]), weekdays=st.frozensets(st.integers(0, 6), min_size=4))
     def change_days(self, name, weekdays):
         self.patient.edit(name, weekdays=weekdays)
 
@@ -86,26 +100,58 @@ class Doses(RuleBasedStateMachine):
     def switch(self, name, flag):
         self.patient.edit(name, **{flag: not getattr(self.patient.ledger.meds[name], flag)})
 
+    @rule(name=NAMES, amount=AMOUNTS, days_ahead=st.sampled_from([0, 1, 2, 6]))
+    def change_amount(self, name, amount, days_ahead):
+        until_then = self.patient.ledger.meds[name].amount_on(self.today)
+        if days_ahead:
+            self.patient.edit(name, amount=until_then, change=(self.today + timedelta(days_ahead), amount))
+        else:
+            self.patient.edit(name, amount=amount, change=None)
+
+    @rule(name=st.sampled_from(["Once", "Lead"]), on=st.integers(1, 3), off=st.integers(0, 2))
+    def start_a_cycle(self, name, on, off):
+        self.patient.edit(name, cycle=(self.today - timedelta(1), on, off) if off else None)
+
+    @rule(steps=st.lists(AMOUNTS, max_size=3))
+    def taper(self, steps):
+        days = [self.today + timedelta(2 * step) for step in range(len(steps))]
+        self.patient.edit(
+            "Twice", taper=tuple((day, day + timedelta(1), a) for day, a in zip(days, steps, strict=True))
+        )
+
+    @rule(minutes_ago=st.sampled_from([0, 50]))
+    def take_the_leading_dose(self, minutes_ago):
+        due = [dose for dose in self.live() if dose.name == "Lead" and dose.due_at <= self.world.now]
+        if due:
+            at = self.world.now - timedelta(minutes=minutes_ago)
+            self.patient.act(lambda scope, ledger: self.log(scope, ledger, scope.get(Dose, due[-1].id), at))
+
+    def log(self, scope, ledger, dose, at):
+        doses.take(scope, dose, at)
+        ledger.taken[dose.id] = dose.name, at, USES[dose.amount]
+
     @rule(pick=PICKS, minutes_ago=st.sampled_from([0, 0, 45, 600]))
     def take(self, pick, minutes_ago):
-        def change(scope, ledger, dose):
-            at = scope.now - timedelta(minutes=minutes_ago)
-            doses.take(scope, dose, at)
-            ledger.taken[dose.id] = dose.name, at, ledger.meds[dose.name].units
-
-        self.answer(pick, change)
+        at = self.world.now - timedelta(minutes=minutes_ago)
+        self.answer(pick, lambda scope, ledger, dose: self.log(scope, ledger, dose, at))
 
     @rule(name=NAMES)
     def take_another(self, name):
         def change(scope, ledger):
             dose = doses.take_extra(scope, scope.get(Med, self.patient.ids[name]))
-            ledger.taken[dose.id] = name, scope.now, ledger.meds[name].units
+            assert dose.amount == ledger.meds[name].amount_on(self.today)
+            ledger.taken[dose.id] = name, scope.now, USES[dose.amount]
 
         self.patient.act(change)
 
-    @rule(pick=PICKS)
-    def skip(self, pick):
-        self.answer(pick, lambda scope, ledger, dose: (doses.skip(scope, dose), ledger.taken.pop(dose.id, None)))
+    @rule(pick=PICKS, answer=st.sampled_from([doses.skip, doses.reopen]))
+    def skip_or_reopen(self, pick, answer):
+        def change(scope, ledger, dose):
+            if answer is doses.skip or dose.taken_at:
+                answer(scope, dose)
+                ledger.taken.pop(dose.id, None)
+
+        self.answer(pick, change)
 
     @rule(pick=PICKS, span=SPANS)
     def snooze(self, pick, span):
@@ -144,9 +190,19 @@ class Doses(RuleBasedStateMachine):
     def count_stock(self, name, amount):
         def change(scope, ledger):
             stock.count(scope, scope.get(Med, self.patient.ids[name]), amount)
-            vars(ledger.meds[name]).update(counted=amount, counted_at=scope.now)
+            vars(ledger.meds[name]).update(counted=amount, counted_at=scope.now, refills=())
 
         # A count gets an instant of its own, so that each dose is plainly before it or after it.
+        self.world.now += timedelta.resolution
+        self.patient.act(change)
+        self.world.now += timedelta.resolution
+
+    @rule(name=NAMES, amount=st.integers(1, 30))
+    def refill(self, name, amount):
+        def change(scope, ledger):
+            stock.refill(scope, scope.get(Med, self.patient.ids[name]), amount)
+            ledger.meds[name].refills += ((scope.now, amount),)
+
         self.world.now += timedelta.resolution
         self.patient.act(change)
         self.world.now += timedelta.resolution
@@ -171,6 +227,10 @@ class Doses(RuleBasedStateMachine):
             assert kind != "dose" or ledger.meds[dose.name].running, "prompted for a stopped med"
             assert kind != "dose" or timedelta(0) <= at - dose.prompt_at < LATE, "sent early or stale"
             assert kind != "dose" or at in (dose.prompt_at, start, ledger.quiet_until), "sent late for no reason"
+            assert kind == "digest" or ledger.meds[dose.name].running, "chased for a stopped med"
+            if dose.name == "Booster" and kind != "digest" and self.never_flew:
+                cut_off = datetime.combine(date.fromordinal(dose.occurrence), time(15, 1))
+                assert self.local(at).replace(tzinfo=None) < cut_off, "past its cut-off"
             assert dose.id not in ledger.taken, "asked about a dose already taken"
             if dose.label and not self.patient.snoozes[dose.id]:
                 versions = [ledger, *(old for _, old in self.edits(dose.name, dose.due_at - 2 * SETTLING))]
@@ -193,7 +253,8 @@ class Doses(RuleBasedStateMachine):
         days = {}
         for dose in self.live():
             prompts = self.patient.prompts[dose.id]
-            assert len(prompts) <= 1 + self.patient.snoozes[dose.id]
+            # A booster is prompted again when the dose that it follows turns out to have been later.
+            assert len(prompts) <= 1 + self.patient.snoozes[dose.id] or dose.name == "Booster"
             zones = {self.patient.ledger.zone, *(old.zone for _, old in self.patient.edits[dose.name])}
             if prompts and dose.label and zones == {self.world.zone.key}:
                 local = dose.due_at.astimezone(self.world.zone)
@@ -215,6 +276,36 @@ class Doses(RuleBasedStateMachine):
         if med.running:
             latest = max([self.world.now, *(dose.due_at for dose in rows if dose.status == "skipped")])
             assert any(dose.next_at and dose.due_at <= latest + timedelta(hours=med.every_hours) for dose in rows)
+
+    def coming(self):
+        """The doses still to come that nobody has touched."""
+        untouched = (dose for dose in self.live() if dose.status == "pending" and not self.patient.snoozes[dose.id])
+        return [dose for dose in untouched if dose.due_at > self.world.now and not dose.sent_at]
+
+    @precondition(lambda self: self.never_flew)
+    @invariant()
+    def each_coming_dose_is_on_its_days_and_has_that_days_amount(self):
+        for dose in self.coming():
+            med, day = self.patient.ledger.meds[dose.name], self.local(dose.due_at).date()
+            if med.times.get(dose.label) == self.local(dose.due_at).time() and dose.name != "Once":
+                assert med.falls_on(day), "planned for a day off"
+            if dose.name != "Booster" and med.falls_on(day):
+                assert dose.amount == med.amount_on(day)
+
+    @precondition(lambda self: self.never_flew)
+    @invariant()
+    def the_booster_follows_the_real_dose_unless_that_is_past_its_cut_off(self):
+        rows, now, coming = self.live(), self.world.now, {dose.id for dose in self.coming()}
+        leaders = [dose for dose in rows if dose.name == "Lead" and dose.slot]
+        days = {self.local(dose.due_at).date(): (dose.taken_at or dose.due_at) + timedelta(hours=5) for dose in leaders}
+        boosters = {date.fromordinal(d.occurrence): d for d in rows if d.name == "Booster" and d.slot}
+        for day, at in days.items():
+            dose = boosters.get(day)
+            wanted = self.local(at).replace(tzinfo=None) < datetime.combine(day, time(15, 1))
+            if dose and dose.id in coming:
+                assert (dose.due_at, wanted) == (at, True)
+            elif wanted and now < at < now + timedelta(days=1) and self.patient.ledger.meds["Booster"].running:
+                assert dose, "the booster was lost"
 
     @invariant()
     def stock_adds_up(self):

@@ -63,11 +63,11 @@ def test_standing_quiet_hours_never_hold_a_digest(world):
     assert times(world, world.wait(minutes=1), "digest") == ["Tue 23:00"]
 
 
-def test_standing_quiet_hours_hold_the_briefing_and_a_refill_warning(world):
+def test_standing_quiet_hours_hold_a_refill_warning_but_not_the_briefing(world):
     world.tell("send me a briefing at 7:30am")
     world.tell("I have 2 lexapro left")
     messages = world.until("08:30")
-    assert times(world, messages, "briefing") + times(world, messages, "refill") == ["Tue 08:00"] * 2
+    assert times(world, messages, "briefing") + times(world, messages, "refill") == ["Tue 07:30", "Tue 08:00"]
 
 
 @pytest.mark.parametrize("said", ["remind me at 8am to eat", "move lexapro to 8:30am"])

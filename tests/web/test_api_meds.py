@@ -99,3 +99,46 @@ def test_a_new_zone_moves_the_meds_only_when_asked(kade):
     assert kade.send("PUT", "/timezone", timezone="asia/tokyo")["med_timezone"] == "America/Chicago"
     assert kade.send("PUT", "/timezone", timezone="Asia/Tokyo", move_meds=True)["med_timezone"] == "Asia/Tokyo"
     assert kade.get("/doses")[-1]["due_at"].endswith("T08:30:00+09:00")
+
+
+def test_a_chain_a_dated_change_and_a_script_cycle_survive_being_fetched_and_sent_back(kade):
+    kade.post("/meds", name="Vyvanse", amount="50mg", times=["07:30"], stock=6, supply_days=30, lead_days=6)
+    kade.post("/meds", name="Adderall", times=[{"after_hours": 5, "after_med_id": 1, "not_after": "3pm"}])
+    kade.patch("/meds/1", times=["9am"], only_on=4 << 1)
+    assert kade.patch("/meds/1", amount="60mg", starting="2027-01-14")["amount"] == "50mg"
+    assert due_times(kade)[:4] == ["01-12T07:30", "01-12T12:30", "01-13T09:00", "01-13T14:00"]
+    assert [kade.send("PUT", f"/meds/{med['id']}", **med)["changes"] for med in kade.get("/meds")] == [[], []]
+    kade.until("08:01")
+    kade.patch(f"/tasks/{kade.get('/meds/1')['refill_todo_id']}", status="done")
+    assert kade.get("/meds/1")["refill_step"] == "check_pharmacy"
+    filled = kade.post("/meds/1/refills", count=30)
+    assert (filled["refill_step"], filled["fill_due_on"]) == ("none", "2027-02-11")
+    assert [entry["quantity"] for entry in kade.get("/meds/1/stock")] == [6, 30]
+
+
+def test_an_end_in_the_past_is_said_and_a_restarted_med_is_not_left_paused(kade):
+    over = kade.post("/meds", name="Old", times=["8am"], ends_on="2027-01-01")
+    assert over["state"] == "finished" and "no reminders" in over["changes"][0]["receipt"]
+    kade.post("/meds", name="Zed", times=["8am"], paused=True)
+    kade.send("DELETE", "/meds/2")
+    assert kade.patch("/meds/2", active=True)["next_due_at"] == "2027-01-12T08:00:00-06:00"
+
+
+def test_the_report_names_the_patient_and_each_med_once_and_lists_only_current_ones(kade):
+    kade.post("/meds", name="Course", times=["8am"], ends_on="2027-01-12")
+    kade.post("/meds", name="Vyvanse", amount="50mg", times=["8am"])
+    kade.until("12:00")
+    kade.patch("/doses/2", status="forgotten")
+    kade.post("/effects", text="headache", at="2027-01-12T11:00")
+    kade.patch("/meds/2", name="Elvanse", amount="60mg")
+    kade.until("2027-01-13T12:00")
+    kade.patch("/meds/2", paused=True)
+    kade.send("PUT", "/report", name="Sam Lee")
+    report = kade.get("/report")
+    assert (report["name"], report["day_starts"]) == ("Sam Lee", "04:00")
+    assert [(med["name"], med["state"]) for med in report["current"]] == [("Elvanse", "paused")]
+    assert [(one["day"], one["after"]) for one in report["dose_changes"]] == [("2027-01-13", "60mg")]
+    assert (report["adherence"][1]["forgotten"], report["effects"][0]["text"]) == (1, "headache")
+    assert "Vyvanse" not in kade.api.get("/adherence.csv").text
+    page = kade.root.get("/meds/report").text
+    assert all(part in page for part in ("Sam Lee", "Elvanse (was Vyvanse)", "Paused.", "04:00", "11:00am: headache"))

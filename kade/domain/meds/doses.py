@@ -116,10 +116,11 @@ def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "")
     if at is None and not is_current(scope, dose, scope.now):
         at = min(dose.due_at, scope.now)  # Saying so now does not mean that another day's dose was taken now.
     med = scope.get(Med, dose.med_id)
-    reported, units = _portion(med, amount, dose.amount, dose.slot)
+    usual = dose.scheduled_amount
+    reported, units = _portion(med, amount, usual, dose.slot)
     draft = Draft(scope)
     if amount or not dose.taken_at:
-        draft.set(dose, amount=reported, units=units)
+        draft.set(dose, amount=reported, usual_amount=None if reported == usual else usual, units=units)
     draft.set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at), recall=Recall.NONE)
     planning.rearm(dose, scope.preferences)
     _record(scope, draft, dose, _taken_receipt(scope, med, dose))
@@ -158,7 +159,7 @@ def skip(scope: Scope, dose: Dose, *, forgotten: bool = False) -> None:
     """Also corrects a dose that was logged as taken. An unscheduled one is struck from the log."""
     status = DoseStatus.CANCELLED if dose.slot is None else DoseStatus.SKIPPED
     recall = Recall.FORGOTTEN if forgotten and dose.slot is not None else Recall.NONE
-    draft = Draft(scope).set(dose, status=status, taken_at=None, recall=recall)
+    draft = _not_taken(scope, dose, status, recall)
     _record(scope, draft, dose, f"⏭️ {outcome(dose).capitalize()}: {_which(scope, dose)}")
 
 
@@ -166,7 +167,7 @@ def mark_unsure(scope: Scope, dose: Dose) -> None:
     """Record that the user cannot say whether they took it. It is no longer chased, and stays not logged."""
     if dose.slot is None or dose.due_at > scope.now + timedelta(minutes=scope.preferences.early_minutes):
         raise Refusal(Reason.INVALID, "Only a scheduled dose that has come due can be marked unsure.", "status")
-    draft = Draft(scope).set(dose, status=_unanswered(dose), taken_at=None, recall=Recall.UNSURE)
+    draft = _not_taken(scope, dose, _unanswered(dose), Recall.UNSURE)
     _record(scope, draft, dose, f"❔ Unsure: {_which(scope, dose)}. A pharmacist can tell you what to do about it.")
 
 
@@ -177,10 +178,15 @@ def reopen(scope: Scope, dose: Dose) -> None:
     if dose.status is DoseStatus.CANCELLED:
         raise Refusal(Reason.CONFLICT, f"{describe.dose(scope.clock, dose)} was cancelled.", "status")
     status = DoseStatus.PENDING if _has_time_left(scope, dose, scope.now) else _unanswered(dose)
-    draft = Draft(scope).set(dose, status=status, taken_at=None, recall=Recall.NONE)
+    draft = _not_taken(scope, dose, status, Recall.NONE)
     if dose.phase is Phase.QUEUED:
         dose.phase = Phase.WAITING  # Its prompt may have been withdrawn as answered.
     return _record(scope, draft, dose, f"↩️ Reopened: {_which(scope, dose)}, {outcome(dose)}")
+
+
+def _not_taken(scope: Scope, dose: Dose, status: DoseStatus, recall: Recall) -> Draft:
+    draft = Draft(scope).set(dose, status=status, taken_at=None, recall=recall)
+    return draft.set(dose, amount=dose.scheduled_amount, usual_amount=None)
 
 
 def _unanswered(dose: Dose) -> DoseStatus:

@@ -57,23 +57,21 @@ def build(scope: Scope, first: date, last: date, med: Med | None = None) -> Repo
     return Report(first, last, current, rows, changes, dict(sorted(days.items())))
 
 
-def _changes(scope: Scope, row: Adherence) -> Iterator[DoseChange]:
+def _changes(scope: Scope, row: Adherence) -> list[DoseChange]:
     """Read from the doses themselves, each compared with the last of its time of day.
 
     A step that was made a week earlier too, as to a weekend's amount, is listed only the first time.
     """
+    clock = scope.clock
+    scheduled = {(d.slot, clock.day_of(d.due_at)): d.scheduled_amount for d in row.doses if d.slot is not None}
     latest: dict[int, str] = {}
-    by_day = {(dose.slot, scope.clock.day_of(dose.due_at)): dose.amount for dose in row.doses}
-    seen = set()
-    for dose in row.doses:
-        if dose.slot is None:
-            continue
-        before, latest[dose.slot] = latest.get(dose.slot, dose.amount), dose.amount
-        day = scope.clock.day_of(dose.due_at)
-        weekly = [by_day.get((dose.slot, day - timedelta(days))) for days in (7, 8)] == [dose.amount, before]
-        if before != dose.amount and not weekly and (day, before, dose.amount) not in seen:
-            seen.add((day, before, dose.amount))
-            yield DoseChange(day, row.med, before or "no amount", dose.amount or "no amount")
+    changes = {}
+    for (slot, day), after in scheduled.items():
+        before, latest[slot] = latest.get(slot, after), after
+        weekly = [scheduled.get((slot, day - timedelta(days))) for days in (8, 7)] == [before, after]
+        if before != after and not weekly:
+            changes[day, before, after] = DoseChange(day, row.med, before or "no amount", after or "no amount")
+    return [*changes.values()]
 
 
 def set_name(scope: Scope, name: str) -> None:

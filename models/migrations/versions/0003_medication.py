@@ -43,6 +43,7 @@ def upgrade() -> None:
         op.add_column("med", column)
     op.add_column("dose", sa.Column("recall", sa.String(length=20), nullable=False, server_default="none"))
     op.add_column("dose", sa.Column("cut_off_at", _INSTANT, nullable=True))
+    op.add_column("dose", sa.Column("usual_amount", sa.String(), nullable=True))
     op.add_column("users", sa.Column("report_name", sa.String(), nullable=False, server_default=""))
     _move_counts(entries)
     op.execute("UPDATE med SET refill_step = 'refill' WHERE refill_todo_id IS NOT NULL AND refill_at IS NOT NULL")
