@@ -39,6 +39,8 @@ class Doses(RuleBasedStateMachine):
     def begin(self, start, at):
         self.patient = Patient(*start, at)
         self.world, self.came_due = self.patient.world, {}
+        self.read = []
+        self.world.runtime.database.on_commit.append(self.read.clear)
 
     def teardown(self):
         if hasattr(self, "world"):
@@ -57,7 +59,10 @@ class Doses(RuleBasedStateMachine):
         return zones <= {self.patient.ledger.zone}
 
     def live(self):
-        return self.world.rows(Dose, Dose.status != "cancelled")
+        """Read again only after a write."""
+        if not self.read:
+            self.read += self.world.rows(Dose, Dose.status != "cancelled")
+        return [*self.read]
 
     def answer(self, pick, change):
         """One of the doses nearest to now, past or coming."""

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
-from kade.admin import backups
+from kade.admin import restoring
 from kade.admin.startup import open_runtime
 from kade.domain.meds import doses, meds, stock
 from kade.models.meds import Dose
@@ -27,7 +27,7 @@ def test_every_dose_and_count_is_as_it_was_and_an_unclear_amount_is_asked_about_
         old.execute("UPDATE dose SET units = 20, amount = '20 XR' WHERE user_id = 'me'")
         stored = old.execute("SELECT id, name, amount, status, units FROM dose ORDER BY id").fetchall()
     monkeypatch.setenv("KADE_DATABASE_URL", database_url)
-    backups.restore(load_settings(), released, START, running=False)
+    restoring.restore(load_settings(), released, START, running=False)
     runtime = open_runtime(load_settings())
     with closing(runtime.database):
         kept, counts = [], []

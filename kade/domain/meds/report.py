@@ -1,7 +1,6 @@
 """The report for a prescriber: what is taken now, what changed, what was logged, and how it felt."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
