@@ -9,6 +9,7 @@ from kade.actions.arguments import Hidden, Moment
 from kade.actions.base import Action, Stakes
 from kade.actions.doses import LogDose
 from kade.actions.perform import perform
+from kade.actions.reminders import EditReminder
 from kade.actions.turn import Turn
 from kade.domain.changes import undo
 from kade.domain.core.errors import Reason, Refusal
@@ -56,7 +57,7 @@ class Answer(_OfOneThing):
             case Dose():
                 LogDose(dose_id=row.id, status="taken" if self.done else "skipped").run(turn)
             case Reminder():
-                reminders.answer(scope, row, done=self.done)
+                EditReminder(id=row.id, status="done" if self.done else "skipped").run(turn)
             case Habit():
                 habits.log(scope, row, Progress.DONE if self.done else Progress.SKIPPED)
             case Todo():

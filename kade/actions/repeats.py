@@ -18,6 +18,7 @@ class Repeat(Arguments):
     every: int = 1
     weekdays: Weekdays = EVERY_DAY
     month_day: int | None = None
+    """A negative one counts back from the month's end: -1 is its last day."""
     nth: int | None = None
     days_before_end: Hidden[int | None] = None
     except_on: Hidden[tuple[Day, ...]] = ()
@@ -49,19 +50,23 @@ class Repeat(Arguments):
     def _pattern(self, clock: Clock, old: Recurrence) -> dict[str, Any]:
         if self.nth and self.weekdays.bit_count() != 1:
             raise Refusal(Reason.INVALID, "nth needs exactly one weekday.", "repeat.nth")
-        monthly = self.unit is Unit.DAY and (self.month_day or self.nth)
+        monthly = self.unit is Unit.DAY and (self.month_day or self.nth or self.days_before_end)
         # A start that has passed was only what the old pattern counted from. A cycle still counts from it.
         still_to_come = old.starts_on and old.starts_on > clock.local().date() + timedelta(1)
         return {
             "unit": Unit.MONTH if monthly else self.unit,
             "every": self.every,
             "weekdays_mask": self.weekdays,
-            "month_day": self.month_day,
+            **self._day_of_month(),
             "nth": self.nth,
-            "days_before_end": self.days_before_end,
             "starts_on": old.starts_on if still_to_come or old.days_on else None,
             "times": () if self.unit is Unit.MINUTE else old.times,
         }
+
+    def _day_of_month(self) -> dict[str, int | None]:
+        if self.month_day and self.month_day < -1:
+            return {"month_day": None, "days_before_end": -1 - self.month_day}
+        return {"month_day": 31 if self.month_day == -1 else self.month_day, "days_before_end": self.days_before_end}
 
 
 def changed(clock: Clock, old: Recurrence | None, repeat: Repeat | None, times: Sequence[time]) -> Recurrence | None:

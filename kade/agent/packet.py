@@ -69,7 +69,8 @@ def state(scope: Scope) -> Iterator[str]:
     top = [todo for todo in lists.top(scope, _TODOS) if todo.id not in {other.id for other in dated}]
     shown = {todo.id for todo in [*top, *dated]}
     vague = [todo for todo in lists.vague(scope) if todo.id not in shown]
-    live = {row.id: row for row in day.overdue_reminders[:3] + reminders.upcoming(scope, 20) + day.overdue_reminders}
+    coming = day.overdue_reminders[:3] + reminders.upcoming(scope, 20)
+    live = {row.id: row for row in coming + day.overdue_reminders + reminders.paused(scope)}
     doses = sorted(day.doses, key=lambda dose: abs(dose.due_at - scope.now))
     yield from _now(scope)
     if thing := today.next_thing(scope, day):

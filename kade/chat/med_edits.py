@@ -13,7 +13,7 @@ from kade.actions.turn import Turn
 from kade.chat import finding, med_chains, once_or_always, phrases, said_times
 from kade.chat.handlers import Unread, handles
 from kade.domain.meds import dose_fit, dose_times
-from kade.language.intents import Cue, EditMed, Intent, Move, Pause, Resume
+from kade.language.intents import Cue, EditMed, Intent, Move
 from kade.language.moments import SaidTime
 from kade.models.meds import Med
 from kade.models.recurrence import Unit
@@ -145,14 +145,3 @@ def _without_dropped(med: Med, intent: EditMed) -> list[DoseTime]:
         return rest
     stop = option("yes", meds.EditMed(id=med.id, status="stopped"))
     raise Ask(phrases.ONLY_TIME.format(name=med.name), stop, option("no"), medical=True)
-
-
-@handles
-def pause(turn: Turn, intent: Pause) -> None:
-    rows = once_or_always.find(turn, intent, Med)
-    perform(turn, *(meds.EditMed(id=med.id, status="paused", resumes_on=intent.resumes_on) for med in rows))
-
-
-@handles
-def resume(turn: Turn, intent: Resume) -> None:
-    perform(turn, *(meds.EditMed(id=med.id, status="active") for med in finding.find(turn, intent, Med)))

@@ -56,7 +56,7 @@ def _check_it(turn: Turn, intent: Edit, tables: Sequence[type[N]]) -> None:
     elif isinstance(intent, Move):
         _check_move(turn, intent, change, rows)
     elif isinstance(intent, Pause) and not (rows or intent.kind):
-        raise Unread(Reply(phrases.WHICH_IS_IT))  # Only a med can be paused, but that does not make "it" one.
+        raise Unread(Reply(phrases.WHICH_IS_IT))
 
 
 def _check_cancel_or_undo(intent: Cancel, change: Change, rows: Sequence[Named]) -> None:

@@ -40,13 +40,15 @@ def remind(turn: Turn, intent: Remind) -> None:
             return answering.snooze(turn, Snooze(until=intent.when.at))
         touched = [row for row in finding.last_touched(scope) if isinstance(row, Todo) and not row.done_at]
         text = touched[0].title[: reminders.MAX_TEXT] if len(touched) == 1 else phrases.BARE_REMINDER
-    perform(turn, AddReminder(text=text, at=intent.when.at, nag=intent.nag, **arguments_for(intent.when.repeat)))
+    terms = intent.model_dump(exclude={"text", "when"}, exclude_defaults=True)
+    perform(turn, AddReminder(text=text, at=intent.when.at, **terms, **arguments_for(intent.when.repeat)))
     return None
 
 
 @handles
 def nag(turn: Turn, intent: Nag) -> None:
-    perform(turn, *(EditReminder(id=row.id, nag=intent.on) for row in finding.find(turn, intent, Reminder)))
+    pace = {"nag_minutes": intent.minutes} if intent.minutes else {}
+    perform(turn, *(EditReminder(id=row.id, nag=intent.on, **pace) for row in finding.find(turn, intent, Reminder)))
 
 
 @handles

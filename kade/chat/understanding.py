@@ -19,6 +19,7 @@ from kade.chat import (
     med_records,
     med_supply,
     phrases,
+    repeats,
     timing,
     todo_edits,
 )
@@ -42,6 +43,7 @@ HANDLER_MODULES = (
     med_edits,
     med_records,
     med_supply,
+    repeats,
     timing,
     todo_edits,
 )

@@ -1,6 +1,6 @@
 """Which option a reply to Kade's question picks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rapidfuzz.distance import OSA
 
@@ -24,7 +24,10 @@ _EMOJI = {"👍": "yes", "✅": "yes", "👌": "yes"}
 
 
 def read_answer(text: str, options: Sequence[Sequence[str]]) -> int | None:
-    """Each option is a list of phrases. "yes" and "no" stand for all their everyday forms."""
+    """Return the index of the option that the text picks, if it plainly picks one.
+
+    Each option is a list of phrases. "yes" and "no" stand for all their everyday forms.
+    """
     if len(text) > LONGEST_ANSWER or "?" in text:
         return None
     words = split(text) or split(_EMOJI.get(text.strip(), ""))
@@ -33,16 +36,20 @@ def read_answer(text: str, options: Sequence[Sequence[str]]) -> int | None:
     phrases = [[split(phrase) for phrase in option] for option in options]
     if exact := _having(keys(words), phrases):
         return _only(exact)
-    for word, forms, opposite in (("no", NO, "yes"), ("yes", YES, "no")):
+    for word, forms in (("no", NO), ("yes", YES)):
         if fits(f"({forms}) [{forms}] [please | thanks]", words):
             return _only(_having(word, phrases))
         if size := leading(forms, words):
-            # "No, another one" picks an option; "yes, no" and a garbled "no another" pick nothing.
-            if word == "no" and not words[size].before.strip():
-                return None
-            picked = _pick(words[size:], phrases)
-            return None if picked in _having(opposite, phrases) else picked
+            return _pick_after(word, words[size:], phrases)
     return _pick(words, phrases)
+
+
+def _pick_after(yes_or_no: str, rest: Words, phrases: list[list[Words]]) -> int | None:
+    """ "No, another one" picks an option. "Yes, no" and a garbled "no another" pick nothing."""
+    if yes_or_no == "no" and not rest[0].before.strip():
+        return None
+    picked = _pick(rest, phrases)
+    return None if picked in _having("yes" if yes_or_no == "no" else "no", phrases) else picked
 
 
 def _having(said: str, phrases: list[list[Words]]) -> list[int]:
@@ -58,21 +65,31 @@ def _content(words: Words) -> list[str]:
 
 
 def _pick(words: Words, phrases: list[list[Words]]) -> int | None:
+    """Pick by one of an option's phrases, else by its place in the list, else by some of its words."""
     said = ["1"] if fits("[number | option] one", words) else _content(words)
     known = [{key for phrase in option for key in _content(phrase)} for option in phrases]
-    if not said or set(said) & (NEGATIONS | DOUBTS) - set().union(*known):
+    any_known = set[str]().union(*known)
+    if not said or set(said) & (NEGATIONS | DOUBTS) - any_known:
         return None
-    whole = [index for index, option in enumerate(phrases) if said in map(_content, option)]
-    if whole:
+    if whole := [index for index, option in enumerate(phrases) if said in map(_content, option)]:
         return _only(whole)
-    named = any(key.split(":")[0] == said[0] for option in known for key in option)
-    if len(said) == 1 and said[0] in _POSITIONS and not (named and said[0].isdecimal() and int(said[0]) > len(phrases)):
-        position = _POSITIONS[said[0]]
-        return position % len(phrases) if phrases and position < len(phrases) else None
-    for same in (str.__eq__, _alike):
-        if fitting := [i for i, option in enumerate(known) if all(any(same(a, b) for b in option) for a in said)]:
-            return _only(fitting)
-    return None
+    if _is_a_place(said, any_known, len(phrases)):
+        place = _POSITIONS[said[0]]
+        return place % len(phrases) if phrases and place < len(phrases) else None
+    return _only(_holding(said, known, str.__eq__) or _holding(said, known, _alike))
+
+
+def _is_a_place(said: list[str], known: set[str], options: int) -> bool:
+    """As in "2" and "the last". With two options, "8" is the one at 8:00 and not the eighth."""
+    if len(said) > 1 or said[0] not in _POSITIONS:
+        return False
+    beyond_the_list = said[0].isdecimal() and int(said[0]) > options
+    return not (beyond_the_list and any(key.split(":")[0] == said[0] for key in known))
+
+
+def _holding(said: list[str], known: list[set[str]], same: Callable[[str, str], bool]) -> list[int]:
+    """Return the options that have every word that was said."""
+    return [index for index, option in enumerate(known) if all(any(same(a, b) for b in option) for a in said)]
 
 
 def _alike(said: str, key: str) -> bool:

@@ -89,10 +89,15 @@ def _parse(text: str, start: str) -> Any:
         return None
 
 
+def for_parsing(words: Words) -> str:
+    """Return the words as times.lark spells them."""
+    return words[0].key + "".join(_between(left, right) + right.key for left, right in pairwise(words))
+
+
 def _read(words: Words, start: str) -> Any:
     if not 0 < len(words) <= LONGEST_PHRASE or not all(map(is_time_word, words)):
         return None
-    text = words[0].key + "".join(_between(left, right) + right.key for left, right in pairwise(words))
+    text = for_parsing(words)
     if not may_be(start, words[0].key, words[-1].key):
         return None
     _spend(text)

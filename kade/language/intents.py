@@ -106,10 +106,15 @@ class Remind(Intent):
     text: str
     when: When
     nag: bool = False
+    nag_minutes: int | None = None
+    important: bool = False
+    count: int | None = None
+    from_done: bool = False
 
 
 class Nag(About):
     on: bool = True
+    minutes: int | None = None
 
 
 class Chain(Value):

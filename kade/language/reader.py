@@ -21,6 +21,7 @@ from kade.language.rules import (
     preferences,
     quiet,
     reminders,
+    repeats,
     supply,
     todos,
     views,
@@ -32,7 +33,7 @@ from kade.language.words import Word, Words, is_set_off, split, vocabulary
 LONGEST_MESSAGE = 2000
 
 _SUBJECTS = (
-    *(chat, views, ahead, preferences, quiet, memory, reminders, todos, events),
+    *(chat, views, ahead, preferences, quiet, memory, reminders, repeats, todos, events),
     *(doses, effects, supply, meds, items),
 )
 _RULES = Rulebook[Intent]([rule for subject in _SUBJECTS for rule in subject.rule.rules])

@@ -52,6 +52,20 @@ def test_a_reminder_can_be_moved_snoozed_answered_and_cancelled(kade):
     assert (kade.get("/reminders"), len(kade.get("/reminders?finished=true"))) == ([], 1)
 
 
+def test_a_repeating_reminder_keeps_its_terms_through_a_skip_a_pause_and_being_sent_back(kade):
+    made = kade.post("/reminders", text="physio", due_at="daily at 6pm", count=3, important=True, nag_minutes=5)
+    path = f"/reminders/{made['id']}"
+    assert kade.patch(path, skip_from="today", skip_to="tomorrow")["due_at"] == "2027-01-14T18:00:00-06:00"
+    assert kade.patch(path, status="paused")["due_at"] is None
+    [paused] = kade.get("/reminders")
+    assert kade.patch(path, **paused | {"text": "knee"})["status"] == "paused"
+    assert kade.patch(path, resumes_on="2027-01-20")["due_at"] == "2027-01-20T18:00:00-06:00"
+    resumed = kade.patch(path, status="upcoming", nag_minutes=None)
+    terms = [resumed[name] for name in ("due_at", "count", "important", "nag", "nag_minutes")]
+    assert terms == ["2027-01-14T18:00:00-06:00", 3, True, True, None]
+    assert kade.api.patch(path, json={"count": -1}).status_code == 400
+
+
 def test_reload_shows_an_override_and_names_a_broken_file(kade):
     (folder := kade.runtime.prompts.folder).mkdir(parents=True)
     (folder / "general.md").write_text("Be terse.")

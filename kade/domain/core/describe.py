@@ -63,31 +63,58 @@ def weekdays(mask: int) -> str:
     return {WEEKDAYS: "weekdays", WEEKENDS: "weekends"}.get(mask) or listed(names)
 
 
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
 def recurrence(clock: Clock, repeat: Recurrence) -> str:
-    plain = {Unit.DAY: "daily", Unit.WEEK: "weekly", Unit.MONTH: "monthly", Unit.YEAR: "yearly"}
-    some_days = repeat.weekdays_mask != EVERY_DAY
+    """As in "monthly on the 9th at 8:00am, through Tue Jun 1"."""
+    times = f"at {listed(map(wall, repeat.times))}" if repeat.times else ""
+    pattern = " ".join(filter(None, [_period(repeat), _which_days(repeat), times]))
+    return ", ".join([pattern, *_limits(clock, repeat)])
+
+
+def _period(repeat: Recurrence) -> str:
     if repeat.unit is Unit.MINUTE:
         span = timedelta(minutes=repeat.every)
-        text = f"every {count(span.days, 'day') if span.days > 1 and not span.seconds else duration(span)}"
-    elif repeat.every > 1:
-        text = f"every {repeat.every} {repeat.unit}s"
-    else:
-        text = "" if some_days and repeat.unit is Unit.DAY else plain[repeat.unit]
+        return f"every {count(span.days, 'day') if span.days > 1 and not span.seconds else duration(span)}"
+    if repeat.every > 1:
+        return f"every {repeat.every} {repeat.unit}s"
+    if repeat.unit is Unit.DAY:
+        return "daily" if repeat.weekdays_mask == EVERY_DAY else ""
+    return f"{repeat.unit}ly"
+
+
+def _which_days(repeat: Recurrence) -> str:
+    start = repeat.starts_on
     if repeat.nth:
-        text += f" on the {_NTH[repeat.nth]} {weekdays(repeat.weekdays_mask)}"
-    elif some_days:
-        text += f" on {weekdays(repeat.weekdays_mask)}"
-    elif repeat.month_day:
-        text += f" on day {repeat.month_day}"
-    if repeat.times:
-        text += f" at {listed(map(wall, repeat.times))}"
+        month = f" of {start:%b}" if start and repeat.unit is Unit.YEAR else ""
+        return f"on the {_NTH[repeat.nth]} {weekdays(repeat.weekdays_mask)}{month}"
+    if repeat.weekdays_mask != EVERY_DAY:
+        return f"on {weekdays(repeat.weekdays_mask)}"
+    if repeat.days_before_end:
+        return f"{count(repeat.days_before_end, 'day')} before the month ends"
+    if repeat.unit is Unit.YEAR and start:
+        return f"on {start:%b} {repeat.month_day or start.day}"
+    if repeat.month_day:
+        return "on the last day" if repeat.month_day == 31 else f"on the {ordinal(repeat.month_day)}"
+    return ""
+
+
+def _limits(clock: Clock, repeat: Recurrence) -> list[str]:
+    """Its cycle, start, end and skipped days."""
+    today, limits = clock.local().date(), []
     if repeat.days_on:
-        text += f", {count(repeat.days_on, 'day')} on and {repeat.days_off} off"
-    if repeat.starts_on and (repeat.days_on or repeat.starts_on > clock.local().date() + timedelta(1)):
-        text += f", from {day(clock, repeat.starts_on)}"
+        limits.append(f"{count(repeat.days_on, 'day')} on and {repeat.days_off} off")
+    starts_later = repeat.starts_on and repeat.starts_on > today + timedelta(1) and repeat.unit is not Unit.YEAR
+    if repeat.starts_on and (repeat.days_on or starts_later):
+        limits.append(f"from {day(clock, repeat.starts_on)}")
     if repeat.ends_on:
-        text += f", through {day(clock, repeat.ends_on)}"
-    return text.strip()
+        limits.append(f"through {day(clock, repeat.ends_on)}")
+    if skipped := [day(clock, on) for on in repeat.except_on if on >= today]:
+        limits.append(f"skipping {listed(skipped) if len(skipped) < 3 else f'{len(skipped)} days up to {skipped[-1]}'}")
+    return limits
 
 
 def dose_time(one: DoseTime) -> str:
@@ -164,5 +191,34 @@ def dose(clock: Clock, row: Dose) -> str:
 
 def reminder(clock: Clock, row: Reminder) -> str:
     when = row.snoozed_until or row.due_at or row.open_for
-    parts = [moment(clock, when) if when else "", f"repeats {recurrence(clock, row.repeat)}" if row.repeat else ""]
-    return f"{row.text} — {', '.join(filter(None, [*parts, 'until you answer' if row.nag else '']))}"
+    parts = [moment(clock, when) if when else "", *reminder_terms(clock, row)]
+    return f"{row.text} — {', '.join(filter(None, parts))}"
+
+
+def reminder_terms(clock: Clock, row: Reminder) -> list[str]:
+    """How it repeats, nags and gets through, and any pause."""
+    terms = []
+    if row.repeat:
+        terms.append(f"repeats {recurrence(clock, _still_news(clock, row, row.repeat))}")
+    if row.from_done:
+        terms.append("counted from when it's done")
+    if row.times_left:
+        terms.append(f"{count(row.times_left, 'time')} to go")
+    if row.nag:
+        pace = f"every {duration(timedelta(minutes=row.nag_minutes))} " if row.nag_minutes else ""
+        terms.append(f"{pace}until you answer")
+    if row.important:
+        terms.append("important (comes through quiet)")
+    if row.paused:
+        terms.append("paused")
+    elif row.resumes_on and row.resumes_on > clock.today:
+        terms.append(f"paused until {day(clock, row.resumes_on)}")
+    return terms
+
+
+def _still_news(clock: Clock, row: Reminder, repeat: Recurrence) -> Recurrence:
+    """Leave out the start and the skipped days that the date of the next occurrence already tells."""
+    coming = clock.local(row.due_at).date()
+    told = repeat.unit is not Unit.YEAR and not repeat.days_on and (repeat.starts_on or coming) <= coming
+    later = [on for on in repeat.except_on if on > coming]
+    return repeat.but(starts_on=None if told else repeat.starts_on, except_on=later)

@@ -72,7 +72,10 @@ def next_wake(scope: Scope) -> datetime:
     if (end := quiet.until(scope)) is None:
         return min([replan_at, *earliest(scope).values()])
     soon = scope.all(scope.select(Dose, col(Dose.next_at) < end))
-    return min([replan_at, end, *(dose.next_at for dose in soon if dose.next_at and not quiet.holds(scope, dose))])
+    unheld = [dose.next_at for dose in soon if not quiet.holds(scope, dose)]
+    for row in scope.all(scope.select(Reminder, Reminder.important, Reminder.active)):
+        unheld += [row.due_at, row.snoozed_until, row.follow_up_at]
+    return min([replan_at, end, *filter(None, unheld)])
 
 
 def users_due(session: Session, now: datetime) -> list[str]:

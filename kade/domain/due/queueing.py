@@ -24,6 +24,8 @@ from kade.models.reminders import Habit
 from kade.models.todos import Todo
 
 log = logging.getLogger(__name__)
+_THROUGH_QUIET = (Source.DOSES, Source.REMINDERS)
+"""These decide for each row whether do-not-disturb holds it."""
 _BRIEFING_STALE = timedelta(hours=4)
 
 
@@ -31,7 +33,7 @@ def run(scope: Scope, sources: Collection[Source] = tuple(Source)) -> bool:
     """False if one source failed. The others still ran, and it is still due."""
     held, sound = quiet.until(scope) is not None, True
     for source, at in agenda.earliest(scope).items():
-        if at <= scope.now and source in sources and (source is Source.DOSES or not held):
+        if at <= scope.now and source in sources and (source in _THROUGH_QUIET or not held):
             try:
                 with scope.session.begin_nested(), advances.recorded(scope, agenda.due_rows(scope, source)):
                     _RUNNERS[source](scope)

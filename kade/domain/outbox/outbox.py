@@ -11,6 +11,7 @@ from kade.domain.due import nudges
 from kade.domain.meds import planning
 from kade.domain.outbox import buttons, routing
 from kade.domain.people import quiet
+from kade.domain.reminders import reminders, series
 from kade.models.choices import MessageKind
 from kade.models.journal import Change
 from kade.models.meds import Dose, Phase
@@ -85,9 +86,9 @@ def _sent(scope: Scope, message: Message, rows: Sequence[object]) -> None:
 
 def _follow_up_time(scope: Scope, message: Message, row: Reminder, *, alone: bool) -> datetime | None:
     """A reminder sent by itself gets one follow-up. Nagging goes on, except overnight."""
-    at = scope.now + timedelta(minutes=scope.preferences.reminder_follow_up_minutes)
+    at = scope.now + reminders.follow_up_gap(scope, row)
     if row.nag and message.kind in (MessageKind.REMINDER, MessageKind.FOLLOW_UP):
-        return quiet.held_overnight(scope.clock, at, began=message.at) or at
+        return quiet.held_overnight(series.clock_for(scope.clock, row), at, began=message.at) or at
     return at if alone and message.kind is MessageKind.REMINDER else None
 
 

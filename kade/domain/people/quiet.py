@@ -60,7 +60,7 @@ def delayed(scope: Scope, row: object) -> list[datetime]:
     if isinstance(row, Dose | Med):
         rows = doses.between(scope, scope.now, end, row) if isinstance(row, Med) else [row]
         times = [dose.next_at for dose in rows if dose.phase is Phase.WAITING and holds(scope, dose)]
-    elif isinstance(row, Reminder | Habit | Todo):
+    elif isinstance(row, Habit | Todo) or (isinstance(row, Reminder) and not row.important):
         times = [row.snoozed_until or (None if isinstance(row, Todo) else row.due_at)]
     return [at for at in times if at and start <= at < end]
 
@@ -111,7 +111,8 @@ def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
         lines.append("Later doses go the same way")
     for row in reminders.live(scope):
         if (at := row.follow_up_at or row.snoozed_until or row.due_at) and begin <= max(at, scope.now) < end:
-            lines.append(f"{describe.shortened(row.text)} ({describe.near(clock, at)}) will wait")
+            fate = "still comes: it is important" if row.important else "will wait"
+            lines.append(f"{describe.shortened(row.text)} ({describe.near(clock, at)}) {fate}")
     return lines + _events_held(scope, begin, end)
 
 

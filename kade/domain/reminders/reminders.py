@@ -1,7 +1,7 @@
 """Setting, moving and answering reminders."""
 
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import date, datetime, timedelta
+from typing import Any, TypedDict, Unpack
 
 from sqlmodel import col
 
@@ -10,13 +10,26 @@ from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
+from kade.domain.reminders import series
 from kade.domain.todos import todos
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.reminders import Reminder
 from kade.models.todos import Todo
 
 MAX_TEXT = 2000
+MOST_TIMES = 1000
+SLOWEST_NAG = 7 * 24 * 60
 _SETTLED: dict[str, Any] = {"open_for": None, "prompted_at": None, "snoozed_until": None, "follow_up_at": None}
+
+
+class Options(TypedDict, total=False):
+    """What can be set on a reminder besides its text and time. Each is the column of that name."""
+
+    nag: bool
+    nag_minutes: int | None
+    important: bool
+    times_left: int | None
+    from_done: bool
 
 
 def upcoming(scope: Scope, limit: int = 200) -> list[Reminder]:
@@ -35,8 +48,14 @@ def unanswered(scope: Scope, limit: int = 200) -> list[Reminder]:
     return scope.all(query.order_by(col(Reminder.open_for).desc()).limit(limit))
 
 
+def paused(scope: Scope) -> list[Reminder]:
+    """Those paused until further notice."""
+    return scope.all(scope.select(Reminder, Reminder.paused).order_by(col(Reminder.id)))
+
+
 def live(scope: Scope) -> list[Reminder]:
-    return [*{row.id: row for row in unanswered(scope) + upcoming(scope, 2000)}.values()]
+    """All that can still be answered, moved or resumed."""
+    return [*{row.id: row for row in unanswered(scope) + upcoming(scope, 2000) + paused(scope)}.values()]
 
 
 def first_occurrence(clock: Clock, repeat: Recurrence, at: datetime | None) -> tuple[Recurrence, datetime]:
@@ -56,24 +75,57 @@ def first_occurrence(clock: Clock, repeat: Recurrence, at: datetime | None) -> t
     return repeat.but(starts_on=repeat.starts_on or clock.local(first).date()), first
 
 
-def _timing(scope: Scope, at: datetime | None, repeat: Recurrence | None) -> tuple[Recurrence | None, datetime]:
+def _timing(
+    scope: Scope, row: Reminder, at: datetime | None, repeat: Recurrence | None
+) -> tuple[Recurrence | None, datetime]:
     if repeat:
-        return first_occurrence(scope.clock, repeat, at if (at and at > scope.now) or not repeat.times else None)
+        start = at if (at and at > scope.now) or not repeat.times else None
+        return first_occurrence(series.clock_for(scope.clock, row), repeat, start)
     if at is None:
         raise Refusal(Reason.INVALID, "A reminder needs a time.", "due_at")
     scope.require_future(at, "due_at")
     return None, at
 
 
-def add(scope: Scope, text: str, at: datetime | None, repeat: Recurrence | None = None, nag: bool = False) -> Reminder:
+def add(
+    scope: Scope, text: str, at: datetime | None, repeat: Recurrence | None = None, **options: Unpack[Options]
+) -> Reminder:
     text = checked(text, "text", MAX_TEXT)
-    repeat, at = _timing(scope, at, repeat)
-    for twin in scope.all(scope.select(Reminder, Reminder.due_at == at)):
-        if names.key(twin.text) == names.key(text) and (twin.repeat, twin.nag) == (repeat, nag):
-            raise Refusal(Reason.DUPLICATE, f"Already set: {describe.reminder(scope.clock, twin)}.", "text", [twin])
-    row = Reminder(user_id=scope.user.id, text=text, due_at=at, repeat=repeat, nag=nag, created_at=scope.now)
+    row = Reminder(user_id=scope.user.id, text=text, created_at=scope.now, **_columns(options, repeat))
+    row.repeat, row.due_at = _timing(scope, row, at, repeat)
+    for twin in scope.all(scope.select(Reminder, Reminder.due_at == row.due_at)):
+        if names.key(twin.text) == names.key(text) and twin.repeat == row.repeat:
+            return _add_again(scope, twin, options)
     Draft(scope).add(row).record(f"⏰ Reminder set: {describe.reminder(scope.clock, row)}")
     return row
+
+
+def _add_again(scope: Scope, twin: Reminder, options: Options) -> Reminder:
+    """Asked for a second time with something more, such as "important", the one that is there gains it."""
+    gained = {name: value for name, value in _columns(options, twin.repeat).items() if value}
+    if not Draft(scope).set(twin, **gained).record(f"⏰ Reminder updated: {describe.reminder(scope.clock, twin)}"):
+        raise Refusal(Reason.DUPLICATE, f"Already set: {describe.reminder(scope.clock, twin)}.", "text", [twin])
+    return twin
+
+
+def _columns(options: Options, repeat: Recurrence | None) -> dict[str, Any]:
+    """Check the options, and return them with what they imply: a pace is nagging, and no nagging has no pace."""
+    values: dict[str, Any] = {**options}
+    for name in ("times_left", "from_done"):
+        if values.get(name) and not repeat:
+            raise Refusal(
+                Reason.INVALID, "Only a repeating reminder can have a count, or count from when it was done.", name
+            )
+    if values.get("from_done") and repeat and not series.is_plain_period(repeat):
+        message = "To count from when it was done, it needs a plain gap, such as every 3 days."
+        raise Refusal(Reason.INVALID, message, "from_done")
+    if values.get("times_left") is not None and not 1 <= values["times_left"] <= MOST_TIMES:
+        raise Refusal(Reason.INVALID, f"A count runs from 1 to {MOST_TIMES}.", "count")
+    if values.get("nag_minutes") is not None:
+        if not 1 <= values["nag_minutes"] <= SLOWEST_NAG:
+            raise Refusal(Reason.INVALID, "I can nag from every minute to once a week.", "nag_minutes")
+        return values | {"nag": True}
+    return values | {"nag_minutes": None} if values.get("nag") is False else values
 
 
 def focus(scope: Scope, text: str, minutes: int, todo: Todo | None = None) -> Reminder:
@@ -95,36 +147,128 @@ def focus(scope: Scope, text: str, minutes: int, todo: Todo | None = None) -> Re
 
 def move(scope: Scope, row: Reminder, at: datetime | None, repeat: Recurrence | None = None) -> None:
     """Without `repeat` only the next occurrence moves, and a recurring reminder then carries on as before."""
-    repeat, at = _timing(scope, at, repeat)
-    changes = {**_SETTLED, "due_at": at, "repeat": repeat or row.repeat}
-    if not repeat and row.repeat and row.due_at and _brings_forward(scope, row.repeat, row.due_at, at):
-        following = scope.clock.next_occurrence(row.repeat, row.due_at)
-        changes |= {"open_for": row.due_at, "snoozed_until": at, "due_at": following}
-    draft = Draft(scope).set(row, active=True, outcome="moved", **changes)
+    if repeat:
+        changes = _rescheduled(scope, row, at, repeat)
+    else:
+        changes = _next_moved(scope, row, _timing(scope, row, at, None)[1])
+    draft = Draft(scope).set(row, **_SETTLED | changes, active=True, outcome="moved")
     draft.record(f"⏰ Reminder moved: {describe.reminder(scope.clock, row)}")
 
 
-def _brings_forward(scope: Scope, repeat: Recurrence, due_at: datetime, at: datetime) -> bool:
-    """Whether `at` is the day's one occurrence, earlier. It must not then come at its usual time as well."""
-    return len(repeat.times) == 1 and at < due_at and scope.clock.day_of(at) == scope.clock.day_of(due_at)
+def _rescheduled(scope: Scope, row: Reminder, at: datetime | None, repeat: Recurrence) -> dict[str, Any]:
+    """Return the columns for a new schedule, which keeps the old one's pause and count."""
+    pinned, first = _timing(scope, row, at, repeat)
+    repeat = pinned or repeat
+    return {
+        "repeat": repeat,
+        "due_at": series.unless_paused(scope.clock, row, repeat, first),
+        "times_left": row.times_left or None,
+        "from_done": row.from_done and series.is_plain_period(repeat),
+    }
 
 
-def update(scope: Scope, row: Reminder, *, text: str | None = None, nag: bool | None = None) -> None:
-    draft = Draft(scope)
+def _next_moved(scope: Scope, row: Reminder, at: datetime) -> dict[str, Any]:
+    changes: dict[str, Any] = {"due_at": at, "paused": False, "resumes_on": None}
+    if row.repeat and row.due_at and _brings_forward(scope.clock, row, row.repeat, row.due_at, at):
+        # It is opened now and snoozed until then, so that it does not come at its usual time as well.
+        return (
+            changes | series.past_next(scope.clock, row, counted=True) | {"open_for": row.due_at, "snoozed_until": at}
+        )
+    if row.times_left is not None and (row.open_for or not row.times_left):
+        changes["times_left"] = row.times_left + 1  # This one was counted when it was first sent.
+    return changes
+
+
+def _brings_forward(clock: Clock, row: Reminder, repeat: Recurrence, due_at: datetime, at: datetime) -> bool:
+    """Whether `at` stands in for the coming occurrence, rather than being an extra one before it."""
+    if len(repeat.times) != 1 or at >= due_at:
+        return False
+    same_day = clock.day_of(at) == clock.day_of(due_at)
+    return same_day or (row.open_for is None and series.is_near(clock, repeat, due_at, at))
+
+
+def update(scope: Scope, row: Reminder, *, text: str | None = None, **options: Unpack[Options]) -> None:
+    """Change what is given, and leave the rest."""
+    pace = row.nag, row.nag_minutes
+    draft = Draft(scope).set(row, **_columns(options, row.repeat))
     if text is not None:
         draft.set(row, text=checked(text, "text", MAX_TEXT))
-    if nag is not None and nag != row.nag:
-        again = scope.now + timedelta(minutes=scope.preferences.reminder_follow_up_minutes)
-        awaited = nag and row.open_for and not row.snoozed_until
-        draft.set(row, nag=nag, follow_up_at=(row.follow_up_at or again) if awaited else None)
+    if pace != (row.nag, row.nag_minutes):
+        draft.set(row, follow_up_at=_next_nag(scope, row))
+    if "times_left" in options and row.repeat and row.active and not (row.due_at or row.paused):
+        draft.set(row, due_at=scope.clock.next_prompt(row.repeat, scope.now))  # Its old count had run out.
     draft.record(f"⏰ Reminder updated: {describe.reminder(scope.clock, row)}")
 
 
+def follow_up_gap(scope: Scope, row: Reminder) -> timedelta:
+    return timedelta(minutes=row.nag_minutes or scope.preferences.reminder_follow_up_minutes)
+
+
+def _next_nag(scope: Scope, row: Reminder) -> datetime | None:
+    if not (row.nag and row.open_for) or row.snoozed_until:
+        return None
+    at_its_pace = scope.now + follow_up_gap(scope, row)
+    return at_its_pace if row.nag_minutes else row.follow_up_at or at_its_pace
+
+
 def cancel(scope: Scope, row: Reminder) -> None:
-    if row.due_at or row.open_for:
+    if row.due_at or row.open_for or row.paused:
         was = describe.reminder(scope.clock, row)
-        draft = Draft(scope).set(row, active=False, due_at=None, outcome="cancelled", **_SETTLED)
+        draft = Draft(scope).set(row, active=False, due_at=None, paused=False, outcome="cancelled", **_SETTLED)
         draft.record(f"🗑️ Reminder cancelled: {was}")
+
+
+def pause(scope: Scope, row: Reminder, resumes_on: date | None = None) -> None:
+    """Stop a repeat from coming, until further notice or until the morning of `resumes_on`."""
+    repeat = _repeat_of(row, "pause")
+    if resumes_on and resumes_on <= scope.clock.today:
+        raise Refusal(Reason.INVALID, "A pause has to end after today.", "resumes_on")
+    due_at = series.first_from(scope.clock, repeat, resumes_on) if resumes_on else None
+    if resumes_on and not due_at:
+        raise Refusal(Reason.INVALID, f"It ends before then: {describe.reminder(scope.clock, row)}.", "resumes_on")
+    draft = Draft(scope).set(row, paused=not resumes_on, resumes_on=resumes_on, due_at=due_at, **_SETTLED)
+    draft.set(row, outcome="paused").record(f"⏸️ Reminder paused: {describe.reminder(scope.clock, row)}")
+
+
+def resume(scope: Scope, row: Reminder) -> None:
+    if not (row.repeat and series.is_paused(scope.clock, row)):
+        return
+    if (due_at := scope.clock.next_prompt(row.repeat, scope.now)) is None:
+        raise Refusal(Reason.CONFLICT, f"That repeat ended while it was paused: {row.text}.", "id")
+    draft = Draft(scope).set(row, paused=False, resumes_on=None, due_at=due_at)
+    draft.record(f"▶️ Reminder resumed: {describe.reminder(scope.clock, row)}")
+
+
+def skip_days(scope: Scope, row: Reminder, first: date, last: date) -> None:
+    """Leave out whatever a repeat has from `first` to `last`, and carry on afterwards."""
+    clock, repeat = scope.clock, _repeat_of(row, "skip a day of")
+    if not timedelta(0) <= last - first < timedelta(366):
+        raise Refusal(Reason.INVALID, "I can skip up to a year at a time.", "skip_days")
+    days = series.days_to_come(clock, row, repeat, first, last)
+    is_open = row.open_for and first <= clock.day_of(row.open_for) <= last
+    if not (days or is_open):
+        raise Refusal(Reason.CONFLICT, f"There's none to skip then: {describe.reminder(clock, row)}.", "skip_days")
+    repeat = series.without(clock, repeat, days)
+    draft = Draft(scope).set(row, repeat=repeat)
+    if row.due_at and clock.local(row.due_at).date() in days:
+        draft.set(row, due_at=series.first_from(clock, repeat, last + timedelta(1)))
+    if is_open:
+        draft.set(row, outcome="skipped", **_SETTLED)
+    skipped = " to ".join(describe.day(clock, day) for day in sorted({*days[:1], *days[-1:]}))
+    draft.record(f"⏭️ Skipped: {row.text}{f' ({skipped})' if skipped else ''}{_what_follows(clock, row)}")
+
+
+def _repeat_of(row: Reminder, verb: str) -> Recurrence:
+    if not (row.repeat and (row.due_at or row.paused)):
+        message = f"I can only {verb} a reminder that still repeats. This one can be moved or cancelled: {row.text}."
+        raise Refusal(Reason.INVALID, message, "id")
+    return row.repeat
+
+
+def _what_follows(clock: Clock, row: Reminder) -> str:
+    if row.due_at:
+        return f" — next {describe.moment(clock, row.due_at)}"
+    return " — that was the last one" if row.repeat and not row.paused else ""
 
 
 def snooze(scope: Scope, row: Reminder, until: datetime) -> None:
@@ -136,22 +280,30 @@ def snooze(scope: Scope, row: Reminder, until: datetime) -> None:
         return move(scope, row, until)
     draft = Draft(scope).set(row, snoozed_until=until, follow_up_at=None)
     if row.repeat and row.due_at and row.due_at <= until:
-        draft.set(row, due_at=scope.clock.next_prompt(row.repeat, until))
+        draft.set(row, due_at=series.clock_for(scope.clock, row).next_prompt(row.repeat, until))
     draft.record(f"😴 Snoozed: {row.text} — back {describe.moment(scope.clock, until)}")
     return None
 
 
 def answer(scope: Scope, row: Reminder, *, done: bool) -> None:
     """Settle the open occurrence or, with none open, the coming one."""
-    due_at = row.due_at
-    if row.open_for is None:
-        if due_at is None or (done and row.repeat and scope.clock.day_of(due_at) > scope.clock.today):
+    clock, changes = series.clock_for(scope.clock, row), dict[str, Any]()
+    if done and row.from_done and row.repeat and row.due_at:
+        changes = series.counted_from_now(clock, row, row.repeat)
+    elif row.open_for is None:
+        if row.due_at is None:
             raise Refusal(Reason.CONFLICT, f"Nothing is waiting on {row.text} right now.", "id")
-        due_at = scope.clock.catch_up(row.repeat, due_at)[1] if row.repeat else None
-    following = f" — next {describe.moment(scope.clock, due_at)}" if due_at else ""
-    draft = Draft(scope).set(row, due_at=due_at, outcome="done" if done else "skipped", **_SETTLED)
+        changes = series.past_next(clock, row, counted=done)
+    draft = Draft(scope).set(row, outcome="done" if done else "skipped", **_SETTLED, **changes)
     if done and (todo := scope.find(Todo, row.todo_id)):
-        draft.record(f"🎯 Focus session over{following}")
+        draft.record("🎯 Focus session over")
         todos.complete(scope, todo)
     else:
-        draft.record(f"{'✅ Done' if done else '⏭️ Skipped'}: {row.text}{following}")
+        draft.record(f"{'✅ Done' if done else '⏭️ Skipped'}: {row.text}{_what_follows(clock, row)}")
+
+
+def is_far_off(clock: Clock, row: Reminder) -> bool:
+    """Whether a "done" now is more likely about a repeat's last occurrence than its next."""
+    if row.open_for or row.from_done or not (row.repeat and row.due_at):
+        return False
+    return clock.day_of(row.due_at) > clock.today and not series.is_near(clock, row.repeat, row.due_at, clock.now)

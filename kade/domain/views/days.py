@@ -77,8 +77,9 @@ def _times(clock: Clock, row: Reminder, start: datetime, end: datetime) -> Itera
     """When a reminder comes in the span. One that comes many times a day is given once a day."""
     if row.snoozed_until and start <= row.snoozed_until < end:
         yield row.snoozed_until
-    at, repeat = row.due_at, row.repeat
-    while at and at < end:
+    at, repeat, left = row.due_at, row.repeat, row.times_left
+    while at and at < end and left != 0:
+        left = left and left - 1
         if at >= start:
             yield at
         if repeat is None:

@@ -143,7 +143,11 @@ def med_list(scope: Scope) -> str:
 def reminder_list(scope: Scope, page: int = 0) -> str:
     coming = (describe.reminder(scope.clock, row) for row in reminders.upcoming(scope, 2000))
     waiting = (describe.shortened(row.text) for row in late_things.unanswered(scope))
-    text = joined(section("Coming up", coming, page=page), section("Overdue", waiting, _OVERDUE_SHOWN, page=page))
+    text = joined(
+        section("Coming up", coming, page=page),
+        section("Overdue", waiting, _OVERDUE_SHOWN, page=page),
+        section("Paused", (describe.shortened(row.text) for row in reminders.paused(scope)), page=page),
+    )
     return _or_else(text, page, "No reminders are set.")
 
 

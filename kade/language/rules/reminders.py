@@ -10,6 +10,7 @@ from kade.language.moments import When
 from kade.language.names import IT, Target
 from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
+from kade.language.reminder_terms import NAG, UNTIL_DONE, as_pace
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.when import when_of
 from kade.language.words import Word, Words, is_set_off, spelled, split
@@ -50,8 +51,6 @@ _ASKING_AFTERWARDS = f"""
     ((remind | alert | notify | ping) me | ({_ADD} [me] | send me) [a] reminder [for me] | dont let me forget)
 """
 _TELLING = "((to (remind | alert | notify | tell) | reminding | telling | that reminds) me | to go off)"
-_UNTIL_DONE = "[until (i (do it | do | answer | respond | reply) | [its | it is | im] done)]"
-_NAG = "(keep [on] (nagging | reminding | bugging) | nag)"
 _NOT_FIRST = ASKING | {"again", "not", "and", "or", "off"}
 _THE_SAME_THING = "[[do] (it | that | this)] [too | as well]"
 _NAMES_NOTHING = "[do] [my] (it | that | this | something | stuff | (that | the) thing | meds | reminders | todos)"
@@ -70,7 +69,8 @@ def _reminder(
     when = when_of(lifted.phrase, clock)
     if len(when.times) > 1 and not when.repeat:
         return None
-    return Remind(text="" if _says_only(_THE_SAME_THING, lifted.text) else lifted.text, when=when, nag=nag)
+    text = "" if _says_only(_THE_SAME_THING, lifted.text) else lifted.text
+    return as_pace(Remind(text=text, when=when, nag=nag))
 
 
 def _is_only_today(phrase: Phrase, clock: Clock) -> bool:
@@ -117,7 +117,7 @@ def _leading_time(lead: Words | None) -> Phrase | None:
     raise ValueError("not a time")
 
 
-@rule(f"{_NAG} [me] [about <name>] {_UNTIL_DONE}", priority=Priority.SPECIAL)
+@rule(f"{NAG} [me] [about <name>] [{UNTIL_DONE}]", priority=Priority.SPECIAL)
 def nag(name: Target = IT) -> Nag:
     return Nag(**name)
 
@@ -128,9 +128,7 @@ def stop_nagging(name: Target = IT) -> Nag:
 
 
 @rule(
-    f"[<lead>] ({_REMIND_ME}) <body> [and] {_NAG} [me] [about it] {_UNTIL_DONE}",
-    f"[<lead>] {_NAG} me <body> {_UNTIL_DONE}",
-    priority=Priority.SPECIAL,
+    f"[<lead>] {NAG} me <body> [{UNTIL_DONE}]",
 )
 def remind_until_answered(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead), nag=True)

@@ -1,0 +1,61 @@
+"""Pausing, resuming and skipping what repeats, and changing a reminder's terms."""
+
+from kade.actions import meds
+from kade.actions.base import Action
+from kade.actions.perform import perform
+from kade.actions.reminders import EditReminder
+from kade.actions.repeats import Repeat
+from kade.actions.turn import Turn
+from kade.chat import finding, once_or_always
+from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.language.event_intents import CallOff
+from kade.language.intents import EditMed, Pause, Resume
+from kade.language.repeat_intents import SetTerms, SkipDays
+from kade.models.events import Event
+from kade.models.meds import Med
+from kade.models.reminders import Habit, Reminder
+
+
+@handles
+def set_terms(turn: Turn, intent: SetTerms) -> Reply | None:
+    """A med that is called important is marked critical, which is the same thing."""
+    only_importance = intent.important is not None
+    rows: list[Reminder | Med] = finding.find(turn, intent, *((Reminder, Med) if only_importance else (Reminder,)))
+    if isinstance(rows[0], Med):
+        if intent.guessed or rows[1:]:
+            raise Unread
+        return handle(turn, finding.aimed(EditMed(critical=intent.important), rows[0]))
+    terms = intent.model_dump(include={"important", "count", "from_done"}, exclude_none=True)
+    if intent.ends_on:
+        terms["repeat"] = Repeat(ends_on=intent.ends_on)
+    perform(turn, *(EditReminder(id=row.id, **terms) for row in rows))
+    return None
+
+
+@handles
+def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
+    rows: list[Reminder | Habit | Med | Event] = finding.find(turn, intent, Reminder, Habit, Med, Event)
+    if all(isinstance(row, Reminder) for row in rows):
+        perform(turn, *(EditReminder(id=row.id, skip_from=intent.first, skip_to=intent.last) for row in rows))
+        return None
+    if rows[1:] or intent.first != intent.last:
+        raise Unread
+    if isinstance(rows[0], Event):
+        return handle(turn, finding.aimed(CallOff(day=intent.first), rows[0]))
+    raise Unread  # Of a dose or habit, "Friday" may be the last one or the next.
+
+
+@handles
+def pause(turn: Turn, intent: Pause) -> None:
+    rows: list[Med | Reminder] = once_or_always.find(turn, intent, Med, Reminder)
+    perform(turn, *(_editing(row).but(status="paused", resumes_on=intent.resumes_on) for row in rows))
+
+
+@handles
+def resume(turn: Turn, intent: Resume) -> None:
+    rows: list[Med | Reminder] = finding.find(turn, intent, Med, Reminder)
+    perform(turn, *(_editing(row).but(status="active") for row in rows))
+
+
+def _editing(row: Med | Reminder) -> Action:
+    return meds.EditMed(id=row.id) if isinstance(row, Med) else EditReminder(id=row.id)

@@ -1,0 +1,95 @@
+"""A reminder's terms, when it is set and afterwards, and skipping some of a repeat."""
+
+from datetime import date
+
+from kade.domain.core.walltime import Clock
+from kade.language.intents import Intent, Nag, Remind, Skip
+from kade.language.names import IT, Target
+from kade.language.patterns import matches
+from kade.language.ranges import days_in
+from kade.language.reminder_terms import IMPORTANT, LAST_DONE, NAG, UNTIL_DONE, terms_in, with_terms
+from kade.language.repeat_intents import SetTerms, SkipDays
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.rules import reminders
+from kade.language.words import Words, split
+from kade.models.choices import Kind
+
+rule = Rulebook[Intent](priority=Priority.SPECIAL)
+
+_MARK = "(mark | make | flag | set)"
+
+
+@rule("<body>")
+def remind_with_terms(clock: Clock, body: Words) -> Remind | None:
+    """As in "remind me at 3 to leave, important". The rest is read by the rules for any reminder."""
+    rest, terms = terms_in(body, clock)
+    if not terms:
+        return None
+    intent = reminders.rule.read(rest, clock)
+    if not isinstance(intent, Remind) and "nag_minutes" in terms:  # With no time said, it starts after one gap.
+        intent = reminders.rule.read(rest + split(f" in {terms['nag_minutes']} minutes"), clock)
+    return with_terms(intent, terms) if isinstance(intent, Remind) and intent.text else None
+
+
+@rule(
+    f"{NAG} [me] [about <name>] every <minutes> [{UNTIL_DONE}]",
+    f"{NAG} [me] every <minutes> about <name> [{UNTIL_DONE}]",
+)
+def nag_at_a_pace(minutes: float, name: Target = IT) -> Nag:
+    return Nag(**name, minutes=round(minutes))
+
+
+@rule(f"{_MARK} <name> [as] {IMPORTANT}", "let <name> (come | get | break) through (quiet [hours] | dnd)")
+def important(name: Target) -> SetTerms:
+    return SetTerms(**name, important=True)
+
+
+@rule(f"<name> is {IMPORTANT}", f"(its | thats) {IMPORTANT}", priority=Priority.GUESS, mood=Mood.STATEMENT)
+def important_perhaps(name: Target = IT) -> SetTerms:
+    """As likely "sleep is important"."""
+    return SetTerms(**name, important=True, guessed=True)
+
+
+@rule(
+    f"{_MARK} <name> [as] (not | no longer) important",
+    "<name> (is (not | no longer) | isnt) important [anymore]",
+    "unmark <name> [as] important",
+)
+def not_important(name: Target) -> SetTerms:
+    return SetTerms(**name, important=False, guessed=not name["kind"])
+
+
+@rule(
+    "(stop | end) [<name>] after <count> [more] times",
+    "(repeat | make) <name> [only | just] <count> [more] times",
+    "(only | just) <count> more times",
+)
+def end_after(count: int, name: Target = IT) -> SetTerms | None:
+    return SetTerms(**name, count=count) if count else None
+
+
+@rule(
+    "(end <name> (on | after) | stop <name> after | (repeat | keep) <name> [going] (until | through)) <day>",
+    priority=Priority.LOOSE,
+)
+def end_on(name: Target, day: date) -> SetTerms:
+    return SetTerms(**name, ends_on=day, guessed=not name["kind"])
+
+
+@rule("(count | repeat | make) <name> [count | repeat] <lead>")
+def count_from_done(name: Target, lead: Words) -> SetTerms | None:
+    said = next(matches(LAST_DONE, lead, lambda _: 1), None) is not None
+    return SetTerms(**name, from_done=True) if said else None
+
+
+@rule("skip [<name>] <lead>", "(cancel | drop) <name> (just | only) <lead>", "no <name> reminder <lead>")
+def skip_days(clock: Clock, lead: Words, name: Target = IT) -> SkipDays | None:
+    """As in "skip the trash this week". Today alone is an ordinary skip."""
+    first, last = days_in(lead, clock)
+    return SkipDays(**name, first=first, last=last) if last > clock.today else None
+
+
+@rule("skip (the | my) next <name>", "skip <name> next time")
+def skip_next(name: Target) -> Skip | None:
+    """Only where it is called a reminder, so that no dose is skipped on a guess."""
+    return Skip(**name) if name["kind"] is Kind.REMINDER else None
