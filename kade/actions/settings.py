@@ -105,6 +105,8 @@ class SetPreferences(Action):
     def run(self, turn: Turn) -> None:
         old = spend.budget(turn.scope, turn.default_budget)
         users.set_preferences(turn.scope, **_with_quiet_hours(turn.scope.preferences, self.values))
+        if "monthly_budget" in self.values:
+            spend.check_budget(turn.scope, turn.scope.preferences.monthly_budget, turn.default_budget)
         if (new := spend.budget(turn.scope, turn.default_budget)) > old:
             self.confirm(turn, "budget", _RAISE_BUDGET.format(old=spend.dollars(old), new=spend.dollars(new)))
 

@@ -18,6 +18,7 @@ from kade.models import snapshots
 from kade.models.choices import MessageKind
 from kade.models.database import Database
 from kade.models.journal import Change
+from kade.models.messages import Message
 from kade.models.migrate import StorageError, file_of, migrate, revision_of, revisions
 from kade.models.users import OWNER, User
 from kade.settings import Settings
@@ -25,7 +26,8 @@ from kade.settings import Settings
 LAST_ALIVE = "last-alive"
 """The host touches this file, in the data folder, every few seconds."""
 MARK_EVERY = timedelta(seconds=10)
-_NAMED = 20
+_NAMED = 200
+_WHY = "A backup was restored."
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _prepare(settings: Settings, live: Connection, backup: Database, now: dateti
     for loss in losses:
         with transaction.writing(backup, loss.user_id, now) as scope:
             opening = "♻️ I was restored from a backup, so these changes are gone. Tell me any that you still want:"
-            outbox.post(scope, MessageKind.DIGEST, "\n".join([opening, *loss.lines()]), why="A backup was restored.")
+            outbox.post(scope, MessageKind.DIGEST, "\n".join([opening, *loss.lines()]), why=_WHY)
 
 
 def _last_alive(settings: Settings, now: datetime) -> datetime:
@@ -103,9 +105,17 @@ def _losses(present: Session, staged: Session) -> list[Loss]:
     for user in staged.exec(select(User)).all():
         same = carry_over.is_same_person(present.get(User, user.id), user)
         known = set(staged.exec(select(Change.id).where(Change.user_id == user.id))) if same else set()
-        if (same or user.id == OWNER) and (receipts := _receipts(present, user.id, known)):
+        untold = _untold(present, staged, user.id) if same else []
+        if (same or user.id == OWNER) and (receipts := [*untold, *_receipts(present, user.id, known)]):
             losses.append(Loss(user.id, receipts))
     return losses
+
+
+def _untold(present: Session, staged: Session, user_id: str) -> list[str]:
+    """What an earlier restore took away, if this one would drop that notice before it is sent."""
+    unsent = select(Message).where(Message.user_id == user_id, Message.why == _WHY, col(Message.sent_at).is_(None))
+    notices = [notice for notice in present.exec(unsent) if staged.get(Message, notice.id) is None]
+    return [line[2:] for notice in notices for line in notice.text.split("\n") if line.startswith("• ")]
 
 
 def _receipts(present: Session, user_id: str, known: set[int]) -> list[str]:

@@ -2,8 +2,11 @@
 
 import logging
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
+
+from kade.models.users import OWNER
 
 log = logging.getLogger(__name__)
 
@@ -59,16 +62,26 @@ def _read(path: Path) -> str:
 class Prompts:
     """The data folder is read at each use, so an edit applies to the very next request."""
 
-    def __init__(self, home: Path) -> None:
-        self.folder = home / "prompts"
+    def __init__(self, home: Path, *, private: tuple[str, ...] = ()) -> None:
+        """The overrides in the `private` categories are left out."""
+        self.folder, self._private = home / "prompts", private
         self._packaged = {key: Prompt(*key, _read(path)) for key, path in _files(PACKAGED).items()}
         self._current = self._packaged
         self._lock = Lock()
 
+    def for_user(self, user_id: str) -> "Prompts":
+        """The owner's profile describes the owner. Members are not shown it, and their requests do not carry it."""
+        return self if user_id == OWNER else self._for_members
+
+    @cached_property
+    def _for_members(self) -> "Prompts":
+        return Prompts(self.folder.parent, private=("profile",))
+
     def reload(self) -> list[Prompt]:
         """The whole catalogue as it now stands."""
         with self._lock:
-            overrides = {key: self._override(key, path) for key, path in _files(self.folder).items()}
+            files = {key: path for key, path in _files(self.folder).items() if key[0] not in self._private}
+            overrides = {key: self._override(key, path) for key, path in files.items()}
             self._current = self._packaged | overrides
             return [prompt for _, prompt in sorted(self._current.items())]
 

@@ -43,7 +43,7 @@ class Choice(BaseModel):
 
 
 def request(scope: Scope, opening: Opening, hint: str | None, settings: Settings, prompts: Prompts) -> Request:
-    system = prompts.system(
+    system = prompts.for_user(scope.user.id).system(
         settings.agentic_category, settings.agentic_prompt_name, settings.agentic_mode_hint, job="review"
     )
     packet = _packet(scope, settings.agentic_notes_limit) | {

@@ -109,7 +109,7 @@ class Channel(ABC):
     max_size: ClassVar[int]
     max_items: ClassVar[int] = 1000
     discreet = False
-    """Others may read it, so med names are left out."""
+    """Others may read it, so it gets none of the user's words."""
 
     @abstractmethod
     def size(self, text: str) -> int:

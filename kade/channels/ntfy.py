@@ -1,6 +1,7 @@
 """ntfy as a channel. An address is a topic, and a push's id is its sequence id."""
 
 import json
+from ipaddress import ip_address
 from typing import Any
 
 import httpx
@@ -13,6 +14,7 @@ from kade.models.users import OWNER
 from kade.settings import Settings
 
 PUBLIC = "https://ntfy.sh"
+_PRIVATE_DOMAINS = (".local", ".localhost", ".lan", ".internal", ".home.arpa", ".ts.net")
 _SILENT, _USUAL = 2, 3
 _PRIORITIES = {
     MessageKind.DOSE: 5,
@@ -32,6 +34,16 @@ def base_url(settings: Settings) -> str:
     return (settings.ntfy_base_url or PUBLIC).rstrip("/")
 
 
+def is_public(settings: Settings) -> bool:
+    """Whether the server may be somebody else's: ntfy.sh, or any on the internet that needs no token."""
+    host = httpx.URL(base_url(settings)).host.rstrip(".").removeprefix("www.")
+    try:
+        at_home = not ip_address(host).is_global
+    except ValueError:
+        at_home = "." not in host or host.endswith(_PRIVATE_DOMAINS)
+    return host == "ntfy.sh" or not (at_home or settings.ntfy_auth_token)
+
+
 class Ntfy(Channel):
     name = ChannelName.NTFY
     title = "ntfy"
@@ -39,7 +51,7 @@ class Ntfy(Channel):
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._url = settings, base_url(settings)
-        self._public = httpx.URL(self._url).host.rstrip(".").removeprefix("www.") == "ntfy.sh"
+        self._public = is_public(settings)
         self.discreet = self._public if settings.ntfy_med_names is None else not settings.ntfy_med_names
         token = settings.ntfy_auth_token
         self._client = http.client({"Authorization": f"Bearer {token.get_secret_value()}"} if token else None)
@@ -108,7 +120,9 @@ class Ntfy(Channel):
         except ChannelError as error:
             return [Finding.failure(self.name, error, _MEND)]
         buttons = "with buttons" if self._settings.kade_public_url else "without buttons until KADE_PUBLIC_URL is set"
-        findings = [Finding(self.name, True, f"Pushes go {buttons}, {'never ' * self.discreet}naming meds.")]
+        findings = [
+            Finding(self.name, True, f"Pushes go {buttons}, and {'leave out' if self.discreet else 'hold'} your words.")
+        ]
         if self._public and not self._settings.ntfy_auth_token and len(topic) < _GUESSABLE_BELOW:
             text = "The topic is easy to guess, and whoever guesses it can read your pushes and press their buttons."
             findings.append(Finding(self.name, False, text, "Remove NTFY_TOPIC_TEMPLATE and run “kade setup”."))

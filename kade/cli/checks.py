@@ -21,8 +21,9 @@ from kade.cli import silent_doses
 from kade.cli.failure import explain
 from kade.deployments import environment
 from kade.deployments.catalogue import DEPLOYMENT, jobs
-from kade.domain.due import agenda
-from kade.host import heartbeat, instance
+from kade.domain.due import agenda, rewinding
+from kade.domain.outbox.trouble import STUCK
+from kade.host import instance
 from kade.models import snapshots
 from kade.models.database import Database
 from kade.models.migrate import NewerFormat, file_of, revision_of, revisions
@@ -130,14 +131,17 @@ def keeping_up(runtime: Runtime) -> Iterator[Result]:
         yield Result(State.OK, "Backups", f"Up to date, in {backups.folder(runtime.settings)}")
     with runtime.database.read() as session:
         wake = agenda.first_wake(session)
+        if rewinding.users_ahead(session, now):
+            text = "It reads earlier than it has before, so reminders may be waiting for it."
+            yield Result(State.FAILED, "Clock", text, "Set it right. If it is right, Kade adjusts within ten minutes.")
         # The owner's channels are tried afresh, below.
         failing = select(Address).where(Address.user_id != OWNER, Address.active, col(Address.error).is_not(None))
         for address in session.exec(failing).all():
             text = f"{address.user_id} was not reached on {address.channel}. {address.error}"
             yield Result(State.FAILED, "Members", text, f"`kade user set {address.user_id}` changes their channels.")
-    if wake and now - wake > heartbeat.STUCK:
+    if wake and now - wake > STUCK:
         yield Result(State.FAILED, "Due work", "Something is overdue.", "Restart Kade. Its log names the cause.")
-    elif (since := sending.stuck_since(runtime)) and now - since > heartbeat.STUCK:
+    elif (since := sending.stuck_since(runtime)) and now - since > STUCK:
         yield Result(State.FAILED, "Due work", "No channel has accepted a waiting message.", "See the channels below.")
     else:
         yield Result(State.OK, "Due work", "Nothing is late.")

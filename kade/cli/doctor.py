@@ -2,6 +2,8 @@
 
 import typer
 
+from kade.cli.terminal import plain
+
 
 def doctor() -> None:
     """Check the database, Prefect, the schedules, the channels, the model and Whisper, and say how to mend each."""
@@ -10,7 +12,8 @@ def doctor() -> None:
     colours = {State.OK: "green", State.FAILED: "red", State.OFF: None}
     failed = 0
     for result in examine():
-        typer.echo(f"{typer.style(f'{result.state:<5}', fg=colours[result.state])}{result.part:<10} {result.text}")
+        state = typer.style(f"{result.state:<5}", fg=colours[result.state])
+        typer.echo(f"{state}{result.part:<10} {plain(result.text)}")
         if result.mend:
             typer.echo(f"{'':16}{result.mend}")
         failed += result.state is State.FAILED

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.terminal import plain
 
 if TYPE_CHECKING:
     from kade.evaluation.running import Graded
@@ -42,7 +43,7 @@ def evaluate(
             _summarise(results)
             raise Failure(f"Stopped after {len(results)} of {len(chosen)}, because {result.faults[0]}.")
         results.append(result)
-        typer.echo("\n     ".join([f"{'FAIL' if result.faults else 'pass'} {case.name}", *result.faults]))
+        typer.echo("\n     ".join([f"{'FAIL' if result.faults else 'pass'} {case.name}", *map(plain, result.faults)]))
     _summarise(results)
 
 

@@ -5,6 +5,8 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from kade.cli.terminal import plain
+
 
 class Failure(Exception):
     """A command cannot go on. The text is shown as it is."""
@@ -46,5 +48,5 @@ class Commands(TyperGroup):
         except Exception as error:
             if (line := explain(error)) is None:
                 raise
-            typer.echo(line, err=True)
+            typer.echo(plain(line), err=True)
             raise typer.Exit(1) from None

@@ -60,6 +60,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     home: Annotated[Path | None, typer.Option(help="The data folder, in place of KADE_HOME.")] = None,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
@@ -71,3 +72,13 @@ def _options(
         sys.stdout = sys.stderr = (data_folder() / LOG).open("a", encoding="utf-8", buffering=1)
     elif isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    if context.invoked_subcommand not in ("say", "doctor"):  # These two say so themselves.
+        _warn_if_unreached()
+
+
+def _warn_if_unreached() -> None:
+    from kade.host import instance
+    from kade.settings import data_folder
+
+    if (host := instance.running(data_folder())) and host.warning:
+        typer.echo(f"⚠️ {host.warning}", err=True)

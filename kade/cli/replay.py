@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.terminal import plain
 
 if TYPE_CHECKING:
     from kade.admin.replay import Script
@@ -37,7 +38,7 @@ def replay(
             if as_json:
                 typer.echo(json.dumps(outcome(scope)))
             else:
-                typer.echo("\n" * bool(number) + "\n".join(replaying.timeline(scope)))
+                typer.echo("\n" * bool(number) + plain("\n".join(replaying.timeline(scope))))
 
 
 def _scripts(file: Path) -> list["Script"]:

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from kade.cli.terminal import plain
+
 _NO_NUDGE = {
     "silent": "I had a look, and nothing needs a nudge.",
     "unchanged": "Nothing new has changed or come due.",
@@ -34,6 +36,6 @@ def review(
         return
     with runtime.reading(user) as scope:
         message = scope.get(Message, outcome.message_id)
-    typer.echo(message.text)
+    typer.echo(plain(message.text))
     if message.sent_at is None:
         typer.echo("It is in the outbox, and `kade up` sends it to your channels.", err=True)

@@ -1,6 +1,5 @@
 """`kade say` and `kade chat`: talking to the running Kade. Neither imports Prefect or opens the database."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.terminal import plain
 
 if TYPE_CHECKING:
     from kade.cli.remote import Remote, Said
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNSEEN = 10
 
 
@@ -100,5 +99,4 @@ def _show_unasked(said: "Said") -> None:
 
 
 def _show(text: str) -> None:
-    """A todo's title could hold escape codes, which a terminal would obey."""
-    print(_CONTROLS.sub("", text), flush=True)
+    print(plain(text), flush=True)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.terminal import plain
 from kade.speech.errors import FIRST_IS_SLOW, NO_SPEECH, BadAudio, SpeechFailed
 
 
@@ -31,6 +32,6 @@ def transcribe(
             except (BadAudio, SpeechFailed) as error:
                 failed, remark = True, str(error)
             if not text:
-                typer.echo(f"{file}: {remark}", err=True)
-            typer.echo(text)
+                typer.echo(plain(f"{file}: {remark}"), err=True)
+            typer.echo(plain(text))
     raise typer.Exit(int(failed))

@@ -1,12 +1,12 @@
 """Pinging an outside monitor while due work is really being delivered, so that silence means trouble."""
 
 import logging
-from datetime import timedelta
 
 import httpx
 
 from kade.domain.due import agenda
 from kade.domain.outbox import routing
+from kade.domain.outbox.trouble import STUCK
 from kade.models.choices import ChannelName
 from kade.models.users import OWNER
 from kade.runtime import Runtime
@@ -14,7 +14,6 @@ from kade.steps import sending
 
 log = logging.getLogger(__name__)
 EVERY_SECONDS = 60.0
-STUCK = timedelta(minutes=2)
 
 
 def delivering(runtime: Runtime) -> bool:

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from kade.deployments import entrance
 from kade.deployments.environment import Endpoint
+from kade.domain.outbox import trouble
 from kade.host import encoding, heartbeat, instance, lifeline
 from kade.host.dispatcher import Dispatcher
 from kade.host.loop import Loop
@@ -124,7 +125,8 @@ class Host:
     def _publish(self) -> float:
         """`kade token` can replace the owner's token at any time."""
         with self._runtime.reading(OWNER) as scope:
-            presence = instance.Presence(self._url, scope.user.token, os.getpid(), self._server.ui_url)
+            token, warning = scope.user.token, trouble.warning(scope)
+        presence = instance.Presence(self._url, token, os.getpid(), self._server.ui_url, warning)
         if presence != self._published:
             instance.publish(self._runtime.settings.kade_home, presence)
             self._published = presence

@@ -16,6 +16,8 @@ class Presence:
     token: str = field(repr=False)
     pid: int
     prefect_url: str
+    warning: str | None = None
+    """Set while no message is reaching the owner."""
 
 
 class AlreadyRunning(Exception):

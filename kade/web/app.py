@@ -1,10 +1,13 @@
 """The web app: the JSON API and the console."""
 
 from importlib.metadata import version
+from typing import Literal
 
 from fastapi import FastAPI
 from pydantic import BaseModel
+from sqlalchemy.exc import SQLAlchemyError
 
+from kade.domain.outbox import trouble
 from kade.runtime import Runtime
 from kade.web import errors
 from kade.web.access import Site, ThisSite
@@ -33,13 +36,26 @@ API = (chat, tools, links, messages, todos, meds, doses, med_report, reminders, 
 
 class Health(BaseModel):
     ok: bool = True
+    delivery: Literal["ok", "failing"]
     prefect: str
     prefect_trouble: str | None = None
 
 
-async def health(site: ThisSite) -> Health:
-    """Needs no token. `prefect` is `up` once deployments are being run; reminders go on without it."""
-    return Health(prefect=site.host.prefect_state(), prefect_trouble=site.host.prefect_trouble())
+def health(site: ThisSite) -> Health:
+    """Needs no token. `prefect` is `up` once deployments are being run; reminders go on without it.
+
+    `delivery` is `failing` once a message has waited two minutes for every channel, or every channel has refused Kade.
+    """
+    try:
+        with site.runtime.database.read() as session:
+            failing = trouble.anyone_unreached(session, site.runtime.now())
+    except SQLAlchemyError:
+        failing = True  # Nothing is sent that cannot be recorded.
+    return Health(
+        delivery="failing" if failing else "ok",
+        prefect=site.host.prefect_state(),
+        prefect_trouble=site.host.prefect_trouble(),
+    )
 
 
 def create_app(runtime: Runtime, host: HostView) -> FastAPI:

@@ -123,15 +123,25 @@ def test_a_revoked_app_token_is_reported_on_slack_itself_which_can_still_send(ka
     assert "SLACK_APP_TOKEN" in shown(notice)
 
 
-def test_the_webhook_mirrors_everything_without_med_names_or_mentions(kade, slack, discord):
+def test_the_webhook_mirrors_every_message_with_none_of_the_users_words(kade, slack, discord):
     rig = kade(slack, discord.webhook_env)
+    for text in ("remind me at 8am to pick up my Truvada", "note that my PIN is 4471", "show my notes", "zq blorp"):
+        rig.tell(text)
+    rig.tell("add habit journaling at 8:10am daily")
     rig.dose_due()
+    rig.tell("took it")
+    rig.send()
+    assert len(discord.mirrored) == len(rig.rows(Message))
+    shown_there = " ".join(post["content"] for post in discord.mirrored).lower()
+    assert [word for word in ("truvada", "4471", "blorp", "journaling", "lexapro") if word in shown_there] == []
+
+
+def test_the_webhook_mentions_nobody(kade, discord):
+    rig = kade(discord.webhook_env, discord_webhook_med_names="true")
     rig.post("@everyone refill Lexapro *now*")
     rig.send()
-    assert len(discord.mirrored) == len(rig.rows(Message)) == 3
-    assert "lexapro" not in str(discord.mirrored).lower()
-    assert discord.mirrored[-1]["content"] == r"@everyone refill your medication \*now\*"
-    assert all(post["allowed_mentions"] == {"parse": []} for post in discord.mirrored)
+    (post,) = discord.mirrored
+    assert (post["content"], post["allowed_mentions"]) == (r"@everyone refill Lexapro \*now\*", {"parse": []})
 
 
 def test_the_webhook_names_meds_when_asked_to_and_shows_the_answer(kade, discord):

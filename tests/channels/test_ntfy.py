@@ -68,9 +68,12 @@ def test_long_and_non_ascii_text_arrives_whole(kade, ntfy):
         ({"ntfy_base_url": "https://NTFY.sh/"}, True),
         ({"ntfy_base_url": "https://ntfy.sh", "ntfy_med_names": "yes"}, False),
         ({"ntfy_base_url": "http://127.0.0.1:1"}, False),
+        ({"ntfy_base_url": "https://push.example.org"}, True),
+        ({"ntfy_base_url": "https://push.example.org", "ntfy_auth_token": "tk_1"}, False),
+        ({"ntfy_base_url": "http://pi.local"}, False),
     ],
 )
-def test_the_public_service_is_not_told_med_names_unless_the_user_says_so(tmp_path, settings, discreet):
+def test_a_public_server_gets_none_of_the_users_words_unless_the_user_says_so(tmp_path, settings, discreet):
     assert Ntfy(checked(tmp_path, settings)).discreet is discreet
 
 

@@ -33,7 +33,8 @@ def test_a_forgotten_note_leaves_every_table(stored):
     stored.tell("show my notes")
     next_day(stored)
     assert tables_holding(stored, "quince") >= {"note", "inbound", "message", "change", "summary", "subject"}
-    reply = stored.tell("forget what I said about the ledger")
+    stored.tell("forget what I said about the ledger")
+    reply = stored.tell("yes")
     assert "Backups keep it until they rotate" in reply
     assert tables_holding(stored, "quince") == tables_holding(stored, "zanzibar") == set()
     assert "no note" in stored.tell("where did I put the ledger?")
@@ -45,6 +46,7 @@ def test_forgetting_takes_earlier_wordings_and_cannot_be_undone(stored):
     stored.tell("correct the note about the ledger to the ledger is inside the walnut piano")
     stored.tell("undo")
     stored.tell("forget the note about the ledger")
+    stored.tell("yes")
     assert "can't be undone" in stored.tell("undo")
     assert tables_holding(stored, "quince") == tables_holding(stored, "walnut") == set()
 
@@ -56,6 +58,7 @@ def test_a_note_in_the_models_own_words_takes_its_source_message_along():
         world.tell("so I shoved that old book behind the quince jam, lol")
         assert len(world.rows(Note)) == 1
         world.tell("forget the note about the ledger")
+        world.tell("yes")
     assert tables_holding(world, "quince") == tables_holding(world, "cupboard") == set()
 
 
@@ -65,6 +68,7 @@ def test_a_forgotten_note_is_in_none_of_the_databases_files(tmp_path):
         world = World(database=database)
         world.tell(f"note that {SECRET}")
         world.tell("forget the note about the ledger")
+        world.tell("yes")
         assert [file.name for file in tmp_path.glob("kade.db*") if b"zanzibar" in file.read_bytes()] == []
 
 

@@ -70,3 +70,12 @@ def test_a_configured_model_is_called_only_on_request(replay, monkeypatch):
         assert "vague" in replay(script).stdout
         assert server.requests == []
         assert "Start small." in replay(script, "--model").stdout
+
+
+def test_escape_codes_in_a_script_never_reach_the_terminal(tmp_path):
+    step = {"at": "2027-01-12T07:00", "say": "todo \x1b]0;title\x07 buy \x9b2J milk"}
+    (file := tmp_path / "script.jsonl").write_text(
+        json.dumps({"timezone": "UTC", "until": step["at"], "steps": [step]})
+    )
+    printed = CliRunner().invoke(app, ["replay", str(file)], color=True).stdout
+    assert "milk" in printed and not {"\x1b", "\x07", "\x9b"} & set(printed)

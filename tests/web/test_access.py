@@ -29,7 +29,7 @@ def test_every_route_but_health_refuses_a_call_with_no_token_or_a_wrong_one(kade
         for client in (kade.stranger, wrong):
             statuses = {route: call(client, *route, "me").status_code for route in ROUTES}
             assert {route: code for route, code in statuses.items() if code != 401} == {("POST", "/b/{token}"): 404}
-    assert kade.stranger.get("/health").json() == {"ok": True, "prefect": "up"}
+    assert kade.stranger.get("/health").json() == {"ok": True, "delivery": "ok", "prefect": "up"}
 
 
 def test_another_users_token_reaches_nothing_of_the_owners_by_any_route(kade):

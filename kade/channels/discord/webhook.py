@@ -61,7 +61,9 @@ class Webhook(Channel):
         except ChannelError as error:
             mend = "Copy its URL again from the channel's Integrations settings into DISCORD_WEBHOOK_URL."
             return [Finding.failure(self.name, error, mend)]
-        return [Finding(self.name, True, f"The webhook works, {'never ' * self.discreet}naming meds.")]
+        return [
+            Finding(self.name, True, f"The webhook works, {'without' if self.discreet else 'with'} your own words.")
+        ]
 
     def close(self) -> None:
         self._client.close()

@@ -9,7 +9,7 @@ from qrcode import QRCode
 
 from kade.channels import addresses, setup, wiring
 from kade.channels.base import ChannelError, Part
-from kade.channels.ntfy import base_url
+from kade.channels.ntfy import base_url, is_public
 from kade.cli import silent_doses
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, choose, say
 from kade.domain.outbox import routing
@@ -64,12 +64,13 @@ def ntfy(wizard: Wizard) -> None:
     say(
         "Pushes to your phone, through the free ntfy app.\n"
         "Who sees what: the ntfy server sees each push, and so does anyone who learns your secret topic. Pushes "
-        "through the public ntfy.sh leave out med names."
+        "through a public server such as ntfy.sh hold none of your words, unless you say so."
     )
     if wizard.wants("ntfy", ["ntfy_base_url", "ntfy_topic_template", "ntfy_auth_token"]):
         wizard.settle(question, partial(_problems, ChannelName.NTFY))
     if topic := addresses.templated_topic(wizard.settings, OWNER):
         _subscribe(wizard, topic)
+        _own_words(wizard)
         _buttons(wizard)
 
 
@@ -101,6 +102,13 @@ def _push(wizard: Wizard, topic: str) -> bool:
         say(f"The test push did not work. {error.cause}")
         return False
     return True
+
+
+def _own_words(wizard: Wizard) -> None:
+    if is_public(wizard.settings):
+        question = "Put your own words and med names in pushes? If not, they say only “You have a reminder”"
+        wanted = typer.confirm(question, default=bool(wizard.settings.ntfy_med_names))
+        wizard.save({"ntfy_med_names": "true" if wanted else None})
 
 
 def _buttons(wizard: Wizard) -> None:

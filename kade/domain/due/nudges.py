@@ -36,8 +36,6 @@ _DIGEST_TIMES = 4
 
 DOWNTIME = "I was off for a while, so any buttons pressed meanwhile were not received."
 AWAY = "It's been a few days, and that's fine. Nothing is waiting to scold you. Say “fresh start” for a clean slate. 🌱"
-DISCREET = "A medication update is waiting in Kade."
-DISCREET_PROMPT = "It's time for your medication."
 
 
 def _pick(lines: Sequence[str], number: int) -> str:

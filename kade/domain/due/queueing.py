@@ -48,7 +48,8 @@ def run(scope: Scope, sources: Collection[Source] = tuple(Source)) -> bool:
 def _habits(scope: Scope) -> None:
     due: list[tuple[Habit, datetime]] = []
     for habit in scope.all(scope.select(Habit, col(Habit.due_at) <= scope.now)):
-        if habit.repeat.unit is Unit.MINUTE and (morning := quiet.standing_hours_end(scope)):
+        morning = quiet.held_overnight(scope.clock, scope.now, began=habit.due_at or scope.now)
+        if morning and habit.repeat.unit is Unit.MINUTE:
             habit.due_at = morning
             continue
         latest, habit.due_at = scope.clock.catch_up(habit.repeat, habit.due_at or scope.now)

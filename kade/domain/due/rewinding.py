@@ -152,7 +152,8 @@ def _release_outbox(scope: Scope) -> None:
     """What due work queued too early stays unsent. Everything else stops waiting for the wrong time."""
     for copy in scope.all(scope.select(Delivery, col(Delivery.next_at).is_not(None))):
         message = scope.get(Message, copy.message_id)
-        premature = message.at > scope.now and message.kind is not MessageKind.REPLY
+        is_notice = message.kind is MessageKind.DIGEST and not message.medical
+        premature = message.at > scope.now and message.kind is not MessageKind.REPLY and not is_notice
         if premature and copy.status is DeliveryStatus.PENDING:
             copy.status, copy.next_at, copy.claim = DeliveryStatus.WITHDRAWN, None, None
         elif copy.next_at:
@@ -169,8 +170,7 @@ def _lower_marks(scope: Scope) -> None:
         row.follow_up_at = min(row.follow_up_at or usual, usual)
     for address in scope.all(scope.select(Address)):
         address.resting_until = None
-        if address.read_until > now:
-            address.read_until, address.added_at = now - _REREAD, min(address.added_at, now)
+        address.read_until, address.added_at = min(address.read_until, now - _REREAD), min(address.added_at, now)
     for nudge in scope.all(scope.select(Nudge, Nudge.at > now)):
         nudge.at = now
     for calendar in scope.all(scope.select(Calendar, col(Calendar.checked_at) > now)):

@@ -78,11 +78,12 @@ def correct(scope: Scope, note: Note, text: str) -> None:
 def forget(scope: Scope, note: Note) -> None:
     """This cannot be undone: the journal's copy goes too."""
     taken = describe.moment(scope.clock, note.created_at)
-    forgetting.erase_traces(scope, note)
+    copies = forgetting.erase_traces(scope, note)
     scope.session.delete(note)
     note_index.purge(scope)
     receipt = f"🗑️ Forgotten: the note from {taken}"
-    journal.note(scope, f"{receipt}\n  It has left search, summaries and my chat history. {forgetting.BACKUPS}")
+    receipt += f"\n  It has left search, summaries and my chat history. {forgetting.BACKUPS}"
+    journal.note(scope, receipt + forgetting.still_kept(copies))
 
 
 def line(scope: Scope, note: Note, limit: int = 500) -> str:

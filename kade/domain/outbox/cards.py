@@ -1,25 +1,28 @@
 """A message as a channel should show it right now: its text, and for each subject buttons or the answer given."""
 
-import re
 from dataclasses import dataclass
 
-from kade.domain.core import names
 from kade.domain.core.scope import Scope
-from kade.domain.due import nudges
-from kade.domain.meds import meds
 from kade.domain.outbox import buttons
 from kade.models.choices import Kind, MessageKind, Verb
 from kade.models.messages import Message, Subject
 
 PROMPTS = {MessageKind.DOSE, MessageKind.FOLLOW_UP, MessageKind.REMINDER, MessageKind.SNOOZE_WAKE, MessageKind.HABIT}
-_STAND_IN = "your medication"
 _SAVED = "Saved. The details are in Kade."
+_WAITING = "A message is waiting in Kade."
 _IN_OUTLINE = {
-    MessageKind.DOSE: nudges.DISCREET_PROMPT,
-    MessageKind.FOLLOW_UP: "Your medication is not logged yet. What happened?",
+    MessageKind.DOSE: "It's time for your medication.",
+    MessageKind.FOLLOW_UP: "A reminder is still open. It's in Kade.",
     MessageKind.MISSED: "A dose was not logged. I'll stop asking.",
+    MessageKind.REMINDER: "⏰ You have a reminder. It's in Kade.",
+    MessageKind.SNOOZE_WAKE: "A todo is back from its snooze. It's in Kade.",
+    MessageKind.HABIT: "It's time for a habit. It's in Kade.",
+    MessageKind.BRIEFING: "Your briefing is ready in Kade.",
     MessageKind.REFILL: "A medication is running low.",
+    MessageKind.EVENT: "An event is coming up. It's in Kade.",
+    MessageKind.DUE: "Something is due soon. It's in Kade.",
 }
+_DOSE_FOLLOW_UP = "Your medication is not logged yet. What happened?"
 
 
 @dataclass(frozen=True)
@@ -49,15 +52,12 @@ class Card:
 
 
 def render(scope: Scope, message: Message, *, discreet: bool = False) -> Card:
-    """`discreet` leaves out med names, for channels that others may read."""
+    """`discreet` is for channels that others may read: it says only what kind of message this is."""
     states = [(subject, buttons.standing(scope, subject)) for subject in buttons.of_message(scope, message.id)]
     text, labels = message.text, [subject.label for subject, _ in states]
     if discreet:
-        hidden = [med.name for med in meds.every(scope)]
-        saved = any(subject.kind is Kind.CHANGE for subject, _ in states)
-        plain = _SAVED if saved else _IN_OUTLINE.get(message.kind, nudges.DISCREET)
-        text = plain if message.medical else _without(hidden, text)
-        labels = [f"Item {n}" if message.medical else _without(hidden, label) for n, label in enumerate(labels, 1)]
+        text = _outline(message, [subject for subject, _ in states])
+        labels = [f"Item {number}" for number in range(1, len(labels) + 1)]
     items = tuple(
         Item(label, state.outcome, tuple(button(subject, verb) for verb in state.verbs))
         for label, (subject, state) in zip(labels, states, strict=True)
@@ -71,9 +71,9 @@ def button(subject: Subject, verb: Verb) -> Button:
     return Button(label, verb, buttons.action(subject, verb))
 
 
-def _without(med_names: list[str], text: str) -> str:
-    """Misspelled names go too, as in a quoted transcript."""
-    for name in med_names:
-        text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _STAND_IN, text, flags=re.IGNORECASE)
-    secret = [word for name in med_names for word in names.words(name) if len(word) > 3]
-    return re.sub(r"\w{4,}", lambda word: _STAND_IN if names.best(word[0], secret, str) else word[0], text)
+def _outline(message: Message, subjects: list[Subject]) -> str:
+    if any(subject.kind is Kind.CHANGE for subject in subjects):
+        return _SAVED
+    if message.kind is MessageKind.FOLLOW_UP and message.medical:
+        return _DOSE_FOLLOW_UP
+    return _IN_OUTLINE.get(message.kind, _WAITING)

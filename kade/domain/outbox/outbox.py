@@ -9,10 +9,10 @@ from kade.domain.core import trail
 from kade.domain.core.scope import Scope
 from kade.domain.due import nudges
 from kade.domain.meds import planning
-from kade.domain.outbox import buttons, routing
+from kade.domain.outbox import buttons, routing, trouble
 from kade.domain.people import quiet
 from kade.domain.reminders import reminders, series
-from kade.models.choices import MessageKind
+from kade.models.choices import ChannelName, MessageKind
 from kade.models.journal import Change
 from kade.models.meds import Dose, Phase
 from kade.models.messages import Inbound, Message, Subject
@@ -36,6 +36,8 @@ def post(
         if scope.now - scope.user.resumed_at < _DOWNTIME_IS_NEWS:
             text = f"{nudges.DOWNTIME}\n{text}" if answering else f"{text}\n{nudges.DOWNTIME}"
         scope.user.resumed_at = None
+    if answering and answering.channel is ChannelName.LOCAL and (warning := trouble.warning(scope)):
+        text = f"⚠️ {warning}\n{text}"  # On a channel it would be untrue by the time it arrived.
     message = Message(
         user_id=scope.user.id,
         kind=kind,

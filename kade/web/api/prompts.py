@@ -42,7 +42,7 @@ class Welcome(BaseModel):
 @router.post("/prompts/reload")
 def read_prompts(caller: SignedIn) -> list[PromptView]:
     """The catalogue as it now stands, with the overrides in the data folder read afresh."""
-    catalogue = caller.site.runtime.prompts.reload()
+    catalogue = caller.site.runtime.prompts.for_user(caller.user_id).reload()
     return [PromptView(id=f"{prompt.category}/{prompt.name}", **vars(prompt)) for prompt in catalogue]
 
 
@@ -52,7 +52,8 @@ def try_welcome(me: Me, body: Trial | None = None) -> Welcome:
     runtime, body = me.site.runtime, body or Trial()
     if runtime.agent is None:
         return Welcome(reply=_WELCOME, model=None)
-    system = f"{runtime.prompts.system(mode_hint=body.mode_hint, job='welcome')}\n\n{_NO_TOOLS}"
+    prompts = runtime.prompts.for_user(me.user_id)
+    system = f"{prompts.system(mode_hint=body.mode_hint, job='welcome')}\n\n{_NO_TOOLS}"
     said = storable(body.context or "").strip() or "Hello"
     request = Request(runtime.settings.kade_model, storable(system), [{"role": "user", "content": said}])
     try:

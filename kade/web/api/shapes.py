@@ -12,6 +12,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from kade.domain.core import journal
 from kade.domain.core.scope import Scope
+from kade.domain.outbox import trouble
 from kade.models.journal import Change
 from kade.web.api.bodies import Body
 
@@ -26,6 +27,9 @@ class ChangeView(BaseModel):
     at: datetime
     receipt: str
     undoable: bool
+    warning: str | None = Field(
+        default=None, exclude_if=lambda value: value is None, description="Set while no message is reaching the user"
+    )
 
     @classmethod
     def of(cls, scope: Scope, change: Change) -> Self:
@@ -34,7 +38,9 @@ class ChangeView(BaseModel):
 
 
 def receipts(scope: Scope, turn: str | None = None) -> list[ChangeView]:
-    return [ChangeView.of(scope, change) for change in journal.of_turn(scope, turn)]
+    views = [ChangeView.of(scope, change) for change in journal.of_turn(scope, turn)]
+    warning = trouble.warning(scope) if views else None
+    return [view.model_copy(update={"warning": warning}) for view in views] if warning else views
 
 
 class View(BaseModel):

@@ -13,7 +13,7 @@ from sqlmodel import func, select
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
-from kade.domain.outbox import small_print
+from kade.domain.outbox import small_print, trouble
 from kade.models.journal import Change
 from kade.models.messages import Inbound, Message
 from kade.web import sessions
@@ -72,7 +72,8 @@ class Times:
 
 def stamp(scope: Scope) -> str:
     """It changes whenever a page could. It starts with the id of the latest message."""
-    return "-".join(str(n or 0) for n in scope.session.exec(_LATEST, params={"user": scope.user.id}).one())
+    latest = scope.session.exec(_LATEST, params={"user": scope.user.id}).one()
+    return "-".join(str(n or 0) for n in latest) + ("-0" if trouble.warning(scope) else "")
 
 
 def bare_page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -81,4 +82,5 @@ def bare_page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
 
 def page(scope: Scope, template: str, **values: Any) -> HTMLResponse:
     session = {"user": scope.user.id, "csrf": sessions.csrf_token(scope.user), "stamp": stamp(scope)}
+    values["unreached"] = trouble.warning(scope)
     return bare_page(template, session=session, scope=scope, times=Times(scope.clock), **values)

@@ -92,7 +92,7 @@ def status_page(me: SignedIn, number: PageNumber = 1, replies: bool = False) -> 
             spent=spend.month(scope),
             budget=spend.budget(scope, runtime.settings.kade_monthly_budget),
             dollars=spend.dollars,
-            prompts=runtime.prompts.reload(),
+            prompts=runtime.prompts.for_user(me.user_id).reload(),
         )
 
 
