@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from threading import Event
 from typing import BinaryIO, ClassVar, Self
 
+from kade.domain.core.walltime import utcnow
 from kade.domain.outbox.cards import Item
 from kade.domain.views.board import Board
 from kade.models.choices import ChannelName, InboundKind, MessageKind
@@ -99,6 +100,8 @@ class Ears:
     """Call it on connecting, and whenever else something may have been missed."""
     stopping: Event
     board_opened: Callable[[str], None] = lambda member: None
+    now: Callable[[], datetime] = utcnow
+    """For an event that carries no time of its own."""
 
 
 class Channel(ABC):

@@ -134,7 +134,7 @@ class Listener:
         while not self._stopping.wait(pause):
             began = monotonic()
             try:
-                self._chat.listen(Ears(self.store, self._gap.set, self._stopping, self._boards.opened))
+                self._chat.listen(Ears(self.store, self._gap.set, self._stopping, self._boards.opened, self._now))
             except Exception as error:
                 _log(self._chat, error)
                 pause = 0.5 if monotonic() - began > _LONGEST_PAUSE else min(2 * pause + 0.5, _LONGEST_PAUSE)

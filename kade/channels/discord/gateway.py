@@ -57,7 +57,7 @@ class _Handlers:
 
     async def on_raw_reaction_add(self, reaction: discord.RawReactionActionEvent) -> None:
         if str(reaction.emoji) in events.CHECK_MARKS:
-            await self._store([events.check_mark(reaction.user_id, reaction.message_id, discord.utils.utcnow())])
+            await self._store([events.check_mark(reaction.user_id, reaction.message_id, self._ears.now())])
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:

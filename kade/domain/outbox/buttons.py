@@ -99,7 +99,7 @@ def _dose_standing(scope: Scope, dose: Dose) -> Standing:
 
 def action(subject: Subject, verb: Verb) -> str:
     """What a button sends back. One that belongs to no message names its row."""
-    if subject.id is not None:
+    if subject.message_id:
         return f"{verb}:{subject.id}"
     when = subject.occurrence.isoformat() if subject.occurrence else ""
     return f"{verb}:{subject.kind}:{subject.row_id}:{when}"
@@ -107,9 +107,8 @@ def action(subject: Subject, verb: Verb) -> str:
 
 def subject_for(scope: Scope, row: Answerable) -> Subject:
     """A subject that is never stored, for buttons outside a message."""
-    return Subject(
-        user_id=scope.user.id, kind=kind_of(row), row_id=row.id, occurrence=occurrence(row), label=title(scope, row)
-    )
+    named = {"kind": kind_of(row), "row_id": row.id, "occurrence": occurrence(row), "label": title(scope, row)}
+    return Subject.model_validate(named | {"user_id": scope.user.id, "message_id": 0})
 
 
 def still_open(scope: Scope) -> list[tuple[datetime, Answerable]]:
