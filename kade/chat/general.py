@@ -15,7 +15,7 @@ from kade.actions.reminders import EditReminder
 from kade.actions.settings import MoveMeds, SetPreferences, SetQuiet, SetTimezone
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, looking, once_or_always, phrases
+from kade.chat import finding, looking, once_or_always, phrases, welcome
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe, journal
 from kade.domain.core.scope import Scope
@@ -28,6 +28,7 @@ from kade.domain.views import views
 from kade.language import intents
 from kade.language.cues import means_everything
 from kade.language.intents import View
+from kade.language.rules.welcome import Welcome
 from kade.models.bookmarks import Listing, Topic
 from kade.models.choices import Kind, Verb
 from kade.models.events import Event
@@ -167,6 +168,8 @@ def show(turn: Turn, intent: intents.Show) -> Reply:
 @handles
 def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     scope = turn.scope
+    if intent.remark is intents.Remark.HELLO and welcome.is_new(scope):
+        return welcome.ask(turn, Welcome())
     if intent.remark is intents.Remark.NEVER_MIND and _just_changed(scope):
         perform(turn, Undo())
         return Reply()

@@ -22,6 +22,7 @@ from kade.chat import (
     repeats,
     timing,
     todo_edits,
+    welcome,
 )
 from kade.chat.handlers import Reply, Unread, handle, load
 from kade.domain.core import describe
@@ -31,6 +32,7 @@ from kade.language import completions
 from kade.language.answers import read_answer
 from kade.language.intents import AddMed, Done, Intent, Move, Remark, Rename, Skip, SmallTalk, Snooze, Took
 from kade.language.reader import read
+from kade.language.rules.welcome import Welcome
 from kade.models.choices import InboundKind
 from kade.models.users import Question
 
@@ -46,6 +48,7 @@ HANDLER_MODULES = (
     repeats,
     timing,
     todo_edits,
+    welcome,
 )
 """Importing them is what registers their handlers."""
 Request = Intent | Action
@@ -106,7 +109,10 @@ def _answer_to(turn: Turn, question: Question, *, may_ask: bool) -> list[Request
     picked = read_answer(text, [one.phrases for one in question.options]) if question.options else None
     if picked is not None:
         return [load(stored) for stored in question.options[picked].requests]
-    readings = _completed(turn.scope, load(question.incomplete), text) if question.incomplete else []
+    incomplete = load(question.incomplete) if question.incomplete else None
+    if isinstance(incomplete, Welcome):
+        return [*welcome.answered(turn.scope, incomplete, text)] or None
+    readings = _completed(turn.scope, incomplete, text) if incomplete else []
     if readings[1:] and may_ask:
         raise _which_hour(turn.scope, [one for one in readings if isinstance(one, LogDose)])
     return readings or None

@@ -67,7 +67,7 @@ def test_a_timed_med_can_become_an_interval_one(kade, page):
 def test_a_habit_is_added_logged_with_a_note_and_deleted(kade, page):
     page.goto("/habits/new")
     page.get_by_label("Habit", exact=True).fill("Stretch")
-    page.get_by_label("Days").select_option("every Tuesday")
+    page.locator("[name=cadence]").select_option("every Tuesday")
     page.get_by_label("Nudge at").fill("18:30")
     save(page, "/habits")
     assert kade.get("/actions/1")["due_at"] == "2027-01-12T18:30:00-06:00"
@@ -107,8 +107,8 @@ def test_a_note_is_found_corrected_and_forgotten(kade, page):
     expect(page.locator("article > p")).to_have_text("passport in the safe")
     expect(page.get_by_label("Text of the note")).to_be_hidden()
     page.get_by_text("Edit or forget").click()
-    page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Forget").click()
+    button(page.locator("#toasts"), "Yes").click()
     expect(page.get_by_text("No note matches")).to_be_visible()
     assert [row["note"] for row in kade.get("/notes")] == ["gate code 4411"]
 

@@ -18,9 +18,12 @@ from kade.domain.views import today
 from kade.language import intents
 from kade.language.event_intents import AddEvent
 from kade.language.reader import read
+from kade.models.events import Calendar
 from kade.models.journal import Change
 from kade.models.meds import Dose, Med
+from kade.models.preferences import Preferences
 from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
 from kade.web.access import SignedIn
 from kade.web.api import chat
 from kade.web.api.bodies import Body
@@ -29,6 +32,7 @@ from kade.web.console.rendering import page
 
 router = APIRouter()
 Timed = Occurrence | Dose | Reminder | Habit
+_SETTLING_IN = timedelta(days=2)
 _FOR_KADE = (
     AddEvent,
     intents.AddTodo,
@@ -63,6 +67,22 @@ def _timeline(scope: Scope, day: today.Today) -> list[tuple[datetime, str, Timed
     ]
 
 
+def _moving_in(scope: Scope) -> dict[str, bool] | None:
+    """Which of the first steps are taken. None once a reminder has been answered, or after the first days."""
+    if scope.now - scope.user.created_at > _SETTLING_IN or scope.first(
+        scope.select(Reminder, Reminder.outcome == "done")
+    ):
+        return None
+    mine, usual = scope.preferences, Preferences()
+    return {
+        "meds": scope.first(scope.select(Med)) is not None,
+        "day": (mine.quiet_hours_start, mine.quiet_hours_end) != (usual.quiet_hours_start, usual.quiet_hours_end),
+        "briefing": mine.briefing_time is not None,
+        "calendar": scope.first(scope.select(Calendar)) is not None,
+        "list": scope.first(scope.select(Todo)) is not None,
+    }
+
+
 @router.get("/")
 def today_page(me: SignedIn) -> HTMLResponse:
     with me.reading() as scope:
@@ -84,6 +104,7 @@ def today_page(me: SignedIn) -> HTMLResponse:
             takeable_until=scope.now + timedelta(minutes=scope.preferences.early_minutes),
             quiet_until=quiet.until(scope),
             away=today.been_away(scope),
+            moving_in=_moving_in(scope),
             new=not (thing or timeline or scope.first(scope.select(Change))),
         )
 

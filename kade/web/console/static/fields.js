@@ -27,6 +27,7 @@ function fieldsOf(form) {
 }
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const isSet = (value) => value === true || value?.length > 0;
 const fixedOf = (source) => JSON.parse(source.dataset.body ?? "{}");
 export const wholeOf = (form) => ({ ...fixedOf(form), ...fieldsOf(form) });
 const shown = new WeakMap();
@@ -43,7 +44,7 @@ export function bodyOf(source) {
   if (!isEdit(source)) return source instanceof HTMLFormElement ? wholeOf(source) : fixedOf(source);
   const [was, fixed] = [shown.get(source) ?? {}, fixedOf(source)];
   // A blank fixed value only clears a field that the form leaves out. Any other is the point of the form.
-  return Object.fromEntries(Object.entries(wholeOf(source)).filter(([name, value]) => fixed[name]?.length || !same(value, was[name])));
+  return Object.fromEntries(Object.entries(wholeOf(source)).filter(([name, value]) => isSet(fixed[name]) || !same(value, was[name])));
 }
 
 // The first of these fields that has also changed elsewhere since the form was shown. Saving again then goes ahead.

@@ -1,0 +1,54 @@
+"""The first conversation."""
+
+import pytest
+
+from kade.models.meds import Med
+from kade.models.reminders import Reminder
+from kade.models.todos import Todo
+from tests.world import World
+
+
+def hours(world):
+    with world.reading() as scope:
+        names = ("quiet_hours_end", "quiet_hours_start", "briefing_time")
+        return [(at := getattr(scope.preferences, name)) and f"{at:%H:%M}" for name in names]
+
+
+def test_a_first_hello_leads_through_meds_and_the_day_to_a_real_reminder():
+    world = World()
+    assert "Do you take any meds?" in world.tell("hi")
+    assert "am or" in world.tell("yes, I take Vyvanse 30mg at 8")
+    assert "Any other med?" in world.tell("am")
+    assert "When do you take" in world.tell("lexapro")
+    world.tell("9pm")
+    assert "your day" in world.tell("that's all")
+    assert "at 7:00am?" in world.tell("up at 7, bed at 11:30")
+    assert "calendar" in world.tell("yes")
+    assert "old todo list" in world.tell("skip")
+    assert "model key" in world.tell("ok")
+    (reminder,) = world.wait(minutes=1)
+    world.press(reminder, "Done")
+    assert [med.name.lower() for med in world.rows(Med)] == ["vyvanse", "lexapro"]
+    assert (hours(world), world.rows(Reminder)[0].outcome, world.rows(Todo)) == (
+        ["07:00", "23:30", "07:00"],
+        "done",
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("day", "briefing", "stored"),
+    [("6:30am-10pm", "7:15", ["06:30", "22:00", "07:15"]), ("10 to 2", "no", ["10:00", "02:00", None])],
+)
+def test_each_question_can_be_skipped_or_answered_loosely(day, briefing, stored):
+    world = World()
+    for text in ("get started", "no", day, briefing, "stop"):
+        world.tell(text)
+    assert (hours(world), world.rows(Med), world.rows(Reminder)) == (stored, [], [])
+
+
+def test_an_ordinary_request_in_the_middle_is_simply_done():
+    world = World()
+    world.tell("hello")
+    assert "Reminder set" in world.tell("remind me at 3pm to call Sam")
+    assert "meds" not in world.tell("hello")
