@@ -1,5 +1,6 @@
 """What the two engines have in common."""
 
+import string
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -24,6 +25,11 @@ class Hearing:
     tokens: Callable[[str], list[int]]
     log_probabilities: Callable[[list[int], list[int]], list[float]]
     """Of each token of a text, given the tokens of a prompt."""
+
+    def knows(self, words: str) -> bool:
+        """Whether each is an everyday word, which Whisper has a whole token for."""
+        bare = (word.strip(string.punctuation).partition("'")[0] for word in words.split())
+        return all(min(len(self.tokens(f" {form}")) for form in (word, word.lower())) == 1 for word in bare)
 
     def weigh(self, words: Sequence[str], prompt: str = "") -> list[float]:
         """The log probability of each word."""

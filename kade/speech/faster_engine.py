@@ -20,8 +20,11 @@ from kade.speech.weights import Weights, cache_folder
 
 _FULL_WINDOW = 30
 _SHORTEST_WINDOW = 10
+_LONGEST_SHORT_WINDOW = 15
+_SHORTEST_LONG_WINDOW = 20
 # Without some silence after the last word, Whisper does not know to stop.
 _TRAILING_SECONDS = 4
+_TRAILING_SECONDS_WHEN_LONG = 2
 _BEAMS = 4
 _TOKENS_A_SECOND = 8
 # A clip of two or three words has no context of its own, and is heard better after an ordinary sentence.
@@ -38,13 +41,10 @@ class FasterEngine:
         self._whisper.feature_extractor = FeatureExtractor(feature_size=model.n_mels)
 
     def listen(self, piece: Samples) -> Hearing:
-        # Encoding is most of the cost, and grows with the window. Stock Whisper pads every clip to 30 s.
-        seconds = min(max(len(piece) // RATE + _TRAILING_SECONDS, _SHORTEST_WINDOW), _FULL_WINDOW)
-        if seconds > _FULL_WINDOW / 2:
-            seconds = _FULL_WINDOW
+        seconds = _window(len(piece) / RATE)
         padded = np.pad(piece, (0, seconds * RATE - len(piece)))
         encoded = self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
-        short = seconds < _FULL_WINDOW
+        short = seconds <= _LONGEST_SHORT_WINDOW
         read = partial(self._read_quickly, encoded, len(piece) / RATE, short)
         text = read(_LEAD_IN if short else "")
         return Hearing(
@@ -93,6 +93,13 @@ class FasterEngine:
             piece, language="en", temperature=TEMPERATURES, condition_on_previous_text=False
         )
         return "".join(part.text for part in segments if not is_noise(part.avg_logprob, part.no_speech_prob)).strip()
+
+
+def _window(seconds: float) -> int:
+    """Encoding is most of the cost, and grows with the window. Stock Whisper pads every clip to 30 s."""
+    if (short := max(int(seconds) + _TRAILING_SECONDS, _SHORTEST_WINDOW)) <= _LONGEST_SHORT_WINDOW:
+        return short
+    return min(max(int(seconds) + _TRAILING_SECONDS_WHEN_LONG, _SHORTEST_LONG_WINDOW), _FULL_WINDOW)
 
 
 def _repeats(tokens: list[int]) -> bool:

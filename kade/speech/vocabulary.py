@@ -19,12 +19,26 @@ _UNSURE = -0.15
 _GUESSED = -1.5
 # Two spellings of one sound come out about level. A different word comes out well ahead of the name.
 _LEVEL = -2.35
+# Past this many words, some always sound like a name by chance, and each check is slow. So a name that is an everyday
+# word gets no help, which it hardly needs, and everyday words earn no second reading.
+_LONG_READING = 30
 
 
 def with_names(hearing: Hearing, names: Sequence[str]) -> str:
     reading = _Reading(hearing)
+    rambling = len(reading.words) > _LONG_READING
+    if rambling:
+        names = [name for name in names if not hearing.knows(name)]
     suspects = sorted(by_sound(reading.words, names), key=lambda one: (-one.likeness, len(one.places)))
     most = 3 + len(reading.words) // 15
+    _weigh_the_likeliest(reading, suspects, most)
+    if rambling:
+        suspects = [one for one in suspects if not hearing.knows(one.heard)]
+    _read_again_where_guessed(hearing, reading, suspects, most)
+    return reading.corrected()
+
+
+def _weigh_the_likeliest(reading: "_Reading", suspects: Sequence[Suspect], most: int) -> None:
     tried: list[Suspect] = []
     for one in suspects:
         if one.likeness < _ALIKE or len(tried) == most:
@@ -34,12 +48,13 @@ def with_names(hearing: Hearing, names: Sequence[str]) -> str:
             tried.append(one)
             reading.consider(one)
 
+
+def _read_again_where_guessed(hearing: Hearing, reading: "_Reading", suspects: Sequence[Suspect], most: int) -> None:
     guesses = (one.name for one in suspects if reading.is_open(one) and reading.belief(one) < _GUESSED)
     if likeliest := list(dict.fromkeys(guesses))[:most]:
         primed = hearing.read(", ".join(reversed(likeliest)) + ".")
         for one in filter(reading.is_open, by_comparison(reading.words, primed.split(), likeliest)):
             reading.consider(one)
-    return reading.corrected()
 
 
 class _Reading:
