@@ -25,7 +25,7 @@ from kade.deployments.connection import Client
 from kade.deployments.registration import flow_of
 from kade.flows import outcomes
 from kade.runtime import Runtime
-from kade.steps import pending_runs
+from kade.steps import calendars, pending_runs
 from kade.steps.faults import sanitised
 from kade.tasks.base import use
 
@@ -70,10 +70,17 @@ class WarmRunner:
         names: dict[UUID | None, Name] = {deployment: job for job, deployment in deployments.items()}
         for soon in self.client.get_scheduled_flow_runs_for_deployments(list(deployments.values()), now + PREFETCH):
             run = FlowRun.model_validate(soon.model_dump())
+            if self._is_needless(names[run.deployment_id], run):
+                self.client.delete_flow_run(run.id)
+                continue
             # Unforced, the server would hold the run until its time, rounded to a second. The flow waits exactly.
             run.state = self.client.set_flow_run_state(run.id, Pending(), force=True).state
             self.running.add(run.id)
             Thread(target=self._run_scheduled, args=(names[run.deployment_id], run), daemon=True).start()
+
+    def _is_needless(self, job: Name, run: FlowRun) -> bool:
+        """With no calendar, a sync every quarter of an hour would only bury the day's real runs."""
+        return job is Name.SYNC_CALENDARS and run.auto_scheduled and not calendars.waiting(self._runtime)
 
     def _run(self, flow: Flow[..., Any], run: FlowRun, context: Context, parameters: Any = None) -> None:
         # Told of the deployment, the engine would first connect a watcher for the Suspend button, and wait for a dead

@@ -15,7 +15,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.events import events, wording
 from kade.domain.meds import meds
 from kade.domain.notes import notes
-from kade.domain.outbox import buttons
+from kade.domain.outbox import buttons, inbox
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
 from kade.language.cues import listed_names
@@ -163,7 +163,8 @@ def changed(scope: Scope, change: Change) -> list[Named]:
 
 def last_change(scope: Scope) -> Change | None:
     """The latest that still stands, if it was not long ago."""
-    change = scope.first(scope.select(Change, col(Change.undone_at).is_(None)).order_by(col(Change.id).desc()))
+    standing = col(Change.undone_at).is_(None), col(Change.turn).not_in(inbox.overtaking_turns(scope))
+    change = scope.first(scope.select(Change, *standing).order_by(col(Change.id).desc()))
     return change if change and scope.now - change.at < _FRESH_IN_MIND else None
 
 

@@ -1,16 +1,20 @@
-"""Handing the inbox's messages out, each user's in order, until every one has its reply."""
+"""Handing the inbox's messages out, each user's in order, until every one has its reply.
+
+Behind a slow message, each typed one is offered once to `lifeline.overtake`, which answers it if order cannot matter.
+"""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from threading import Thread
 from time import monotonic
 
 from kade.domain.outbox import inbox
 from kade.host import lifeline
 from kade.host.uptime import Phase
-from kade.models.choices import ChannelName
+from kade.models.choices import ChannelName, InboundKind
 from kade.models.messages import Inbound
 from kade.runtime import Runtime
 from kade.steps import faults, sending
@@ -21,6 +25,8 @@ AT_ONCE = 16
 """For messages, and again for presses."""
 RETRY_SECONDS = 1.0
 SET_ASIDE_SECONDS = 300.0
+SLOW_SECONDS = 0.3
+"""The rules answer sooner than this, so a message that takes longer is with Whisper or the model."""
 
 
 @dataclass
@@ -53,7 +59,9 @@ class Dispatcher:
     ) -> None:
         self._runtime, self._phase, self._by_flow, self._spawn, self._clock = runtime, phase, by_flow, spawn, clock
         self._troubles: dict[int, _Trouble] = {}
-        self.active: set[int] = set()
+        self._offered: set[int] = set()
+        self.active: dict[int, float] = {}
+        """When each message under way was started."""
 
     def tick(self) -> float:
         # Taken first: a message that ends between the two reads must not look both waiting and idle.
@@ -74,10 +82,38 @@ class Dispatcher:
             elif trouble.set_aside:
                 continue
             busy.add(lane)
-        return 0.05 if reading else lifeline.LOOK_SECONDS
+        soon = reading or (self._phase() is Phase.LIVE and self._offer_overtaking(waiting, active))
+        return 0.05 if soon else lifeline.LOOK_SECONDS
+
+    def _offer_overtaking(self, waiting: list[Inbound], active: dict[int, float]) -> bool:
+        """True if a message is yet to be offered. A user's are offered one at a time, in order."""
+        self._offered &= {row.id for row in waiting}
+        under_way = defaultdict(list)
+        for row in waiting:
+            if row.id in active:
+                under_way[_lane(row)].append(active[row.id])
+        typed = (row for row in waiting if row.kind is InboundKind.TEXT and _lane(row) in under_way)
+        behind = [row for row in typed if row.id not in active and row.id not in self._offered]
+        for row in behind:
+            starts = under_way[_lane(row)]
+            if len(starts) == 1 and self._clock() - starts[0] >= SLOW_SECONDS:
+                starts.append(self._clock())
+                self._offered.add(row.id)
+                self.active[row.id] = self._clock()
+                self._spawn(partial(self._overtake, row))
+        return bool(behind)
+
+    def _overtake(self, row: Inbound) -> None:
+        try:
+            if lifeline.overtake(self._runtime, row):
+                sending.send_due(self._runtime, row.user_id, wait=False)
+        except Exception as error:
+            log.warning("Message %d waits its turn: %s", row.id, faults.sanitised(error))
+        finally:
+            del self.active[row.id]
 
     def _start(self, row: Inbound, trouble: _Trouble) -> None:
-        self.active.add(row.id)
+        self.active[row.id] = self._clock()
         self._spawn(lambda: self._handle(row, trouble))
 
     def _handle(self, row: Inbound, trouble: _Trouble) -> None:
@@ -100,7 +136,7 @@ class Dispatcher:
             if not answered:
                 self._put_off(row, trouble, failure)
         finally:
-            self.active.discard(row.id)
+            del self.active[row.id]
 
     def _put_off(self, row: Inbound, trouble: _Trouble, failure: faults.StepFailed) -> None:
         if not failure.passing:

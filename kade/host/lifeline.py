@@ -58,6 +58,14 @@ def answer(runtime: Runtime, message: Inbound) -> None:
         run.ending = endings.answered(runtime, message.id, message.user_id, by_rules=by_rules)
 
 
+def overtake(runtime: Runtime, message: Inbound) -> bool:
+    """Most tries come to nothing, so the run is made afterwards, and only for one that answered."""
+    with _recording(runtime, Name.INBOUND_DM, run_names.of_inbound(message), message) as run:
+        if answered := trail.step("answer-out-of-turn", lambda: inbound.answer_out_of_turn(runtime, message.id)):
+            run.ending = endings.answered(runtime, message.id, message.user_id, by_rules=True)
+    return answered
+
+
 def give_up(runtime: Runtime, message: Inbound, failure: faults.StepFailed) -> None:
     with _recording(runtime, _job_of(message), run_names.of_inbound(message), message) as run:
         trail.step("give-up", lambda: faults.give_up(runtime, message.id, failure.for_user))

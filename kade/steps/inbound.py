@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kade.actions.turn import Turn
-from kade.chat import care, phrases, replying
+from kade.chat import care, overtaking, phrases, replying
 from kade.chat.handlers import Reply
 from kade.domain.core import transaction
 from kade.language.wording import wording_of
@@ -48,6 +48,15 @@ def answer_by_rules(runtime: Runtime, inbound_id: int) -> bool:
         if reply:
             replying.send(turn, reply, runtime.now())
         return reply is not None
+
+
+def answer_out_of_turn(runtime: Runtime, inbound_id: int) -> bool:
+    """Answer it while an earlier message is still being worked on. False if it has to wait."""
+    with _turn(runtime, inbound_id) as turn:
+        if turn and (reply := overtaking.reply(turn)):
+            replying.send(turn, reply, runtime.now())
+            return True
+        return False
 
 
 def answer_by_model(runtime: Runtime, inbound_id: int) -> None:

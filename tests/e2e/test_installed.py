@@ -5,10 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
-from contextlib import ExitStack
 from pathlib import Path
-
-import pytest
 
 from tests import needs
 from tests.e2e.harness import Kade
@@ -41,32 +38,36 @@ def install(source, folder):
     # A plain path brings the dependencies, but not the hook that makes this checkout importable.
     Path(paths["purelib"], "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     python = shutil.which("python", path=paths["scripts"])
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--ignore-installed", *OFFLINE, source)
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-compile",
+        "--ignore-installed",
+        *OFFLINE,
+        source,
+    )
     assert Path(run(python, "-P", "-c", "import kade.flows; print(kade.flows.__file__)")).is_relative_to(folder)
     return [shutil.which("kade", path=paths["scripts"])]
 
 
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """Both are started before either is waited for, so that their Prefect servers come up side by side."""
-    folder = tmp_path_factory.mktemp("installed")
-    source = repository(folder / "source")
-    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", folder, source)
-    sources = {"wheel": next(folder.glob("*.whl")), "git": f"git+{source.as_uri()}"}
-    with ExitStack() as stack:
-        yield {
-            name: stack.enter_context(Kade(folder / f"{name}-home", command=install(address, folder / name)))
-            for name, address in sources.items()
-        }
+def files(folder):
+    package = next(folder.glob("**/site-packages/kade"))
+    return {file.relative_to(package): file.read_bytes() for file in package.rglob("*.*") if file.suffix != ".pyc"}
 
 
-def test_reminder_arrives_by_its_prefect_run_from_the_wheel_and_from_a_git_url(installed):
-    for kade in installed.values():
+def test_wheel_and_git_url_install_the_same_kade_and_its_reminder_arrives_by_its_prefect_run(tmp_path):
+    source = repository(tmp_path / "source")
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", tmp_path, source)
+    command = install(next(tmp_path.glob("*.whl")), tmp_path / "wheel")
+    with Kade(tmp_path / "home", command=command) as kade:
+        assert "say" in run(*install(f"git+{source.as_uri()}", tmp_path / "git"), "--help")
+        assert files(tmp_path / "git") == files(tmp_path / "wheel")
         kade.wait_for_prefect()
-    for kade in installed.values():
-        assert "stretch" in kade.cli("say", "remind me in 8 seconds to stretch").stdout
-    for kade in installed.values():
-        kade.wait_for_message("reminder", "stretch")
-        kade.wait_for_run("deliver-due", "Delivered")
+        assert "stretch" in kade.cli("say", "remind me in 4 seconds to stretch").stdout
+        assert kade.run_of(kade.wait_for_message("reminder", "stretch"), "Delivered")
         family = kade.processes()
         assert kade.stop() == 0 and not any(process.is_running() for process in family)

@@ -131,6 +131,8 @@ def test_chat_and_reminders_go_on_while_prefect_hangs(kade):
         kade.wait_for_message("reminder", "look up")
     finally:
         kade.prefect_server().resume()
+    kade.wait_for_prefect()
+    assert kade.run_of(kade.messages("reply", "post the letter")[0], "AnsweredByRules")
 
 
 def test_reminders_go_on_while_prefect_is_killed_and_its_database_deleted(kade):
@@ -148,16 +150,23 @@ def test_reminders_go_on_while_prefect_is_killed_and_its_database_deleted(kade):
     assert len(kade.messages("reminder", "drink water")) == 1
 
 
-def test_killed_host_leaves_no_server_and_picks_up_where_it_was(kade):
+def test_killed_host_leaves_no_server_picks_up_where_it_was_and_prunes_old_runs(kade):
     kade.wait_for_prefect()
+    old, recent = (kade.run_by_hand("deliver-due")["id"] for _ in range(2))
+    eventually(lambda: {old, recent} <= {run["id"] for run in kade.runs("deliver-due", "NothingDue")}, "the runs")
     kade.say("remind me in 8 seconds to stand up")
     run = kade.wait_for_run("deliver-due", "Running")
     server = kade.prefect_server()
     kade.kill()
     eventually(lambda: not alive(server), "the server to follow its host")
+    with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db")) as database, database:
+        for finished, age in ((old, "-15 days"), (recent, "-13 days")):
+            database.execute("UPDATE flow_run SET end_time = datetime('now', ?) WHERE id = ?", (age, finished))
     kade.start().wait_for_prefect()
     assert len(kade.messages("reminder", "stand up")) == 1
     assert kade.prefect("GET", f"/flow_runs/{run['id']}")["state_name"] == "Crashed"
+    eventually(lambda: old not in {one["id"] for one in kade.runs("deliver-due")}, "the old run to go")
+    assert kade.prefect("GET", f"/flow_runs/{recent}")["state_name"] == "NothingDue"
 
 
 def test_prefect_and_the_logs_hold_none_of_the_users_words(kade):
@@ -166,19 +175,6 @@ def test_prefect_and_the_logs_hold_none_of_the_users_words(kade):
     with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db")) as database:
         seen = "\n".join([*database.iterdump(), kade.log, (kade.home / "prefect" / "server.log").read_text()])
     assert "AnsweredByRules" in seen and "zanzibar" not in seen and "stand up" not in seen
-
-
-def test_runs_that_finished_over_two_weeks_ago_are_pruned(kade):
-    kade.wait_for_prefect()
-    old, recent = (kade.run_by_hand("build-med-schedule")["id"] for _ in range(2))
-    eventually(lambda: {old, recent} <= {run["id"] for run in kade.runs("build-med-schedule", "Planned")}, "the runs")
-    kade.stop()
-    with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db")) as database, database:
-        for run, age in ((old, "-15 days"), (recent, "-13 days")):
-            database.execute("UPDATE flow_run SET end_time = datetime('now', ?) WHERE id = ?", (age, run))
-    kade.start().wait_for_prefect()
-    eventually(lambda: old not in {run["id"] for run in kade.runs("build-med-schedule")}, "the old run to go")
-    assert kade.prefect("GET", f"/flow_runs/{recent}")["state_name"] == "Planned"
 
 
 def test_server_that_was_frozen_when_its_host_was_killed_is_ended_at_the_next_start(kade):

@@ -1,11 +1,18 @@
-"""The whole path: real Prefect and Whisper, and the real SDKs against local Slack and Anthropic servers."""
+"""The whole path: real Prefect and Whisper, and the real SDKs against local Slack and Anthropic servers.
 
+The tests share one `kade up`, in order: a good day, then each service broken in turn, then a restart.
+"""
+
+import base64
 import json
+import re
+import shutil
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Event, Thread
 from zoneinfo import ZoneInfo
 
+import httpx
 import pytest
 
 from kade.domain.people import users
@@ -14,7 +21,8 @@ from kade.models.meds import Dose
 from kade.models.reminders import Reminder
 from tests import voices
 from tests.e2e.harness import PATIENCE, Kade, eventually
-from tests.servers.anthropic import AnthropicServer, Stall, call, say
+from tests.servers.anthropic import AnthropicServer, Error, Stall, call, calls, say
+from tests.servers.loopback import Fault
 from tests.servers.slack import SlackServer, buttons, shown
 
 
@@ -134,12 +142,87 @@ def test_dose_is_sent_by_its_run_and_its_button_works_in_the_middle_of_a_model_t
     model.script(thinking := Stall(then=say("Deep breath.")))
     slack.say("ugh, where do I even begin with all of this?")
     assert thinking.reached.wait(PATIENCE)
+    slack.say("remind me in 50 minutes to check the oven")
+    slack.wait_for_post("check the oven")
     slack.press(prompt, "Taken")
     (dose,) = eventually(lambda: rows(kade, Dose, Dose.status == "taken"), "the dose to be logged")
     assert dose.due_at == dose_time and not kade.messages("reply", "Deep breath.")
     thinking.release.set()
     slack.wait_for_post("Deep breath.")
     eventually(lambda: not buttons(prompt), "the prompt to show its answer")
+
+
+def reply_to(kade, slack, text):
+    before = len(kade.messages("reply"))
+    slack.say(text)
+    return eventually(lambda: kade.messages("reply")[before:], "the reply")[0]
+
+
+def test_each_model_call_tool_call_and_send_is_a_task_and_a_retry_that_works_ends_well(kade, slack, model):
+    made = calls(("save_todo", {"title": "Oil the gate"}), ("complete_todos", {"ids": [999]}))
+    model.script(Error(503), made, say("One of two."))
+    run = kade.run_of(reply_to(kade, slack, "so, the gate, and whatever that other one was?"), "AnsweredByModel")
+    assert re.fullmatch(r"Slack message, \w{3} \d+:\d\d[ap]m", run["name"]) and "slack message" in run["tags"]
+    assert run["state"]["message"] == "Rows changed: 1 todo."
+    calls_made = [("call-model", "Failed"), *[("call-model", "Completed")] * 2]
+    tools_used = [("tool-save-todo", "Completed"), ("tool-complete-todos", "Failed")]
+    kade.wait_for_tasks(run, *calls_made, *tools_used, ("answer-by-model", "Completed"), ("send-on-slack", "Completed"))
+
+
+def test_model_outage_fails_the_run_though_the_message_is_answered(kade, slack, model):
+    model.script(*[Error(529)] * 3)
+    run = kade.run_of(reply_to(kade, slack, "hmm, and what do you make of the hedge?"), "ModelFailed")
+    assert run["state_type"] == "FAILED" and "overloaded" in run["state"]["message"]
+    kade.wait_for_tasks(run, *[("call-model", "Failed")] * 3)
+
+
+def test_spent_budget_fails_only_the_runs_that_needed_the_model(kade, slack):
+    with kade.writing() as scope:
+        users.set_preferences(scope, monthly_budget=0)
+    try:
+        run = kade.run_of(reply_to(kade, slack, "hmm, and what do you make of the pond?"), "BudgetSpent")
+        kade.wait_for_tasks(run, ("check-budget", "Failed"))
+        assert kade.run_of(reply_to(kade, slack, "thanks"), "AnsweredByRules")
+    finally:
+        with kade.writing() as scope:
+            users.set_preferences(scope, monthly_budget=None)
+
+
+def test_reminder_that_slack_will_not_take_fails_its_run_until_a_later_try_gets_through(kade, slack):
+    slack.fail("chat.postMessage", Fault.ERROR, times=100)
+    try:
+        kade.say("remind me in 4 seconds to shut the window")
+        message = kade.wait_for_message("reminder", "shut the window")
+        run = kade.run_of(message, "Undelivered")
+    finally:
+        slack.heal()
+    assert run["state_type"] == "FAILED" and "Slack is having trouble" in run["state"]["message"]
+    assert run["name"].startswith("reminder, ")
+    assert kade.run_of(message, "DeliveredLate")["id"] == run["id"]
+    kade.wait_for_tasks(run, ("send-on-slack", "Failed"), ("send-on-slack", "Completed"))
+
+
+def test_backup_that_fails_is_retried_and_the_day_is_reported(kade):
+    shutil.rmtree(folder := kade.home / "backups")
+    folder.write_text("in the way")
+    run = kade.run_by_hand("build-med-schedule")
+    kade.wait_for_tasks(run, ("back-up", "AwaitingRetry"))
+    folder.unlink()
+    report, *_ = kade.prefect("POST", "/artifacts/filter", json={"sort": "CREATED_DESC"})
+    assert (report["key"], report["flow_run_id"]) == ("daily-report", run["id"])
+    assert all(part in report["data"] for part in ("ModelFailed: 1", "BudgetSpent: 1", "dose: 1", "Median", "$0.0"))
+
+
+def test_status_opens_a_messages_run_already_signed_in(kade, slack):
+    run = kade.run_of(reply_to(kade, slack, "thanks"), "AnsweredByRules")
+    with httpx.Client(trust_env=False, follow_redirects=True) as browser:
+        console = browser.get(kade.cli("token", "--link").stdout.split()[-1]).url
+        link = f"/status/prefect?run={run['id']}"
+        assert link in browser.get(console.join("/status?replies=true")).text
+        entrance = browser.get(console.join(link))
+        login = base64.b64encode(":".join(kade.prefect_login).encode()).decode()
+        assert login in entrance.text and f"/runs/flow-run/{run['id']}" in entrance.text
+        assert login not in browser.get(f"{entrance.url}x").text
 
 
 def test_heartbeat_is_pinged(monitor):
@@ -155,3 +238,13 @@ def test_what_was_said_while_kade_was_off_is_read_before_anything_is_sent(kade, 
     kade.start().say("remind me in 1 second to lock the door")
     assert posted(slack, "lock the door", "Done")
     assert not kade.messages("reminder", "feed the meter")
+
+
+def test_what_the_lifeline_did_while_prefect_was_starting_is_recorded_there(kade):
+    kade.wait_for_prefect()
+    for message, state in (
+        (kade.messages("reply", "feed the meter")[-1], "AnsweredByRules"),
+        (kade.messages("reminder", "lock the door")[0], "Delivered"),
+    ):
+        assert "lifeline" in (run := kade.run_of(message, state))["tags"]
+        kade.wait_for_tasks(run, ("send-on-slack", "Completed"))

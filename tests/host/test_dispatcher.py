@@ -11,6 +11,8 @@ from kade.host import dispatcher
 from kade.host.dispatcher import Dispatcher
 from kade.host.uptime import Phase
 from kade.models.choices import ChannelName, Clarity, InboundKind
+from kade.models.journal import Change
+from kade.models.messages import Message
 from kade.models.todos import Todo
 from kade.steps import faults, inbound, sending
 
@@ -26,7 +28,7 @@ class Desk:
 
     def under_way(self):
         self.dispatcher.tick()
-        return self.dispatcher.active
+        return set(self.dispatcher.active)
 
     def work(self, rounds=10):
         for _ in range(rounds):
@@ -80,6 +82,49 @@ def test_press_and_other_users_never_wait_behind_a_memo(world, store, desk):
     store("what's on today")
     press, sams = store("done:1", kind=InboundKind.BUTTON), store("thanks", "sam")
     assert desk.under_way() == {memo, press, sams}
+
+
+def behind(world, store, desk, slow, *typed):
+    """The replies that come while the first message is still being worked on."""
+    world.tell("add med Lexapro at 8:30am daily")
+    world.tell("remind me to buy stamps")
+    world.until("08:31")
+    before = world.last().id
+    store(slow) if slow else store("", kind=InboundKind.VOICE, audio="upload")
+    desk.under_way()
+    desk.held = desk.started.pop()
+    for text in typed:
+        store(text)
+    desk.work()
+    return [message.text for message in world.rows(Message, Message.id > before)]
+
+
+@pytest.mark.parametrize(
+    ("slow", "typed", "answered"),
+    [
+        ("", "took it", "Lexapro"),
+        ("", "snooze 10 min", "Lexapro"),
+        ("where do I even begin?", "skip", "Lexapro"),
+        ("where do I even begin?", "remind me in 1 minute to stir", "stir"),
+        ("", "I want to kill myself", "988"),
+        ("", "buy stamps done", None),
+        ("", "undo", None),
+        ("", "took my Ritalin", None),
+        ("about that lexapro, I was wondering", "took it", None),
+        ("scrap all of my reminders, I reckon", "remind me in 1 minute to stir", None),
+    ],
+)
+def test_typed_message_overtakes_a_slow_one_only_where_order_cannot_matter(world, store, desk, slow, typed, answered):
+    replies = behind(world, store, desk, slow, "what's on today", typed)
+    assert [answered in reply for reply in replies] == ([True] if answered else [])
+    assert answered or len(world.rows(Change)) == 2
+
+
+def test_slow_undo_takes_back_what_came_before_it_and_not_what_overtook_it(world, store, desk):
+    assert behind(world, store, desk, "undo", "took it")
+    desk.held()
+    outcome = world.outcome()
+    assert (outcome["tasks"], outcome["doses"][0]["status"]) == ([], "taken")
 
 
 def test_press_starts_even_when_every_thread_for_messages_is_busy(world, store, desk):

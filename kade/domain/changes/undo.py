@@ -11,6 +11,7 @@ from kade.domain.changes.reverting import Reverted
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
+from kade.domain.outbox import inbox
 from kade.models.choices import Kind
 from kade.models.journal import Change
 
@@ -44,7 +45,8 @@ def one(scope: Scope, change: Change) -> None:
 
 def _latest(scope: Scope, *other_than_turns: str) -> Change | None:
     in_force = col(Change.undone_at).is_(None), col(Change.passed_over_at).is_(None)
-    others = scope.select(Change, *in_force, col(Change.turn).not_in(other_than_turns))
+    skipped = [*other_than_turns, *inbox.overtaking_turns(scope)]
+    others = scope.select(Change, *in_force, col(Change.turn).not_in(skipped))
     return scope.first(others.order_by(col(Change.id).desc()))
 
 

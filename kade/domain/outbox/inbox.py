@@ -59,6 +59,15 @@ def waiting(session: Session) -> list[Inbound]:
     return sorted(rows, key=lambda row: (row.sent_at, row.id))
 
 
+def overtaking_turns(scope: Scope) -> list[str]:
+    """The turns of messages that were sent after this turn's, but answered first. Its "it" and "undo" skip them."""
+    mine = next((row for row in waiting(scope.session) if row.turn == scope.turn), None)
+    if mine is None:
+        return []
+    later = scope.select(Inbound, Inbound.id > mine.id, Inbound.sent_at >= mine.sent_at)
+    return [row.turn for row in scope.all(later) if row.done_at]
+
+
 def reply_to(scope: Scope, inbound: Inbound) -> Message | None:
     return scope.first(select(Message).where(Message.inbound_id == inbound.id).order_by(col(Message.id).desc()))
 
