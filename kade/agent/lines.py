@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from datetime import time
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -13,6 +14,18 @@ from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Project, Todo
+
+_MEANINGS = {
+    "default_time": "for a day given no time",
+    "question_minutes": "until Kade's question lapses",
+    "missed_after_minutes": "until a dose counts as not logged",
+    "late_limit_minutes": "latest a dose is prompted",
+    "early_minutes": "earliest a dose counts",
+    "heads_up_minutes": "before events",
+    "refill_days": "of warning",
+    "quiet_hours_start": "holds only nudges and intervals",
+}
+"""Of the preferences whose names do not say it all."""
 
 
 def size(text: str) -> int:
@@ -94,6 +107,16 @@ def habit(scope: Scope, row: Habit, *, whole: bool = False) -> str:
 
 def note(scope: Scope, row: Note, limit: int) -> str:
     return f"#{row.id} {scope.clock.local(row.created_at).date()} “{clipped(row.text, limit)}”"
+
+
+def preferences(scope: Scope) -> str:
+    def one(name: str, value: object) -> str:
+        shown = ",".join(map(str, value)) if isinstance(value, tuple) else value
+        shown = f"{shown:%H:%M}" if isinstance(shown, time) else shown
+        meaning = f" ({_MEANINGS[name]})" if name in _MEANINGS else ""
+        return f"{name}={'unset' if shown in (None, '') else shown}{meaning}"
+
+    return " ".join(one(name, value) for name, value in scope.preferences)
 
 
 def of(scope: Scope, row: Row) -> str:

@@ -11,7 +11,7 @@ from threading import Lock
 from kade.actions.arguments import FORMATS
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.agent import caching, endpoint, packet, record, toolbox, tools
+from kade.agent import caching, endpoint, model_ids, packet, record, toolbox, tools
 from kade.agent.client import MODEL_FAILED, ModelClient, ModelTrouble
 from kade.agent.prompts import Prompts
 from kade.agent.record import Next
@@ -86,7 +86,8 @@ class Agent:
                     return _outcome(scope, exchange)
                 cache = caching.pays(scope.session, inbound.received_at)
             model = self._settings.kade_model
-            request = Request(model, exchange.system, exchange.messages, tools.definitions(), cache=cache)
+            offered = tools.definitions(lean=model_ids.is_claude(model))
+            request = Request(model, exchange.system, exchange.messages, offered, cache=cache)
             keep = partial(record.keep, inbound.id, exchange.calls)
             self.client.ask(inbound.user_id, Purpose.CHAT, request, deadline=deadline, keep=keep)
 

@@ -11,6 +11,7 @@ from kade.agent.lookups import LOOKUPS
 from kade.agent.wire import Json
 from kade.domain.core.errors import Reason, Refusal, invalid
 from kade.domain.core.walltime import Clock
+from kade.models.preferences import Preferences
 
 _KEPT = ("type", "enum", "required")
 
@@ -60,19 +61,34 @@ def every() -> dict[str, Tool]:
     return {name: Tool(name, tuple(action for action in actions if action.tool == name)) for name in names}
 
 
-def definitions() -> list[Json]:
-    """For the model, which pays by the byte: an argument that several tools share is spelled out only once."""
+def definitions(*, lean: bool = False) -> list[Json]:
+    """For the model, which pays by the byte. An argument that several tools share is spelled out only once.
+
+    `lean` also leaves out "type": "string", which some models other than Claude cannot do without.
+    """
     first_with: dict[str, str] = {}
-    return [_sharing(tool.definition, first_with) for tool in every().values()]
+    shortened = []
+    for tool in every().values():
+        whole = tool.definition["input_schema"]
+        schema = whole | {"properties": {}}
+        for name, field in whole["properties"].items():
+            first = first_with.setdefault(json.dumps([name, field]), tool.name)
+            if field.get("type") == "object" and first != tool.name:
+                field = {"type": "object", "description": f"As in {first}"}
+            elif field.get("enum") == [*Preferences.model_fields]:  # The context lists them.
+                field = {"type": "string"}
+            schema["properties"][name] = field
+        shortened.append(tool.definition | {"input_schema": _untyped(schema) if lean else schema})
+    return shortened
 
 
-def _sharing(definition: Json, first_with: dict[str, str]) -> Json:
-    properties = dict(definition["input_schema"]["properties"])
-    for name, schema in properties.items():
-        owner = first_with.setdefault(json.dumps([name, schema]), definition["name"])
-        if schema.get("type") == "object" and owner != definition["name"]:
-            properties[name] = {"type": "object", "description": f"As in {owner}"}
-    return definition | {"input_schema": definition["input_schema"] | {"properties": properties}}
+def _untyped(schema: Json) -> Json:
+    lean = {key: value for key, value in schema.items() if (key, value) != ("type", "string")}
+    if "items" in schema:
+        lean["items"] = _untyped(schema["items"])
+    if "properties" in schema:
+        lean["properties"] = {name: _untyped(field) for name, field in schema["properties"].items()}
+    return lean
 
 
 def action_for(clock: Clock, name: str, arguments: object) -> Action:

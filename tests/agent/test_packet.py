@@ -11,10 +11,12 @@ from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todos
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound, Message, Said, Steering
+from kade.models.preferences import Preferences
 from kade.models.recurrence import Recurrence
 from kade.models.schedule import DoseTime, MedSpec, Schedule
 from kade.models.todos import Todo
 from kade.steps import memory
+from tests.agent.conftest import Chat
 from tests.servers.anthropic import call, say
 
 QUESTION = "so what do you reckon I should be doing about all of this?"
@@ -84,6 +86,21 @@ def test_the_day_is_fetched_first(chat):
         assert fact in context
     assert context.count("ordinary errand") == 19
     assert context.index("User 7:00am: add med") < context.index("Med added") < context.index("User 7:00am: remind")
+
+
+def test_the_model_is_told_what_is_empty_what_was_just_done_and_what_the_preferences_mean(chat):
+    chat.tell("remind me to buy stamps")
+    chat.tell("remind me at 3pm to stretch")
+    chat.ask(QUESTION, say("Hm."))
+    for fact in ("[Meds] none", "[Notes] none", "[Just done] added reminder #1\n", "default_time=09:00 (for a day"):
+        assert fact in chat.blocks[0]
+    assert all(f"{name}=" in chat.blocks[0] for name in Preferences.model_fields)
+
+
+def test_a_model_other_than_claude_is_given_every_arguments_type(server):
+    Chat(server, kade_model="llama").ask(QUESTION, say("Hm."))
+    schemas = [tool["input_schema"] for tool in server.requests[0].body["tools"]]
+    assert all("type" in field for schema in schemas for field in schema["properties"].values())
 
 
 def test_after_midnight_the_model_is_told_what_tomorrow_means(chat):

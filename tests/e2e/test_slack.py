@@ -246,5 +246,6 @@ def test_what_the_lifeline_did_while_prefect_was_starting_is_recorded_there(kade
         (kade.messages("reply", "feed the meter")[-1], "AnsweredByRules"),
         (kade.messages("reminder", "lock the door")[0], "Delivered"),
     ):
-        assert "lifeline" in (run := kade.run_of(message, state))["tags"]
+        run = kade.run_of(message, state)
+        assert "lifeline" in run["tags"]
         kade.wait_for_tasks(run, ("send-on-slack", "Completed"))

@@ -67,9 +67,7 @@ def test_prefect_deploy_all_registers_every_flow_from_prefect_yaml(server, tmp_p
     for arguments in (["work-pool", "create", "kade", "--type", "process"], ["--no-prompt", "deploy", "--all"]):
         done = subprocess.run([*PREFECT, *arguments], env=server, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
-    assert [api(server, "GET", f"/deployments/name/{name}/kade")["work_pool_name"] for name in Name] == ["kade"] * len(
-        Name
-    )
+    assert {api(server, "GET", f"/deployments/name/{name}/kade")["work_pool_name"] for name in Name} == {"kade"}
 
 
 def test_pools_worker_delivers_a_reminder_even_with_the_host_stopped(server, tmp_path):
