@@ -12,7 +12,8 @@ from kade.domain.core.walltime import Clock, instant, zone_named
 from kade.models.recurrence import EVERY_DAY, Value, WeekdaysMask
 
 FORMATS = (
-    "An untyped argument is a string. A day is YYYY-MM-DD and a time of day HH:MM (24h). A moment (at, until, first_at) is local YYYY-MM-DDTHH:MM, "
+    "An untyped argument is a string. "
+    "A day is YYYY-MM-DD and a time of day HH:MM (24h). A moment (at, until, first_at) is local YYYY-MM-DDTHH:MM, "
     "plus a space and an IANA zone if the user named one, or an offset from now: +45m, +1h30m, -20m. "
     "Never convert zones yourself. A bare hour is its next occurrence if within 3 hours, else its next from 07:00 "
     'to 22:59. save_ tools create without an id; with one, what you leave out stays and "" clears. repeat is '
