@@ -1,17 +1,15 @@
 """What every action has in common."""
 
-import importlib
-import pkgutil
 from enum import Enum, auto
 from functools import cache
 from typing import Any, ClassVar, Self
 
 from pydantic.alias_generators import to_snake
 
-from kade import actions
 from kade.actions.arguments import Arguments, Hidden
 from kade.actions.asking import Ask, option
 from kade.actions.turn import Turn
+from kade.domain.core.discovery import modules_of
 from kade.domain.core.errors import Reason, Refusal
 from kade.models.users import Option
 
@@ -71,9 +69,8 @@ def _descendants(base: type[Action]) -> list[type[Action]]:
 @cache
 def catalogue() -> dict[str, type[Action]]:
     """Every action in this package, by name. A class that others share starts with an underscore, and is not one."""
-    for module in pkgutil.walk_packages(actions.__path__, f"{actions.__name__}."):
-        importlib.import_module(module.name)
-    own = [one for one in _descendants(Action) if one.__module__.startswith(actions.__name__)]
+    modules = {module.__name__ for module in modules_of("kade.actions")}
+    own = [one for one in _descendants(Action) if one.__module__ in modules]
     own.sort(key=lambda one: one.__module__)
     return {to_snake(one.__name__): one for one in own if not one.__name__.startswith("_")}
 

@@ -8,6 +8,7 @@ from kade.actions import base
 from kade.actions.asking import Ask
 from kade.actions.base import Action
 from kade.actions.turn import Turn
+from kade.domain.core.discovery import modules_of
 from kade.domain.outbox.buttons import Answerable
 from kade.language.intents import Intent
 from kade.models.usage import Asked
@@ -66,10 +67,15 @@ def handles(handler: H) -> H:
     return handler
 
 
+def _handlers() -> dict[str, tuple[type[Intent], Handler]]:
+    modules_of("kade.chat")  # Importing a module is what registers its handlers.
+    return _HANDLERS
+
+
 def handle(turn: Turn, intent: Intent) -> Reply:
-    return _HANDLERS[type(intent).__name__][1](turn, intent) or Reply()
+    return _handlers()[type(intent).__name__][1](turn, intent) or Reply()
 
 
 def load(stored: dict[str, Any]) -> Intent | Action:
     ((name, fields),) = stored.items()
-    return _HANDLERS[name][0].model_validate(fields) if name in _HANDLERS else base.load(stored)
+    return _HANDLERS[name][0].model_validate(fields) if name in _handlers() else base.load(stored)

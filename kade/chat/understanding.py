@@ -10,18 +10,7 @@ from kade.actions.perform import perform
 from kade.actions.stock import Refill, SetPortion
 from kade.actions.turn import Turn
 from kade.chat import (
-    answering,
-    dose_corrections,
-    dosing,
-    general,
-    med_adding,
-    med_edits,
-    med_records,
-    med_supply,
     phrases,
-    repeats,
-    timing,
-    todo_edits,
     welcome,
 )
 from kade.chat.handlers import Reply, Unread, handle, load
@@ -36,21 +25,6 @@ from kade.language.rules.welcome import Welcome
 from kade.models.choices import InboundKind
 from kade.models.users import Question
 
-HANDLER_MODULES = (
-    answering,
-    dose_corrections,
-    dosing,
-    general,
-    med_adding,
-    med_edits,
-    med_records,
-    med_supply,
-    repeats,
-    timing,
-    todo_edits,
-    welcome,
-)
-"""Importing them is what registers their handlers."""
 Request = Intent | Action
 _CLOCK_SKEW = timedelta(seconds=5)
 """The channel's clock is not ours."""

@@ -71,7 +71,7 @@ def _greet(runtime: "Runtime", url: str, prefect: "Endpoint") -> None:
         facts["Voice"] = problem
     tries = {
         'kade say "remind me in 2 minutes to stretch"': "",
-        "kade chat": "talk, and see reminders as they arrive",
+        "kade chat": "say hi to get started, and see reminders as they arrive",
         "kade setup": "add Slack, phone pushes or a model",
     }
     lines = [f"Kade is up at {url}. Ctrl-C stops it.", ""]

@@ -2,6 +2,7 @@
 
 import re
 
+from kade.domain.core.discovery import modules_of
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.grammar import is_time_word, limited_effort, phrase_of
@@ -9,34 +10,14 @@ from kade.language.intents import About, Done, Intent, Remark, SmallTalk
 from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
-from kade.language.rules import (
-    ahead,
-    chat,
-    doses,
-    effects,
-    events,
-    items,
-    meds,
-    memory,
-    preferences,
-    quiet,
-    reminders,
-    repeats,
-    supply,
-    todos,
-    views,
-)
+from kade.language.rules import chat
 from kade.language.spellings import DOUBTING_EMOJI
 from kade.language.when import when_of
 from kade.language.words import Word, Words, is_set_off, split, vocabulary
 
 LONGEST_MESSAGE = 2000
 
-_SUBJECTS = (
-    *(chat, views, ahead, preferences, quiet, memory, reminders, repeats, todos, events),
-    *(doses, effects, supply, meds, items),
-)
-_RULES = Rulebook[Intent]([rule for subject in _SUBJECTS for rule in subject.rule.rules])
+_RULES = Rulebook[Intent]([rule for subject in modules_of("kade.language.rules") for rule in subject.rule.rules])
 
 _OPENER = """
     hey | hi | hello | yo | kade | cade | ok | oh | ah | um | uh | hmm | so | well | and | also | now | just | actually
