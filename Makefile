@@ -9,13 +9,19 @@ LEFT_OUT := $(if $(wildcard /etc/alpine-release),faster-whisper ctranslate2)
 INSTALL := printf '%s\n' $(LEFT_OUT) > $(VENV)/.left-out && $(UV) pip install --quiet --python $(BIN)/python \
 	--constraint constraints.txt $(if $(LEFT_OUT),--excludes $(VENV)/.left-out)
 
-.PHONY: run test lint bench dev settings migration sample-database constraints platforms
+# A file's tests share their servers, so each file goes whole to one process.
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+.PHONY: run test test-fast lint bench dev settings migration sample-database constraints platforms
 
 run: $(VENV)/.run
 	$(BIN)/kade up $(ARGS)
 
 test: dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-fast: dev
+	$(PYTEST) -m "not slow" $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .

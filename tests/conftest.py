@@ -29,3 +29,17 @@ def with_encoder():
     assert encoder.ENCODER.fetch(wait_seconds=300)
     yield encoder.ENCODER
     encoder.ENCODER.disable()
+
+
+_SLOW_FOLDERS = {"e2e", "faults", "speech", "channels", "host", "ops"}
+_SLOW_FIXTURES = {"browser", "postgres", "with_encoder"}
+
+
+def pytest_collection_modifyitems(items):
+    """`make test-fast` leaves out what starts another program, and the long randomised runs."""
+    for item in items:
+        on_postgresql = "postgresql" in item.name
+        randomised = getattr(getattr(item, "obj", None), "is_hypothesis_test", False)
+        starts_programs = item.path.parent.name in _SLOW_FOLDERS or _SLOW_FIXTURES & {*item.fixturenames}
+        if on_postgresql or randomised or starts_programs:
+            item.add_marker(pytest.mark.slow)

@@ -10,7 +10,7 @@ from kade.language.intents import About, Done, Intent, Remark, SmallTalk
 from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
-from kade.language.rules import chat
+from kade.language.rules import chat, events
 from kade.language.spellings import DOUBTING_EMOJI
 from kade.language.when import when_of
 from kade.language.words import Word, Words, is_set_off, split, vocabulary
