@@ -12,8 +12,11 @@ from kade.runtime import Runtime
 from kade.web import errors
 from kade.web.access import Site, ThisSite
 from kade.web.api import (
+    ahead,
+    calendars,
     chat,
     doses,
+    events,
     habits,
     links,
     med_report,
@@ -31,7 +34,10 @@ from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-API = (chat, tools, links, messages, todos, meds, doses, med_report, reminders, habits, notes, prompts, preferences)
+API = (
+    *(chat, tools, links, messages, todos, meds, doses, med_report, reminders, events, calendars, ahead),
+    *(habits, notes, prompts, preferences),
+)
 
 
 class Health(BaseModel):

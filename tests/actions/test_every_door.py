@@ -6,6 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from kade.language.answers import read_answer
+from kade.models.events import Event
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, HabitEntry, Reminder
@@ -22,6 +23,7 @@ COMPARED = {
     HabitEntry: ("day", "status"),
     Todo: ("title", "bucket", "status", "due_on", "snoozed_until"),
     Note: ("text",),
+    Event: ("title", "starts_at", "ends_at", "travel_minutes", "heads_up_at"),
 }
 TWO_AMOUNTS = "add med Ritalin 20 mg at 8am and 10 mg at 1pm daily"
 AS_NEEDED = "add med Ibuprofen 200 mg as needed"
@@ -42,6 +44,20 @@ class Case:
 
 
 CASES = {
+    "an event with a time to leave": Case(
+        [],
+        "dentist thursday at 2pm, takes 25 min to get there",
+        ("save_event", {"title": "dentist", "at": "2027-01-14T14:00", "travel_minutes": 25}),
+        ("POST events", {"title": "dentist", "starts_at": "2027-01-14T14:00", "travel_minutes": 25}),
+        "leave by 1:35pm",
+    ),
+    "a moved event keeps its length": Case(
+        ["dentist thursday 2-3pm"],
+        "move the dentist to friday at 10",
+        ("save_event", {"id": 1, "at": "2027-01-15T10:00"}),
+        ("PATCH events/1", {"starts_at": "Friday at 10"}),
+        "Fri Jan 15, 10:00am–11:00am",
+    ),
     "one amount for times that differ": Case(
         [TWO_AMOUNTS],
         "change Ritalin to 15 mg",

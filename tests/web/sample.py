@@ -1,8 +1,8 @@
 """A few weeks of made-up use, for the tests that visit every page."""
 
 PAGES = ["/", "/chat", "/todos", "/meds", "/meds/new", "/meds/report", "/habits", "/habits/new", "/notes", "/status"]
-PAGES += ["/settings"]
-ROW_PAGES = ["/todos/1", "/meds/1", "/habits/1"]
+PAGES += ["/week", "/week?q=a", "/settings"]
+ROW_PAGES = ["/week/events/1", "/todos/1", "/meds/1", "/habits/1"]
 
 
 def live_a_while(kade, days=3):
@@ -39,4 +39,5 @@ def live_a_while(kade, days=3):
     kade.tell("note that the passport is in the blue folder")
     kade.tell("remind me at 3pm to call the pharmacy")
     kade.tell("remind me at 6:30pm to take the bins out")
+    kade.post("/events", title="Choir", starts_at="daily 7-9pm", place="St Mary's", travel_minutes=20)
     kade.until("08:31")

@@ -40,6 +40,7 @@ def test_markup_in_any_text_shows_as_text(kade, page):
     kade.post("/actions", title=MARKUP, details=MARKUP)
     kade.post("/actions/1/progress", note=MARKUP)
     kade.post("/notes", note=MARKUP)
+    kade.post("/events", title=MARKUP, place=MARKUP, starts_at="2pm")
     kade.post("/reminders", text=MARKUP, at="11am")
     kade.tell(f"note that {MARKUP}")
     kade.until("11:00")

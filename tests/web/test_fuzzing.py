@@ -5,13 +5,17 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
+from kade.calendars import fetching
+from tests.servers.calendar import ics
 from tests.web.sample import live_a_while
 
 EXAMPLES = int(os.environ.get("KADE_FUZZ_EXAMPLES", "6"))
 
 
-def test_schemathesis_finds_no_server_error(kade):
+def test_schemathesis_finds_no_server_error(kade, monkeypatch):
     """Ids are mostly those of real rows, or nearly every call would stop at 403 or 404."""
+    # A generated calendar address must never be fetched.
+    monkeypatch.setattr(fetching, "fetch", lambda *_, **__: fetching.Download(ics(), fetching.Version()))
     live_a_while(kade, days=1)
     kade.host.answering = False
     failures = {}

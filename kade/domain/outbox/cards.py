@@ -7,7 +7,14 @@ from kade.domain.outbox import buttons
 from kade.models.choices import Kind, MessageKind, Verb
 from kade.models.messages import Message, Subject
 
-PROMPTS = {MessageKind.DOSE, MessageKind.FOLLOW_UP, MessageKind.REMINDER, MessageKind.SNOOZE_WAKE, MessageKind.HABIT}
+PROMPTS = {
+    MessageKind.DOSE,
+    MessageKind.EVENT,
+    MessageKind.FOLLOW_UP,
+    MessageKind.REMINDER,
+    MessageKind.SNOOZE_WAKE,
+    MessageKind.HABIT,
+}
 _SAVED = "Saved. The details are in Kade."
 _WAITING = "A message is waiting in Kade."
 _IN_OUTLINE = {

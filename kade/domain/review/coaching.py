@@ -154,9 +154,14 @@ def _held(scope: Scope, standing: set[str], seen_at: datetime, *, asked: bool, i
 
 
 def _busy_until(scope: Scope) -> datetime | None:
-    """The end of a focus session or of an event under way. A day full of meetings has pings enough."""
+    """The end of a focus session, an event, the hours around a due message, or a day full of meetings."""
     if focus := scope.first(scope.select(Reminder, col(Reminder.due_at) > scope.now, Reminder.focus)):
         return focus.due_at
+    raised = scope.select(Message, Message.kind == MessageKind.DUE, Message.at > scope.now - GAPS[0])
+    if (coming := scope.user.deadlines_at) and scope.now <= coming < scope.now + GAPS[0]:
+        return coming + GAPS[0]
+    if message := scope.first(raised):
+        return message.at + GAPS[0]
     day = [one for one in occurrences.between(scope, *scope.clock.span_of(scope.clock.today)) if one.takes_time]
     if len(day) >= announcing.CROWDED_DAY:
         return tomorrow(scope)
