@@ -2,7 +2,7 @@ from prefect import flow
 
 from kade.flows.outcomes import Ending, done, failed, reported
 from kade.steps.faults import StepFailed
-from kade.tasks.upkeep import back_up, fold_conversations, plan_doses, publish_report, sweep_recordings
+from kade.tasks.upkeep import back_up, fold_conversations, plan_doses, publish_report, sweep_recordings, write_openers
 
 
 @flow(name="build-med-schedule")
@@ -13,7 +13,7 @@ def build_med_schedule() -> Ending:
     It also takes the backup, and publishes the daily-report artifact. Ends as Planned, BackupFailed or PartlyDone.
     """
     failures = {}
-    for chore in (plan_doses, fold_conversations, sweep_recordings, publish_report, back_up):
+    for chore in (plan_doses, fold_conversations, sweep_recordings, publish_report, back_up, write_openers):
         try:
             chore()
         except StepFailed as failure:

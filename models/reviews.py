@@ -5,6 +5,15 @@ from datetime import datetime
 from sqlalchemy import Index, UniqueConstraint
 
 from kade.models.columns import Row, stored, table_args
+from kade.models.recurrence import Value
+
+
+class Openers(Value):
+    """Opening lines that the model wrote ahead of time."""
+
+    at: datetime
+    doses: tuple[str, ...] = ()
+    habits: tuple[str, ...] = ()
 
 
 class Review(Row, table=True):
@@ -14,6 +23,7 @@ class Review(Row, table=True):
 
     change_id: int = 0
     topics: tuple[str, ...] = stored(tuple[str, ...], ())
+    openers: Openers | None = stored(Openers)
 
 
 class Nudge(Row, table=True):

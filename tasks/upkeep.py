@@ -7,7 +7,7 @@ from prefect.client.orchestration import get_client
 from prefect.client.schemas.filters import FlowRunFilter
 
 from kade.admin import backups
-from kade.steps import daily_report, due_work, memory, voice
+from kade.steps import daily_report, due_work, memory, openers, voice
 from kade.tasks.base import runtime, step
 
 _PATIENT = (5, 60)
@@ -47,3 +47,8 @@ def _failed_runs() -> Counter[str]:
         while page := client.read_flow_runs(flow_run_filter=failures, offset=states.total()):
             states.update(str(run.state_name) for run in page)
     return states
+
+
+@step(timeout=30 * 60, retry_after=_PATIENT)
+def write_openers() -> None:
+    openers.write_openers(runtime())

@@ -101,7 +101,7 @@ class Prompts:
         *,
         job: str = "tools",
     ) -> str:
-        """Kade's voice, the instructions for the `job` ("tools" or "review"), the chosen prompt, and the tone."""
+        """Kade's voice, the instructions for the `job` (such as "review"), the chosen prompt, and the tone."""
         self.reload()
         usual = "general" if job == "tools" else job
         category = category or usual

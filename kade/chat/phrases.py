@@ -25,17 +25,12 @@ NO_MEDS = "You have no meds with me, so no dose was logged. Want to add one? Try
 ALREADY_DONE = "{title} is already done, on {day}. No changes."
 NOTHING_OPEN = "Nothing is waiting on an answer. Which one do you mean?"
 DO_YOU_MEAN = "Do you mean {name}?"
-LAPSED = "That question has lapsed, so nothing changed. Tell me again what you'd like."
+LAPSED = "I asked that a while ago and it has lapsed, so nothing changed. Tell me again and I'll pick it up."
 UNDO_THAT = "My log says: {receipt}. Undo that?"
 CANCEL_ALL = "Cancel {count}?"
 STILL_ASKING = "I need a little more than that: {choices}?"
 
-STARTER_STEPS = (
-    "Get out whatever you need for it (two minutes)",
-    "Work on the easiest part for ten minutes",
-    "Write down the very next action",
-)
-OWN_STEPS = "Those are my stock steps. For your own, say “break down {title} into this, then that”."
+OWN_STEPS = "Only the first one matters for now. For steps of your own, say “break down {title} into this, then that”."
 NEXT_STEP = "Just this: {step} (from {title}). Say done when it is."
 ALL_STEPS = "That was the last step. Is {title} done?"
 FRESH_START = "Welcome back, no catching up required. 🌱 Want a fresh start, with Top 3 and Today cleared to your list?"
@@ -49,7 +44,7 @@ DOSE_OR_COURSE = "Did you take a dose of {name}, or have you stopped it?"
 UNDO_OR_CANCEL = "Shall I undo my last change, or cancel “{name}” altogether? Say “undo” or “cancel”."
 ONCE_OR_ALWAYS = "{name}: just this once, or from now on?"
 FROM_NOW_ON = "Change {name} itself, from now on? To correct only that dose, say no, then “took it at 8:15” or “undo”."
-ONLY_TIME = "That is {name}'s only time. Deactivate it?"
+ONLY_TIME = "That is {name}'s only time. Stop its reminders altogether?"
 WHICH_HOUR = "Was that at {first} or {second}?"
 STILL_OPEN = "Okay. Still not logged: {doses}. Say “took it” or “skip” when you know."
 HELD = "Quiet holds that until {end}, unless you say “I'm back”."

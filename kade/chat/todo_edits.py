@@ -12,7 +12,7 @@ from kade.chat import finding, phrases
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
-from kade.domain.todos import todo_lists
+from kade.domain.todos import tiny_steps, todo_lists
 from kade.domain.todos.todos import twin_of
 from kade.domain.views import views
 from kade.language.cues import names_nothing
@@ -66,7 +66,7 @@ def break_down(turn: Turn, intent: BreakDown) -> Reply | None:
     todo: Todo = finding.find(turn, intent, Todo)[0] if known else perform(turn, todos.AddTodo(title=intent.name))
     title = describe.shortened(todo.title)
     if intent.steps or not todo.steps:
-        perform(turn, EditTodo(id=todo.id, steps=intent.steps or phrases.STARTER_STEPS))
+        perform(turn, EditTodo(id=todo.id, steps=intent.steps or tiny_steps.starters(todo.title)))
         return None if intent.steps else Reply(phrases.OWN_STEPS.format(title=title))
     return Reply(views.section(f"Steps for {title}", (step.text for step in todo.steps if not step.done)))
 

@@ -7,7 +7,7 @@ from sqlmodel import col
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
-from kade.domain.due import nudges
+from kade.domain.due import nudges, openers
 from kade.domain.meds import chains, doses, planned_changes, planning
 from kade.domain.outbox import outbox
 from kade.domain.people import quiet
@@ -82,4 +82,5 @@ def _tell(scope: Scope, owed: _Owed, meds: dict[int, Med]) -> None:
         lines = [nudges.dose_line(clock, d, meds[d.med_id], doses.last_taken(scope, d.med_id)) for d in owed.prompts]
         why = f"Due {describe.moment(clock, owed.prompts[0].prompt_at)}."
         why += " Quiet does not hold it." if quiet.until(scope) else ""
-        outbox.post(scope, MessageKind.DOSE, nudges.dose_prompt(clock, lines), about=owed.prompts, why=why)
+        text = nudges.dose_prompt(clock, owed.prompts, openers.for_doses(scope), lines)
+        outbox.post(scope, MessageKind.DOSE, text, about=owed.prompts, why=why)

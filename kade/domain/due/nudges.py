@@ -1,4 +1,4 @@
-"""What Kade says unasked. The friendly lines rotate so that they don't fade into noise; facts come from the rows."""
+"""What Kade says unasked. Facts come from the rows, and no line blames the user or says to take a dose."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -9,28 +9,15 @@ from kade.models.meds import Dose, Med
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
-_DOSE = (
-    "Meds o'clock.",
-    "Your regularly scheduled interruption.",
-    "Thirty seconds, then it's off your plate.",
-    "Glass of water nearby?",
-    "A small thing, done on time. The Stoics would approve.",
-    "Psst. It's that time.",
-    "Future you says thanks in advance.",
-    "Pause whatever has you right now.",
-    "I keep the schedule so you don't have to.",
-    "One thing before the next thing.",
-    "Yes, me again. I'm very punctual.",
-)
 _FOLLOW_UP = (
-    "Still not logged.",
-    "Circling back: not logged yet.",
-    "No judgement, just not logged yet.",
-    "Got sidetracked? This is not logged yet.",
-    "A gentle poke: not logged yet.",
+    "Still not logged",
+    "Circling back, since this is not logged yet",
+    "No judgement, it's just not logged yet",
+    "Easy to lose track. This is not logged yet",
+    "A gentle poke, as this is not logged yet",
 )
 _REMINDER = ("Reminder", "You asked me to say", "It's time", "Heads up", "From past you")
-_HABIT = ("Time for", "A tiny version counts", "Your cue", "Just start", "Here's your moment")
+_LATE_DOSE = "This is reaching you late. Here is what was due:"
 NOTICEABLY_LATE = timedelta(minutes=1)
 _DIGEST_TIMES = 4
 
@@ -43,27 +30,34 @@ def _pick(lines: Sequence[str], number: int) -> str:
 
 
 def _late(clock: Clock, due_at: datetime) -> str:
-    return f" (late: it was due {describe.near(clock, due_at)})" if clock.now - due_at >= NOTICEABLY_LATE else ""
+    late = clock.now - due_at >= NOTICEABLY_LATE
+    return f" (I'm late: it was due {describe.near(clock, due_at)})" if late else ""
+
+
+def _is_late(clock: Clock, dose: Dose) -> bool:
+    return dose.sent_at is None and clock.now - dose.prompt_at >= NOTICEABLY_LATE
 
 
 def dose_line(clock: Clock, dose: Dose, med: Med, last_taken: datetime | None) -> str:
-    late = dose.sent_at is None and clock.now - dose.prompt_at >= NOTICEABLY_LATE
+    late = _is_late(clock, dose)
     parts = [
         f"{'late, was ' if late else ''}due {describe.near(clock, dose.due_at)}",
         dose.label,
         med.notes,
-        f"last taken {describe.near(clock, last_taken)}" if last_taken else "none logged before",
+        f"last taken {describe.near(clock, last_taken)}" if last_taken else "nothing earlier in my log",
     ]
     return f"• {describe.dose_name(dose)} — {' · '.join(filter(None, parts))}"
 
 
-def dose_prompt(clock: Clock, lines: Sequence[str]) -> str:
-    return "\n".join([f"💊 {_pick(_DOSE, clock.today.toordinal() + 3 * clock.local().hour)}", *lines])
+def dose_prompt(clock: Clock, doses: Sequence[Dose], opener: str, lines: Sequence[str]) -> str:
+    """Late doses get no cheery opener, which would read as advice to take them now."""
+    late = all(_is_late(clock, dose) for dose in doses)
+    return "\n".join([f"💊 {_LATE_DOSE if late else opener}", *lines])
 
 
 def dose_follow_up(clock: Clock, doses: Sequence[Dose]) -> str:
     opener = _pick(_FOLLOW_UP, clock.today.toordinal() + doses[0].follow_ups)
-    return f"💊 {opener} {describe.listed(describe.dose(clock, dose) for dose in doses)}: what happened?"
+    return f"💊 {opener}: {describe.listed(describe.dose(clock, dose) for dose in doses)}. Taken, skip or snooze?"
 
 
 def missed(clock: Clock, doses: Sequence[Dose]) -> str:
@@ -106,11 +100,11 @@ def woke(todo: Todo) -> str:
     return f"👋 Back from its snooze: {describe.shortened(todo.title, 500)}"
 
 
-def habit(clock: Clock, row: Habit, due_at: datetime) -> str:
+def habit(clock: Clock, row: Habit, opener: str, due_at: datetime) -> str:
     details = f" — {row.details}" if row.details else ""
-    opener = _pick(_HABIT, row.id + clock.today.toordinal() + clock.local().hour)
     return f"🌱 {opener}: {row.title}{details}{_late(clock, due_at)}"
 
 
-def briefing(today: str) -> str:
-    return f"☀️ Good morning. Here is your day.\n{today}"
+def briefing(clock: Clock, today: str) -> str:
+    greeting = "Good morning" if clock.local().hour < 12 else "Hello"
+    return f"☀️ {greeting}. Here is your day.\n{today}"

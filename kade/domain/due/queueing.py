@@ -9,7 +9,17 @@ from sqlmodel import col
 
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
-from kade.domain.due import advances, agenda, backlog, due_deadlines, due_doses, due_refills, due_reminders, nudges
+from kade.domain.due import (
+    advances,
+    agenda,
+    backlog,
+    due_deadlines,
+    due_doses,
+    due_refills,
+    due_reminders,
+    nudges,
+    openers,
+)
 from kade.domain.due.agenda import Source
 from kade.domain.events import announcing
 from kade.domain.outbox import outbox
@@ -63,7 +73,10 @@ def _habits(scope: Scope) -> None:
         due.append((habit, habit.snoozed_until or scope.now))
     for habit, _ in due:
         habit.prompted_at, habit.snoozed_until = scope.now, None
-    owed = [backlog.Owed(habit, at, nudges.habit(scope.clock, habit, at), habit.title) for habit, at in due]
+    owed = [
+        backlog.Owed(habit, at, nudges.habit(scope.clock, habit, openers.for_habit(scope, habit.id), at), habit.title)
+        for habit, at in due
+    ]
     backlog.post(scope, MessageKind.HABIT, owed)
 
 
@@ -83,7 +96,9 @@ def _briefing(scope: Scope) -> None:
     if scope.now - max(due_at, todays if todays <= scope.now else due_at) > _BRIEFING_STALE:
         return
     if not today.been_away(scope):
-        outbox.post(scope, MessageKind.BRIEFING, nudges.briefing(views.day(scope)), why=backlog.why(scope, due_at))
+        outbox.post(
+            scope, MessageKind.BRIEFING, nudges.briefing(scope.clock, views.day(scope)), why=backlog.why(scope, due_at)
+        )
         bookmarks.place(scope, Listing())
         return
     briefings = scope.select(Message, Message.kind == MessageKind.BRIEFING, Message.at > user.last_seen_at)

@@ -29,7 +29,7 @@ _IN_OUTLINE = {
     MessageKind.EVENT: "An event is coming up. It's in Kade.",
     MessageKind.DUE: "Something is due soon. It's in Kade.",
 }
-_DOSE_FOLLOW_UP = "Your medication is not logged yet. What happened?"
+_DOSE_FOLLOW_UP = "Your medication is not logged yet. Taken, skip or snooze?"
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetim
     scope.require_future(end, "until")
     begin = max(begin or scope.now, scope.now)
     if not timedelta(0) < end - begin <= LONGEST:
-        raise Refusal(Reason.INVALID, f"Quiet runs forward, for {LONGEST.days} days at most.", "until")
+        raise Refusal(Reason.INVALID, f"Quiet has to end after it starts, within {LONGEST.days} days.", "until")
     draft = Draft(scope).set(scope.user, quiet_from=begin, quiet_until=end, quiet_meds=meds_too)
     lines = _forecast(scope, begin, end)
     more = [f"and {len(lines) - _LISTED} more"] if len(lines) > _LISTED else []

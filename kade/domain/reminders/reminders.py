@@ -71,7 +71,7 @@ def first_occurrence(clock: Clock, repeat: Recurrence, at: datetime | None) -> t
         probe = repeat.model_copy(update={"starts_on": start, "every": repeat.every if repeat.starts_on else 1})
         first = clock.next_occurrence(probe, max(clock.now, at - timedelta(seconds=60)) if at else clock.now)
     if first is None:
-        raise Refusal(Reason.INVALID, "That schedule has no time left in it.", "repeat")
+        raise Refusal(Reason.INVALID, "That repeat would be over before it ever came.", "repeat")
     return repeat.but(starts_on=repeat.starts_on or clock.local(first).date()), first
 
 
@@ -151,8 +151,9 @@ def move(scope: Scope, row: Reminder, at: datetime | None, repeat: Recurrence | 
         changes = _rescheduled(scope, row, at, repeat)
     else:
         changes = _next_moved(scope, row, _timing(scope, row, at, None)[1])
+    verb = "updated" if repeat and changes["due_at"] == row.due_at else "moved"
     draft = Draft(scope).set(row, **_SETTLED | changes, active=True, outcome="moved")
-    draft.record(f"⏰ Reminder moved: {describe.reminder(scope.clock, row)}")
+    draft.record(f"⏰ Reminder {verb}: {describe.reminder(scope.clock, row)}")
 
 
 def _rescheduled(scope: Scope, row: Reminder, at: datetime | None, repeat: Recurrence) -> dict[str, Any]:

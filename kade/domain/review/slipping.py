@@ -8,7 +8,7 @@ from itertools import islice
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.reminders import habits
-from kade.domain.todos import todo_lists
+from kade.domain.todos import tiny_steps, todo_lists
 from kade.domain.views import overdue
 from kade.models.choices import Bucket
 from kade.models.todos import Todo
@@ -16,6 +16,7 @@ from kade.models.todos import Todo
 _MISSES = 2
 _ONE_BY_ONE = 5
 _DAY = timedelta(1)
+_RECENT = timedelta(3)
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,16 @@ def candidates(scope: Scope) -> list[Candidate]:
 
 
 def _first_step(todo: Todo) -> str:
-    step = next((step.text for step in todo.steps if not step.done), None)
-    return f"Next tiny step: {describe.shortened(step, 200)}" if step else "What would the first two minutes be?"
+    step = next((step.text for step in todo.steps if not step.done), None) or tiny_steps.starters(todo.title)[0]
+    return f"Next tiny step: {describe.shortened(step, 200)}"
+
+
+def _about_a_late_todo(todo: Todo, title: str, why: str, late: timedelta) -> str:
+    """Kade cannot know whether it is too late, so of an old one it asks."""
+    if late <= _RECENT:
+        return f"📌 “{title}” {why}. That happens. {_first_step(todo)}"
+    way_out = f"If it no longer matters, say “delete {title}”."
+    return f"📌 “{title}” {why}. {way_out} If it does, start small. {_first_step(todo)}"
 
 
 def _just_woke(scope: Scope, todo: Todo) -> bool:
@@ -56,7 +65,7 @@ def _overdue(scope: Scope) -> Iterator[Candidate]:
         if not todo.due_on or _just_woke(scope, todo) or clock.day_of(todo.created_at) == clock.today:
             continue
         title, why = describe.shortened(todo.title), f"was due {describe.day(clock, todo.due_on)}"
-        text = f"📌 “{title}” {why}, and it is not too late. {_first_step(todo)}"
+        text = _about_a_late_todo(todo, title, why, clock.today - todo.due_on)
         yield Candidate(f"due:{todo.id}:{todo.due_on}", title, why, text, urgent=todo.due_on == clock.today - _DAY)
 
 
@@ -67,7 +76,7 @@ def _habits(scope: Scope) -> Iterator[Candidate]:
         misses = 7 if habit.weekly_aim else _MISSES  # With a weekly aim, days off are part of the plan.
         if len([*islice(habit.repeat.days(last + _DAY, clock.today - _DAY), misses)]) == misses:
             title = describe.shortened(habit.title)
-            text = f"🌱 “{title}” has slipped lately. Nothing is lost: a two-minute version today counts."
+            text = f"🌱 “{title}” is here when you want it. No catching up: a two-minute version today counts."
             yield Candidate(f"habit:{habit.id}:{last}", title, f"has not been logged since {last}", text)
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.events import occurrences, wording
-from kade.domain.todos import todo_lists
+from kade.domain.todos import tiny_steps, todo_lists
 from kade.domain.views import today
 from kade.domain.views.sections import joined
 from kade.domain.views.today import Thing, Today
@@ -46,7 +46,7 @@ def next_event(scope: Scope) -> str:
 
 def _offer(scope: Scope, thing: Thing) -> str:
     if isinstance(thing, Dose):
-        return f"Just this: {describe.dose(scope.clock, thing)} is not logged yet. Tell me taken or skip."
+        return f"Just this: {describe.dose(scope.clock, thing)} is not logged yet. Say “took it” or “skip”."
     if isinstance(thing, Reminder):
         return f"Just this: {thing.text}"
     title = describe.shortened(thing.title, 200)
@@ -54,7 +54,8 @@ def _offer(scope: Scope, thing: Thing) -> str:
         return f"Just this: {step} (from {title})"
     if thing.estimate_minutes:
         title += f" (about {describe.duration(timedelta(minutes=thing.estimate_minutes))})"
-    return f"Just this: {title}. Give it two minutes."
+    steps = tiny_steps.fitting(title)
+    return f"Just this: {title}. {f'{steps[0]}, and see how it goes' if steps else 'Give it two minutes'}."
 
 
 def _nothing(scope: Scope, minutes: int | None, passed: int) -> str:

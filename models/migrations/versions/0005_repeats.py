@@ -1,4 +1,4 @@
-"""A reminder's count, pause, pace and importance; todo keys that tell "C#" from "C++"."""
+"""A reminder's count, pause, pace and importance; written openers; todo keys that tell "C#" from "C++"."""
 
 import re
 import unicodedata
@@ -22,6 +22,7 @@ def upgrade() -> None:
     op.add_column("reminder", sa.Column("resumes_on", sa.Date(), nullable=True))
     op.add_column("reminder", sa.Column("times_left", sa.Integer(), nullable=True))
     op.add_column("reminder", sa.Column("nag_minutes", sa.Integer(), nullable=True))
+    op.add_column("review", sa.Column("openers", sa.JSON(none_as_null=True), nullable=True))
     connection = op.get_bind()
     for todo in connection.execute(sa.select(_TODO)).all():
         connection.execute(_TODO.update().where(_TODO.c.id == todo.id).values(key=_key(todo.title)))
