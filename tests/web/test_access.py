@@ -13,7 +13,12 @@ from tests.web.sample import live_a_while
 
 ROUTERS = [module.router for module in (*API, *PAGES)]
 ROUTES = [(method, route.path) for router in ROUTERS for route in router.routes for method in route.methods]
-BODIES = {"refills": {"count": 1}, "notes/{note_id}": {"note": "x"}, "projects/{project_id}": {"name": "x"}}
+BODIES = {
+    "refill-step": {"step": "pick_up"},
+    "refills": {"count": 1},
+    "notes/{note_id}": {"note": "x"},
+    "projects/{project_id}": {"name": "x"},
+}
 
 
 def call(client, method, path, user):

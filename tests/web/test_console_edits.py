@@ -43,6 +43,7 @@ def test_saving_any_kind_of_schedule_untouched_changes_nothing(kade, page):
             {"times": ["8am"], "days_on": 21, "days_off": 7, "critical": True, "stock": 20.5},
             {"times": ["8am"], "unit": "month", "every": 3, "nth": -1, "weekdays_mask": 2},
             {"times": ["8am"], "taper": taper, "ends_on": "2027-02-01", "resumes_on": "2027-01-14"},
+            {"times": ["8am", {"after_hours": 4, "not_after": "3pm"}], "unit": "week", "supply_days": 30},
             {"every_hours": 6.5, "first_at": "2027-01-12T09:00:30"},
             {"min_gap_hours": 4, "max_per_day": 3, "notes": "with food"},
         ],

@@ -17,7 +17,7 @@ from kade.domain.core.errors import Reason, Refusal, storable
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses, forecast, ledger, meds, planning, stock
 from kade.models.meds import Med, RefillStep
-from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask
+from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMask, weekday_bit
 from kade.models.schedule import DoseTime, MedSpec, PlannedChange, RefillPlan, Schedule, TaperStep
 from kade.web.access import Me
 from kade.web.api.bodies import Body, OneOrMore, also
@@ -177,9 +177,16 @@ def _arguments(scope: Scope, old: MedSpec, body: MedEdit) -> dict[str, Any]:
     if body.taper:
         sent["taper"] = [step.model_dump() for step in body.taper]
     if pattern := _changes(body, Recurrence()):
-        repeat = _whole_cycle(old.schedule.repeat.but(**pattern))
-        sent["repeat"] = Repeat.exactly(_all_week(repeat) if body.every_ticked_day else repeat)
+        was = old.schedule.repeat
+        repeat = _all_week(as_ticked(was).but(**pattern)) if body.every_ticked_day else was.but(**pattern)
+        sent["repeat"] = Repeat.exactly(_whole_cycle(repeat))
     return sent
+
+
+def as_ticked(repeat: Recurrence) -> Recurrence:
+    """With a weekly repeat's one weekday spelled out, as a form shows it."""
+    on_its_first_day = repeat.unit is Unit.WEEK and repeat.weekdays_mask == EVERY_DAY
+    return repeat.but(weekdays_mask=weekday_bit(repeat.starts_on)) if on_its_first_day and repeat.starts_on else repeat
 
 
 def _all_week(repeat: Recurrence) -> Recurrence:
@@ -195,11 +202,11 @@ def _save(me: Me, scope: Scope, med: Med | None, body: MedEdit) -> Med:
         if body.starting or body.only_on:
             raise Refusal(Reason.INVALID, "A new med takes starts_on and weekdays_mask instead.", "starting")
         arguments = {"times": ()} | _arguments(scope, MedSpec(name=body.name or ""), body)
-        med = me.perform(scope, AddMed.model_validate(arguments))
-    else:
-        scoped = body.given("starting", "only_on", "drop_planned")
-        me.perform(scope, EditMed(id=med.id, **scoped, **_arguments(scope, med.spec, body)))
-    me.perform(scope, *_of_the_supply(med, body))
+        added: Med = me.perform(scope, AddMed.model_validate(arguments))
+        me.perform(scope, *_of_the_supply(added, body))
+        return added
+    scoped = body.given("starting", "only_on", "drop_planned")
+    me.perform(scope, EditMed(id=med.id, **scoped, **_arguments(scope, med.spec, body)), *_of_the_supply(med, body))
     return med
 
 

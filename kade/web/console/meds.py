@@ -18,7 +18,7 @@ from kade.models.schedule import MedSpec
 from kade.models.todos import Todo
 from kade.web.access import SignedIn
 from kade.web.api.doses import Days, Period
-from kade.web.api.meds import MedView
+from kade.web.api.meds import MedView, as_ticked
 from kade.web.console.rendering import page
 
 router = APIRouter()
@@ -63,6 +63,7 @@ def _form(scope: Scope, med: Med | None) -> HTMLResponse:
         med=med and MedView.of(scope, med),
         spec=spec,
         paused=med and timetable.is_paused(med, today),
+        ticked=as_ticked(spec.schedule.repeat).weekdays_mask,
         first_weekday=weekday_bit(spec.schedule.repeat.starts_on or today),
         leaders={"": "this med's dose before", **leaders},
     )

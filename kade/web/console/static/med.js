@@ -11,7 +11,7 @@ async function preview() {
   const mine = ++newest;
   const body = wholeOf(form);
   // Saving gives the reason for anything that cannot be previewed.
-  const result = await call(form.dataset.preview, { ...body, name: body.name ?? "This med" }).catch(() => null);
+  const result = await call(form.dataset.preview, { ...body, name: body.name || form.elements.name.value || "This med" }).catch(() => null);
   if (mine !== newest) return;
   const doses = result?.next_doses.join(" · ");
   line.textContent = result ? `Saved as: ${result.schedule}.${doses ? ` Next: ${doses}.` : ""}` : "";
