@@ -67,7 +67,6 @@ class Event(Row, table=True):
     zone: str
     """Where its wall time and its days are reckoned."""
     repeat: Recurrence | None = stored(Recurrence)
-    skipped: tuple[date, ...] = stored(tuple[date, ...], ())
     lasting: bool = False
     """It repeats or is longer than a day, so a search by its start alone would miss it."""
     busy: bool = True

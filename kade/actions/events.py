@@ -1,5 +1,6 @@
 """Events and calendars."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Annotated
 
@@ -90,6 +91,8 @@ class EditEvent(_EventFields):
         end = self.until if self.given("until") or all_day != one.event.all_day else _end_after_move(scope, one, start)
         if self.given("repeat"):
             repeat = self.repeat.applied(clock, repeat) if self.repeat and not self.day else None
+        elif repeat and any(repeat.days(day := clock.local(start).date(), day)):
+            return _from_its_first_day(scope, Timing(start, end, all_day, repeat))
         elif repeat:
             repeat = _shifted(repeat, one.days(clock)[0], clock.local(start).date())
         return Timing(start, end, all_day, repeat)
@@ -100,6 +103,18 @@ def _end_after_move(scope: Scope, one: Occurrence, start: datetime) -> datetime 
         return one.end and start + (one.end - one.start)
     first, last = one.days(scope.clock)
     return scope.clock.at(scope.clock.local(start).date() + (last - first) + DAY, time())
+
+
+def _from_its_first_day(scope: Scope, timing: Timing) -> Timing:
+    """New hours for a series, given on one of its later days, must not drop the days before."""
+    clock, local = scope.clock, scope.clock.local(timing.starts_at)
+    back = local.date() - (timing.repeat and timing.repeat.starts_on or local.date())
+    end = timing.ends_at and clock.local(timing.ends_at)
+    return replace(
+        timing,
+        starts_at=clock.at(local.date() - back, local.time()),
+        ends_at=end and clock.at(end.date() - back, end.time()),
+    )
 
 
 def _shifted(repeat: Recurrence, was: date, now: date) -> Recurrence:

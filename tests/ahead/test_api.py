@@ -25,8 +25,9 @@ def test_events_are_added_filtered_by_day_moved_and_cancelled(kade):
 
     assert (titles(14, 14), titles(17, 17), titles(18, 25)) == (["Dentist"], ["Trip"], ["Choir", "Choir"])
     assert kade.patch("/events/1", starts_at="2027-01-13T09:00")["ends_at"] == "2027-01-13T10:00:00-06:00"
-    for row in kade.get("/events?to=2027-01-18"):
+    for row in kade.get("/events?to=2027-01-25"):
         assert kade.send("PUT", f"/events/{row['id']}", **row)["changes"] == []
+    assert kade.patch("/events/4", leads="3 days, 1 h 30 min, 5")["leads"] == [4320, 90, 5]
     kade.send("DELETE", "/events/4?day=2027-01-18")
     kade.send("DELETE", f"/events/{dentist['id']}")
     assert titles(12, 25) == ["Trip", "Choir"]

@@ -72,6 +72,12 @@ def test_what_is_due_is_raised_the_day_before_and_on_the_day_in_one_message(stor
     }
 
 
+def test_a_due_todo_can_be_ticked_off_from_that_message(world):
+    add(world, "form", 1)
+    (raised,) = world.until("09:00")
+    assert "Done: form" in world.press(raised, "Done") and world.sent("due", "2027-01-15T00:00") == {}
+
+
 def test_a_briefing_takes_the_place_of_that_message_until_the_user_is_away(world):
     world.tell("send me a briefing at 8am")
     add(world, "form", 2)

@@ -23,6 +23,7 @@ from tests import voices
 from tests.e2e.harness import PATIENCE, Kade, eventually
 from tests.servers.anthropic import AnthropicServer, Error, Stall, call, calls, say
 from tests.servers.loopback import Fault
+from tests.servers.calendar import SECRET, CalendarServer, event, ics
 from tests.servers.slack import SlackServer, buttons, shown
 
 
@@ -99,6 +100,28 @@ def test_snoozed_todo_wakes_by_its_own_run(kade, slack):
     assert "buy stamps" in kade.wait_for_message("snooze_wake")["text"]
     kade.wait_for_run("wake-snoozed", "Woken")
     assert posted(slack, "buy stamps", "Done")
+
+
+def test_a_moved_meeting_is_announced_in_slack_at_its_new_time_and_a_failed_sync_is_a_failed_run(kade, slack):
+    def calendar(start):
+        return ics(event("budget", "Budget review", f":{start:%Y%m%dT%H%M%SZ}", "DURATION:PT30M"))
+
+    with CalendarServer(calendar(datetime.now(UTC) + timedelta(hours=3))) as server:
+        kade.api("POST", "/users/me/calendars", json={"url": server.url})
+        heads_up = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=25)
+        server.body = calendar(heads_up + timedelta(minutes=15))
+        kade.run_by_hand("sync-calendars")
+        kade.wait_for_run("sync-calendars", "Updated")
+        server.body = b"<html>Sign in</html>"
+        kade.run_by_hand("sync-calendars")
+        failed = kade.wait_for_run("sync-calendars", "SyncFailed")
+    assert failed["state_type"] == "FAILED" and "login page" in failed["state"]["message"]
+    message = kade.wait_for_message("event", "Budget review")
+    assert timedelta(0) <= datetime.fromisoformat(message["at"]) - heads_up < timedelta(seconds=10)
+    assert kade.run_of(message, "Delivered")["deployment_id"] and slack.wait_for_post("Budget review at")
+    seen = json.dumps([kade.runs("sync-calendars"), kade.prefect("POST", "/logs/filter", json={})])
+    assert SECRET not in seen + kade.log and "Budget" not in seen
+    kade.api("DELETE", "/users/me/calendars/1")
 
 
 def test_slack_clip_becomes_a_stored_reminder(kade, slack, tmp_path):

@@ -10,6 +10,7 @@ from kade.models.bookmarks import Listing, Topic
 from kade.models.choices import MessageKind
 from kade.models.messages import Message
 
+_BUTTONS = 5
 _NOON = time(12)
 
 
@@ -18,7 +19,8 @@ def run(scope: Scope) -> None:
     if _left_to_the_briefing(scope):
         return
     if text := views.due(scope):
-        outbox.post(scope, MessageKind.DUE, f"📌 {text}", why=backlog.why(scope, due_at))
+        about = views.due_todos(scope)[:_BUTTONS]
+        outbox.post(scope, MessageKind.DUE, f"📌 {text}", about=about, why=backlog.why(scope, due_at))
         bookmarks.place(scope, Listing(topic=Topic.DUE))
 
 

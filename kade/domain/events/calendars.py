@@ -192,7 +192,7 @@ def _new_rows(scope: Scope, calendar: Calendar, entries: Collection[Entry]) -> I
     for entry in entries:
         announced = calendar.heads_ups and not entry.all_day and entry.starts_at > scope.now
         heads_up_at = max(entry.starts_at - notice, scope.now) if announced else None
-        yield {**_columns(calendar, entry), "skipped": (), "leads": (), "heads_up_at": heads_up_at}
+        yield {**_columns(calendar, entry), "leads": (), "heads_up_at": heads_up_at}
 
 
 def unstored(calendar: Calendar, entry: Entry) -> Event:

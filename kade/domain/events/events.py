@@ -22,6 +22,7 @@ MAX_PLACE = 300
 MAX_LEADS = 8
 LONGEST = timedelta(days=366)
 _OFFERED = 8
+_MOST_SKIPPED = 366
 _YEARS = range(1990, 2200)
 
 
@@ -170,7 +171,9 @@ def summary(scope: Scope, event: Event) -> str:
 
 def _skipping(scope: Scope, one: Occurrence) -> Draft:
     event = one.event
-    draft = Draft(scope).set(event, skipped=(*event.skipped, occurrences.own_day(one, scope.clock)))
+    assert event.repeat, "Only a repeat has occurrences to skip."
+    left_out = sorted({*event.repeat.except_on, occurrences.own_day(one, scope.clock)})[-_MOST_SKIPPED:]
+    draft = Draft(scope).set(event, repeat=event.repeat.but(except_on=left_out))
     return draft.set(event, heads_up_at=heads_ups.following(scope, event))
 
 
@@ -214,7 +217,7 @@ def _pinned(repeat: Recurrence, start: date) -> tuple[date, Recurrence]:
     """The repeat's first day from `start`, and the repeat counting from that day."""
     if repeat.unit is Unit.MINUTE or len(repeat.times) > 1:
         raise Refusal(Reason.INVALID, "An event repeats once a day at most. A reminder can come more often.", "repeat")
-    probe = repeat.model_copy(update={"starts_on": start, "every": 1})
+    probe = repeat.model_copy(update={"starts_on": start, "every": 1, "except_on": ()})
     first = next(probe.days(start, start + 12 * LONGEST), None)
     if first is None:
         raise Refusal(Reason.INVALID, "That repeat has no day left in it.", "repeat")

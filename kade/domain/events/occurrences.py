@@ -99,7 +99,7 @@ def of(clock: Clock, event: Event, since: datetime) -> Iterator[Occurrence]:
         length = event.ends_at - event.starts_at if event.ends_at else DAY
         first = (since - length - DAY).date()
         days = event.repeat.days(first, first + _LOOKAHEAD)
-        found = (_on(clock, event, day) for day in days if day not in event.skipped)
+        found = (_on(clock, event, day) for day in days)
     return (one for one in found if one.over_at > since or one.start >= since)
 
 

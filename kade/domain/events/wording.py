@@ -69,6 +69,11 @@ def standing(clock: Clock, row: Calendar) -> str:
     return ", ".join(filter(None, facts)) + (f". {row.error}" if row.error else "")
 
 
+def lead(minutes: int) -> str:
+    span = timedelta(minutes=minutes)
+    return describe.count(span.days, "day") if span.days and not span.seconds else describe.duration(span)
+
+
 def heads_up(clock: Clock, one: Occurrence) -> str:
     """What is coming, and how long there is until it."""
     place = f" ({describe.shortened(one.event.place)})" if one.event.place else ""

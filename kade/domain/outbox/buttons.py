@@ -83,7 +83,7 @@ def standing(scope: Scope, subject: Subject) -> Standing:
     if row.snoozed_until:
         return Standing(False, (Verb.DONE,), f"snoozed until {describe.near(scope.clock, row.snoozed_until)}")
     if isinstance(row, Todo) and row.woke_at is None:
-        return Standing(False, (Verb.DONE,), "left open")
+        return Standing(False, (Verb.DONE,), "" if row.due_on else "left open")
     return Standing(True, _ANSWERS)
 
 

@@ -79,10 +79,15 @@ def overdue_list(scope: Scope, page: int = 0) -> str:
     return joined(text, late_things.WAYS_OUT) if text else _or_else("", page, "Nothing is overdue. Look at you.")
 
 
+def due_todos(scope: Scope) -> list[Todo]:
+    first = scope.clock.today
+    return [todo for todo in days.due_between(scope, first, first + timedelta(1)) if not _wakes_in_time(scope, todo)]
+
+
 def due(scope: Scope, page: int = 0) -> str:
     """What is due today and tomorrow, or "" if nothing is. What is overdue is only counted."""
     first = scope.clock.today
-    rows = [todo for todo in days.due_between(scope, first, first + timedelta(1)) if not _wakes_in_time(scope, todo)]
+    rows = due_todos(scope)
     text = joined(
         *(
             section(heading, (todo_line(scope, t, dated=False) for t in rows if t.due_on == on), _DUE_SHOWN, page=page)

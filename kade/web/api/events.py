@@ -12,13 +12,14 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.events import events
 from kade.domain.events.occurrences import DAY, Occurrence
-from kade.language.event_reading import read_times
+from kade.language.event_reading import minutes_in, read_times
+from kade.language.words import split
 from kade.models.events import Event
 from kade.models.recurrence import Day, Recurrence
 from kade.steps import calendars
 from kade.web.access import Me
 from kade.web.api import times
-from kade.web.api.bodies import Body, also
+from kade.web.api.bodies import Body, OneOrMore, also
 from kade.web.api.shapes import Done, Page, View
 from kade.web.api.times import Moment
 
@@ -53,16 +54,28 @@ class _Fields(Body):
     place: str | None = also("place", "location")
     repeat: Recurrence | Moment | None = also("repeat", "recurrence", "cadence")
     travel_minutes: int | None = None
-    leads: list[int] | None = Field(default=None, description="Further heads-ups, in minutes before the start")
+    leads: Annotated[list[int | Moment] | None, OneOrMore] = Field(
+        default=None, description="Further heads-ups before the start, in minutes or as in `3 days`"
+    )
 
     def details(self, scope: Scope) -> dict[str, Any]:
         """Those that were sent. Null clears one."""
         empty = {"place": "", "travel_minutes": 0, "leads": ()}
         details = {name: value or empty[name] for name, value in self.sent(*empty).items()}
+        if self.leads:
+            details["leads"] = [_minutes(lead) for lead in self.leads]
         if self.sent("repeat"):
             repeat = times.cadence(scope, self.repeat, "repeat") if isinstance(self.repeat, str) else self.repeat
             details["repeat"] = repeat and Repeat.exactly(repeat)
         return details
+
+
+def _minutes(lead: int | str) -> int:
+    if isinstance(lead, int) or lead.strip().isdecimal():
+        return int(lead)
+    if minutes := minutes_in(split(lead)):
+        return minutes
+    raise Refusal(Reason.INVALID, "A heads-up is a length of time, such as “3 days” or “2 hours”.", "leads")
 
 
 class NewEvent(_Fields):

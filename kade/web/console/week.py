@@ -54,6 +54,7 @@ def event_page(me: SignedIn, event_id: int, day: Day | None = None) -> HTMLRespo
             "event",
             event=event,
             one=one,
+            leads=[wording.lead(minutes) for minutes in event.leads],
             repeats=event.repeat and describe.recurrence(scope.clock, event.repeat),
             calendar=scope.find(Calendar, event.calendar_id),
             wording=wording,

@@ -53,7 +53,6 @@ def upgrade() -> None:
         sa.Column("all_day", sa.Boolean(), nullable=False),
         sa.Column("zone", sa.String(), nullable=False),
         sa.Column("repeat", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("skipped", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("lasting", sa.Boolean(), nullable=False),
         sa.Column("busy", sa.Boolean(), nullable=False),
         sa.Column("travel_minutes", sa.Integer(), nullable=False),
