@@ -108,7 +108,7 @@ def _end_after_move(scope: Scope, one: Occurrence, start: datetime) -> datetime 
 def _from_its_first_day(scope: Scope, timing: Timing) -> Timing:
     """New hours for a series, given on one of its later days, must not drop the days before."""
     clock, local = scope.clock, scope.clock.local(timing.starts_at)
-    back = local.date() - (timing.repeat and timing.repeat.starts_on or local.date())
+    back = local.date() - ((timing.repeat and timing.repeat.starts_on) or local.date())
     end = timing.ends_at and clock.local(timing.ends_at)
     return replace(
         timing,

@@ -22,8 +22,8 @@ from kade.models.reminders import Reminder
 from tests import voices
 from tests.e2e.harness import PATIENCE, Kade, eventually
 from tests.servers.anthropic import AnthropicServer, Error, Stall, call, calls, say
-from tests.servers.loopback import Fault
 from tests.servers.calendar import SECRET, CalendarServer, event, ics
+from tests.servers.loopback import Fault
 from tests.servers.slack import SlackServer, buttons, shown
 
 
