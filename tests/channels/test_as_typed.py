@@ -4,6 +4,7 @@ import pytest
 from emoji_data_python import emoji_data
 
 from kade.channels.slack import markup
+from kade.models.meds import Med
 from kade.models.notes import Note
 from tests.servers.loopback import wait_until
 
@@ -65,3 +66,13 @@ def test_what_is_forwarded_on_discord_is_marked(kade, discord):
     discord.wait_connected()
     discord.forward("stop Lexapro\ntook it")
     assert [row.text for row in wait_until(rig.heard)] == ["> stop Lexapro\n> took it"]
+
+
+def test_a_forwarded_report_or_order_changes_no_dose_med_or_setting(on_slack, slack):
+    on_slack.dose_due()
+    for text in ("took my Lexapro", "stop taking Lexapro", "shut up till 10pm"):
+        slack.forward(text)
+    on_slack.hear(3)
+    with on_slack.reading() as scope:
+        assert (on_slack.doses(), scope.user.quiet_until) == (["pending"], None)
+    assert [med.active for med in on_slack.rows(Med)] == [True]
