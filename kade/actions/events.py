@@ -127,6 +127,16 @@ def _shifted(repeat: Recurrence, was: date, now: date) -> Recurrence:
     return repeat.but(month_day=now.day) if repeat.month_day and repeat.unit is not Unit.DAY else repeat
 
 
+class SnoozeHeadsUp(Action):
+    id: int
+    until: Moment | None = None
+
+    def run(self, turn: Turn) -> Event:
+        scope, event = turn.scope, turn.scope.get(Event, self.id)
+        events.snooze(scope, event, self.until or scope.now + timedelta(minutes=scope.preferences.snooze_minutes))
+        return event
+
+
 class Subscribe(Action):
     """The model has no tool for this, since the address is a secret. The next sync reads the calendar."""
 

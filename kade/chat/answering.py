@@ -44,7 +44,8 @@ def skip(turn: Turn, intent: Skip) -> None:
 
 @handles
 def snooze(turn: Turn, intent: Snooze) -> None:
-    _answer(turn, intent, Verb.SNOOZE)
+    if intent.name or intent.ids or intent.kind or not event_edits.snoozed(turn, intent.until):
+        _answer(turn, intent, Verb.SNOOZE)
 
 
 def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:

@@ -1,22 +1,24 @@
 """Adding, moving and calling off events, and looking after calendars."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from kade.actions import events as actions
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.base import Action
 from kade.actions.events import EditCalendar, EditEvent
 from kade.actions.perform import perform
-from kade.actions.reminders import AddReminder
+from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat
+from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
 from kade.chat import finding, said_times
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
-from kade.domain.events import calendars, events, occurrences, wording
+from kade.domain.events import announcing, calendars, events, occurrences, wording
+from kade.domain.meds import doses
 from kade.domain.views.sections import section
-from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, ShowCalendars, Subscribe
+from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, Shift, ShowCalendars, Subscribe
 from kade.language.intents import Cue, Move, Skip
 from kade.models.events import Calendar, Event
 from kade.models.meds import Med
@@ -84,6 +86,40 @@ def skipped(turn: Turn, intent: Skip) -> bool:
             perform(turn, EditEvent(id=event.id, cancel=True, day=events.shown(scope, event).days(scope.clock)[0]))
             return True
     return False
+
+
+def skip_between(turn: Turn, event: Event, first: date, last: date) -> None:
+    clock = turn.scope.clock
+    days = [one.days(clock)[0] for one in occurrences.on_days(turn.scope, first, last) if one.event is event]
+    perform(turn, *(EditEvent(id=event.id, cancel=True, day=day) for day in days or [first]))
+
+
+def snoozed(turn: Turn, until: datetime | None) -> bool:
+    """Snooze the heads-up that has just gone out, unless a dose is open, which a bare "snooze" may as well mean."""
+    event = None if turn.inbound.reply_to or doses.awaiting(turn.scope) else announcing.just_announced(turn.scope)
+    if event:
+        perform(turn, actions.SnoozeHeadsUp(id=event.id, until=until))
+    return event is not None
+
+
+@handles
+def shift(turn: Turn, intent: Shift) -> None:
+    rows: list[Event | Reminder | Todo] = finding.find(turn, intent, Event, Reminder, Todo)
+    perform(turn, *(_shifting(turn.scope, row, timedelta(minutes=intent.minutes)) for row in rows))
+
+
+def _shifting(scope: Scope, row: Event | Reminder | Todo, by: timedelta) -> Action:
+    """Only the next occurrence of a repeat moves, by the wall clock."""
+    clock = scope.clock
+    if isinstance(row, Todo):
+        if row.due_on is None or by.seconds:
+            raise Unread
+        return EditTodo(id=row.id, due_on=row.due_on + by)
+    if isinstance(row, Reminder):
+        was = row.snoozed_until or (None if row.open_for else row.due_at)
+        return EditReminder(id=row.id, at=(clock.local(was) + by).astimezone(UTC))
+    one = events.shown(scope, row)
+    return EditEvent(id=row.id, at=(clock.local(one.start) + by).astimezone(UTC), day=one.days(clock)[0])
 
 
 def moving(scope: Scope, event: Event, intent: Move) -> EditEvent:

@@ -137,7 +137,7 @@ def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     if not found and Med in tables:
         found = [*names.best(name, meds.every(scope), name_of)]
     if not found and Event in tables:
-        found = [*events.from_calendars(scope, name)]
+        found = [*events.loosely_named(scope, name)]
     if not found and Note in tables:
         found = [*notes.matching(scope, name, _MOST_OFFERED)]
     return _only(found, tables)

@@ -6,9 +6,8 @@ from kade.actions.perform import perform
 from kade.actions.reminders import EditReminder
 from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
-from kade.chat import finding, once_or_always
+from kade.chat import event_edits, finding, once_or_always
 from kade.chat.handlers import Reply, Unread, handle, handles
-from kade.language.event_intents import CallOff
 from kade.language.intents import EditMed, Pause, Resume
 from kade.language.repeat_intents import SetTerms, SkipDays
 from kade.models.events import Event
@@ -38,10 +37,9 @@ def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
     if all(isinstance(row, Reminder) for row in rows):
         perform(turn, *(EditReminder(id=row.id, skip_from=intent.first, skip_to=intent.last) for row in rows))
         return None
-    if rows[1:] or intent.first != intent.last:
-        raise Unread
-    if isinstance(rows[0], Event):
-        return handle(turn, finding.aimed(CallOff(day=intent.first), rows[0]))
+    if isinstance(rows[0], Event) and not rows[1:]:
+        event_edits.skip_between(turn, rows[0], intent.first, intent.last)
+        return None
     raise Unread  # Of a dose or habit, "Friday" may be the last one or the next.
 
 

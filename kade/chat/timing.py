@@ -14,6 +14,7 @@ from kade.actions.turn import Turn
 from kade.chat import answering, event_edits, finding, med_edits, once_or_always, phrases, said_times
 from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
+from kade.domain.events import announcing
 from kade.domain.outbox import buttons
 from kade.domain.reminders import reminders
 from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
@@ -36,7 +37,7 @@ def remind(turn: Turn, intent: Remind) -> None:
         raised, change = buttons.still_open(scope), finding.last_change(scope)
         moved_on = raised and change and change.at > raised[0][0] and finding.adds(change, Todo, Reminder)
         just_raised = raised and scope.now - raised[0][0] < _JUST_RAISED and not moved_on
-        if not intent.when.repeat and (turn.inbound.reply_to or just_raised):
+        if not intent.when.repeat and (turn.inbound.reply_to or just_raised or announcing.just_announced(scope)):
             return answering.snooze(turn, Snooze(until=intent.when.at))
         touched = [row for row in finding.last_touched(scope) if isinstance(row, Todo) and not row.done_at]
         text = touched[0].title[: reminders.MAX_TEXT] if len(touched) == 1 else phrases.BARE_REMINDER

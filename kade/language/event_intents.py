@@ -26,6 +26,12 @@ class Prepare(About):
     lead: int | None = None
 
 
+class Shift(About):
+    """ "push the dentist an hour". Negative `minutes` bring it forward."""
+
+    minutes: int
+
+
 class CallOff(About):
     """An event is off: on this `day` only, if it repeats."""
 

@@ -143,14 +143,14 @@ def _end_of_time(words: Words, start: int, clock: Clock, *, going_on: bool) -> i
 def _title_and_place(before: Words, after: Words) -> tuple[Words, Words]:
     if not before:
         after = after[leading(f"{_HAVING} | is", after) :]
-    elif after and not leading("at | in | with | for", after):
+    elif after and not leading("at | in | on | with | for", after):
         raise ValueError("there is more to it")
     cut = next(size for size in range(len(before) + 1) if fits(_LINKING, before[size:]))
     words = (*before[:cut], *after)
     if before[:cut] and after:
         words = (*before[: cut - 1], before[cut - 1]._replace(after=" "), *after)
     at = next((index for index, word in enumerate(words) if index and word.key == "at"), None)
-    at = cut if leading("in", after) and cut else at
+    at = cut if leading("in | on", after) and cut else at
     title, place = (words, ()) if at is None else (words[:at], words[at + 1 :])
     if not (title and is_plain(title, timed=True)) or (place and not is_plain(place, timed=True)):
         raise ValueError("no title, or another time in it")

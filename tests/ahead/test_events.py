@@ -87,3 +87,13 @@ def test_a_crowded_day_names_every_meeting_in_fewer_messages(world):
     sent = world.sent("event", END)
     assert [*sent] == ["Tue 08:45", "Tue 12:45", "Tue 14:45"]
     assert ["".join(sent.values()).count(f"Topic {n}") for n in range(7)] == [1] * 7
+
+
+def test_a_heads_up_can_be_snoozed_and_its_event_pushed_back(world):
+    world.tell("dentist today at 9am")
+    world.until("08:46")
+    assert "back Tue Jan 12, 8:51am" in world.tell("snooze 5 min")
+    assert world.sent("event", "08:55") == {"Tue 08:51": "📅 In 9 min: dentist at 9:00am"}
+    assert "Tue Jan 12, 10:00am" in world.tell("push the dentist appointment an hour")
+    assert "3 days before has already passed" in world.tell("remind me 3 days before")
+    assert [*world.sent("event", END)] == ["Tue 09:45"]

@@ -1,6 +1,7 @@
 """Turning the heads-ups that have come due into one message."""
 
 from datetime import timedelta
+from itertools import takewhile
 
 from sqlmodel import col
 
@@ -11,6 +12,7 @@ from kade.domain.events.occurrences import DAY, Occurrence
 from kade.domain.outbox import outbox
 from kade.models.choices import MessageKind
 from kade.models.events import Event
+from kade.models.messages import Message
 
 CROWDED_DAY = 6
 """From this many meetings in a day, those that run back to back share a heads-up."""
@@ -37,21 +39,27 @@ def run(scope: Scope) -> None:
     outbox.post(scope, MessageKind.EVENT, "\n".join(lines), why=f"It is on {wording.when(clock, due[0])}.")
 
 
+def just_announced(scope: Scope) -> Event | None:
+    """The event of the heads-up that Kade sent a moment ago, if it has raised nothing since."""
+    unasked = scope.select(Message, Message.kind != MessageKind.REPLY).order_by(col(Message.id).desc())
+    message = scope.first(unasked)
+    if message is None or message.kind is not MessageKind.EVENT or scope.now - message.at > _TOO_LATE:
+        return None
+    first_line = message.text.partition("\n")[0]
+    return next((one.event for one in occurrences.each_next(scope, 50) if wording.title(one) in first_line), None)
+
+
 def _owed(scope: Scope, event: Event) -> list[Occurrence]:
     """The occurrence that the event's heads-up is for. There is none if it passed during downtime or quiet."""
     clock, since = scope.clock, event.heads_up_at or scope.now
     announced = heads_ups.is_announced(scope, event)
     reach = timedelta(minutes=max([*event.leads, event.travel_minutes])) + 2 * DAY
-    for one in occurrences.of(clock, event, scope.now - _TOO_LATE):
-        if one.start - reach > scope.now:
-            break
-        if _is_past(scope, one):
-            continue
-        moments = [*heads_ups.moments(clock, one, announced=announced)]
-        last_call = announced and heads_ups.usual(clock, one) <= since <= one.start
-        if last_call or any(since <= at <= scope.now for at in moments):
-            return [one]
-    return []
+    near = takewhile(lambda one: one.start - reach <= scope.now, occurrences.of(clock, event, scope.now - _TOO_LATE))
+    planned = [(one, [*heads_ups.moments(clock, one, announced=announced)]) for one in near if not _is_past(scope, one)]
+    on_time = [one for one, moments in planned if any(since <= at <= scope.now for at in moments)]
+    # A snoozed heads-up, or that of an event added late, comes after its planned moment.
+    put_off = [one for one, moments in planned if any(at <= since for at in moments)]
+    return (on_time or put_off)[:1]
 
 
 def _is_past(scope: Scope, one: Occurrence) -> bool:

@@ -21,6 +21,7 @@ MAX_TITLE = 500
 MAX_PLACE = 300
 MAX_LEADS = 8
 LONGEST = timedelta(days=366)
+_ANY_EVENT = ("appointment", "appt", "meeting", "event", "visit", "session")
 _OFFERED = 8
 _MOST_SKIPPED = 366
 _YEARS = range(1990, 2200)
@@ -50,7 +51,7 @@ def add(
     _check_new(scope, event)
     event.heads_up_at = heads_ups.first(scope, event)
     clash = _clash(scope, event)
-    Draft(scope).add(event).record(f"📅 Event added: {summary(scope, event)}{clash}")
+    Draft(scope).add(event).record(f"📅 Event added: {summary(scope, event)}{clash}{_too_late(scope, event)}")
     return event
 
 
@@ -82,7 +83,7 @@ def update(
         draft.set(event, heads_up_at=heads_ups.first(scope, event))
     elif timing or leads is not None:
         draft.set(event, heads_up_at=heads_ups.following(scope, event))
-    clash = _clash(scope, event) if moved else ""
+    clash = _clash(scope, event) if moved else _too_late(scope, event) if leads else ""
     draft.record(f"📅 Event {'moved' if moved else 'updated'}: {summary(scope, event)}{clash}")
 
 
@@ -107,6 +108,16 @@ def skip(scope: Scope, one: Occurrence) -> None:
     draft.record(f"⏭️ Skipped, this once: {wording.title(one)} — {wording.when(clock, one)}{rest}")
 
 
+def snooze(scope: Scope, event: Event, until: datetime) -> None:
+    """Give the heads-up again."""
+    scope.require_future(until, "until")
+    one = shown(scope, event)
+    if until >= one.over_at:
+        raise Refusal(Reason.INVALID, f"It will be over by then: {wording.whole(scope.clock, one)}.", "until")
+    receipt = f"😴 Snoozed: {wording.title(one)} — back {describe.moment(scope.clock, until)}"
+    Draft(scope).set(event, heads_up_at=until).record(receipt)
+
+
 def cancel(scope: Scope, event: Event) -> None:
     require_own(scope, event)
     was = wording.whole(scope.clock, shown(scope, event))
@@ -120,7 +131,13 @@ def candidates(scope: Scope) -> list[Event]:
     return [event for event in own if occurrences.coming(scope.clock, event)]
 
 
-def from_calendars(scope: Scope, name: str) -> list[Event]:
+def loosely_named(scope: Scope, name: str) -> list[Event]:
+    """For a name that fits nothing of the user's own: "the dentist appointment", or an event from a calendar."""
+    plain = " ".join(word for word in names.words(name) if word not in _ANY_EVENT) or name
+    return names.best(plain, candidates(scope), lambda event: event.title) or _from_calendars(scope, plain)
+
+
+def _from_calendars(scope: Scope, name: str) -> list[Event]:
     """The next calendar event of each title that holds the name."""
     coming = select(Event.title, Event.id).where(Event.user_id == scope.user.id, col(Event.starts_at) > scope.now)
     next_of = dict(
@@ -222,6 +239,12 @@ def _pinned(repeat: Recurrence, start: date) -> tuple[date, Recurrence]:
     if first is None:
         raise Refusal(Reason.INVALID, "That repeat has no day left in it.", "repeat")
     return first, repeat.but(starts_on=first, times=())
+
+
+def _too_late(scope: Scope, event: Event) -> str:
+    one = shown(scope, event)
+    gone = [lead for lead in event.leads if heads_ups.asked_for(scope.clock, one, lead) <= scope.now]
+    return f"\n  {describe.listed(map(wording.lead, gone))} before has already passed" if gone else ""
 
 
 def _check_new(scope: Scope, event: Event) -> None:

@@ -6,6 +6,7 @@ from kade.domain.core import describe
 from kade.domain.core.walltime import Clock
 from kade.domain.events.occurrences import Occurrence
 from kade.models.events import Calendar
+from kade.models.recurrence import Unit
 
 
 def title(one: Occurrence) -> str:
@@ -36,6 +37,14 @@ def getting_there(clock: Clock, one: Occurrence) -> list[str]:
     return parts
 
 
+def how_soon(clock: Clock, one: Occurrence) -> str:
+    """As in " (in 3 days)". Empty once it has begun."""
+    days = (one.days(clock)[0] - clock.local().date()).days
+    if one.start <= clock.now:
+        return ""
+    return f" (in {describe.count(days, 'day') if days else describe.duration(one.start - clock.now)})"
+
+
 def in_its_day(clock: Clock, one: Occurrence, day: date | None = None) -> str:
     """A line in a list of one day."""
     extras = getting_there(clock, one)
@@ -50,6 +59,8 @@ def in_its_day(clock: Clock, one: Occurrence, day: date | None = None) -> str:
 def whole(clock: Clock, one: Occurrence) -> str:
     """With its date and its repeat, as a receipt or a search gives it."""
     repeat = one.event.repeat
+    if repeat and repeat.unit is not Unit.YEAR and not repeat.days_on:
+        repeat = repeat.but(starts_on=None)  # The date before it says as much.
     repeats = [f"repeats {describe.recurrence(clock, repeat)}"] if repeat else []
     return f"{title(one)} — {', '.join([when(clock, one), *repeats, *getting_there(clock, one)])}"
 

@@ -130,7 +130,9 @@ def text(scope: Scope, query: str, page: int = 0) -> str:
     if not (found or page):
         return f"I have nothing about “{describe.shortened(query)}” in your todos, events, reminders or notes."
     return joined(
-        section("Events", (wording.whole(clock, one) for one in found.events), _SHOWN, page=page),
+        section(
+            "Events", (wording.whole(clock, e) + wording.how_soon(clock, e) for e in found.events), _SHOWN, page=page
+        ),
         section("Todos", (todo_found(scope, todo) for todo in found.todos), _SHOWN, page=page),
         section("Reminders", (reminder_found(scope, row) for row in found.reminders), _SHOWN, page=page),
         section("Notes", (notes.line(scope, note) for note in found.notes), _SHOWN, page=page),

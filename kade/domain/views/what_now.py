@@ -40,8 +40,7 @@ def next_event(scope: Scope) -> str:
     timed = (one for one in occurrences.each_next(scope, 50) if not one.event.all_day)
     if (one := next((one for one in timed if one.start > scope.now), None)) is None:
         return "No events are coming up."
-    away = one.start - scope.now
-    return f"Next: {wording.whole(scope.clock, one)}" + f". That's in {describe.duration(away)}" * (away.days < 1)
+    return f"Next: {wording.whole(scope.clock, one)}{wording.how_soon(scope.clock, one)}"
 
 
 def _offer(scope: Scope, thing: Thing) -> str:

@@ -46,6 +46,7 @@ _OF_MEDS = vocabulary("dose doses med meds pill pills refill reminder reminders"
     f"(hows | how is | {_WHATS}) <lead> (looking [like] | look like | like)",
     "show [me] <lead>",
     mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
 )
 def whats_on(clock: Clock, lead: Words) -> Intent:
     first, last = days_in(lead, clock)

@@ -4,10 +4,11 @@ import re
 from datetime import date
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, ShowCalendars, Subscribe
+from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, Shift, ShowCalendars, Subscribe
 from kade.language.event_reading import BEFORE, TRAVEL, event_in, minutes_in
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS
-from kade.language.intents import Intent, Move
+from kade.language.intents import Intent, Move, SetPreferences
+from kade.language.length import Length
 from kade.language.moments import When
 from kade.language.names import IT, Target
 from kade.language.patterns import leading
@@ -21,13 +22,16 @@ _OCCASIONS = vocabulary(
     "appointment appt meeting dentist doctor therapy physio checkup haircut interview class lesson flight conference "
     "party wedding concert birthday bday anniversary standup recital funeral exam vacation"
 )
+_MEALS = vocabulary("breakfast brunch lunch dinner coffee drinks")
+_JOURNEY = "flight to"
 _KINDS_OF = _OCCASIONS | vocabulary(
     "doctors dr dental vet eye psych psychiatrist therapist hair team staff work job school board parent teacher piano"
 )
-_NOT_A_TITLE = ASKING | DOUBTS | NEGATIONS | vocabulary("to remind reminder moved rescheduled cancelled canceled due")
+_NOT_A_TITLE = ASKING | DOUBTS | NEGATIONS | vocabulary("remind reminder moved rescheduled cancelled canceled due")
 _ADDRESS = re.compile(r"\bwebcals?://[^\s<>|]+|\bhttps?://[^\s<>|]+\.ics\b[^\s<>|]*", re.IGNORECASE)
 _OFFERING = vocabulary("calendar subscribe sync follow add connect ics")
 _HEADS_UPS = "[the | my] (heads (up | ups) | alerts | notifications | reminders)"
+_EVERY_EVENT = "([all] [my] (meetings | events | appointments) | every (meeting | event | appointment))"
 _WHICH_CALENDAR = "[the | my] [<project>] calendar"
 
 
@@ -42,16 +46,18 @@ def add_event(clock: Clock, body: Words, lead: Words = ()) -> AddEvent | None:
     return None if event is None or leading("[a] reminder | it | that | this", split(event.title)) else event
 
 
-@rule("[add] <body>", mood=Mood.STATEMENT, priority=Priority.LOOSE)
+@rule("<body>", "schedule a <body>", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
     """As in "dentist Thursday at 2pm", and anything timed that takes a while to get to."""
     said = {word.key for word in body}
-    if not said & (_OCCASIONS | {"there", "away", "drive", "travel"}) or body[0].key in ("add", *ASKING):
+    if not said & (_OCCASIONS | _MEALS | {"there", "away", "drive", "travel"}) or body[0].key in ("add", *ASKING):
         return None
     event = event_in(body, clock)
     title = split(event.title) if event else ()
     if event is None or any(word.key in _NOT_A_TITLE for word in title):
         return None
+    if any(word.key == "to" for word in title) and not leading(_JOURNEY, title):
+        return None  # "I have a meeting to book tomorrow".
     has_one = leading("(i | we) have (a | my) | ive got a", body) and any(word.key in _OCCASIONS for word in title)
     certain = not event.all_day or has_one or title[-1].key in ("birthday", "bday", "anniversary")
     return event if certain and (event.travel_minutes or has_one or _names_an_occasion(title)) else None
@@ -59,6 +65,8 @@ def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
 
 def _names_an_occasion(title: Words) -> bool:
     """ "Leo's dentist appointment" and "meeting with Sam" do. "Book dentist" does not."""
+    if leading(f"{_JOURNEY} | (breakfast | brunch | lunch | dinner | coffee | drinks) with", title):
+        return True
     head = title[: next((index for index, word in enumerate(title) if word.key == "with"), len(title))]
     described = all(word.key in _KINDS_OF or re.search("['’]s$", word.text) for word in head)
     return bool(head) and described and head[-1].key in _OCCASIONS
@@ -94,6 +102,29 @@ def travel_time(lead: Words, name: Target = IT) -> Prepare | None:
 )
 def was_moved(name: Target, when: When) -> Move:
     return Move(**name, when=when, guessed=True)
+
+
+@rule("(push | move | bump | shift) <name> [back] [by] <duration> [later]", priority=Priority.LOOSE)
+def push_back(name: Target, duration: Length) -> Shift:
+    return Shift(**name, minutes=round(duration.minutes), guessed=bool(name["name"]))
+
+
+@rule(
+    "(move | bring | shift) <name> [by] <duration> (earlier | sooner)",
+    "(move | bring) <name> (up | forward) [by] <duration>",
+)
+def bring_forward(name: Target, duration: Length) -> Shift:
+    return Shift(**name, minutes=-round(duration.minutes), guessed=bool(name["name"]))
+
+
+@rule(
+    "(set | change | make) [my | the] [event | meeting] heads (up | ups) [to] <minutes> [before]",
+    "give me <minutes> [of] (notice | warning) (before | for) (meetings | events | appointments)",
+    f"((remind | warn) me | [give me a] heads up) <minutes> before {_EVERY_EVENT}",
+    priority=Priority.SPECIAL,
+)
+def set_notice(minutes: float) -> SetPreferences:
+    return SetPreferences(values={"heads_up_minutes": round(minutes)})
 
 
 @rule(
