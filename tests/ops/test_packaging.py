@@ -10,6 +10,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -104,6 +105,13 @@ def test_the_speech_libraries_are_asked_for_only_where_they_have_wheels(platform
     for python in platforms.PYTHONS:
         names = {one.name for one in platforms.wanted(platform, python)}
         assert ("faster-whisper" in names) == (platform.has_speech and python != "3.15")
+
+
+def test_compose_passes_its_env_file_to_kade_and_the_workers_but_keeps_the_containers_own_paths():
+    services = yaml.safe_load((ROOT / "compose.yaml").read_text(encoding="utf-8"))["services"]
+    for name in ("kade", "worker"):
+        assert services[name]["env_file"] == ".env"
+        assert services[name]["environment"]["KADE_HOME"] == "/data"
 
 
 def test_help_imports_nothing_heavy():
