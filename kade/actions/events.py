@@ -41,7 +41,7 @@ class AddEvent(_EventFields):
     at: Moment
 
     def run(self, turn: Turn) -> Event:
-        repeat = self.repeat and self.repeat.applied(turn.scope.clock, None)
+        repeat = self.repeat.applied(turn.scope.clock, None) if self.repeat else None
         timing = Timing(self.at, self.until, self.all_day, repeat)
         return events.add(turn.scope, self.title, timing, **self.given("place", "travel_minutes", "leads"))
 
@@ -65,8 +65,16 @@ class EditEvent(_EventFields):
         just_one = bool(event.repeat and self.day)
         if event.repeat and (self.cancel or self.at) and not (just_one or self.every_one or self.given("repeat")):
             raise self._once_or_all(scope, one)
-        if self.cancel:
-            return events.skip(scope, one) if just_one else events.cancel(scope, event)
+        if not self.cancel:
+            return self._edit(scope, one, just_one=just_one)
+        if just_one:
+            events.skip(scope, one)
+        else:
+            events.cancel(scope, event)
+        return None
+
+    def _edit(self, scope: Scope, one: Occurrence, *, just_one: bool) -> Event:
+        event = one.event
         timing = self._timing(scope, one, None if just_one else event.repeat)
         if just_one and (timing or self.given("title", "place", "travel_minutes", "leads")):
             event, timing = events.move_one(scope, one, timing or Timing(one.start, one.end, event.all_day)), None

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -148,7 +149,7 @@ def _through(day: str, block: Block) -> str:
 
 
 def _single(block: Block) -> _Instance:
-    """An event that does not repeat. Reading its two or three values is six times as fast as building a component."""
+    """An event that does not repeat. Reading its two or three values is far faster than building a component."""
     start = _value(block.first["DTSTART"])
     if "DTEND" in block.first:
         return _Instance(block, start, _value(block.first["DTEND"]))
@@ -156,10 +157,16 @@ def _single(block: Block) -> _Instance:
 
 
 def _value(line: str) -> Any:
-    _, parameters, value = Contentline(line).parts()
+    head, _, value = line.rpartition(":")
     value = value.strip().upper()
-    zone = _zone_named(parameters.get("TZID", "")) if "T" in value and not value.endswith("Z") else None
+    zone = _zone_of(head) if "T" in value and not value.endswith("Z") else None
     return icalendar.vDDDTypes.from_ical(value, zone)
+
+
+@cache
+def _zone_of(head: str) -> Any:
+    """That of a line's name and parameters, which are the same on thousands of lines."""
+    return _zone_named(Contentline(f"{head}:").parts()[1].get("TZID", ""))
 
 
 def _zone_named(name: str) -> Any:

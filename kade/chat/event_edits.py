@@ -39,7 +39,7 @@ def add_event(turn: Turn, intent: AddEvent) -> None:
         details.pop("all_day", None)
         perform(turn, EditEvent(id=twin.id, **details))
         return
-    repeat = intent.repeat and Repeat.like(intent.repeat)
+    repeat = Repeat.like(intent.repeat) if intent.repeat else None
     perform(
         turn, actions.AddEvent(title=intent.title, at=intent.starts_at, until=intent.ends_at, repeat=repeat, **details)
     )

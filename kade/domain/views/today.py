@@ -84,13 +84,19 @@ def next_thing(scope: Scope, day: Today) -> Thing | None:
 def things_to_do(scope: Scope, day: Today, minutes: int | None = None) -> list[Thing]:
     """Best first. A todo that would run into the next event goes last, and one over `minutes` is left out."""
     free = minutes_free(scope, day)
-    ranked = [*_picked(day), *_due_soon(scope), *day.overdue_reminders, *todo_lists.open_in(scope, Bucket.LIST, _SHOWN)]
+    ranked: list[Todo | Reminder] = [
+        *_picked(day),
+        *_due_soon(scope),
+        *day.overdue_reminders,
+        *todo_lists.open_in(scope, Bucket.LIST, _SHOWN),
+    ]
     if minutes:
         known_to_fit = [row for row in ranked if isinstance(row, Todo) and row.estimate_minutes]
         ranked = [*known_to_fit, *_quick(scope, minutes), *ranked]
     possible = [row for row in ranked if isinstance(row, Reminder) or (_is_doable(row) and _fits(row, minutes))]
     possible.sort(key=lambda row: isinstance(row, Todo) and not _fits(row, free))
-    return [*{id(row): row for row in [*_waiting(scope, day), *possible]}.values()]
+    things: list[Thing] = [*_waiting(scope, day), *possible]
+    return [*{id(row): row for row in things}.values()]
 
 
 def is_fresh(scope: Scope, row: Reminder) -> bool:

@@ -191,7 +191,11 @@ def _new_times(scope: Scope, was: Occurrence, body: EventEdit) -> dict[str, Any]
 def _changed(was: Occurrence, arguments: dict[str, Any], *, keep: bool) -> dict[str, Any]:
     """A field sent back as it was shown asks for nothing."""
     event = was.event
-    shown = {"title": event.title, "place": event.place, "repeat": event.repeat and Repeat.exactly(event.repeat)}
+    shown: dict[str, Any] = {
+        "title": event.title,
+        "place": event.place,
+        "repeat": event.repeat and Repeat.exactly(event.repeat),
+    }
     timing = {"at": was.start, "until": was.end, "all_day": event.all_day}
     if not keep and all(arguments.get(name, value) == value for name, value in timing.items()):
         shown |= timing
