@@ -11,6 +11,7 @@ class Kind(StrEnum):
     DOSE = "dose"
     REMINDER = "reminder"
     HABIT = "habit"
+    ROUTINE = "routine"
     NOTE = "note"
     CHANGE = "change"
     EVENT = "event"

@@ -77,3 +77,7 @@ class Routine(Recurring, table=True):
     repeat: Recurrence | None = stored(Recurrence)
     position: int = 0
     """The index of the current step."""
+
+    @property
+    def title(self) -> str:
+        return self.name if self.name.lower().endswith("routine") else f"{self.name} routine"

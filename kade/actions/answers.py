@@ -18,17 +18,17 @@ from kade.domain.meds import doses
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
 from kade.domain.reminders import habits, reminders
-from kade.domain.todos import todos
+from kade.domain.todos import routines, todos
 from kade.models.choices import Progress, Verb
 from kade.models.journal import Change
 from kade.models.meds import Dose
 from kade.models.messages import Subject
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 
 
 class _OfOneThing(Action):
-    kind: Literal["todo", "dose", "reminder", "habit"]
+    kind: Literal["todo", "dose", "reminder", "habit", "routine"]
     id: int
 
     def at_stake(self) -> Stakes:
@@ -44,6 +44,8 @@ class _OfOneThing(Action):
                 return scope.get(Reminder, self.id)
             case "habit":
                 return habits.get(scope, self.id)
+            case "routine":
+                return scope.get(Routine, self.id)
 
 
 class Answer(_OfOneThing):
@@ -62,6 +64,8 @@ class Answer(_OfOneThing):
                 habits.log(scope, row, Progress.DONE if self.done else Progress.SKIPPED)
             case Todo():
                 (todos.complete if self.done else todos.leave)(scope, row)
+            case Routine():
+                routines.advance(scope, row, done=self.done)
 
 
 class Snooze(_OfOneThing):
@@ -83,6 +87,8 @@ class Snooze(_OfOneThing):
                 habits.snooze(scope, row, until)
             case Todo():
                 todos.snooze(scope, row, until)
+            case Routine():
+                routines.snooze(scope, row, until)
 
 
 def answering(row: Answerable, verb: Verb, until: datetime | None = None) -> Action:

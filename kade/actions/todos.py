@@ -7,6 +7,7 @@ from pydantic import Field
 from kade.actions.arguments import Clearable, Hidden
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.base import Action
+from kade.actions.lists import confirm_emptying
 from kade.actions.turn import Turn
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal
@@ -14,7 +15,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.todos import projects, todos
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.recurrence import Day
-from kade.models.todos import Project, Todo
+from kade.models.todos import Project, Shelf, Todo
 
 _PROMOTE_IT = "{twin} Move it up to {bucket}?"
 _MAKE_ROOM = "{full} Which one goes back to your list?"
@@ -26,6 +27,9 @@ class _TodoFields(Action):
 
     bucket: Bucket = Bucket.LIST
     vague: bool = False
+    shelf: Literal[Shelf.ACTIVE, Shelf.WAITING, Shelf.SOMEDAY] = Shelf.ACTIVE
+    details: str = ""
+    estimate_minutes: Clearable[int] = None
     due_on: Clearable[Day] = None
     project: Clearable[str] = None
     steps: tuple[str, ...] = ()
@@ -33,7 +37,7 @@ class _TodoFields(Action):
     steps_open: Hidden[tuple[int, ...]] = ()
 
     def _columns(self) -> dict[str, Any]:
-        columns = self.given("title", "bucket", "due_on", "project")
+        columns = self.given("title", "bucket", "shelf", "details", "estimate_minutes", "due_on", "project")
         if self.given("vague"):
             columns["clarity"] = Clarity.VAGUE if self.vague else Clarity.CLEAR
         return columns
@@ -116,7 +120,7 @@ class EditTodo(_TodoFields):
 
 
 def _offer_to_promote(duplicate: Refusal, twin: Todo) -> Refusal:
-    if twin.bucket is Bucket.TOP3 or twin.clarity is Clarity.VAGUE:
+    if twin.bucket is Bucket.TOP3 or twin.clarity is Clarity.VAGUE or twin.shelf is Shelf.ITEM:
         return duplicate
     higher = Bucket.TODAY if twin.bucket is Bucket.LIST else Bucket.TOP3
     ways = {Bucket.TODAY: ["today"], Bucket.TOP3: ["top 3"]}
@@ -182,6 +186,8 @@ class EditProject(Action):
     def run(self, turn: Turn) -> Project | None:
         project = turn.scope.get(Project, self.id)
         if self.delete:
+            if project.is_list:
+                confirm_emptying(self, turn, project)
             projects.delete(turn.scope, project)
             return None
         projects.rename(turn.scope, project, self.name)

@@ -8,12 +8,13 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses, meds, stock
 from kade.domain.reminders import habit_progress, habits
+from kade.domain.todos import routines
 from kade.models.choices import Clarity
 from kade.models.columns import Row
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Project, Todo
+from kade.models.todos import Project, Routine, Shelf, Todo
 
 _MEANINGS = {
     "default_time": "for a day given no time",
@@ -64,18 +65,28 @@ def todo(scope: Scope, row: Todo, *, whole: bool = False) -> str:
         f"{n}. {step.text}{' (done)' * step.done}" for n, step in enumerate(row.steps, 1) if whole or not step.done
     ]
     facts = [
-        f"done {describe.moment(clock, row.done_at)}" if row.done_at else row.bucket,
+        f"done {describe.moment(clock, row.done_at)}" if row.done_at else _place(row),
+        f"{row.estimate_minutes} min" if row.estimate_minutes else "",
         "vague" if row.clarity is Clarity.VAGUE else "",
         f"due {row.due_on}" if row.due_on else "",
         f"snoozed until {describe.moment(clock, row.snoozed_until)}" if row.snoozed_until else "",
         f"project {clipped(project.name, 30)}" if project else "",
         ("steps " + " ".join(steps) if whole else f"next step {clipped(steps[0], 40)}") if steps else "",
+        f"details {clipped(row.details, 400)}" if whole and row.details else "",
     ]
     return f"#{row.id} {clipped(row.title, 300 if whole else 60)} [{', '.join(filter(None, facts))}]"
 
 
+def _place(row: Todo) -> str:
+    return row.bucket if row.shelf is Shelf.ACTIVE else row.shelf
+
+
 def project(row: Project) -> str:
-    return f"#{row.id} {clipped(row.name, 40)}"
+    return f"#{row.id} {clipped(row.name, 40)}{' [list]' * row.is_list}"
+
+
+def routine(scope: Scope, row: Routine, limit: int = 600) -> str:
+    return f"#{row.id} {clipped(routines.current_step(row) if row.open_for else routines.summary(scope, row), limit)}"
 
 
 def med(scope: Scope, row: Med) -> str:
@@ -129,6 +140,8 @@ def of(scope: Scope, row: Row) -> str:
             return dose(scope, row)
         case Reminder():
             return reminder(scope, row)
+        case Routine():
+            return routine(scope, row)
         case Habit():
             return habit(scope, row)
     return f"#{row.id}"

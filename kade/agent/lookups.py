@@ -13,11 +13,11 @@ from kade.domain.meds import doses, meds, report, stock
 from kade.domain.notes import notes
 from kade.domain.people import spend
 from kade.domain.reminders import habits, reminders
-from kade.domain.todos import todo_lists
+from kade.domain.todos import routines, todo_lists
 from kade.domain.views import views
 from kade.models.meds import Med
 from kade.models.recurrence import Day
-from kade.models.todos import Project, Todo
+from kade.models.todos import Project, Shelf, Todo
 
 _TODOS = 200
 """More than fit in a result, so that a cut is always marked."""
@@ -92,6 +92,10 @@ _LISTS: dict[str, Callable[[Scope], list[str]]] = {
     "reminders": lambda scope: [lines.reminder(scope, row, 300) for row in reminders.live(scope)],
     "habits": lambda scope: [lines.habit(scope, row, whole=True) for row in habits.active(scope)],
     "snoozed": lambda scope: [lines.todo(scope, todo) for todo in todo_lists.snoozed(scope, _TODOS)],
+    "shelved": lambda scope: [
+        lines.todo(scope, todo) for shelf in (Shelf.WAITING, Shelf.SOMEDAY) for todo in todo_lists.shelved(scope, shelf)
+    ],
+    "routines": lambda scope: [lines.routine(scope, row) for row in routines.every(scope)],
     "projects": lambda scope: [lines.project(row) for row in todo_lists.projects(scope)],
     "calendars": ahead.calendar_lines,
     "preferences": lambda scope: views.preferences(scope).splitlines(),
@@ -103,7 +107,19 @@ class Show(_Lookup):
 
     tool = "show"
 
-    what: Literal["meds", "stock", "reminders", "habits", "snoozed", "projects", "calendars", "preferences", "cost"]
+    what: Literal[
+        "meds",
+        "stock",
+        "reminders",
+        "habits",
+        "snoozed",
+        "shelved",
+        "routines",
+        "projects",
+        "calendars",
+        "preferences",
+        "cost",
+    ]
     containing: str = ""
 
     def run(self, turn: Turn) -> list[str]:

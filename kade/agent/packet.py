@@ -17,6 +17,7 @@ from kade.domain.notes import memory, notes
 from kade.domain.outbox import buttons, inbox, outbox
 from kade.domain.people import quiet
 from kade.domain.reminders import habits, reminders
+from kade.domain.todos import routines
 from kade.domain.todos import todo_lists as lists
 from kade.domain.views import today
 from kade.language import helplines
@@ -90,6 +91,7 @@ def state(scope: Scope) -> Iterator[str]:
     yield from _section("Snoozed todos", (lines.todo(scope, todo) for todo in lists.snoozed(scope, 5)), 200, "show")
     yield from _section("Projects", map(lines.project, lists.projects(scope)), 250, "show")
     yield from _section("Reminders", (lines.reminder(scope, row) for row in live.values()), 600, "show")
+    yield from _section("Routines", (lines.routine(scope, row, 60) for row in routines.every(scope)), 160, "show")
     yield from _section("Habits", (lines.habit(scope, row) for row in habits.active(scope)), 400, "show")
     yield f"[Preferences] {lines.preferences(scope)}"
 

@@ -22,7 +22,7 @@ from kade.models.choices import Kind, Progress, Verb
 from kade.models.meds import Dose, Med
 from kade.models.messages import Subject
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 
 _COMPETES = timedelta(hours=24)
 """Anything raised longer ago than this is no rival to an open dose for a bare answer."""
@@ -51,7 +51,7 @@ def snooze(turn: Turn, intent: Snooze) -> None:
 def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:
     until = intent.until if isinstance(intent, Snooze) else None
     if intent.name or intent.ids:
-        rows: Sequence[Answerable | Med] = finding.find(turn, intent, Todo, Reminder, Habit, Med, Dose)
+        rows: Sequence[Answerable | Med] = finding.find(turn, intent, Todo, Reminder, Habit, Med, Dose, Routine)
     elif replied := _replied_to(turn, intent):
         perform(turn, *(Press(subject_id=subject.id, verb=verb, until=until) for subject in replied))
         return

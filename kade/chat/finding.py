@@ -27,9 +27,9 @@ from kade.models.journal import Change
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 
-Named = Todo | Med | Dose | Reminder | Habit | Note | Event
+Named = Todo | Med | Dose | Reminder | Habit | Note | Routine | Event
 N = TypeVar("N", bound=Named)
 A = TypeVar("A", bound=About)
 _FRESH_IN_MIND = timedelta(hours=1)

@@ -19,6 +19,7 @@ from kade.web.api import (
     events,
     habits,
     links,
+    lists,
     med_report,
     meds,
     messages,
@@ -35,7 +36,7 @@ from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
 API = (
-    *(chat, tools, links, messages, todos, meds, doses, med_report, reminders, events, calendars, ahead),
+    *(chat, tools, links, messages, todos, meds, doses, med_report, reminders, events, calendars, ahead, lists),
     *(habits, notes, prompts, preferences),
 )
 

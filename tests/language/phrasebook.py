@@ -14,7 +14,7 @@ from kade.models.recurrence import Value
 
 ZONE = ZoneInfo("America/Chicago")
 TUESDAY_MORNING = "2027-01-12T10:00"
-SUBJECTS = ("reminders", "doses", "meds", "todos", "coaching", "settings", "chat", "ahead")
+SUBJECTS = ("reminders", "doses", "meds", "todos", "coaching", "settings", "chat", "ahead", "lists")
 
 
 def clock_at(wall_time=TUESDAY_MORNING, zone=ZONE):

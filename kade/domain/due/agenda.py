@@ -13,7 +13,7 @@ from kade.domain.people import quiet
 from kade.models.events import Event
 from kade.models.meds import Dose, Med
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 from kade.models.users import User
 
 
@@ -21,6 +21,7 @@ class Source(StrEnum):
     DOSES = "doses"
     REMINDERS = "reminders"
     HABITS = "habits"
+    ROUTINES = "routines"
     EVENTS = "events"
     REFILLS = "refills"
     BRIEFING = "briefing"
@@ -36,6 +37,8 @@ _COLUMNS: list[tuple[Source, Any, Any]] = [
     (Source.REMINDERS, Reminder.user_id, Reminder.follow_up_at),
     (Source.HABITS, Habit.user_id, Habit.due_at),
     (Source.HABITS, Habit.user_id, Habit.snoozed_until),
+    (Source.ROUTINES, Routine.user_id, Routine.due_at),
+    (Source.ROUTINES, Routine.user_id, Routine.snoozed_until),
     (Source.EVENTS, Event.user_id, Event.heads_up_at),
     (Source.REFILLS, Med.user_id, Med.refill_at),
     (Source.BRIEFING, User.id, User.briefing_at),

@@ -11,12 +11,12 @@ from kade.domain.due import nudges
 from kade.domain.outbox import outbox
 from kade.models.choices import MessageKind
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 
 MOST_APART = 3
 """More late things than this share one message."""
 
-R = TypeVar("R", bound=Reminder | Habit | Todo)
+R = TypeVar("R", bound=Reminder | Habit | Todo | Routine)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from kade.domain.due import (
     due_doses,
     due_refills,
     due_reminders,
+    due_routines,
     nudges,
     openers,
 )
@@ -109,6 +110,7 @@ def _briefing(scope: Scope) -> None:
 _RUNNERS: dict[Source, Callable[[Scope], None]] = {
     Source.DOSES: due_doses.run,
     Source.REMINDERS: due_reminders.run,
+    Source.ROUTINES: due_routines.run,
     Source.HABITS: _habits,
     Source.EVENTS: announcing.run,
     Source.REFILLS: due_refills.run,

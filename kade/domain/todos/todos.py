@@ -56,6 +56,11 @@ def _whereabouts(scope: Scope, todo: Todo) -> str:
     return f"{_title(todo)} ({', '.join(filter(None, parts))})"
 
 
+def in_full(scope: Scope, todo: Todo) -> str:
+    steps = [f"{'✅' if step.done else '▫️'} {step.text}" for step in todo.steps]
+    return "\n".join(filter(None, [f"📝 {_whereabouts(scope, todo)}", todo.details[:3000], *steps]))
+
+
 def _details_line(details: str) -> str:
     return f"\n  {describe.shortened(details, 200)}" if details else ""
 

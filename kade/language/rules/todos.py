@@ -73,11 +73,6 @@ def add_todo(
     return None if project and tag else AddTodo(title=title, bucket=bucket, due_on=day, project=project or tag)
 
 
-@rule("add <title> to (my | the) <project> list", priority=Priority.LOOSE)
-def add_to_named_list(title: str, project: str) -> AddTodo:
-    return AddTodo(title=title, project=project)
-
-
 @rule(
     f"{_BREAK_DOWN} [into [tiny | small | smaller] steps] [for me]",
     "(break | split) <name> [up] into [tiny | small | smaller] steps",

@@ -14,7 +14,7 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.todos import todo_lists, todos
 from kade.models.choices import Bucket, Clarity, TodoStatus
-from kade.models.todos import Project, Step, Todo
+from kade.models.todos import Project, Shelf, Step, Todo
 from kade.web.access import Caller, Me
 from kade.web.api.bodies import Body, LooseBody, also, spelled
 from kade.web.api.shapes import Done, Page, View
@@ -23,6 +23,7 @@ from kade.web.api.times import Moment, day, moment
 router = APIRouter(prefix="/users/{user_id}", tags=["Tasks"])
 AnyBucket = Annotated[Bucket, spelled(topthree="top3")]
 AnyStatus = Annotated[TodoStatus, spelled(complete="done", completed="done")]
+AnyShelf = Annotated[Shelf, spelled()]
 AnyClarity = Annotated[Clarity, spelled()]
 
 
@@ -32,6 +33,9 @@ class TodoView(View):
     bucket: Bucket
     status: TodoStatus
     clarity: Clarity
+    shelf: Shelf
+    details: str
+    estimate_minutes: int | None
     due_on: date | None
     project: str | None
     steps: tuple[Step, ...]
@@ -46,7 +50,7 @@ class TodoView(View):
 
 
 class TodoEdit(LooseBody):
-    """Only what is sent changes. Null clears `due_on` or `project`."""
+    """Only what is sent changes. Null clears `due_on`, `project`, `details` or `estimate_minutes`."""
 
     shown_as = TodoView
 
@@ -54,6 +58,9 @@ class TodoEdit(LooseBody):
     bucket: AnyBucket | None = None
     clarity: AnyClarity | None = None
     status: AnyStatus | None = None
+    shelf: AnyShelf | None = Field(default=None, description="Only an active task is offered as the thing to do")
+    details: str | None = also("details", "description", "notes")
+    estimate_minutes: int | None = None
     due_on: Moment | None = also("due_on", "due_date", "due", "due_at", "deadline")
     project: str | None = Field(default=None, description="A name. The project is made if it is new")
     project_id: int | None = None
@@ -72,6 +79,7 @@ class Tick(Body):
 class ProjectView(View):
     id: int
     name: str
+    is_list: bool
 
 
 class NewProject(LooseBody):
@@ -85,7 +93,11 @@ def _fields(scope: Scope, body: TodoEdit) -> dict[str, Any]:
         sent["project"] = scope.get(Project, body.project_id).name
     if body.clarity:
         sent["vague"] = body.clarity is Clarity.VAGUE
-    return body.given("title", "bucket") | sent | _steps(body)
+    if body.sent("details"):
+        sent["details"] = body.details or ""
+    if body.shelf:  # Whether it is an item follows from its project.
+        sent["shelf"] = Shelf.ACTIVE if body.shelf is Shelf.ITEM else body.shelf
+    return body.given("title", "bucket") | body.sent("estimate_minutes") | sent | _steps(body)
 
 
 def _steps(body: TodoEdit) -> dict[str, Any]:
@@ -125,10 +137,11 @@ def list_tasks(
     bucket: AnyBucket | None = None,
     status: AnyStatus | None = None,
     clarity: AnyClarity | None = None,
+    shelf: AnyShelf | None = None,
     project: str | None = None,
 ) -> list[TodoView]:
     """Unfinished ones first, oldest first; then finished ones, latest first."""
-    filters = {"bucket": bucket, "status": status, "clarity": clarity}
+    filters = {"bucket": bucket, "status": status, "clarity": clarity, "shelf": shelf}
     with me.reading() as scope:
         query = scope.select(Todo).filter_by(**{name: value for name, value in filters.items() if value})
         if project:

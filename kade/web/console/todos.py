@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from sqlmodel import col
 
 from kade.domain.reminders import reminders
-from kade.domain.todos import todo_lists
+from kade.domain.todos import named_lists, todo_lists
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Todo
 from kade.web.access import SignedIn
@@ -36,13 +36,14 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
 
         is_open, clear = Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.CLEAR
         on_list = Todo.bucket == Bucket.LIST
-        listed = found(is_open, clear, on_list, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
+        listed = found(is_open, clear, on_list, todo_lists.ACTIVE, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
         vague = found(is_open, Todo.clarity == Clarity.VAGUE, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
         alerts = {row.id: row for row in [*reminders.unanswered(scope), *reminders.upcoming(scope)]}
         return page(
             scope,
             "todos",
             projects={row.id: row.name for row in todo_lists.projects(scope)},
+            lists={row.id for row in named_lists.every(scope)},
             chosen=chosen,
             top3=picked(Bucket.TOP3),
             today=picked(Bucket.TODAY),

@@ -1,0 +1,226 @@
+"""Named lists, and a todo's details, estimate and shelf."""
+
+import re
+
+from kade.language.guards import is_plain
+from kade.language.intents import Intent
+from kade.language.list_intents import (
+    AddDetails,
+    AddToList,
+    ClearList,
+    Estimate,
+    Shelve,
+    ShowDetails,
+    ShowList,
+    ShowShelf,
+    TakeOffList,
+)
+from kade.language.names import Target
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.words import Words, spelled, split, vocabulary
+from kade.models.todos import Shelf
+
+rule = Rulebook[Intent]()
+
+_MY = "[the | my | our]"
+_NAMED = "(<project> list | list (called | named | of | for) <project>)"
+_LIST = f"{_MY} {_NAMED}"
+_ADD = "[i (need | want) to] (add | put | stick | throw | include | write [down] | append)"
+_ONTO = "(to | on | onto | in | into | on to)"
+_READ = """
+    (show [me] | read [me | out | back] | tell me | give me | send me | open | check | view | display | pull up
+        | [let me] see | list) [(whats | what is | everything | the items) (on | in)]
+    | (whats | what is | what else is | what do (i | we) have | what (items | things) are | anything) [left] (on | in)
+    | (whats | what is) | what do (i | we) need (on | from)
+"""
+_SOMEDAY = f"{_MY} (someday | some day | someday maybe) [list | pile]"
+_WAITING = f"{_MY} waiting [for | on] [list]"
+_KADES_OWN = vocabulary(
+    "todo todos do today today's tomorrow main top top3 whole full open med meds reminder reminders alarm alarms habit "
+    "habits notes vague unclear snoozed overdue someday waiting project projects calendar routine routines done"
+)
+"""A "list" of these is something that Kade keeps already."""
+_NO_NAME = vocabulary("a an the my our this that your his her their to on of in from which what any all every new same")
+_POINTERS = vocabulary("it that this them these those something anything item items everything")
+_ERRAND_VERBS = vocabulary("call email text ask tell meet thank invite compare wash clean sign print read review pay")
+_PAIRS = re.compile(
+    r"(?:mac(?:aroni)? and cheese|half and half|fish and chips|salt and vinegar|sweet and sour|head and shoulders"
+    r"|ben and jerry|cookies and cream|pork and beans|m and m)",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r'"[^"]+"|“[^”]+”|\([^()]+\)')
+_BETWEEN = re.compile(r"\s*(?:(?:[;\n]|,(?!\d))\s*(?:(?:and|&|then|also)\s+)*|\s(?:and|&|plus)\s+(?:also\s+)?)", re.I)
+
+
+def items_in(words: Words) -> tuple[str, ...]:
+    """ "milk, eggs and bread" is three items. Quoted words, "mac and cheese" and "call Bo and Al" are one each."""
+    text = spelled(words)
+    whole = [match.span() for pattern in (_PAIRS, _QUOTED) for match in pattern.finditer(text)]
+    if words[0].before.endswith(('"', "“")) and not text.startswith(('"', "“")):
+        return (text,)
+    items, start = [], 0
+    for gap in _BETWEEN.finditer(text):
+        is_inside = any(first < gap.start() < last for first, last in whole)
+        joins_an_errand = not re.search("[,;\n]", gap[0]) and text[start:].partition(" ")[0].lower() in _ERRAND_VERBS
+        if not (is_inside or joins_an_errand):
+            items.append(text[start : gap.start()])
+            start = gap.end()
+    return tuple(item for each in [*items, text[start:]] if (item := each.strip(' "“”').removeprefix("- ")))
+
+
+def _items(body: Words) -> tuple[str, ...]:
+    items = items_in(body)
+    if not all((words := split(item)) and is_plain(words) for item in items):
+        raise ValueError("an item with a time, a condition or another request")
+    if any({word.key for word in split(item)} <= _POINTERS | _NO_NAME or item.endswith(" list") for item in items):
+        raise ValueError("no item is named, or a second list is")
+    return items
+
+
+def _name(project: str) -> str:
+    keys = [word.key for word in split(project)]
+    if keys[-1] in _KADES_OWN or _NO_NAME & set(keys) or "list" in keys:
+        raise ValueError("not the name of a list")
+    return project
+
+
+@rule(f"{_ADD} <body> {_ONTO} {_LIST}", f"{_ADD} {_ONTO} {_LIST} <body>", f"(i | we) need <body> on {_LIST}")
+def add_items(body: Words, project: str) -> AddToList:
+    return AddToList(name=_name(project), items=_items(body))
+
+
+@rule(f"[(start | make | create) [a] [new] | new] {_LIST} [with | of] <body>", priority=Priority.LOOSE)
+def list_with_items(body: Words, project: str) -> AddToList | None:
+    is_introduced = ":" in body[0].before or "\n" in body[0].before
+    return add_items(body, project) if is_introduced else None
+
+
+@rule("(start | make | create) a [new] <project> list (with | of) <body>")
+def new_list_with_items(body: Words, project: str) -> AddToList:
+    return AddToList(name=_name(project), items=_items(body))
+
+
+@rule(f"((start | make | create | add) [me] (a [new] | new) | new) {_NAMED}")
+def new_list(project: str) -> AddToList:
+    return AddToList(name=_name(project))
+
+
+@rule(f"add <body> to {_MY} <project>", priority=Priority.LAST_RESORT)
+def add_to_a_bare_name(body: Words, project: str) -> AddToList:
+    is_surely_a_list = project.lower() in ("groceries", "shopping")
+    return AddToList(name=_name(project), items=_items(body), guessed=not is_surely_a_list)
+
+
+@rule(f"(remove | delete | take | drop | erase | scratch) <body> (off [of] | from | out of) {_LIST}")
+def take_off(body: Words, project: str) -> TakeOffList:
+    return TakeOffList(name=_name(project), items=_items(body))
+
+
+@rule(f"(cross | tick | check) (<body> off [of | on] | off <body> (on | from)) {_LIST}")
+def cross_off(body: Words, project: str) -> TakeOffList:
+    return TakeOffList(name=_name(project), items=_items(body), done=True)
+
+
+@rule(f"({_READ}) {_LIST} [to me | back]", f"(is | are) [there] <title> on {_LIST}", mood=Mood.QUESTION)
+def show_list(project: str, title: str = "") -> ShowList:
+    return ShowList(name=_name(project))
+
+
+@rule("(the | my | our) <project> list", mood=Mood.QUESTION, priority=Priority.GUESS)
+def name_a_list(project: str) -> ShowList:
+    return ShowList(name=_name(project))
+
+
+rule.fixed(ShowList(name="grocery"), "grocery list | groceries list", mood=Mood.QUESTION)
+rule.fixed(ShowList(name="shopping"), "shopping list", mood=Mood.QUESTION)
+rule.fixed(
+    ShowList(),
+    "[show [me] | list | read [me] | tell me | what are] [all [of]] [my | the] lists",
+    "(what | which | how many) lists (do i have | are there | have i (got | made))",
+    mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
+)
+
+
+@rule(
+    f"(clear [out] | empty | wipe | reset) {_LIST}",
+    f"(clear | remove | delete | take) (everything | all [the] items) (off [of] | from | on | in) {_LIST}",
+    priority=Priority.SPECIAL,
+)
+def clear_list(project: str) -> ClearList:
+    return ClearList(name=_name(project))
+
+
+@rule(f"(delete | remove | get rid of) {_LIST}", priority=Priority.SPECIAL)
+def remove_list(project: str) -> ClearList:
+    if re.search(r"\b(off|from)\b", project):
+        raise ValueError("an item of the list")
+    return ClearList(name=_name(project), remove=True)
+
+
+@rule(
+    f"(move | put | park | push | add) <name> (to | on | in | into | under) {_SOMEDAY}",
+    "(mark <name> [as] | <name> is for) someday",
+    priority=Priority.SPECIAL,
+)
+def for_someday(name: Target) -> Shelve:
+    return Shelve(**name, shelf=Shelf.SOMEDAY, or_add=True)
+
+
+@rule("someday [maybe] [i (want | would like) to | id like to] <title>")
+def add_for_someday(title: str) -> Shelve:
+    return Shelve(name=title, shelf=Shelf.SOMEDAY, or_add=True)
+
+
+@rule(
+    f"(move | put | add) <name> (to | on | in | into | under) {_WAITING}",
+    "mark <name> [as] (waiting | blocked)",
+    priority=Priority.SPECIAL,
+)
+def waiting(name: Target) -> Shelve:
+    return Shelve(**name, shelf=Shelf.WAITING, or_add=True)
+
+
+@rule("<name> is (waiting | blocked)", priority=Priority.GUESS)
+def is_waiting(name: Target) -> Shelve:
+    return Shelve(**name, shelf=Shelf.WAITING, guessed=True)
+
+
+@rule(
+    "<name> is ((no longer | not) (waiting | blocked) [anymore] | unblocked)",
+    f"(take | move) <name> (off [of] | out of) ({_SOMEDAY} | {_WAITING})",
+    priority=Priority.SPECIAL,
+)
+def back_in_play(name: Target) -> Shelve:
+    return Shelve(**name, shelf=Shelf.ACTIVE, guessed=True)
+
+
+rule.fixed(
+    ShowShelf(shelf=Shelf.SOMEDAY), f"[{_READ}] {_SOMEDAY} [todos]", mood=Mood.QUESTION, priority=Priority.SPECIAL
+)
+rule.fixed(
+    ShowShelf(shelf=Shelf.WAITING),
+    f"({_READ}) {_WAITING} [todos] | {_MY} waiting list | (what | who) am i waiting (for | on)",
+    mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
+)
+
+
+@rule(
+    "<name> (takes | will take | should take | is going to take) [about | around | like | maybe] <minutes>",
+    "estimate [for] <name> [at | is | as] <minutes>",
+    "set [the] estimate (for | of | on) <name> to <minutes>",
+    priority=Priority.GUESS,
+)
+def estimate(name: Target, minutes: float) -> Estimate | None:
+    return Estimate(**name, minutes=round(minutes), guessed=True) if minutes >= 1 else None
+
+
+@rule("[add] (details | detail) (to | for | on) <name> <body>", "add [a] note to <name> <body>")
+def add_details(name: Target, body: Words) -> AddDetails | None:
+    return AddDetails(**name, text=spelled(body)) if ":" in body[0].before else None
+
+
+@rule("[show [me] | what are] [the] details (for | of | on) <name>", mood=Mood.QUESTION, priority=Priority.LOOSE)
+def show_details(name: Target) -> ShowDetails:
+    return ShowDetails(**name, guessed=True)
