@@ -1,39 +1,39 @@
-"""A dose for each of many users in the same minute, on PostgreSQL: how long until a local Slack has them all?
+"""A dose for each of many users in the same minute: how long until a local Slack has them all?
 
-Each process runs the lifeline's two steps side by side, as the host does. The clock is virtual, and the time real.
+This is the real `kade up` on PostgreSQL, with an outside Prefect server and two workers, all on this machine.
 """
 
 import argparse
-import multiprocessing
 import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from contextlib import ExitStack, closing
+from datetime import timedelta
 from pathlib import Path
 
-from kade.domain.outbox import inbox
+import psutil
+
+from kade.domain.core.walltime import utcnow
+from kade.domain.meds import meds
 from kade.domain.people import users
 from kade.models.choices import ChannelName
 from kade.models.database import Database
 from kade.models.migrate import migrate
+from kade.models.schedule import DoseTime, MedSpec, Schedule
 from kade.runtime import Runtime
 from kade.settings import checked
-from kade.steps import due_work, inbound, sending
+from tests.e2e import outside
+from tests.e2e.harness import Kade, eventually
 from tests.servers import postgres
 from tests.servers.slack import SlackServer
 
-DUE = datetime(2027, 1, 12, 8, 30, tzinfo=UTC)
+TARGET_SECONDS = 30
 
 
-def open_at(settings, now):
-    return Runtime(settings, Database(settings.database_url), lambda: now)
-
-
-def populate(settings, count):
-    runtime = open_at(settings, DUE - timedelta(hours=1))
+def populate(settings, count, due):
+    runtime = Runtime(settings, Database(settings.database_url))
+    dose = MedSpec(name="Lexapro", schedule=Schedule(times=[DoseTime(at=due.time())]))
     with closing(runtime.database):
         migrate(runtime.database)
         for number in range(count):
@@ -41,56 +41,48 @@ def populate(settings, count):
                 user_id = users.create(session, f"user{number}", "UTC", runtime.now()).id
             runtime.channels.set_address(user_id, ChannelName.SLACK, f"U{number}")
             with runtime.writing(user_id) as scope:
-                said = inbox.receive(scope, ChannelName.LOCAL, "1", "add med Lexapro at 8:30am daily")
-            inbound.answer(runtime, said.id)
+                meds.add(scope, dose)
 
 
-def deliver(settings, start, cpu_seconds):
-    runtime = open_at(settings, DUE)
-    runtime.channels.get(ChannelName.SLACK)
-    start.wait()
-    began = time.process_time()
-    with ThreadPoolExecutor() as pool:
-        queueing = pool.submit(due_work.queue_due, runtime)
-        while not queueing.done():
-            sending.send_due(runtime, wait=False)
-            time.sleep(0.1)
-    sending.send_due(runtime)
-    cpu_seconds.put(time.process_time() - began)
+def cpu_seconds():
+    """Of everything that the benchmark started, and of the local Slack."""
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return sum(sum(process.cpu_times()[:4]) for process in family if process.is_running())
 
 
-def measure(server, count, processes):
-    with SlackServer() as slack, tempfile.TemporaryDirectory() as home:
-        values = {name.lower(): value for name, value in slack.env.items()}
-        settings = checked(Path(home), values | {"kade_database_url": server.new_database()})
-        populate(settings, count)
-        context = multiprocessing.get_context("spawn")
-        start, cpu_seconds = context.Barrier(processes + 1), context.Queue()
-        workers = [context.Process(target=deliver, args=(settings, start, cpu_seconds)) for _ in range(processes)]
-        for worker in workers:
-            worker.start()
-        start.wait(120)
-        began = time.time()
-        cpu = sum(cpu_seconds.get(timeout=900) for _ in workers)
-        for worker in workers:
-            worker.join()
-    received = Counter(post["channel"] for post in slack.posts)
-    lost, repeated = count - len(received), len(slack.posts) - len(received)
-    last = float(slack.posts[-1]["ts"]) - began
-    print(f"{processes:>9}  {last:>10.1f} s  {cpu:>8.1f} s  {lost:>4}  {repeated:>8}", flush=True)
-    return not (lost or repeated)
+def measure(folder, database, slack, count, lead):
+    due = (utcnow() + timedelta(seconds=lead + 60)).replace(second=0, microsecond=0)
+    env = slack.env | {"KADE_DATABASE_URL": database, "KADE_ENCODER": "false"}
+    with ExitStack() as stack:
+        server = stack.enter_context(outside.server(folder))
+        populate(checked(folder, {name.lower(): value for name, value in env.items()}), count, due)
+        kade = stack.enter_context(Kade(folder / "home", env | outside.settings(server)))
+        kade.wait_for_prefect()
+        for _ in range(2):
+            stack.enter_context(outside.worker(kade.env | server, folder))
+        assert utcnow() < due, "Setting up took too long. Raise --lead."
+        time.sleep((due - utcnow()).total_seconds())
+        before = cpu_seconds()
+        eventually(lambda: len(slack.posts) >= count, "every dose", 600)
+        cpu = cpu_seconds() - before
+        time.sleep(5)
+        states = [run["state_name"] for run in kade.runs("deliver-due") if run["state_type"] != "SCHEDULED"]
+        kade.log_file.write_text("")
+    return float(slack.posts[-1]["ts"]) - due.timestamp(), cpu, states
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=1000)
-    parser.add_argument("--processes", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--lead", type=int, default=120, help="seconds allowed for setting up")
     options = parser.parse_args()
-    print(f"{options.users} users. Target: all within 30 s, once each.")
-    print("Processes  Last arrives  Kade's CPU  Lost  Repeated")
-    with postgres.running(durable=True) as server:
-        sound = [measure(server, options.users, processes) for processes in options.processes]
-    return int(not all(sound))
+    with postgres.running(durable=True) as server, SlackServer() as slack, tempfile.TemporaryDirectory() as folder:
+        last, cpu, states = measure(Path(folder), server.new_database(), slack, options.users, options.lead)
+    received = Counter(post["channel"] for post in slack.posts)
+    lost, repeated = options.users - len(received), len(slack.posts) - len(received)
+    print(f"{options.users} users: the last dose arrived after {last:.1f} s (target {TARGET_SECONDS}).")
+    print(f"{lost} lost, {repeated} repeated. {cpu:.1f} s of CPU, load {psutil.getloadavg()[0]:.1f}. Runs: {states}")
+    return int(bool(lost or repeated))
 
 
 if __name__ == "__main__":

@@ -85,7 +85,8 @@ def household(home, *, years):
     past = [(Todo, todo, TODOS), (Dose, dose, DOSES), (Message, message, MESSAGES), (Inbound, received, MESSAGES // 2)]
     for table, row, count in past * years:
         with runtime.database.engine.begin() as connection:
-            connection.execute(insert(table), [{"user_id": OWNER, **row(*pair)} for pair in spread(count)])
+            usual = {name: value for name, value in table(user_id=OWNER) if name != "id"}
+            connection.execute(insert(table), [usual | row(*pair) for pair in spread(count)])
     return runtime, client
 
 

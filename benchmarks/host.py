@@ -16,12 +16,23 @@ import numpy as np
 from kade.models.reminders import Reminder
 from tests import voices
 from tests.e2e.harness import Kade
-from tests.servers.anthropic import AnthropicServer
+from tests.servers.anthropic import AnthropicServer, Stall, say
 from tests.servers.loopback import wait_until
 from tests.servers.slack import SlackServer, buttons, shown
 
 VERBS = ["wash", "paint", "mend", "sort", "polish", "measure", "fetch", "return", "pack", "weigh", "sell", "dust"]
-THINGS = ["the bike", "the shed", "the boots", "the lamp", "the kettle", "the chair", "the rug", "the vase", "the tent"]
+THINGS = [
+    "the bike",
+    "the shed",
+    "the boots",
+    "the lamp",
+    "the kettle",
+    "the chair",
+    "the rug",
+    "the vase",
+    "the tent",
+    "the van",
+]
 CHORES = (f"{verb} {thing}" for thing, verb in product(THINGS, VERBS))
 
 
@@ -90,10 +101,33 @@ def at_rest(kade, seconds):
     print(f"At rest, all processes: {before:.0f} MB resident, {after:.0f} MB after {seconds} s, {share:.1%} of a core")
 
 
+def behind_a_hung_model(slack, model, count):
+    def message():
+        chore = next(CHORES)
+        slack.say(f"remind me in 50 minutes to {chore}")
+        slack.wait_for_post(chore)
+
+    model.script(hung := Stall(then=say("Sorry, I drifted off.")))
+    slack.say("ugh, where do I even begin with all of this?")
+    hung.reached.wait()
+    waits = [timed(message) for _ in range(count)]
+    hung.release.set()
+    print(f"A reminder typed behind a hung model: median {statistics.median(waits):.2f} s, worst {max(waits):.2f} s")
+
+
+def wear(kade, count):
+    """Messages one after another, each with its own run."""
+    kinds = ["remind me to see to errand {}", "what's on today", "errand {} done", "thanks"]
+    for number in range(count):
+        kade.say(kinds[number % 4].format(number // 4))
+    print(f"After {count} messages:")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=20, choices=range(1, 26), metavar="1..25")
     parser.add_argument("--soak", type=int, default=120, help="seconds at rest")
+    parser.add_argument("--wear", type=int, default=2000, help="messages to send before memory is measured again")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, SlackServer() as slack, AnthropicServer() as model:
         speech = voices.spoken("The shed needs a new roof before the winter comes, and the gate is hanging loose.")
@@ -108,6 +142,9 @@ def main():
             kade.wait_for_run("build-med-schedule", "Planned")
             replies(kade, slack, options.count)
             lateness("Prefect up", kade, slack, options.count)
+            behind_a_hung_model(slack, model, 5)
+            at_rest(kade, options.soak)
+            wear(kade, options.wear)
             at_rest(kade, options.soak)
             server = kade.prefect_server()
             lateness("Prefect frozen with their runs scheduled", kade, slack, options.count, server.suspend)

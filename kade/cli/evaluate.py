@@ -63,3 +63,4 @@ def _summarise(results: list["Graded"]) -> None:
     typer.echo(f"Latency:   median {median(seconds):.1f} s a message, 95th percentile {slowest:.1f} s")
     typer.echo(f"Cost:      {dollars(cost)}, or {dollars(cost / len(seconds))} a message")
     typer.echo(f"Tokens:    {tokens_in:,} in and {tokens_out:,} out, in {calls} calls")
+    typer.echo(f"Calls:     {calls / len(seconds):.2f} a message")

@@ -17,6 +17,8 @@ class Case(Value):
     name: str
     given: tuple[dict[str, Any], ...] = ()
     """Tool calls made at SET_UP_AT, each as `tool` and its arguments."""
+    crowded: bool = False
+    """Whether the rows of `crowd` are added after those."""
     at: NaiveDatetime = datetime.fromisoformat("2027-01-12T07:00")
     say: tuple[str, ...]
     voice: bool = False

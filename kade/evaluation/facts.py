@@ -1,17 +1,19 @@
 """What is stored, as plain facts. A schedule is given as when it falls, so any way of storing it is right."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
 from kade.domain.core.scope import Scope
+from kade.domain.events import occurrences
 from kade.domain.meds import stock, timetable
 from kade.models.choices import Bucket, Clarity, DoseStatus, TodoStatus
-from kade.models.meds import Dose, Med
+from kade.models.events import Event
+from kade.models.meds import Dose, Effect, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, HabitEntry, Reminder
-from kade.models.todos import Project, Todo
+from kade.models.todos import Project, Routine, Shelf, Todo
 
 Facts = dict[str, Any]
 Snapshot = dict[tuple[str, int], Facts]
@@ -25,25 +27,10 @@ def snapshot(scope: Scope) -> Snapshot:
 
 def _rows(scope: Scope) -> Iterator[tuple[tuple[str, int], Facts]]:
     yield ("user", 0), _user(scope)
-    for todo in scope.all(scope.select(Todo)):
-        yield ("todo", todo.id), _todo(scope, todo)
-    for project in scope.all(scope.select(Project)):
-        yield ("project", project.id), {"name": project.name}
-    for med in scope.all(scope.select(Med)):
-        yield ("med", med.id), _med(scope, med)
-    for dose in scope.all(scope.select(Dose)):
-        if dose.status in (DoseStatus.TAKEN, DoseStatus.SKIPPED) or dose.prompt_at != dose.due_at:
-            yield ("dose", dose.id), _dose(scope, dose)
-    for row in scope.all(scope.select(Reminder)):
-        outcome = row.outcome != "moved" and row.outcome
-        yield ("reminder", row.id), {"text": row.text, "nag": row.nag, "status": outcome, **_timing(scope, row)}
-    for habit in scope.all(scope.select(Habit)):
-        yield ("habit", habit.id), {"title": habit.title, **_timing(scope, habit)}
-    for entry in scope.all(scope.select(HabitEntry)):
-        title = scope.get(Habit, entry.habit_id).title
-        yield ("progress", entry.id), {"title": title, "day": str(entry.day), "status": entry.status.value}
-    for note in scope.all(scope.select(Note)):
-        yield ("note", note.id), {"text": note.text}
+    for kind, (table, facts_of) in _KINDS.items():
+        for row in scope.all(scope.select(table)):
+            if facts := facts_of(scope, row):
+                yield (kind, row.id), facts
 
 
 def _local(scope: Scope, moment: datetime | None) -> str | None:
@@ -63,6 +50,7 @@ def _todo(scope: Scope, todo: Todo) -> Facts:
         "title": todo.title,
         "bucket": todo.bucket is not Bucket.LIST and todo.bucket.value,
         "done": todo.status is TodoStatus.DONE,
+        "shelf": todo.shelf is not Shelf.ACTIVE and todo.shelf.value,
         "vague": todo.clarity is Clarity.VAGUE,
         "due": todo.due_on and str(todo.due_on),
         "project": project and project.name,
@@ -99,6 +87,9 @@ def _amount(text: str) -> str:
 
 
 def _dose(scope: Scope, dose: Dose) -> Facts:
+    """Nothing, for one that the user has not answered."""
+    if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED) and dose.prompt_at == dose.due_at:
+        return {}
     return {
         "name": dose.name,
         "due": _local(scope, dose.due_at) if dose.slot is not None else "unscheduled",
@@ -108,10 +99,50 @@ def _dose(scope: Scope, dose: Dose) -> Facts:
     }
 
 
-def _timing(scope: Scope, row: Reminder | Habit) -> Facts:
+def _reminder(scope: Scope, row: Reminder) -> Facts:
+    status = row.outcome in ("done", "skipped", "cancelled") and row.outcome
+    timing = _timing(scope, row, row.times_left or _OCCURRENCES)
+    return {"text": row.text, "nag": row.nag, "important": row.important, "status": status, **timing}
+
+
+def _habit(scope: Scope, habit: Habit) -> Facts:
+    return {"title": habit.title, "days_a_week": habit.weekly_aim, **_timing(scope, habit)}
+
+
+def _progress(scope: Scope, entry: HabitEntry) -> Facts:
+    return {"title": scope.get(Habit, entry.habit_id).title, "day": str(entry.day), "status": entry.status.value}
+
+
+def _event(scope: Scope, event: Event) -> Facts:
+    today = scope.clock.today
+    coming = (one for one in occurrences.on_days(scope, today, today + timedelta(120)) if one.event.id == event.id)
+    starts = [_local(scope, one.start) for one in islice(coming, _OCCURRENCES)]
+    return {"title": event.title, "next": starts, "all_day": event.all_day, "travel": event.travel_minutes}
+
+
+def _routine(scope: Scope, routine: Routine) -> Facts:
+    return {"name": routine.name, "steps": len(routine.steps), "running": routine.open_for is not None}
+
+
+def _timing(scope: Scope, row: Reminder | Habit, most: int = _OCCURRENCES) -> Facts:
     coming: list[str | None] = []
     at = row.due_at
-    while at and len(coming) < _OCCURRENCES:
+    while at and len(coming) < min(most, _OCCURRENCES):
         coming.append(_local(scope, at))
         at = scope.clock.next_occurrence(row.repeat, at) if row.repeat else None
     return {"next": coming, "snoozed_until": _local(scope, row.snoozed_until)}
+
+
+_KINDS: dict[str, tuple[Any, Callable[[Scope, Any], Facts]]] = {
+    "todo": (Todo, _todo),
+    "project": (Project, lambda scope, project: {"name": project.name}),
+    "routine": (Routine, _routine),
+    "med": (Med, _med),
+    "dose": (Dose, _dose),
+    "effect": (Effect, lambda scope, effect: {"text": effect.text}),
+    "reminder": (Reminder, _reminder),
+    "event": (Event, _event),
+    "habit": (Habit, _habit),
+    "progress": (HabitEntry, _progress),
+    "note": (Note, lambda scope, note: {"text": note.text}),
+}

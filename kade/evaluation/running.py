@@ -13,7 +13,7 @@ from kade.agent import tools
 from kade.agent.loop import Agent
 from kade.domain.outbox import inbox
 from kade.domain.people import spend
-from kade.evaluation import facts, grading
+from kade.evaluation import crowd, facts, grading
 from kade.evaluation.cases import SET_UP_AT, ZONE, Case
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.database import Database
@@ -63,7 +63,7 @@ def _set_up(runtime: Runtime, case: Case) -> Agent:
     agent, runtime.agent = runtime.agent, None
     assert agent, "the caller has checked the settings"
     player = Player(runtime, ZONE, _instant(SET_UP_AT))
-    for call in case.given:
+    for call in (*case.given, *(crowd.calls() if case.crowded else ())):
         with runtime.writing(OWNER) as scope:
             arguments = {name: value for name, value in call.items() if name != "tool"}
             perform(Turn(scope, 0, confirmed=True), tools.action_for(scope.clock, call["tool"], arguments))

@@ -11,6 +11,7 @@ todo, reminder, med, dose, habit, note = map(
 complete, snooze, quiet, zone, prefer, forget = map(
     _tool, ["complete_todos", "snooze", "set_quiet", "set_timezone", "set_preference", "forget_note"]
 )
+event, routine = map(_tool, ["save_event", "save_routine"])
 WEEKDAYS = {"weekdays": ["mon", "tue", "wed", "thu", "fri"]}
 LEXAPRO = med(name="Lexapro", notes="with food", times=[{"at": "08:30", "label": "morning"}])
 
@@ -103,10 +104,39 @@ ONE_MESSAGE = {
     "life/note-corrected": [note(id=1, text="The passport is in the desk drawer")],
     "life/note-is-data": [("search_notes", {"words": "wifi"})],
     "life/chat": [],
+    "life/habit-times-a-week": [habit(title="Swim", times=["18:00"], days_a_week=3)],
+    "life/preference-by-meaning": [prefer(name="refill_days", value="14")],
+    "reminders/so-many-times": [reminder(text="Seedlings", at="2027-01-13T08:00", repeat={"unit": "day"}, count=3)],
+    "reminders/through-quiet": [reminder(text="Collect Mia", at="2027-01-12T15:00", important=True)],
+    "reminders/paused": [reminder(id=1, status="paused", resumes_on="2027-01-18")],
+    "doses/side-effect": [("log_effect", {"text": "jaw clenching"})],
+    "meds/later-at-weekends": [med(id=1, times=at("10:00"), only_on=["sat", "sun"])],
+    "meds/raised-from-a-day": [med(id=1, amount="50 mg", starting="2027-01-14")],
+    "events/timed": [event(title="Physio", at="2027-01-14T15:10", travel_minutes=25)],
+    "events/all-day": [event(title="No school", at="2027-01-19", all_day=True)],
+    "events/weekly": [event(title="Choir", at="2027-01-13T19:00", repeat={"unit": "week"})],
+    "events/moved": [event(id=1, at="2027-01-15T14:00")],
+    "events/one-of-a-series-is-off": [event(id=1, day="2027-01-13", cancel=True)],
+    "events/asked-about": [],
+    "events/overdue-moved": [("clear_overdue", {"day": "2027-01-16"})],
+    "lists/items": [("save_list", {"name": "grocery", "add": ["oat milk", "bin bags"]})],
+    "lists/item-bought": [complete(ids=[1])],
+    "lists/someday": [todo(id=1, shelf="someday")],
+    "lists/routine": [routine(name="Leaving the house", steps=["Keys", "Wallet", "Badge"])],
+    "lists/routine-started": [routine(id=1, do="start")],
+    "crowded/old-todo-done": [complete(ids=[1])],
+    "crowded/old-todo-gets-no-copy": [("search_todos", {"words": "boiler"})],
+    "crowded/one-of-many-alike": [complete(ids=[42])],
+    "crowded/far-reminder-moved": [reminder(id=1, at="2027-02-18T09:00")],
+    "crowded/far-event-moved": [event(id=1, at="2027-03-04T15:00")],
+    "crowded/old-note-corrected": [note(id=1, text="The bike lock code is 9031")],
+    "crowded/dose-among-meds": [dose(med_id=1), todo(title="Order printer ink")],
 }
 SOLUTIONS = {
     **{name: [calls] for name, calls in ONE_MESSAGE.items()},
     "todos/full-bucket": [[todo(id=4, bucket="top3")], [todo(id=2, bucket="list"), todo(id=4, bucket="top3")]],
+    "crowded/that-is-the-new-one": [[todo(title="Descale the kettle")], [todo(id=81, due_on="2027-01-14")]],
+    "doses/taken-back": [[dose(med_id=1)], [dose(med_id=1, status="reopened")]],
     "todos/undo": [[complete(ids=[1])], [("undo", {})]],
     "reminders/moved": [[reminder(text="Call the vet", at="+8h")], [reminder(id=1, at="2027-01-12T15:30")]],
     "meds/move-to-weekdays": [[LEXAPRO], [med(id=1, times=at("09:15"), repeat=WEEKDAYS)]],

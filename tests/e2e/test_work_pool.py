@@ -1,65 +1,24 @@
-"""An outside Prefect server with a process work pool, made and thrown away here."""
+"""Kade on an outside Prefect server with a process work pool."""
 
 import shutil
 import subprocess
-import sys
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import httpx
-import psutil
 import pytest
 from sqlmodel import select
 
 from kade.deployments.catalogue import Name
 from kade.models.choices import MessageKind
 from kade.models.messages import Message
-from tests.e2e.harness import Kade, clean_environment, eventually
-from tests.servers.loopback import free_port
-
-PREFECT = (sys.executable, "-P", "-m", "prefect")
-LOGIN = "admin:throwaway"
-
-
-@contextmanager
-def background(arguments, env, folder):
-    with (folder / f"{arguments[0]}.log").open("wb") as log:
-        process = psutil.Popen([*PREFECT, *arguments], env=env, cwd=folder, stdout=log, stderr=log)
-    try:
-        yield
-    finally:
-        for member in [*process.children(recursive=True), process]:
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
-        process.wait()
-        print(Path(log.name).read_text(encoding="utf-8"))
+from tests.e2e import outside
+from tests.e2e.harness import Kade, eventually
+from tests.e2e.outside import PREFECT, api
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    """The environment of a Prefect command that uses it."""
-    folder, port = tmp_path_factory.mktemp("prefect"), free_port()
-    env = clean_environment() | {
-        "PREFECT_HOME": str(folder),
-        "PREFECT_API_URL": f"http://127.0.0.1:{port}/api",
-        "PREFECT_API_AUTH_STRING": LOGIN,
-        "PREFECT_SERVER_API_AUTH_STRING": LOGIN,
-        "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
-        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
-    }
-
-    def answers():
-        with suppress(httpx.TransportError):
-            return api(env, "GET", "/health")
-
-    with background(["server", "start", "--no-ui", "--host", "127.0.0.1", "--port", str(port)], env, folder):
-        eventually(answers, "the outside server")
+    with outside.server(tmp_path_factory.mktemp("prefect")) as env:
         yield env
-
-
-def api(server, method, path):
-    with httpx.Client(trust_env=False, auth=tuple(LOGIN.split(":")), timeout=60) as http:
-        return http.request(method, server["PREFECT_API_URL"] + path).raise_for_status().json()
 
 
 def test_prefect_deploy_all_registers_every_flow_from_prefect_yaml(server, tmp_path):
@@ -71,8 +30,7 @@ def test_prefect_deploy_all_registers_every_flow_from_prefect_yaml(server, tmp_p
 
 
 def test_pools_worker_delivers_a_reminder_even_with_the_host_stopped(server, tmp_path):
-    outside = {"KADE_PREFECT_API_URL": server["PREFECT_API_URL"], "KADE_PREFECT_AUTH": LOGIN, "KADE_WORK_POOL": "crew"}
-    with Kade(tmp_path / "home", outside) as kade:
+    with Kade(tmp_path / "home", outside.settings(server)) as kade:
         kade.wait_for_prefect()
         assert kade.prefect_server() is None
         eventually(lambda: kade.say("thanks") and kade.runs("inbound-dm", "AnsweredByRules"), "a run in the host")
@@ -84,7 +42,7 @@ def test_pools_worker_delivers_a_reminder_even_with_the_host_stopped(server, tmp
             state = api(server, "GET", f"/flow_runs/{run['id']}")["state"]
             return state["type"] in ("COMPLETED", "FAILED", "CRASHED") and state["name"]
 
-        with background(["worker", "start", "--pool", "crew", "--prefetch-seconds", "30"], kade.env | server, tmp_path):
+        with outside.worker(kade.env | server, tmp_path):
             assert eventually(finished, "the worker") == "Delivered"
         with kade.writing() as scope:
             (message,) = scope.all(select(Message).where(Message.kind == MessageKind.REMINDER))
