@@ -92,6 +92,7 @@ def _wire_flows_later(folder):
         if result := original(self, **options):
             supervisor.ready = original
             _wire(folder, *FLOW_POINT)
+            _wire(folder, "starting any run", *FLOW_POINT[1:])
         return result
 
     supervisor.ready = ready

@@ -40,6 +40,17 @@ def test_prefect_comes_back_by_itself(run, evidence):
     run.rig.kade.wait_for_prefect()
 
 
+def test_health_and_doctor_say_when_the_runner_cannot_start_runs_and_it_recovers(run, evidence):
+    kade = run.rig.kade
+    kade.wait_for_prefect()
+    with run.rig.raising("starting any run", "broken"):
+        kade.run_by_hand("hourly-review")
+        kade.wait_for_prefect("stalled")
+        assert "fail before they begin" in kade.health()["prefect_trouble"]
+        assert "It is not starting runs" in kade.cli("doctor").stdout
+    kade.wait_for_prefect()
+
+
 @pytest.mark.parametrize("kind", ["reply", "reminder", "dose"])
 def test_checker_notices_a_post_that_is_missing_or_doubled(evidence, kind):
     post = next(post for post in evidence.posts if post.kind == kind)

@@ -51,12 +51,6 @@ def snoozed(scope: Scope, limit: int = 50) -> list[Todo]:
     return scope.all(waiting.order_by(col(Todo.snoozed_until)).limit(limit))
 
 
-def due(scope: Scope, limit: int = 50) -> list[Todo]:
-    """Open todos due today or earlier, the most recent date first."""
-    query = scope.select(Todo, _OPEN, col(Todo.due_on) <= scope.clock.today)
-    return scope.all(query.order_by(col(Todo.due_on).desc()).limit(limit))
-
-
 def count_open(scope: Scope) -> int:
     return scope.session.exec(select(func.count()).where(Todo.user_id == scope.user.id, _OPEN, ACTIVE)).one()
 

@@ -45,17 +45,16 @@ class Today:
 
 
 def rollup(scope: Scope, limit: int | None = None) -> Today:
-    """Each list that could be long holds its first few rows, or with `limit` that many."""
+    """Each list that could be long holds its first few rows, or with `limit` that many of all but the overdue todos."""
     day, most = scope.clock.today, limit or _SHOWN
     start, end = scope.clock.span_of(day)
-    dated = todo_lists.due(scope, most)
-    late = [todo for todo in dated if todo.due_on != day]
+    dated = scope.select(Todo, Todo.status == TodoStatus.OPEN, Todo.due_on == day)
     carried = [dose for dose in doses.awaiting(scope) if dose.due_at < start]
     return Today(
         top3=todo_lists.open_in(scope, Bucket.TOP3),
         today=todo_lists.open_in(scope, Bucket.TODAY),
-        due_today=[todo for todo in dated if todo.due_on == day and todo.bucket is Bucket.LIST],
-        overdue_todos=late if len(dated) < most else overdue.todos(scope, most),
+        due_today=[todo for todo in scope.all(dated.limit(most)) if todo.bucket is Bucket.LIST],
+        overdue_todos=overdue.todos(scope, _SHOWN),
         overdue_reminders=overdue.unanswered(scope, most),
         doses=carried + doses.between(scope, start, end),
         reminders=[row for row in reminders.upcoming(scope, most) if (row.snoozed_until or row.due_at or end) < end],
