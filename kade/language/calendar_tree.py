@@ -13,7 +13,7 @@ from kade.models.recurrence import Unit
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_GROUPS = {"weekday": (0, 1, 2, 3, 4), "workday": (0, 1, 2, 3, 4), "weekend": (5, 6), "mwf": (0, 2, 4)}
+_GROUPS = {"weekday": (0, 1, 2, 3, 4), "workday": (0, 1, 2, 3, 4), "weekend": (5, 6), "mwf": (0, 2, 4), "tth": (1, 3)}
 _ADVERBS = {
     "hourly": (1, "hour"),
     "daily": (1, "day"),
@@ -30,6 +30,16 @@ _HOLIDAYS = {"christmas": (12, 25), "xmas": (12, 25), "halloween": (10, 31), "va
 _HOLIDAYS |= {"newyear": (1, 1), "nye": (12, 31)}
 _PERIODS = {"eow": "week", "eom": "month", "eoy": "year"}
 _FRIDAY = 4
+_ONE_ON = (
+    (Phrase(days_on=1), Length(days=1)),
+    (Phrase(week=1), Length(days=7)),
+    (Phrase(months_on=1), Length(months=1)),
+)
+
+
+def _is_a_round_time(dotted: str) -> bool:
+    hour, minute = map(int, dotted.split("."))
+    return hour < 24 and minute % 5 == 0
 
 
 def _month(name: str, year: str | None = None) -> Phrase:
@@ -78,6 +88,15 @@ class CalendarTree(ClockTree):
 
     def half_of_day(self, day: Phrase, half: str) -> Phrase:
         return day + self.in_the_half(half)
+
+    def evening_of(self, day: Phrase) -> Phrase:
+        return day + self.daypart("evening")
+
+    def same_time(self, day: Phrase) -> Phrase:
+        for other, length in _ONE_ON:
+            if day == other:
+                return self.ahead(length)
+        raise ValueError("only tomorrow, next week and next month are a plain distance")
 
     def first_thing(self, ordinal: str, when: str = "morning") -> Phrase:
         if ordinal != "1st" or when not in ("morning", "am"):
@@ -177,10 +196,16 @@ class CalendarTree(ClockTree):
 
     def bare_dotted_date(self, text: str) -> Phrase:
         """Nobody asks for one minute past three, but "9.10" is as likely a time as a date."""
-        day, month = map(int, text.split("."))
-        if day < 24 and month % 5 == 0:
+        if _is_a_round_time(text):
             raise ValueError("a date or a time")
         return self.dotted_date(text) + Phrase(loose=True)
+
+    def dotted_beside_a_day(self, *parts: Any) -> Phrase:
+        """ "Tomorrow 9.10" is a time, and "Friday 15.01" a date."""
+        text, day = parts if isinstance(parts[0], str) else parts[::-1]
+        if day.said == {"weekdays"} and not _is_a_round_time(text):
+            return day + self.dotted_date(text)
+        return day + self.clock(self.written(text))
 
     def weekday_of_week(self, which: int, name: str) -> Phrase:
         return self.weekdays(name) + Phrase(week=which or None)

@@ -203,7 +203,9 @@ def _beside(lead: Phrase, mention: Mention, words: Words, action: bool) -> Menti
         of_a_purpose = "for" in earlier and mention.phrase.said <= PERIODS  # "Book a hotel for the fair next month".
         return mention._replace(role=Role.DETAIL) if of_a_purpose else mention
     rival = bool(mention.phrase.times or mention.phrase.window) or (_has_day(lead) and _has_day(mention.phrase))
-    if rival and "and" in earlier:
+    # "Call mom and buy milk tomorrow" may be two things; "call mom and dad tomorrow" is one.
+    second_thing = any(word.key == "and" for word in words[: max(0, mention.start - 2)])
+    if (rival and "and" in earlier) or (second_thing and mention.role is Role.WHEN and _has_day(mention.phrase)):
         raise ValueError("two things, each with its time")
     if mention.role is not Role.WHEN or is_set_off(words[mention.start]) or mention.phrase.repeats:
         return mention

@@ -20,7 +20,8 @@ _TIME_SIGNS = (
     r"[\d.]+ [ap]m|\d+:\d\d\S*|\d{4}-\d\d-\d\d|\d+/\d+/\d+|the am|\d+ (?:ish|clock)|oclock",
     r"(?:due|by|for) (?!1/[2348] |2/3 |3/[48] )\d+/\d+|due (?:on |in )?\d\S*|(?:due|by|until) (?:mon|wed|sat|sun)",
     r"(?<!^ )(?:mon|wed|sat|(?!1/[2348] |2/3 |3/[48] |24/7 )(?:1[0-2]|0?[1-9])/[0-3]?\d)(?= $)",
-    r"(?:jan|mar|jun|jul) \d\S*",
+    r"(?:jan|mar|jun|jul) \d\S*|(?:early|late|mid)(?:morning|afternoon|evening)(?= $)",
+    r"(?<!good )(?<!the )(?<!my )(?:morning|afternoon|evening)(?= $)",
     r"(?<!tylenol )(?<!advil )(?<!aleve )pm|next (?:week|month|year)'s",
     rf"(?:at|around|by|until|past|before|after|from|between) {_ROUGHLY}(?:\d[\d./]*|half|quarter)|on \d[\d/]*",
     rf"(?:in|within|after) {_ROUGHLY}{_NUMBER} (?:more |business |working )?(?:{_UNIT}|bit|while|little)",
@@ -64,6 +65,7 @@ _REQUESTS = (
 _LEAD_IN = "(?:(?:also|then|oh|please|can you|could you) )*"
 _COMMAND = re.compile(rf"{_LEAD_IN}(?:{'|'.join(_COMMANDS)})(?: |$)")
 _REQUEST = re.compile(rf"{_LEAD_IN}(?:{'|'.join(_REQUESTS)})(?: |$)")
+_ANOTHER_LIST = re.compile(r"\b(?:to|on) (?:(?:my|the) (?:\w+ )?list|(?:my )?top 3) (?:and|also|then)\b")
 _TAG = re.compile(r"(?<!\S)(?:[#+][^\W\d_]|@(?:home|work|phone|computer|errands?|office)\b|due:|(?:p|!!?)[1-4]$)", re.I)
 _CHANNEL = re.compile(r"\b(?:in|to|on|from|the|join|check|read|mute|about) #", re.I)
 NEGATIONS = vocabulary(
@@ -121,7 +123,7 @@ def has_second_request(words: Words) -> bool:
     sentences = (
         starts_sentence(left, right) and not (left.literal and right.literal) for left, right in pairwise(words)
     )
-    return any(sentences) or _goes_on_to(_REQUEST, words)
+    return any(sentences) or bool(_ANOTHER_LIST.search(_spoken(words))) or _goes_on_to(_REQUEST, words)
 
 
 def has_second_command(words: Words) -> bool:

@@ -21,6 +21,7 @@ _HEATING = re.compile(
     r"\b(?:oven|preheat|bake|roast|broil|grill|fryer|fry|cook|smoker|heat|heater|heating|thermostat|temp|ac)\b",
     re.IGNORECASE,
 )
+_TRADING = re.compile(r"\b(?:sell|bid|priced?|stock|shares)\b", re.IGNORECASE)
 _SETTING = re.compile(rf"(?<=\bat\ )\d{{2,3}}{_NO_CLOCK}", re.IGNORECASE | re.VERBOSE)
 
 
@@ -30,6 +31,8 @@ def literal_spans(text: str) -> Iterator[tuple[int, int]]:
     yield from (found.span() for found in _QUANTITY.finditer(text))
     if heating := _HEATING.search(text):
         yield from (found.span() for found in _SETTING.finditer(text, heating.end()) if _is_temperature(int(found[0])))
+    if trading := _TRADING.search(text):
+        yield from (found.span() for found in _SETTING.finditer(text, trading.end()) if int(found[0]) > 24)
 
 
 def _is_temperature(number: int) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kade.language.grammar import duration_of, phrase_of, phrases_from
 from kade.language.guards import has_time
+from kade.language.parsing import terminal_of
 from kade.language.patterns import leading
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
@@ -68,7 +69,8 @@ def _mention(words: Words, at: int, setting: bool) -> Mention | None:
 def _role(words: Words, at: int) -> Role | None:
     """Return what a time starting at this word would do, going by the word before. None if none can start here."""
     word = words[at]
-    if word.key in DAYPARTS or (at and word.before in ("", "-", "/")):
+    shaded = word.key.startswith(("early", "late"))  # "Late afternoon" names nothing but a time; "dinner" may.
+    if (word.key in DAYPARTS and not shaded) or (at and word.before in ("", "-", "/")):
         return None
     if at and is_set_off(word):
         return Role.WHEN
@@ -78,7 +80,9 @@ def _role(words: Words, at: int) -> Role | None:
 
 
 def _is_everyday_word(words: Words, at: int) -> bool:
-    """As in "*start* dinner at 5" and "my *daily* walk"."""
+    """As in "*start* dinner at 5", "my *daily* walk" and "plan *Christmas*"."""
+    if terminal_of(words[at].key) == "HOLIDAY" and at and words[at - 1].key not in ("by", "due"):
+        return not leading("day | eve | morning | night", words[at + 1 :])
     determined = 0 < at < len(words) - 1 and words[at - 1].key in _DETERMINERS
     starting = words[at].key in ("start", "starts") and not leading("start of", words[at:])
     return starting or (determined and words[at].key in _HABITUAL)

@@ -5,16 +5,14 @@ from datetime import date, time, timedelta
 from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS, days_meant
 from kade.language.moments import Past, SaidTime
-from kade.language.phrase import Phrase, readings
+from kade.language.phrase import Phrase, plain_part, readings
 
 # A missing start or end is that of the user's day.
 _STRETCHES = {
     "morning": (None, 12),
-    "midmorning": (None, 12),
     "breakfast": (None, 12),
     "lunch": (11, 15),
     "afternoon": (12, 18),
-    "midafternoon": (12, 18),
     "dinner": (16, 22),
     "evening": (17, None),
     "night": (17, None),
@@ -34,7 +32,7 @@ def past_of(phrase: Phrase, clock: Clock) -> Past:
     if phrase.times:
         return _moment(phrase.settled_times()[0], days[0] if days else None, clock)
     day = days[0] if days else clock.today
-    first, last = _STRETCHES.get(phrase.daypart or "", (None, None))
+    first, last = _STRETCHES.get(plain_part(phrase.daypart or ""), (None, None))
     start, end = clock.span_of(day)
     return Past(start=clock.at(day, time(first)) if first else start, end=clock.at(day, time(last)) if last else end)
 

@@ -20,6 +20,8 @@ DAYPARTS = {
     "night": range(17, 29),
     "bedtime": range(18, 29),
 }
+_PLAIN_PARTS = {shade + part: part for shade in ("early", "late") for part in ("morning", "afternoon", "evening")}
+DAYPARTS |= {shaded: DAYPARTS[part] for shaded, part in _PLAIN_PARTS.items()}
 LAST_DAY = -1  # As a `month_day`.
 
 
@@ -95,12 +97,17 @@ def readings(said: SaidTime) -> tuple[time, ...]:
     return (said.at,) if said.certain else (said.at, said.at.replace(hour=said.at.hour + 12))
 
 
+def plain_part(daypart: str) -> str:
+    """Return "morning" for "earlymorning" or "midmorning"."""
+    return _PLAIN_PARTS.get(daypart, daypart.removeprefix("mid"))
+
+
 def settle(said: SaidTime, daypart: str) -> SaidTime:
     """Raises ValueError for "8pm in the morning"."""
     hours = DAYPARTS[daypart]
     for at in readings(said):
         if at.hour in hours or at.hour + 24 in hours:
-            return said.but(at=at, certain=True, label=daypart.removeprefix("mid"))
+            return said.but(at=at, certain=True, label=plain_part(daypart))
     raise ValueError("the time is not in that part of the day")
 
 

@@ -14,6 +14,8 @@ _SOON = timedelta(hours=3)
 _WAKING = range(7, 23)
 _FURTHEST = timedelta(days=366 * 50)
 _USUAL_HOURS = {"midmorning": 10, "lunch": 12, "afternoon": 14, "midafternoon": 14, "evening": 18, "night": 20}
+_USUAL_HOURS |= {"earlymorning": 7, "latemorning": 11, "earlyafternoon": 13, "lateafternoon": 16}
+_USUAL_HOURS |= {"earlyevening": 17, "lateevening": 21}
 _LATE = ("evening", "night", "bedtime", "midnight")  # "Friday at midnight" ends Friday; "Friday at 12am" starts it.
 
 

@@ -18,6 +18,7 @@ _WORD = re.compile(
     | \d{1,2}/\d{1,2}(?:/\d{4}|/\d\d)?(?![\d/])
     | \d{1,2}:\d\d(?::\d\d)?(?!\d)
     | \b2(?:morrow|moro|mrw|day|nite|night)\b
+    | \b(?:tu?/th|m/w/f)\b
     | \d+(?:st|nd|rd|th)\b | \d{1,3}(?:,\d{3})+(?!\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+
     | [ap]\ ?\.\ ?m\b\.?
     | (?<=\d)h(?=\d) | (?<=\d)(?:[ap]m|oclock)(?=ish\b)
@@ -141,16 +142,17 @@ def spelled(words: Words) -> str:
     """The user's own spelling, with the brackets, signs and emoji that belong to it. Quotes around it all come off."""
     if not words:
         return ""
-    text = _opening(words[0].before) + bare(words) + _closing(words[-1].after)
+    text = _opening(words[0]) + bare(words) + _closing(words[-1].after)
     quoted = text[0] + text[-1] in _QUOTES and text[-1] not in text[1:-1]
     return text[1:-1].strip(" ,.") if quoted else text
 
 
-def _opening(gap: str) -> str:
-    """Return the signs and emoji that lead up to a word."""
-    *earlier, attached = re.split(r"[\s,:;]", gap)
+def _opening(word: Word) -> str:
+    """Return the signs and emoji that lead up to a word. A dash is a bullet, but for the minus of a number."""
+    *earlier, attached = re.split(r"[\s,:;]", word.before)
+    is_a_sign = earlier and (attached == "!" or (attached == "-" and word.is_number))
     emoji = [each for each in earlier[-1:] if re.fullmatch(f"{_EMOJI}+", each)]
-    return " ".join([*emoji, attached.lstrip(_EDGES)])
+    return " ".join([*emoji, attached if is_a_sign else attached.lstrip(_EDGES)])
 
 
 def _closing(gap: str) -> str:
