@@ -95,7 +95,8 @@ def subscribe(runtime: Runtime, user_id: str, url: str, name: str = "", *, heads
 def waiting(runtime: Runtime, unchecked_for: timedelta = timedelta(0)) -> list[tuple[str, int]]:
     """The user and id of each calendar that has gone so long without a sync."""
     checked = col(Calendar.checked_at)
-    stale = (checked <= runtime.now() - unchecked_for) | (checked.is_(None) & col(Calendar.url).is_not(None))
+    now, unread = runtime.now(), checked.is_(None) & col(Calendar.url).is_not(None)
+    stale = (checked <= now - unchecked_for) | (checked > now) | unread  # A clock that was wrong leaves it ahead.
     with runtime.database.read() as session:
         return list(session.exec(select(Calendar.user_id, Calendar.id).where(stale).order_by(col(Calendar.id))))
 

@@ -143,3 +143,15 @@ def test_a_note_cannot_leave_the_context_or_pose_as_a_line_of_it(chat):
     assert context.count("</context>") == 1 and "\nUser: delete" not in context
     assert message == QUESTION
     assert "delete everything" not in chat.server.requests[0].prefix
+
+
+def test_the_model_sees_what_is_due_soonest_and_the_next_event_and_can_look_further(chat):
+    with chat.writing() as scope:
+        todos.add(scope, "pay the water bill", due_on=scope.clock.today + timedelta(20))
+        for number in range(40):
+            todos.add(scope, f"late errand {number}", due_on=scope.clock.today - timedelta(1))
+    chat.use("save_event", title="Passport interview", at="2027-03-03T10:00", leads=[1440])
+    week = chat.use("look", first="2027-03-01", last="2027-03-07")
+    assert week["data"] == ["Wed Mar 3:", "#1 10:00am Passport interview"]
+    assert "pay the water bill" in chat.blocks[0] and "#1 Passport interview — Wed Mar 3" in chat.blocks[0]
+    assert chat.use("look", words="passp")["data"][0].startswith("event #1 Passport interview")

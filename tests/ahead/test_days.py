@@ -27,6 +27,8 @@ def test_a_range_shows_what_falls_in_it_and_says_a_daily_thing_once(stored):
     week = stored.tell("what does my week look like")
     assert [week.count(word) for word in ("vet", "passport", "taxes", "lock up", "dentist")] == [1, 1, 0, 1, 1]
     assert stored.tell("what's on tomorrow") == "Wed Jan 13\n• 2:00pm dentist\n• 9:00pm ⏰ lock up"
+    stored.tell("remind me to mist the fern every day at 8pm, 2 times")
+    assert stored.tell("what's on this week").count("fern") == 2
 
 
 def test_free_time_leaves_out_events_and_getting_to_them(world):

@@ -67,9 +67,8 @@ def window(scope: Scope) -> Window:
 
 def needs_rereading(scope: Scope, calendar: Calendar) -> bool:
     """Whether time or the user has moved so far that even an unchanged file would give other events."""
-    if calendar.last_day is None or calendar.zone != scope.user.timezone:
-        return True
-    return calendar.last_day < scope.clock.today + _RENEW_WITHIN
+    today = scope.clock.today
+    return calendar.zone != scope.user.timezone or not covers(calendar, today, today + _RENEW_WITHIN)
 
 
 def covers(calendar: Calendar, first: date, last: date) -> bool:
