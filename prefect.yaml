@@ -27,6 +27,10 @@ deployments:
     work_pool: *pool
 
   - name: kade
+    entrypoint: kade.flows.import_files.import_files
+    work_pool: *pool
+
+  - name: kade
     entrypoint: kade.flows.deliver_due.deliver_due
     work_pool: *pool
 

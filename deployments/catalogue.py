@@ -18,6 +18,7 @@ class Name(StrEnum):
     DELIVER_DUE = "deliver-due"
     WAKE_SNOOZED = "wake-snoozed"
     BUILD_MED_SCHEDULE = "build-med-schedule"
+    IMPORT_FILES = "import-files"
     HOURLY_REVIEW = "hourly-review"
     SYNC_CALENDARS = "sync-calendars"
 
@@ -44,6 +45,7 @@ def jobs(settings: Settings) -> list[Job]:
     """The reconciler schedules deliver-due and wake-snoozed, one run for each due instant."""
     return [
         *map(Job, CHAT),
+        Job(Name.IMPORT_FILES),
         Job(Name.DELIVER_DUE),
         Job(Name.WAKE_SNOOZED),
         Job(Name.BUILD_MED_SCHEDULE, cron="5 0 * * *"),

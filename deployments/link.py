@@ -13,6 +13,7 @@ from kade.deployments.registration import register
 from kade.deployments.runner import PREFETCH, WarmRunner
 from kade.deployments.stalls import Stall
 from kade.models.choices import InboundKind
+from kade.models.imports import Import, ImportStatus
 from kade.models.messages import Inbound
 from kade.runtime import Runtime
 from kade.steps import pending_runs, run_names
@@ -60,6 +61,17 @@ class Link:
             tags=run_names.tags(kind),
             parameters={"inbound_id": inbound.id, "user_id": inbound.user_id},
             idempotency_key=pending_runs.key_for_inbound(inbound),
+        )
+
+    def import_files(self, job: Import) -> None:
+        """In the host, even with a work pool, since that is where the files are."""
+        kind = "import preview" if job.status is ImportStatus.READING else "import"
+        self._runner.run_now(
+            Name.IMPORT_FILES,
+            self._deployments[Name.IMPORT_FILES],
+            name=run_names.name(self._runtime, kind, self._runtime.now()),
+            tags=["import"],
+            parameters={"import_id": job.id, "user_id": job.user_id},
         )
 
     def _schedule(self, job: Name, kind: str) -> None:

@@ -84,6 +84,7 @@ class InboundKind(StrEnum):
     TEXT = "text"
     VOICE = "voice"
     BUTTON = "button"
+    FILE = "file"
     CHECK_MARK = "check_mark"
     EDIT = "edit"
 

@@ -101,7 +101,7 @@ def load(backup: Database, database: Database, prepare: Callable[[sa.Connection]
         # Every write starts by locking its user, so this waits for those under way and holds back the rest.
         live.exec_driver_sql("PRAGMA defer_foreign_keys=ON" if database.is_sqlite else _LOCK_USERS)
         with backup.engine.begin() as staged:
-            _raise_counters(staged, _counters(live))
+            raise_counters(staged, id_counters(live))
         prepare(live)
         for table in reversed(SQLModel.metadata.sorted_tables):
             live.execute(table.delete())
@@ -152,10 +152,10 @@ def _copy_rows(source: sa.Connection, target: sa.Connection) -> None:
         query = sa.select(*(column for column in originals[table.name].c if column.name in table.c))
         for rows in source.execute(query.execution_options(yield_per=_BATCH)).mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in rows])
-    _raise_counters(target, _counters(source))
+    raise_counters(target, id_counters(source))
 
 
-def _counters(connection: sa.Connection) -> dict[str, int]:
+def id_counters(connection: sa.Connection) -> dict[str, int]:
     """The highest id that each table has ever given out."""
     if connection.dialect.name == "sqlite":
         query = "SELECT name, seq FROM sqlite_sequence"
@@ -165,8 +165,8 @@ def _counters(connection: sa.Connection) -> dict[str, int]:
     return dict(connection.execute(sa.text(query)).all())
 
 
-def _raise_counters(connection: sa.Connection, counters: dict[str, int]) -> None:
-    current = _counters(connection)
+def raise_counters(connection: sa.Connection, counters: dict[str, int]) -> None:
+    current = id_counters(connection)
     for name, highest in counters.items():
         if highest <= current.get(name, 0):
             continue

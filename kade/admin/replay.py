@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, Field, field_validator, model_validator
 from sqlmodel import col
 
+from kade.admin.importing import running
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import zone_named
@@ -28,10 +29,16 @@ LONGEST = timedelta(days=366 * 20)
 _RENEW_EVERY = timedelta(days=30)
 
 
+class ImportedFile(BaseModel):
+    name: str
+    text: str
+
+
 class Step(BaseModel):
     at: datetime
     say: str | None = Field(default=None, max_length=inbox.MAX_TEXT)
     down_until: datetime | None = None
+    file: ImportedFile | None = Field(default=None, alias="import")
 
 
 class Script(BaseModel):
@@ -103,6 +110,12 @@ class Player:
         inbound.answer(self.runtime, stored.id)
         return stored.id
 
+    def perform(self, step: Step, sent_at: datetime | None = None) -> None:
+        if step.file:
+            running.import_now(self.runtime, OWNER, step.file.name, step.file.text.encode(errors="replace"))
+        if step.say and step.say.strip():
+            self.say(step.say, sent_at)
+
     def come_back(self, at: datetime) -> None:
         """End a downtime: the clock jumps, and nothing was done meanwhile."""
         self.now = at
@@ -116,20 +129,19 @@ def play(runtime: Runtime, script: Script) -> None:
     start = steps[0][0] if steps else until
     player = Player(runtime, script.timezone, start)
     back_at: datetime | None = None
-    waiting: list[tuple[datetime, str]] = []
+    waiting: list[tuple[datetime, Step]] = []
     for at, step in [*steps, (until, None)]:
         if back_at and back_at <= at:
             player.come_back(back_at)
-            for sent_at, text in waiting:
-                player.say(text, sent_at)
+            for sent_at, missed in waiting:
+                player.perform(missed, sent_at)
             back_at, waiting = None, []
         if back_at is None:
             player.run_until(at)
-        if step and step.say and step.say.strip():
-            if back_at:
-                waiting.append((at, step.say))
-            else:
-                player.say(step.say)
+        if step and back_at:
+            waiting.append((at, step))
+        elif step:
+            player.perform(step)
         if step and step.down_until and (end := script.instant(step.down_until)) > at:
             if back_at is None:
                 player.run_until(at)

@@ -10,6 +10,7 @@ from sqlmodel import col, select
 
 from kade.channels.base import ChannelError, Chat, Ears, Incoming
 from kade.channels.boards import BoardKeeper
+from kade.domain.changes import imports
 from kade.domain.core import transaction
 from kade.domain.core.errors import Refusal
 from kade.domain.outbox import edits, inbox, routing, send_results
@@ -70,7 +71,7 @@ class Listener:
                     earlier = edits.versions(scope, name, incoming.external_id)
                     if not edits.is_news(earlier, incoming.text[: inbox.MAX_TEXT], incoming.sent_at):
                         return False
-                inbox.receive(
+                message = inbox.receive(
                     scope,
                     name,
                     incoming.external_id,
@@ -80,6 +81,8 @@ class Listener:
                     audio=incoming.audio,
                     in_reply_to=incoming.in_reply_to,
                 )
+                if message.kind is InboundKind.FILE and message.done_at is None:
+                    imports.begin_from_chat(scope, message)
         except Refusal:  # It is empty.
             return False
         return True

@@ -84,6 +84,7 @@ def _each_name(scope: Scope, name: str, tables: Sequence[type[N]]) -> tuple[list
 
 def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
     parts, fits = _each_name(turn.scope, intent.name, wanted)
+    fits = [_without_echoes(fit) for fit in fits] if isinstance(intent, Done) else fits
     if fits == [[]] and isinstance(intent, Done) and Todo in wanted:
         _refuse_if_done(turn.scope, intent.name)
     if intent.guessed and (not all(fits) or any(_is_its_title(turn, row) for fit in fits for row in fit)):
@@ -94,6 +95,15 @@ def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
     return [*{id(fit[0]): fit[0] for fit in fits}.values()]
+
+
+def _without_echoes(rows: list[N]) -> list[N]:
+    """A todo and the reminder for it are one thing to finish: the reminder if it is waiting, else the todo."""
+    todo_ids = {row.id for row in rows if isinstance(row, Todo)}
+    linked = [row for row in rows if isinstance(row, Reminder) and row.todo_id in todo_ids]
+    waiting = {row.todo_id for row in linked if row.open_for}
+    spare = [row for row in linked if not row.open_for]
+    return [row for row in rows if row not in spare and not (isinstance(row, Todo) and row.id in waiting)]
 
 
 def _refuse_if_done(scope: Scope, name: str) -> None:

@@ -13,6 +13,7 @@ from kade.cli.data import backup, export, restore
 from kade.cli.doctor import doctor
 from kade.cli.evaluate import evaluate
 from kade.cli.failure import Commands
+from kade.cli.importing import import_files
 from kade.cli.mcp import mcp
 from kade.cli.replay import replay
 from kade.cli.review import review
@@ -46,6 +47,7 @@ app.add_typer(service_app, name="service", rich_help_panel=_SET_UP)
 app.command(rich_help_panel=_DATA)(backup)
 app.command(rich_help_panel=_DATA)(restore)
 app.command(rich_help_panel=_DATA)(export)
+app.command("import", rich_help_panel=_DATA)(import_files)
 app.command(rich_help_panel=_TRIALS)(replay)
 app.command(rich_help_panel=_TRIALS)(review)
 app.command(rich_help_panel=_TRIALS)(transcribe)

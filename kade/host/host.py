@@ -6,11 +6,13 @@ from threading import Event, Thread
 from time import monotonic, sleep
 from urllib.parse import urlencode
 
+from kade.admin.importing import running
 from kade.deployments import entrance
 from kade.deployments.environment import Endpoint
 from kade.domain.outbox import trouble
 from kade.host import encoding, heartbeat, instance, lifeline
 from kade.host.dispatcher import Dispatcher
+from kade.host.importer import Importer
 from kade.host.loop import Loop
 from kade.host.orchestration import Orchestration
 from kade.host.spare_review import SpareReview
@@ -56,6 +58,7 @@ class Host:
         self._loop("presence file", self._publish)
         self._loop("daily backup", self._when_live(self._look_after_files))
         self._loop("spare calendar sync", self._when_live(lambda: lifeline.sync_calendars(runtime)))
+        self._loop("importer", self._when_live(Importer(runtime, self._prefect.import_files).tick))
         self._loop("spare review", self._when_live(SpareReview(runtime, self._prefect.misses_runs).tick))
         self._loop("sentence encoder", lambda: encoding.prepare(runtime))
         if url := runtime.settings.kade_heartbeat_url:
@@ -136,4 +139,5 @@ class Host:
         lifeline.back_up(self._runtime)
         pending_runs.forget_old(self._runtime)
         voice.sweep(self._runtime)
+        running.sweep(self._runtime)
         return 3600

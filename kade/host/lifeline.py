@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from kade.admin import backups
+from kade.admin.importing import running
 from kade.deployments.catalogue import Name
 from kade.domain.core import trail
 from kade.domain.due import agenda
@@ -122,6 +123,11 @@ def sync_calendars(runtime: Runtime) -> float:
         if updated or failures:
             run.ending = calendars.ending(updated, failures)
     return 30
+
+
+def import_files(runtime: Runtime, import_id: int) -> None:
+    with _recording(runtime, Name.IMPORT_FILES, run_names.of_job(Name.IMPORT_FILES)) as run:
+        run.ending = running.ending(trail.step("read-and-store", lambda: running.run(runtime, import_id)))
 
 
 def back_up(runtime: Runtime) -> None:

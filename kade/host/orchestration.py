@@ -12,6 +12,7 @@ from kade.deployments.stalls import Stall
 from kade.deployments.supervisor import Supervisor
 from kade.deployments.wakeups import Run
 from kade.host.uptime import Uptime
+from kade.models.imports import Import
 from kade.models.messages import Inbound
 from kade.runtime import Runtime
 from kade.steps.faults import sanitised
@@ -61,6 +62,14 @@ class Orchestration:
         with self._runtime.reading(inbound.user_id) as scope:
             row = scope.find(Inbound, inbound.id)
         return row is None or row.done_at is not None
+
+    def import_files(self, job: Import) -> None:
+        """Run the import's flow, if Prefect is fit to."""
+        if (link := self._link) and self.state in _ANSWERING:
+            try:
+                link.import_files(job)
+            except Exception as error:
+                self._failed(error)
 
     def runs(self) -> list[Run]:
         return link.reconciler.runs if (link := self._link) and self.state in _ANSWERING else []

@@ -92,3 +92,7 @@ class TimeRoutine(AboutRoutine):
 class ChangeSteps(AboutRoutine):
     add: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+
+
+class WantsImport(Intent):
+    """ "import", "here's my old list"."""

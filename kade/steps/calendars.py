@@ -54,7 +54,9 @@ class Imported:
         return text + (f". {describe.count(self.unreadable, 'damaged event')} left out" if self.unreadable else "")
 
 
-def import_file(runtime: Runtime, user_id: str, file_name: str, data: bytes, *, dry_run: bool = False) -> Imported:
+def import_file(
+    runtime: Runtime, user_id: str, file_name: str, data: bytes, *, dry_run: bool = False, turn: str | None = None
+) -> Imported:
     """Store the events of an ICS file, in place of an earlier version of it. A bad file raises a Refusal."""
     file_name = PurePath(storable(file_name)).name[:200]
     with runtime.reading(user_id) as scope:
@@ -63,6 +65,7 @@ def import_file(runtime: Runtime, user_id: str, file_name: str, data: bytes, *, 
         feed = reading.read(data, window, file_name)
     name = (feed.name or PurePath(file_name).stem or calendars.UNNAMED)[: calendars.MAX_NAME]
     with runtime.writing(user_id) as scope:
+        scope.turn = turn or scope.turn
         earlier = calendars.earlier_import(scope, file_name, feed)
         calendar = earlier if earlier or dry_run else calendars.add_file(scope, file_name, name, len(feed.entries))
         if earlier and not dry_run:

@@ -18,6 +18,7 @@ _JOBS = {
     "build-med-schedule": "daily upkeep",
     "deliver-due": "due check",
     "hourly-review": "review",
+    "import-files": "import",
     "inbound-dm": "message",
     "sync-calendars": "calendar sync",
     "voice-memo": "voice memo",

@@ -18,6 +18,7 @@ from kade.web.api import (
     doses,
     events,
     habits,
+    imports,
     links,
     lists,
     med_report,
@@ -36,7 +37,22 @@ from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
 API = (
-    *(chat, tools, links, messages, todos, meds, doses, med_report, reminders, events, calendars, ahead, lists),
+    *(
+        chat,
+        tools,
+        links,
+        messages,
+        todos,
+        meds,
+        doses,
+        med_report,
+        reminders,
+        events,
+        calendars,
+        ahead,
+        lists,
+        imports,
+    ),
     *(habits, notes, prompts, preferences),
 )
 

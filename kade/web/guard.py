@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kade.admin.importing import files
 from kade.calendars.errors import MAX_BYTES as MAX_CALENDAR_BYTES
 from kade.settings import Settings
 from kade.speech.errors import MAX_BYTES
@@ -18,7 +19,11 @@ from kade.web.errors import failure
 log = logging.getLogger(__name__)
 MAX_BODY = 2**20
 _FORM_OVERHEAD = 2**16
-_UPLOADS = {"/voice": MAX_BYTES + _FORM_OVERHEAD, "/calendars/file": MAX_CALENDAR_BYTES}
+_UPLOADS = {
+    "/imports": files.MAX_BYTES + 2**20,
+    "/voice": MAX_BYTES + _FORM_OVERHEAD,
+    "/calendars/file": MAX_CALENDAR_BYTES,
+}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",

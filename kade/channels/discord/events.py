@@ -5,6 +5,7 @@ from datetime import datetime
 
 import discord
 
+from kade.channels.attachments import is_for_import
 from kade.channels.base import Incoming, Part
 from kade.channels.quoting import with_forwarded
 from kade.domain.core.describe import shortened
@@ -36,8 +37,12 @@ def in_message(message: discord.Message) -> Iterator[Incoming]:
     recordings = [file.url for file in message.attachments if (file.content_type or "").startswith("audio/")]
     for index, url in enumerate(recordings):
         yield Incoming(user, f"{message.id} {index}", at, "" if index else text, InboundKind.VOICE, url, parent)
-    if not recordings:
-        kept = "\n".join(f"Shared: {file.filename} {message.jump_url}" for file in message.attachments)
+    imported = [file for file in message.attachments if is_for_import(file.filename)]
+    for index, file in enumerate(imported):
+        yield Incoming(user, f"{message.id} file {index}", at, file.filename, InboundKind.FILE, file.url)
+    others = [file for file in message.attachments if file not in imported]
+    if not recordings and (text or others):
+        kept = "\n".join(f"Shared: {file.filename} {message.jump_url}" for file in others)
         yield Incoming(user, str(message.id), at, text or kept, in_reply_to=parent)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from kade.channels.attachments import is_for_import
 from kade.channels.base import Incoming
 from kade.channels.quoting import with_forwarded
 from kade.channels.slack.markup import plain
@@ -51,7 +52,12 @@ def in_message(message: Json) -> Iterator[Incoming]:
     recordings = [file["url_private_download"] for file in files if _is_audio(file)]
     for index, url in enumerate(recordings):
         yield Incoming(user, f"{ts} {index}", instant(ts), "" if index else text, InboundKind.VOICE, url, parent)
-    if not recordings:
+    imported = [file for file in files if "url_private_download" in file and is_for_import(file.get("name", ""))]
+    for index, file in enumerate(imported):
+        url = file["url_private_download"]
+        yield Incoming(user, f"{ts} file {index}", instant(ts), file["name"], InboundKind.FILE, url)
+    files = [file for file in files if file not in imported]
+    if not recordings and (text or files):
         # A photo with no words is still something the user wanted kept.
         kept = "\n".join(f"Shared: {file.get('name', 'A file')} {file.get('permalink', '')}" for file in files)
         yield Incoming(user, ts, instant(ts), text or kept, in_reply_to=parent)

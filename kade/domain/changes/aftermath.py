@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlmodel import SQLModel
 
+from kade.domain.changes import imports
 from kade.domain.core.scope import Scope
 from kade.domain.events import heads_ups
 from kade.domain.meds import meds, planning
@@ -11,6 +12,7 @@ from kade.domain.people import users
 from kade.domain.todos import todos
 from kade.models.choices import Bucket, Clarity, DoseStatus
 from kade.models.events import Calendar, Event
+from kade.models.imports import Import
 from kade.models.journal import Edit
 from kade.models.meds import Dose, Med, Phase
 from kade.models.schedule import MedSpec
@@ -51,6 +53,8 @@ def settle(scope: Scope, row: SQLModel, edit: Edit, made_at: datetime) -> None:
         row.briefing_at = scope.clock.next_time(at) if at else None
     if isinstance(row, Dose | Med | User):
         users.apply_preferences(scope)
+    if isinstance(row, Import):
+        imports.take_back(scope, row)
     _rearm_heads_ups(scope, row, edit)
 
 
@@ -65,6 +69,8 @@ def _rearm_heads_ups(scope: Scope, row: SQLModel, edit: Edit) -> None:
 
 def standing(scope: Scope, row: SQLModel) -> str:
     """A line for the receipt, where the user needs to see how the row now stands."""
+    if isinstance(row, Import):
+        return row.summary and f"\n  {row.summary}"
     return f"\n  Now: {meds.summary(scope, row.spec)}" if isinstance(row, Med) else ""
 
 

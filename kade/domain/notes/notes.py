@@ -26,10 +26,14 @@ _PROVENANCE = ("channel", "by", "source")
 """Metadata that says how a note arrived. Indexed, it would make every note one about "slack" or "text"."""
 
 
-def add(scope: Scope, text: str, metadata: Mapping[str, Any] | None = None) -> Note:
+def unsaved(scope: Scope, text: str, metadata: Mapping[str, Any] | None = None) -> Note:
     text, details = checked(text, "note", MAX_TEXT), dict(metadata or {})
-    note = Note(user_id=scope.user.id, text=text, details=details, words=_words(text, details), created_at=scope.now)
-    Draft(scope).add(note).record(f"{forgetting.NOTE_MARK} Noted: {describe.shortened(text, _QUOTED)}")
+    return Note(user_id=scope.user.id, text=text, details=details, words=_words(text, details), created_at=scope.now)
+
+
+def add(scope: Scope, text: str, metadata: Mapping[str, Any] | None = None) -> Note:
+    note = unsaved(scope, text, metadata)
+    Draft(scope).add(note).record(f"{forgetting.NOTE_MARK} Noted: {describe.shortened(note.text, _QUOTED)}")
     return note
 
 

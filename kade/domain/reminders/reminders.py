@@ -296,8 +296,8 @@ def answer(scope: Scope, row: Reminder, *, done: bool) -> None:
             raise Refusal(Reason.CONFLICT, f"Nothing is waiting on {row.text} right now.", "id")
         changes = series.past_next(clock, row, counted=done)
     draft = Draft(scope).set(row, outcome="done" if done else "skipped", **_SETTLED, **changes)
-    if done and (todo := scope.find(Todo, row.todo_id)):
-        draft.record("🎯 Focus session over")
+    if done and (todo := scope.find(Todo, row.todo_id)) and (row.focus or todo.done_at is None):
+        draft.record("🎯 Focus session over" if row.focus else f"⏰ Reminder answered{_what_follows(clock, row)}")
         todos.complete(scope, todo)
     else:
         draft.record(f"{'✅ Done' if done else '⏭️ Skipped'}: {row.text}{_what_follows(clock, row)}")

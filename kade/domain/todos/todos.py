@@ -11,6 +11,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import refills
 from kade.domain.todos import todo_lists
 from kade.models.choices import Bucket, Clarity, TodoStatus
+from kade.models.reminders import Reminder
 from kade.models.todos import Project, Shelf, Step, Todo
 
 MAX_TITLE = 60_000
@@ -182,9 +183,20 @@ def update(scope: Scope, todo: Todo, **changes: Unpack[TodoChanges]) -> None:
     draft.set(todo, **values).record(f"📝 Todo updated: {_whereabouts(scope, todo)}{_details_line(new_details)}")
 
 
+def _drop_alarms(scope: Scope, draft: Draft, todo: Todo) -> None:
+    """An imported todo has a reminder for its time of day, which ends with it."""
+    if todo.origin is None:
+        return
+    for row in scope.all(scope.select(Reminder, Reminder.todo_id == todo.id)):
+        if not (row.focus or row.repeat) and (row.due_at or row.open_for):
+            times = dict.fromkeys(("due_at", "open_for", "prompted_at", "snoozed_until", "follow_up_at"))
+            draft.set(row, outcome="done", **times)
+
+
 def complete(scope: Scope, todo: Todo) -> None:
     if todo.status is not TodoStatus.DONE:
         draft = Draft(scope).set(todo, status=TodoStatus.DONE, done_at=scope.now, snoozed_until=None, woke_at=None)
+        _drop_alarms(scope, draft, todo)
         draft.record(f"✅ Done: {_title(todo)}")
         refills.ticked(scope, todo)
 
@@ -212,7 +224,9 @@ def leave(scope: Scope, todo: Todo) -> None:
 
 
 def delete(scope: Scope, todo: Todo) -> None:
-    Draft(scope).delete(todo).record(f"🗑️ Todo deleted: {_title(todo)}")
+    draft = Draft(scope).delete(todo)
+    _drop_alarms(scope, draft, todo)
+    draft.record(f"🗑️ Todo deleted: {_title(todo)}")
 
 
 def set_steps(scope: Scope, todo: Todo, texts: Sequence[str]) -> None:

@@ -32,3 +32,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_routine_user_id_due_at"), "routine", ["user_id", "due_at"])
     op.create_index(op.f("ix_routine_user_id_snoozed_until"), "routine", ["user_id", "snoozed_until"])
+    op.create_table(
+        "import",
+        *owned(),
+        sa.Column("status", sa.String(length=20), nullable=False),
+        sa.Column("files", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("folder", sa.String(), nullable=False),
+        sa.Column("inbound_id", sa.Integer(), nullable=True),
+        sa.Column("address", sa.String(), nullable=True),
+        sa.Column("in_chat", sa.Boolean(), nullable=False),
+        sa.Column("summary", sa.String(), nullable=False),
+        sa.Column("left_out", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("meds", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("rows_done", sa.Integer(), nullable=False),
+        sa.Column("rows_total", sa.Integer(), nullable=False),
+        sa.Column("added", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_import_status"), "import", ["status"])
+    op.create_index(op.f("ix_import_user_id_id"), "import", ["user_id", "id"])

@@ -1,0 +1,1 @@
+"""Moving in from another app, or from an export of Kade."""

@@ -1,0 +1,78 @@
+"""Kade's own export, of any version. It is loaded into a database of its own format, which is then migrated."""
+
+from contextlib import closing
+from datetime import UTC, date, datetime
+from typing import Any
+from uuid import uuid4
+
+import sqlalchemy as sa
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.pool import StaticPool
+from sqlmodel import SQLModel
+from sqlmodel.main import default_registry
+
+from kade.admin.importing.found import Found, unreadable
+from kade.domain.core import journal
+from kade.models.database import Database
+from kade.models.migrate import VERSION, migrate, revisions
+from kade.models.notes import SEARCH_INDEX
+
+MAX_ROWS = 500_000
+_ABOUT_THE_FILE = ("format", "exported_at")
+
+
+def read(found: Found, data: dict[str, Any]) -> None:
+    found.kind = "Kade"
+    if data["format"] not in revisions():
+        raise unreadable(found.name, "it was written by a newer Kade. Upgrade this one first.")
+    if sum(len(rows) for rows in data.values() if isinstance(rows, list)) > MAX_ROWS:
+        raise unreadable(found.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Use `kade backup` instead.")
+    scratch = Database("sqlite://", poolclass=StaticPool, connect_args={"check_same_thread": False})
+    with closing(scratch):
+        migrate(scratch, to=data["format"])
+        try:
+            _load(found, scratch, data)
+            migrate(scratch)
+            found.export = _checked_rows(scratch)
+        except (SQLAlchemyError, ValueError, TypeError, LookupError, AttributeError, OverflowError):
+            raise unreadable(found.name, "this export is damaged, or has been edited into something invalid.") from None
+
+
+def _load(found: Found, scratch: Database, data: dict[str, Any]) -> None:
+    with scratch.engine.begin() as connection:
+        metadata = sa.MetaData()
+        metadata.reflect(connection, only=lambda name, _: name != VERSION.name and not name.startswith(SEARCH_INDEX))
+        for column in (column for table in metadata.tables.values() for column in table.c):
+            column.type = sa.JSON(none_as_null=True) if isinstance(column.type, sa.JSON) else column.type
+        for table in metadata.sorted_tables:
+            if rows := data.get(table.name):
+                connection.execute(table.insert(), [{c.name: _stored(c, row) for c in table.c} for row in rows])
+    for name in data.keys() - metadata.tables.keys() - set(_ABOUT_THE_FILE):
+        found.leave_out("", f"“{name[:40]}” is not one of Kade's tables")
+
+
+def _stored(column: sa.Column[Any], row: dict[str, Any]) -> Any:
+    """An export leaves secrets out, so one that the table requires gets a stand-in."""
+    if column.name not in row and not column.nullable:
+        if isinstance(column.type, sa.LargeBinary):
+            return b""
+        return uuid4().hex if isinstance(column.type, sa.String) else None
+    value = row.get(column.name)
+    if value is None:
+        return None
+    if isinstance(column.type, sa.DateTime):
+        return datetime.fromisoformat(value).astimezone(UTC).replace(tzinfo=None)
+    return date.fromisoformat(value) if isinstance(column.type, sa.Date) else value
+
+
+def _checked_rows(scratch: Database) -> dict[type[SQLModel], list[dict[str, Any]]]:
+    """Each table's rows without their secrets, parents first. SQLite takes any value, so each is validated here."""
+    models = {mapper.local_table: mapper.class_ for mapper in default_registry.mappers}
+    tables = {}
+    with scratch.engine.connect() as connection:
+        for table in SQLModel.metadata.sorted_tables:
+            model = models[table]
+            checks = {name: journal.adapter(model, name) for name, field in model.model_fields.items() if field.repr}
+            rows = connection.execute(sa.select(*(table.c[name] for name in checks)).order_by(table.c.id)).mappings()
+            tables[model] = [{name: checks[name].validate_python(row[name]) for name in checks} for row in rows]
+    return tables

@@ -1,0 +1,91 @@
+"""Markdown checklists, with the dates and repeats that Obsidian's Tasks and Dataview plugins write."""
+
+import re
+from collections.abc import Iterator
+
+from kade.admin.importing import repeats
+from kade.admin.importing.dates import Dates
+from kade.admin.importing.found import Entry, Found
+
+_BULLET = r"(?:[-*+•]|\d+[.)])"
+_CHECKBOX = re.compile(
+    rf"^[ \t>]*(?:{_BULLET}[ \t]*\[(?P<mark>.?)\]|\[(?P<bare>[ xX])\])[ \t]+(?P<text>\S.*)", re.MULTILINE
+)
+_ITEM = re.compile(rf"[ \t]*{_BULLET}[ \t]+(?P<text>\S.*)")
+_HEADING = re.compile(r"#{1,6}[ \t]+(.*)")
+_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]+)")
+_DAY = r"\d[\d/.-]{4,}\d(?:[ T]\d\d?:\d\d)?"
+_PRIORITIES = {"🔺": "highest", "⏫": "high", "🔼": "medium", "🔽": "low", "⏬": "lowest"}
+_MARKS = {
+    "due": rf"[📅📆🗓]\ufe0f? ?({_DAY})|[\[(]due:: ?([^])]+)[])]|@due\(([^)]+)\)|\(?\b[Dd]ue:? ?({_DAY})\)?",
+    "done": rf"✅\ufe0f? ?({_DAY})|[\[(]completion:: ?([^])]+)[])]|@done\(([^)]+)\)",
+    "created": rf"\u2795\ufe0f? ?({_DAY})|[\[(]created:: ?([^])]+)[])]",
+    "scheduled": rf"⏳\ufe0f? ?({_DAY})|[\[(]scheduled:: ?([^])]+)[])]",
+    "start": rf"🛫\ufe0f? ?({_DAY})|[\[(]start:: ?([^])]+)[])]",
+    "repeat": r"🔁\ufe0f? ?([A-Za-z\d ,!:]+)|[\[(]repeat:: ?([^])]+)[])]",
+    "priority": rf"([{''.join(_PRIORITIES)}])\ufe0f?",
+}
+_LONGEST_MARKED = 2000
+
+
+def has_items(text: str) -> bool:
+    """Whether a file that is not named as Markdown is a checklist, or opens with a bullet, all the same."""
+    return bool(_CHECKBOX.search(text) or _ITEM.match(text.lstrip()))
+
+
+def read(found: Found, text: str) -> None:
+    """Headings are projects, and what is indented under an item is its steps or its details."""
+    found.kind = "Markdown"
+    pattern = _CHECKBOX if _CHECKBOX.search(text) else _ITEM
+    dates = Dates(found, re.findall(_DAY, text))
+    project = ""
+    above: list[tuple[int, Entry]] = []
+    for row, line in _lines(found, text):
+        indent = len(line) - len(line.lstrip(" >"))
+        above = [pair for pair in above if pair[0] < indent]
+        if heading := _HEADING.match(line):
+            project = heading[1].strip(" #*:")
+        elif (item := pattern.match(line)) and item.groupdict().get("mark") == "-":
+            found.leave_out(row, "it was cancelled")
+        elif item:
+            entry = found.add(_entry(found, dates, row, item))
+            entry.project, entry.parent = project, above[-1][1] if above else None
+            above.append((indent, entry))
+        elif above:
+            above[-1][1].notes.append(line.strip())
+        else:
+            found.leave_out(row, "it is not an item of a checklist")
+
+
+def _lines(found: Found, text: str) -> Iterator[tuple[str, str]]:
+    """The lines that have words, outside code blocks."""
+    in_code = False
+    for number, line in enumerate(text.expandtabs(4).split("\n"), 1):
+        if line.lstrip().startswith("```"):
+            in_code = not in_code
+        elif in_code:
+            found.leave_out(f"line {number}", "it is in a code block")
+        elif line.strip(" -*_=[]|"):
+            yield f"line {number}", line.rstrip()
+
+
+def _entry(found: Found, dates: Dates, row: str, item: re.Match[str]) -> Entry:
+    title, marks = item["text"], dict.fromkeys(_MARKS, "")
+    for name, pattern in _MARKS.items():
+        if mark := re.search(pattern, title[:_LONGEST_MARKED]):
+            marks[name] = next(filter(None, mark.groups())).strip()
+            title = f"{title[: mark.start()].rstrip()} {title[mark.end() :].lstrip()}"
+    ticks = item.groupdict()
+    entry = Entry(
+        row,
+        title.strip(),
+        tags=_TAG.findall(title),
+        labels={"Priority": _PRIORITIES.get(marks["priority"], ""), "Starts": marks["start"]},
+        done=(ticks.get("mark") or ticks.get("bare")) in ("x", "X", "✓", "✔"),
+        done_at=dates.read(marks["done"]),
+        created_at=dates.read(marks["created"]),
+    )
+    entry.labels["Planned for"] = marks["scheduled"] if marks["due"] else ""
+    dates.due(entry, marks["due"] or marks["scheduled"])
+    repeats.set_repeat(found, entry, marks["repeat"], lambda rule: repeats.from_words(rule, found.clock), found.clock)
+    return entry

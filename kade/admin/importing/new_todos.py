@@ -1,0 +1,225 @@
+"""Which of the entries found are new, and the todos, projects and reminders that they become."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from hashlib import sha256
+from typing import Any
+
+from sqlmodel import col, select
+
+from kade.admin.importing import subtasks
+from kade.admin.importing.found import Entry, Found
+from kade.admin.importing.plan import Added, Plan, saved
+from kade.domain.core import describe, names
+from kade.domain.core.errors import Refusal, storable
+from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import Clock
+from kade.domain.reminders import reminders
+from kade.domain.todos import todo_lists, todos
+from kade.models.choices import TodoStatus
+from kade.models.reminders import Reminder
+from kade.models.todos import Project, Shelf, Step, Todo
+
+_SHELVES = {"waiting": Shelf.WAITING, "waitingfor": Shelf.WAITING, "someday": Shelf.SOMEDAY, "maybe": Shelf.SOMEDAY}
+_MOST_ALARMS = 5
+_EXAMPLES = 8
+
+
+@dataclass
+class _New:
+    """The columns of the rows that one entry becomes."""
+
+    project: str
+    todo: dict[str, Any] | None = None
+    reminders: list[dict[str, Any]] = field(default_factory=list)
+
+
+class _Known:
+    """What Kade has already, and what this import has met so far."""
+
+    def __init__(self, scope: Scope) -> None:
+        projects = {row.id: names.key(row.name) for row in todo_lists.projects(scope)}
+        mine = select(Todo.key, Todo.origin, Todo.project_id, Todo.done_at).where(Todo.user_id == scope.user.id)
+        rows = scope.session.exec(mine).all()
+        repeating = select(Reminder.text).where(Reminder.user_id == scope.user.id, col(Reminder.repeat).is_not(None))
+        self.projects = set(projects.values())
+        self._origins = {origin for _, origin, _, _ in rows}
+        self._typed = {(key, projects.get(project or 0)) for key, origin, project, done in rows if not (origin or done)}
+        self._repeats = Counter(map(names.key, scope.all(repeating)))
+        self._met: Counter[tuple[str, str]] = Counter()
+
+    def origin_if_new(self, entry: Entry, key: str) -> str | None:
+        """An entry is known by its project and title, so a later export of the same list makes no copies either."""
+        project = names.key(entry.project)
+        self._met[project, key] += 1
+        origin = sha256(f"{project} {key} {self._met[project, key]}".encode()).hexdigest()[:24]
+        typed_already = not entry.done and {(key, None), (key, project)} & self._typed
+        return None if origin in self._origins or typed_already else origin
+
+    def has_repeat(self, key: str) -> bool:
+        self._repeats[key] -= 1
+        return self._repeats[key] >= 0
+
+
+def add_to(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
+    known, clock = _Known(scope), scope.clock
+    fresh: list[_New] = []
+    for found in contents:
+        # Open ones first, so that they keep their numbers among namesakes as more are finished.
+        for entry in sorted(_usable(found), key=lambda entry: entry.done):
+            if new := _new(found, known, entry):
+                fresh.append(new)
+                _count(plan, clock, entry, new)
+            else:
+                plan.known += 1
+    wanted = {names.key(new.project): new.project for new in reversed(fresh) if new.todo and new.project}
+    projects = [name for key, name in wanted.items() if key not in known.projects]
+    plan.new["project"] += len(projects)
+    plan.in_batches(projects[::-1], _store_projects)
+    plan.in_batches(fresh, _store)
+
+
+def _usable(found: Found) -> list[Entry]:
+    """The entries with a title, less exact repeats of an earlier row."""
+    seen: dict[object, Entry] = {}
+    for entry in subtasks.fold(found.entries):
+        entry.title = storable(entry.title).strip()
+        entry.project = storable(entry.project).strip()[: todos.MAX_PROJECT_NAME]
+        whole = entry.title, entry.project, entry.due, entry.done, entry.done_at, entry.repeat
+        if not entry.title:
+            found.leave_out(entry.row, "it has no title")
+        elif seen.setdefault((*whole, *entry.notes, *entry.steps, *entry.labels.values()), entry) is not entry:
+            found.leave_out(entry.row, "it repeats an earlier row")
+    return [*seen.values()]
+
+
+def _new(found: Found, known: _Known, entry: Entry) -> _New | None:
+    """A repeat is a recurring reminder. It is also a todo if it is overdue, or has details or steps to keep."""
+    key, clock = names.key(entry.title), found.clock
+    new, repeating = _New(entry.project), _repeating(found, entry)
+    if repeating and not known.has_repeat(key):
+        new.reminders.append(repeating)
+    if repeating and not (any(entry.notes) or entry.steps or _is_overdue(clock, entry)):
+        if new.reminders and entry.project:
+            found.leave_out(entry.row, "it repeats, so it is a reminder, which has no project")
+    elif (new.reminders or not repeating) and (origin := known.origin_if_new(entry, key)):
+        new.todo = {"key": key, "origin": origin, **_todo(found, entry)}
+        new.reminders += [] if repeating else _alarms(clock, entry)
+    return new if new.todo or new.reminders else None
+
+
+def _day(clock: Clock, moment: date | None) -> date | None:
+    return clock.local(moment).date() if isinstance(moment, datetime) else moment
+
+
+def _instant(clock: Clock, moment: date | None) -> datetime | None:
+    """Of something that has happened, so never later than now."""
+    if moment is None:
+        return None
+    at = moment.astimezone(UTC) if isinstance(moment, datetime) else clock.at(moment, clock.preferences.default_time)
+    return min(at, clock.now)
+
+
+def _is_overdue(clock: Clock, entry: Entry) -> bool:
+    return not entry.done and (_day(clock, entry.due) or clock.today) < clock.today
+
+
+def _repeating(found: Found, entry: Entry) -> dict[str, Any] | None:
+    """Its first reminder is the next to come, so old dates send nothing."""
+    if entry.repeat is None:
+        return None
+    try:
+        repeat, first = reminders.first_occurrence(found.clock, entry.repeat, None)
+    except (Refusal, ValueError):
+        found.leave_out(entry.row, "its repeat has ended, so it is a plain todo")
+        return None
+    return {"text": entry.title[: reminders.MAX_TEXT], "repeat": repeat, "due_at": first, "from_done": entry.from_done}
+
+
+def _alarms(clock: Clock, entry: Entry) -> list[dict[str, Any]]:
+    """A todo's due date has no time of day, so a time still to come is a reminder for it."""
+    times = {at.astimezone(UTC) for at in (entry.due, *entry.alarms) if isinstance(at, datetime) and at > clock.now}
+    text = entry.title[: reminders.MAX_TEXT]
+    return [] if entry.done else [{"text": text, "due_at": at} for at in sorted(times)[-_MOST_ALARMS:]]
+
+
+def _todo(found: Found, entry: Entry) -> dict[str, Any]:
+    clock = found.clock
+    steps = [step.but(text=storable(step.text)) for step in entry.steps if step.text]
+    details = _details(entry, clock, steps)
+    if len(details) > todos.MAX_DETAILS or len(entry.title) > todos.MAX_TITLE:
+        found.leave_out(entry.row, f"its text is cut to {todos.MAX_DETAILS:,} characters")
+    if len(steps) > todos.MAX_STEPS:
+        found.leave_out(entry.row, f"its steps after the first {todos.MAX_STEPS} are kept in the details")
+    created_at = _instant(clock, entry.created_at)
+    done_at = _instant(clock, entry.done_at or entry.due or entry.created_at) or clock.now
+    hidden = not entry.done and entry.hidden_until is not None and entry.hidden_until > clock.now
+    shelves = (_SHELVES.get("".join(names.words(tag)).replace("_", "")) for tag in entry.tags)
+    return {
+        "title": entry.title[: todos.MAX_TITLE],
+        "details": details[: todos.MAX_DETAILS],
+        "steps": tuple(step.but(text=step.text[: todos.MAX_STEP]) for step in steps[: todos.MAX_STEPS]),
+        "estimate_minutes": min(entry.estimate_minutes or 0, todos.MAX_ESTIMATE) or None,
+        "due_on": _day(clock, entry.due),
+        "shelf": next(filter(None, shelves), Shelf.ACTIVE),
+        "status": TodoStatus.DONE if entry.done else TodoStatus.SNOOZED if hidden else TodoStatus.OPEN,
+        "snoozed_until": entry.hidden_until if hidden else None,
+        "done_at": done_at if entry.done else None,
+        "created_at": created_at or (done_at if entry.done else clock.now),
+    }
+
+
+def _details(entry: Entry, clock: Clock, steps: Sequence[Step]) -> str:
+    labels = {**entry.labels, "Tags": ", ".join(filter(None, entry.tags))}
+    if isinstance(entry.due, datetime):
+        labels["Due at"] = describe.hour(clock, entry.due)
+    spilled = [step for at, step in enumerate(steps) if at >= todos.MAX_STEPS or len(step.text) > todos.MAX_STEP]
+    lines = [
+        *filter(None, entry.notes),
+        *(f"{name}: {value}" for name, value in labels.items() if value),
+        *(f"[{'x' if step.done else ' '}] {step.text}" for step in spilled),
+    ]
+    return storable("\n".join(lines)).strip()
+
+
+def _count(plan: Plan, clock: Clock, entry: Entry, new: _New) -> None:
+    plan.new["finished todo" if entry.done else "todo"] += new.todo is not None
+    plan.new["reminder"] += len(new.reminders)
+    plan.overdue += new.todo is not None and _is_overdue(clock, entry)
+    if len(plan.examples) < _EXAMPLES and not entry.done:
+        plan.examples.append(_example(clock, entry, new))
+
+
+def _example(clock: Clock, entry: Entry, new: _New) -> str:
+    due = describe.day(clock, entry.due) if entry.due else ""
+    due = describe.moment(clock, entry.due) if isinstance(entry.due, datetime) else due
+    repeat = new.reminders[0].get("repeat") if new.reminders else None
+    parts = [
+        entry.project if new.todo else "",
+        f"repeats {describe.recurrence(clock, repeat)}" if repeat else due and f"due {due}",
+        describe.count(len(entry.steps), "step") if entry.steps else "",
+    ]
+    return describe.shortened(entry.title) + (f" ({', '.join(filter(None, parts))})" if any(parts) else "")
+
+
+def _store_projects(project_names: Sequence[str], scope: Scope) -> Added:
+    return saved(scope, [Project(user_id=scope.user.id, name=name) for name in project_names])
+
+
+def _store(batch: Sequence[_New], scope: Scope) -> Added:
+    projects = {names.key(project.name): project for project in todo_lists.projects(scope)}
+    made: dict[int, Todo] = {}
+    for index, new in enumerate(batch):
+        if new.todo:
+            made[index] = todo = Todo(user_id=scope.user.id, **new.todo)
+            if new.project and (project := projects.get(names.key(new.project))):
+                todo.project_id, todo.shelf = project.id, Shelf.ITEM if project.is_list else todo.shelf
+    added = saved(scope, [*made.values()])
+    alarms = [
+        Reminder(user_id=scope.user.id, todo_id=made[index].id if new.todo else None, created_at=scope.now, **columns)
+        for index, new in enumerate(batch)
+        for columns in new.reminders
+    ]
+    return [*added, *saved(scope, alarms)]

@@ -1,0 +1,83 @@
+"""From the contents of some files to the plan for importing them, and the plan in words."""
+
+from collections.abc import Sequence
+
+from sqlmodel import select
+
+from kade.admin.importing import new_habits, new_todos, own_rows
+from kade.admin.importing.found import Found, unreadable
+from kade.admin.importing.plan import Added, Plan, saved
+from kade.domain.core import describe, names
+from kade.domain.core.errors import storable
+from kade.domain.core.scope import Scope
+from kade.domain.meds import meds
+from kade.domain.notes import notes
+from kade.models.notes import Note
+
+_EXAMPLES = 8
+_SOURCES = 3
+
+
+def make(scope: Scope, contents: Sequence[Found]) -> Plan:
+    plan = Plan()
+    for found in contents:
+        if found.export is not None and len(contents) > 1:
+            raise unreadable(found.name, "import an export of Kade by itself.")
+        if found.export is not None:
+            own_rows.add_to(plan, scope, found)
+        plan.meds += found.meds
+        plan.calendars += [(found.name, found.calendar)] if found.calendar else []
+    new_todos.add_to(plan, scope, contents)
+    new_habits.add_to(plan, scope, contents)
+    _add_notes(plan, scope, contents)
+    _drop_known_meds(plan, scope)
+    plan.sources = [*dict.fromkeys(found.kind for found in contents if found.kind)]
+    plan.left_out = [one for found in contents for one in found.left_out]
+    return plan
+
+
+def _add_notes(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
+    texts = {storable(text).strip()[: notes.MAX_TEXT]: None for found in contents for text in found.notes}
+    known = set(scope.all(select(Note.text).where(Note.user_id == scope.user.id))) if texts else set()
+    fresh = [text for text in texts if text and text not in known]
+    plan.known += len(known & texts.keys())
+    plan.new["note"] += len(fresh)
+    plan.in_batches(fresh, _store_notes)
+
+
+def _store_notes(texts: Sequence[str], scope: Scope) -> Added:
+    return saved(scope, [notes.unsaved(scope, text) for text in texts])
+
+
+def _drop_known_meds(plan: Plan, scope: Scope) -> None:
+    """An import never edits a med that is in use."""
+    taken = {names.key(med.name) for med in meds.active(scope)}
+    fresh = [offer for offer in plan.meds if names.key(offer.spec.name) not in taken]
+    plan.known += len(plan.meds) - len(fresh)
+    plan.meds = fresh
+
+
+def source(files: Sequence[str], plan: Plan) -> str:
+    shown = [describe.shortened(name, 60) for name in files[:_SOURCES]]
+    shown += [f"{len(files) - _SOURCES} more"] if len(files) > _SOURCES else []
+    return f"{describe.listed(shown)} ({', '.join(plan.sources)})"
+
+
+def counts(plan: Plan) -> str:
+    new = describe.listed(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in plan.new.items() if n)
+    return new or ("only meds" if plan.meds else "nothing new")
+
+
+def preview(scope: Scope, files: Sequence[str], plan: Plan) -> str:
+    examples = [*plan.examples[:_EXAMPLES], *(meds.summary(scope, offer.spec) for offer in plan.meds)]
+    lines = [f"📥 {source(files, plan)} holds {counts(plan)}."]
+    return "\n".join([*lines, *(f"• {example}" for example in examples), *remarks(plan)])
+
+
+def remarks(plan: Plan) -> list[str]:
+    lines = [
+        plan.known and f"{plan.known:,} already here, and not copied.",
+        plan.overdue and f"{plan.overdue:,} overdue: kept with the old date, and no message is sent.",
+        plan.meds and f"{describe.count(len(plan.meds), 'med')} to confirm, one by one.",
+    ]
+    return [line for line in lines if isinstance(line, str)]

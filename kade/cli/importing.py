@@ -1,0 +1,122 @@
+"""`kade import`."""
+
+import sys
+from pathlib import Path
+from time import sleep
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kade.cli.failure import Failure
+from kade.cli.terminal import plain
+
+if TYPE_CHECKING:
+    from kade.admin.importing.files import File
+    from kade.models.imports import Import
+    from kade.runtime import Runtime
+
+
+def import_files(
+    files: Annotated[list[Path], typer.Argument(help="Exports from other apps, or from Kade.", metavar="FILE...")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the preview, and change nothing.")] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Do not ask first. Each med still needs its own yes.")
+    ] = False,
+    user: Annotated[str, typer.Option(help="Whose they are.")] = "me",
+) -> None:
+    """Bring in todos, habits, meds and events from another app. One undo takes it all back."""
+    from io import BytesIO
+
+    from kade.admin.importing import running
+    from kade.admin.startup import open_runtime
+    from kade.domain.changes.imports import left_out_lines
+    from kade.settings import load_settings
+
+    contents = _read(files)
+    runtime, user = open_runtime(load_settings()), user.strip().lower()
+    preview, plan = running.preview_of(runtime, user, contents)
+    typer.echo(plain("\n".join([preview, *left_out_lines(plan.left_out)])))
+    if dry_run or plan.is_empty:
+        typer.echo("Nothing was changed.")
+        return
+    if not (yes or _agrees("Import it?")):
+        raise Failure("Nothing was imported. To import without being asked, add --yes.")
+
+    job = running.receive(runtime, user, [(file.name, BytesIO(file.data)) for file in contents], accepted=True)
+    job = _wait_for(runtime, job)
+    typer.echo(plain(job.summary.partition("\n")[0]))
+    if not yes or sys.stdin.isatty():
+        job = _confirm_meds(runtime, job)
+    if job.meds:
+        typer.echo("Its meds wait for your yes: say “import” to Kade, or see Todos, Import in the console.")
+    typer.echo("To take it all back, say “undo”.")
+
+
+def _read(paths: list[Path]) -> list["File"]:
+    from kade.admin.importing.files import MAX_BYTES, TOO_LARGE, File
+
+    files, room = [], MAX_BYTES
+    for path in paths:
+        with path.expanduser().open("rb") as stream:
+            data = stream.read(room + 1)
+        if (room := room - len(data)) < 0:
+            raise Failure(f"{path.name}: {TOO_LARGE}")
+        # Loop's export tells its habits apart by their folders.
+        name = f"{path.parent.name}/{path.name}" if path.name.lower() == "checkmarks.csv" else path.name
+        files.append(File(name.encode(errors="replace").decode(), data))
+    return files
+
+
+def _agrees(question: str) -> bool | None:
+    """None when there is nobody to answer."""
+    try:
+        return typer.confirm(question)
+    except typer.Abort:
+        typer.echo()
+        return None
+
+
+def _wait_for(runtime: "Runtime", job: "Import") -> "Import":
+    """A running Kade does the work, as a flow. Otherwise this process does."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from kade.admin.importing import running
+    from kade.host import instance
+    from kade.models.imports import Import, ImportStatus
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        bar = progress.add_task("Importing", total=None)
+        while job.status is ImportStatus.STORING:
+            if instance.claimed(runtime.settings.kade_home):
+                progress.update(bar, completed=job.rows_done, total=job.rows_total or None)
+                sleep(0.2)
+            else:
+                running.run(runtime, job.id, lambda done, total: progress.update(bar, completed=done, total=total))
+            with runtime.reading(job.user_id) as scope:
+                job = scope.get(Import, job.id)
+    if job.status is not ImportStatus.DONE:
+        raise Failure(plain(job.summary))
+    return job
+
+
+def _confirm_meds(runtime: "Runtime", job: "Import") -> "Import":
+    """They are part of the import's own turn, so the same undo takes them back."""
+    from kade.actions.imports import AnswerImportedMed
+    from kade.actions.perform import perform
+    from kade.actions.turn import Turn
+    from kade.domain.changes import imports
+    from kade.domain.core import journal, transaction
+
+    for offer in job.meds:
+        with runtime.reading(job.user_id) as scope:
+            question = imports.med_question(scope, offer)
+        if (accept := _agrees(plain(question))) is None:
+            break
+        with transaction.writing(runtime.database, job.user_id, runtime.now(), job.turn) as scope:
+            earlier = len(journal.of_turn(scope))
+            answer = AnswerImportedMed(id=job.id, name=offer.spec.name, accept=accept)
+            job = perform(Turn(scope, runtime.settings.kade_monthly_budget), answer)
+            receipts = [change.receipt for change in journal.of_turn(scope)[earlier:]]
+        typer.echo(plain("\n".join(receipts)))
+    return job
