@@ -4,15 +4,25 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from kade.calendars.errors import BadCalendar
 
 _FOLD = re.compile(rb"\n[ \t]")
 _NAME = re.compile(r"[A-Za-z-]*")
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w.-]{1,255}")
-_KEPT = {"UID", "SUMMARY", "LOCATION", "DTSTART", "DTEND", "DURATION", "STATUS", "TRANSP", "SEQUENCE"}
+OUTLOOK_ALL_DAY = "X-MICROSOFT-CDO-ALLDAYEVENT"
+_KEPT = {OUTLOOK_ALL_DAY, "UID", "SUMMARY", "LOCATION", "DTSTART", "DTEND", "DURATION", "STATUS", "TRANSP", "SEQUENCE"}
 _REPEATING = {"RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}
-_ENOUGH_INVITATIONS = 3
+
+
+class Owner(NamedTuple):
+    """Whose calendar it is, which no file states outright."""
+
+    named: set[str]
+    """Attendees whose address is in the calendar's name, its file's name or its URL."""
+    possible: set[str]
+    """Those who are on nearly every invitation."""
 
 
 @dataclass
@@ -40,12 +50,12 @@ class Block:
         elif name == "ORGANIZER":
             self.organizer = _address(line)
 
-    def declined_by(self, owners: set[str]) -> bool:
-        """With the owner unknown, it counts as declined only if nobody who was invited is coming."""
-        if owners:
-            return any(self.attendees.get(owner) for owner in owners)
-        invited = [declined for address, declined in self.attendees.items() if address != self.organizer]
-        return bool(invited) and all(invited)
+    def declined_by(self, owner: Owner) -> bool:
+        """With the owner in doubt, it counts as declined only if each guest who could be them has declined."""
+        if owner.named:
+            return any(self.attendees.get(address) for address in owner.named)
+        guests = (owner.possible or self.attendees.keys()) - {self.organizer}
+        return bool(guests) and all(self.attendees.get(address) for address in guests)
 
 
 @dataclass
@@ -64,15 +74,12 @@ class Outline:
             by_uid[first.get("UID") or first.get("SUMMARY", "") + first.get("DTSTART", "")].append(block)
         yield from by_uid.items()
 
-    def owners(self, hint: str) -> set[str]:
-        """Whose calendar it is: the address in its name or in `hint`, or else the one on every invitation."""
+    def owner(self, hint: str) -> Owner:
         invitations = [{*block.attendees, block.organizer} - {""} for block in self.blocks if block.attendees]
         seen = Counter(address for people in invitations for address in people)
         named = _ADDRESS.findall(f"{self.header.get('X-WR-CALNAME', '')[:500]} {hint.removesuffix('.ics')}".lower())
-        if known := {address for address in named if address in seen}:
-            return known
         always = {address for address, times in seen.items() if times >= 0.9 * len(invitations)}
-        return always if len(always) == 1 and len(invitations) >= _ENOUGH_INVITATIONS else set()
+        return Owner(seen.keys() & named, always)
 
 
 def _address(line: str) -> str:

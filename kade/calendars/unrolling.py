@@ -22,7 +22,7 @@ from icalendar.timezone import tzp
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from kade.calendars.errors import BadCalendar, too_many
-from kade.calendars.outline import Block, Outline
+from kade.calendars.outline import OUTLOOK_ALL_DAY, Block, Outline
 
 MAX_OCCURRENCES = 50_000
 _DAY = timedelta(days=1)
@@ -63,7 +63,7 @@ class Unrolled:
 
 class Unroller:
     def __init__(self, outline: Outline, first_day: date, last_day: date, zone: ZoneInfo, hint: str) -> None:
-        self._outline, self._zone, self._owners = outline, zone, outline.owners(hint)
+        self._outline, self._zone, self._owner = outline, zone, outline.owner(hint)
         self._start = datetime.combine(first_day, time(), zone)
         self._end = datetime.combine(last_day + _DAY, time(), zone)
         self._withdrawn = _text(outline.header, "METHOD").upper() == "CANCEL"
@@ -91,10 +91,7 @@ class Unroller:
         repeats = len(blocks) > 1 or blocks[0].repeats
         seen: Counter[str] = Counter()
         for block, start, end, original_day in self._repeated(blocks) if repeats else [_single(blocks[0])]:
-            all_day = not isinstance(start, datetime)
-            begins, ends = sorted([self._instant(start), self._instant(end)])
-            if all_day and ends == begins:
-                ends = self._instant(start + _DAY)
+            begins, ends, all_day = self._span(block, start, end)
             if begins >= self._end or (begins < self._start and ends <= self._start):
                 continue
             seen[original_day] += 1
@@ -106,9 +103,17 @@ class Unroller:
             until = ends.timestamp() if ends > begins else None
             yield Found(key, title, _text(block.first, "LOCATION"), begins.timestamp(), until, all_day, busy)
 
+    def _span(self, block: Block, start: date, end: date) -> tuple[datetime, datetime, bool]:
+        """Its start, its end and whether it is all-day, which Outlook may write as midnight in the organizer's zone."""
+        if isinstance(start, datetime) and _text(block.first, OUTLOOK_ALL_DAY).upper() != "TRUE":
+            begins, ends = sorted([self._instant(start), self._instant(end)])
+            return begins, ends, False
+        first, after = sorted([_nearest_day(start), _nearest_day(end)])
+        return self._instant(first), self._instant(max(after, first + _DAY)), True
+
     def _is_off(self, block: Block, title: str) -> bool:
         cancelled = self._withdrawn or _text(block.first, "STATUS").upper() in ("CANCELLED", "CANCELED")
-        return cancelled or title.lower().startswith(_CALLED_OFF) or block.declined_by(self._owners)
+        return cancelled or title.lower().startswith(_CALLED_OFF) or block.declined_by(self._owner)
 
     def _instant(self, value: date) -> datetime:
         if not isinstance(value, datetime):
@@ -124,6 +129,10 @@ class Unroller:
         for one in recurring_ical_events.of(calendar).between(self._start - _DAY, self._end + _DAY):
             original = f"{one['RECURRENCE-ID'].dt:%Y%m%d}"
             yield _Instance(blocks[int(one["X-BLOCK"])], one["DTSTART"].dt, one["DTEND"].dt, original)
+
+
+def _nearest_day(value: date) -> date:
+    return (value + _DAY / 2).date() if isinstance(value, datetime) else value
 
 
 def _timing(block: Block) -> Iterator[str]:

@@ -43,6 +43,10 @@ CASES = {
         ["03-13 09:00", "03-14 09:00"],
     ),
     "all day": ([event("a", "X", ";VALUE=DATE:20270112")], ["01-12"]),
+    "all day, as Outlook writes it": (
+        [event("a", "X", f"{BERLIN}20270112T000000", "DURATION:P1D", "X-MICROSOFT-CDO-ALLDAYEVENT:TRUE")],
+        ["01-12"],
+    ),
     "a birthday since 1985": ([event("a", "X", ";VALUE=DATE:19850309", "RRULE:FREQ=YEARLY")], ["03-09"]),
     "a Windows zone, undefined": ([event("a", "X", ";TZID=W. Europe Standard Time:20270712T150000")], ["07-12 08:00"]),
     "a quoted Windows zone, repeating": (
