@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import re
 import socket
 import zlib
 from contextlib import closing, suppress
@@ -15,6 +16,7 @@ from kade.calendars.errors import MAX_BYTES, BadCalendar, too_big
 _REDIRECTS = 5
 _TIMEOUT_SECONDS = 30
 _LONGEST_SECONDS = 120
+_HOST = re.compile(rb"[\w.:-]+")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _HEADERS = {"Accept": "text/calendar, */*;q=0.5", "Accept-Encoding": "gzip", "User-Agent": "Kade"}
 for _library in ("httpx", "httpcore"):
@@ -41,7 +43,7 @@ class Download:
 
 def _parsed(address: str) -> httpx.URL:
     with suppress(httpx.InvalidURL, ValueError):
-        if (url := httpx.URL(address)).host and (url.port or 0) < 2**16:
+        if _HOST.fullmatch((url := httpx.URL(address)).raw_host) and (url.port or 0) < 2**16:
             return url
     raise BadCalendar("That is not a web address.")
 

@@ -13,7 +13,7 @@ def kade(tmp_path):
 
 
 def test_events_are_added_filtered_by_day_moved_and_cancelled(kade):
-    dentist = kade.post("/events", title="Dentist", starts_at="2027-01-14T14:00", ends_at="2027-01-14T15:00")
+    dentist = kade.post("/events", title="Dentist", starts_at="2027-01-14T14:00", ends_at="3pm")
     trip = kade.post("/events", title="Trip", starts_at="2027-01-15", ends_at="2027-01-17")
     day_off = kade.post("/events", title="Day off", starts_at="2027-02-01T00:00:00Z", all_day=True)
     kade.post("/events", title="Choir", starts_at="every Monday 7-9pm")

@@ -142,3 +142,10 @@ def test_a_name_with_any_private_address_is_refused_before_connecting(address, m
     monkeypatch.setattr(httpx.Client, "send", lambda *_, **__: pytest.fail("It tried to connect"))
     with pytest.raises(BadCalendar, match="private network"):
         fetching.fetch("https://cal.test/a.ics", fetching.Version(), private_allowed=False)
+
+
+@pytest.mark.parametrize("address", ["http://", "http://[", "http://cal.test:99999/a.ics"])
+def test_what_is_no_address_is_refused_without_a_request(address, monkeypatch):
+    monkeypatch.setattr(httpx.Client, "send", lambda *_, **__: pytest.fail("It tried to connect"))
+    with pytest.raises(BadCalendar, match="not a web address"):
+        fetching.fetch(address, fetching.Version(), private_allowed=True)

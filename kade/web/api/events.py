@@ -1,5 +1,6 @@
 """Events: the user's own, and those from their calendars."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any, Self
 
@@ -102,7 +103,9 @@ def _start(scope: Scope, text: str, all_day: bool | None) -> dict[str, Any]:
     return {"at": times.moment(scope, text, "starts_at"), "all_day": False}
 
 
-def _end(scope: Scope, text: str, all_day: bool) -> datetime:
+def _end(scope: Scope, text: str, start: datetime, all_day: bool) -> datetime:
+    """Words such as "3pm" count from the start."""
+    scope = replace(scope, now=start)
     if _is_iso(text) and len(text) > _A_DATE:
         if all_day:
             return scope.clock.at(_day(scope, text, "ends_at"), datetime.fromisoformat(text).time())
@@ -154,7 +157,7 @@ def add_event(me: Me, body: NewEvent) -> EventView:
         arguments = _start(scope, body.starts_at, body.all_day)
         arguments |= {name: value for name, value in body.details(scope).items() if value}
         if body.ends_at:
-            arguments["until"] = _end(scope, body.ends_at, arguments["all_day"])
+            arguments["until"] = _end(scope, body.ends_at, arguments["at"], arguments["all_day"])
         event = me.perform(scope, AddEvent(title=body.title, **arguments))
         return EventView.of(scope, events.shown(scope, event)).saved(scope)
 
@@ -182,9 +185,8 @@ def edit_event(me: Me, event_id: int, body: EventEdit, day: Which = None) -> Eve
 def _new_times(scope: Scope, was: Occurrence, body: EventEdit) -> dict[str, Any]:
     arguments = _start(scope, body.starts_at, body.all_day) if body.starts_at else body.given("all_day")
     if body.sent("ends_at"):
-        arguments["until"] = (
-            _end(scope, body.ends_at, arguments.get("all_day", was.event.all_day)) if body.ends_at else None
-        )
+        start, all_day = arguments.get("at", was.start), arguments.get("all_day", was.event.all_day)
+        arguments["until"] = _end(scope, body.ends_at, start, all_day) if body.ends_at else None
     return arguments
 
 
