@@ -27,6 +27,7 @@ _WHICH_AMOUNT = "{name} has different amounts at different times. Which changes 
 _DOSES_OR_PIECES = "A dose of {name} is {amount}. Is your maximum {doses} a day, or {pieces}?"
 _TAPER_OR_TIMES = "{name} would have both a taper and an amount for each time. Which sets the amount?"
 _END_THE_TAPER = "{name} follows a taper. Replace that with {amount} from now on?"
+_GAP = "That leaves {name} with no doses until {first}. Is that what you want?"
 _CRITICAL = "{name} is marked critical. {verb} its reminders?"
 _DROPS = "That leaves {name} with fewer doses.\nNow: {old}\nAfter: {new}\nIs that what you want?"
 
@@ -184,8 +185,16 @@ class EditMed(_MedFields):
         if same_taper and spec.amount not in ("", old.amount):
             self.confirm(turn, "taper", _END_THE_TAPER.format(name=old.name, amount=self.amount))
             spec = spec.but(schedule=spec.schedule.but(taper=()))
+        self._confirm_gap_before_taper(turn, old, spec)
         self._ask_what_is_unclear(turn, old, spec)
         return spec
+
+    def _confirm_gap_before_taper(self, turn: Turn, old: MedSpec, spec: MedSpec) -> None:
+        """No dose falls outside a taper, so one that starts later ends the doses until then."""
+        clock = turn.scope.med_clock
+        first = min((step.first for step in spec.schedule.taper), default=None)
+        if turn.message and first and first > clock.local().date() and not old.schedule.taper:
+            self.confirm(turn, DROP, _GAP.format(name=old.name, first=describe.day(clock, first)))
 
     def _with_one_amount(self, old: MedSpec, spec: MedSpec) -> MedSpec:
         """A time's own amount would hide the med's new one, so it gives way. If the times differ, the user picks."""

@@ -27,7 +27,7 @@ def nearest(said: SaidTime, old: time) -> time:
 
 
 def placed(scope: Scope, intent: R, med_ids: Collection[int]) -> R:
-    """ "At 9" is the reading that has an unlogged dose near it. No `med_ids` means any med's."""
+    """Decide whether "at 9" was am or pm, by which has an unlogged dose near it. No `med_ids` means any med's."""
     past = intent.past
     if past is None or past.earlier is None:
         return intent

@@ -25,6 +25,12 @@ def test_a_taper_over_amounts_for_each_time_is_asked_about(chat):
     assert "5mg" not in chat.tell("the taper")
 
 
+def test_a_taper_that_would_end_the_doses_until_it_starts_is_asked_about(chat):
+    chat.use("save_med", name="Vyvanse", amount="50mg", times=at("07:30"))
+    taper = [{"first": "2027-01-18", "last": "2027-02-20", "amount": "60mg"}]
+    assert "no doses until Mon Jan 18" in chat.use("save_med", id=1, taper=taper)["kade_will_ask"]
+
+
 def test_a_doubt_about_something_else_stops_no_report_and_a_retraction_reopens_it(chat):
     chat.use("save_med", name="Vyvanse", times=at("07:30"))
     chat.until("07:35")

@@ -42,7 +42,10 @@ def is_running(scope: Scope, med: Med) -> bool:
 
 
 def shift_after(was: DoseTime, at: time) -> int:
-    """A short move across the day's break, as from 04:30 to 03:30, leaves each dose on its own date."""
+    """Return the days to add to the numbers of a moved time's doses.
+
+    Doses are numbered by a day that ends at 04:00. This keeps each on its date after a move from 04:30 to 03:30.
+    """
     short = abs(datetime.combine(date.min, at) - datetime.combine(date.min, was.at)) < _TOO_SOON
     return was.shift + short * ((at < DAY_BREAK) - (was.at < DAY_BREAK))
 
@@ -216,7 +219,7 @@ def _withdraw_waiting(scope: Scope, med: Med) -> tuple[int, Dose | None]:
 
 
 def _last_dose(scope: Scope, med: Med) -> datetime | None:
-    """When one was last taken or, if a later one was not, when that was due."""
+    """What an interval counts from: when a dose was last taken, or the due time of a later one that was not."""
     own = Dose.med_id == med.id
     taken = scope.session.exec(select(func.max(Dose.taken_at)).where(own)).one()
     counts = (Dose.due_at <= scope.now) | (Dose.slot == INTERVAL_SLOT)

@@ -94,7 +94,7 @@ def _dose_standing(scope: Scope, dose: Dose) -> Standing:
         return Standing(False, outcome=doses.standing(scope, dose))
     if dose.phase is Phase.WAITING and dose.prompt_at > dose.due_at:
         return Standing(False, (Verb.DONE, Verb.SKIP), f"snoozed until {describe.near(scope.clock, dose.prompt_at)}")
-    return Standing(True, _ANSWERS)
+    return Standing(doses.is_chased(scope, dose), _ANSWERS)
 
 
 def action(subject: Subject, verb: Verb) -> str:

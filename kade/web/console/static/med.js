@@ -9,12 +9,12 @@ let newest = 0;
 
 async function preview() {
   const mine = ++newest;
-  const body = wholeOf(form);
+  const body = { ...wholeOf(form), name: form.elements.name.value || "This med" };
   // Saving gives the reason for anything that cannot be previewed.
-  const result = await call(form.dataset.preview, { ...body, name: body.name || form.elements.name.value || "This med" }).catch(() => null);
+  const result = await call(form.dataset.preview, body).catch(() => null);
   if (mine !== newest) return;
   const doses = result?.next_doses.join(" · ");
-  line.textContent = result ? `Saved as: ${result.schedule}.${doses ? ` Next: ${doses}.` : ""}` : "";
+  line.textContent = result ? `This means: ${result.schedule}.${doses ? ` Next: ${doses}.` : ""}` : "";
 }
 
 // All seven days are ticked to begin with, which nobody who picks "weeks" means.
