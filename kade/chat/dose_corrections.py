@@ -20,27 +20,30 @@ _STILL_OPEN = "{doses} is still open. Record it as forgotten?"
 @handles
 def not_taken(turn: Turn, intent: NotTaken) -> Reply | None:
     """It reopens a dose just logged, asks about an earlier one, and otherwise changes nothing."""
-    scope = turn.scope
-    logged = dosing.taken_last(_candidates(turn, intent))
-    waiting = [dose for dose in doses.awaiting(scope) if not intent.name or dose.med_id in _med_ids(turn, intent)]
-    just_logged = [dose for dose in logged if dose in finding.pointed_at(turn)]
-    if just_logged:
-        perform(turn, *(LogDose(dose_id=dose.id, status="reopened") for dose in just_logged))
+    scope, named = turn.scope, _med_ids(turn, intent)
+    logged = dosing.taken_last(_candidates(turn, intent, named))
+    reopen = [LogDose(dose_id=dose.id, status="reopened") for dose in logged]
+    if logged and logged[0] in finding.pointed_at(turn):
+        perform(turn, *reopen)
         return None
-    if logged and (intent.past or intent.label or not waiting):
+    about_an_open_dose = _waiting(turn, named) and not (intent.past or intent.label)
+    if logged and not about_an_open_dose:
         text = _REOPEN.format(doses=_listed(turn, logged), standing=doses.standing(scope, logged[0]))
-        yes = option("yes", *(LogDose(dose_id=dose.id, status="reopened") for dose in logged))
-        raise Ask(text, yes, option("no"), medical=True)
+        raise Ask(text, option("yes", *reopen), option("no"), medical=True)
     return Reply(_NOT_LOGGED, medical=True) if intent.past else Reply(phrases.REMARKS[Remark.NOT_YET])
+
+
+def _waiting(turn: Turn, named: list[int]) -> list[Dose]:
+    return [dose for dose in doses.awaiting(turn.scope) if not named or dose.med_id in named]
 
 
 def _med_ids(turn: Turn, intent: NotTaken | Recalled) -> list[int]:
     return [row.id if isinstance(row, Med) else row.med_id for row in dosing.named_in(turn, intent)]
 
 
-def _candidates(turn: Turn, intent: NotTaken) -> list[Dose]:
+def _candidates(turn: Turn, intent: NotTaken, named: list[int]) -> list[Dose]:
     """The taken doses that it can be about: those just logged, else any of the med and time named."""
-    scope, named = turn.scope, _med_ids(turn, intent)
+    scope = turn.scope
     report = LogDose(**dosing.when_of(intent))
     rows = answered(scope, None, report.stretch(scope), intent.label)
     says_which = intent.past or intent.label
@@ -57,7 +60,7 @@ def recalled(turn: Turn, intent: Recalled) -> None:
     named = _med_ids(turn, intent)
     report = LogDose.model_validate({"status": status, **dosing.when_of(intent)}).agreeing(FORM)
     reports = [report.but(med_id=med_id) for med_id in named] or [report]
-    waiting = [dose for dose in doses.awaiting(scope) if not named or dose.med_id in named]
+    waiting = _waiting(turn, named)
     if waiting and intent.recall is Recall.FORGOTTEN and not intent.past:
         # They may be about to take it, and recording it would end the follow-ups.
         text = _STILL_OPEN.format(doses=_listed(turn, waiting))

@@ -16,7 +16,8 @@ from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import dose_fit, doses, meds
+from kade.domain.meds import chains, dose_fit, doses, meds
+from kade.language.cues import means_a_booster
 from kade.language.intents import Skip, Snooze, Took
 from kade.language.med_intents import NotTaken, Recalled
 from kade.models.choices import Verb
@@ -47,7 +48,18 @@ def named_in(turn: Turn, intent: Took | Recalled | NotTaken) -> Sequence[Med | D
         # The rules read "my Pill" as a general word, but a med may be called just that.
         said = set(names.words(turn.inbound.text))
         return [med for med in meds.active(turn.scope) if set(names.words(med.name)) <= said]
-    return _open_form(turn, intent) or finding.find(turn, intent, Med, Dose)
+    return _open_form(turn, intent) or _the_booster(turn, intent) or finding.find(turn, intent, Med, Dose)
+
+
+def _the_booster(turn: Turn, intent: Took | Recalled | NotTaken) -> list[Med]:
+    """Where no med is called that, "the booster" is the one timed from another med. Otherwise it asks."""
+    active = meds.active(turn.scope) if means_a_booster(intent.name) else []
+    if not active or names.best(intent.name, active, finding.name_of):
+        return []
+    chained = [med for med in active if chains.leader_ids(med) - {med.id}]
+    if len(chained) != 1:
+        raise finding.which(turn, intent, chained or active)
+    return chained
 
 
 def _open_form(turn: Turn, intent: Took | Recalled | NotTaken) -> list[Med]:
@@ -144,18 +156,23 @@ def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     rows = doses.at_hand(scope, [dose for dose in replied if not dose.taken_at] or open_now)
     if rows:
         return _due_together(turn, intent, rows, may_correct=not replied)
-    in_use = meds_in_use(scope)
+    return _with_none_open(turn, intent)
+
+
+def _with_none_open(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
+    in_use = meds_in_use(turn.scope)
     if not in_use:
         raise Unread(Reply(phrases.NO_MEDS))
     if len(in_use) == 1:
         return in_use
-    if intent.amount and (as_needed := [med for med in in_use if med.schedule.kind is ScheduleKind.AS_NEEDED]):
-        # "Took 3" says how many, which a scheduled dose does not need.
-        touched = finding.whole(scope, finding.last_changed(scope))
-        if just_named := [med for med in as_needed if med in touched]:
-            return just_named
-        raise finding.which(turn, intent, in_use)
-    return _due_together(turn, intent, _fitting(turn, intent, in_use), may_correct=True)
+    as_needed = [med for med in in_use if med.schedule.kind is ScheduleKind.AS_NEEDED]
+    if not (intent.amount and as_needed):
+        return _due_together(turn, intent, _fitting(turn, intent, in_use), may_correct=True)
+    # "Took 3" says how many, which a scheduled dose does not need.
+    touched = finding.whole(turn.scope, finding.last_changed(turn.scope))
+    if just_named := [med for med in as_needed if med in touched]:
+        return just_named
+    raise finding.which(turn, intent, in_use)
 
 
 def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:

@@ -20,7 +20,8 @@ def add_med(turn: Turn, intent: AddMed) -> None:
     if not intent.is_timed:
         raise Unread(Reply(phrases.WHEN_IS_IT.format(name=intent.name), incomplete=intent, medical=True))
     timing = {name: getattr(intent, name) for name in Schedule.model_fields.keys() - {"times", "max_unit"}}
-    plan = schedule_arguments(Schedule(times=tuple(_times(turn, intent)), **timing)) | {"max_unit": intent.max_unit}
+    plan = schedule_arguments(Schedule(times=tuple(_times(turn, intent)), **timing))
+    plan["max_unit"] = intent.max_unit
     details = {"name", "amount", "notes", "critical", "stock", "stock_unit"}
     perform(turn, meds.AddMed(**intent.model_dump(include=details, exclude_none=True), **plan))
 

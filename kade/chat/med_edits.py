@@ -16,7 +16,7 @@ from kade.domain.meds import dose_fit, dose_times
 from kade.language.intents import Cue, EditMed, Intent, Move
 from kade.language.moments import SaidTime
 from kade.models.meds import Med
-from kade.models.recurrence import Unit
+from kade.models.recurrence import Recurrence, Unit
 from kade.models.schedule import DoseTime, MedSpec
 
 
@@ -49,7 +49,7 @@ def moving(med: Med, intent: Move) -> meds.EditMed:
         spec = dose_times.as_on(spec, days)
         edit = edit.but(only_on=days, starting=when.repeat and when.repeat.starts_on)
     elif when.repeat:
-        edit = edit.but(repeat=Repeat.like(when.repeat))
+        edit = edit.but(repeat=Repeat.like(_keeping_its_weeks(spec, when.repeat)))
     if not when.times:
         return edit.agreeing(DROP)  # The days are all that was said.
     intent = finding.aimed(intent, med)
@@ -60,6 +60,13 @@ def moving(med: Med, intent: Move) -> meds.EditMed:
         again=lambda sure: intent.but(when=when.but(times=sure)),
     )
     return edit.but(times=[*map(MedTime.of, times)])
+
+
+def _keeping_its_weeks(spec: MedSpec, said: Recurrence) -> Recurrence:
+    """A fortnightly med that is moved "to Tuesdays" stays fortnightly."""
+    old = spec.schedule.repeat
+    only_a_weekday = (said.unit, said.every) == (Unit.DAY, 1) and said.weekdays_mask.bit_count() == 1
+    return said.but(unit=Unit.WEEK, every=old.every) if only_a_weekday and old.unit is Unit.WEEK else said
 
 
 def _some_of_its_days(spec: MedSpec, intent: Move) -> int | None:
@@ -106,6 +113,8 @@ def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
     spec = med.spec.on(intent.starting) if intent.starting else med.spec
     if intent.weekdays:
         spec, changes["only_on"] = dose_times.as_on(spec, intent.weekdays), intent.weekdays
+    if intent.last_day:
+        changes["repeat"] = Repeat(ends_on=intent.last_day)
     times = _edited_times(turn, med, spec, intent)
     if times != list(spec.schedule.times):
         changes["times"] = [*map(MedTime.of, times)]
@@ -120,7 +129,8 @@ def _edited_times(turn: Turn, med: Med, spec: MedSpec, intent: EditMed) -> list[
     if intent.move_to:
         return _moved_times(spec, intent.move_to, pick, again=lambda sure: intent.but(move_to=sure))
     if intent.follows or intent.not_after or intent.no_cut_off:
-        return _chained(turn, times, pick() if times else [], intent)
+        of_one_dose = times and (intent.follows or intent.label)
+        return _chained(turn, times, pick() if of_one_dose else times, intent)
     if intent.drop_time or intent.drop_label:
         return _without_dropped(med, intent)
     if intent.amount is not None and intent.label:

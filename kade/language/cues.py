@@ -37,3 +37,7 @@ def listed_names(name: str) -> list[str]:
 
 def means_everything(name: str) -> bool:
     return name.lower() in ("all", "everything")
+
+
+def means_a_booster(name: str) -> bool:
+    return names.words(name) in (["booster"], ["top", "up"])

@@ -173,6 +173,7 @@ class EditMed(About):
     no_cut_off: bool = False
     starting: date | None = None
     weekdays: int | None = None
+    last_day: date | None = None
     no_planned_changes: bool = False
 
 

@@ -46,6 +46,11 @@ def test_it_is_no_longer_chased_once_the_leading_dose_turns_out_to_be_recent(boo
     assert about_the_booster(boosted, "14:00") == ["Tue 14:00"]
 
 
+def test_the_booster_is_a_name_for_it(boosted):
+    boosted.until("12:35")
+    assert "Taken: Adderall" in boosted.tell("took the booster")
+
+
 def test_a_back_dated_leading_dose_brings_it_forward(boosted):
     boosted.until("12:00")
     boosted.tell("took my vyvanse at 6:30am")

@@ -66,3 +66,17 @@ def test_starting_a_stopped_med_again_says_what_became_of_its_count_and_its_paus
     world.tell("stop zed")
     reply = world.tell("add med Zed at 9am daily")
     assert "no longer paused" in reply and "old count still stands: 12 left" in reply
+
+
+def test_a_fortnightly_med_moved_to_another_weekday_stays_fortnightly_and_is_not_given_twice(world):
+    world.tell("add med Humira every other Tuesday at 9am")
+    world.until("09:05")
+    world.tell("took it")
+    assert "every 2 weeks on Wed" in world.tell("move humira to wednesdays at 9am")
+    assert times(world, world.wait(days=30), form="%b %d") == ["Jan 27", "Feb 10"]
+
+
+def test_a_med_can_be_stopped_from_a_date(world):
+    world.tell("add med Zed at 8am daily")
+    world.tell("stop zed starting Thursday")
+    assert times(world, world.wait(days=5)) == ["Tue 08:00", "Wed 08:00"]

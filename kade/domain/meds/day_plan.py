@@ -4,7 +4,7 @@ from datetime import date
 
 from kade.domain.core import describe, journal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import doses
+from kade.domain.meds import doses, timetable
 from kade.models.meds import Dose, Med
 from kade.models.schedule import ScheduleKind
 
@@ -17,7 +17,8 @@ def for_receipt(scope: Scope, active: list[Med], day: date) -> str:
         change.receipt = change.receipt.partition(_OPENING)[0]
     rows = [dose for dose in doses.between(scope, *scope.clock.span_of(day)) if dose.slot is not None]
     due = {dose.med_id for dose in rows}
-    others = [f"{med.name} ({_why_not(scope, med)})" for med in active if med.id not in due]
+    resting = [med for med in active if med.id not in due and not timetable.is_finished(med, day)]
+    others = [f"{med.name} ({_why_not(scope, med)})" for med in resting]
     lines = [_line(scope, dose) for dose in rows]
     if others:
         lines.append(f"Not scheduled: {', '.join(others)}")

@@ -12,7 +12,7 @@ from kade.domain.meds.dose_times import minutes_apart
 from kade.domain.meds.timetable import DAY_BREAK
 from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med
-from kade.models.recurrence import Recurrence, Unit
+from kade.models.recurrence import EVERY_DAY, Recurrence, Unit
 from kade.models.schedule import DoseTime, Follows, MedSpec, PlannedChange, Schedule
 
 _MINUTES_A_DAY = 24 * 60
@@ -116,25 +116,43 @@ def _needs_a_start(repeat: Recurrence) -> bool:
 def _start(scope: Scope, med: Med | None, plan: Schedule) -> date | None:
     """The day that the repeat counts from: the one given, else the last dose, else the next that it can fall on."""
     repeat = plan.repeat
-    if med and med.active and repeat.starts_on in (None, med.schedule.repeat.starts_on):
-        old = med.schedule.repeat
-        if old.but(starts_on=None, ends_on=None) == repeat.but(starts_on=None, ends_on=None):
-            return old.starts_on if repeat.starts_on or _needs_a_start(repeat) else None
-        new_gap = repeat.every > 1 and not repeat.days_on and (repeat.every, repeat.unit) != (old.every, old.unit)
-        if new_gap and (last := _last_dose_day(scope, med)) and last <= (repeat.ends_on or last):
-            return last
-    if not _needs_a_start(repeat):
-        return repeat.starts_on
+    keeps_its_start = med and med.active and repeat.starts_on in (None, med.schedule.repeat.starts_on)
+    if med and keeps_its_start and (start := _start_after_edit(scope, med, repeat)):
+        return start
+    return _first_possible(scope, plan) if _needs_a_start(repeat) else repeat.starts_on
+
+
+def _start_after_edit(scope: Scope, med: Med, repeat: Recurrence) -> date | None:
+    """The same pattern counts on as before. A new gap, as from every 3 days to every 4, counts from the last dose."""
+    old = med.schedule.repeat
+    if old.but(starts_on=None, ends_on=None) == repeat.but(starts_on=None, ends_on=None):
+        return old.starts_on if _needs_a_start(repeat) else None
+    if (repeat.unit, repeat.every) == (Unit.WEEK, old.every) and old.unit is Unit.WEEK:
+        return _week_of_next_dose(scope, med) if repeat.weekdays_mask != EVERY_DAY else None
+    if repeat.every == 1 or repeat.days_on or (repeat.every, repeat.unit) == (old.every, old.unit):
+        return None
+    last = _last_dose_day(scope, med)
+    return last if last and last <= (repeat.ends_on or last) else None
+
+
+def _week_of_next_dose(scope: Scope, med: Med) -> date | None:
+    """Moved to another weekday, a weekly med starts there, so that this week's dose does not come again."""
+    due_at = planning.next_due(scope, med)
+    day = scope.med_clock.local(due_at).date() if due_at else None
+    return day - timedelta(day.weekday()) if day else None
+
+
+def _first_possible(scope: Scope, plan: Schedule) -> date | None:
     local = scope.med_clock.local()
     all_passed = bool(plan.times) and all(one.at <= local.time() for one in plan.times)
     first = local.date() + timedelta(all_passed)
-    probe = repeat.model_copy(update={"every": 1, "starts_on": first})
+    probe = plan.repeat.model_copy(update={"every": 1, "starts_on": first})
     return next(probe.days(first, first + timedelta(days=400)), None)
 
 
 def _last_dose_day(scope: Scope, med: Med) -> date | None:
     """The day of the latest dose that was taken or, being unanswered, may have been."""
-    over = (Dose.due_at <= scope.now) | col(Dose.taken_at).is_not(None)
+    over = (col(Dose.due_at) <= scope.now) | col(Dose.taken_at).is_not(None)
     counts = col(Dose.status).not_in([DoseStatus.SKIPPED, DoseStatus.CANCELLED])
     last = scope.first(select(Dose.due_at).where(Dose.med_id == med.id, over, counts).order_by(col(Dose.due_at).desc()))
     return scope.med_clock.local(last).date() if last else None

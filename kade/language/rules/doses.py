@@ -13,7 +13,7 @@ from kade.models.meds import Recall
 rule = Rulebook[Intent]()
 
 _I = "[i | ive | i have] [just | already | finally | actually | also | definitely]"
-_FORGOT = "[[i] forgot to (log | say | tell you | mark | answer | reply) [it | that] [but]]"
+_FORGOT = "[[i] [just] forgot to (log | say | tell you | mark | answer | reply) [it | that] [but]]"
 _TOOK = f"{_FORGOT} {_I} (took | taken | swallowed | popped | did take)"
 _MEAL = "[with (food | water | breakfast | lunch | dinner | [my] coffee)]"
 _JUST = "just now | [right] now | already | earlier | finally | a (few (minutes | seconds) | moment | second) ago"
@@ -22,6 +22,8 @@ _WHEN = (
 )
 _ANOTHER = "(another [one] | a (extra | second | 2nd | additional) [one] | one more)"
 _SKIP = f"(skip | [im | i am] skipping | {_I} skipped)"
+_OCCASION = "(before | for) (the | my | a) (demo | meeting | presentation | interview | flight | exam | appointment)"
+_EXCUSE = "[[because | since] (its too late [now] | too late [now] | its my day off | i dont need it | i ran out)]"
 _NOBODY = Dose("")
 
 
@@ -90,7 +92,7 @@ def took_several(clock: Clock, count: int, dose: Dose = _NOBODY, past: Phrase | 
     return took(clock, dose, past, amount=f"{count}x") if 0 < count < 10 else None
 
 
-@rule(f"{_TOOK} [only] half [of] <dose> {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
+@rule(f"{_TOOK} [only] half [of] <dose> ({_WHEN} | {_OCCASION})", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def took_half(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount="half")
 
@@ -131,7 +133,7 @@ def unsure(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose
 
 
 @rule(
-    f"{_SKIP} [<dose>] [[for] <past> | this time]",
+    f"{_SKIP} [<dose>] [[for] <past> | this time] {_EXCUSE}",
     f"{_SKIP} <whose> [<dose>]",
     "(mark | log | change) [<whose>] <dose> [as | to] skipped",
     "<dose> skipped",

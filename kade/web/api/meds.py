@@ -66,7 +66,6 @@ class _Fields(Body):
     min_gap_hours: float | None = None
     max_per_day: int | None = None
     max_unit: str | None = Field(default=None, description="What `max_per_day` counts: dose (the default), tablet, mg")
-    max_unit: str | None = Field(default=None, description="What `max_per_day` counts: dose, tablet, mg...")
     critical: bool | None = Field(default=None, description="Never held by quiet")
     active: bool | None = None
     paused: bool | None = None
