@@ -69,7 +69,9 @@ def _packet(scope: Scope, notes_limit: int) -> Json:
         "habits": _section(lines.habit(scope, habit) for habit in habits.active(scope)),
         "todos_today": _section(lines.todo(scope, todo) for todo in [*day.top3, *day.today, *day.due_today]),
         "overdue": _section(lines.of(scope, row) for row in overdue),
-        "open_doses": _section(lines.dose(scope, dose) for dose in day.doses if dose.next_at and dose.due_at <= scope.now),
+        "open_doses": _section(
+            lines.dose(scope, dose) for dose in day.doses if dose.next_at and dose.due_at <= scope.now
+        ),
         "recent_nudges": _section(f"{describe.moment(clock, m.at)}: {m.text}" for m in coaching.recent(scope, 6)),
     }
 

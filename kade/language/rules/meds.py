@@ -174,7 +174,11 @@ def stop_after(dose: Dose, day: date) -> EditMed | None:
     return EditMed(name=dose.name, last_day=day, guessed=True) if dose.name and not dose.label else None
 
 
-@rule("no <dose> (this week | for the rest of the week) [[because] (im | i am) (on (vacation | holiday) | off | away)]", mood=Mood.STATEMENT, priority=Priority.GUESS)
+@rule(
+    "no <dose> (this week | for the rest of the week) [[because] (im | i am) (on (vacation | holiday) | off | away)]",
+    mood=Mood.STATEMENT,
+    priority=Priority.GUESS,
+)
 def week_off(clock: Clock, dose: Dose) -> Pause | None:
     monday = clock.today + timedelta(7 - clock.today.weekday())
     return Pause(name=dose.name, resumes_on=monday, guessed=True) if dose.name and not dose.label else None
