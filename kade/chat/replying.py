@@ -19,7 +19,7 @@ from kade.domain.core.transaction import attempt
 from kade.domain.meds import doses, meds
 from kade.domain.outbox import buttons, inbox, outbox, small_print
 from kade.domain.people import quiet
-from kade.domain.todos import todo_lists
+from kade.domain.todos import routines, todo_lists
 from kade.domain.views import today
 from kade.language.intents import Rename
 from kade.models.choices import Bucket, InboundKind, MessageKind, Verb
@@ -112,7 +112,7 @@ def send(turn: Turn, reply: Reply, now: datetime, answer: Answer | None = None) 
     medical = reply.medical or any(
         edit.table in ("med", "dose", "stockentry", "effect") for change in changes for edit in change.edits
     )
-    about = [*(change for change in changes if change.edits), *reply.about]
+    about = [*(change for change in changes if change.edits), *routines.moved_on_by(scope, changes), *reply.about]
     text = _text(turn, reply, changes, answer)
     outbox.post(replace(scope, now=now), MessageKind.REPLY, text, about=about, answering=turn.inbound, medical=medical)
     close(turn, now)

@@ -10,7 +10,7 @@ from kade.models.events import Event
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, HabitEntry, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 from kade.web.app import create_app
 from tests.agent.conftest import Chat
 from tests.world import World
@@ -21,13 +21,15 @@ COMPARED = {
     Reminder: ("text", "due_at", "repeat", "active"),
     Habit: ("title", "repeat", "due_at", "active"),
     HabitEntry: ("day", "status"),
-    Todo: ("title", "bucket", "status", "due_on", "snoozed_until"),
+    Todo: ("title", "bucket", "shelf", "status", "due_on", "snoozed_until"),
+    Routine: ("name", "steps", "repeat", "due_at"),
     Note: ("text",),
     Event: ("title", "starts_at", "ends_at", "travel_minutes", "heads_up_at"),
 }
 TWO_AMOUNTS = "add med Ritalin 20 mg at 8am and 10 mg at 1pm daily"
 AS_NEEDED = "add med Ibuprofen 200 mg as needed"
 DOG = "remind me daily at 6pm until Jan 31 to walk the dog"
+WORKDAYS = ["mon", "tue", "wed", "thu", "fri"]
 FULL = [f"add {title} to top 3" for title in ("taxes", "laundry", "dishes")]
 
 
@@ -44,6 +46,35 @@ class Case:
 
 
 CASES = {
+    "items on a list": Case(
+        [],
+        "add milk and eggs to the grocery list",
+        ("save_list", {"name": "grocery", "add": ["milk", "eggs"]}),
+        ("POST lists", {"name": "grocery", "items": ["milk", "eggs"]}),
+        "grocery list: milk and eggs",
+    ),
+    "clearing a long list": Case(
+        ["packing list: socks, hat, map, torch, rope, tent"],
+        "clear the packing list",
+        ("save_list", {"name": "packing", "clear": True}),
+        ("DELETE lists/1/items", None),
+        "Cleared",
+        answer="yes",
+    ),
+    "a routine at a time": Case(
+        [],
+        "add morning routine at 7:30am on weekdays: water, shower",
+        ("save_routine", {"name": "morning", "steps": ["water", "shower"], "times": ["07:30"], "weekdays": WORKDAYS}),
+        ("POST routines", {"name": "morning", "steps": ["water", "shower"], "at": "07:30", "weekdays_mask": 62}),
+        "on weekdays at 7:30am",
+    ),
+    "a todo for someday leaves its bucket": Case(
+        ["add learn piano to today"],
+        "move learn piano to someday",
+        ("save_todo", {"id": 1, "shelf": "someday"}),
+        ("PATCH tasks/1", {"shelf": "someday"}),
+        "learn piano (someday)",
+    ),
     "an event with a time to leave": Case(
         [],
         "dentist thursday at 2pm, takes 25 min to get there",

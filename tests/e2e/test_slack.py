@@ -124,6 +124,19 @@ def test_a_moved_meeting_is_announced_in_slack_at_its_new_time_and_a_failed_sync
     kade.api("DELETE", "/users/me/calendars/1")
 
 
+def test_a_file_dropped_in_slack_is_imported_by_runs_that_show_progress_and_no_text(kade, slack):
+    lines = b"x 2026-01-05 Varnish the gazebo +Outdoors\n"
+    slack.say_audio(lines, name="gazebo.txt", subtype=None, mimetype="text/plain", filetype="text")
+    kade.wait_for_run("import-files", "Previewed")
+    assert slack.wait_for_post("Import it?")
+    slack.say("yes")
+    run = kade.wait_for_run("import-files", "Imported")
+    assert slack.wait_for_post("Imported from gazebo.txt")
+    artifacts = kade.prefect("POST", "/artifacts/filter", json={"artifacts": {"flow_run_id": {"any_": [run["id"]]}}})
+    assert [(one["type"], one["data"]) for one in artifacts] == [("progress", 100)]
+    assert "gazebo" not in json.dumps([kade.runs("import-files"), kade.prefect("POST", "/logs/filter", json={})])
+
+
 def test_slack_clip_becomes_a_stored_reminder(kade, slack, tmp_path):
     voices.speak("Remind me in twenty minutes to call the dentist.", clip := tmp_path / "clip.m4a")
     slack.say_audio(clip.read_bytes())

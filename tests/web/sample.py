@@ -1,6 +1,7 @@
 """A few weeks of made-up use, for the tests that visit every page."""
 
 PAGES = ["/", "/chat", "/todos", "/meds", "/meds/new", "/meds/report", "/habits", "/habits/new", "/notes", "/status"]
+PAGES += ["/todos/lists", "/todos/routines", "/todos/import"]
 PAGES += ["/week", "/week?q=a", "/settings"]
 ROW_PAGES = ["/week/events/1", "/todos/1", "/meds/1", "/habits/1"]
 
@@ -35,6 +36,9 @@ def live_a_while(kade, days=3):
     kade.post("/tasks", title="that thing about the car", clarity="vague")
     kade.post("/tasks", title="Sort the photos", snoozed_until="in 3 days")
     kade.post("/tasks", title="Pay the electricity bill", status="done")
+    kade.post("/tasks", title="Hear back from the insurer", shelf="waiting")
+    kade.post("/lists", name="grocery", text="milk, eggs and bread")
+    kade.post("/routines", name="Leaving the house", steps=["Keys", "Wallet", "Lock the door"])
     kade.post("/notes", note="Gift idea: the green teapot from the market.\nThe stall is there on Saturdays.")
     kade.tell("note that the passport is in the blue folder")
     kade.tell("remind me at 3pm to call the pharmacy")

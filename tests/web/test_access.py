@@ -15,6 +15,7 @@ ROUTERS = [module.router for module in (*API, *PAGES)]
 ROUTES = [(method, route.path) for router in ROUTERS for route in router.routes for method in route.methods]
 BODIES = {
     "refill-step": {"step": "pick_up"},
+    "/answer": {"accept": True},
     "refills": {"count": 1},
     "notes/{note_id}": {"note": "x"},
     "projects/{project_id}": {"name": "x"},

@@ -3,6 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from kade.admin.importing import running
 from tests.web.sample import PAGES, ROW_PAGES, live_a_while
 
 MARKUP = """"'></textarea><img src=x class=hurt>{{7*7}}"""
@@ -40,6 +41,9 @@ def test_markup_in_any_text_shows_as_text(kade, page):
     kade.post("/actions", title=MARKUP, details=MARKUP)
     kade.post("/actions/1/progress", note=MARKUP)
     kade.post("/notes", note=MARKUP)
+    kade.post("/lists", name=f"list {MARKUP}", items=[MARKUP])
+    kade.post("/routines", name=MARKUP, steps=[MARKUP])
+    running.import_now(kade.runtime, "me", f"{MARKUP}.txt", b"errand due:<img")
     kade.post("/events", title=MARKUP, place=MARKUP, starts_at="2pm")
     kade.post("/reminders", text=MARKUP, at="11am")
     kade.tell(f"note that {MARKUP}")

@@ -44,13 +44,13 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        """With plain line ends, and without the code fence that a copy from a chat has."""
+        """With plain line ends and spaces, and without the code fence that a copy from a chat has."""
         encoding = chardet.detect(self.data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
         if encoding is None:
             raise unreadable(self.name, "it is not text. Save it as CSV or UTF-8 text.")
         text = re.sub(r"\r\n?", "\n", storable(self.data.decode(encoding, "replace")).removeprefix("\ufeff"))
         fenced = _FENCED.fullmatch(text)
-        return unicodedata.normalize("NFC", fenced[1] if fenced else text)
+        return unicodedata.normalize("NFC", fenced[1] if fenced else text).replace("\u00a0", " ")
 
     @property
     def is_zip(self) -> bool:

@@ -116,6 +116,8 @@ def _read_table(found: Found, file: File, beside: Sequence[File]) -> bool:
     table = read_table(file, _COLUMNS)
     if table is None:
         return False
+    for line in (line for line in table.lines if line.overflows):
+        found.leave_out(line.row, "it has more cells than there are headers, and the extra ones are left out")
     if table.has("type", "content", "indent") or table.has("type", "content", "priority"):
         todoist.read(found, table, file.title)
     elif table.has("listname", "title", "foldername") or table.has("listname", "title", "isallday"):

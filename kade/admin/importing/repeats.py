@@ -1,6 +1,7 @@
 """Other apps' repeat rules as a Recurrence. Each reader raises ValueError for a rule that Kade cannot keep."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -63,7 +64,7 @@ def set_repeat(found: Found, entry: Entry, text: str, reader: Callable[[str], Re
 
 def from_period(text: str) -> Recurrence:
     """As Taskwarrior and todo.txt write it: "weekly", "3d", "+2w", "P1M", "weekdays"."""
-    plain = re.sub(r"^pt(\d+)m$", r"\1min", text.lower().strip())
+    plain = re.sub(r"^pt(\d+)m$", r"\1min", unicodedata.normalize("NFKC", text).lower().strip(" ."))
     if plain in ("weekdays", "b", "1b", "+b", "+1b"):
         return Recurrence(weekdays_mask=WEEKDAYS)
     if parts := re.fullmatch(r"(?:\+|pt?)?(\d*) ?([a-z]+)", plain):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from io import StringIO
@@ -16,13 +17,21 @@ _LONGEST_HEADER = 5000
 
 def column_key(name: str) -> str:
     """Equal for "Due Date", "due_date" and "DUE DATE:"."""
-    return "".join(re.findall(r"[^\W_]", name.casefold()))
+    return "".join(re.findall(r"[^\W_]", unicodedata.normalize("NFKC", name).casefold()))
+
+
+def number_in(cell: str) -> float | None:
+    """None unless the cell is a plain number."""
+    text = unicodedata.normalize("NFKC", cell).replace("\u2212", "-").replace(",", ".")
+    return float(text) if re.fullmatch(r"-?\d{1,12}(\.\d+)?([eE][+-]?0?\d)?", text) else None
 
 
 @dataclass(frozen=True)
 class Line:
     row: str
     cells: dict[str, str]
+    overflows: bool = False
+    """It has cells beyond the last header, as when a comma in it was not quoted."""
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -72,7 +81,7 @@ def _table(file: File, body: str, separator: str, header_row: int) -> Table:
         if not any(cell.strip(" \t-") for cell in row):
             continue
         cells = {key: cell.strip() for key, cell in zip(keys, row, strict=False) if key and cell.strip()}
-        lines.append(Line(f"row {number}", cells))
+        lines.append(Line(f"row {number}", cells, any(cell.strip() for cell in row[len(keys) :])))
     if row:
         raise unreadable(file.name, f"a quote in row {number} is never closed, so the file may be cut off.")
     return Table({key: name for key, name in zip(keys, header, strict=True) if key}, lines)

@@ -9,19 +9,21 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
 from kade.domain.reminders import habits, reminders
+from kade.domain.todos import routines
 from kade.models.choices import DoseStatus, Kind, TodoStatus, Verb
 from kade.models.journal import Change
 from kade.models.meds import Dose, Phase
 from kade.models.messages import Subject
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 
-Answerable = Dose | Reminder | Habit | Todo
+Answerable = Dose | Reminder | Habit | Todo | Routine
 _TABLES: dict[Kind, type[Answerable | Change]] = {
     Kind.DOSE: Dose,
     Kind.REMINDER: Reminder,
     Kind.HABIT: Habit,
     Kind.TODO: Todo,
+    Kind.ROUTINE: Routine,
     Kind.CHANGE: Change,
 }
 _ANSWERS = (Verb.DONE, Verb.SKIP, Verb.SNOOZE)
@@ -46,6 +48,8 @@ def title(scope: Scope, row: Answerable | Change) -> str:
             return describe.dose(scope.clock, row)
         case Reminder():
             return describe.shortened(row.text)
+        case Routine() if row.open_for:
+            return describe.shortened(row.steps[row.position])
         case Change():
             return describe.shortened(row.receipt.partition("\n")[0])
         case _:
@@ -53,7 +57,7 @@ def title(scope: Scope, row: Answerable | Change) -> str:
 
 
 def occurrence(row: Answerable | Change) -> datetime | None:
-    return row.open_for if isinstance(row, Reminder | Habit) else None
+    return row.open_for if isinstance(row, Reminder | Habit | Routine) else None
 
 
 def of_message(scope: Scope, message_id: int) -> list[Subject]:
@@ -78,8 +82,14 @@ def standing(scope: Scope, subject: Subject) -> Standing:
             entries = habits.entries_on(scope, row, scope.clock.day_of(subject.occurrence))
             late_verbs = (Verb.DONE,) if row.active and not entries else ()
             return Standing(False, late_verbs, entries[-1].status if entries else "")
+        case Routine() if row.open_for != subject.occurrence or row.open_for is None:
+            return Standing(False, outcome="moved on")
         case Reminder() if row.open_for != subject.occurrence or row.open_for is None:
             return Standing(False, outcome="replaced by a later one" if row.open_for else row.outcome)
+    return _open_standing(scope, row)
+
+
+def _open_standing(scope: Scope, row: Reminder | Habit | Todo | Routine) -> Standing:
     if row.snoozed_until:
         return Standing(False, (Verb.DONE,), f"snoozed until {describe.near(scope.clock, row.snoozed_until)}")
     if isinstance(row, Todo) and row.woke_at is None:
@@ -117,6 +127,7 @@ def still_open(scope: Scope) -> list[tuple[datetime, Answerable]]:
         *((dose.sent_at or dose.due_at, dose) for dose in doses.awaiting(scope)),
         *((row.prompted_at, row) for row in reminders.unanswered(scope, 20)),
         *((row.prompted_at, row) for row in scope.all(scope.select(Habit, col(Habit.open_for).is_not(None)))),
+        *((row.prompted_at, row) for row in routines.running(scope)),
         *((row.woke_at, row) for row in scope.all(scope.select(Todo, col(Todo.woke_at).is_not(None)))),
     ]
     raised = [(min(at, scope.now) if isinstance(row, Dose) else at, row) for at, row in found if at]

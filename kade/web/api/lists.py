@@ -87,6 +87,12 @@ class NewRoutine(RoutineEdit):
     steps: list[str] = Field(max_length=routines.MAX_STEPS)
 
 
+class Run(Body):
+    """`next` finishes the current step. `stop` ends the run or, with none under way, skips the coming one."""
+
+    do: Literal["start", "next", "skip", "stop"] = "start"
+
+
 def _list(scope: Scope, list_id: int) -> Project:
     if (project := scope.find(Project, list_id)) and project.is_list:
         return project
@@ -158,11 +164,10 @@ def edit_routine(me: Me, routine_id: int, body: RoutineEdit) -> RoutineView:
         return RoutineView.of(scope, me.perform(scope, EditRoutine(id=routine_id, **body.arguments()))).saved(scope)
 
 
-@router.post("/routines/{routine_id}/{do}")
-def run_routine(me: Me, routine_id: int, do: Literal["start", "next", "skip", "stop"]) -> RoutineView:
-    """`next` finishes the current step. `stop` ends the run or, with none under way, skips the coming one."""
+@router.post("/routines/{routine_id}/run")
+def run_routine(me: Me, routine_id: int, body: Run) -> RoutineView:
     with me.writing() as scope:
-        return RoutineView.of(scope, me.perform(scope, EditRoutine(id=routine_id, do=do))).saved(scope)
+        return RoutineView.of(scope, me.perform(scope, EditRoutine(id=routine_id, do=body.do))).saved(scope)
 
 
 @router.delete("/routines/{routine_id}")

@@ -12,6 +12,8 @@ from kade.admin.importing.found import MAX_ROWS, Entry, Found, unreadable
 from kade.domain.core.walltime import Clock
 
 _MARKER = re.compile(r"^(BEGIN|END):(VEVENT|VTODO|VJOURNAL)[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_SPARE_SPACE = re.compile(r"(?<!\s)\s*\n(?![ \t])")
+"""Blank lines, and spaces at the end of a line that is not folded."""
 
 
 def read(found: Found, text: str, name: str) -> None:
@@ -26,7 +28,7 @@ def read(found: Found, text: str, name: str) -> None:
     if set(kinds) <= {"VEVENT"}:
         return
     try:
-        calendars = Calendar.from_ical(re.sub(r"\n[ \t]*(?=\n)", "", rest.strip()).encode(), multiple=True)
+        calendars = Calendar.from_ical(_SPARE_SPACE.sub("\n", rest.strip()).encode(), multiple=True)
     except (ValueError, KeyError, RecursionError):
         raise unreadable(found.name, "it is not a valid iCalendar file.") from None
     todos = [

@@ -8,7 +8,7 @@ from io import StringIO
 from kade.admin.importing.dates import Dates
 from kade.admin.importing.files import File
 from kade.admin.importing.found import Found, FoundHabit, HabitDay
-from kade.admin.importing.tables import Line, Table, column_key, read_table
+from kade.admin.importing.tables import Line, Table, column_key, number_in, read_table
 from kade.models.choices import Progress
 
 COLUMNS = ("position", "name", "numrepetitions", "frequencynumerator")
@@ -40,7 +40,7 @@ def read(found: Found, table: Table, beside: Sequence[File]) -> None:
 
 
 def _number(text: str) -> float:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,12}([.,]\d+)?", text) else 0
+    return max(number_in(text) or 0, 0)
 
 
 def _habit(line: Line) -> FoundHabit:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from pydantic.alias_generators import to_camel
 
 from kade.admin.importing.found import MAX_ROWS, Found, unreadable
-from kade.domain.core import describe
+from kade.domain.core import describe, names
 from kade.domain.core.errors import invalid
 from kade.models.choices import DoseStatus
 from kade.models.imports import OfferedMed, PastDose
@@ -107,7 +107,7 @@ def read(found: Found, data: dict[str, Any]) -> None:
         except ValidationError as error:
             found.leave_out(f"medicine {number}", f"it does not fit Kade: {invalid(error).message.rstrip('.')}")
             continue
-        found.meds.append(offered.but(history=history.pop(listed.medicine.name, [])))
+        found.meds.append(offered.but(history=history.pop(_words(listed.medicine.name), [])))
         for caveat in offered.caveats:
             found.leave_out(f"medicine {number}", caveat)
     for name, doses in history.items():
@@ -128,21 +128,22 @@ def _history(found: Found, rows: list[Any]) -> dict[str, list[PastDose]]:
         except ValidationError:
             found.leave_out(f"event {number}", "it is damaged")
             continue
-        status, due_at = _STATUSES.get(event.status.upper()), event.reminded_timestamp.astimezone(UTC)
+        status, due_at = (
+            _STATUSES.get("".join(names.words(event.status)).upper()),
+            event.reminded_timestamp.astimezone(UTC),
+        )
         if status is None or event.reminder_type in ("OUT_OF_STOCK", "EXPIRATION_DATE", "REFILL"):
             continue
         answered = event.processed_timestamp
         taken_at = answered.astimezone(UTC) if answered and answered.year > _EPOCH.year else due_at
         dose = PastDose(due_at=due_at, status=status, amount=event.amount[:60])
-        history[_without_cycle_day(event.medicine_name)].append(
-            dose.but(taken_at=taken_at) if status is DoseStatus.TAKEN else dose
-        )
+        history[_words(event.medicine_name)].append(dose.but(taken_at=taken_at) if status is DoseStatus.TAKEN else dose)
     return history
 
 
-def _without_cycle_day(name: str) -> str:
-    """The log names a dose of a cycle as "Pill (3/21)"."""
-    return re.sub(r" \(\d+/\d+\)$", "", name)
+def _words(name: str) -> str:
+    """A name as it is compared. The log names a dose of a cycle as "Pill (3/21)"."""
+    return " ".join(names.words(re.sub(r" \(\d+/\d+\)$", "", name)))
 
 
 def _offered(found: Found, listed: _Listed) -> OfferedMed:

@@ -9,7 +9,7 @@ from dateutil import parser
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates
 from kade.admin.importing.found import Entry, Found
-from kade.admin.importing.tables import Line, Table, column_key
+from kade.admin.importing.tables import Line, Table, column_key, number_in
 from kade.models.todos import Step
 
 _HEADERS = {
@@ -138,7 +138,9 @@ def _set_time(found: Found, entry: Entry, text: str) -> None:
 
 
 def _set_estimate(found: Found, entry: Entry, text: str) -> None:
-    if length := _LENGTH.fullmatch(unicodedata.normalize("NFKC", text).lower()[:20]):
+    if (number := number_in(text)) is not None and number >= 0:
+        entry.estimate_minutes = round(number) or None
+    elif length := _LENGTH.fullmatch(unicodedata.normalize("NFKC", text).lower()[:20]):
         hours, minutes = (float((part or "0").replace(",", ".")) for part in length.groups())
         entry.estimate_minutes = round(60 * hours + minutes) or None
     else:

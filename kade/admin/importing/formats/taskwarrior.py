@@ -11,6 +11,8 @@ from kade.admin.importing.found import Entry, Found
 from kade.domain.core.errors import invalid
 
 _BOOKKEEPING = {"id", "urgency", "modified", "mask", "imask", "rtype", "start", "template", "last"}
+_SOMEDAY = ("9999", "203801")
+"""The dates that wait:someday stands for, in newer and older versions."""
 
 
 class _Annotation(BaseModel):
@@ -98,7 +100,9 @@ def _entry(found: Found, dates: Dates, row: str, task: _Task, titles: dict[str, 
     entry.labels["After"] = "; ".join(titles[uuid] for uuid in _listed(task.depends) if uuid in titles)
     if isinstance(planned := dates.read(task.scheduled), datetime):
         entry.labels["Planned for"] = found.clock.local(planned).date().isoformat()
-    if isinstance(wait := dates.read(task.wait), datetime):
+    if task.wait.startswith(_SOMEDAY):
+        entry.tags.append("someday")
+    elif isinstance(wait := dates.read(task.wait), datetime):
         entry.hidden_until = wait
     dates.due(entry, task.due)
 

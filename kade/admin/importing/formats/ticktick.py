@@ -8,7 +8,7 @@ from icalendar import vDuration
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates, in_zone
 from kade.admin.importing.found import Entry, Found
-from kade.admin.importing.tables import Line, Table
+from kade.admin.importing.tables import Line, Table, number_in
 from kade.domain.core.walltime import Clock
 from kade.models.todos import Step
 
@@ -24,7 +24,10 @@ def read(found: Found, table: Table) -> None:
     by_id: dict[str, Entry] = {}
     children: list[tuple[Entry, str]] = []
     for line in table.lines:
-        if line["status"] == "-1":
+        status = number_in(line["status"] or "0")
+        if status is None:
+            found.leave_out(line.row, "its status was not understood, so it is open")
+        if status == -1:
             found.leave_out(line.row, "it was marked “won't do”")
         elif line["kind"].upper() == "NOTE":
             found.notes.append(f"{line['title']}\n{line['content']}")
@@ -48,7 +51,7 @@ def _entry(found: Found, dates: Dates, line: Line) -> Entry:
             "Priority": _PRIORITIES.get(line["priority"], ""),
         },
         tags=[tag.strip() for tag in line["tags"].split(",")],
-        done=line["status"].removesuffix(".0") in ("1", "2"),
+        done=number_in(line["status"]) in (1, 2),
         done_at=dates.read(line["completedtime"]),
         created_at=dates.read(line["createdtime"]),
         steps=[Step(text=text, done=mark == "▪") for mark, text in _CHECKLIST_ITEM.findall(content)],

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates, in_zone, without_midnight
 from kade.admin.importing.found import Entry, Found
-from kade.admin.importing.tables import Line, Table
+from kade.admin.importing.tables import Line, Table, column_key, number_in
 from kade.domain.core.walltime import Clock
 
 COLUMNS = ("type", "content", "indent")
@@ -22,7 +22,7 @@ def read(found: Found, table: Table, project: str) -> None:
     section = ""
     above: list[tuple[int, Entry]] = []
     for line in table.lines:
-        match line["type"].lower():
+        match column_key(line["type"]):
             case "task":
                 entry = found.add(_entry(found, dates, line, "" if project == "Inbox" else project))
                 entry.labels["Section"] = section
@@ -34,7 +34,7 @@ def read(found: Found, table: Table, project: str) -> None:
                 section, above = line["content"], []
             case "note" if above:
                 above[-1][1].notes.append(line["content"])
-            case "note" | "project_note":
+            case "note" | "projectnote":
                 found.notes.append(f"{project}: {line['content']}")
             case "reminder" if above:
                 _add_alarm(found, dates, above[-1][1], line)
@@ -45,7 +45,8 @@ def read(found: Found, table: Table, project: str) -> None:
 
 
 def _whole(text: str) -> int | None:
-    return int(float(text)) if re.fullmatch(r"\d{1,6}(\.0*)?", text) else None
+    number = number_in(text)
+    return int(number) if number is not None and 0 <= number < 1_000_000 else None
 
 
 def _entry(found: Found, dates: Dates, line: Line, project: str) -> Entry:

@@ -1,0 +1,110 @@
+"""Imports 10,000 rows of each kind of file, and undoes them, while due work keeps asking for the database.
+
+An import may take 20 s, preview included, and neither it nor its undo may hold up due work by over a second.
+"""
+
+import argparse
+import json
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import date, timedelta
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kade.admin.importing import running
+from kade.models.database import Database
+from kade.models.migrate import migrate
+from kade.models.todos import Todo
+from tests.world import World
+
+ROWS, SECONDS, DELAY = 10_000, 20, 1.0
+
+
+def chores():
+    """Half are overdue, one in ten has a time of day, and one in fifty repeats."""
+    for n in range(ROWS):
+        yield n, f"Chore number {n}", date(2026, 1, 12) + timedelta(n % 730), n % 10 == 0, n % 50 == 1
+
+
+def todoist():
+    rows = (
+        f"task,{title},Some details,4,1,{'every friday at 5pm' if repeats else f'{day:%b %d %Y}' + ' 14:30' * timed},en"
+        for _, title, day, timed, repeats in chores()
+    )
+    return "\n".join(["TYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,DATE,DATE_LANG", *rows])
+
+
+def todo_txt():
+    return "\n".join(f"{title} +P{n % 40} due:{day}{' rec:1w' * repeats}" for n, title, day, _, repeats in chores())
+
+
+def taskwarrior():
+    tasks = (
+        {"description": title, "status": "pending", "project": f"P{n % 40}", "due": f"{day:%Y%m%d}T{6 + timed:02}0000Z"}
+        for n, title, day, timed, _ in chores()
+    )
+    return json.dumps([*tasks])
+
+
+def ics():
+    todos = (
+        f"BEGIN:VTODO\nUID:{n}\nSUMMARY:{title}\nDUE;TZID=America/Chicago:{day:%Y%m%d}T{9 * timed:02}0000\n"
+        + "RRULE:FREQ=WEEKLY\n" * repeats
+        + "END:VTODO\n"
+        for n, title, day, timed, repeats in chores()
+    )
+    return f"BEGIN:VCALENDAR\n{''.join(todos)}END:VCALENDAR\n"
+
+
+def beside_due_work(world, work):
+    """Seconds, CPU seconds, and the longest that a write of due work had to wait."""
+    with ThreadPoolExecutor(1) as pool:
+        began, cpu, longest = time.monotonic(), time.process_time(), 0
+        job = pool.submit(work)
+        while not job.done():
+            asked = time.monotonic()
+            with world.writing():
+                longest = max(longest, time.monotonic() - asked)
+            time.sleep(0.1)
+        job.result()
+        return time.monotonic() - began, time.process_time() - cpu, longest
+
+
+def measure(folder, name, text):
+    with closing(Database(f"sqlite:///{Path(folder, 'kade.db')}")) as database:
+        migrate(database)
+        world = World(database=database, kade_home=Path(folder))
+        world.tell("add med Lexapro at 8:30am daily")
+
+        def bring():
+            job = running.receive(world.runtime, "me", [(name, BytesIO(text.encode()))])
+            running.run(world.runtime, job.id)
+            world.tell("import")
+            world.tell("yes")
+            assert running.run(world.runtime, job.id) == "done"
+
+        seconds, cpu, delay = beside_due_work(world, bring)
+        stored = len(world.rows(Todo))
+        undo_seconds, _, undo_delay = beside_due_work(world, lambda: world.tell("undo"))
+        assert stored > 0.95 * ROWS and not world.rows(Todo)
+    print(
+        f"{name}: {seconds:.1f} s ({cpu:.1f} s of CPU), undone in {undo_seconds:.1f} s. "
+        f"Due work waited {delay:.2f} s at most, and {undo_delay:.2f} s during the undo."
+    )
+    return seconds <= SECONDS and max(delay, undo_delay) <= DELAY
+
+
+def main():
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    met = True
+    for name, make in {"Home.csv": todoist, "todo.txt": todo_txt, "tasks.json": taskwarrior, "todos.ics": ics}.items():
+        with TemporaryDirectory() as folder:
+            met &= measure(folder, name, make())
+    return int(not met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
