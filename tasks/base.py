@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 from prefect import Task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State, TaskRun
+from prefect.context import TaskRunContext
 from prefect.transactions import Transaction
 
 from kade.admin.startup import open_runtime
@@ -81,9 +82,10 @@ def as_task(name: str, work: Callable[[], R]) -> R:
             errors.append(error)
             raise
 
-    # Inside its parent's Prefect transaction, a step that failed would show its parent and siblings as rolled back.
+    # As a child of the task around it, the graph would fold it away, and its failure would mark the rest rolled back.
     apart = copy_context()
-    apart.run(Transaction.__var__.set, None)  # type: ignore[arg-type]
+    for parent in (TaskRunContext, Transaction):
+        apart.run(parent.__var__.set, None)  # type: ignore[arg-type]
     with suppress(StepFailed):
         apart.run(_task_named(name), keeping_the_outcome)
     # The caller needs the real error, which Prefect was not shown.
