@@ -24,6 +24,8 @@ _CLIENT = {
     "PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL",
 }
 _SERVER = {
+    # With glibc, each thread would otherwise keep freed memory of its own.
+    "MALLOC_ARENA_MAX": "1",
     "PREFECT_SERVER_API_HOST": LOOPBACK,
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",

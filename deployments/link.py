@@ -19,6 +19,8 @@ from kade.runtime import Runtime
 from kade.steps import pending_runs, run_names
 
 _CHECK_EVERY = timedelta(minutes=5)
+_ASK_EVERY = timedelta(seconds=10)
+"""The longest that a run started by hand waits, as with Prefect's own runner."""
 _CHECK_POOL_EVERY = timedelta(seconds=30)
 
 
@@ -77,6 +79,7 @@ class Link:
     def _schedule(self, job: Name, kind: str) -> None:
         name = run_names.name(self._runtime, kind, self._runtime.now())
         self._runner.client.create_flow_run_from_deployment(self._deployments[job], name=name, state=Scheduled())
+        self._asked -= _ASK_EVERY
 
     def _check_pool(self, pool: str, now: datetime) -> None:
         if abs(now - self._pool_checked) >= _CHECK_POOL_EVERY:
@@ -93,6 +96,6 @@ class Link:
     def _start_runs(self, now: datetime) -> None:
         """Asking makes the server write, so it is done often only for a run that is known to be near."""
         near = any(run.waiting and run.at <= now + PREFETCH for run in self.reconciler.runs)
-        if near or abs(now - self._asked) >= PREFETCH:
+        if near or abs(now - self._asked) >= _ASK_EVERY:
             self._asked = now
             self._runner.start_scheduled(self._deployments, now)

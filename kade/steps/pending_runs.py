@@ -16,6 +16,14 @@ from kade.steps.faults import sanitised
 KEPT = timedelta(days=14)
 """As long as Prefect keeps a finished run."""
 _KEY = "kade-"
+_BEING_TRIED = exists().where(
+    col(Message.run) == PendingRun.run,
+    col(Message.sent_at).is_(None),
+    col(Delivery.message_id) == Message.id,
+    col(Delivery.status) == DeliveryStatus.PENDING,
+    ~col(Delivery.mirror),
+)
+_WITH_NEWS = select(PendingRun).where(or_(~col(PendingRun.shown), ~_BEING_TRIED)).order_by(col(PendingRun.id))
 
 
 def key_for_inbound(inbound: Inbound) -> str:
@@ -54,16 +62,8 @@ def keep(runtime: Runtime, pending: PendingRun) -> None:
 
 def with_news(runtime: Runtime, limit: int) -> list[PendingRun]:
     """Those that Prefect has never seen, and those whose messages are no longer being tried. Oldest first."""
-    being_tried = exists().where(
-        col(Message.run) == PendingRun.run,
-        col(Message.sent_at).is_(None),
-        col(Delivery.message_id) == Message.id,
-        col(Delivery.status) == DeliveryStatus.PENDING,
-        ~col(Delivery.mirror),
-    )
-    query = select(PendingRun).where(or_(~col(PendingRun.shown), ~being_tried)).order_by(col(PendingRun.id))
     with runtime.database.read() as session:
-        return list(session.exec(query.limit(limit)))
+        return list(session.exec(_WITH_NEWS.limit(limit)))
 
 
 def told(runtime: Runtime, pending: PendingRun, prefect_id: str, *, still_trying: bool) -> None:

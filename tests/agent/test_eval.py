@@ -36,7 +36,7 @@ def test_a_right_model_passes(server, name):
     assert faults(server, name) == []
 
 
-@pytest.mark.parametrize("group", ["todos", "reminders", "meds", "doses", "life", "events"])
+@pytest.mark.parametrize("group", ["todos", "reminders", "meds", "doses", "life", "events", "lists"])
 def test_a_model_that_only_says_done_fails_whatever_asks_for_a_change(server, group):
     server.default = say("Done! All set.")
     demanding = [name for name, case in CASES.items() if name.startswith(group) and (case.expect or case.asks)]

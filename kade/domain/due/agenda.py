@@ -2,9 +2,10 @@
 
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
-from sqlalchemy import bindparam, union
+from sqlalchemy import Executable, bindparam, union
 from sqlmodel import Session, col, func, select
 
 from kade.domain.core.scope import Scope
@@ -91,13 +92,20 @@ def first_wake(session: Session) -> datetime | None:
 
 def instants(session: Session, now: datetime, ahead: timedelta, limit: int, *, wakes: bool) -> list[datetime]:
     """The coming instants, across all users, at which snoozed todos wake or, if not `wakes`, anything else is due."""
+    return list(session.scalars(_instants_query(wakes, limit), {"after": now, "until": now + ahead}))
+
+
+@cache
+def _instants_query(wakes: bool, limit: int) -> Executable:
+    """Built once, since the host runs it every couple of seconds."""
     columns = [(owner, at) for source, owner, at in _COLUMNS if (source is Source.SNOOZED_TODOS) == wakes]
     columns += [] if wakes else [(User.id, User.quiet_until)]
+    after, until = (bindparam(name, type_=col(User.wake_at).type) for name in ("after", "until"))
     parts = [
-        select(at.label("at")).where(owner.in_(select(User.id).correlate(None)), at > now, at <= now + ahead).distinct()
+        select(at.label("at")).where(owner.in_(select(User.id).correlate(None)), at > after, at <= until).distinct()
         for owner, at in columns
     ]
-    return list(session.scalars(union(*parts).order_by("at").limit(limit)))
+    return union(*parts).order_by("at").limit(limit)
 
 
 def sources_at(session: Session, at: datetime, *, wakes: bool) -> list[Source]:
