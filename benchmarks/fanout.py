@@ -13,14 +13,17 @@ from datetime import timedelta
 from pathlib import Path
 
 import psutil
+from sqlalchemy import update
 
 from kade.domain.core.walltime import utcnow
 from kade.domain.meds import meds
 from kade.domain.people import users
 from kade.models.choices import ChannelName
 from kade.models.database import Database
+from kade.models.meds import Dose
 from kade.models.migrate import migrate
 from kade.models.schedule import DoseTime, MedSpec, Schedule
+from kade.models.users import User
 from kade.runtime import Runtime
 from kade.settings import checked
 from tests.e2e import outside
@@ -28,12 +31,13 @@ from tests.e2e.harness import Kade, eventually
 from tests.servers import postgres
 from tests.servers.slack import SlackServer
 
-TARGET_SECONDS = 30
+TARGET_SECONDS, NOTICE_SECONDS = 30, 30
 
 
-def populate(settings, count, due):
+def populate(settings, count):
     runtime = Runtime(settings, Database(settings.database_url))
-    dose = MedSpec(name="Lexapro", schedule=Schedule(times=[DoseTime(at=due.time())]))
+    later = (utcnow() + timedelta(hours=3)).replace(second=0, microsecond=0)
+    dose = MedSpec(name="Lexapro", schedule=Schedule(times=[DoseTime(at=later.time())]))
     with closing(runtime.database):
         migrate(runtime.database)
         for number in range(count):
@@ -42,6 +46,16 @@ def populate(settings, count, due):
             runtime.channels.set_address(user_id, ChannelName.SLACK, f"U{number}")
             with runtime.writing(user_id) as scope:
                 meds.add(scope, dose)
+    return later
+
+
+def bring_forward(kade, was):
+    """Setting up takes an unknown time, so only afterwards is everyone's next dose moved to just ahead."""
+    due = utcnow().replace(microsecond=0) + timedelta(seconds=NOTICE_SECONDS)
+    with kade.writing() as scope:
+        scope.session.exec(update(Dose).where(Dose.due_at == was).values(due_at=due, prompt_at=due, next_at=due))
+        scope.session.exec(update(User).where(User.wake_at == was).values(wake_at=due))
+    return due
 
 
 def cpu_seconds():
@@ -50,17 +64,17 @@ def cpu_seconds():
     return sum(sum(process.cpu_times()[:4]) for process in family if process.is_running())
 
 
-def measure(folder, database, slack, count, lead):
-    due = (utcnow() + timedelta(seconds=lead + 60)).replace(second=0, microsecond=0)
+def measure(folder, database, slack, count):
     env = slack.env | {"KADE_DATABASE_URL": database, "KADE_ENCODER": "false"}
     with ExitStack() as stack:
         server = stack.enter_context(outside.server(folder))
-        populate(checked(folder, {name.lower(): value for name, value in env.items()}), count, due)
+        later = populate(checked(folder, {name.lower(): value for name, value in env.items()}), count)
         kade = stack.enter_context(Kade(folder / "home", env | outside.settings(server)))
         kade.wait_for_prefect()
         for _ in range(2):
             stack.enter_context(outside.worker(kade.env | server, folder))
-        assert utcnow() < due, "Setting up took too long. Raise --lead."
+        kade.wait_for_run("build-med-schedule", "Planned")
+        due = bring_forward(kade, later)
         time.sleep((due - utcnow()).total_seconds())
         before = cpu_seconds()
         eventually(lambda: len(slack.posts) >= count, "every dose", 600)
@@ -74,10 +88,9 @@ def measure(folder, database, slack, count, lead):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=1000)
-    parser.add_argument("--lead", type=int, default=120, help="seconds allowed for setting up")
     options = parser.parse_args()
     with postgres.running(durable=True) as server, SlackServer() as slack, tempfile.TemporaryDirectory() as folder:
-        last, cpu, states = measure(Path(folder), server.new_database(), slack, options.users, options.lead)
+        last, cpu, states = measure(Path(folder), server.new_database(), slack, options.users)
     received = Counter(post["channel"] for post in slack.posts)
     lost, repeated = options.users - len(received), len(slack.posts) - len(received)
     print(f"{options.users} users: the last dose arrived after {last:.1f} s (target {TARGET_SECONDS}).")

@@ -1,13 +1,14 @@
 """Keeping each member's board up to date, on a channel that shows one."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from threading import Event, Thread
 from time import monotonic
 
-from sqlmodel import Session, func, select
+from sqlmodel import Session, col, func, select
 
 from kade.channels.base import ChannelError, Chat
 from kade.domain.core import transaction
@@ -16,13 +17,15 @@ from kade.domain.views.board import Board
 from kade.models.database import Database
 from kade.models.journal import Change
 from kade.models.messages import Message
-from kade.models.users import Address
+from kade.models.users import Address, User
 
 log = logging.getLogger(__name__)
 _SETTLE = 1.0
 """Seconds between a change and its showing, so that a burst is drawn once and the reply goes first."""
 _LOOK_AGAIN = 20.0
 """Time passes, and workers in other processes make changes, with no commit here."""
+_KEPT_FRESH = 10
+"""Of those who last wrote, and again of those who last looked. Anyone else's is drawn when they open it."""
 _PAUSE_AFTER_REFUSAL = 3600.0
 
 
@@ -37,6 +40,7 @@ class BoardKeeper:
     def __init__(self, database: Database, now: Callable[[], datetime], chat: Chat, stopping: Event) -> None:
         self._database, self._now, self._chat, self._stopping = database, now, chat, stopping
         self._shown: dict[str, _Shown] = {}
+        self._opened: deque[str] = deque(maxlen=_KEPT_FRESH)
         self._bell = Event()
         self.thread = Thread(target=self._run, name=f"{chat.name} board", daemon=True)
 
@@ -46,6 +50,7 @@ class BoardKeeper:
     def opened(self, member: str) -> None:
         """Draw it afresh. This is also how an app that has just been given a Home tab gets its first one."""
         self._shown.pop(member, None)
+        self._opened.append(member)
         self.ring()
 
     def _run(self) -> None:
@@ -61,12 +66,17 @@ class BoardKeeper:
     def _refresh_all(self) -> None:
         try:
             with self._database.read() as session:
-                here = session.exec(select(Address).where(Address.channel == self._chat.name, Address.active))
-                stamps = [(address, self._stamp(session, address.user_id)) for address in here.all()]
+                stamps = [(address, self._stamp(session, address.user_id)) for address in self._watched(session)]
             for address, stamp in stamps:
                 self._refresh(address, stamp)
         except Exception as error:
             log.warning("Drawing the day on %s failed with %s", self._chat.title, type(error).__name__)
+
+    def _watched(self, session: Session) -> list[Address]:
+        here = select(Address).where(Address.channel == self._chat.name, Address.active)
+        lately_seen = here.join(User).order_by(col(User.last_seen_at).desc(), col(Address.id)).limit(_KEPT_FRESH)
+        lately_opened = here.where(col(Address.address).in_([*self._opened]))
+        return [*{one.id: one for query in (lately_opened, lately_seen) for one in session.exec(query)}.values()]
 
     def _stamp(self, session: Session, user_id: str) -> object:
         """Cheap to read, and different whenever the board may be."""
