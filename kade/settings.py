@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     kade_agent_enabled: bool = about("Use the model, when there is a key", True)
     kade_model: str = about("The model for conversation", "claude-sonnet-5-6")
     kade_review_model: str | None = about("For the hourly review; else claude-haiku-5-5, or KADE_MODEL if no Claude")
-    kade_monthly_budget: float = about("Dollars a month for each user who has not set their own", 10, ge=0)
+    kade_monthly_budget: float = about("Dollars a month: the owner's default, and members' ceiling", 10, ge=0)
     kade_model_price: str | None = about(
         "Dollars per million tokens in/out, such as 3/15, for a model whose price Kade does not know",
         pattern=r"^\d*\.?\d+ */ *\d*\.?\d+$",

@@ -109,6 +109,8 @@ def _outbox(present: Session, staged: Session, user_id: str) -> None:
     """A copy that was waiting when the backup was taken may have been sent since."""
     for copy in _of(staged, Delivery, user_id, Delivery.status == DeliveryStatus.PENDING):
         copy.maybe_sent, copy.claim = True, None
+        if (since := present.get(Delivery, copy.id)) and since.message_id == copy.message_id:
+            copy.parts, copy.late = since.parts, since.late
 
 
 def _doses(present: Session, staged: Session, user_id: str) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from kade.domain.outbox import outbox
 from kade.models.meds import Dose
+from kade.models.messages import Message
 from kade.steps import clock, due_work
 from tests.world import World
 
@@ -18,6 +19,8 @@ REQUESTS = [
     "todo buy stamps",
     "snooze stamps until noon",
     "morning briefing at 7:30",
+    "dentist tomorrow at 2pm",
+    "remind me every day at 4pm to water the cactus 3 times",
 ]
 
 
@@ -58,6 +61,7 @@ def test_everything_comes_as_it_would_have_after_the_clock_was_wrong_for_a_momen
     leap(world, timedelta(hours=hours))
     with world.reading() as scope:
         assert ("clock" in outbox.recent(scope, 1)[0].text) is (hours > 0)
+    assert hours < 0 or world.rows(Message, Message.at > world.now) == []
     assert schedule(world) == schedule(steady)
     assert world.outcome()["doses"] == steady.outcome()["doses"]
 
@@ -92,3 +96,10 @@ def test_a_clock_reset_to_1970_rewrites_nothing():
     before, world.now = world.rows(Dose), world.at("1970-01-01T00:00")
     watch(world, hours=1)
     assert world.rows(Dose) == before
+
+
+def test_a_message_that_comes_while_the_clock_is_behind_is_read_by_the_channels_time():
+    world = World()
+    world.tell("hello")
+    true_time, world.now = world.now, world.now - timedelta(hours=6)
+    assert "7:20am" in world.tell("remind me in 20 minutes to stretch", sent_at=true_time)

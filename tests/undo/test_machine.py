@@ -11,20 +11,25 @@ from sqlmodel import SQLModel, select
 from kade.domain.changes import undo
 from kade.domain.core import journal
 from kade.domain.core.errors import Refusal
+from kade.domain.events import events
+from kade.domain.meds import meds, stock
 from kade.domain.notes import notes
 from kade.domain.people import users
 from kade.domain.reminders import habits, reminders
-from kade.domain.todos import projects, todos
+from kade.domain.todos import named_lists, projects, routines, todos
 from kade.models.choices import Progress
+from kade.models.events import Event
 from kade.models.journal import Change
+from kade.models.meds import Med
 from kade.models.notes import Note
 from kade.models.recurrence import Recurrence
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Project, Todo
+from kade.models.schedule import MedSpec
+from kade.models.todos import Project, Routine, Todo
 from kade.models.users import User
 from tests.world import World
 
-WATCHED = ("project", "todo", "note", "reminder", "habit", "habitentry")
+WATCHED = ("project", "todo", "note", "reminder", "habit", "habitentry", "event", "routine", "stockentry")
 ADDS = [
     lambda s, n: todos.add(s, f"todo {n}"),
     lambda s, n: todos.add(s, f"item {n}", project=f"list {n % 2}"),
@@ -33,6 +38,11 @@ ADDS = [
     lambda s, n: notes.add(s, f"note {n}"),
     lambda s, n: reminders.add(s, f"reminder {n}", s.now + timedelta(hours=n)),
     lambda s, n: habits.add(s, f"habit {n}", Recurrence(times=[time(18)])),
+    lambda s, n: named_lists.add_items(s, f"list {n % 2}", [f"apples {n}", f"bread {n}"]),
+    lambda s, n: events.add(s, f"event {n}", events.Timing(s.now + timedelta(days=n))),
+    lambda s, n: routines.add(s, f"routine {n}", ["wash", "dress"]),
+    lambda s, n: stock.count(s, s.get(Med, 1), 100 + n),
+    lambda s, n: stock.refill(s, s.get(Med, 1), 100 + n),
     lambda s, n: users.set_preferences(s, snooze_minutes=100 + n),
     lambda s, n: users.set_preferences(s, early_minutes=200 + n),
 ]
@@ -45,7 +55,13 @@ EDITS = {
         lambda s, row, n: todos.complete(s, row),
         lambda s, row, n: todos.delete(s, row),
     ],
-    Project: [lambda s, row, n: projects.rename(s, row, f"name {n}"), lambda s, row, n: projects.delete(s, row)],
+    Project: [
+        lambda s, row, n: projects.rename(s, row, f"name {n}"),
+        lambda s, row, n: projects.delete(s, row),
+        lambda s, row, n: named_lists.clear(s, row),
+    ],
+    Event: [lambda s, row, n: events.update(s, row, title=f"event {n}"), lambda s, row, n: events.cancel(s, row)],
+    Routine: [lambda s, row, n: routines.start(s, row), lambda s, row, n: routines.delete(s, row)],
     Note: [lambda s, row, n: notes.correct(s, row, f"wording {n}")],
     Reminder: [
         lambda s, row, n: reminders.move(s, row, s.now + timedelta(hours=n, minutes=30)),
@@ -58,7 +74,7 @@ EDITS = {
         lambda s, row, n: habits.delete(s, row),
     ],
 }
-choices = st.integers(0, 59)
+choices = st.sampled_from(range(84))
 
 
 def cells(session):
@@ -79,6 +95,8 @@ class Undoing(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.world, self.number = World(), 0
+        with self.world.writing() as scope:
+            meds.add(scope, MedSpec(name="Ibuprofen"))
         self.start = self.cells()
         self.turns = []
         """Oldest first: the ids of its changes still in force, and the cells before and after it."""

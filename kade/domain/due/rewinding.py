@@ -21,7 +21,7 @@ from kade.models.clockwork import Advance
 from kade.models.events import Calendar
 from kade.models.journal import Change
 from kade.models.meds import Dose
-from kade.models.messages import Delivery, Message
+from kade.models.messages import Delivery, Inbound, Message
 from kade.models.reminders import Habit, Reminder
 from kade.models.reviews import Nudge
 from kade.models.todos import Todo
@@ -63,8 +63,9 @@ def ahead_until(scope: Scope) -> datetime | None:
 
 def setback(scope: Scope) -> Setback:
     reached, user = ahead_until(scope) or scope.now, scope.user
-    later = select(func.min(Message.at)).where(Message.user_id == user.id, Message.at > scope.now + TOLERANCE)
-    spent = reached - (scope.session.exec(later).one() or reached)
+    talk = [(Message.user_id, Message.at), (Inbound.user_id, Inbound.received_at)]
+    later = (select(func.min(at)).where(owner == user.id, at > scope.now + TOLERANCE) for owner, at in talk)
+    spent = reached - min(scope.session.exec(query).one() or reached for query in later)
     leap = spent < min(_BRIEF, (reached - scope.now) / 2) and scope.now >= user.created_at
     return Setback(after_a_leap=leap, plausible=user.created_at - scope.now < _IMPLAUSIBLE)
 
@@ -77,6 +78,8 @@ def rewind(scope: Scope) -> None:
     _shorten_snoozes(scope)
     _replan_doses(scope)
     _release_outbox(scope)
+    if setback(scope).after_a_leap:
+        _redate_messages(scope)
     _lower_marks(scope)
     if advances:
         clock = scope.clock
@@ -158,6 +161,13 @@ def _release_outbox(scope: Scope) -> None:
             copy.status, copy.next_at, copy.claim = DeliveryStatus.WITHDRAWN, None, None
         elif copy.next_at:
             copy.next_at = min(copy.next_at, scope.now + leases.LEASE * bool(copy.claim))
+
+
+def _redate_messages(scope: Scope) -> None:
+    """Or they would pass for today's for weeks. One still on its way keeps its time, which is part of its key."""
+    on_its_way = select(Delivery.message_id).where(Delivery.status == DeliveryStatus.PENDING)
+    for message in scope.all(scope.select(Message, Message.at > scope.now, col(Message.id).not_in(on_its_way))):
+        message.at, message.sent_at = scope.now, message.sent_at and scope.now
 
 
 def _lower_marks(scope: Scope) -> None:

@@ -1,6 +1,6 @@
 """Messages from the user, stored before anything is done about them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
@@ -10,6 +10,7 @@ from kade.models.choices import ChannelName, InboundKind
 from kade.models.messages import Delivery, Inbound, Message, Steering
 
 MAX_TEXT = 40_000
+_CLOCKS_DIFFER = timedelta(minutes=2)
 KEY_FIELD = "Idempotency-Key"
 FORGOTTEN = "[forgotten]"
 """Stands in for text that has been erased."""
@@ -47,10 +48,19 @@ def receive(
         audio=audio,
         reply_to=copy.message_id if copy else None,
         steering=steering,
-        sent_at=min(sent_at or scope.now, scope.now),
+        sent_at=_believable(scope, sent_at or scope.now),
         received_at=scope.now,
     )
     return scope.add(inbound)
+
+
+def _believable(scope: Scope, sent_at: datetime) -> datetime:
+    """A channel's time is cut back to this machine's, unless it is this machine's clock that has gone back."""
+    if sent_at - scope.now < _CLOCKS_DIFFER:
+        return min(sent_at, scope.now)
+    latest = select(Inbound.sent_at).where(Inbound.user_id == scope.user.id).order_by(col(Inbound.id).desc())
+    seen = max(scope.first(latest) or scope.now, scope.user.clock_reached or scope.now)
+    return sent_at if seen - scope.now > _CLOCKS_DIFFER / 2 else scope.now
 
 
 def waiting(session: Session) -> list[Inbound]:
