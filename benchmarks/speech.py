@@ -86,10 +86,11 @@ def figures(clips, engine):
 
     def errors(*groups):
         pairs = [(normalise(clip.text), normalise(clip.heard[engine])) for clip in among(*groups)]
-        return f"{jiwer.wer(*map(list, zip(*pairs, strict=True))):.1%}"
+        return f"{jiwer.wer(*map(list, zip(*pairs, strict=True))):.1%}" if pairs else "-"
 
     def seconds(*groups):
-        return f"{statistics.median(clip.took[engine] for clip in among(*groups) if clip.for_both):.2f}"
+        took = [clip.took[engine] for clip in among(*groups) if clip.for_both]
+        return f"{statistics.median(took):.2f}" if took else "-"
 
     def count(group, test):
         return f"{sum(bool(test(clip)) for clip in among(group))}/{len(among(group))}" if among(group) else "-"
@@ -122,8 +123,9 @@ def compare(transcriber, weights, clips):
     print(f"{'':32}{'kade':>8}{'stock':>8}")
     for row in columns[0]:
         print(f"{row:32}{columns[0][row]:>8}{columns[1][row]:>8}")
-    for group in ("short", "med"):
-        both = [clip for clip in clips if clip.group == group and clip.for_both]
+    for group in ("short", "med", "memo"):
+        if not (both := [clip for clip in clips if clip.group == group and clip.for_both]):
+            continue
         clock = statistics.median(clip.took["stock"] / clip.took["kade"] for clip in both)
         cpu = statistics.median(clip.cpu["stock"] / clip.cpu["kade"] for clip in both)
         print(f"times as fast, {group} clips: median {clock:.1f} by the clock, {cpu:.1f} by CPU time")
@@ -158,6 +160,7 @@ def main():
     parser.add_argument("--model", default=Settings.model_fields["kade_whisper_model"].default)
     parser.add_argument("--meds", choices=spoken_meds.MEDS, default="held-out")
     parser.add_argument("--long", action="store_true", help="measure a ten-minute memo instead (Linux)")
+    parser.add_argument("--memos", action="store_true", help="compare only the recordings of 10 s or more")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -165,6 +168,9 @@ def main():
         with closing(Transcriber(settings)) as transcriber:
             if options.long:
                 long_memo(transcriber, options.data, folder)
+            elif options.memos:
+                memos = [clip for clip in recordings(options.data) if clip.group == "memo"]
+                compare(transcriber, Weights.named(options.model, folder), memos)
             else:
                 clips = [
                     *recordings(options.data),

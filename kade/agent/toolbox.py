@@ -17,7 +17,7 @@ from kade.models.columns import Row
 
 MAX_CALLS = 40
 """In one response. They share a transaction, which reminders wait behind."""
-_RESULT_BYTES = 2400
+_RESULT_BYTES = 2100
 _MORE = "(more not shown: narrow the search)"
 _ADVICE = {Reason.VAGUE: "Ask what it is, concretely."}
 _NAMING = ("title", "text", "name")

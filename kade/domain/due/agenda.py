@@ -100,9 +100,10 @@ def _instants_query(wakes: bool, limit: int) -> Executable:
     """Built once, since the host runs it every couple of seconds."""
     columns = [(owner, at) for source, owner, at in _COLUMNS if (source is Source.SNOOZED_TODOS) == wakes]
     columns += [] if wakes else [(User.id, User.quiet_until)]
-    after, until = (bindparam(name, type_=col(User.wake_at).type) for name in ("after", "until"))
     parts = [
-        select(at.label("at")).where(owner.in_(select(User.id).correlate(None)), at > after, at <= until).distinct()
+        select(at.label("at"))
+        .where(owner.in_(select(User.id).correlate(None)), at > bindparam("after"), at <= bindparam("until"))
+        .distinct()
         for owner, at in columns
     ]
     return union(*parts).order_by("at").limit(limit)
