@@ -15,6 +15,7 @@ from kade.models.choices import ChannelName, DeliveryStatus, DoseStatus
 from kade.models.columns import Row
 from kade.models.meds import Dose, Med
 from kade.models.messages import Delivery, Inbound
+from kade.models.usage import ModelCall
 from kade.models.users import OWNER, Address, User
 
 R = TypeVar("R", bound=Row)
@@ -32,6 +33,7 @@ def everything(present: Session, staged: Session, revoked: set[str], last_alive:
             _inbox(present, staged, user.id)
             _outbox(present, staged, user.id)
             _doses(present, staged, user.id)
+            _spending(present, staged, user.id)
         else:
             _without_a_present(staged, user, revoked, last_alive)
     staged.flush()
@@ -111,6 +113,13 @@ def _outbox(present: Session, staged: Session, user_id: str) -> None:
         copy.maybe_sent, copy.claim = True, None
         if (since := present.get(Delivery, copy.id)) and since.message_id == copy.message_id:
             copy.parts, copy.late = since.parts, since.late
+
+
+def _spending(present: Session, staged: Session, user_id: str) -> None:
+    """Money spent since the backup still counts against the budget."""
+    calls = select(ModelCall.id).where(ModelCall.user_id == user_id)
+    for call in tables.rows_where(present, "modelcall", "id", {*present.exec(calls)} - {*staged.exec(calls)}):
+        _copy(staged, call)
 
 
 def _doses(present: Session, staged: Session, user_id: str) -> None:

@@ -101,6 +101,12 @@ def test_unusable_setting_is_named(home, kade):
     assert "hunter2" not in said
 
 
+def test_a_clock_that_has_gone_back_is_a_failure(runtime):
+    with runtime.writing("me") as scope:
+        runtime.now = lambda: scope.now - timedelta(hours=6)
+    assert ("Clock", checks.State.FAILED) in [(result.part, result.state) for result in checks.keeping_up(runtime)]
+
+
 def test_work_left_undone_and_old_backups_are_failures(runtime):
     start = runtime.now()
     backups.daily(runtime)

@@ -11,10 +11,12 @@ from kade.admin import backups, restoring
 from kade.admin.startup import open_runtime
 from kade.domain.meds import doses
 from kade.domain.outbox import inbox, outbox, routing
+from kade.domain.people import spend
 from kade.domain.reminders import reminders
 from kade.domain.todos import todos
 from kade.models.choices import ChannelName
 from kade.models.meds import Dose, Med
+from kade.models.usage import ModelCall
 from kade.settings import load_settings
 from kade.steps import due_work, inbound
 from tests.ops.populated import START, populate, rows
@@ -55,6 +57,16 @@ def test_a_dose_taken_since_the_backup_is_not_asked_for_again(household, kade):
     due_work.queue_due(household)
     with household.reading("me") as scope:
         assert [dose.status for dose in scope.all(scope.select(Dose, Dose.due_at == taken.due_at))] == ["taken"]
+
+
+def test_money_spent_since_the_backup_still_counts(runtime, kade):
+    backup = kade("backup").stdout.strip()
+    tokens = dict.fromkeys(("input_tokens", "cache_write_tokens", "cache_read_tokens", "output_tokens"), 1)
+    with runtime.writing("me") as scope:
+        scope.add(ModelCall(user_id="me", at=scope.now, purpose="chat", model="any", cost=3, **tokens))
+    restore(runtime, backup)
+    with runtime.reading("me") as scope:
+        assert spend.month(scope).cost == 3
 
 
 def access(runtime, user_id):

@@ -117,7 +117,9 @@ def _changed_since(blocked: Change, newer: Sequence[Change]) -> str:
     if unnamed := len(newer) - len(lines):
         lines.insert(0, f"• {describe.count(unnamed, 'earlier change')}")
     opening = f"I left this alone: {_headline(blocked)}"
-    return "\n".join([opening, "It has changed again since:", *lines, "Undo the newer ones first, if you meant to."])
+    return "\n".join(
+        [opening, "It has changed again since:", *lines, "To go back that far, undo the newer change first."]
+    )
 
 
 def _headline(change: Change) -> str:

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from kade.actions.turn import Turn
 from kade.chat import outside_model
-from kade.domain.outbox import inbox
+from kade.domain.outbox import inbox, trouble
 from kade.models.users import Question
 from kade.web.access import Me
 from kade.web.api.bodies import Body
@@ -48,4 +48,6 @@ async def answer_question(me: Me, body: Answer, response: Response) -> dict[str,
 def call_tool(me: Me, name: str, arguments: Annotated[dict[str, Any], Whole()]) -> dict[str, Any]:
     """Run one of the model's tools. A refusal or a question is a result too, with `ok: false`."""
     with me.writing() as scope:
-        return outside_model.call(Turn(scope, me.site.runtime.settings.kade_monthly_budget), name, arguments)
+        outcome = outside_model.call(Turn(scope, me.site.runtime.settings.kade_monthly_budget), name, arguments)
+        warning = trouble.warning(scope)
+    return outcome | {"warning": warning} if warning else outcome
