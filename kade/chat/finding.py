@@ -17,8 +17,9 @@ from kade.domain.meds import meds
 from kade.domain.notes import notes
 from kade.domain.outbox import buttons, inbox
 from kade.domain.reminders import habits, reminders
-from kade.domain.todos import todo_lists
+from kade.domain.todos import named_lists, routines, todo_lists
 from kade.language.cues import listed_names
+from kade.language.fetching import thing_fetched
 from kade.language.intents import About, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
 from kade.models.choices import Kind
@@ -27,7 +28,7 @@ from kade.models.journal import Change
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Routine, Todo
+from kade.models.todos import Project, Routine, Shelf, Todo
 
 Named = Todo | Med | Dose | Reminder | Habit | Note | Routine | Event
 N = TypeVar("N", bound=Named)
@@ -43,6 +44,8 @@ def name_of(row: Named) -> str:
             return row.name
         case Reminder() | Note():
             return row.text
+        case Routine() if row.open_for:
+            return row.steps[row.position]
         case _:
             return row.title
 
@@ -57,6 +60,8 @@ def label(scope: Scope, row: Named) -> str:
         return describe.dose(scope.clock, row)
     if isinstance(row, Event):
         return f"{describe.shortened(row.title)} (event, {wording.when(scope.clock, events.shown(scope, row))})"
+    if isinstance(row, Todo) and (project := scope.find(Project, row.project_id)):
+        return f"{describe.shortened(row.title)} ({named_lists.title(project) if project.is_list else project.name})"
     when = row.snoozed_until or row.due_at or row.open_for if isinstance(row, Reminder) else None
     detail = f", {describe.near(scope.clock, when)}" if when else ""
     return f"{describe.shortened(name_of(row))} ({buttons.kind_of(row)}{detail})"
@@ -143,7 +148,10 @@ def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     pool += habits.active(scope) if Habit in tables else []
     pool += meds.active(scope) if Med in tables else []
     pool += events.candidates(scope) if Event in tables else []
+    pool += routines.running(scope) if Routine in tables else []
     found = names.best(name, pool, name_of)
+    if not found and Todo in tables and (thing := thing_fetched(name)):
+        found = [todo for todo in todo_lists.search(scope, thing) if todo.shelf is Shelf.ITEM]
     if not found and Med in tables:
         found = [*names.best(name, meds.every(scope), name_of)]
     if not found and Event in tables:

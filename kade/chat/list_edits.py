@@ -39,7 +39,8 @@ def add_to_list(turn: Turn, intent: intents.AddToList) -> None:
 @handles
 def take_off_list(turn: Turn, intent: intents.TakeOffList) -> None:
     project = _list(turn.scope, intent.name)
-    present, edits = todo_lists.in_project(turn.scope, project), []
+    present = todo_lists.in_project(turn.scope, project)
+    edits: list[EditTodo] = []
     for item in intent.items:
         fitting = names.best(item, present, finding.name_of)
         choices = {row.title: EditTodo(id=row.id, status="done" if intent.done else "deleted") for row in fitting}

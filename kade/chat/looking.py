@@ -3,7 +3,7 @@
 from kade.actions import planning
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import todo_edits
+from kade.chat import routine_edits, todo_edits
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core.scope import Scope
 from kade.domain.views import bookmarks, free_time, listings, search, what_now
@@ -22,6 +22,8 @@ def listed(scope: Scope, listing: Listing) -> Reply:
 
 def _suggested(scope: Scope, listing: Listing) -> Reply:
     """What is offered becomes what a bare "done" means."""
+    if not (listing.page or listing.minutes) and (under_way := routine_edits.step_under_way(scope)):
+        return under_way
     last = bookmarks.last(scope)
     if last and (passed := scope.find(Todo, last.offered)):
         passed.woke_at = None

@@ -9,6 +9,8 @@ from kade.chat import phrases
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
+from kade.domain.meds import doses
 from kade.domain.todos import routines
 from kade.language import list_intents as intents
 from kade.models.todos import Routine
@@ -36,9 +38,15 @@ def _none(name: str) -> str:
     return _NONE.format(name=f"{name} " if name else "", example=name or "morning")
 
 
-def current_step(turn: Turn, routine: Routine) -> Reply:
-    routine.prompted_at = turn.scope.now  # It is now what a bare "done" means.
+def current_step(scope: Scope, routine: Routine) -> Reply:
+    routine.prompted_at = scope.now  # It is now what a bare "done" means.
     return Reply(f"▶️ {routines.current_step(routine)}", about=[routine])
+
+
+def step_under_way(scope: Scope) -> Reply | None:
+    """What "what now?" gives in the middle of a routine, unless a dose is waiting."""
+    running = [routine for routine in routines.running(scope) if routine.snoozed_until is None]
+    return current_step(scope, running[0]) if running and not doses.awaiting(scope) else None
 
 
 @handles
@@ -55,7 +63,7 @@ def start_routine(turn: Turn, intent: intents.StartRoutine) -> None:
 def next_step(turn: Turn, intent: intents.NextStep) -> Reply | None:
     routine = _routine(turn, intent)
     if routine.open_for:
-        return current_step(turn, routine)
+        return current_step(turn.scope, routine)
     perform(turn, EditRoutine(id=routine.id, do="start"))
     return None
 

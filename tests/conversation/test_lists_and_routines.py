@@ -12,7 +12,7 @@ def test_a_list_holds_single_items_and_stays_out_of_the_day():
     world = World()
     assert "milk, eggs and bread" in world.tell("add milk, eggs and bread to the grocery list")
     assert "Already on it: eggs" in world.tell("add Eggs and jam to groceries")
-    world.tell("milk done")
+    world.tell("got milk")
     assert world.tell("what's on the grocery list?") == "On the grocery list\n• eggs\n• bread\n• jam"
     assert "eggs" not in world.tell("what now?") + world.tell("show my todos")
     world.tell("add milk to the grocery list")
@@ -65,6 +65,7 @@ def test_a_routine_starts_at_its_time_and_gives_one_step_at_a_time():
     assert "Snoozed" in world.press(second, "Snooze", item=-1)
     [again] = world.wait(minutes=10)
     assert "step 2 of 3" in again.text
+    assert "step 2 of 3" in world.tell("what now?")
     assert "step 3 of 3" in world.tell("skip")
     assert "whole morning routine" in world.tell("done")
     world.tell("undo")
@@ -78,7 +79,7 @@ def test_a_routine_started_early_does_not_come_again_and_can_be_edited_as_it_run
     world.tell(MORNING)
     assert "step 1 of 3" in world.tell("start my morning routine")
     assert world.until("07:45") == []
-    world.tell("done")
+    world.tell("water done")
     world.tell("remove water from my morning routine")
     assert "step 2 of 2: get dressed" in world.tell("done")
     assert "on weekdays at 6:30am" in world.tell("move my morning routine to 6:30")
@@ -89,5 +90,5 @@ def test_a_bare_done_asks_whether_it_is_the_dose_or_the_step():
     world.tell("add med Lexapro at 7:30am daily")
     world.tell(MORNING)
     world.until("07:31")
-    assert "Lexapro" in (question := world.tell("done")) and "morning routine" in question
+    assert "Lexapro" in (question := world.tell("done")) and "water (routine)" in question
     assert world.rows(Routine)[0].position == 0

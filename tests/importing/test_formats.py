@@ -231,6 +231,7 @@ def test_a_sheet_gives_the_same_however_it_was_saved(saved):
         ("every mon, fri at 20:00", {"weekdays_mask": 34, "times": (time(20),)}),
         ("every other week", {"unit": "week", "every": 2}),
         ("every 27 jan", {"unit": "year", "starts_on": date(2027, 1, 27)}),
+        ("every 2 weeks on mon starting Dec 7", {"every": 2, "starts_on": date(2026, 12, 7)}),
         ("every quarter", {"unit": "month", "every": 3}),
         ("after 10 days", {"unit": "day", "every": 10}),
     ],

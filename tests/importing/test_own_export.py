@@ -25,8 +25,9 @@ def exported(runtime, user=None):
     return b"".join(export.as_json(runtime, user))
 
 
-def test_an_export_imports_into_an_empty_kade_with_nothing_lost(tmp_path):
-    old, new = (open_runtime(checked(tmp_path / name, {"kade_timezone": "Asia/Tokyo"})) for name in ("old", "new"))
+def test_an_export_imports_into_an_empty_kade_with_nothing_lost(tmp_path, database_url):
+    old = open_runtime(checked(tmp_path / "old", {"kade_timezone": "Asia/Tokyo"}))
+    new = open_runtime(checked(tmp_path / "new", {"kade_timezone": "Asia/Tokyo", "kade_database_url": database_url}))
     with closing(old.database), closing(new.database):
         populate(old)
         new.now = old.now

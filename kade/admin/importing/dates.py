@@ -22,7 +22,8 @@ _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.combine(date(1899, 12, 30), time())
 _YEARS = range(1990, 2200)
 _LONGEST = 100
-_RECENTLY = timedelta(days=90)
+RECENTLY = timedelta(days=90)
+"""How far back a date with no year can be."""
 _NO_TIME = (time(), time(23, 59), time(23, 59, 59))
 """How apps that always store a time say "on that day"."""
 _UNLIKE = (datetime.combine(date(2000, 1, 1), time(0)), datetime.combine(date(2004, 3, 2), time(1)))
@@ -53,7 +54,7 @@ class Dates:
 
     def read(self, text: str, clock: Clock | None = None) -> date | None:
         """None unless it is certainly one date."""
-        clock, text = clock or self._found.clock, unicodedata.normalize("NFKC", text).strip()
+        clock, text = clock or self._found.clock, unicodedata.normalize("NFKC", text).replace(" @ ", " ").strip()
         if not text or len(text) > _LONGEST:
             return None
         with suppress(ValueError, OverflowError):
@@ -126,7 +127,7 @@ def _utc_only(name: str | None, offset: int | None) -> object:
 def _in_its_likely_year(moment: datetime, today: date) -> datetime:
     """A date with no year is recently overdue, or else still to come."""
     years = (moment + relativedelta(year=today.year + step) for step in (-1, 0, 1))
-    return next(one for one in years if one.date() >= today - _RECENTLY)
+    return next(one for one in years if one.date() >= today - RECENTLY)
 
 
 def _relative(text: str, clock: Clock) -> date | None:

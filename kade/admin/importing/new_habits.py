@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
-from sqlmodel import col, select
+from sqlmodel import col
 
-from kade.admin.importing.found import Found, FoundHabit, HabitDay
+from kade.admin.importing.found import MAX_ROWS, Found, FoundHabit, HabitDay
 from kade.admin.importing.plan import Added, Piece, Plan, saved
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
@@ -48,7 +48,7 @@ def _by_key(scope: Scope) -> dict[str, Habit]:
 
 
 def _new_days(scope: Scope, habit: FoundHabit, known: Habit | None) -> list[tuple[date, HabitDay]]:
-    logged = set(scope.all(select(HabitEntry.day).where(HabitEntry.habit_id == known.id))) if known else set()
+    logged = {entry.day for entry in habits.history(scope, known, MAX_ROWS)} if known else set()
     return [pair for pair in sorted(habit.history.items()) if pair[0] not in logged and pair[0] <= scope.clock.today]
 
 
@@ -94,9 +94,16 @@ def _cadence(found: Found, habit: FoundHabit) -> tuple[Recurrence, int | None]:
 
 
 def _store_days(key: str, days: Sequence[tuple[date, HabitDay]], scope: Scope) -> Added:
-    clock, shared = scope.clock, {"user_id": scope.user.id, "habit_id": _by_key(scope)[key].id}
+    clock, user_id, habit_id = scope.clock, scope.user.id, _by_key(scope)[key].id
     entries = [
-        HabitEntry(day=day, status=one.status, note=one.note[:_LONGEST_TEXT], at=clock.start_of(day), **shared)
+        HabitEntry(
+            day=day,
+            status=one.status,
+            note=one.note[:_LONGEST_TEXT],
+            at=clock.start_of(day),
+            user_id=user_id,
+            habit_id=habit_id,
+        )
         for day, one in days
     ]
     return saved(scope, entries)

@@ -46,7 +46,7 @@ def add_to(plan: Plan, scope: Scope, found: Found) -> None:
     fresh: dict[type[SQLModel], list[Values]] = {}
     for model, rows in export.items():
         name = model.__name__.lower()
-        owned = [row | {"user_id": people[row["user_id"]]["id"]} for row in rows if row["user_id"] in people]
+        owned = [row | {"user_id": people[row["user_id"]]["id"]} for row in rows if row.get("user_id") in people]
         fresh[model] = _new_rows(scope, model, [row for row in owned if _can_come(found, ids, model, row)], ids)
         plan.new[name if name in _SHOWN else "other record"] += len(fresh[model])
         plan.known += len(ids.known[name]) if name in _SHOWN else 0

@@ -77,7 +77,7 @@ def preview(scope: Scope, files: Sequence[str], plan: Plan) -> str:
 def remarks(plan: Plan) -> list[str]:
     lines = [
         plan.known and f"{plan.known:,} already here, and not copied.",
-        plan.overdue and f"{plan.overdue:,} overdue: kept with the old date, and no message is sent.",
+        plan.overdue and f"{plan.overdue:,} overdue: counted under Overdue, not sent one by one.",
         plan.meds and f"{describe.count(len(plan.meds), 'med')} to confirm, one by one.",
     ]
     return [line for line in lines if isinstance(line, str)]

@@ -8,6 +8,9 @@ from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import Any
 
+from dateutil.relativedelta import relativedelta
+
+from kade.admin.importing.dates import RECENTLY
 from kade.admin.importing.found import Entry, Found
 from kade.domain.core.walltime import Clock
 from kade.language.reader import read_when
@@ -57,9 +60,12 @@ def set_repeat(found: Found, entry: Entry, text: str, reader: Callable[[str], Re
         return
     try:
         entry.repeat = _on_the_users_clock(_pinned(reader(text), entry.due, clock), clock, found.clock)
-        entry.from_done = bool(_FROM_DONE.search(text))
     except (ValueError, KeyError, OverflowError):
         found.keep_as_text(entry, "repeat", text)
+        return
+    entry.from_done = bool(_FROM_DONE.search(text))
+    if _lacks_a_start(entry.repeat):
+        found.leave_out(entry.row, "the file does not say when it next comes, so its repeat counts from today")
 
 
 def from_period(text: str) -> Recurrence:
@@ -83,9 +89,22 @@ def from_words(text: str, clock: Clock) -> Recurrence:
     for pattern, spelled_out in (("^", ""), *_TODOIST_WORDS):
         rewritten = re.sub(pattern, spelled_out, plain)
         if (when := read_when(rewritten, morning)) and when.repeat:
-            return when.repeat
+            return when.repeat if re.search(r"\d{4}", text) else _begun_lately(when.repeat, clock.today)
         plain = plain if " of every " in rewritten else rewritten
     return from_period(text)
+
+
+def _begun_lately(repeat: Recurrence, today: date) -> Recurrence:
+    """In January, "starting Dec 7" began last month. The grammar alone would wait for the next December."""
+    if repeat.starts_on and repeat.unit is not Unit.YEAR:
+        earlier = repeat.starts_on - relativedelta(years=1)
+        return repeat.but(starts_on=earlier) if earlier >= today - RECENTLY else repeat
+    return repeat
+
+
+def _lacks_a_start(repeat: Recurrence) -> bool:
+    names_its_days = repeat.unit is Unit.DAY or repeat.month_day or repeat.nth or repeat.weekdays_mask != EVERY_DAY
+    return not (repeat.starts_on or repeat.unit is Unit.MINUTE or (names_its_days and repeat.every == 1))
 
 
 def from_rrule(text: str, start: date) -> Recurrence:

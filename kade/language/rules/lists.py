@@ -1,9 +1,10 @@
 """Named lists, and a todo's details, estimate and shelf."""
 
 import re
+from datetime import date
 
 from kade.language.guards import is_plain
-from kade.language.intents import Intent
+from kade.language.intents import AddTodo, Intent
 from kade.language.list_intents import (
     AddDetails,
     AddToList,
@@ -16,6 +17,7 @@ from kade.language.list_intents import (
     TakeOffList,
 )
 from kade.language.names import Target
+from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.words import Words, spelled, split, vocabulary
 from kade.models.todos import Shelf
@@ -28,9 +30,9 @@ _LIST = f"{_MY} {_NAMED}"
 _ADD = "[i (need | want) to] (add | put | stick | throw | include | write [down] | append)"
 _ONTO = "(to | on | onto | in | into | on to)"
 _READ = """
-    (show [me] | read [me | out | back] | tell me | give me | send me | open | check | view | display | pull up
-        | [let me] see | list) [(whats | what is | everything | the items) (on | in)]
-    | (whats | what is | what else is | what do (i | we) have | what (items | things) are | anything) [left] (on | in)
+    [i (want | need) to | id like to] (hear | know | show [me] | read [me] [out | back | off] | list out | go over | tell me | give me | send me | open | check | view | display | pull up
+        | [let me] see | list) [(whats | what is | what i have | everything | [all] the (items | things)) (on | in)]
+    | (whats | what is | what else is | what [all | else] do (i | we) have | what (items | things) are | anything) [left] (on | in)
     | (whats | what is) | what do (i | we) need (on | from)
 """
 _SOMEDAY = f"{_MY} (someday | some day | someday maybe) [list | pile]"
@@ -40,7 +42,9 @@ _KADES_OWN = vocabulary(
     "habits notes vague unclear snoozed overdue someday waiting project projects calendar routine routines done"
 )
 """A "list" of these is something that Kade keeps already."""
-_NO_NAME = vocabulary("a an the my our this that your his her their to on of in from which what any all every new same")
+_NO_NAME = vocabulary(
+    "a an the my our this that your his her their to on of off out in from which what any all every new same"
+)
 _POINTERS = vocabulary("it that this them these those something anything item items everything")
 _ERRAND_VERBS = vocabulary("call email text ask tell meet thank invite compare wash clean sign print read review pay")
 _PAIRS = re.compile(
@@ -69,8 +73,8 @@ def items_in(words: Words) -> tuple[str, ...]:
 
 
 def _items(body: Words) -> tuple[str, ...]:
-    items = items_in(body)
-    if not all((words := split(item)) and is_plain(words) for item in items):
+    items = items_in(body[leading("[that] (i | we) need [some | more] | away", body) :] or body)
+    if body[0].key == "to" or not all((words := split(item)) and is_plain(words) for item in items):
         raise ValueError("an item with a time, a condition or another request")
     if any({word.key for word in split(item)} <= _POINTERS | _NO_NAME or item.endswith(" list") for item in items):
         raise ValueError("no item is named, or a second list is")
@@ -87,6 +91,11 @@ def _name(project: str) -> str:
 @rule(f"{_ADD} <body> {_ONTO} {_LIST}", f"{_ADD} {_ONTO} {_LIST} <body>", f"(i | we) need <body> on {_LIST}")
 def add_items(body: Words, project: str) -> AddToList:
     return AddToList(name=_name(project), items=_items(body))
+
+
+@rule(f"{_ADD} <title> {_ONTO} {_LIST} (due | due by | by) <day>", priority=Priority.SPECIAL)
+def add_with_a_due_date(title: str, project: str, day: date) -> AddTodo:
+    return AddTodo(title=title, project=_name(project), due_on=day)
 
 
 @rule(f"[(start | make | create) [a] [new] | new] {_LIST} [with | of] <body>", priority=Priority.LOOSE)
@@ -111,17 +120,21 @@ def add_to_a_bare_name(body: Words, project: str) -> AddToList:
     return AddToList(name=_name(project), items=_items(body), guessed=not is_surely_a_list)
 
 
-@rule(f"(remove | delete | take | drop | erase | scratch) <body> (off [of] | from | out of) {_LIST}")
+@rule(f"(remove | delete | take | drop | erase | scratch | get rid of) <body> (off [of] | from | out of) {_LIST}")
 def take_off(body: Words, project: str) -> TakeOffList:
     return TakeOffList(name=_name(project), items=_items(body))
 
 
-@rule(f"(cross | tick | check) (<body> off [of | on] | off <body> (on | from)) {_LIST}")
+@rule(f"(cross | tick | check) (<body> off [of | on] | (off | out) <body> (on | from)) {_LIST}")
 def cross_off(body: Words, project: str) -> TakeOffList:
     return TakeOffList(name=_name(project), items=_items(body), done=True)
 
 
-@rule(f"({_READ}) {_LIST} [to me | back]", f"(is | are) [there] <title> on {_LIST}", mood=Mood.QUESTION)
+@rule(
+    f"({_READ}) {_LIST} [items] [to me | back | out loud | again | [right] now | at the moment]",
+    f"((is | are) [there] | do (i | we) have | did (i | we) (put | add)) <title> (on | to) {_LIST} [already | yet]",
+    mood=Mood.QUESTION,
+)
 def show_list(project: str, title: str = "") -> ShowList:
     return ShowList(name=_name(project))
 
@@ -181,7 +194,7 @@ def waiting(name: Target) -> Shelve:
     return Shelve(**name, shelf=Shelf.WAITING, or_add=True)
 
 
-@rule("<name> is (waiting | blocked)", priority=Priority.GUESS)
+@rule("<name> is (waiting | blocked)", "[im | still] waiting (on | for) <name>", priority=Priority.GUESS)
 def is_waiting(name: Target) -> Shelve:
     return Shelve(**name, shelf=Shelf.WAITING, guessed=True)
 

@@ -129,7 +129,7 @@ def _history(found: Found, rows: list[Any]) -> dict[str, list[PastDose]]:
             found.leave_out(f"event {number}", "it is damaged")
             continue
         status, due_at = (
-            _STATUSES.get("".join(names.words(event.status)).upper()),
+            _STATUSES.get(_words(event.status).upper()),
             event.reminded_timestamp.astimezone(UTC),
         )
         if status is None or event.reminder_type in ("OUT_OF_STOCK", "EXPIRATION_DATE", "REFILL"):

@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from kade.admin.importing import repeats
-from kade.admin.importing.dates import Dates, in_zone, without_midnight
+from kade.admin.importing.dates import RECENTLY, Dates, in_zone, without_midnight
 from kade.admin.importing.found import Entry, Found
 from kade.admin.importing.tables import Line, Table, column_key, number_in
 from kade.domain.core.walltime import Clock
@@ -78,7 +78,7 @@ def _translated(text: str, language: str, clock: Clock) -> str | None:
     """A plain date in the language of the user's Todoist, such as "16 out 2027", as an ISO one."""
     import dateparser
 
-    base = datetime.combine(clock.today - timedelta(days=90), time())
+    base = datetime.combine(clock.today - RECENTLY, time())
     settings = {
         "RELATIVE_BASE": base,
         "PREFER_DATES_FROM": "future",
