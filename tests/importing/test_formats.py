@@ -1,9 +1,12 @@
 """The samples are written for these tests, in the layouts that each app documents."""
 
 import json
+import re
+from contextlib import suppress
 from datetime import date, time
 from io import BytesIO
 from pathlib import Path
+from random import Random
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
@@ -265,3 +268,14 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, data, cause)
     with pytest.raises(Refusal) as refused:
         entries(name, data)
     assert cause in refused.value.message
+
+
+def test_no_damage_to_a_file_crashes_the_import():
+    chance, world = Random(7), World()
+    junk = ["", "-1", "0", "99999999999", "null", '"', "\n", ",", "9999-12-31", "00010101T000000Z", "[]", "{}", "é\0"]
+    for file in sorted(SAMPLES.iterdir()) * 12:
+        words = re.split(r"(\w+)", file.read_text("utf-8"))
+        for _ in range(3):
+            words[chance.randrange(1, len(words), 2)] = chance.choice(junk)
+        with suppress(Refusal):
+            running.plan_for(world.runtime, "me", [File(file.name, "".join(words).encode())])

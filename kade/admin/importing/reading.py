@@ -24,6 +24,9 @@ from kade.domain.core.errors import Refusal
 from kade.domain.core.walltime import Clock
 
 _COLUMNS = {*spreadsheet.COLUMNS, *todoist.COLUMNS, *ticktick.COLUMNS, *loop.COLUMNS}
+_LARGEST = 25 * 2**20
+_MOST_LINES = 10 * MAX_ROWS
+"""A row can take several lines. This bounds the work before rows are counted."""
 _TEXT = ("", ".txt", ".text", ".todo", ".bak", ".csv", ".tsv", ".md", ".markdown", ".json", ".jsonl", ".ics", ".ical")
 _FORMATS = "CSV, a zip of CSVs, todo.txt, Markdown, ICS, and JSON from Taskwarrior, MedTimer or Kade"
 _ADVICE = {
@@ -78,12 +81,10 @@ def _read_members(archive: File, members: Sequence[File], clock: Clock) -> list[
 def _read_file(file: File, beside: Sequence[File], clock: Clock) -> Found:
     if file.suffix not in _TEXT:
         raise unreadable(file.name, _ADVICE.get(file.suffix, f"Kade imports {_FORMATS}."))
+    if len(file.data) > _LARGEST and b'"format"' not in file.data[:100]:
+        raise unreadable(file.name, f"it is over {_LARGEST // 2**20} MB, which only an export of Kade may be.")
     found, text = Found(file.name, clock), file.text
-    start = text.lstrip()[:200].upper()
-    if not start:
-        raise unreadable(file.name, "it is empty.")
-    if start.startswith(("<!DOCTYPE", "<HTML", "<?XML")):
-        raise unreadable(file.name, "it is a web page, perhaps a login page saved in place of the export.")
+    start = _opening(file)
     if start.startswith("BEGIN:VCALENDAR"):
         ics.read(found, text, file.title)
     elif file.suffix in (".ics", ".ical"):
@@ -95,7 +96,18 @@ def _read_file(file: File, beside: Sequence[File], clock: Clock) -> Found:
     return found
 
 
+def _opening(file: File) -> str:
+    start = file.text.lstrip()[:200].upper()
+    if not start:
+        raise unreadable(file.name, "it is empty.")
+    if start.startswith(("<!DOCTYPE", "<HTML", "<?XML")):
+        raise unreadable(file.name, "it is a web page, perhaps a login page saved in place of the export.")
+    return start
+
+
 def _read_rows(found: Found, file: File, beside: Sequence[File]) -> None:
+    if file.text.count("\n") > _MOST_LINES:
+        raise unreadable(file.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Split it in parts.")
     if file.suffix in (".csv", ".tsv"):
         if not _read_table(found, file, beside):
             raise unreadable(file.name, "no column is headed Task, Title or Name. Add a header row that says so.")

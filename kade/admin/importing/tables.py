@@ -74,7 +74,7 @@ def _table(file: File, body: str, separator: str, header_row: int) -> Table:
     header = [name.strip() for name in next(rows)]
     keys = [column_key(name) for name in header]
     lines: list[Line] = []
-    number, row = header_row, []
+    number, row = header_row, list[str]()
     for number, row in enumerate(rows, header_row + 1):
         if len(lines) > MAX_ROWS:
             raise unreadable(file.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Split it in parts.")

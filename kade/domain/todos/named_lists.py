@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
@@ -49,7 +50,12 @@ def add_items(scope: Scope, name: str, titles: Sequence[str]) -> list[Todo]:
         raise Refusal(Reason.DUPLICATE, f"Already on the {title(project)}: {_listed(present)}.", "items", present)
 
     shelf = Shelf.ITEM if project.is_list else Shelf.ACTIVE
-    shared = {"user_id": scope.user.id, "shelf": shelf, "project_id": project.id, "created_at": scope.now}
+    shared: dict[str, Any] = {
+        "user_id": scope.user.id,
+        "shelf": shelf,
+        "project_id": project.id,
+        "created_at": scope.now,
+    }
     added = [Todo(title=text, key=key, **shared) for key, text in wanted.items()]
     for item in added:
         draft.add(item)

@@ -30,9 +30,12 @@ _LIST = f"{_MY} {_NAMED}"
 _ADD = "[i (need | want) to] (add | put | stick | throw | include | write [down] | append)"
 _ONTO = "(to | on | onto | in | into | on to)"
 _READ = """
-    [i (want | need) to | id like to] (hear | know | show [me] | read [me] [out | back | off] | list out | go over | tell me | give me | send me | open | check | view | display | pull up
-        | [let me] see | list) [(whats | what is | what i have | everything | [all] the (items | things)) (on | in)]
-    | (whats | what is | what else is | what [all | else] do (i | we) have | what (items | things) are | anything) [left] (on | in)
+    [i (want | need) to | id like to]
+        (hear | know | show [me] | read [me] [out | back | off] | list [out] | go over | tell me | give me | send me
+            | open | check | view | display | pull up | [let me] see)
+        [(whats | what is | what i have | everything | [all] the (items | things)) (on | in)]
+    | (whats | what is | what else is | what [all | else] do (i | we) have | what (items | things) are | anything)
+        [left] (on | in)
     | (whats | what is) | what do (i | we) need (on | from)
 """
 _SOMEDAY = f"{_MY} (someday | some day | someday maybe) [list | pile]"
@@ -101,7 +104,7 @@ def add_with_a_due_date(title: str, project: str, day: date) -> AddTodo:
 @rule(f"[(start | make | create) [a] [new] | new] {_LIST} [with | of] <body>", priority=Priority.LOOSE)
 def list_with_items(body: Words, project: str) -> AddToList | None:
     is_introduced = ":" in body[0].before or "\n" in body[0].before
-    return add_items(body, project) if is_introduced else None
+    return AddToList(name=_name(project), items=_items(body)) if is_introduced else None
 
 
 @rule("(start | make | create) a [new] <project> list (with | of) <body>")

@@ -65,7 +65,7 @@ def _repeat(when: When, lead: Words) -> Recurrence:
 def add_routine(lead: Words, body: Words, when: When | None = None) -> AddRoutine | None:
     if not (":" in body[0].before or "\n" in body[0].before):
         return None
-    return AddRoutine(name=_name(lead), steps=_steps(body), repeat=when and _repeat(when, lead))
+    return AddRoutine(name=_name(lead), steps=_steps(body), repeat=_repeat(when, lead) if when else None)
 
 
 @rule(
@@ -76,7 +76,7 @@ def add_routine(lead: Words, body: Words, when: When | None = None) -> AddRoutin
 def add_routine_in_a_sentence(lead: Words, body: Words, when: When | None = None) -> AddRoutine | None:
     if len(steps := _steps(body)) < 2 or not re.search(",| then ", spelled(body)):
         return None
-    return AddRoutine(name=_name(lead), steps=steps, repeat=when and _repeat(when, lead))
+    return AddRoutine(name=_name(lead), steps=steps, repeat=_repeat(when, lead) if when else None)
 
 
 @rule(

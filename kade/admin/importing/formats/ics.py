@@ -29,7 +29,7 @@ def read(found: Found, text: str, name: str) -> None:
         return
     try:
         calendars = Calendar.from_ical(_SPARE_SPACE.sub("\n", rest.strip()).encode(), multiple=True)
-    except (ValueError, KeyError, RecursionError):
+    except (ValueError, KeyError, RecursionError, OSError):  # The last is for a TZID such as "America".
         raise unreadable(found.name, "it is not a valid iCalendar file.") from None
     todos = [
         (str(calendar.get("X-WR-CALNAME", name)), part) for calendar in calendars for part in calendar.walk("VTODO")

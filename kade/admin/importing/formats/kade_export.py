@@ -71,7 +71,7 @@ def _checked_rows(scratch: Database) -> dict[type[SQLModel], list[dict[str, Any]
     tables = {}
     with scratch.engine.connect() as connection:
         for table in SQLModel.metadata.sorted_tables:
-            model = models[table]
+            model: type[SQLModel] = models[table]
             checks = {name: journal.adapter(model, name) for name, field in model.model_fields.items() if field.repr}
             rows = connection.execute(sa.select(*(table.c[name] for name in checks)).order_by(table.c.id)).mappings()
             tables[model] = [{name: checks[name].validate_python(row[name]) for name in checks} for row in rows]

@@ -3,11 +3,13 @@
 import csv
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from io import StringIO
+from itertools import islice
 
 from kade.admin.importing.dates import Dates
 from kade.admin.importing.files import File
-from kade.admin.importing.found import Found, FoundHabit, HabitDay
+from kade.admin.importing.found import MAX_ROWS, Found, FoundHabit, HabitDay, unreadable
 from kade.admin.importing.tables import Line, Table, column_key, number_in, read_table
 from kade.models.choices import Progress
 
@@ -29,7 +31,7 @@ def read(found: Found, table: Table, beside: Sequence[File]) -> None:
     for line in table.lines:
         habit = _habit(line)
         if file := own.get(int(_number(line["position"]))):
-            marks = [(*row, "", "")[:3] for row in csv.reader(StringIO(file.text)) if row]
+            marks = _marks(file)
         else:
             marks = [(one["date"], one[column_key(habit.title)], "") for one in shared.lines] if shared else []
         _add_history(found, habit, line, marks)
@@ -37,6 +39,17 @@ def read(found: Found, table: Table, beside: Sequence[File]) -> None:
     if not checkmarks:
         found.leave_out("", "their history is in Checkmarks.csv: import the whole zip to keep it")
     found.leave_out("", "Loop's export has no reminder times, so each habit is nudged at your default time")
+
+
+def _marks(file: File) -> list[Mark]:
+    """One habit's own file. Older versions give it no header and no notes."""
+    try:
+        rows = [[*row, "", ""] for row in islice(csv.reader(StringIO(file.text)), MAX_ROWS + 1) if row]
+    except csv.Error as error:
+        raise unreadable(file.name, f"it is not valid CSV ({error}).") from None
+    if len(rows) > MAX_ROWS:
+        raise unreadable(file.name, f"it has over {MAX_ROWS:,} rows, which is the limit.")
+    return [(row[0], row[1], row[2]) for row in rows]
 
 
 def _number(text: str) -> float:
@@ -61,7 +74,7 @@ def _add_history(found: Found, habit: FoundHabit, line: Line, marks: Sequence[Se
     for text, value, note in marks:
         outcome = _outcome(line, value.strip().upper(), note.strip())
         if outcome and (day := dates.read(text)):
-            habit.history[day] = outcome
+            habit.history[found.clock.local(day).date() if isinstance(day, datetime) else day] = outcome
         elif outcome:
             found.leave_out(habit.row, "some of its days have a date that was not understood")
         elif note.strip() and text != "Date":

@@ -149,7 +149,7 @@ def _words(name: str) -> str:
 def _offered(found: Found, listed: _Listed) -> OfferedMed:
     doses = [one for one in listed.reminders if one.is_for_a_dose]
     running = [one for one in doses if one.active and not _has_ended(one, found.clock.today)]
-    reminders, caveats = running or doses, []
+    reminders, caveats = running or doses, list[str]()
     try:
         schedule = _schedule(found, reminders, caveats)
     except (ValueError, OverflowError):

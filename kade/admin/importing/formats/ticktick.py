@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-from icalendar import vDuration
+from pydantic import TypeAdapter
 
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates, in_zone
@@ -15,6 +15,7 @@ from kade.models.todos import Step
 COLUMNS = ("listname", "title", "foldername", "status")
 _PRIORITIES = {"1": "low", "3": "medium", "5": "high"}
 _CHECKLIST_ITEM = re.compile(r"([▫▪])\ufe0f?([^▫▪\n]*)")
+_DURATION = TypeAdapter(timedelta)
 _ESCAPED = re.compile(r"\\([][()#*_~.!+-])")
 
 
@@ -86,7 +87,7 @@ def _set_times(found: Found, dates: Dates, entry: Entry, line: Line, clock: Cloc
         entry.estimate_minutes = (end - start) // timedelta(minutes=1) if is_a_slot else None
     for trigger in re.findall(r"-?P[\dYMWDTHS]+", line["reminder"]):
         try:
-            entry.alarms.append(start + vDuration.from_ical(trigger.replace("P0Y0M", "P")))
+            entry.alarms.append(start + _DURATION.validate_python(trigger))
         except (ValueError, OverflowError):
             found.keep_as_text(entry, "reminder", trigger)
 

@@ -86,7 +86,7 @@ def _translated(text: str, language: str, clock: Clock) -> str | None:
         "PARSERS": ["absolute-time"],
     }
     try:
-        moment = dateparser.parse(text[:100], languages=[language[:2]], settings=settings)  # type: ignore[arg-type]
+        moment = dateparser.parse(text[:100], languages=[language[:2]], settings=settings)
     except ValueError:
         return None
     return moment.isoformat() if moment else None
