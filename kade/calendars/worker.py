@@ -1,19 +1,16 @@
 """The process that reads one calendar: a line of JSON and the file come in, and one JSON object goes out.
 
-It runs at low priority, so that a large calendar delays no dose, and it ends itself if a repeat rule runs away.
+Apart from the host, a large calendar delays no dose. It ends itself if a repeat rule runs away.
 """
 
 import json
 import os
 import sys
 import warnings
-from contextlib import suppress
 from datetime import date
 from threading import Thread
 from time import process_time, sleep
 from zoneinfo import ZoneInfo
-
-import psutil
 
 from kade.calendars.errors import BadCalendar, too_many
 from kade.calendars.outline import outline
@@ -44,9 +41,6 @@ class Watchdog(Thread):
 
 
 def main() -> None:
-    with suppress(psutil.AccessDenied):
-        this = psutil.Process()
-        this.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(this.nice(), 5))
     warnings.simplefilter("ignore")
     first_day, last_day, zone, hint = json.loads(sys.stdin.buffer.readline())
     watchdog = Watchdog()

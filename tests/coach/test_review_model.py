@@ -105,7 +105,7 @@ def test_the_rules_stand_in_for_a_failing_model(server, failure):
     world = on_rent_day(server)
     server.script(failure)
     assert review(world.runtime, "me").trouble
-    assert ["“pay the rent” is due today" in nudge.text for nudge in nudges(world)] == [True]
+    assert ["“pay the rent” was due" in nudge.text for nudge in nudges(world)] == [True]
 
 
 def test_a_spent_budget_makes_no_call(server):
