@@ -18,6 +18,7 @@ from kade.models.messages import Inbound
 from kade.runtime import Runtime
 from kade.speech import recordings
 from kade.speech.errors import FIRST_IS_SLOW, MAX_BYTES, NO_SPEECH, BadAudio
+from kade.speech.transcriber import UNAVAILABLE
 from kade.steps.inbound import decline
 
 _UNHEARD = "unheard-"
@@ -64,7 +65,8 @@ def give_up(runtime: Runtime, inbound_id: int, cause: str = "") -> None:
     with _unheard(runtime, inbound_id) as memo:
         if memo is None:
             return
-        text = f"I couldn't transcribe that memo. {cause}".strip() + " Please send it again, or type it."
+        advice = "Please type it." if cause == UNAVAILABLE else "Please send it again, or type it."
+        text = f"I couldn't transcribe that memo. {cause}".strip() + f" {advice}"
         # A channel keeps its own copy, but a recording made in the console has no other.
         if memo.channel is ChannelName.LOCAL and (file := _file(runtime, memo)).exists():
             kept = file.replace(file.with_name(f"{_UNHEARD}{memo.id}"))
