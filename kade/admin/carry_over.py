@@ -79,8 +79,8 @@ def _shut_out(staged: Session, user: User, now: datetime) -> None:
         address.address, address.active = "", False
     if all(address.channel is not ChannelName.NTFY for address in known):
         # Or a topic template would give them their old topic.
-        times = {"added_at": now, "read_until": now}
-        staged.add(Address(user_id=user.id, channel=ChannelName.NTFY, address="", active=False, **times))
+        ntfy = ChannelName.NTFY
+        staged.add(Address(user_id=user.id, channel=ntfy, address="", active=False, added_at=now, read_until=now))
 
 
 def _without_a_present(staged: Session, user: User, revoked: set[str], last_alive: datetime) -> None:

@@ -73,13 +73,15 @@ def set_preferences(scope: Scope, **values: Any) -> None:
 
 def _retime_intervals(scope: Scope, draft: Draft, old_morning: time) -> None:
     """After the quiet hours change, an interval rests in the new ones and no longer waits for the old."""
-    clock = scope.clock
-    for table in (Reminder, Habit):
-        for row in scope.all(scope.select(table, col(table.due_at) > scope.now)):
-            if row.due_at and row.repeat and row.repeat.unit is Unit.MINUTE:
-                was_resting = clock.local(row.due_at).time() == old_morning and row.due_at - scope.now < timedelta(1)
-                after = scope.now if was_resting else row.due_at - timedelta(minutes=row.repeat.every)
-                draft.set(row, due_at=clock.next_prompt(row.repeat, after))
+    coming: list[Reminder | Habit] = [
+        *scope.all(scope.select(Reminder, col(Reminder.due_at) > scope.now, ~col(Reminder.important))),
+        *scope.all(scope.select(Habit, col(Habit.due_at) > scope.now)),
+    ]
+    for row in coming:
+        if row.due_at and row.repeat and row.repeat.unit is Unit.MINUTE:
+            was_resting = scope.clock.local(row.due_at).time() == old_morning and row.due_at - scope.now < timedelta(1)
+            after = scope.now if was_resting else row.due_at - timedelta(minutes=row.repeat.every)
+            draft.set(row, due_at=scope.clock.next_prompt(row.repeat, after))
 
 
 def apply_preferences(scope: Scope) -> None:
