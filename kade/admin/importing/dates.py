@@ -47,6 +47,7 @@ class Dates:
 
     def __init__(self, found: Found, samples: Iterable[str] = ()) -> None:
         self._found = found
+        self._read: dict[tuple[str, str], date | None] = {}
         numeric = [match for text in samples if (match := _NUMERIC.search(text[:_LONGEST]))]
         self._day_first = _order_shown(numeric)
         if self._day_first is None and any(int(match[1]) != int(match[3]) for match in numeric):
@@ -54,7 +55,12 @@ class Dates:
 
     def read(self, text: str, clock: Clock | None = None) -> date | None:
         """None unless it is certainly one date."""
-        clock, text = clock or self._found.clock, unicodedata.normalize("NFKC", text).replace(" @ ", " ").strip()
+        clock = clock or self._found.clock
+        if (key := (text, clock.zone.key)) not in self._read:
+            self._read[key] = self._parsed(unicodedata.normalize("NFKC", text).replace(" @ ", " ").strip(), clock)
+        return self._read[key]
+
+    def _parsed(self, text: str, clock: Clock) -> date | None:
         if not text or len(text) > _LONGEST:
             return None
         with suppress(ValueError, OverflowError):
