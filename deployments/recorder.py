@@ -1,10 +1,12 @@
 """Telling Prefect of work that was done without it, and of messages that got through after their run had failed."""
 
+import logging
 from datetime import timedelta
 from time import monotonic
 from typing import Any
 from uuid import UUID
 
+import httpx
 from prefect import flow, get_run_logger
 from prefect.client.schemas.objects import FlowRun, State
 from prefect.exceptions import ObjectNotFound
@@ -22,6 +24,7 @@ from kade.steps import endings, pending_runs, run_names
 from kade.steps.endings import Copy
 from kade.tasks.base import as_task
 
+log = logging.getLogger(__name__)
 _SECONDS_A_PASS = 1.0
 """The same thread starts the scheduled runs, which must not wait for a backlog."""
 _FIRST_TRY = timedelta(minutes=1)
@@ -52,8 +55,18 @@ class Recorder:
             copies = endings.copies_of(self._runtime, pending.run)
             awaited = any(copy.untried for copy in copies) and abs(self._runtime.now() - pending.at) < _FIRST_TRY
             if not awaited and not any(str(run) == pending.run for run in self._runner.running.copy()):
-                self._tell(pending, copies)
+                self._tell_or_drop(pending, copies)
         return False
+
+    def _tell_or_drop(self, pending: PendingRun, copies: list[Copy]) -> None:
+        """One that the server will never take must not hold up those behind it."""
+        try:
+            self._tell(pending, copies)
+        except httpx.HTTPStatusError as error:
+            if error.response.status_code not in (httpx.codes.CONFLICT, httpx.codes.UNPROCESSABLE_ENTITY):
+                raise
+            log.warning("Prefect refused the record of a %s run.", pending.job)
+            pending_runs.told(self._runtime, pending, pending.run, still_trying=False)
 
     def _tell(self, pending: PendingRun, copies: list[Copy]) -> None:
         run = self._find(pending) or self._create(pending)

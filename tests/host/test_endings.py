@@ -12,6 +12,7 @@ from kade.domain.core import trail
 from kade.domain.due import queueing
 from kade.domain.people import users
 from kade.domain.review.coaching import Verdict
+from kade.flows import outcomes
 from kade.flows.build_med_schedule import build_med_schedule
 from kade.flows.deliver_due import deliver_due
 from kade.flows.hourly_review import hourly_review
@@ -21,7 +22,7 @@ from kade.flows.wake_snoozed import wake_snoozed
 from kade.host import lifeline
 from kade.models.choices import ChannelName, DeliveryStatus, InboundKind
 from kade.models.messages import Inbound
-from kade.steps import daily_report, endings, inbound, memory, pending_runs, review, run_names, voice
+from kade.steps import daily_report, due_work, endings, inbound, memory, pending_runs, review, run_names, voice
 from kade.steps.endings import Copy
 from kade.steps.faults import StepFailed
 from kade.tasks import base, upkeep
@@ -42,7 +43,7 @@ def run(world, monkeypatch):
 
     def run(flow, *arguments):
         with trail.following(pending_runs.noting(f"run at {world.now}", [])) as followed:
-            ending = endings.despite(flow.fn.__wrapped__(*arguments), followed.trouble)
+            ending = endings.despite(outcomes._or_failed(lambda: flow.fn.__wrapped__(*arguments)), followed.trouble)
         assert SECRET not in ending.message
         return ending.name, ending.failed
 
@@ -106,6 +107,8 @@ def test_review_ends_as_its_verdict_and_a_nudge_for_anyone_comes_first(world, ru
         assert run(hourly_review) == (state, False)
     monkeypatch.setattr(review, "review", raising(ValueError(SECRET)))
     assert run(hourly_review) == ("PartlyDone", True)
+    monkeypatch.setattr(due_work, "user_ids", raising(ValueError(SECRET)))
+    assert run(hourly_review) == ("Failed", True)
 
 
 def copy(status, error=None, channel=ChannelName.SLACK, mirror=False):
