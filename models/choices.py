@@ -22,6 +22,9 @@ class Verb(StrEnum):
     SKIP = "skip"
     SNOOZE = "snooze"
     UNDO = "undo"
+    TODO = "todo"
+    NOTE = "note"
+    DROP = "drop"
 
 
 class Bucket(StrEnum):

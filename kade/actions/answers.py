@@ -11,6 +11,7 @@ from kade.actions.doses import LogDose
 from kade.actions.perform import perform
 from kade.actions.reminders import EditReminder
 from kade.actions.turn import Turn
+from kade.actions.vague import SortVague
 from kade.domain.changes import undo
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
@@ -25,6 +26,12 @@ from kade.models.meds import Dose
 from kade.models.messages import Subject
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Routine, Todo
+
+_SORTED_INTO: dict[Verb, Literal["todo", "note", "nothing"]] = {
+    Verb.TODO: "todo",
+    Verb.NOTE: "note",
+    Verb.DROP: "nothing",
+}
 
 
 class _OfOneThing(Action):
@@ -128,10 +135,13 @@ class _Press(Action):
         subject = self.subject(scope)
         row, state = buttons.row_of(scope, subject), buttons.standing(scope, subject)
         fits = (self.verb is Verb.UNDO) == isinstance(row, Change)
+        fits &= self.verb not in buttons.SORTING or self.verb in state.verbs
         if row is None or not (state.verbs and fits):
             raise Refusal(Reason.CONFLICT, f"{subject.label}: already {state.outcome or 'settled'}.")
         if isinstance(row, Change):
             undo.one(scope, row)
+        elif self.verb in buttons.SORTING:
+            perform(turn, SortVague(id=row.id, into=_SORTED_INTO[self.verb]))
         elif isinstance(row, Habit) and subject.occurrence:
             self._answer_nudge(scope, row, subject.occurrence, subject.label)
         else:

@@ -8,9 +8,12 @@ from kade.actions.answers import Press, PressOnBoard
 from kade.actions.asking import Ask
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
+from kade.chat import vague_queue
 from kade.domain.core.errors import Reason, Refusal
-from kade.models.choices import Verb
+from kade.domain.outbox import buttons
+from kade.models.choices import Clarity, Verb
 from kade.models.messages import Subject
+from kade.models.todos import Todo
 
 _MOST_PRESSES = 200
 
@@ -20,13 +23,22 @@ def press(turn: Turn) -> None:
     presses, refusals = turn.inbound.text.split()[:_MOST_PRESSES] or [""], []
     for text in presses:
         try:
-            perform(turn, _action(turn, text))
+            _press(turn, _action(turn, text))
         except Ask as ask:
             turn.questions.append(ask)
         except Refusal as refusal:
             refusals.append(refusal)
     if len(refusals) == len(presses):
         raise refusals[0]
+
+
+def _press(turn: Turn, action: Press | PressOnBoard) -> None:
+    """On a vague todo, "Todo" takes the new reading of it, which only chat can make."""
+    row = buttons.row_of(turn.scope, action.subject(turn.scope)) if action.verb is Verb.TODO else None
+    if isinstance(row, Todo) and row.clarity is Clarity.VAGUE and row.done_at is None:
+        vague_queue.as_a_thing_to_do(turn, row)
+    else:
+        perform(turn, action)
 
 
 def _action(turn: Turn, text: str) -> Press | PressOnBoard:

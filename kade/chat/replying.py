@@ -1,22 +1,23 @@
 """Answering one stored message: by a button, by the rules, or with what the model did."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
+
+from sqlmodel import col
 
 from kade.actions.asking import Ask, option
 from kade.actions.edits import ApplyEdit
 from kade.actions.perform import perform
-from kade.actions.todos import AddTodo, FreshStart
+from kade.actions.todos import FreshStart
 from kade.actions.turn import Turn
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.chat import finding, phrases, pressing, todo_edits, understanding
+from kade.chat import dose_notice, finding, guessing, phrases, pressing, understanding, vague_queue
 from kade.chat.handlers import Reply, Unread
-from kade.domain.core import describe, journal, names
-from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core import describe, journal
+from kade.domain.core.errors import Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
-from kade.domain.meds import doses, meds
 from kade.domain.outbox import buttons, inbox, outbox, small_print
 from kade.domain.people import quiet
 from kade.domain.todos import routines, todo_lists
@@ -24,9 +25,11 @@ from kade.domain.views import today
 from kade.language.intents import Rename
 from kade.models.choices import Bucket, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
+from kade.models.messages import Message
 from kade.models.users import Question
 
 _QUOTED = 1500
+_TROUBLE_IS_NEWS_AFTER = timedelta(hours=24)
 
 
 def begun(turn: Turn) -> bool:
@@ -34,16 +37,16 @@ def begun(turn: Turn) -> bool:
     return record.find(turn.scope, turn.inbound.id) is not None
 
 
-def by_rules(turn: Turn, why: str = phrases.NO_MODEL) -> Reply | None:
-    """None when the message is for the model. With no model, `why` explains a message that is only kept."""
+def by_rules(turn: Turn, trouble: str = "") -> Reply | None:
+    """None when the message is for the model. `trouble` is why a model that is set up cannot take it."""
     try:
         reply = _performed(turn)
     except Ask as ask:
         return Reply.asking(ask)
     except Refusal as refusal:
-        return Reply(f"{refusal.message} {phrases.NO_CHANGES}", medical=_concerns_a_med(turn))
+        return Reply(f"{refusal.message} {phrases.NO_CHANGES}", medical=dose_notice.names_a_med(turn))
     except Unread as unread:
-        return None if turn.has_model else unread.instead or kept(turn, why)
+        return None if turn.has_model else _by_guessing(turn, unread.instead, trouble)
     return Reply.asking(*turn.questions) if turn.questions else reply
 
 
@@ -59,8 +62,21 @@ def _performed(turn: Turn) -> Reply:
         return understanding.perform_all(turn, understanding.requests_of(turn))
 
 
-def without_model(turn: Turn, why: str) -> Reply:
-    return by_rules(replace(turn, has_model=False), why) or kept(turn, why)
+def without_model(turn: Turn, trouble: str = "") -> Reply:
+    return by_rules(replace(turn, has_model=False), trouble) or Reply()
+
+
+def _by_guessing(turn: Turn, otherwise: Reply | None, trouble: str) -> Reply:
+    reply = guessing.answer(turn, otherwise)
+    notice = trouble and phrases.ON_MY_OWN.format(cause=trouble)
+    if not notice or _said_lately(turn.scope, notice):
+        return reply
+    return replace(reply, text=_lines(reply.text, notice))
+
+
+def _said_lately(scope: Scope, words: str) -> bool:
+    replies = scope.select(Message, Message.kind == MessageKind.REPLY, Message.at > scope.now - _TROUBLE_IS_NEWS_AFTER)
+    return scope.first(replies.where(col(Message.text).contains(words, autoescape=True))) is not None
 
 
 def means_nothing(turn: Turn) -> bool:
@@ -76,30 +92,15 @@ def by_model(turn: Turn, answer: Answer) -> Reply:
     if failure and changes:
         return kept(turn, phrases.MODEL_STOPPED.format(cause=failure))
     if failure:
-        return without_model(turn, phrases.MODEL_FAILED.format(cause=failure))
+        return without_model(turn, failure)
     reply = Reply.asking(*answer.asked) if answer.asked else Reply()
     return replace(reply, medical=reply.medical or answer.medical)
 
 
-def _concerns_a_med(turn: Turn) -> bool:
-    said = {word for word in names.words(turn.inbound.text) if len(word) > 2}
-    return any(names.best(names.terms(med.name)[0], said, str) for med in meds.every(turn.scope))
-
-
 def kept(turn: Turn, why: str) -> Reply:
-    """Keep a message that nothing could read, whole, as a vague todo."""
-    scope, clarify = turn.scope, None
-    try:
-        clarify = todo_edits.clarifying(perform(turn, AddTodo(title=turn.inbound.text, vague=True)))
-        lines = [phrases.KEPT.format(why=why), phrases.CLARIFY]
-    except Refusal as refusal:
-        lines = [phrases.KEPT_BEFORE.format(why=why) if refusal.reason is Reason.DUPLICATE else refusal.message]
-    awaiting, named = doses.awaiting(scope), _concerns_a_med(turn)
-    logged = any(edit.table == "dose" for change in journal.of_turn(scope) for edit in change.edits)
-    if (awaiting or named) and not logged:
-        lines.insert(1, phrases.NO_DOSE_LOGGED)
-    about = awaiting or (doses.lapsed(scope) if named else [])
-    return Reply(" ".join(lines), incomplete=None if about or named else clarify, about=about, medical=named)
+    """Keep the message whole in the vague queue, when something went wrong while it was being read."""
+    reply = vague_queue.keep(turn, turn.inbound.text, why)
+    return dose_notice.added(turn, reply, doubtful=True)
 
 
 def send(turn: Turn, reply: Reply, now: datetime, answer: Answer | None = None) -> None:
@@ -168,7 +169,7 @@ def close(turn: Turn, now: datetime) -> None:
 def _offering_a_fresh_start(scope: Scope, reply: Reply) -> Reply:
     """Someone who has been away for days is offered one, unless the reply has a question that matters more."""
     asks = reply.options or (reply.incomplete and not isinstance(reply.incomplete, Rename))
-    if asks or not today.been_away(scope):
+    if (asks and not vague_queue.is_kept(reply)) or not today.been_away(scope):
         return reply
     if not any(todo_lists.open_in(scope, bucket, 1) for bucket in (Bucket.TOP3, Bucket.TODAY)):
         return reply

@@ -20,7 +20,8 @@ from kade.domain.outbox import buttons
 from kade.language import completions
 from kade.language.answers import read_answer
 from kade.language.intents import AddMed, Done, Intent, Move, Remark, Rename, Skip, SmallTalk, Snooze, Took
-from kade.language.reader import read
+from kade.language.loose.intents import RemindInstead
+from kade.language.reader import read, read_when
 from kade.language.rules.welcome import Welcome
 from kade.models.choices import InboundKind
 from kade.models.users import Question
@@ -38,7 +39,7 @@ def requests_of(turn: Turn) -> list[Request]:
     if question and is_open(turn, question):
         return _with_a_question_open(turn, question, intent)
     if question and (intent is None or _assents(intent)) and _answer_to(turn, question, may_ask=False):
-        raise Unread(Reply(phrases.LAPSED)) if intent is None else Ask(phrases.LAPSED)
+        raise Unread if intent is None and turn.has_model else Ask(phrases.LAPSED)
     if intent is None:
         raise Unread
     return [intent]
@@ -97,6 +98,8 @@ def _completed(scope: Scope, request: Request, text: str) -> list[Request]:
     clock = scope.clock
     if isinstance(request, AddMed) and (said := completions.schedule(text, clock)):
         return [request.but(**said.model_dump(exclude={"name"}, exclude_defaults=True))]
+    if isinstance(request, RemindInstead) and (when := read_when(text, clock)):
+        return [request.but(when=when)]
     if isinstance(request, Rename) and (title := completions.title(text, clock)):
         return [request.but(title=title)]
     if isinstance(request, Refill) and (count := completions.count(text)) is not None:

@@ -14,6 +14,8 @@ from kade.language import distress_signs as signs
 from kade.language.classifier import fitted
 from kade.language.intents import Done, Took
 from kade.language.reader import read
+from kade.language.word_classes import DEATH, LEAVING, MEANS
+from kade.language.words import split, vocabulary
 from kade.meaning.encoder import ENCODER
 
 
@@ -34,8 +36,9 @@ _MOST_PIECES = 40
 _WORTH_A_SECOND_LOOK = 0.004
 """Below this chance by its words alone, a text does not wake the encoder."""
 _LIKELY = 0.42
-_LIKELY_OF_A_COMMAND = 0.8
-"""A guess has to be this sure to hold back what the exact rules can read, such as a reminder."""
+_VERY_LIKELY = 0.8
+"""A guess has to be this sure if no word in it is dark, or to hold back what the exact rules can read."""
+_DARK = DEATH | MEANS | LEAVING | vocabulary("myself me here around stop over give done wake pain nothing nobody hope")
 
 
 def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Distress | None:
@@ -50,9 +53,13 @@ def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Dis
         chance = 1 - chances["ordinary"]
         if chance < _LIKELY or (danger is Danger.OVERDOSE and not signs.tells_of_excess(piece)):
             continue
-        if chance >= _LIKELY_OF_A_COMMAND or not _is_a_command(text, clock):
+        if chance >= _VERY_LIKELY or (_has_a_dark_word(piece, danger) and not _is_a_command(text, clock)):
             return Distress(danger, plain=False)
     return None
+
+
+def _has_a_dark_word(text: str, danger: Danger) -> bool:
+    return danger is Danger.OVERDOSE or any(word.key in _DARK for word in split(text))
 
 
 def _is_a_command(text: str, clock: Clock) -> bool:

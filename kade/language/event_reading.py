@@ -193,6 +193,8 @@ def _starting(phrase: Phrase, clock: Clock, evening: bool) -> Times:
         (said,) = phrase.settled_times() or [None]
         if said and evening and not said.certain:
             phrase = replace(phrase, times=(SaidTime(at=readings(said)[-1]),))
+        elif said and phrase.repeats and 7 <= said.at.hour < 12:  # A 9:45 standup is not at night once 9:45 has gone.
+            phrase = replace(phrase, times=(said.but(certain=True),))
         when = when_of(phrase, clock)
         if when.repeat and when.repeat.unit is Unit.MINUTE:
             raise ValueError("too often for an event")

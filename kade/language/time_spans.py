@@ -31,6 +31,8 @@ def spans(words: Words) -> list[Span]:
 def _span_at(words: Words, start: int) -> Span | None:
     first = words[start]
     joined_on = start > 0 and first.before in ("", "-", "/", ":", ".")
+    if first.text.lower() == "one" and start and words[start + 1 :] and words[start + 1].is_number:
+        return None  # "Make the dentist one 4pm".
     if joined_on or first.before.endswith(("$", "£", "€", "#")) or first.key in ("start", "starts", *_MEALS):
         return None
     for end, phrase in phrases_from(words, start):

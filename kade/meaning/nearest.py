@@ -13,6 +13,8 @@ from kade.meaning.encoder import ENCODER, similarity
 
 RELATED = 0.28
 """The least similarity that counts as being about the same thing."""
+CLOSE = 0.42
+"""The least for very short texts, or where a wrong answer is worse than none."""
 _NEARLY_THE_BEST = 0.08
 _SHORTLIST = 20
 _MOST_KEPT = 20_000

@@ -44,7 +44,7 @@ def answer_by_rules(runtime: Runtime, inbound_id: int) -> bool:
             return False
         reply = care.answer(turn) or replying.by_rules(turn)
         if reply is None and runtime.agent and (cause := runtime.agent.unavailable(turn.scope)):
-            reply = replying.without_model(turn, phrases.MODEL_FAILED.format(cause=cause))
+            reply = replying.without_model(turn, cause)
         if reply:
             replying.send(turn, reply, runtime.now())
         return reply is not None
@@ -67,7 +67,7 @@ def answer_by_model(runtime: Runtime, inbound_id: int) -> None:
         if turn and answer:
             replying.send(turn, replying.by_model(turn, answer), runtime.now(), answer)
         elif turn:
-            replying.send(turn, replying.kept(turn, phrases.NO_MODEL), runtime.now())
+            replying.send(turn, replying.without_model(turn), runtime.now())
 
 
 def answer(runtime: Runtime, inbound_id: int) -> None:

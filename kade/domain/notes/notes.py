@@ -12,7 +12,7 @@ from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.notes import forgetting, note_index
 from kade.meaning.encoder import ENCODER
-from kade.meaning.nearest import nearest
+from kade.meaning.nearest import CLOSE, RELATED, nearest
 from kade.models.notes import Note
 
 MAX_TEXT = 20_000
@@ -56,15 +56,15 @@ def search(scope: Scope, query: str, limit: int = 5) -> list[Note]:
     return _rows(scope, [*dict.fromkeys(_ids_by_meaning(scope, query, limit) + by_words)][: _bounded(limit)])
 
 
-def by_meaning(scope: Scope, query: str, limit: int = 5) -> list[Note]:
+def by_meaning(scope: Scope, query: str, limit: int = 5, *, closely: bool = False) -> list[Note]:
     """The notes that are about the query, whatever their words: "car" finds "parked on level 3"."""
-    return _rows(scope, _ids_by_meaning(scope, query, limit))
+    return _rows(scope, _ids_by_meaning(scope, query, limit, CLOSE if closely else RELATED))
 
 
-def _ids_by_meaning(scope: Scope, query: str, limit: int) -> list[int]:
+def _ids_by_meaning(scope: Scope, query: str, limit: int, least: float = RELATED) -> list[int]:
     known = texts(scope) if ENCODER.ready else {}
     ids = [*known]
-    return [ids[at] for at in nearest(query, [*known.values()], _bounded(limit))]
+    return [ids[at] for at in nearest(query, [*known.values()], _bounded(limit), least)]
 
 
 def texts(scope: Scope) -> dict[int, str]:

@@ -10,7 +10,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import routines
-from kade.models.choices import DoseStatus, Kind, TodoStatus, Verb
+from kade.models.choices import Clarity, DoseStatus, Kind, TodoStatus, Verb
 from kade.models.journal import Change
 from kade.models.meds import Dose, Phase
 from kade.models.messages import Subject
@@ -26,6 +26,8 @@ _TABLES: dict[Kind, type[Answerable | Change]] = {
     Kind.ROUTINE: Routine,
     Kind.CHANGE: Change,
 }
+SORTING = (Verb.TODO, Verb.NOTE, Verb.DROP)
+"""What a vague todo can be made."""
 _ANSWERS = (Verb.DONE, Verb.SKIP, Verb.SNOOZE)
 
 
@@ -92,9 +94,13 @@ def standing(scope: Scope, subject: Subject) -> Standing:
 def _open_standing(scope: Scope, row: Reminder | Habit | Todo | Routine) -> Standing:
     if row.snoozed_until:
         return Standing(False, (Verb.DONE,), f"snoozed until {describe.near(scope.clock, row.snoozed_until)}")
-    if isinstance(row, Todo) and row.woke_at is None:
-        return Standing(False, (Verb.DONE,), "" if row.due_on else "left open")
-    return Standing(True, _ANSWERS)
+    return _unraised_standing(row) if isinstance(row, Todo) and row.woke_at is None else Standing(True, _ANSWERS)
+
+
+def _unraised_standing(todo: Todo) -> Standing:
+    if todo.clarity is Clarity.VAGUE:
+        return Standing(False, SORTING)
+    return Standing(False, (Verb.DONE,), "" if todo.due_on else "left open")
 
 
 def _dose_standing(scope: Scope, dose: Dose) -> Standing:

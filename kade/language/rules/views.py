@@ -1,6 +1,7 @@
 """Asking to see something."""
 
 from kade.language.intents import Intent, Show, View
+from kade.language.loose.intents import SortQueue
 from kade.language.rulebook import Mood, Priority, Rulebook
 
 rule = Rulebook[Intent](priority=Priority.SPECIAL)
@@ -68,3 +69,10 @@ _VIEWS = {
 
 for _view, _patterns in _VIEWS.items():
     rule.fixed(Show(view=_view), *_patterns, mood=Mood.QUESTION)
+
+rule.fixed(
+    SortQueue(),
+    "[lets | help me] (sort [out] | go through | triage | clean up) [my | the] (vague | unclear) [todos | queue]",
+    "[lets] (sort | triage) [them | the queue | my inbox]",
+    priority=Priority.SPECIAL,
+)

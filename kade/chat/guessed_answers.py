@@ -1,0 +1,119 @@
+"""Replies that store nothing: answers from what Kade holds, and a kind word."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kade.actions.asking import option
+from kade.actions.turn import Turn
+from kade.chat import finding, looking
+from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.events import events
+from kade.domain.meds import meds
+from kade.domain.notes import notes
+from kade.domain.reminders import reminders
+from kade.domain.todos import named_lists, todo_lists
+from kade.domain.views import search, what_now
+from kade.domain.views.sections import section
+from kade.language.event_intents import WhatNow
+from kade.language.intents import AddNote, AddTodo, DidITake, Snooze
+from kade.language.list_intents import ShowList
+from kade.language.loose.intents import AskAboutDosing, LookUp, Respond, ShowAList, Untimed
+from kade.language.loose.kinds import Kind
+from kade.meaning.nearest import CLOSE, nearest
+from kade.models.bookmarks import Listing, Topic
+from kade.models.reminders import Reminder
+
+_CLOSEST = "Nothing has all of that. The closest I have:"
+_NO_ADVICE = "I can't advise on doses, so please ask your prescriber or pharmacist."
+_UNTIMED = "I set no reminder, because I couldn't tell when. What time shall I bring it up?"
+_AGAIN_LATER = "Heard. “{text}” is still open. Shall I bring it back in a bit?"
+_KEEP_IT = "I saved nothing. To keep it, say “todo” or “note”."
+_RESPONSES = {
+    Kind.STUCK: "That's a lot to carry, and being stuck isn't a flaw. You don't have to face all of it.",
+    Kind.LOW: "That sounds hard, and I'm sorry. A rough day is no verdict on you. Start with a glass of water? 💛",
+    Kind.TIRED: "Running on empty is hard. Rest counts, and I'll hold the list for you. 💛",
+    Kind.GLAD: "Love that. Take a second to enjoy it. 🎉",
+    Kind.SYMPTOM: "That sounds rough, so go gently. If it worries you or keeps up, ask your prescriber or pharmacist.",
+    Kind.HELLO: "Hi! I'm here. What's on your mind?",
+    Kind.THANKS: "Any time. 💛",
+    Kind.BYE: "Take care. I'll keep track of things. 👋",
+    Kind.ASIDE: "Heard. I'm here when you need me.",
+    Kind.DONE: "Nice. 🎉 I found nothing open like that to tick off.",
+    Kind.LATER: "No rush. I've changed nothing.",
+    Kind.REMOVE: "I found nothing like that to change, so all is as it was.",
+    Kind.WORLD: "That's beyond me: I know your todos, plans, meds and notes, and it isn't in those.",
+    Kind.LOOKUP: "I have nothing about that in your todos, events, reminders or notes.",
+    Kind.TASK: "Gladly. What about, and when? Try “remind me at 3pm to call the dentist”.",
+    Kind.ALARM: "For when? Try “timer for 10 minutes” or “wake me at 7”.",
+    Kind.TOOK: "I logged no dose, because I couldn't match that to one of your meds. Say “took” and its name.",
+    Kind.MED_CHANGE: (
+        "I changed no med, because I want to get it exactly right. Can you say it like "
+        "“add med Lexapro 10mg at 8am daily”, “change Lexapro to 20mg” or “pause Lexapro until Monday”?"
+    ),
+}
+_MOST_COMPARED = 200
+_SHOWN = 3
+
+
+@handles
+def respond(turn: Turn, intent: Respond) -> Reply:
+    reply = Reply(_RESPONSES[intent.kind])
+    if intent.kind is Kind.STUCK and what_now.suggest(turn.scope, None, 0).thing:
+        step = handle(turn, WhatNow())
+        return replace(step, text=f"{reply.text}\n{step.text}")
+    if intent.kind is Kind.ASIDE and (offer := _again_later(turn)):
+        return offer
+    if not intent.keepable or intent.kind in (Kind.TASK, Kind.ALARM):
+        return reply
+    options = [option("todo", AddTodo(title=intent.keepable)), option("note", AddNote(text=intent.keepable))]
+    return Reply(f"{reply.text}\n{_KEEP_IT}", [*options, option(("no", "ok", "yes"))])
+
+
+def _again_later(turn: Turn) -> Reply | None:
+    """A remark such as "no answer", just after a reminder, most likely means that it is not done."""
+    match finding.pointed_at(turn):
+        case [Reminder() as row] if row.open_for and not row.snoozed_until:
+            text = _AGAIN_LATER.format(text=describe.shortened(row.text))
+            return Reply(text, [option("yes", finding.aimed(Snooze(), row)), option("no")], about=[row])
+    return None
+
+
+@handles
+def untimed(turn: Turn, intent: Untimed) -> Reply:
+    return Reply(_UNTIMED)
+
+
+@handles
+def show_a_list(turn: Turn, intent: ShowAList) -> Reply:
+    existing = (name for name in intent.names if named_lists.named(turn.scope, name))
+    return handle(turn, ShowList(name=next(existing, intent.names[0])))
+
+
+@handles
+def ask_about_dosing(turn: Turn, intent: AskAboutDosing) -> Reply:
+    log = handle(turn, DidITake(name=intent.name)) if meds.active(turn.scope) else Reply()
+    return replace(log, text=f"{log.text}\n{_NO_ADVICE}".strip(), medical=True)
+
+
+@handles
+def look_up(turn: Turn, intent: LookUp) -> Reply:
+    scope, query = turn.scope, " ".join(intent.terms)[: search.MAX_QUERY]
+    if search.everything(scope, query):
+        return looking.listed(scope, Listing(topic=Topic.SEARCH, query=query))
+    if found := notes.by_meaning(scope, intent.question, _SHOWN, closely=not intent.loosely):
+        return Reply(section("The closest in your notes", (notes.line(scope, note) for note in found)))
+    for near in _nearly(scope, intent) if intent.loosely else ():
+        if search.everything(scope, near):
+            return Reply(f"{_CLOSEST}\n{looking.listed(scope, Listing(topic=Topic.SEARCH, query=near)).text}")
+    raise Unread
+
+
+def _nearly(scope: Scope, intent: LookUp) -> Iterator[str]:
+    """Other things to search for: the title nearest in meaning, and then each term alone, the longest first."""
+    rows: list[finding.Named] = [*events.candidates(scope), *reminders.live(scope), *todo_lists.top(scope, 100)]
+    titles = [finding.name_of(row)[: search.MAX_QUERY] for row in rows[:_MOST_COMPARED]]
+    yield from (titles[at] for at in nearest(" ".join(intent.terms), titles, 1, CLOSE))
+    terms = sorted((term[: search.MAX_QUERY] for term in intent.terms if len(term) > 2), key=len, reverse=True)
+    yield from terms[:4] if intent.terms[1:] else ()

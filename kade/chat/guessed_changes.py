@@ -1,0 +1,111 @@
+"""Changes that rest on a guess: finding the thing that was loosely named, and asking before it is changed."""
+
+from collections.abc import Sequence
+
+from kade.actions.asking import Ask, numbered, option
+from kade.actions.turn import Turn
+from kade.chat import finding, phrases
+from kade.chat.handlers import Reply, Unread, handle, handles, load
+from kade.domain.core import journal, names
+from kade.domain.core.scope import Scope
+from kade.domain.core.transaction import attempt
+from kade.domain.events import events
+from kade.domain.reminders import habits, reminders
+from kade.domain.todos import todo_lists
+from kade.language.intents import About, Cancel, Done, Intent, Move, Snooze
+from kade.language.loose.intents import OfSomethingKnown, Perhaps
+from kade.models.choices import Bucket
+from kade.models.events import Event
+from kade.models.meds import Dose
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+
+Known = Todo | Reminder | Habit | Event
+_IS_THAT_IT = "Is that what you meant?"
+_MOST_TERMS = 8
+_MOST_OFFERED = 5
+_MOST_AT_ONCE = 100
+_PREVIEWED = 12
+
+
+@handles
+def perhaps(turn: Turn, intent: Perhaps) -> Reply:
+    request = load(intent.request)
+    assert isinstance(request, Intent)
+    return _after_a_yes(turn, [request])
+
+
+def _after_a_yes(turn: Turn, requests: Sequence[Intent]) -> Reply:
+    """Raises the question, with the real receipts as its preview. Returns only if the requests change nothing."""
+    earlier = len(journal.of_turn(turn.scope))
+    with attempt(turn.scope):
+        replies = [handle(turn, request) for request in requests]
+        changes = journal.of_turn(turn.scope)[earlier:]
+        if not changes:
+            return replies[-1]
+        headlines = [change.receipt.partition("\n")[0].partition(" ")[2] for change in changes]
+        lines = [f"Not saved yet: “{headline}”" for headline in headlines[:_PREVIEWED]]
+        lines += [f"and {len(headlines) - _PREVIEWED} more"] if headlines[_PREVIEWED:] else []
+        medical = any(edit.table in ("med", "dose", "stockentry") for change in changes for edit in change.edits)
+        raise Ask("\n".join([*lines, _IS_THAT_IT]), option("yes", *requests), option("no"), medical=medical)
+
+
+@handles
+def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
+    request = load(intent.request)
+    assert isinstance(request, About)
+    rows, is_sure = _meant(turn, intent, request)
+    aimed = [finding.aimed(request, row) for row in rows]
+    if not rows:
+        raise Unread
+    if rows[1:] and not (intent.everything or _each_is_named(intent.terms, rows)):
+        labels = [finding.label(turn.scope, row) for row in rows[:_MOST_OFFERED]]
+        options = [option(label, Perhaps.of(one)) for label, one in zip(labels, aimed, strict=False)]
+        raise Ask(numbered(phrases.WHICH, options), *options, option(("none", "no")))
+    if is_sure and isinstance(request, Move | Snooze) and not isinstance(rows[0], Dose):
+        return [handle(turn, one) for one in aimed][-1]
+    return _after_a_yes(turn, aimed)
+
+
+def _meant(turn: Turn, intent: OfSomethingKnown, request: About) -> tuple[Sequence[Known | Dose], bool]:
+    """The rows that it fits equally well, and whether it surely means them."""
+    scope = turn.scope
+    if intent.everything:
+        return (todo_lists.top(scope, _MOST_AT_ONCE) if isinstance(request, Cancel) else _todays(scope)), False
+    if intent.terms:
+        return _by_terms(scope, intent, request)
+    kinds = (Todo, Reminder, Habit, Dose) if isinstance(request, Snooze) else (Todo, Reminder, Habit, Event)
+    rows = [row for row in finding.pointed_at(turn) if isinstance(row, kinds) and not getattr(row, "done_at", None)]
+    return [row for row in rows if not (isinstance(request, Done) and isinstance(row, Event))], True
+
+
+def _todays(scope: Scope) -> list[Todo]:
+    chosen = [todo for bucket in (Bucket.TOP3, Bucket.TODAY) for todo in todo_lists.open_in(scope, bucket)]
+    return [*{todo.id: todo for todo in [*chosen, *todo_lists.due(scope)]}.values()]
+
+
+def _by_terms(scope: Scope, intent: OfSomethingKnown, request: About) -> tuple[list[Known], bool]:
+    terms = intent.terms[:_MOST_TERMS]
+    pool: list[Known] = [*{todo.id: todo for term in terms for todo in todo_lists.candidates(scope, term)}.values()]
+    pool += [*reminders.live(scope), *habits.active(scope)]
+    pool += [] if isinstance(request, Done) else events.candidates(scope)
+
+    def score(row: Known) -> float:
+        """A verb in common breaks a tie, and is too little by itself unless the thing is called nothing else."""
+        shared, same_verb = len(_shared(terms, row)), bool(intent.verb and _shared([intent.verb], row))
+        return shared + same_verb / 2 if shared or len(names.terms(finding.name_of(row))) == 1 else 0
+
+    scored = [(score(row), row) for row in pool]
+    best = max((each for each, _ in scored), default=0)
+    rows = [row for each, row in scored if each == best > 0]
+    return rows, len(rows) == 1 and best >= len(terms)
+
+
+def _shared(terms: Sequence[str], row: Known | Dose) -> frozenset[str]:
+    return frozenset(term for term in terms if names.best(term, [row], finding.name_of))
+
+
+def _each_is_named(terms: Sequence[str], rows: Sequence[Known | Dose]) -> bool:
+    """As "milk and eggs" names two things, where "dentist" could be either of two."""
+    shared = [_shared(terms, row) for row in rows]
+    return bool(terms) and sum(map(len, shared)) == len(frozenset().union(*shared))

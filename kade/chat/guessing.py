@@ -1,0 +1,111 @@
+"""Answering a message that the rules cannot read, with no model: each part gets the first reading that fits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from kade.actions.asking import Ask
+from kade.actions.turn import Turn
+from kade.chat import dose_notice, vague_queue
+from kade.chat.handlers import Reply, Unread, handle
+from kade.domain.core import describe, journal
+from kade.domain.core.errors import Refusal
+from kade.domain.core.transaction import attempt
+from kade.domain.meds import meds
+from kade.language.loose import kinds, parts
+from kade.language.loose.intents import KeepUnclear, Respond
+from kade.language.loose.reader import ONLY_A_DOSE, Guess
+from kade.language.loose.said import Reading
+
+_TICKED = "Already ticked, so not added: {parts}."
+_LEFT_OUT = "I saved nothing for {parts}."
+_ASK_AGAIN = "Not done yet, so tell me again after this: {parts}."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of one part. Its changes are in the journal."""
+
+    guess: Guess
+    reply: Reply
+    is_chat: bool = False
+
+
+def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
+    """`otherwise` is what the rules would say, having read the message and found nothing that it fits."""
+    text, scope = turn.inbound.text, turn.scope
+    guesses = parts.guesses(text, scope.clock, [med.name for med in meds.every(scope)])
+    if otherwise and len(guesses) < 2:
+        return _second_opinion(turn, guesses, otherwise)
+    if not guesses:
+        return dose_notice.added(turn, vague_queue.keep(turn, text), doubtful=True)
+    open_parts = [guess for guess in guesses if not guess.said.clause.ticked]
+    outcomes = [_outcome(turn, guess, parts.readings(guess, guesses)) for guess in open_parts]
+    reply = _together(turn, outcomes, [guess for guess in guesses if guess.said.clause.ticked])
+    return dose_notice.added(turn, reply, doubtful=any(guess.may_report_a_dose for guess in open_parts))
+
+
+def _second_opinion(turn: Turn, guesses: list[Guess], otherwise: Reply) -> Reply:
+    """ "Delete my old photos" names no todo, because it is one. Only the likeliest kind can overrule the rules."""
+    if not (guesses and guesses[0].is_sure):
+        return otherwise
+    if (otherwise.medical or guesses[0].kind in kinds.OF_MEDS) and guesses[0].said.terms(ONLY_A_DOSE):
+        return otherwise  # It names a med that Kade does not know, which is worth saying.
+    readings = [one for one in guesses[0].readings(most_kinds=1) if not isinstance(one[0], Respond)]
+    return next(filter(None, (_tried(turn, reading) for reading in readings)), otherwise)
+
+
+def _outcome(turn: Turn, guess: Guess, readings: Iterator[Reading]) -> Outcome:
+    for reading in readings:
+        if reply := _tried(turn, reading):
+            return Outcome(guess, reply, is_chat=isinstance(reading[0], Respond))
+    return Outcome(guess, _tried(turn, (KeepUnclear(text=guess.said.text),)) or Reply())
+
+
+def _tried(turn: Turn, reading: Reading) -> Reply | None:
+    """None, with nothing changed, if the reading does not fit."""
+    turn.questions.clear()
+    try:
+        with attempt(turn.scope):
+            replies = [handle(turn, intent) for intent in reading]
+    except Unread:
+        return None
+    except Ask as ask:
+        return Reply.asking(ask)
+    except Refusal as refusal:
+        return Reply(refusal.message)
+    return Reply.asking(*turn.questions) if turn.questions else replies[-1]
+
+
+def _together(turn: Turn, outcomes: list[Outcome], ticked: list[Guess]) -> Reply:
+    """One reply for all the parts. It has one question at most, and names each part that came to nothing."""
+    doing = [one for one in outcomes if not one.is_chat]
+    chat = [one for one in outcomes if one.is_chat]
+    heartfelt = [one for one in chat if one.guess.kind in kinds.FEELING]
+    if not doing and not ticked:
+        return max(heartfelt or chat, key=lambda one: len(one.guess.said.words)).reply
+    asking = [one for one in doing if one.reply.options or one.reply.incomplete]
+    question, unasked = _one_question(asking)
+    lines = [one.reply.text for one in doing if one not in asking]
+    lines += [_naming(_TICKED, ticked), _naming(_LEFT_OUT, [one.guess for one in chat if one.guess.has_substance])]
+    lines += [_naming(_ASK_AGAIN, [one.guess for one in unasked]), question.text]
+    if heartfelt and journal.of_turn(turn.scope):
+        lines.insert(0, "It's out of your head now. 💛")
+    about = [row for one in doing for row in one.reply.about]
+    text = "\n".join(dict.fromkeys(filter(None, lines)))
+    return replace(question, text=text, about=about, medical=any(one.reply.medical for one in outcomes))
+
+
+def _one_question(asking: list[Outcome]) -> tuple[Reply, list[Outcome]]:
+    """The question to ask, and the parts whose own must wait. An unclear part is safe in the queue, so it can."""
+    pressing = [one for one in asking if not vague_queue.is_kept(one.reply)] or asking[:1]
+    if not pressing:
+        return Reply(), []
+    replies = [one.reply for one in pressing]
+    if replies[1:] and all([option.phrases[0] for option in one.options] == ["yes", "no"] for one in replies):
+        return Reply.asking(*(Ask(one.text, *one.options, medical=one.medical) for one in replies)), []
+    return replies[0], pressing[1:]
+
+
+def _naming(sentence: str, guesses: list[Guess]) -> str:
+    quoted = describe.listed(f"“{describe.shortened(guess.said.text)}”" for guess in guesses) if guesses else ""
+    return quoted and sentence.format(parts=quoted)

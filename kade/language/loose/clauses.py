@@ -1,0 +1,201 @@
+"""Cuts a brain dump, typed or spoken, into the separate things that it says."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from kade.language import word_classes as classes
+from kade.language.days import DAY_FIELDS
+from kade.language.grammar import phrase_of
+from kade.language.loose import corrections, framing
+from kade.language.patterns import fits, leading
+from kade.language.time_spans import spans
+from kade.language.words import Words, bare, spelled, split, starts_sentence, vocabulary
+
+_BULLET = re.compile(r"\s*(?:[-*•·–—◦▪☐]\s*|\d{1,2}[.)]\s+)?(?:\[(?P<tick>[ xX]?)\]\s*)?")
+_INLINE_NUMBER = re.compile(r"(?:^|\s)\d[.)]\s")
+_ANNOUNCING = vocabulary("""
+    a all are big brain braindump couple do done dump errands few for get got have here heres i is list mind my need of
+    ok on plan quick random so some stuff the these things this to todo todos up
+""")
+"""A heading of only these words, and perhaps a day, says nothing but that a list follows."""
+_KEEPING_WHOLE = "(note | notes | idea | ideas | thought | quote | fyi | recipe | address | password | [my] routine)"
+_JOINS = "[and | but] [oh] [yeah] (also | plus | then | oh and | and) [also | then | oh] | and oh | oh yeah | oh | but"
+_STRONG_JOINS = vocabulary("also plus oh")
+_NEW_THOUGHT = """
+    (i | we | ive) [also | still | really] ((need | have | got) to | gotta | should | must) | remind me | dont forget
+    | gonna | (whats | what is) on
+"""
+_LEADS_ON = vocabulary("""
+    that because so if when since think what where how why which who said says me and but know unless until before
+    after like to can could you please im do did ill not mean something thing things stuff everything all today
+""")
+_OBJECTS = vocabulary("it them him her one")
+_STATING = vocabulary("needs need wants is are has have was asked got due")
+_NOT_A_SUBJECT = vocabulary("it its that thats they he she which who if when because so not no")
+_LOOKS_AHEAD = 12
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    day: str = ""
+    """A day that was said once for several things, as in "tomorrow: this, that"."""
+    heading: str = ""
+    """Any other words that it was listed under."""
+    listed: bool = False
+    """It is a line or an item of a list, where even a bare noun is a thing to do."""
+    ticked: bool = False
+    idle: bool = False
+    """It comes to nothing, as "hmm" and "buy milk, no, scratch that" do."""
+
+
+def clauses_of(text: str) -> list[Clause]:
+    lines = [line for line in _lines(text) if split(line)]
+    found: list[Clause] = []
+    under = Clause("", listed=len(lines) > 1)
+    for line in lines:
+        bullet = _BULLET.match(line)
+        assert bullet
+        words = split(line[bullet.end() :])
+        if (bullet["tick"] or "").lower() == "x":
+            found.append(Clause(spelled(words), ticked=True))
+        elif leading(_KEEPING_WHOLE, words) and _heading_size(words):
+            return [*found, Clause("\n".join(lines[lines.index(line) :]).strip())]
+        else:
+            under, words = _under_heading(words, under, first_of_many=line is lines[0] and under.listed)
+            found += _clauses(words, under, commas=under.listed and len(lines) == 1)
+    return found or [Clause(text, idle=True)] * bool(lines)
+
+
+def _lines(text: str) -> list[str]:
+    numbered = len(_INLINE_NUMBER.findall(text)) > 1 and "\n" not in text
+    return _INLINE_NUMBER.split(text) if numbered else text.splitlines()
+
+
+def _heading_size(words: Words) -> int:
+    return next((at + 1 for at, word in enumerate(words[:8]) if re.match(r":(\s|$)", word.after)), 0)
+
+
+def _under_heading(words: Words, under: Clause, *, first_of_many: bool) -> tuple[Clause, Words]:
+    """What a heading such as "things for tomorrow:" says of the items after it, and the words that follow it."""
+    marked = _heading_size(words)
+    size = marked or len(words) * first_of_many
+    heading, rest = words[:size], words[size:]
+    day = next((span for span in spans(heading) if span.phrase.said <= DAY_FIELDS | {"daypart"}), None)
+    other = framing.without(heading, day.start, day.end) if day else heading
+    announces = all(word.key in _ANNOUNCING or word.is_number for word in other)
+    lists_things = not rest or sum("," in word.before or ";" in word.before for word in rest[1:]) > 0
+    if not size or not (announces or (marked and lists_things)):
+        return under, words
+    said_day = bare(heading[day.start : day.end]) if day else ""
+    return Clause("", said_day, "" if announces else bare(other), listed=True), rest
+
+
+def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
+    day = under.day
+    for part in corrections.applied([*_parts(words, commas=commas)]):
+        heart = framing.without_fillers(part)
+        if not heart:
+            continue
+        own = [span for span in spans(heart) if span.phrase.said & DAY_FIELDS or span.phrase.ahead]
+        if own and own[0].start == 0:
+            day = _day_in(heart[: own[0].end])
+        if not (own and own[0].end - own[0].start == len(heart) and heart != words):
+            yield replace(under, text=_text(part), day="" if own else day)
+
+
+def _text(words: Words) -> str:
+    return spelled(words) + ("?" if "?" in words[-1].after and not spelled(words).endswith("?") else "")
+
+
+def _day_in(words: Words) -> str:
+    """The "tomorrow" of "tomorrow at 9"."""
+    runs = (words[:end] for end in range(len(words), 0, -1))
+    return next((bare(run) for run in runs if (phrase := phrase_of(run)) and phrase.said <= DAY_FIELDS), "")
+
+
+def _parts(words: Words, *, commas: bool) -> Iterator[Words]:
+    """With `commas`, every comma parts two things."""
+    commas = commas or _is_a_list_of_errands(words)
+    inside_a_time = {at for span in spans(words) for at in range(span.start + 1, span.end)}
+    start = 0
+    for at in range(1, len(words)):
+        if at in inside_a_time or (words[at].literal and words[at - 1].literal):
+            continue
+        left, right = words[start:at], words[at : at + _LOOKS_AHEAD]
+        if corrections.opens(left, right) or _parts_here(left, right, commas):
+            yield left
+            start = at
+    if words:
+        yield words[start:]
+
+
+def _is_a_list_of_errands(words: Words) -> bool:
+    """As "call Jo, oil change, pay rent" is, where "buy milk, eggs and bread" is one errand."""
+    starts = [at for at, word in enumerate(words) if not at or ", " in word.before]
+    hearts = [framing.without_lead_in(words[at:end]) for at, end in pairwise([*starts, len(words)])]
+    errands = sum(len(heart) > 1 and heart[0].key in classes.VERBS for heart in hearts)
+    return len(starts) > 2 and errands > 1 and max(map(len, hearts)) <= 6
+
+
+def _parts_here(left: Words, right: Words, commas: bool) -> bool:
+    if not framing.without_lead_in(corrections.content_of(left)) or _belongs_to_the_last(right):
+        return False
+    if len(left) == 1 and leading("is | was", right):
+        return False  # "Tulip42! is the password".
+    if starts_sentence(left[-1], right[0]) or (commas and ", " in right[0].before):
+        return True
+    join = leading(_JOINS, right)
+    if not join and ", " not in right[0].before:
+        return bool(leading(_NEW_THOUGHT, right)) and left[-1].key not in _LEADS_ON and not _sets_the_scene(left)
+    rest = framing.without_fillers(right)
+    if _sets_the_scene(left) or not rest:
+        return False
+    emphatic = any(word.key in _STRONG_JOINS for word in right[:join]) and (join > 1 or "," in right[0].before)
+    return emphatic or _starts_a_clause(rest) or _each_has_its_time(left, rest)
+
+
+def _belongs_to_the_last(right: Words) -> bool:
+    """As "remind me the day before" and "it takes 20 minutes to get there" do."""
+    words = framing.without_fillers(_first_piece(right))
+    times = spans(words[2:])
+    only_a_time = leading("remind me", words) and times and (times[0].start, times[0].end) == (0, len(words) - 2)
+    early = leading("remind me", words) and words[-1].key in ("before", "ahead", "earlier", "beforehand")
+    travel = leading("[it] takes | its due | due", words)
+    return bool(only_a_time or early or travel) or (bool(words) and framing.only_asks_to_be_reminded(words))
+
+
+def _first_piece(words: Words) -> Words:
+    ends = (at for at in range(2, len(words)) if re.search(r"[,.;!?] ", words[at].before) or words[at].key == "and")
+    return words[: next(ends, len(words))]
+
+
+def _sets_the_scene(left: Words) -> bool:
+    """Whether it is only a time, a condition or a place for what follows: "after lunch, call Jo"."""
+    words = framing.after_the_request(left)
+    opens = leading("if | when | once | after | before | on (my | the) | to my | next time | for", words)
+    return bool(opens) or phrase_of(words) is not None
+
+
+def _starts_a_clause(words: Words) -> bool:
+    piece = _first_piece(words)
+    first = piece[0].key
+    if framing.is_owed(piece) or framing.is_a_request(piece) or leading("i | im | ive | were | theres", piece):
+        return True
+    if first in classes.QUESTION_WORDS and not leading("(when | where | what | how | why | who) (i | to | we)", piece):
+        return first not in ("which", "who") and len(piece) > 1
+    if first in classes.VERBS | {"skip", "snooze", "mark", "note", "show", "did", "took"} or classes.is_past(first):
+        return len(piece) > 1 and not any(word.key in _OBJECTS for word in piece[1:3] if first != "took")
+    return first not in _NOT_A_SUBJECT and any(word.key in _STATING for word in piece[1:5])
+
+
+def _each_has_its_time(left: Words, right: Words) -> bool:
+    """As in "dentist Tuesday at 2, haircut Friday"."""
+    piece = _first_piece(right)
+    times = spans(piece)
+    named = (
+        times and times[0].start > 0 and not fits("[it] [is] due | by | before | not | until", piece[: times[0].start])
+    )
+    return bool(named and spans(left))

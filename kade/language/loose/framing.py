@@ -1,0 +1,137 @@
+"""The words around a thing that are no part of it: "ok so I really need to" call the vet "please"."""
+
+from rapidfuzz.distance import OSA
+
+from kade.language.patterns import fits, leading
+from kade.language.words import Words, is_set_off, spelled, vocabulary
+
+_FILLER = """
+    um | umm | uh | uhh | er | erm | hmm | oh | ah | ok | so | well | and | also | plus | then | but | yeah | yes | yep
+    | hey | hi | kade | like | anyway | btw | ugh | shoot | crap | oops | omg | please | just | actually | right | now
+    | basically | honestly | lastly | finally | what else | lets see | you know | one more thing | another thing
+    | before i forget | by the way | go ahead and | that reminds me | while i remember
+"""
+_POLITELY = """
+    [maybe] (can | could | would | will) (you | we) | (can | could | may) i [please] (get | have) | if you could
+    | (i (need | want | would like) | id like) [for] you to | you (need | have) to | lets | help me [to]
+"""
+_STRESSED = "[really | still | also | just | probably | definitely | seriously]"
+_OWING = f"""
+    [i | we | ive | weve | ill | im | i am] {_STRESSED} {_STRESSED}
+        ((need | needs | have | got | have got | ought | want | would like | supposed | meant | forgot) to
+        | gotta | must | should | wanna | keep (forgetting | meaning) to) {_STRESSED}
+    | id like to | (remember | make sure | be sure | try) to | make sure (i | we) | (i | we) {_STRESSED} need
+    | [(dont | do not | cant | mustnt) [let me]] forget to | (dont | do not | cant) [let me] forget [about]
+    | [new] todo | to do | ill | i will | [im | i am] (gonna | going to) (have | need) to
+"""
+_CLOSING = """
+    please | thanks | lol | haha | too | as well | though | i guess | i think | or something | or whatever | for me
+    | at some point | sometime | eventually | later | soon | ok | um | uh
+    | and | so | oh | also | then | but
+"""
+_INSISTING = """
+    [and | so | please] ((dont | do not) let me (forget | miss) | [i] (cant | must not) (forget | miss) | dont forget)
+    [it | this | that]
+"""
+_REMIND_ME_TOO = "[and | so] [please | can you] (remind me | set a reminder) [(about | of) (it | that | this)]"
+_REMINDING = vocabulary("remind reminder reminded reminding nag ping poke nudge bug alert notify")
+_OF_A_REQUEST = vocabulary("""
+    a about add also and another be brand can could create do dont for forget get give help how i id if ill just like
+    make me my myself need new of ok one please put set setup so that the to up use want will would you
+""")
+_HESITATIONS = vocabulary("um umm uh uhh erm")
+
+
+def without_fillers(words: Words) -> Words:
+    while size := leading(_FILLER, words):
+        words = words[size:]
+    return words
+
+
+def without_lead_in(words: Words) -> Words:
+    while size := leading(f"{_FILLER} | {_POLITELY} | {_OWING}", words):
+        words = words[size:]
+    return words
+
+
+def is_a_request(words: Words) -> bool:
+    return bool(leading(_POLITELY, without_fillers(words))) or asks_for_a_reminder(words)
+
+
+def is_owed(words: Words) -> bool:
+    """Whether it opens as "I need to" does."""
+    return bool(leading(_OWING, words))
+
+
+def _reminding_at(words: Words) -> int | None:
+    """Where the "remind" of a request stands, even if it is mistyped."""
+    for at, word in enumerate(words):
+        to_me = leading("me | us | myself", words[at + 1 :])
+        slip = word.key.startswith("r") and OSA.distance(word.key, "remind") <= 2
+        if word.key in ("remind", "reminder", "reminded", "reminding") or (to_me and (slip or word.key in _REMINDING)):
+            return at
+        if word.key not in _OF_A_REQUEST:
+            break
+    return None
+
+
+def asks_for_a_reminder(words: Words) -> bool:
+    """ "Remind me where I parked" and "my reminder list" do not."""
+    words = without_fillers(words)
+    at = _reminding_at(words)
+    return at is not None and not leading("[me] (what | whats | where | who | which | how | list)", words[at + 1 :])
+
+
+def after_the_request(words: Words) -> Words:
+    """What is left after "could you set me a reminder to"."""
+    words = without_fillers(words)
+    while (at := _reminding_at(words)) is not None:
+        words = words[at + 1 :]
+        words = words[leading("[set] [up] [for] [me | us | myself] [please] [until i]", words) :]
+        words = words[leading("to | about | of | for | that | so [that] i [can]", words) :]
+    return without_lead_in(words)
+
+
+def without_closing(words: Words) -> Words:
+    while size := _closing(f"{_CLOSING} | {_INSISTING} | {_REMIND_ME_TOO}", words):
+        if words[-size - 1].key in ("say", "to"):
+            break
+        words = words[:-size]
+    return words
+
+
+def insists(words: Words) -> bool:
+    """As in "nag me" and "do not let me miss this"."""
+    return bool(_closing(_INSISTING, words) or leading("nag | bug me | keep (on | reminding)", without_fillers(words)))
+
+
+def ends_with_remind_me(words: Words) -> bool:
+    return bool(_closing(_REMIND_ME_TOO, words))
+
+
+def only_asks_to_be_reminded(words: Words) -> bool:
+    return fits(f"{_INSISTING} | {_REMIND_ME_TOO}", words)
+
+
+def _closing(pattern: str, words: Words) -> int:
+    sizes = range(min(len(words) - 1, 8), 0, -1)
+    return next((size for size in sizes if not words[-size].literal and fits(pattern, words[-size:])), 0)
+
+
+def without(words: Words, start: int, end: int) -> Words:
+    """The words with a run cut out, and the gap closed."""
+    if not (words[:start] and words[end:]):
+        return words[:start] + words[end:]
+    left, right = words[start - 1], words[end]
+    closing = left.after.split(" ")[0].strip(",.;:-–—(")
+    opening = right.before.rpartition(" ")[2] if " " in right.before else ""
+    gap = closing + ("," if is_set_off(right) and words[start].key not in _HESITATIONS else "") + " " + opening
+    return (*words[: start - 1], left._replace(after=gap), right._replace(before=gap), *words[end + 1 :])
+
+
+def title_of(words: Words) -> str:
+    """The words as the user spelled them, less "um" and a closing "please"."""
+    for at in reversed(range(len(words))):
+        if words[at].key in _HESITATIONS and not words[at].literal:
+            words = without(words, at, at + 1)
+    return spelled(without_closing(words)).rstrip("?")

@@ -1,0 +1,76 @@
+"""What a guess can ask for, beyond the intents of the exact rules. One that does not fit raises Unread."""
+
+from typing import Any, Self
+
+from kade.language.intents import About, Intent
+from kade.language.loose.kinds import Kind
+from kade.language.moments import When
+
+
+class Perhaps(Intent):
+    """Show what `request` would change, and wait for a yes."""
+
+    request: dict[str, Any]
+
+    @classmethod
+    def of(cls, intent: Intent) -> Self:
+        return cls(request=intent.dump())
+
+
+class OfSomethingKnown(Intent):
+    """Aim `request` at whatever the `terms` fit best or, with none, at what was last spoken of."""
+
+    request: dict[str, Any]
+    terms: tuple[str, ...]
+    verb: str = ""
+    everything: bool = False
+    """It is about all of today's todos or, for a removal, all the open ones."""
+
+    @classmethod
+    def of(cls, intent: About, terms: tuple[str, ...], verb: str = "", *, everything: bool = False) -> Self:
+        return cls(request=intent.dump(), terms=terms, verb=verb, everything=everything)
+
+
+class LookUp(Intent):
+    """Answer a question from what is stored. With `loosely`, part of the terms or their meaning will do."""
+
+    question: str
+    terms: tuple[str, ...]
+    loosely: bool = True
+
+
+class ShowAList(Intent):
+    """The first of these lists that exists: "the shopping list" may be called the grocery list."""
+
+    names: tuple[str, ...]
+
+
+class AskAboutDosing(Intent):
+    """It gets the log, and no advice."""
+
+    name: str = ""
+
+
+class Respond(Intent):
+    """Say something that fits the kind, and store nothing. `keepable` is the text, if it may be worth keeping."""
+
+    kind: Kind
+    keepable: str = ""
+
+
+class Untimed(Intent):
+    """Own up that what was just added has no reminder, though one seemed wanted."""
+
+
+class KeepUnclear(Intent):
+    text: str
+
+
+class SortQueue(Intent):
+    """Go through the vague queue, with a new reading of each thing in it."""
+
+
+class RemindInstead(About):
+    """Turn a vague todo into a reminder. Until `when` is said, it asks."""
+
+    when: When | None = None
