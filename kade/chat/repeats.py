@@ -14,6 +14,12 @@ from kade.models.events import Event
 from kade.models.meds import Med
 from kade.models.reminders import Habit, Reminder
 
+_NOT_AHEAD = (
+    "I don't log a skip ahead of time, so nothing changed. Say “skip” when I ask about {name}. "
+    "For a day that has passed, say “skipped {name} on Monday”."
+)
+_NO_PAUSE = "A habit has no pause. Skip its nudges for as long as you like, or say “delete {name}”."
+
 
 @handles
 def set_terms(turn: Turn, intent: SetTerms) -> Reply | None:
@@ -40,18 +46,24 @@ def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
     if isinstance(rows[0], Event) and not rows[1:]:
         event_edits.skip_between(turn, rows[0], intent.first, intent.last)
         return None
-    raise Unread  # Of a dose or habit, "Friday" may be the last one or the next.
+    # Of a dose or habit, "Friday" may be the last one or the next.
+    name = finding.name_of(rows[0])
+    raise Unread(Reply(_NOT_AHEAD.format(name=name), medical=isinstance(rows[0], Med)))
 
 
 @handles
 def pause(turn: Turn, intent: Pause) -> None:
-    rows: list[Med | Reminder] = once_or_always.find(turn, intent, Med, Reminder)
-    perform(turn, *(_editing(row).but(status="paused", resumes_on=intent.resumes_on) for row in rows))
+    edits = []
+    for row in once_or_always.find(turn, intent, Reminder, Med, Habit):
+        if not isinstance(row, Med | Reminder):
+            raise Refusal(Reason.INVALID, _NO_PAUSE.format(name=finding.name_of(row)))
+        edits.append(_editing(row).but(status="paused", resumes_on=intent.resumes_on))
+    perform(turn, *edits)
 
 
 @handles
 def resume(turn: Turn, intent: Resume) -> None:
-    rows: list[Med | Reminder] = finding.find(turn, intent, Med, Reminder)
+    rows: list[Med | Reminder] = finding.find(turn, intent, Reminder, Med)
     perform(turn, *(_editing(row).but(status="active") for row in rows))
 
 

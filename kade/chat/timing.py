@@ -48,7 +48,7 @@ def remind(turn: Turn, intent: Remind) -> None:
 
 @handles
 def nag(turn: Turn, intent: Nag) -> None:
-    pace = {"nag_minutes": intent.minutes} if intent.minutes else {}
+    pace: dict[str, Any] = {"nag_minutes": intent.minutes} if intent.minutes else {}
     perform(turn, *(EditReminder(id=row.id, nag=intent.on, **pace) for row in finding.find(turn, intent, Reminder)))
 
 

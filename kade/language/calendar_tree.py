@@ -200,9 +200,10 @@ class CalendarTree(ClockTree):
             raise ValueError("a date or a time")
         return self.dotted_date(text) + Phrase(loose=True)
 
-    def dotted_beside_a_day(self, *parts: Any) -> Phrase:
+    def dotted_beside_a_day(self, *parts: Phrase | str) -> Phrase:
         """ "Tomorrow 9.10" is a time, and "Friday 15.01" a date."""
-        text, day = parts if isinstance(parts[0], str) else parts[::-1]
+        [text] = [part for part in parts if isinstance(part, str)]
+        [day] = [part for part in parts if isinstance(part, Phrase)]
         if day.said == {"weekdays"} and not _is_a_round_time(text):
             return day + self.dotted_date(text)
         return day + self.clock(self.written(text))

@@ -80,10 +80,11 @@ def are_stale(scope: Scope) -> bool:
 def keep(scope: Scope, doses: Iterable[str], habits: Iterable[str]) -> None:
     """Store those that are safe to send. Where too few are, built-in lines make up the number."""
     row = _row(scope) or scope.add(Review(user_id=scope.user.id))
-    row.openers = Openers(at=scope.now, doses=_safe(doses), habits=[line.rstrip(".!?") for line in _safe(habits)])
+    before_a_colon = tuple(line.rstrip(".!?") for line in _safe(habits))
+    row.openers = Openers(at=scope.now, doses=_safe(doses), habits=before_a_colon)
 
 
-def _safe(lines: Iterable[str]) -> list[str]:
+def _safe(lines: Iterable[str]) -> tuple[str, ...]:
     plain = (line for line in map(str.strip, lines) if len(line) <= LONGEST and _PLAIN_WORDS.fullmatch(line))
     harmless = (line for line in plain if not _UNSAFE.search(line) and COMMON.keys().isdisjoint(names.words(line)))
-    return [*dict.fromkeys(harmless)][:WANTED]
+    return tuple(dict.fromkeys(harmless))[:WANTED]
