@@ -8,6 +8,7 @@ from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
 from kade.chat import event_edits, finding, once_or_always
 from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.domain.core.errors import Reason, Refusal
 from kade.language.intents import EditMed, Pause, Resume
 from kade.language.repeat_intents import SetTerms, SkipDays
 from kade.models.events import Event
