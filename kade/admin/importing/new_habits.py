@@ -70,7 +70,7 @@ def _add_habit(plan: Plan, found: Found, habit: FoundHabit) -> None:
             due_at=first if habit.active else None,
             created_at=min(scope.clock.start_of(began), scope.now) if began else scope.now,
         )
-        return saved(scope, [row])
+        return [("habit", scope.add(row).id)]
 
     plan.pieces.append(Piece(1, store))
     plan.new["habit" if habit.active else "archived habit"] += 1
@@ -94,16 +94,9 @@ def _cadence(found: Found, habit: FoundHabit) -> tuple[Recurrence, int | None]:
 
 
 def _store_days(key: str, days: Sequence[tuple[date, HabitDay]], scope: Scope) -> Added:
-    clock, user_id, habit_id = scope.clock, scope.user.id, _by_key(scope)[key].id
+    clock, habit = scope.clock, {"habit_id": _by_key(scope)[key].id}
     entries = [
-        HabitEntry(
-            day=day,
-            status=one.status,
-            note=one.note[:_LONGEST_TEXT],
-            at=clock.start_of(day),
-            user_id=user_id,
-            habit_id=habit_id,
-        )
+        habit | {"day": day, "status": one.status, "note": one.note[:_LONGEST_TEXT], "at": clock.start_of(day)}
         for day, one in days
     ]
-    return saved(scope, entries)
+    return saved(scope, HabitEntry, entries)

@@ -27,7 +27,7 @@ _MOST_ALARMS = 5
 _EXAMPLES = 8
 
 
-@dataclass
+@dataclass(eq=False)
 class _New:
     """The columns of the rows that one entry becomes."""
 
@@ -205,21 +205,23 @@ def _example(clock: Clock, entry: Entry, new: _New) -> str:
 
 
 def _store_projects(project_names: Sequence[str], scope: Scope) -> Added:
-    return saved(scope, [Project(user_id=scope.user.id, name=name) for name in project_names])
+    return saved(scope, Project, [{"name": name} for name in project_names])
 
 
 def _store(batch: Sequence[_New], scope: Scope) -> Added:
     projects = {names.key(project.name): project for project in todo_lists.projects(scope)}
-    made: dict[int, Todo] = {}
-    for index, new in enumerate(batch):
-        if new.todo:
-            made[index] = todo = Todo(user_id=scope.user.id, **new.todo)
-            if new.project and (project := projects.get(names.key(new.project))):
-                todo.project_id, todo.shelf = project.id, Shelf.ITEM if project.is_list else todo.shelf
-    added = saved(scope, [*made.values()])
+    with_todo = [new for new in batch if new.todo]
+    added = saved(scope, Todo, [_in_its_project(new, projects) for new in with_todo])
+    todo_ids = {new: todo_id for new, (_, todo_id) in zip(with_todo, added, strict=True)}
     alarms = [
-        Reminder(user_id=scope.user.id, todo_id=made[index].id if new.todo else None, created_at=scope.now, **columns)
-        for index, new in enumerate(batch)
-        for columns in new.reminders
+        columns | {"todo_id": todo_ids.get(new), "created_at": scope.now} for new in batch for columns in new.reminders
     ]
-    return [*added, *saved(scope, alarms)]
+    return [*added, *saved(scope, Reminder, alarms)]
+
+
+def _in_its_project(new: _New, projects: dict[str, Project]) -> dict[str, Any]:
+    columns = dict(new.todo or {})
+    if new.project and (project := projects.get(names.key(new.project))):
+        columns["project_id"] = project.id
+        columns["shelf"] = Shelf.ITEM if project.is_list else columns["shelf"]
+    return columns

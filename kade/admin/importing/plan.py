@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+from sqlmodel import SQLModel
 
 from kade.domain.core.scope import Scope
 from kade.models.columns import Row
@@ -46,7 +48,14 @@ class Plan:
         return not (self.pieces or self.meds or self.calendars)
 
 
-def saved(scope: Scope, rows: Sequence[Row]) -> Added:
-    scope.session.add_all(rows)
-    scope.session.flush()
-    return [(type(row).__name__.lower(), row.id) for row in rows]
+def saved(scope: Scope, model: type[Row], rows: Sequence[dict[str, Any]]) -> list[tuple[str, int]]:
+    """Insert plain values, which takes a fraction of the time of making an object of each. Ids come back in order."""
+    if not rows:
+        return []
+    table = SQLModel.metadata.tables[str(model.__tablename__)]
+    optional = {
+        name: one.default for name, one in model.model_fields.items() if not (one.is_required() or name == "id")
+    }
+    whole = [optional | row | {"user_id": scope.user.id} for row in rows]
+    ids = scope.session.connection().scalars(table.insert().returning(table.c.id, sort_by_parameter_order=True), whole)
+    return [(table.name, row_id) for row_id in ids]

@@ -6,7 +6,7 @@ from sqlmodel import select
 
 from kade.admin.importing import new_habits, new_todos, own_rows
 from kade.admin.importing.found import Found, unreadable
-from kade.admin.importing.plan import Added, Plan, saved
+from kade.admin.importing.plan import Added, Plan
 from kade.domain.core import describe, names
 from kade.domain.core.errors import storable
 from kade.domain.core.scope import Scope
@@ -46,7 +46,7 @@ def _add_notes(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
 
 
 def _store_notes(texts: Sequence[str], scope: Scope) -> Added:
-    return saved(scope, [notes.unsaved(scope, text) for text in texts])
+    return [("note", scope.add(notes.unsaved(scope, text)).id) for text in texts]
 
 
 def _drop_known_meds(plan: Plan, scope: Scope) -> None:
