@@ -82,10 +82,10 @@ def test_a_reminder_is_added_and_edited_in_a_form_with_its_schedule_in_words(kad
     page.locator("#reminders summary").click()
     follow(page, page.get_by_role("link", name="Add a reminder"))
     page.get_by_label("Remind me to").fill("walk the dog")
-    page.get_by_label("Repeat").fill("daily at 6pm until Jan 31")
+    page.get_by_label("Repeat in your").fill("daily at 6pm until Jan 31")
     save(page, "/todos")
     page.goto("/reminders/1")
-    page.get_by_label("Repeat").fill("weekdays")
+    page.get_by_label("Repeat in your").fill("weekdays")
     save(page, "/todos")
     expect(page.locator("#reminders")).to_contain_text("On weekdays at 6:00pm, through Sun Jan 31")
 
@@ -187,3 +187,23 @@ def test_it_can_be_put_on_a_home_screen(page):
     assert manifest["display"] == "standalone"
     assert all(page.request.get(icon["src"]).headers["content-type"] == "image/png" for icon in manifest["icons"])
     expect(page.get_by_label("Main").get_by_role("link")).to_have_count(7)
+
+
+def test_every_box_reads_alike_and_takes_the_answers_that_kade_asks_for(kade, page):
+    notice = page.locator("#toasts")
+    kade.post("/quiet", minutes=60)
+    for text, reply in [
+        ("add med Vitamin D at 8", "8:00pm?"),
+        ("am", "Med added"),
+        ("I'm back", "Quiet is off"),
+        ("i dont want to be alive anymore", "988"),
+    ]:
+        enter(page, "Quick capture", text)
+        expect(notice).to_contain_text(reply)
+    page.goto("/todos")
+    enter(page, "New todo", "remind me tomorrow at 3pm to call the vet")
+    expect(notice).to_contain_text("Reminder set")
+    page.get_by_label("Where it goes").select_option("today")
+    enter(page, "New todo", "pay the water bill by friday")
+    expect(page.locator("#today")).to_contain_text("water bill")
+    assert [row["due_on"] for row in kade.get("/tasks")] == ["2027-01-15"]

@@ -1,23 +1,16 @@
-"""The Today page and its quick capture."""
+"""The Today page."""
 
 from datetime import datetime, timedelta
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
-from pydantic import Field
 from sqlmodel import col
-from starlette.concurrency import run_in_threadpool
 
 from kade.domain.core.scope import Scope
 from kade.domain.events.occurrences import Occurrence
-from kade.domain.outbox import inbox
 from kade.domain.outbox.buttons import kind_of
 from kade.domain.people import quiet
-from kade.domain.todos import todos
 from kade.domain.views import today
-from kade.language import intents
-from kade.language.event_intents import AddEvent
-from kade.language.reader import read
 from kade.models.events import Calendar
 from kade.models.journal import Change
 from kade.models.meds import Dose, Med
@@ -25,28 +18,11 @@ from kade.models.preferences import Preferences
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 from kade.web.access import SignedIn
-from kade.web.api import chat
-from kade.web.api.bodies import Body
-from kade.web.api.shapes import Done
 from kade.web.console.rendering import page
 
 router = APIRouter()
 Timed = Occurrence | Dose | Reminder | Habit
 _SETTLING_IN = timedelta(days=2)
-_FOR_KADE = (
-    AddEvent,
-    intents.AddTodo,
-    intents.Remind,
-    intents.AddMed,
-    intents.AddHabit,
-    intents.AddNote,
-    intents.Focus,
-)
-"""In the capture box "cancel the gym" is something to do, never a command."""
-
-
-class Capture(Body):
-    text: str = Field(max_length=inbox.MAX_TEXT)
 
 
 def _time_of(row: Timed) -> datetime:
@@ -107,19 +83,3 @@ def today_page(me: SignedIn) -> HTMLResponse:
             moving_in=_moving_in(scope),
             new=not (thing or timeline or scope.first(scope.select(Change))),
         )
-
-
-@router.post("/capture")
-async def capture(me: SignedIn, body: Capture, response: Response) -> chat.Reply | Done:
-    """A request to keep something goes to Kade. Anything else is a todo, word for word."""
-
-    def keep_as_todo() -> Done | None:
-        with me.writing() as scope:
-            if "remind me" in body.text.lower() or isinstance(read(body.text, scope.clock), _FOR_KADE):
-                return None
-            todos.add(scope, body.text)
-            return Done().saved(scope)
-
-    if kept := await run_in_threadpool(keep_as_todo):
-        return kept
-    return await chat.reply_to(me, await run_in_threadpool(chat.store, me, None, body.text), 20, response)

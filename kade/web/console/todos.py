@@ -38,7 +38,9 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
         on_list = Todo.bucket == Bucket.LIST
         listed = found(is_open, clear, on_list, todo_lists.ACTIVE, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
         vague = found(is_open, Todo.clarity == Clarity.VAGUE, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
-        alerts = {row.id: row for row in [*reminders.unanswered(scope), *reminders.upcoming(scope)]}
+        alerts = {
+            row.id: row for row in [*reminders.unanswered(scope), *reminders.upcoming(scope), *reminders.paused(scope)]
+        }
         return page(
             scope,
             "todos",
