@@ -48,7 +48,7 @@ def import_files(
     if not yes or sys.stdin.isatty():
         job = _confirm_meds(runtime, job)
     if job.meds:
-        typer.echo("Its meds wait for your yes: say “import” to Kade, or see Todos, Import in the console.")
+        typer.echo("Its meds are still to be confirmed: say “import” to Kade, or see Todos, Import in the console.")
     typer.echo("To take it all back, say “undo”.")
 
 

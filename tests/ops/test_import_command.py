@@ -18,7 +18,7 @@ def test_nothing_is_stored_by_a_dry_run_a_no_or_a_bad_file(kade, runtime, tmp_pa
 
 
 def test_yes_skips_the_preview_but_never_answers_for_a_med(kade, runtime):
-    assert "meds wait for your yes" in kade("import", *FILES, "--yes").output
+    assert "still to be confirmed" in kade("import", *FILES, "--yes").output
     todos, meds = stored(runtime)
     assert todos >= 4 and meds == []
     kade("import", *FILES, input="y\nn\ny\nn\n")

@@ -49,7 +49,7 @@ def _by_key(scope: Scope) -> dict[str, Habit]:
 
 def _new_days(scope: Scope, habit: FoundHabit, known: Habit | None) -> list[tuple[date, HabitDay]]:
     logged = {entry.day for entry in habits.history(scope, known, MAX_ROWS)} if known else set()
-    return [pair for pair in sorted(habit.history.items()) if pair[0] not in logged and pair[0] <= scope.clock.today]
+    return [pair for pair in sorted(habit.history.items()) if pair[0] not in logged]
 
 
 def _add_habit(plan: Plan, found: Found, habit: FoundHabit) -> None:

@@ -64,7 +64,8 @@ def source(files: Sequence[str], plan: Plan) -> str:
 
 
 def counts(plan: Plan) -> str:
-    new = describe.listed(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in plan.new.items() if n)
+    kinds = sorted(plan.new.items(), key=lambda kind: kind[0].startswith("other"))
+    new = describe.listed(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in kinds if n)
     return new or ("only meds" if plan.meds else "nothing new")
 
 
@@ -74,10 +75,16 @@ def preview(scope: Scope, files: Sequence[str], plan: Plan) -> str:
     return "\n".join([*lines, *(f"• {example}" for example in examples), *remarks(plan)])
 
 
+def _until_then(plan: Plan) -> str:
+    if any(offer.is_stored for offer in plan.meds):
+        return "Until you say no, each is prompted as it was in the other Kade."
+    return "None is added or prompted before its own yes."
+
+
 def remarks(plan: Plan) -> list[str]:
     lines = [
         plan.known and f"{plan.known:,} already here, and not copied.",
         plan.overdue and f"{plan.overdue:,} overdue: counted under Overdue, not sent one by one.",
-        plan.meds and f"{describe.count(len(plan.meds), 'med')} to confirm, one by one.",
+        plan.meds and f"{describe.count(len(plan.meds), 'med')} to confirm, one by one. {_until_then(plan)}",
     ]
     return [line for line in lines if isinstance(line, str)]

@@ -73,10 +73,12 @@ def _add_history(found: Found, habit: FoundHabit, line: Line, marks: Sequence[Se
     dates = Dates(found, (mark[0] for mark in marks))
     for text, value, note in marks:
         outcome = _outcome(line, value.strip().upper(), note.strip())
-        if outcome and (day := dates.read(text)):
-            habit.history[found.clock.local(day).date() if isinstance(day, datetime) else day] = outcome
+        day = dates.read(text) if outcome else None
+        day = found.clock.local(day).date() if isinstance(day, datetime) else day
+        if outcome and day and day <= found.clock.local().date():
+            habit.history[day] = outcome
         elif outcome:
-            found.leave_out(habit.row, "some of its days have a date that was not understood")
+            found.leave_out(habit.row, "some of its days have a date that is unreadable, or still to come")
         elif note.strip() and text != "Date":
             found.leave_out(habit.row, "notes on days when it was not done have no place in Kade")
 
