@@ -13,7 +13,7 @@ from kade.settings import checked, data_folder
 from tests.agent.conftest import Chat
 from tests.servers.anthropic import KEY, AnthropicServer, calls, say
 
-RAMBLE = "the gutters, hmm, maybe, if Dana ever rings"
+RAMBLE = "that thing with the gutters, the whatsit"
 USAGE = {
     "input_tokens": 1000,
     "cache_creation_input_tokens": 2000,
@@ -106,7 +106,7 @@ def test_words_written_before_a_call_that_made_no_change_are_never_sent(chat, se
 
 def test_switched_off_the_model_is_never_called_and_the_message_is_kept(server):
     chat = Chat(server, kade_agent_enabled=False)
-    assert "vague todo" in chat.tell(RAMBLE)
+    assert "vague queue" in chat.tell(RAMBLE)
     assert server.requests == []
 
 

@@ -22,7 +22,7 @@ from kade.steps import inbound
 from tests.agent.conftest import Chat
 from tests.servers.anthropic import Drop, Error, Reply, Stall, call, calls, say
 
-RAMBLE = "the gutters, hmm, maybe, if Dana ever rings"
+RAMBLE = "that thing with the gutters, the whatsit"
 STAMPS = ("save_todo", {"title": "Buy stamps"})
 
 

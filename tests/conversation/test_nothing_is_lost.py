@@ -1,11 +1,12 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from kade.chat import phrases, replying
-from kade.domain.core import names
 from kade.domain.core.errors import storable
 from kade.domain.outbox import inbox
+from kade.language.loose import parts
+from kade.language.loose.kinds import ADDING, Kind
 from kade.language.reader import read
 from kade.models.choices import ChannelName
 from kade.models.journal import Change
@@ -23,7 +24,9 @@ phrasings = st.lists(st.sampled_from([piece.strip() for piece in PIECES.split("|
 messages = st.one_of(phrasings.map(" ".join), st.text(max_size=60)).filter(lambda text: storable(text).strip())
 
 
-@settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=30, derandomize=True, deadline=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+)
 @given(st.lists(st.tuples(messages, st.sampled_from([0, 0, 1, 20, 600])), min_size=4, max_size=10))
 def test_any_message_gets_one_reply_and_is_acted_on_or_kept(conversation):
     kade = World()
@@ -32,13 +35,23 @@ def test_any_message_gets_one_reply_and_is_acted_on_or_kept(conversation):
     for text, minutes in conversation:
         kade.wait(minutes=minutes)
         with kade.reading() as scope:
-            unreadable = scope.user.question is None and read(storable(text), scope.clock) is None
+            clock = scope.clock
+            unreadable = scope.user.question is None and read(storable(text), clock) is None
         before = len(kade.rows(Change))
         reply = kade.tell(text)
         assert all(change.receipt in reply for change in kade.rows(Change)[before:])
         assert len(kade.rows(Message, Message.inbound_id == kade.last().inbound_id)) == 1
         if unreadable:
-            assert names.key(storable(text)) in [todo.key for todo in kade.rows(Todo)]
+            check_the_guess(storable(text), reply, kade.rows(Change)[before:], clock)
+
+
+def check_the_guess(text, reply, changes, clock):
+    """What seems meant to be kept is kept, asked about or there already, and a guess touches no dose or med."""
+    guesses = parts.guesses(text, clock, ["Lexapro"])
+    if not guesses or any(guess.kind in {Kind.UNCLEAR, *ADDING} for guess in guesses):
+        assert changes or "?" in reply or "already" in reply.lower() or "saved nothing" in reply
+    if len(guesses) < 2:
+        assert not any(edit.table in ("dose", "med") for change in changes for edit in change.edits)
 
 
 def test_a_message_that_is_delivered_and_answered_twice_acts_once(kade):

@@ -108,7 +108,7 @@ def test_a_taken_dose_becomes_skipped_only_after_a_yes(prompted):
 
 def test_what_cannot_be_read_while_a_dose_is_open_says_that_none_was_logged(prompted):
     assert "No dose was logged" in prompted.tell("sorted the whatsit, I reckon")
-    prompted.press(prompted.last(), "Taken", item=1)
+    prompted.press(prompted.last(), "Taken", item=-1)
     assert doses(prompted) == [("Lexapro", "08:30", "taken")]
 
 

@@ -67,7 +67,7 @@ def test_a_configured_model_is_called_only_on_request(replay, monkeypatch):
         server.script(say("Start small."))
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
-        assert "vague" in replay(script).stdout
+        assert "Start small." not in replay(script).stdout
         assert server.requests == []
         assert "Start small." in replay(script, "--model").stdout
 

@@ -61,6 +61,8 @@ def _start_of(words: Words, place: int) -> int | None:
             return start
     if place and words[place - 1].key in classes.SHOPPING:
         return place - 1
+    if place == 0 and words[1:] and ":" not in words[0].after and words[1].key != "list":
+        return None  # "Groceries tomorrow" is an errand.
     return 0 if place <= 1 and words[0].key not in classes.VERBS | {"list", "schedule"} else None
 
 
