@@ -176,7 +176,7 @@ def replied_to(turn: Turn) -> list[Named]:
 def changed(scope: Scope, change: Change) -> list[Named]:
     tables: dict[str, type[Named]] = {t.__name__.lower(): t for t in (Todo, Med, Dose, Reminder, Habit, Note, Event)}
     rows = (scope.find(tables[edit.table], int(edit.row_id)) for edit in change.edits if edit.table in tables)
-    return [row for row in rows if row]
+    return [*{id(row): row for row in rows if row}.values()]
 
 
 def last_change(scope: Scope) -> Change | None:

@@ -34,7 +34,7 @@ _HAVING = """
 _LINKING = "[is | are | will be | starts | begins | runs | is scheduled | is booked | scheduled] [on | for]"
 _EVENING = vocabulary("dinner drinks party movie concert gig show date night evening bar pub theater theatre")
 _YEARLY = vocabulary("birthday bday anniversary")
-_JOINING = vocabulary("from between to until through and all next weekend")
+_JOINING = vocabulary("from between to until through back and all next weekend")
 _DAY = timedelta(days=1)
 _LONGEST = 16
 

@@ -23,7 +23,7 @@ _SATURDAY = 5
 
 def halves(words: Words) -> Iterator[tuple[Words, Words]]:
     """Each way to read the words as "from A to B", "between A and B" or "A-B"."""
-    joins = "to | until | through" + (" | and" if any(word.key == "between" for word in words) else "")
+    joins = "to | until | through | back" + (" | and" if any(word.key == "between" for word in words) else "")
     words = words[leading("from | between", words) :]
     for index in range(1, len(words)):
         if words[index].before.strip() in ("-", "–"):

@@ -53,6 +53,12 @@ def whats_on(clock: Clock, lead: Words) -> Intent:
     return Show(view=View.TODAY) if first == last == clock.today else ShowDays(first=first, last=last)
 
 
+@rule("<lead>", mood=Mood.QUESTION, priority=Priority.LAST_RESORT)
+def just_a_day(clock: Clock, lead: Words) -> Intent | None:
+    """ "Tomorrow?" asks what is on."""
+    return whats_on(clock, lead) if "?" in lead[-1].after else None
+
+
 @rule(f"[show [me] | {_WHATS}] <whose> {_PLANS}", mood=Mood.QUESTION)
 def its_agenda(clock: Clock, whose: Phrase) -> Intent:
     day = one_day(whose, clock)

@@ -23,6 +23,7 @@ _OCCASIONS = vocabulary(
     "party wedding concert birthday bday anniversary standup recital funeral exam vacation"
 )
 _MEALS = vocabulary("breakfast brunch lunch dinner coffee drinks")
+_AWAY = "on (call | vacation | holiday | leave) | out of (office | the office | town) | off work | flying to"
 _JOURNEY = "flight to"
 _KINDS_OF = _OCCASIONS | vocabulary(
     "doctors dr dental vet eye psych psychiatrist therapist hair team staff work job school board parent teacher piano"
@@ -63,11 +64,20 @@ def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
     return event if certain and (event.travel_minutes or has_one or _names_an_occasion(title)) else None
 
 
+@rule("[im | i am | were | we are | ill be] <body>", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def away(clock: Clock, body: Words) -> AddEvent | None:
+    """As in "I'm on call next week" and "flying to Seattle Thursday, back Sunday"."""
+    event = event_in(body, clock) if leading(_AWAY, body) else None
+    return None if event is None or any(word.key in _NOT_A_TITLE for word in split(event.title)) else event
+
+
 def _names_an_occasion(title: Words) -> bool:
     """ "Leo's dentist appointment" and "meeting with Sam" do. "Book dentist" does not."""
     if leading(f"{_JOURNEY} | (breakfast | brunch | lunch | dinner | coffee | drinks) with", title):
         return True
     head = title[: next((index for index, word in enumerate(title) if word.key == "with"), len(title))]
+    if len(head) == 2 and head[0].key.endswith("s") and head[1].key in ("birthday", "bday"):
+        return True  # "Sams birthday", typed with no apostrophe.
     described = all(word.key in _KINDS_OF or re.search("['’]s$", word.text) for word in head)
     return bool(head) and described and head[-1].key in _OCCASIONS
 
