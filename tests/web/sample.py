@@ -2,7 +2,7 @@
 
 PAGES = ["/", "/chat", "/todos", "/meds", "/meds/new", "/meds/report", "/habits", "/habits/new", "/notes", "/status"]
 PAGES += ["/todos/lists", "/todos/routines", "/todos/import"]
-PAGES += ["/week", "/week?q=a", "/settings"]
+PAGES += ["/week", "/week?q=a", "/settings", "/reminders/new"]
 ROW_PAGES = ["/week/events/1", "/todos/1", "/meds/1", "/habits/1"]
 
 

@@ -50,7 +50,7 @@ def test_markup_in_any_text_shows_as_text(kade, page):
     kade.until("11:00")
     expect(page.locator("#toasts")).to_contain_text(MARKUP)
     assert page.locator(".hurt").count() == 0
-    blank = ("/meds/new", "/habits/new", "/settings")
+    blank = ("/reminders/new", "/meds/new", "/habits/new", "/settings")
     for path in [
         *(path for path in PAGES if path not in blank),
         *ROW_PAGES,

@@ -1,9 +1,11 @@
+import html
 import re
 from uuid import uuid4
 
 from kade.models.choices import ChannelName
 from kade.models.users import Address
 from kade.web.hostview import RunLink
+from tests.web.sample import PAGES
 
 
 def words(response):
@@ -40,3 +42,9 @@ def test_only_the_owner_is_shown_the_prefect_runs_or_let_into_them(kade):
         assert [link in client.get("/status").text for client in (kade.root, sam)] == [True, False]
         assert sam.get(link, follow_redirects=False).status_code == 404
     assert kade.root.get(link, follow_redirects=False).headers["location"].endswith(f"/runs/flow-run/{run}")
+
+
+def test_every_link_on_a_new_users_pages_leads_somewhere(kade):
+    links = {link for path in PAGES for link in re.findall(r'href="(/[^"#]*)', kade.root.get(path).text)}
+    inside = [html.unescape(link) for link in links if not link.startswith("/status/prefect")]
+    assert [link for link in inside if kade.root.get(link).status_code != 200] == []
