@@ -17,7 +17,7 @@ def test_doses_due_together_share_a_message_that_says_when_each_was_last_taken(w
     (prompt,) = world.until("08:30")
     _, lexapro, buspar = prompt.text.splitlines()
     assert all(fact in lexapro for fact in ("Lexapro 10 mg", "8:30am", "with food", "8:37am"))
-    assert "none logged" in buspar
+    assert "nothing earlier" in buspar
 
 
 @pytest.mark.parametrize(("own", "other"), [("lithium", "Librium"), ("amoxicillin", "ampicillin")])
