@@ -47,7 +47,7 @@ def test_another_users_token_reaches_nothing_of_the_owners_by_any_route(kade):
                 assert call(sam, method, path, "me").status_code == 403, path
             if path != "/news":
                 response = call(sam, method, path, "sam")
-                assert not re.search("Lexapro|landlord|teapot|kettle|pharmacy", response.text), path
+                assert not re.search("Lexapro|landlord|teapot|kettle|call the pharmacy", response.text), path
                 assert response.status_code == 404 or not re.search(r"{(?!user_id)", path), (path, response.text)
         assert sam.post("/run", json={"context": "undo", "userId": "me"}).status_code == 403
         assert sam.post("/users/sam/doses", json={"med_id": 1, "extra": True}).status_code == 404

@@ -41,7 +41,7 @@ def test_markup_in_any_text_shows_as_text(kade, page):
     kade.post("/actions", title=MARKUP, details=MARKUP)
     kade.post("/actions/1/progress", note=MARKUP)
     kade.post("/notes", note=MARKUP)
-    kade.post("/lists", name=f"list {MARKUP}", items=[MARKUP])
+    kade.post("/lists", name=f"shop {MARKUP}", items=[MARKUP])
     kade.post("/routines", name=MARKUP, steps=[MARKUP])
     running.import_now(kade.runtime, "me", f"{MARKUP}.txt", b"errand due:<img")
     kade.post("/events", title=MARKUP, place=MARKUP, starts_at="2pm")
