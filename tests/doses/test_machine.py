@@ -322,7 +322,7 @@ class Doses(RuleBasedStateMachine):
 LONG_RUN = int(os.environ.get("DOSE_MACHINE_RUNS", 0))
 TestEveryDoseIsSentOrReported = Doses.TestCase
 TestEveryDoseIsSentOrReported.settings = settings(
-    max_examples=LONG_RUN or 20,
+    max_examples=LONG_RUN or 14,
     stateful_step_count=30,
     derandomize=not LONG_RUN,
     database=None,

@@ -21,10 +21,12 @@ _SYMPTOMS = (
 
 def _noted(clock: Clock, text: str, past: Phrase | None, *, guessed: bool = False) -> NoteEffect | None:
     """A stretch such as "last night" is placed at its middle, or now if that is still to come."""
-    when = past_of(past, clock) if past else None
-    if when and when.start > clock.now:
+    if past is None:
+        return NoteEffect(text=text, guessed=guessed)
+    when = past_of(past, clock)
+    if when.start > clock.now:
         return None
-    at = when and (min(when.start + (when.end - when.start) / 2, clock.now) if when.end else when.start)
+    at = min(when.start + (when.end - when.start) / 2, clock.now) if when.end else when.start
     return NoteEffect(text=text, at=at, guessed=guessed)
 
 

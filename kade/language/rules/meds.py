@@ -165,7 +165,7 @@ def cancel_planned(dose: Dose | None = None) -> EditMed:
 
 
 @rule(f"(stop [taking] | end) <dose> {_FROM}", priority=Priority.GUESS)
-def stop_from(dose: Dose, day: date) -> EditMed | None:
+def stop_from(dose: Dose, day: date) -> Intent | None:
     return stop_after(dose, day - timedelta(1))
 
 
