@@ -186,6 +186,18 @@ def test_a_dose_held_up_by_an_outage_says_it_is_late_and_follow_ups_count_from_t
     assert len(slack.posts) == 2
 
 
+def test_reminders_that_an_outage_held_up_arrive_together(kade, slack):
+    rig = kade(slack)
+    for minute in range(1, 9):
+        rig.tell(f"remind me at 7:0{minute}am to water plant {minute}")
+    slack.down = True
+    rig.live("07:12")
+    slack.down = False
+    rig.live("07:15")
+    first, rest = texts(slack)
+    assert [f"plant {minute}" in first + rest for minute in range(1, 9)] == [True] * 8
+
+
 def test_a_one_off_reminder_waits_out_a_revoked_token(kade, slack):
     rig = kade(slack)
     good, slack.bot_token = slack.bot_token, "xoxb-other"

@@ -5,12 +5,14 @@ from datetime import timedelta
 from sqlmodel import col, select
 
 from kade.domain.core.scope import Scope
+from kade.domain.due import backlog, nudges
 from kade.domain.outbox import buttons, outbox, routing
 from kade.domain.outbox.cards import PROMPTS, Card
 from kade.domain.outbox.leases import LEASE, PATIENCE, Held
 from kade.domain.people import quiet
 from kade.models.choices import ChannelName, DeliveryStatus, MessageKind
 from kade.models.messages import Delivery, Message, Subject
+from kade.models.reminders import Reminder
 from kade.models.users import Address
 
 _LONGEST_BACKOFF = timedelta(minutes=1)
@@ -78,9 +80,25 @@ def _warn_of_silence(scope: Scope) -> None:
 
 
 def worked(scope: Scope, address: Address) -> None:
-    if address.error:
-        retry_now(scope, address.channel)
+    recovered = address.error is not None
     address.error, address.error_reported, address.resting_until, address.last_ok_at = None, False, None, scope.now
+    if recovered:
+        retry_now(scope, address.channel)
+        _gather_reminders(scope, address.channel)
+
+
+def _gather_reminders(scope: Scope, channel: ChannelName) -> None:
+    """Many reminders that an outage held up go as one message, which supersedes their own."""
+    waiting = [one for one in idle(scope, channel) if not (one.parts or one.mirror)]
+    held_up = {}
+    for message in (scope.get(Message, copy.message_id) for copy in waiting):
+        if message.kind is MessageKind.REMINDER and message.sent_at is None and scope.now - message.at >= LEASE:
+            awaited = [one for one in buttons.of_message(scope, message.id) if buttons.standing(scope, one).awaited]
+            held_up |= {row.id: row for one in awaited if isinstance(row := buttons.row_of(scope, one), Reminder)}
+    if len(held_up) > backlog.MOST_APART:
+        rows = sorted(held_up.values(), key=lambda row: row.open_for or scope.now)
+        text = nudges.backlog(scope.clock, [(row.text, row.open_for or scope.now) for row in rows])
+        outbox.post(scope, MessageKind.REMINDER, text, about=rows, why="No channel would take them when they were due.")
 
 
 def retry_now(scope: Scope, channel: ChannelName) -> None:
