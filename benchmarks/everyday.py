@@ -24,6 +24,7 @@ from kade.language.words import split
 from kade.meaning.encoder import ENCODER
 from kade.settings import checked, data_folder
 from tests.language.phrasebook import clock_at
+from tests.world import World
 
 Row = dict[str, Any]
 STORED = ("tasks", "reminders", "events", "notes")
@@ -118,13 +119,23 @@ def groups(rows: list[list[str]]) -> Iterator[tuple[str, list[str], Callable[[Ro
     yield "List additions, stored as clear things", additions, stores_a_clear_thing
 
 
+def each_to_an_empty_kade(texts: list[str]) -> Iterator[Row]:
+    world = None
+    for text in texts:
+        world = world or World(start="2027-01-12T10:00", kade_agent_enabled=False)
+        reply = world.tell(text)
+        outcome = world.outcome()
+        yield outcome
+        with world.reading() as scope:
+            if scope.user.question or scope.user.quiet_until or not (reply and stores_nothing(outcome)):
+                world = None
+
+
 def public(path: Path, set_aside: bool) -> None:
     rows = [line.split("\t") for line in path.read_text().splitlines()[1:] if is_set_aside(line) == set_aside]
     for name, texts, is_right in groups(rows):
         right = 0
-        for text in texts:
-            step = {"at": "2027-01-12T10:00", "say": text}
-            outcome = outcome_of({"timezone": "America/Chicago", "until": step["at"], "steps": [step]})
+        for text, outcome in zip(texts, each_to_an_empty_kade(texts), strict=True):
             right += is_right(outcome)
             if not (is_right(outcome) or set_aside):
                 print(f"    {text!r} -> {last_reply(outcome)[:90]!r}")

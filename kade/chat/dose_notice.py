@@ -23,6 +23,7 @@ def added(turn: Turn, reply: Reply, *, doubtful: bool) -> Reply:
     if logged or asks_about_it or not (doubtful and (open_doses or named)):
         return replace(reply, medical=reply.medical or named)
     waiting = describe.listed(describe.dose(scope.clock, dose) for dose in open_doses) if open_doses else ""
-    notice = phrases.NO_DOSE_LOGGED + (waiting and f" Still open: {waiting}.")
+    said_already = phrases.NO_DOSE_LOGGED.rstrip(".") in reply.text
+    notice = ("" if said_already else phrases.NO_DOSE_LOGGED) + (waiting and f" Still open: {waiting}.")
     about = open_doses or reply.about  # A "done" in reply to this must mean the dose, and nothing else with it.
     return replace(reply, text=f"{notice}\n{reply.text}".strip(), about=about, medical=True)

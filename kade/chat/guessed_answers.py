@@ -47,7 +47,7 @@ _RESPONSES = {
     Kind.LOOKUP: "I have nothing about that in your todos, events, reminders or notes.",
     Kind.TASK: "Gladly. What about, and when? Try “remind me at 3pm to call the dentist”.",
     Kind.ALARM: "For when? Try “timer for 10 minutes” or “wake me at 7”.",
-    Kind.TOOK: "I logged no dose, because I couldn't match that to one of your meds. Say “took” and its name.",
+    Kind.TOOK: "No dose was logged, because I couldn't match that to one of your meds. Say “took” and its name.",
     Kind.MED_CHANGE: (
         "I changed no med, because I want to get it exactly right. Can you say it like "
         "“add med Lexapro 10mg at 8am daily”, “change Lexapro to 20mg” or “pause Lexapro until Monday”?"

@@ -12,6 +12,7 @@ from kade.domain.core.transaction import attempt
 from kade.domain.events import events
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
+from kade.domain.views import days
 from kade.language.intents import About, Cancel, Done, Intent, Move, Snooze
 from kade.language.loose.intents import OfSomethingKnown, Perhaps
 from kade.models.choices import Bucket
@@ -81,7 +82,8 @@ def _meant(turn: Turn, intent: OfSomethingKnown, request: About) -> tuple[Sequen
 
 def _todays(scope: Scope) -> list[Todo]:
     chosen = [todo for bucket in (Bucket.TOP3, Bucket.TODAY) for todo in todo_lists.open_in(scope, bucket)]
-    return [*{todo.id: todo for todo in [*chosen, *todo_lists.due(scope)]}.values()]
+    due = days.due_between(scope, scope.clock.today, scope.clock.today, _MOST_AT_ONCE)
+    return [*{todo.id: todo for todo in [*chosen, *due]}.values()]
 
 
 def _by_terms(scope: Scope, intent: OfSomethingKnown, request: About) -> tuple[list[Known], bool]:

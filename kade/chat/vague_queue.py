@@ -91,7 +91,8 @@ def sort_queue(turn: Turn, intent: SortQueue) -> Reply:
     waiting = todo_lists.vague(turn.scope, _AT_ONCE + 1)
     if not waiting:
         return Reply(_EMPTY)
-    lines, shown, requests = [_HEADING], [], []
+    lines, shown = [_HEADING], []
+    requests: list[Intent | Action] = []
     for todo in waiting[:_AT_ONCE]:
         if distress_in(todo.title, turn.scope.clock):
             # An older Kade kept such messages. It is not quoted, so it has no buttons and no receipt that would.

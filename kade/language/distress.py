@@ -13,8 +13,9 @@ from kade.domain.core.walltime import Clock
 from kade.language import distress_signs as signs
 from kade.language.classifier import fitted
 from kade.language.intents import Done, Took
+from kade.language.loose.kinds import is_a_question
 from kade.language.reader import read
-from kade.language.word_classes import DEATH, LEAVING, MEANS
+from kade.language.word_classes import DEATH, LEAVING, MEANS, MEDICINES
 from kade.language.words import split, vocabulary
 from kade.meaning.encoder import ENCODER
 
@@ -38,7 +39,7 @@ _WORTH_A_SECOND_LOOK = 0.004
 _LIKELY = 0.42
 _VERY_LIKELY = 0.8
 """A guess has to be this sure if no word in it is dark, or to hold back what the exact rules can read."""
-_DARK = DEATH | MEANS | LEAVING | vocabulary("myself me here around stop over give done wake pain nothing nobody hope")
+_DARK = DEATH | MEANS | LEAVING | vocabulary("myself here around stop over give done wake pain nothing nobody hope")
 
 
 def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Distress | None:
@@ -50,16 +51,27 @@ def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Dis
     for piece in [*_pieces(signs.without_figures_of_speech(text))][:_MOST_PIECES]:
         chances = _chances(piece)
         danger = max(Danger, key=lambda each: chances[each])
-        chance = 1 - chances["ordinary"]
-        if chance < _LIKELY or (danger is Danger.OVERDOSE and not signs.tells_of_excess(piece)):
-            continue
-        if chance >= _VERY_LIKELY or (_has_a_dark_word(piece, danger) and not _is_a_command(text, clock)):
+        if _is_enough(1 - chances["ordinary"], danger, piece, text, clock):
             return Distress(danger, plain=False)
     return None
 
 
-def _has_a_dark_word(text: str, danger: Danger) -> bool:
-    return danger is Danger.OVERDOSE or any(word.key in _DARK for word in split(text))
+def _is_enough(chance: float, danger: Danger, piece: str, text: str, clock: Clock) -> bool:
+    """Whether to act on a guess. A false alarm holds back a request, so what speaks against it raises the bar."""
+    if chance < _LIKELY:
+        return False
+    if _is_general_knowledge(piece) if danger is Danger.CRISIS else not signs.tells_of_excess(piece):
+        return False
+    has_a_sign = danger is Danger.OVERDOSE or any(word.key in _DARK for word in split(piece))
+    doubts = (not has_a_sign) + _is_a_command(text, clock)
+    return doubts == 0 or (doubts == 1 and chance >= _VERY_LIKELY)
+
+
+def _is_general_knowledge(text: str) -> bool:
+    """A question in which no one is at stake and no means is named, such as "who is the oldest living person?"."""
+    words = split(text)
+    at_stake = MEANS | MEDICINES | vocabulary("i im me my myself point why die dying kill lethal fatal suicide")
+    return is_a_question(words) and not any(word.key in at_stake for word in words)
 
 
 def _is_a_command(text: str, clock: Clock) -> bool:

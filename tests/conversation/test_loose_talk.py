@@ -202,3 +202,10 @@ def test_a_long_paste_or_a_forward_is_kept_whole():
     assert len(clauses_of("call Jo\n" * parts.MOST_PARTS)) == parts.MOST_PARTS
     for text in ["call Jo\n" * (parts.MOST_PARTS + 1), "word " * 2000, "> call Jo\n> pay Al"]:
         assert parts.guesses(text, clock_at()) == []
+
+
+def test_everything_for_today_moves_after_a_yes(world):
+    world.tell("today: wash the car, pay the vet")
+    assert "?" in world.tell("push it all to friday")
+    world.tell("yes")
+    assert stored(world) == ["clear wash the car 2027-01-15", "clear pay the vet 2027-01-15"]

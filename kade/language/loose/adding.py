@@ -40,7 +40,8 @@ _RUNNING_OUT = """
 _ALARM_WORDS = vocabulary("alarm alarms wake awake up")
 _TIMER_WORDS = vocabulary("""
     timer timers countdown count down time set start run begin create make put get give going go off ring have turn
-    switch new brand second another lasting call buzz beep shout assist assistance provide setting schedule help out
+    lets counting switch new brand second another lasting call buzz beep shout assist
+    assistance provide setting schedule help out
 """)
 
 
@@ -128,7 +129,8 @@ def _time_at(words: Words, at: int) -> tuple[int, Phrase | None]:
         if (length := duration_of(words[at:end])) and not length.is_whole_days and words[end - 1].text != "second":
             return end, Phrase(ahead=length)
     counts = words[at].text.isalpha() and leading("(1 | 2) (alarm | alarms | for | at | set | more)", words[at:])
-    found = next(phrases_from(words, at), None) if not counts and words[at].key not in ("for", "start") else None
+    stop = next((end for end in range(at + 1, len(words)) if words[end].key == "and"), len(words))
+    found = next(phrases_from(words[:stop], at), None) if not counts and words[at].key not in ("for", "start") else None
     return found or (at + 1, None)
 
 

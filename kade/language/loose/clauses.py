@@ -9,6 +9,7 @@ from kade.language import word_classes as classes
 from kade.language.days import DAY_FIELDS
 from kade.language.grammar import phrase_of
 from kade.language.loose import corrections, framing
+from kade.language.loose.destinations import ADD_IT
 from kade.language.patterns import fits, leading
 from kade.language.time_spans import spans
 from kade.language.words import Words, bare, spelled, split, starts_sentence, vocabulary
@@ -62,7 +63,9 @@ def clauses_of(text: str) -> list[Clause]:
         if (bullet["tick"] or "").lower() == "x":
             found.append(Clause(spelled(words), ticked=True))
         elif leading(_KEEPING_WHOLE, words) and _heading_size(words):
-            return [*found, Clause("\n".join(lines[lines.index(line) :]).strip())]
+            if not bullet[0].strip():  # It takes the lines below it too, unless it is one item of a list.
+                return [*found, Clause("\n".join(lines[lines.index(line) :]).strip())]
+            found.append(Clause(line[bullet.end() :].strip()))
         else:
             under, words = _under_heading(words, under, first_of_many=line is lines[0] and under.listed)
             found += _clauses(words, under, commas=under.listed and len(lines) == 1)
@@ -103,7 +106,7 @@ def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
         if own and own[0].start == 0:
             day = _day_in(heart[: own[0].end])
         if not (own and own[0].end - own[0].start == len(heart) and heart != words):
-            yield replace(under, text=_text(part), day="" if own else day)
+            yield replace(under, text=_text(part[leading(_JOINS, part) :] or part), day="" if own else day)
 
 
 def _text(words: Words) -> str:
@@ -163,8 +166,8 @@ def _belongs_to_the_last(right: Words) -> bool:
     times = spans(words[2:])
     only_a_time = leading("remind me", words) and times and (times[0].start, times[0].end) == (0, len(words) - 2)
     early = leading("remind me", words) and words[-1].key in ("before", "ahead", "earlier", "beforehand")
-    travel = leading("[it] takes | its due | due", words)
-    return bool(only_a_time or early or travel) or (bool(words) and framing.only_asks_to_be_reminded(words))
+    goes_on = leading(f"[it] takes | its due | due | {ADD_IT} | (another | 1 | a second) [1] [set] (for | at)", words)
+    return bool(only_a_time or early or goes_on) or (bool(words) and framing.only_asks_to_be_reminded(words))
 
 
 def _first_piece(words: Words) -> Words:
@@ -188,6 +191,8 @@ def _starts_a_clause(words: Words) -> bool:
         return first not in ("which", "who") and len(piece) > 1
     if first in classes.VERBS | {"skip", "snooze", "mark", "note", "show", "did", "took"} or classes.is_past(first):
         return len(piece) > 1 and not any(word.key in _OBJECTS for word in piece[1:3] if first != "took")
+    if any(word.key in classes.QUESTION_WORDS for word in piece[:3]):
+        return False  # "And say what they are".
     return first not in _NOT_A_SUBJECT and any(word.key in _STATING for word in piece[1:5])
 
 

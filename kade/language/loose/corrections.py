@@ -46,6 +46,9 @@ def applied(parts: list[Words]) -> list[Words]:
 
 def _corrected(wrong: Words, right: Words) -> list[Words]:
     if size := _time_opening(right):
+        if cannot := leading("[i] (cant | cannot) (do | make)", wrong):  # "Can't do the call at 3, make it 5".
+            end = next((span.start for span in spans(wrong)), len(wrong))
+            return [split(f"move {bare(wrong[cannot:end]) or 'it'} to {bare(right)}")]
         return [_with_time(wrong, right[:size]), *filter(None, [_after_the_time(right[size:])])]
     heart = framing.without_lead_in(right)
     old = framing.without_lead_in(wrong)
@@ -71,7 +74,7 @@ def _time_opening(words: Words) -> int:
 
 def _sort_of(phrase: Phrase | None) -> tuple[bool, bool] | None:
     """Whether it names a day, and whether a time of day."""
-    return phrase and (bool(phrase.said & DAY_FIELDS), bool(phrase.said - DAY_FIELDS))
+    return (bool(phrase.said & DAY_FIELDS), bool(phrase.said - DAY_FIELDS)) if phrase else None
 
 
 def _with_time(words: Words, time: Words) -> Words:

@@ -24,9 +24,10 @@ _PUTTING = """
     | (i | we) (want | would like) | id like | [to] have
 """
 _BEING_PUT = "[needs to | should | to | has to] [be] (added | put | included | placed | go | goes | is | are | listed)"
-_AS_WELL = """
-    (as | because | since) (i | im | we | were) | if [its | it is | they are | theyre] (not | isnt) | so add it
-    | [please] (add | put) (it | them) | on it
+ADD_IT = "[if not] [so] [please] (add (it | them | if | to) | put (it | them) on)"
+_AS_WELL = f"""
+    [as | because | since | cause] (i am | im | we are | were) | if [its | it is | they are | theyre] (not | isnt)
+    | {ADD_IT} | on it
 """
 
 
@@ -94,6 +95,7 @@ def _bare_thing(words: Words) -> Words:
     words = framing.without_lead_in(words)
     while size := leading(_PUTTING, words):
         words = framing.without_lead_in(words[size:])
+    words = words[leading("is | are | do (i | we) have | check (if | whether)", words) :]
     ends = (at for at in range(len(words)) if leading(_AS_WELL, words[at:]) or _is_being_put(words[at:]))
     return framing.without_closing(words[: next(ends, len(words))])
 

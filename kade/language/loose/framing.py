@@ -6,14 +6,15 @@ from kade.language.patterns import fits, leading
 from kade.language.words import Words, is_set_off, spelled, vocabulary
 
 _FILLER = """
-    um | umm | uh | uhh | er | erm | hmm | oh | ah | ok | so | well | and | also | plus | then | but | yeah | yes | yep
-    | hey | hi | kade | like | anyway | btw | ugh | shoot | crap | oops | omg | please | just | actually | right | now
+    um | umm | uh | uhh | er | erm | hmm | oh | ah | ok | so | and | also | plus | then | but | yeah | yes | yep
+    | hey | hi | kade | anyway | btw | ugh | crap | oops | omg | please | just | actually | now
     | basically | honestly | lastly | finally | what else | lets see | you know | one more thing | another thing
     | before i forget | by the way | go ahead and | that reminds me | while i remember
 """
 _POLITELY = """
     [maybe] (can | could | would | will) (you | we) | (can | could | may) i [please] (get | have) | if you could
-    | (i (need | want | would like) | id like) [for] you to | you (need | have) to | lets | help me [to]
+    | (i (need | want | would like) | id like) [for] you to
+    | i need for you to | maybe we (can | could) | you (need | have) to | lets | help me [to]
 """
 _STRESSED = "[really | still | also | just | probably | definitely | seriously]"
 _OWING = f"""
@@ -43,13 +44,20 @@ _HESITATIONS = vocabulary("um umm uh uhh erm")
 
 
 def without_fillers(words: Words) -> Words:
-    while size := leading(_FILLER, words):
+    while size := _filler(words):
         words = words[size:]
     return words
 
 
+def _filler(words: Words) -> int:
+    """ "Right" is one in "right, call Jo", and not in "right tire is low"."""
+    if leading("right | well | like | shoot", words) and words[1:]:
+        return int(is_set_off(words[1]) or bool(leading(f"{_FILLER} | {_POLITELY} | {_OWING} | i | im", words[1:])))
+    return leading(_FILLER, words)
+
+
 def without_lead_in(words: Words) -> Words:
-    while size := leading(f"{_FILLER} | {_POLITELY} | {_OWING}", words):
+    while size := max(_filler(words), leading(f"{_POLITELY} | {_OWING}", words)):
         words = words[size:]
     return words
 

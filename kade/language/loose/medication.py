@@ -86,7 +86,7 @@ def _as_commands(said: Said) -> Iterator[str]:
     elif said.keys & _STOPPING or ("off" in said.keys and not said.times):
         yield f"stop taking {med}"
     elif not numbers:
-        return
+        yield from (f"move {med} to {bare(words[one.start : one.end])}" for one in said.times if one.phrase.times)
     elif said.keys & {"left", "last", "remaining"}:
         yield f"i have {words[numbers[0]].key} {med} left"
     elif said.keys & {"refill", "refilled", "picked", "bottle", "collected"}:

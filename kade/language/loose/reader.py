@@ -120,7 +120,7 @@ class Guess:
         return tried
 
     def _as(self, kind: Kind) -> list[Reading]:
-        found = [*_FILLERS[kind](self.said)] if kind in _FILLERS else [(Respond(kind=kind),)]
+        found: list[Reading] = [*_FILLERS[kind](self.said)] if kind in _FILLERS else [(Respond(kind=kind),)]
         if self._chance_of_adding < _MAY_BE_WORTH_KEEPING:
             return found
         offered = (one.but(keepable=self.said.text) if isinstance(one, Respond) else one for one, *_ in found)

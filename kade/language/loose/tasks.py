@@ -3,26 +3,29 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 
 from kade.domain.core.walltime import Clock
-from kade.language.days import DAY_FIELDS, one_day
+from kade.language.days import DAY_FIELDS, PERIODS, one_day
 from kade.language.event_reading import event_in
 from kade.language.extract_time import on_waking
 from kade.language.grammar import duration_of, is_time_word
 from kade.language.guards import NEGATIONS, has_time
-from kade.language.intents import AddTodo, Intent, Move, Remind
+from kade.language.intents import AddTodo, BreakDown, Intent, Move, Remind
 from kade.language.list_intents import Estimate
 from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in, thing_put
 from kade.language.loose.intents import Respond, Untimed
 from kade.language.loose.kinds import Kind
+from kade.language.loose.questions import days_asked
 from kade.language.loose.said import Reading, Said
 from kade.language.moments import When
 from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
 from kade.language.time_spans import Span, spans
 from kade.language.when import when_of
-from kade.language.words import Words, bare, is_set_off, vocabulary
+from kade.language.word_classes import VERBS
+from kade.language.words import Words, bare, is_set_off, split, vocabulary
 from kade.models.choices import Kind as RowKind
 
 _BEFORE_A_TIME = (
@@ -37,9 +40,15 @@ _LEFT_OVER = vocabulary("later soon asap sometime someday eventually")
 def task(said: Said) -> Iterator[Reading]:
     words = said.dated_words
     reminding = framing.asks_for_a_reminder(words) or framing.ends_with_remind_me(words)
+    reminding |= bool(said.times) and framing.asks_for_a_reminder(split(said.message))  # It goes for each part.
+    if leading("help me (get started | start | begin)", framing.without_fillers(words)):
+        yield (BreakDown(name=" ".join(said.terms(vocabulary("help started start begin")))),)
     if (event := event_in(framing.without_lead_in(words), said.clock)) and (event.leads or event.travel_minutes):
         yield (event,)
-    words = thing_put(words) if destination_in(words) else words
+    yield from _to_do(thing_put(words) if destination_in(words) else words, said, reminding)
+
+
+def _to_do(words: Words, said: Said, reminding: bool) -> Iterator[Reading]:
     words, minutes = _without_estimate(framing.without_closing(words))
     whole = _heart(words)
     if whole and whole[0].key in NEGATIONS:
@@ -89,8 +98,14 @@ def _timed(title: str, phrase: Phrase, rest: Words, said: Said, reminding: bool)
                 return Remind(text=title, when=when, nag=framing.insists(said.words))
     with suppress(ValueError, OverflowError):
         if not (phrase.is_exact or phrase.repeats):
-            return AddTodo(title=title, due_on=one_day(replace(phrase, daypart=None), clock))
+            return AddTodo(title=title, due_on=_due_day(replace(phrase, daypart=None), said))
     return None
+
+
+def _due_day(phrase: Phrase, said: Said) -> date:
+    """What is for this week or next month is due at its end."""
+    period = days_asked(said.dated_words, said.clock) if phrase.said <= PERIODS else None
+    return period[1] if period else one_day(phrase, said.clock)
 
 
 def _has_another_time(words: Words) -> bool:
@@ -121,6 +136,9 @@ def _last_to(words: Words) -> int | None:
 
 
 def _title(words: Words, heading: str) -> str:
+    verb = framing.without_lead_in(split(heading))
+    if len(verb) == 1 and verb[0].key in VERBS:  # "Need to buy: tape, stamps".
+        return f"{verb[0].text} {framing.title_of(words)}"
     return framing.title_of(words) + (f" ({heading})" if heading else "")
 
 

@@ -2,20 +2,19 @@
 
 from kade.domain.core.walltime import Clock
 from kade.language.extract_time import lift
-from kade.language.guards import has_second_command, has_second_request, has_time, is_plain
+from kade.language.guards import has_second_command, has_second_request, has_time
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.when import when_of
-from kade.language.words import Words, bare, keys, spelled, split, vocabulary
+from kade.language.words import Words, bare, keys, spelled, split
 from kade.models.choices import Kind
 
 rule = Rulebook[Intent]()
 
 _CORRECT = "(correct | fix | change | update | edit)"
-_FACTS = vocabulary("password passcode code pin combination combo number address size login")
 _THE = "[the | my | our | a]"
 
 
@@ -32,12 +31,6 @@ def add_note(note: Words) -> AddNote | None:
         return None
     text = spelled(note)
     return AddNote(text=text + "?" if note[-1].after.strip() == "?" else text)
-
-
-@rule("remember <body>")
-def remember_a_fact(body: Words) -> Intent | None:
-    states = body[0].key in ("the", "my", "our") and any(word.key in ("is", "are") for word in body)
-    return remember_that(spelled(body)) if states else None
 
 
 @rule(
@@ -67,11 +60,6 @@ def remember_that(text: str) -> AddNote | None:
 )
 def recall(body: Words) -> Recall | None:
     return None if has_second_request(body) else Recall(query=bare(body))
-
-
-@rule("(whats | what (is | was)) (my | our | the) <body>", mood=Mood.QUESTION)
-def recall_a_fact(body: Words) -> Recall | None:
-    return Recall(query=bare(body)) if any(word.key in _FACTS for word in body) and is_plain(body) else None
 
 
 rule.fixed(Recall(query="park"), "where did (i | we) park", mood=Mood.QUESTION)

@@ -29,7 +29,7 @@ _VIEWS = {
         f"what (now | next) | now what | {_WHATS} [the | my] next [todo | step | thing] | next [todo | step]",
         "what (should | do | can) i (do | work on | start with | focus on) [now | next | first | right now]",
         "where (do | should) i (start | begin) | (give me | pick) (one thing | something) [to do | for me]",
-        "(im | i am) (stuck | overwhelmed) | [i] dont know (what to do | where to start)",
+        "[i] dont know (what to do | where to start)",
     ),
     View.TODOS: (
         f"{_SHOW} [open | whole | full] (todos | to dos | (todo | to do) list | list | backlog)",
