@@ -88,8 +88,13 @@ def check(evidence):
     return findings
 
 
+def without_details(text):
+    """The indented lines under a receipt name other things too, such as the day's other meds."""
+    return "\n".join(line for line in text.split("\n") if not line.startswith("  "))
+
+
 def _tags(text):
-    return set(TAG.findall(text.lower()))
+    return set(TAG.findall(without_details(text).lower()))
 
 
 def _expected(errand, acknowledged, counts):

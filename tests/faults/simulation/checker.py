@@ -10,7 +10,7 @@ from sqlmodel import select
 from kade.models.choices import ChannelName, DoseStatus
 from kade.models.meds import Dose
 from kade.models.users import User
-from tests.faults.checker import LOST, REPEATED, TWICE, WRONG, Finding
+from tests.faults.checker import LOST, REPEATED, TWICE, WRONG, Finding, without_details
 from tests.faults.simulation.user import Kind
 
 _TAG = re.compile(r"\b([a-z]{3})\1([a-z]{3})\2\b")
@@ -63,7 +63,7 @@ def check(episode):
 
 
 def _about(errand, posts):
-    return [post for post in posts if errand.tag in _tags(post.part.text)]
+    return [post for post in posts if errand.tag in _tags(without_details(post.part.text))]
 
 
 def _stored_once(errand, stored, posts, unheard):
