@@ -79,7 +79,6 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
         terminal.answer("Reset Token", discord.token)
         discord.say(terminal.see(CODE)[1])
 
-        terminal.see("asleep or off sends nothing")
         terminal.answer("Add a calendar", "y")
         terminal.answer("The address", f"{monitor}/mistyped.ics")
         terminal.answer("Try again")
@@ -87,6 +86,7 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
         terminal.see("Added Home: 0 events")
         terminal.answer("Add another", "n")
 
+        terminal.see("asleep or off sends nothing")
         terminal.answer("Set up a heartbeat", "y")
         terminal.answer("ping URL", f"{monitor}/wrong")
         terminal.answer("Try again")
