@@ -85,6 +85,7 @@ _TOO_MUCH = _any_of(
 _THE_USUAL = _any_of(
     r"\b(?:as usual|like normal|on time|almost|nearly)\b",
     r"\ball (?:\w+ )?(?:of )?(?:my|the) (?:morning|lunchtime|afternoon|evening|night|bedtime|am|pm)\b",
+    r"\ball my (?:vitamins|supplements)\b",
     r"\ball my (?:meds|pills|tablets) (?:this morning|today|for)",
     r"^(?:\w+ )?(?:took|taken|had) (?:them all|all (?:of )?(?:them|my meds))(?: today| this morning)?$",
 )

@@ -106,7 +106,7 @@ def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
         if own and own[0].start == 0:
             day = _day_in(heart[: own[0].end])
         if not (own and own[0].end - own[0].start == len(heart) and heart != words):
-            yield replace(under, text=_text(part[leading(_JOINS, part) :] or part), day="" if own else day)
+            yield replace(under, text=_text(part if part[0] == words[0] else heart), day="" if own else day)
 
 
 def _text(words: Words) -> str:
@@ -162,11 +162,11 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
 
 def _belongs_to_the_last(right: Words) -> bool:
     """As "remind me the day before" and "it takes 20 minutes to get there" do."""
-    words = framing.without_fillers(_first_piece(right))
+    words = framing.without_closing(framing.without_fillers(_first_piece(right)))
     times = spans(words[2:])
     only_a_time = leading("remind me", words) and times and (times[0].start, times[0].end) == (0, len(words) - 2)
     early = leading("remind me", words) and words[-1].key in ("before", "ahead", "earlier", "beforehand")
-    goes_on = leading(f"[it] takes | its due | due | {ADD_IT} | (another | 1 | a second) [1] [set] (for | at)", words)
+    goes_on = leading(f"[it] takes | its due | due | {ADD_IT} | another [1] [set] (for | at) | 1 for", words)
     return bool(only_a_time or early or goes_on) or (bool(words) and framing.only_asks_to_be_reminded(words))
 
 

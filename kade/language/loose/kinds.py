@@ -118,6 +118,9 @@ def _signs(words: Words, names_a_med: bool, listed: bool) -> list[tuple[frozense
         (_tells_of_the_past(words), {Kind.TASK, Kind.SHOPPING, Kind.ALARM}, 1 / _A_SIGN**2),
         (listed, {Kind.TASK}, _A_SIGN),
         (listed and len(words) < 5, {Kind.UNCLEAR, Kind.FACT, Kind.WORLD, Kind.ASIDE}, 1 / _A_SIGN),
+        (_wants_reminding(words), frozenset(Kind) - {Kind.TASK, Kind.EVENT, Kind.ALARM} - ASKING, 1 / _A_SIGN**2),
+        ("due" in said, {Kind.FACT}, 1 / _A_SIGN),
+        (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _A_SIGN**2),
         (is_done, {Kind.DONE, Kind.REMOVE}, _A_SIGN),
         (took_it, {Kind.TOOK, Kind.DOSE_LOG}, _A_SIGN**2),
         (names_a_med, OF_MEDS | {Kind.SYMPTOM}, _A_SIGN / 2),
@@ -132,6 +135,12 @@ def _asks_about_a_list(words: Words) -> bool:
     asking = any(leading(_WANTING_TO_KNOW, words[at:]) for at in range(len(words)))
     putting = any(word.key in _PUTTING and not (at and words[at - 1].key == "i") for at, word in enumerate(words))
     return asking and not putting and destination_in(words) is not None
+
+
+def _wants_reminding(words: Words) -> bool:
+    """Wherever "remind me" stands, the clause is not to end as a note or as chat."""
+    negated = any(word.key in ("dont", "not", "stop", "never", "thanks") for word in words)
+    return not negated and any(leading("remind me", words[at:]) for at in range(len(words)))
 
 
 def _is_asked_of_them(words: Words) -> bool:

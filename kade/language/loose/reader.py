@@ -65,7 +65,8 @@ class Guess:
         if (place := destination_in(split(clause.heading))) and place.name:
             return {Kind.SHOPPING: 1}
         with limited_effort():
-            return kinds.chances_of(self.said.text, names_a_med=bool(self.said.med), listed=self.said.clause.listed)
+            listed = clause.listed or (bool(self.said.times) and framing.asks_for_a_reminder(split(self.said.message)))
+            return kinds.chances_of(self.said.text, names_a_med=bool(self.said.med), listed=listed)
         return {Kind.UNCLEAR: 1}
 
     @property
