@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic, sleep
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 from uuid import UUID
 
 import httpx
 from prefect.client.orchestration import SyncPrefectClient
-from prefect.client.schemas.objects import FlowRun
+from prefect.client.schemas.objects import FlowRun, State
+from prefect.client.schemas.responses import OrchestrationResult, SetStateStatus, StateAcceptDetails
 from prefect.settings import get_current_settings
+
+T = TypeVar("T")
 
 
 class _Transport(httpx.HTTPTransport):
@@ -30,7 +33,7 @@ class _Transport(httpx.HTTPTransport):
 
 
 class Client(SyncPrefectClient):
-    """Spares a waiting user two of the three requests that Prefect's engine makes before a run's work begins."""
+    """Spares a waiting user the three requests that Prefect's engine makes before a run's work begins."""
 
     _starting: ClassVar[dict[UUID, FlowRun]] = {}
 
@@ -46,7 +49,7 @@ class Client(SyncPrefectClient):
     @classmethod
     @contextmanager
     def knowing(cls, run: FlowRun) -> Iterator[None]:
-        """While the engine starts this run, it is neither read back nor given the retry policy that it does not use."""
+        """While the engine starts this run, it is not read back, given a retry policy or set running twice."""
         cls._starting[run.id] = run
         try:
             yield
@@ -57,6 +60,14 @@ class Client(SyncPrefectClient):
         if flow_run_id in self._starting:
             return httpx.Response(httpx.codes.NO_CONTENT)
         return super().update_flow_run(flow_run_id, *args, **changes)
+
+    def set_flow_run_state(
+        self, flow_run_id: UUID | str, state: State[T], force: bool = False
+    ) -> OrchestrationResult[T]:
+        run = self._starting.get(UUID(str(flow_run_id)))
+        if run and run.state and run.state.is_running() and state.is_running():
+            return OrchestrationResult(state=run.state, status=SetStateStatus.ACCEPT, details=StateAcceptDetails())
+        return super().set_flow_run_state(flow_run_id, state, force)
 
     def read_flow_run(self, flow_run_id: UUID) -> FlowRun:
         return self._starting.pop(flow_run_id, None) or super().read_flow_run(flow_run_id)

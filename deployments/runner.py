@@ -18,7 +18,7 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.context import SyncClientContext
 from prefect.exceptions import Abort
 from prefect.flow_engine import run_flow
-from prefect.states import Pending
+from prefect.states import Pending, Running
 
 from kade.deployments.catalogue import Name, jobs
 from kade.deployments.connection import Client
@@ -56,8 +56,8 @@ class WarmRunner:
         return flow.with_options(persist_result=False, result_storage=results)
 
     def run_now(self, job: Name, deployment: UUID, **details: Any) -> None:
-        """Returns when the run has ended. It is made Pending, so that no worker takes it too."""
-        run = self._chat_client.create_flow_run_from_deployment(deployment, state=Pending(), **details)
+        """Returns when the run has ended. It is made Running, so that no worker takes it too."""
+        run = self._chat_client.create_flow_run_from_deployment(deployment, state=Running(), **details)
         self._run(self._flows[job], run, self._chat_context.copy())
 
     def run_again(self, flow: Flow[..., Any], run: FlowRun, **parameters: Any) -> None:

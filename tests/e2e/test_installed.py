@@ -7,6 +7,8 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import typer
+
 from tests import needs
 from tests.e2e.harness import Kade
 
@@ -36,7 +38,7 @@ def install(source, folder):
     venv.create(folder, symlinks=sys.platform != "win32")
     paths = sysconfig.get_paths("venv", vars={"base": str(folder), "platbase": str(folder)})
     # A plain path brings the dependencies, but not the hook that makes this checkout importable.
-    Path(paths["purelib"], "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    Path(paths["purelib"], "dependencies.pth").write_text(str(Path(typer.__file__).parents[1]))
     python = shutil.which("python", path=paths["scripts"])
     run(
         sys.executable,
