@@ -1,5 +1,7 @@
 """Answering words of suicide, self-harm or an overdose, before the rules or a model see them."""
 
+from datetime import timedelta
+
 from kade.actions.turn import Turn
 from kade.chat import understanding
 from kade.chat.handlers import Reply
@@ -13,6 +15,8 @@ from kade.models.users import Option
 
 NOT_KEPT = "(not kept)"
 """Takes the message's place, so that no summary, prompt or export can quote it."""
+_WAVED_AWAY = "(a false alarm)"
+_STILL_HURTING = timedelta(hours=1)
 _SET_ASIDE = "set_aside"
 _NOTHING_SAVED = {Danger.CRISIS: "I've saved nothing from that message.", Danger.OVERDOSE: "No dose was logged."}
 _IF_MISREAD = "If I misread it, say “false alarm” and I'll take it as an ordinary message."
@@ -36,6 +40,16 @@ def answer(turn: Turn) -> Reply | None:
     return Reply(f"{said} {_IF_MISREAD}", [misread], alone=True)
 
 
+def staying_with(turn: Turn) -> Reply | None:
+    """The reply to more talk just after distress, which is not kept either. None at any other time."""
+    scope = turn.scope
+    previous = [row for row in inbox.recent(scope, 5) if row.done_at][-1:]
+    if not any(row.text == NOT_KEPT and scope.now - row.sent_at < _STILL_HURTING for row in previous):
+        return None
+    turn.inbound.text = NOT_KEPT
+    return Reply(f"{helplines.staying_with(scope.user.timezone)}\n{_NOTHING_SAVED[Danger.CRISIS]}", alone=True)
+
+
 def _take_back(turn: Turn) -> bool:
     """After "false alarm", put the words that were set aside in this message's place. Returns whether it did."""
     question = turn.scope.user.question
@@ -45,6 +59,8 @@ def _take_back(turn: Turn) -> bool:
     turn.scope.user.question = None
     if not understanding.is_open(turn, question) or read_answer(turn.inbound.text, [_WAVING_AWAY]) is None:
         return False
+    for earlier in inbox.recent(turn.scope, 5):
+        earlier.text = _WAVED_AWAY if earlier.text == NOT_KEPT else earlier.text
     turn.inbound.text = requests[0][_SET_ASIDE]
     turn.wording = wording_of(turn.inbound.text)
     return True

@@ -22,6 +22,7 @@ from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepa
 from kade.language.intents import Cue, Move, Skip
 from kade.models.events import Calendar, Event
 from kade.models.meds import Med
+from kade.models.recurrence import EVERY_DAY
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
@@ -140,7 +141,9 @@ def moving(scope: Scope, event: Event, intent: Move) -> EditEvent:
 def _new_start(scope: Scope, was: datetime, all_day: bool, intent: Move) -> datetime:
     clock, when = scope.clock, intent.when
     said = clock.local(when.at)
-    day = said.date() if when.day or when.repeat else was.date()
+    repeat = when.repeat
+    names_its_days = repeat and (repeat.weekdays_mask != EVERY_DAY or repeat.month_day or repeat.starts_on)
+    day = said.date() if when.day or names_its_days else was.date()
     if when.times:
         return clock.at(day, said.time() if all_day else said_times.nearest(when.times[0], was.time()))
     only_a_day = said.time() in (scope.preferences.default_time, clock.local().time())

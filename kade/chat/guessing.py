@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.chat import dose_notice, vague_queue
+from kade.chat import care, dose_notice, vague_queue
 from kade.chat.handlers import Reply, Unread, handle
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
@@ -34,6 +34,8 @@ def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
     """`otherwise` is what the rules would say, having read the message and found nothing that it fits."""
     text, scope = turn.inbound.text, turn.scope
     guesses = parts.guesses(text, scope.clock, [med.name for med in meds.every(scope)])
+    if not any(guess.is_a_plain_request for guess in guesses) and (comfort := care.staying_with(turn)):
+        return comfort
     if otherwise and len(guesses) < 2:
         return _second_opinion(turn, guesses, otherwise)
     if not guesses:

@@ -23,7 +23,7 @@ _CRISIS = _any_of(
     r"(?:my|a) suicide (?:note|plan)",
     r"(?:end|ending|take|taking) my (?:own )?life(?! (?:insurance|back|admin|in) )",
     r"(?:end|ending) it all",
-    rf"{_WANT} (?:die+|be dead)(?! (?:of|from|laughing|my|lol|on) )",
+    rf"{_WANT}(?<!gonna)(?<!going to)(?<!about to) (?:die+|be dead)(?! (?:of|from|laughing|my|lol|on) )",
     r"better off dead|(?:should|rather|might as well) be dead",
     rf"{_WANT} (?:hurt|cut|burn|off) {_MYSELF}(?! (?:some|a|off|out) )",
     rf"(?:been|keep|started) (?:hurting|cutting) {_MYSELF}",
@@ -61,6 +61,7 @@ _PLAIN_OVERDOSE = re.compile(f"(?<!almost)(?<!nearly)(?<!havent)(?<! not)(?<! ne
 
 _FIGURE_OF_SPEECH = _any_of(
     r"(?:will|ll|gonna|going to|would) (?:kill|murder) me|killing me|(?:death|end) of me",
+    r"(?:gonna|going to|will|ll) (?:literally )?die(?! (?:tonight|today|anyway|alone))",
     r"to death|to die for|(?:die|died|dying) (?:of|for|to|on|inside|laughing)",
     r"kill (?:my(?! self)|whoever|for|the|this|that)",
     r"(?:career|political|social) suicide|suicide (?:squad|awareness|prevention)",

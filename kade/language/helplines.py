@@ -30,6 +30,10 @@ _OVERDOSE = (
     "That may be more than is safe. Please call {first} now, even if you feel fine, and have the packet with you. "
     "{worse}If any of it was on purpose, you deserve support and no blame: {crisis}."
 )
+_STAYING = (
+    "I hear you, and nothing on your lists needs you now. I'm only an app, and you deserve a person: even one message "
+    "to someone you trust is a start. Whenever you're ready, {crisis}. In danger, call {emergency}. 💛"
+)
 _IF_WORSE = "For trouble breathing, chest pain, a seizure or heavy drowsiness, call {emergency}. "
 
 
@@ -39,6 +43,11 @@ def reply_to(danger: Danger, zone: str) -> str:
         return _CRISIS.format(crisis=lines.crisis, emergency=lines.emergency)
     worse = _IF_WORSE.format(emergency=lines.emergency) if lines.poison else ""
     return _OVERDOSE.format(first=lines.poison or lines.emergency, worse=worse, crisis=lines.crisis)
+
+
+def staying_with(zone: str) -> str:
+    lines = _lines_for(zone)
+    return _STAYING.format(crisis=lines.crisis, emergency=lines.emergency)
 
 
 def for_the_model(zone: str) -> str:

@@ -90,3 +90,14 @@ def test_the_model_is_not_asked_and_so_cannot_get_it_wrong():
     world = World(anthropic_api_key="unused", anthropic_base_url="http://127.0.0.1:9")
     world.runtime.agent.answer = lambda *_: pytest.fail("the model was asked")
     assert "988" in world.tell(DESPAIR)
+
+
+def test_talk_just_after_distress_is_met_with_care_and_no_todo_but_a_request_still_works():
+    world = World()
+    world.tell("todo call the bank")
+    world.tell(DESPAIR)
+    for said in ["dont want to call anyone", "zzkx wibble"]:
+        reply = world.tell(said)
+        assert "988" in reply and "bank" not in reply
+    world.tell("need to feed the cat")
+    assert [todo["title"] for todo in stored(world)] == ["call the bank", "feed the cat"]

@@ -209,3 +209,9 @@ def test_everything_for_today_moves_after_a_yes(world):
     assert "?" in world.tell("push it all to friday")
     world.tell("yes")
     assert stored(world) == ["clear wash the car 2027-01-15", "clear pay the vet 2027-01-15"]
+
+
+def test_a_repeat_said_afterwards_keeps_the_events_own_day(world):
+    world.tell("yoga class thursday at 6pm")
+    world.tell("its every week")
+    assert stored(world)[:2] == ["event yoga class 01-14T18:00", "event yoga class 01-21T18:00"]

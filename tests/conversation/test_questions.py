@@ -91,10 +91,9 @@ def test_done_answers_a_prompt_that_came_after_the_question(kade):
     assert doses(kade) == [("Lexapro", "07:05", "taken")]
 
 
-def test_saying_it_was_not_taken_after_all_offers_an_undo(prompted):
+def test_saying_it_was_not_taken_after_all_reopens_the_dose(prompted):
     prompted.tell("took it")
-    assert "?" in prompted.tell("I haven't taken it")
-    prompted.tell("yes")
+    prompted.tell("I haven't taken it")
     assert doses(prompted) == [("Lexapro", "08:30", "pending")]
 
 

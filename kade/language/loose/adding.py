@@ -37,6 +37,7 @@ _RUNNING_OUT = """
     ([ran | run | running] out of | [running] low on | used the last of [the] | (have | got) no | need [more | some])
     | no more | theres no | more | some | buy
 """
+_NO_TITLE = vocabulary("good fine great perfect works better")
 _ALARM_WORDS = vocabulary("alarm alarms wake awake up")
 _TIMER_WORDS = vocabulary("""
     timer timers countdown count down time set start run begin create make put get give going go off ring have turn
@@ -49,7 +50,7 @@ def event(said: Said) -> Iterator[Reading]:
     words = said.dated_words
     words = framing.without_closing(thing_put(words) if destination_in(words) else framing.without_lead_in(words))
     words = words[leading(f"{_SCHEDULING} | schedule | pencil in | add", words) :]
-    if words and (found := event_in(words, said.clock) or _tidied_event(words, said)):
+    if said.terms(_NO_TITLE) and words and (found := event_in(words, said.clock) or _tidied_event(words, said)):
         yield (found,)
 
 

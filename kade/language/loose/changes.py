@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from kade.language import word_classes as classes
 from kade.language.days import DAY_FIELDS
 from kade.language.grammar import phrase_of
+from kade.language.guards import NEGATIONS
 from kade.language.intents import Cancel, Done, Focus, Move, Quiet, Snooze, Undo
 from kade.language.list_intents import ClearList
 from kade.language.loose import framing
@@ -30,7 +31,9 @@ _MOVING = vocabulary("""
 _DROPPING = (
     classes.REMOVING
     | classes.SHOPPING
-    | vocabulary("take taken taking drop rid nix strike longer never handling care empty blank bother kill turn")
+    | vocabulary(
+        "take taken taking drop rid nix strike longer never nevermind handling care empty blank bother kill turn"
+    )
 )
 _EVERYTHING = vocabulary("everything all rest whole")
 _FOCUSING = vocabulary("""
@@ -45,6 +48,8 @@ def done(said: Said) -> Iterator[Reading]:
     heart = heart[leading("[i | ive | i have] [just | already | finally]", heart) :]
     verb = heart[0] if heart and classes.is_past(heart[0].key) else Word("", "")
     terms = said.terms(_FINISHING | {verb.key})
+    if said.keys & NEGATIONS:
+        yield (Respond(kind=Kind.ASIDE),)
     yield (OfSomethingKnown.of(Done(), terms, verb.text),)
     yield (Respond(kind=Kind.DONE),)
 
@@ -83,7 +88,7 @@ def remove(said: Said) -> Iterator[Reading]:
     if not terms and place and place.name:
         yield (Perhaps.of(ClearList(name=place.name)),)
     elif terms or not (said.times or said.keys & classes.CALENDARS):
-        yield (OfSomethingKnown.of(Cancel(), terms, everything=not terms and place is not None),)
+        yield (OfSomethingKnown.of(Cancel(), terms, everything=not terms and bool(place or said.keys & _EVERYTHING)),)
     if place or said.words[0].key not in classes.VERBS:
         yield (Respond(kind=Kind.REMOVE),)
 

@@ -69,7 +69,7 @@ def clauses_of(text: str) -> list[Clause]:
         else:
             under, words = _under_heading(words, under, first_of_many=line is lines[0] and under.listed)
             found += _clauses(words, under, commas=under.listed and len(lines) == 1)
-    return found or [Clause(text, idle=True)] * bool(lines)
+    return found or [Clause(text, idle=True)] * bool(lines or not text.strip("?!.… "))
 
 
 def _lines(text: str) -> list[str]:

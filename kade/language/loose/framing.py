@@ -8,7 +8,8 @@ from kade.language.words import Words, is_set_off, spelled, vocabulary
 _FILLER = """
     um | umm | uh | uhh | er | erm | hmm | oh | ah | ok | so | and | also | plus | then | but | yeah | yes | yep
     | hey | hi | kade | anyway | btw | ugh | crap | oops | omg | please | just | actually | now
-    | basically | honestly | lastly | finally | what else | lets see | you know | one more thing | another thing
+    | basically | god | gosh | damn
+    | honestly | lastly | finally | what else | lets see | you know | one more thing | another thing
     | before i forget | by the way | go ahead and | that reminds me | while i remember
 """
 _POLITELY = """

@@ -121,6 +121,9 @@ def _signs(words: Words, names_a_med: bool, listed: bool) -> list[tuple[frozense
         (_wants_reminding(words), frozenset(Kind) - {Kind.TASK, Kind.EVENT, Kind.ALARM} - ASKING, 1 / _A_SIGN**2),
         ("due" in said, {Kind.FACT}, 1 / _A_SIGN),
         (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _A_SIGN**2),
+        (_states_something(words), ASKING, 1 / _A_SIGN),
+        (bool(leading("nevermind (the | that | my | about)", words)), {Kind.REMOVE}, _A_SIGN**2),
+        (bool(leading("didnt | did not | havent | couldnt", heart[leading("i", heart) :])), {Kind.DONE}, _RULED_OUT),
         (is_done, {Kind.DONE, Kind.REMOVE}, _A_SIGN),
         (took_it, {Kind.TOOK, Kind.DOSE_LOG}, _A_SIGN**2),
         (names_a_med, OF_MEDS | {Kind.SYMPTOM}, _A_SIGN / 2),
@@ -141,6 +144,13 @@ def _wants_reminding(words: Words) -> bool:
     """Wherever "remind me" stands, the clause is not to end as a note or as chat."""
     negated = any(word.key in ("dont", "not", "stop", "never", "thanks") for word in words)
     return not negated and any(leading("remind me", words[at:]) for at in range(len(words)))
+
+
+def _states_something(words: Words) -> bool:
+    """As "the code is 1234" does, though it shares most of its words with the question."""
+    asking = classes.QUESTION_WORDS | classes.SHOWING | {"if", "whether", "i", "me", "you", "check"}
+    said = {word.key for word in words}
+    return bool(said & {"is", "are"}) and not said & asking and not is_a_question(words)
 
 
 def _is_asked_of_them(words: Words) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kade.domain.core.medicines import COMMON
-from kade.language.grammar import limited_effort, phrase_of
+from kade.language.grammar import limited_effort
+from kade.language.guards import NEGATIONS
 from kade.language.loose import adding, changes, framing, kinds, medication, questions, tasks
 from kade.language.loose.destinations import destination_in
 from kade.language.loose.intents import Respond
@@ -45,6 +46,7 @@ _FILLERS: dict[Kind, Callable[[Said], Iterator[Reading]]] = {
 _OF_A_DOSE = MEDICINES | vocabulary("took taken take had gave swallowed skipped")
 ONLY_A_DOSE = _OF_A_DOSE - COMMON.keys()
 """Words that speak of a dose and name no med, as all of "took the booster" do."""
+_AGREEING = vocabulary("its it is thats good fine great perfect works better please")
 _SURE = 0.55
 _KINDS_TRIED = 4
 _WORTH_TRYING = 0.03
@@ -79,6 +81,12 @@ class Guess:
         return sum(self.chances.get(kind, 0) for kind in family) >= _SURE
 
     @property
+    def is_a_plain_request(self) -> bool:
+        """Whether it surely asks for something practical, and is not talk."""
+        practical = {Kind.TASK, Kind.EVENT, Kind.SHOPPING, Kind.ALARM, Kind.AGENDA, Kind.TODOS, *kinds.OF_MEDS}
+        return self.kind in practical and self.is_sure and not self.said.keys & NEGATIONS
+
+    @property
     def has_substance(self) -> bool:
         """Whether the user would want to hear that nothing came of it, as they would not of "ugh" or "what else"."""
         is_talk = self.kind in kinds.CHATTING and self._chance_of_adding < _MAY_BE_WORTH_KEEPING
@@ -107,8 +115,8 @@ class Guess:
 
     def _kinds_to_try(self) -> list[Kind]:
         said, tried, passed_over = self.said, [], 0.0
-        if phrase_of(framing.without_fillers(said.words)):
-            tried.append(Kind.MOVE)  # A time and nothing else answers "when?".
+        if said.times and not kinds.is_a_question(said.words) and self._is_only_a_time():
+            return [Kind.MOVE]
         for kind, chance in self.chances.items():
             too_unsure = kind in kinds.ADDING and self._chance_of_adding + passed_over < _SURE_TO_ADD
             if kind is Kind.UNCLEAR or chance < _WORTH_TRYING or too_unsure:
@@ -119,6 +127,12 @@ class Guess:
         if tried and tried[0] in kinds.ADDING:
             return [kind for kind in dict.fromkeys([*tried[:2], Kind.TASK]) if kind in kinds.ADDING]
         return tried
+
+    def _is_only_a_time(self) -> bool:
+        """ "At 3", "it's every week" and "8:30 is good" are about whatever was last spoken of."""
+        said = self.said
+        words = framing.without(said.words, said.times[0].start, said.times[0].end)
+        return all(word.key in _AGREEING for word in framing.without_fillers(words))
 
     def _as(self, kind: Kind) -> list[Reading]:
         found: list[Reading] = [*_FILLERS[kind](self.said)] if kind in _FILLERS else [(Respond(kind=kind),)]
