@@ -28,3 +28,15 @@ def test_a_file_dropped_in_slack_is_previewed_and_a_yes_imports_it(kade, slack):
     work(rig)
     assert slack.wait_for_post("Imported from todo.txt")
     assert [todo.title for todo in rig.rows(Todo)] == ["Call the plumber"]
+
+
+def test_a_file_dropped_in_discord_is_previewed(kade, discord):
+    rig = kade(discord)
+    rig.channels.start()
+    discord.wait_connected()
+    discord.files["list"] = content = b"- [ ] Call the plumber\n"
+    url = f"{discord.url}/attachments/list?ex=signed"
+    discord.say("", attachments=[{"id": "1", "filename": "a.md", "size": len(content), "url": url, "proxy_url": url}])
+    rig.hear(1)
+    work(rig)
+    assert "Call the plumber" in rig.last().text and rig.rows(Todo) == []
