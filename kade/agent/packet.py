@@ -44,7 +44,7 @@ _JUST_NOW = timedelta(hours=1)
 def opening(scope: Scope, inbound: Inbound, tone: str = "") -> Json:
     """The loop's first message."""
     # Without angle brackets, nothing that was stored can end the context and speak as the user.
-    context = "\n".join([*state(scope), *_memory(scope, inbound), *_chat(scope, inbound), *_just_done(scope)])
+    context = "\n".join([*state(scope), *_memory(scope, inbound), *_just_done(scope), *_chat(scope, inbound)])
     context = context.replace("<", "‹").replace(">", "›")
     parts = [f"<context>\n{context}\n</context>", tone, _VOICE * (inbound.kind is InboundKind.VOICE), inbound.text]
     return {"role": "user", "content": [{"type": "text", "text": part} for part in parts if part.strip()]}
