@@ -169,13 +169,18 @@ def _value(line: str) -> Any:
     head, _, value = line.rpartition(":")
     value = value.strip().upper()
     zone = _zone_of(head) if "T" in value and not value.endswith("Z") else None
-    return icalendar.vDDDTypes.from_ical(value, zone)
+    return icalendar.vDDDTypes.from_ical(value, zone)  # type: ignore[no-untyped-call]
 
 
 @cache
 def _zone_of(head: str) -> Any:
     """That of a line's name and parameters, which are the same on thousands of lines."""
-    return _zone_named(Contentline(f"{head}:").parts()[1].get("TZID", ""))
+    return _zone_named(_parts(f"{head}:")[1].get("TZID", ""))
+
+
+def _parts(line: str) -> Any:
+    """Its name, its parameters and its unescaped value."""
+    return Contentline(line).parts()  # type: ignore[no-untyped-call]
 
 
 def _zone_named(name: str) -> Any:
@@ -185,7 +190,7 @@ def _zone_named(name: str) -> Any:
 def _text(lines: dict[str, str], name: str) -> str:
     with suppress(ValueError):
         if line := lines.get(name):
-            value = Contentline(line[: 10 * _TEXT].replace("\0", "")).parts()[2]
+            value = _parts(line[: 10 * _TEXT].replace("\0", ""))[2]
             return ", ".join(" ".join(part.split()) for part in value.splitlines() if part.strip())[:_TEXT]
     return ""
 

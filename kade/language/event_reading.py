@@ -15,7 +15,8 @@ from kade.language.length import Length
 from kade.language.moments import SaidTime
 from kade.language.patterns import fits, leading, matches
 from kade.language.phrase import DAYPARTS, Phrase, readings
-from kade.language.when import recurrence_of, when_of
+from kade.language.repeat_days import recurrence_of
+from kade.language.when import when_of
 from kade.language.words import Word, Words, is_set_off, spelled, split, vocabulary
 from kade.models.recurrence import Recurrence, Unit
 
@@ -56,8 +57,8 @@ def event_in(words: Words, clock: Clock) -> AddEvent | None:
         when = times_in(said, clock, evening=any(word.key in _EVENING for word in title))
         if when.all_day and title[-1].key in _YEARLY and not when.repeat:
             when = replace(when, repeat=Recurrence(unit=Unit.YEAR))
-        timing = {"starts_at": when.start, "ends_at": when.end, "all_day": when.all_day, "repeat": when.repeat}
-        return AddEvent(title=spelled(title), place=spelled(place), **timing, **extras)
+        extras |= {"starts_at": when.start, "ends_at": when.end, "all_day": when.all_day, "repeat": when.repeat}
+        return AddEvent(title=spelled(title), place=spelled(place), **extras)
     return None
 
 
@@ -165,8 +166,8 @@ def times_in(words: Words, clock: Clock, *, evening: bool = False) -> Times:
             found = times_in(words[:index], clock, evening=evening)
             if not (found.repeat and length.is_whole_days):
                 return replace(found, end=length.from_now(replace(clock, now=found.start)))
-    if found := _from_and_to(words, clock, evening):
-        return found
+    if span := _from_and_to(words, clock, evening):
+        return span
     phrase = phrase_of(words)
     if phrase is None or phrase.said <= {"week", "weekend"}:
         if not fits("[this | next | the] (week | weekend)", words):
