@@ -107,9 +107,7 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerabl
     scope = turn.scope
     if replied := [row for row in finding.replied_to(turn) if isinstance(row, Answerable)]:
         return replied
-    raised = [(at, row) for at, row in buttons.still_open(scope) if intent.kind in (None, buttons.kind_of(row))]
-    others = [(at, row) for at, row in raised if not isinstance(row, Dose)]
-    open_doses = doses.at_hand(scope, [row for _, row in raised if isinstance(row, Dose)])
+    open_doses, others = _still_open(scope, intent.kind)
     if not open_doses and intent.kind is None:
         open_doses = _just_lapsed(scope, since=others[0][0] if others else None)
     if not open_doses:
@@ -118,6 +116,13 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerabl
     if rivals or len({dose.due_at for dose in open_doses}) > 1:
         raise _dose_or_other(scope, intent, open_doses, rivals)
     return open_doses
+
+
+def _still_open(scope: Scope, kind: Kind | None) -> tuple[list[Dose], list[tuple[datetime, Answerable]]]:
+    """The open doses, and everything else with when it was raised, latest first."""
+    raised = [(at, row) for at, row in buttons.still_open(scope) if kind in (None, buttons.kind_of(row))]
+    open_doses = doses.at_hand(scope, [row for _, row in raised if isinstance(row, Dose)])
+    return open_doses, [(at, row) for at, row in raised if not isinstance(row, Dose)]
 
 
 def _just_lapsed(scope: Scope, since: datetime | None) -> list[Dose]:

@@ -142,14 +142,7 @@ def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     if list(tables) == [Reminder] and (times := times_named(name)):
         due = ((row, row.snoozed_until or row.due_at or row.open_for) for row in reminders.live(scope))
         return _only([row for row, at in due if scope.clock.local(at).time() in times], tables)
-    pool: list[Named] = []
-    pool += todo_lists.candidates(scope, name) if Todo in tables else []
-    pool += reminders.live(scope) if Reminder in tables else []
-    pool += habits.active(scope) if Habit in tables else []
-    pool += meds.active(scope) if Med in tables else []
-    pool += events.candidates(scope) if Event in tables else []
-    pool += routines.running(scope) if Routine in tables else []
-    found = names.best(name, pool, name_of)
+    found = names.best(name, _in_use(scope, name, tables), name_of)
     if not found and Todo in tables and (thing := thing_fetched(name)):
         found = [todo for todo in todo_lists.search(scope, thing) if todo.shelf is Shelf.ITEM]
     if not found and Med in tables:
@@ -159,6 +152,17 @@ def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     if not found and Note in tables:
         found = [*notes.matching(scope, name, _MOST_OFFERED)]
     return _only(found, tables)
+
+
+def _in_use(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[Named]:
+    pool: list[Named] = []
+    pool += todo_lists.candidates(scope, name) if Todo in tables else []
+    pool += reminders.live(scope) if Reminder in tables else []
+    pool += habits.active(scope) if Habit in tables else []
+    pool += meds.active(scope) if Med in tables else []
+    pool += events.candidates(scope) if Event in tables else []
+    pool += routines.running(scope) if Routine in tables else []
+    return pool
 
 
 def _only(rows: Sequence[Named], tables: Sequence[type[N]]) -> list[N]:

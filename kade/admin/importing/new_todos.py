@@ -153,9 +153,6 @@ def _todo(found: Found, entry: Entry) -> dict[str, Any]:
         found.leave_out(entry.row, f"its text is cut to {todos.MAX_DETAILS:,} characters")
     if len(steps) > todos.MAX_STEPS:
         found.leave_out(entry.row, f"its steps after the first {todos.MAX_STEPS} are kept in the details")
-    created_at = _instant(clock, entry.created_at)
-    done_at = _instant(clock, entry.done_at or entry.due or entry.created_at) or clock.now
-    hidden = not entry.done and entry.hidden_until is not None and entry.hidden_until > clock.now
     shelves = (_SHELVES.get("".join(names.words(tag)).replace("_", "")) for tag in entry.tags)
     return {
         "title": entry.title[: todos.MAX_TITLE],
@@ -164,11 +161,20 @@ def _todo(found: Found, entry: Entry) -> dict[str, Any]:
         "estimate_minutes": min(entry.estimate_minutes or 0, todos.MAX_ESTIMATE) or None,
         "due_on": _day(clock, entry.due),
         "shelf": next(filter(None, shelves), Shelf.ACTIVE),
-        "status": TodoStatus.DONE if entry.done else TodoStatus.SNOOZED if hidden else TodoStatus.OPEN,
-        "snoozed_until": entry.hidden_until if hidden else None,
-        "done_at": done_at if entry.done else None,
-        "created_at": created_at or (done_at if entry.done else clock.now),
+        **_standing(clock, entry),
     }
+
+
+def _standing(clock: Clock, entry: Entry) -> dict[str, Any]:
+    """Whether the todo is done, snoozed or open, and since when."""
+    created_at = _instant(clock, entry.created_at)
+    columns = {"status": TodoStatus.OPEN, "snoozed_until": None, "done_at": None, "created_at": created_at or clock.now}
+    if entry.done:
+        done_at = _instant(clock, entry.done_at or entry.due or entry.created_at) or clock.now
+        return columns | {"status": TodoStatus.DONE, "done_at": done_at, "created_at": created_at or done_at}
+    if entry.hidden_until and entry.hidden_until > clock.now:
+        return columns | {"status": TodoStatus.SNOOZED, "snoozed_until": entry.hidden_until}
+    return columns
 
 
 def _details(entry: Entry, clock: Clock, steps: Sequence[Step]) -> str:

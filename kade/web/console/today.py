@@ -45,9 +45,8 @@ def _timeline(scope: Scope, day: today.Today) -> list[tuple[datetime, str, Timed
 
 def _moving_in(scope: Scope) -> dict[str, bool] | None:
     """Which of the first steps are taken. None once a reminder has been answered, or after the first days."""
-    if scope.now - scope.user.created_at > _SETTLING_IN or scope.first(
-        scope.select(Reminder, Reminder.outcome == "done")
-    ):
+    answered = scope.first(scope.select(Reminder, Reminder.outcome == "done"))
+    if answered or scope.now - scope.user.created_at > _SETTLING_IN:
         return None
     mine, usual = scope.preferences, Preferences()
     return {

@@ -104,7 +104,13 @@ def _entry(found: Found, row: str, todo: Component) -> Entry:
     )
     status = _text(todo, "STATUS").upper()
     entry.done = status == "COMPLETED" or (not status and ("COMPLETED" in todo or todo.get("PERCENT-COMPLETE") == 100))
+    _add_timing(found, entry, todo)
+    return entry
 
+
+def _add_timing(found: Found, entry: Entry, todo: Component) -> None:
+    """Its due date, alarms and repeat."""
+    row = entry.row
     start, due = _moment(todo, "DTSTART", found.clock), _moment(todo, "DUE", found.clock)
     if start and isinstance(length := _value(todo, "DURATION"), timedelta) and length.days < 3660:
         due = due or start + length
@@ -121,7 +127,6 @@ def _entry(found: Found, row: str, todo: Component) -> Entry:
     rule = ";".join(one.to_ical().decode() for one in _every(todo, "RRULE"))
     first = clock.local(anchor) if isinstance(anchor, datetime) else anchor or clock.today
     repeats.set_repeat(found, entry, rule, lambda text: repeats.from_rrule(text, first), clock)
-    return entry
 
 
 def _alarm_time(found: Found, row: str, alarm: Component, start: date | None, due: date | None) -> datetime | None:
