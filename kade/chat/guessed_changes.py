@@ -1,6 +1,7 @@
 """Changes that rest on a guess: finding the thing that was loosely named, and asking before it is changed."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.turn import Turn
@@ -13,7 +14,7 @@ from kade.domain.events import events
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views import days
-from kade.language.intents import About, Cancel, Done, Intent, Move, Snooze
+from kade.language.intents import About, Cancel, Done, Intent, Move, Skip, Snooze
 from kade.language.loose.intents import OfSomethingKnown, Perhaps
 from kade.models.choices import Bucket
 from kade.models.events import Event
@@ -63,9 +64,16 @@ def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
         labels = [finding.label(turn.scope, row) for row in rows[:_MOST_OFFERED]]
         options = [option(label, Perhaps.of(one)) for label, one in zip(labels, aimed, strict=False)]
         raise Ask(numbered(phrases.WHICH, options), *options, option(("none", "no")))
+    if is_sure and isinstance(request, Snooze) and _comes_again_by(rows[0], request.until):
+        return handle(turn, finding.aimed(Skip(), rows[0]))
     if is_sure and isinstance(request, Move | Snooze) and not isinstance(rows[0], Dose):
         return [handle(turn, one) for one in aimed][-1]
     return _after_a_yes(turn, aimed)
+
+
+def _comes_again_by(row: Known | Dose, until: datetime | None) -> bool:
+    """Whether a snooze would swallow the next occurrence, so that "not today" must be a skip."""
+    return isinstance(row, Reminder) and bool(row.open_for and row.due_at and until and row.due_at <= until)
 
 
 def _meant(turn: Turn, intent: OfSomethingKnown, request: About) -> tuple[Sequence[Known | Dose], bool]:

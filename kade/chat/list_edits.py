@@ -1,5 +1,8 @@
 """Named lists, and a todo's details, estimate and shelf."""
 
+from datetime import timedelta
+from typing import TypeVar
+
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.lists import SaveList
 from kade.actions.perform import perform
@@ -12,8 +15,10 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.todos import named_lists, todo_lists, todos
 from kade.language import list_intents as intents
-from kade.models.todos import Project, Shelf, Todo
+from kade.language.loose.destinations import other_names
+from kade.models.todos import Project, Routine, Shelf, Todo
 
+Row = TypeVar("Row", Project, Routine, Todo)
 _NO_LIST = "You have no {name} list."
 _NOT_ON_IT = "“{item}” is not on the {title}."
 _SHELVES = {
@@ -22,8 +27,32 @@ _SHELVES = {
 }
 
 
+def list_called(scope: Scope, name: str) -> Project | None:
+    """The list or project of that name, else of one that means the same, else the only one with it in its name."""
+    if project := next(filter(None, (named_lists.named(scope, each) for each in other_names(name.lower()))), None):
+        return project
+    fitting = names.best(name, todo_lists.projects(scope), lambda project: project.name)
+    # "Grandma's packing" is a packing list, but "work trip packing" is not the work list.
+    fitting = [one for one in fitting if not one.is_list or names.words(one.name)[-1:] == names.words(name)[-1:]]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def just_edited(scope: Scope, table: type[Row]) -> list[Row]:
+    """The rows of this table in the user's last change, if that was minutes ago."""
+    change = finding.last_change(scope)
+    if change is None or scope.now - change.at > timedelta(minutes=scope.preferences.question_minutes):
+        return []
+    ids = [int(edit.row_id) for edit in change.edits if edit.table == table.__name__.lower()]
+    return [row for row_id in ids if (row := scope.find(table, row_id))]
+
+
+def _list_at_hand(scope: Scope) -> Project | None:
+    of_items = [scope.find(Project, todo.project_id) for todo in just_edited(scope, Todo)]
+    return next((project for project in [*just_edited(scope, Project), *of_items] if project and project.is_list), None)
+
+
 def _list(scope: Scope, name: str) -> Project:
-    if project := named_lists.named(scope, name):
+    if project := list_called(scope, name):
         return project
     others = f"\n{named_lists.overview(scope)}" if named_lists.every(scope) else ""
     raise Ask(_NO_LIST.format(name=describe.shortened(name)) + others)
@@ -31,14 +60,26 @@ def _list(scope: Scope, name: str) -> Project:
 
 @handles
 def add_to_list(turn: Turn, intent: intents.AddToList) -> None:
-    if intent.guessed and named_lists.named(turn.scope, intent.name) is None:
+    scope = turn.scope
+    project = named_lists.named(scope, intent.name) if intent.name else _list_at_hand(scope)
+    if project is None and intent.guessed:
         raise Unread
-    perform(turn, SaveList(name=intent.name, add=intent.items))
+    if project is None and intent.items and (alike := list_called(scope, intent.name)) and alike.is_list:
+        project = alike
+    perform(turn, SaveList(name=project.name if project else intent.name, add=intent.items))
+
+
+def _list_holding(scope: Scope, item: str) -> Project:
+    lists = named_lists.every(scope)
+    holding = [one for one in lists if names.best(item, todo_lists.in_project(scope, one), finding.name_of)]
+    if len(holding) != 1:
+        raise Unread
+    return holding[0]
 
 
 @handles
 def take_off_list(turn: Turn, intent: intents.TakeOffList) -> None:
-    project = _list(turn.scope, intent.name)
+    project = _list(turn.scope, intent.name) if intent.name else _list_holding(turn.scope, intent.items[0])
     present = todo_lists.in_project(turn.scope, project)
     edits: list[EditTodo] = []
     for item in intent.items:
@@ -73,7 +114,12 @@ def shelve(turn: Turn, intent: intents.Shelve) -> None:
     if intent.or_add and intent.name and not (intent.ids or todo_lists.search(turn.scope, intent.name)):
         perform(turn, AddTodo(title=intent.name, shelf=intent.shelf))
     else:
-        perform(turn, *(EditTodo(id=todo.id, shelf=intent.shelf) for todo in finding.find(turn, intent, Todo)))
+        perform(turn, *(_shelving(todo, intent) for todo in finding.find(turn, intent, Todo)))
+
+
+def _shelving(todo: Todo, intent: intents.Shelve) -> EditTodo:
+    edit = EditTodo(id=todo.id, shelf=intent.shelf)
+    return edit.but(details=f"{todo.details}\nWaiting for: {intent.waits_for}") if intent.waits_for else edit
 
 
 @handles

@@ -93,4 +93,6 @@ def plan_day(turn: Turn, intent: intents.PlanDay) -> None:
 
 @handles
 def clear_overdue(turn: Turn, intent: intents.ClearOverdue) -> None:
+    if intent.guessed and not ((last := bookmarks.last(turn.scope)) and last.topic is Topic.OVERDUE):
+        raise Unread
     perform(turn, planning.ClearOverdue(day=intent.day))

@@ -3,10 +3,11 @@
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.lists import AddRoutine, EditRoutine
 from kade.actions.perform import perform
-from kade.actions.repeats import arguments_for
+from kade.actions.repeats import Repeat, arguments_for
 from kade.actions.turn import Turn
 from kade.chat import phrases
 from kade.chat.handlers import Reply, Unread, handles
+from kade.chat.list_edits import just_edited
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
@@ -16,6 +17,7 @@ from kade.language import list_intents as intents
 from kade.models.todos import Routine
 
 _NONE = "You have no {name}routine yet. Try “add {example} routine: water, shower, get dressed”."
+_NOT_TIMED = "The {title} only starts when you ask for it, so there is nothing to pause."
 _NO_SUCH_STEP = "The {title} has no step “{step}”."
 
 
@@ -84,7 +86,22 @@ def time_routine(turn: Turn, intent: intents.TimeRoutine) -> None:
     timing = arguments_for(intent.repeat) or {"times": ()}
     if intent.times_only:
         del timing["repeat"]
-    perform(turn, EditRoutine(id=_routine(turn, intent).id, **timing))
+    routine = _just_changed(turn.scope) if intent.guessed else _routine(turn, intent)
+    perform(turn, EditRoutine(id=routine.id, **timing))
+
+
+def _just_changed(scope: Scope) -> Routine:
+    if changed := just_edited(scope, Routine):
+        return changed[0]
+    raise Unread
+
+
+@handles
+def pause_routine(turn: Turn, intent: intents.PauseRoutine) -> None:
+    routine = _routine(turn, intent)
+    if routine.repeat is None:
+        raise Ask(_NOT_TIMED.format(title=routine.title))
+    perform(turn, EditRoutine(id=routine.id, repeat=Repeat(starts_on=intent.resumes_on)))
 
 
 @handles

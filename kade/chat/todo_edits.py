@@ -15,10 +15,10 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.todos import tiny_steps, todo_lists
 from kade.domain.todos.todos import twin_of
 from kade.domain.views import views
-from kade.language.cues import names_nothing
+from kade.language.cues import is_awaited, names_nothing
 from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote, Rename, Reopen
 from kade.models.choices import Clarity
-from kade.models.todos import Todo
+from kade.models.todos import Shelf, Todo
 
 
 class FinishStep(About):
@@ -32,6 +32,8 @@ def add_todo(turn: Turn, intent: AddTodo) -> Reply | None:
     if details and (twin := twin_of(turn.scope, intent.title, None)):
         # "Add milk to today", with milk already on the list, is about that todo.
         return _edit(turn, [twin], **details)
+    if is_awaited(intent.title) and not details:
+        details["shelf"] = Shelf.WAITING
     todo = perform(turn, todos.AddTodo(title=intent.title, vague=vague, **details))
     return Reply(phrases.CLARIFY, incomplete=clarifying(todo)) if vague else None
 

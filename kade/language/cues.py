@@ -30,6 +30,11 @@ def names_nothing(title: str) -> bool:
     return bool(_NAMES_NOTHING.fullmatch(" ".join(names.words(title))))
 
 
+def is_awaited(title: str) -> bool:
+    """Whether a todo's title says that the next move is somebody else's."""
+    return bool(re.match(r"(i m |im |still )*(waiting (on|for|to hear)|awaiting) ", " ".join(names.words(title))))
+
+
 def listed_names(name: str) -> list[str]:
     """The names in "A, B and C"."""
     return _LIST.split(name)

@@ -82,9 +82,10 @@ class ShowOverdue(Intent):
 
 
 class ClearOverdue(Intent):
-    """Move all of it to a `day` or, with none, let it go."""
+    """Move all of it to a `day` or, with none, let it go. A `guessed` one needs it to have just been shown."""
 
     day: date | None = None
+    guessed: bool = False
 
 
 class ShowCalendars(Intent):

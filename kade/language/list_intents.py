@@ -1,5 +1,6 @@
 """What a message can ask of named lists, routines, and a todo's details."""
 
+from datetime import date
 from typing import Literal
 
 from kade.language.intents import About, Intent
@@ -8,7 +9,10 @@ from kade.models.todos import Shelf
 
 
 class AddToList(Intent):
-    """A `guessed` one ("add milk to costco") means this only if there is such a list."""
+    """A `guessed` one ("add milk to costco") means this only if there is such a list.
+
+    With no name, it is the list that was just changed.
+    """
 
     name: str
     items: tuple[str, ...] = ()
@@ -16,6 +20,8 @@ class AddToList(Intent):
 
 
 class TakeOffList(Intent):
+    """With no name, from whichever list has them."""
+
     name: str
     items: tuple[str, ...]
     done: bool = False
@@ -37,6 +43,7 @@ class Shelve(About):
 
     shelf: Literal[Shelf.ACTIVE, Shelf.WAITING, Shelf.SOMEDAY]
     or_add: bool = False
+    waits_for: str = ""
 
 
 class ShowShelf(Intent):
@@ -83,10 +90,15 @@ class ShowRoutine(AboutRoutine):
 
 
 class TimeRoutine(AboutRoutine):
-    """With `times_only`, its days stay as they are."""
+    """With `times_only`, its days stay as they are. A `guessed` one is of the routine just changed, if any."""
 
     repeat: Recurrence | None
     times_only: bool = False
+    guessed: bool = False
+
+
+class PauseRoutine(AboutRoutine):
+    resumes_on: date
 
 
 class ChangeSteps(AboutRoutine):

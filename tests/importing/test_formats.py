@@ -279,3 +279,13 @@ def test_no_damage_to_a_file_crashes_the_import():
             words[chance.randrange(1, len(words), 2)] = chance.choice(junk)
         with suppress(Refusal):
             running.plan_for(world.runtime, "me", [File(file.name, "".join(words).encode())])
+
+
+def test_a_typed_checklist_loses_its_emphasis_and_keeps_its_deadlines():
+    text = "- [ ] **email Jo** now\n- [ ] essay (due 22/01)\n- [ ] tax form - by 5 Feb\n- [ ] stand by 2 doors\n"
+    assert [(entry.title, entry.due) for entry in entries("old.md", text)] == [
+        ("email Jo now", None),
+        ("essay", date(2027, 1, 22)),
+        ("tax form", date(2027, 2, 5)),
+        ("stand by 2 doors", None),
+    ]

@@ -13,7 +13,8 @@ def rename(scope: Scope, project: Project, name: str) -> None:
     for other in todo_lists.projects(scope):
         if other is not project and names.key(other.name) == names.key(name):
             raise Refusal(Reason.DUPLICATE, f"You already have a project called {other.name}.", "name", [other])
-    Draft(scope).set(project, name=name).record(f"📁 Project renamed: {was} is now {name}")
+    kind = "List" if project.is_list else "Project"
+    Draft(scope).set(project, name=name).record(f"📁 {kind} renamed: {was} is now {name}")
 
 
 def delete(scope: Scope, project: Project) -> None:

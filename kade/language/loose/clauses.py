@@ -166,7 +166,10 @@ def _belongs_to_the_last(right: Words) -> bool:
     times = spans(words[2:])
     only_a_time = leading("remind me", words) and times and (times[0].start, times[0].end) == (0, len(words) - 2)
     early = leading("remind me", words) and words[-1].key in ("before", "ahead", "earlier", "beforehand")
-    goes_on = leading(f"[it] takes | its due | due | {ADD_IT} | another [1] [set] (for | at) | 1 for", words)
+    goes_on = leading(
+        f"[it] takes | [it] (should | will) take | its due | due | {ADD_IT} | another [1] [set] (for | at) | 1 for",
+        words,
+    )
     return bool(only_a_time or early or goes_on) or (bool(words) and framing.only_asks_to_be_reminded(words))
 
 

@@ -139,12 +139,18 @@ rule.fixed(
 )
 rule.fixed(
     WhatNow(another=True),
-    "[give me | pick | try | how about] (something (else | different) | (another | a different) (one | thing))",
+    "[no | nah | nope] [give me | pick | try | how about] something (else | different)",
+    "[no | nah | nope] [give me | pick | try | how about] (another | a different) (one | thing)",
     "not (that | this) [one] | anything else",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
 )
-rule.fixed(WhatNow(minutes=15), "(give me | pick) something (quick | small | short | easy)", priority=Priority.SPECIAL)
+rule.fixed(
+    WhatNow(minutes=15),
+    "((give me | pick) something | [is there] anything) (quick | small | short | easy) [i can do | to do]",
+    mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
+)
 
 
 @rule(
@@ -175,6 +181,11 @@ rule.fixed(
 def reschedule_overdue(clock: Clock, lead: Words) -> ClearOverdue:
     day: date = days_in(lead, clock)[0]
     return ClearOverdue(day=day)
+
+
+@rule("(move | push | bump) (the rest | them all | all of (them | those)) (to | until) <lead>")
+def reschedule_those(clock: Clock, lead: Words) -> ClearOverdue:
+    return ClearOverdue(day=days_in(lead, clock)[0], guessed=True)
 
 
 rule.fixed(

@@ -107,6 +107,7 @@ def travel_time(lead: Words, name: Target = IT) -> Prepare | None:
     "<name> (got | was | is | has | has been) (moved | rescheduled | pushed [back] | changed) (to | for) <when>",
     "<name> (moved | rescheduled) to <when> | <name> is now <when>",
     "they (moved | rescheduled | pushed) <name> to <when>",
+    "<name> [day | night | time] (is (moving | changing) | moves | changes | [has] changed) to <when> [from now on]",
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )

@@ -75,7 +75,7 @@ def items_in(words: Words) -> tuple[str, ...]:
     return tuple(item for each in [*items, text[start:]] if (item := each.strip(' "“”').removeprefix("- ")))
 
 
-def _items(body: Words) -> tuple[str, ...]:
+def plain_items(body: Words) -> tuple[str, ...]:
     items = items_in(body[leading("[that] (i | we) need [some | more] | away", body) :] or body)
     if body[0].key == "to" or not all((words := split(item)) and is_plain(words) for item in items):
         raise ValueError("an item with a time, a condition or another request")
@@ -84,7 +84,7 @@ def _items(body: Words) -> tuple[str, ...]:
     return items
 
 
-def _name(project: str) -> str:
+def list_name(project: str) -> str:
     keys = [word.key for word in split(project)]
     if keys[-1] in _KADES_OWN or _NO_NAME & set(keys) or "list" in keys:
         raise ValueError("not the name of a list")
@@ -93,44 +93,44 @@ def _name(project: str) -> str:
 
 @rule(f"{_ADD} <body> {_ONTO} {_LIST}", f"{_ADD} {_ONTO} {_LIST} <body>", f"(i | we) need <body> on {_LIST}")
 def add_items(body: Words, project: str) -> AddToList:
-    return AddToList(name=_name(project), items=_items(body))
+    return AddToList(name=list_name(project), items=plain_items(body))
 
 
 @rule(f"{_ADD} <title> {_ONTO} {_LIST} (due | due by | by) <day>", priority=Priority.SPECIAL)
 def add_with_a_due_date(title: str, project: str, day: date) -> AddTodo:
-    return AddTodo(title=title, project=_name(project), due_on=day)
+    return AddTodo(title=title, project=list_name(project), due_on=day)
 
 
 @rule(f"[(start | make | create) [a] [new] | new] {_LIST} [with | of] <body>", priority=Priority.LOOSE)
 def list_with_items(body: Words, project: str) -> AddToList | None:
     is_introduced = ":" in body[0].before or "\n" in body[0].before
-    return AddToList(name=_name(project), items=_items(body)) if is_introduced else None
+    return AddToList(name=list_name(project), items=plain_items(body)) if is_introduced else None
 
 
 @rule("(start | make | create) a [new] <project> list (with | of) <body>")
 def new_list_with_items(body: Words, project: str) -> AddToList:
-    return AddToList(name=_name(project), items=_items(body))
+    return AddToList(name=list_name(project), items=plain_items(body))
 
 
 @rule(f"((start | make | create | add) [me] (a [new] | new) | new) {_NAMED}")
 def new_list(project: str) -> AddToList:
-    return AddToList(name=_name(project))
+    return AddToList(name=list_name(project))
 
 
 @rule(f"add <body> to {_MY} <project>", priority=Priority.LAST_RESORT)
 def add_to_a_bare_name(body: Words, project: str) -> AddToList:
     is_surely_a_list = project.lower() in ("groceries", "shopping")
-    return AddToList(name=_name(project), items=_items(body), guessed=not is_surely_a_list)
+    return AddToList(name=list_name(project), items=plain_items(body), guessed=not is_surely_a_list)
 
 
 @rule(f"(remove | delete | take | drop | erase | scratch | get rid of) <body> (off [of] | from | out of) {_LIST}")
 def take_off(body: Words, project: str) -> TakeOffList:
-    return TakeOffList(name=_name(project), items=_items(body))
+    return TakeOffList(name=list_name(project), items=plain_items(body))
 
 
 @rule(f"(cross | tick | check) (<body> off [of | on] | (off | out) <body> (on | from)) {_LIST}")
 def cross_off(body: Words, project: str) -> TakeOffList:
-    return TakeOffList(name=_name(project), items=_items(body), done=True)
+    return TakeOffList(name=list_name(project), items=plain_items(body), done=True)
 
 
 @rule(
@@ -139,12 +139,12 @@ def cross_off(body: Words, project: str) -> TakeOffList:
     mood=Mood.QUESTION,
 )
 def show_list(project: str, title: str = "") -> ShowList:
-    return ShowList(name=_name(project))
+    return ShowList(name=list_name(project))
 
 
 @rule("(the | my | our) <project> list", mood=Mood.QUESTION, priority=Priority.GUESS)
 def name_a_list(project: str) -> ShowList:
-    return ShowList(name=_name(project))
+    return ShowList(name=list_name(project))
 
 
 rule.fixed(ShowList(name="grocery"), "grocery list | groceries list", mood=Mood.QUESTION)
@@ -164,14 +164,14 @@ rule.fixed(
     priority=Priority.SPECIAL,
 )
 def clear_list(project: str) -> ClearList:
-    return ClearList(name=_name(project))
+    return ClearList(name=list_name(project))
 
 
 @rule(f"(delete | remove | get rid of) {_LIST}", priority=Priority.SPECIAL)
 def remove_list(project: str) -> ClearList:
     if re.search(r"\b(off|from)\b", project):
         raise ValueError("an item of the list")
-    return ClearList(name=_name(project), remove=True)
+    return ClearList(name=list_name(project), remove=True)
 
 
 @rule(

@@ -1,6 +1,6 @@
 """A reminder's terms, when it is set and afterwards, and skipping some of a repeat."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
 from kade.language.intents import Intent, Nag, Remind, Skip
@@ -11,6 +11,7 @@ from kade.language.reminder_terms import IMPORTANT, LAST_DONE, NAG, UNTIL_DONE, 
 from kade.language.repeat_intents import SetTerms, SkipDays
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import reminders
+from kade.language.word_classes import VERBS
 from kade.language.words import Words, split
 from kade.models.choices import Kind
 
@@ -19,13 +20,36 @@ rule = Rulebook[Intent](priority=Priority.SPECIAL)
 _MARK = "(mark | make | flag | set)"
 
 
+def _chore(words: Words, clock: Clock) -> Intent | None:
+    """A repeat that counts from when it was done needs no "remind me" before its verb."""
+    asked = split("remind me to ") + words if words[0].key in VERBS else words
+    return reminders.rule.read(words, clock) or reminders.rule.read(asked, clock)
+
+
+@rule(
+    "<body> [i] last (did it | done | did | time was | (changed | cleaned | watered) [it | them]) [on] <since>",
+    mood=Mood.STATEMENT,
+)
+def remind_since(clock: Clock, body: Words, since: date) -> Remind | None:
+    """As in "change the filter every 3 months, last did it Nov 20". One that is already due starts tomorrow."""
+    intent = _chore(body, clock)
+    if not (isinstance(intent, Remind) and intent.text and intent.when.repeat):
+        return None
+    repeat = intent.when.repeat.but(starts_on=since)
+    first = clock.next_occurrence(repeat, clock.start_of(since + timedelta(1)))
+    if first is None or first <= clock.now:
+        repeat = repeat.but(starts_on=clock.today + timedelta(1))
+        first = clock.next_occurrence(repeat, clock.now)
+    return intent.but(when=intent.when.but(at=first, repeat=repeat)) if first else None
+
+
 @rule("<body>")
 def remind_with_terms(clock: Clock, body: Words) -> Remind | None:
     """As in "remind me at 3 to leave, important". The rest is read by the rules for any reminder."""
     rest, terms = terms_in(body, clock)
     if not terms:
         return None
-    intent = reminders.rule.read(rest, clock)
+    intent = _chore(rest, clock) if "from_done" in terms else reminders.rule.read(rest, clock)
     if not isinstance(intent, Remind) and "nag_minutes" in terms:  # With no time said, it starts after one gap.
         intent = reminders.rule.read(rest + split(f" in {terms['nag_minutes']} minutes"), clock)
     return with_terms(intent, terms) if isinstance(intent, Remind) and intent.text else None

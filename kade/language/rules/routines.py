@@ -1,12 +1,14 @@
 """Making, timing and running routines."""
 
 import re
+from datetime import date
 
 from kade.language.intents import Intent
 from kade.language.list_intents import (
     AddRoutine,
     ChangeSteps,
     NextStep,
+    PauseRoutine,
     ShowRoutine,
     StartRoutine,
     StopRoutine,
@@ -123,6 +125,16 @@ def show_routine(lead: Words = ()) -> ShowRoutine:
 @rule(f"(start | run | schedule | set | move | change) ({_NAMED}) [to | for] <when>")
 def time_routine(lead: Words, when: When) -> TimeRoutine:
     return TimeRoutine(name=_name(lead), repeat=_repeat(when, lead), times_only=when.repeat is None)
+
+
+@rule("(start | run | schedule) it [for] <when>", priority=Priority.GUESS)
+def time_it(when: When) -> TimeRoutine:
+    return TimeRoutine(repeat=_repeat(when, ()), times_only=when.repeat is None, guessed=True)
+
+
+@rule(f"(pause | skip | stop | turn off) ({_NAMED}) until <day>")
+def pause_routine(lead: Words, day: date) -> PauseRoutine:
+    return PauseRoutine(name=_name(lead), resumes_on=day)
 
 
 @rule(f"(unschedule | pause | turn off) ({_NAMED})")

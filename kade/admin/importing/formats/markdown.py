@@ -25,6 +25,15 @@ _MARKS = {
     "repeat": r"🔁\ufe0f? ?([A-Za-z\d ,!:]+)|[\[(]repeat:: ?([^])]+)[])]",
     "priority": rf"([{''.join(_PRIORITIES)}])\ufe0f?",
 }
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:[a-z]{0,4}(?:ary|ch|il|e|y|ust|ber))?"
+_NTH = r"\d\d?(?:st|nd|rd|th)?"
+_CLOSING_DATE = re.compile(
+    rf"[ ,(\[–—-]{{1,4}}(?:due(?: by| on)?|deadline|by):? "
+    rf"(\d\d?/\d\d?(?:/\d{{2,4}})?|(?:{_NTH} {_MONTH}|{_MONTH} {_NTH})(?:,? \d{{4}})?)[)\]]?$",
+    re.IGNORECASE,
+)
+"""A deadline as people type one: "(due 22/01)", "- by 5 Jan"."""
+_EMPHASIS = re.compile(r"(?<!\S)(\*\*|~~)(\S[^*~]{0,500}?)\1")
 _LONGEST_MARKED = 2000
 
 
@@ -37,7 +46,7 @@ def read(found: Found, text: str) -> None:
     """Headings are projects, and what is indented under an item is its steps or its details."""
     found.kind = "Markdown"
     pattern = _CHECKBOX if _CHECKBOX.search(text) else _ITEM
-    dates = Dates(found, re.findall(_DAY, text))
+    dates = Dates(found, [*re.findall(_DAY, text), *(due[1] for due in map(_closing_date, text.split("\n")) if due)])
     project = ""
     above: list[tuple[int, Entry]] = []
     for row, line in _lines(found, text):
@@ -69,12 +78,18 @@ def _lines(found: Found, text: str) -> Iterator[tuple[str, str]]:
             yield f"line {number}", line.rstrip()
 
 
+def _closing_date(line: str) -> re.Match[str] | None:
+    return _CLOSING_DATE.search(line.rstrip()) if len(line) <= _LONGEST_MARKED else None
+
+
 def _entry(found: Found, dates: Dates, row: str, item: re.Match[str]) -> Entry:
-    title, marks = item["text"], dict.fromkeys(_MARKS, "")
+    title, marks = _EMPHASIS.sub(r"\2", item["text"]), dict.fromkeys(_MARKS, "")
     for name, pattern in _MARKS.items():
         if mark := re.search(pattern, title[:_LONGEST_MARKED]):
             marks[name] = next(filter(None, mark.groups())).strip()
             title = f"{title[: mark.start()].rstrip()} {title[mark.end() :].lstrip()}"
+    if not marks["due"] and (due := _closing_date(title)) and due.start() and dates.read(due[1]):
+        title, marks["due"] = title[: due.start()], due[1]
     ticks = item.groupdict()
     entry = Entry(
         row,

@@ -18,7 +18,7 @@ _HEADERS = {
     "notes": "notes note details detail description taskdescription comments comment body",
     "due": "duedate due deadline dueon dueby dueat datedue targetdate when date by fällig échéance fecha",
     "time": "duetime time",
-    "project": "project projectname projects list listname category categories area course class",
+    "project": "project projectname projects list listname category categories area course class client module",
     "status": "done completed complete finished iscompleted isdone checked status state erledigt",
     "done_at": "completedat completedon completeddate datecompleted completiondate donedate doneat completedtime",
     "created_at": "created createdat createdon createddate datecreated createdtime added dateadded",

@@ -1,0 +1,188 @@
+"""News of something known, and requests that lean on it. Where the name fits nothing, the message is read afresh."""
+
+import re
+from dataclasses import replace
+from datetime import date, timedelta
+
+from kade.domain.core.walltime import Clock
+from kade.language.event_intents import CallOff, Shift
+from kade.language.event_reading import minutes_in
+from kade.language.guards import has_second_request, has_time, is_plain
+from kade.language.intents import AddHabit, AddNote, Cancel, Done, Focus, Intent, Move, Promote, Rename, Reopen, Snooze
+from kade.language.length import Length
+from kade.language.list_intents import Estimate, Shelve
+from kade.language.loose.intents import Perhaps
+from kade.language.moments import When
+from kade.language.names import IT, Target, target_of
+from kade.language.news_intents import AlsoOn, DoBefore, NotOn, RemindBefore, SetAim
+from kade.language.past import past_of
+from kade.language.patterns import leading
+from kade.language.phrase import Phrase
+from kade.language.ranges import days_in
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.rules import items, memory
+from kade.language.weekly_aim import without_weekly_aim
+from kade.language.when import when_of
+from kade.language.word_classes import MEDICINES
+from kade.language.words import Words, bare, spelled, split
+from kade.models.choices import Bucket, Kind
+from kade.models.todos import Shelf
+
+rule = Rulebook[Intent](priority=Priority.GUESS)
+
+_A_MEAL = timedelta(hours=1)
+_NIGHT_BEFORE = "(the (night | evening) | <lead>) before"
+
+
+@rule("[theres | there is] no <name> <lead>", mood=Mood.STATEMENT)
+def not_on(clock: Clock, name: Target, lead: Words) -> NotOn | None:
+    """A day with no school or work is an event of its own."""
+    first, last = days_in(lead, clock)
+    is_a_day_off = name["name"].lower() in ("", "school", "work")
+    return None if is_a_day_off or name["kind"] else NotOn(**name, first=first, last=last, guessed=True)
+
+
+@rule("<day> [at] [the] same time [too | as well]", "same [time | again] <day> (too | as well)", mood=Mood.STATEMENT)
+def also_on(day: date) -> Perhaps:
+    return Perhaps.of(AlsoOn(day=day))
+
+
+@rule("<body> [has | is] (been | got | was) (put | pushed | moved) back [by] <duration>", mood=Mood.STATEMENT)
+def was_put_back(body: Words, duration: Length) -> Shift | None:
+    """A reason may come first: "she's ill, the meeting's been put back a week"."""
+    start = max((at for at, word in enumerate(body) if "," in word.before), default=0)
+    name = target_of(split(re.sub("['’]s$", "", bare(body[start:]))))
+    if name is None or has_time(body) or (start and has_second_request(body[:start])):
+        return None
+    return Shift(**name, minutes=round(duration.minutes), guessed=True)
+
+
+@rule(
+    "<name> (needs | need | has | have) to (go | be) [in | out | back | done | sent | posted | paid] by <when>",
+    mood=Mood.STATEMENT,
+)
+def has_a_deadline(name: Target, when: When) -> Move | None:
+    is_a_day = when.day and not (when.times or when.repeat)
+    return Move(name=name["name"], kind=Kind.TODO, when=when, guessed=True) if is_a_day else None
+
+
+@rule(f"remind me {_NIGHT_BEFORE} <name> to <title>", f"remind me to <title> {_NIGHT_BEFORE} <name>")
+def remind_before(name: Target, title: str, lead: Words = ()) -> RemindBefore | None:
+    minutes = minutes_in(lead) if lead else None
+    return None if lead and not minutes else RemindBefore(**name, text=title, minutes=minutes, guessed=True)
+
+
+@rule("[i | we] (need to | have to | gotta | must) <title> (before | by) then", mood=Mood.STATEMENT)
+def do_before_then(title: str) -> DoBefore:
+    return DoBefore(title=title)
+
+
+@rule(
+    "<name> (is | are) (on hold | blocked | stuck) [(until | by | on) <body>]",
+    "<name> (is | are) waiting (on | for) <body>",
+    "[i] (cant | cannot) (do | start | finish | send) <name> until <body>",
+    mood=Mood.STATEMENT,
+    priority=Priority.LAST_RESORT,
+)
+def held_up(name: Target, body: Words = ()) -> Shelve | None:
+    if body and (has_time(body) or has_second_request(body)):
+        return None
+    return Shelve(**name, shelf=Shelf.WAITING, waits_for=spelled(body) if body else "", guessed=True)
+
+
+@rule("<name> is [only | just | about | probably] [a] <minutes> (job | todo | [of] work)", mood=Mood.STATEMENT)
+def is_a_small_job(name: Target, minutes: float) -> Estimate | None:
+    return Estimate(**name, minutes=round(minutes), guessed=True) if 1 <= minutes < 24 * 60 else None
+
+
+@rule("(make <name> | <name> is) [my | the | a] (top | high) priority")
+def top_priority(name: Target) -> Promote:
+    return Promote(**name, bucket=Bucket.TOP3, guessed=True)
+
+
+@rule("today (i (want | plan) to | im (going to | gonna) | ill) [do | work on] <name>", mood=Mood.STATEMENT)
+def chosen_for_today(name: Target) -> Promote:
+    return Promote(**name, bucket=Bucket.TODAY, guessed=True)
+
+
+@rule("[im] (starting | working) [on] <name> [now] [and] check (on me | in [on me | with me]) in <minutes>")
+def check_on_me(minutes: float, name: Target = IT) -> Focus | None:
+    return Focus(**name, minutes=round(minutes)) if 1 <= minutes <= 24 * 60 else None
+
+
+@rule("change <name> to <title>", priority=Priority.LAST_RESORT)
+def reword(name: Target, title: str) -> Perhaps | None:
+    """The new title must keep a word of the old, as "change the sheets to flannel" does not."""
+    shared = set(name["name"].lower().split()) & set(title.lower().split())
+    return Perhaps.of(Rename(name=name["name"], kind=Kind.TODO, title=title, guessed=True)) if shared else None
+
+
+@rule("(bin | ditch) <name>", "(i give | im giving) up on <name>", mood=Mood.STATEMENT)
+def give_up(name: Target) -> Perhaps | None:
+    return Perhaps.of(Cancel(**name, guessed=True)) if name["name"] else None
+
+
+@rule(
+    "(scrap | forget | leave | drop) <name> [today | for (now | today)] ill do (it | that) <when> [instead]",
+    mood=Mood.STATEMENT,
+    priority=Priority.USUAL,
+)
+def put_off(name: Target, when: When) -> Move:
+    """The second half shows that the first does not mean "delete"."""
+    return Move(**name, when=when, guessed=True)
+
+
+@rule("[im | i am | were] not going to (the | my) <name> <day>", mood=Mood.STATEMENT)
+def not_going(name: Target, day: date) -> Perhaps:
+    return Perhaps.of(CallOff(**name, day=day, guessed=True))
+
+
+@rule("[im | i am] [still] <body>", mood=Mood.STATEMENT)
+def awaiting_word(body: Words) -> Shelve | None:
+    if not leading("waiting (to hear | (on | for) a (reply | answer | response | call))", body) or not is_plain(body):
+        return None
+    return Shelve(name=spelled(body), shelf=Shelf.WAITING, or_add=True)
+
+
+@rule("(snooze | postpone) [<name>] until after <label>")
+def snooze_past_a_meal(clock: Clock, label: str, name: Target = IT) -> Snooze | None:
+    if label not in ("breakfast", "lunch", "dinner"):
+        return None
+    meal = when_of(Phrase(daypart=label), replace(clock, now=clock.now - _A_MEAL))
+    return Snooze(**name, until=meal.at + _A_MEAL)
+
+
+@rule("(undo | untick) <name>")
+def not_done_after_all(name: Target) -> Perhaps | None:
+    return Perhaps.of(Reopen(**name)) if name["name"] and not name["kind"] else None
+
+
+@rule("[i] [also] <body> <past> [too | as well]", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
+def done_on_an_earlier_day(clock: Clock, body: Words, past: Phrase) -> Done | None:
+    """As in "went to the gym yesterday"."""
+    done, when = items.done_perhaps(body), past_of(past, clock)
+    return done.but(past=when) if isinstance(done, Done) and clock.day_of(when.start) < clock.today else None
+
+
+@rule("<body>", mood=Mood.STATEMENT)
+def lent(body: Words) -> AddNote | None:
+    """Who has the ladder is something to look up later."""
+    is_a_loan = leading("[i | we | ive] (lent | loaned)", body) and body[2:]
+    return AddNote(text=spelled(body)) if is_a_loan and not has_second_request(body) else None
+
+
+@rule(
+    "(i (want | aim | need | plan) to | id like to | im (trying | going | aiming) to | my goal is to) <body>",
+    mood=Mood.STATEMENT,
+)
+def aim_for(clock: Clock, body: Words) -> AddHabit | None:
+    """ "I want to swim twice a week" is a habit."""
+    is_a_dose = any(word.key in MEDICINES | {"take", "inject"} for word in body)
+    habit = memory.add_habit(clock, body) if without_weekly_aim(body)[1] and not is_a_dose else None
+    return habit if isinstance(habit, AddHabit) else None
+
+
+@rule("(make | change | set | drop | cut) <name> [down] [to] <lead>", priority=Priority.SPECIAL)
+def set_aim(name: Target, lead: Words) -> SetAim | None:
+    rest, aim = without_weekly_aim(lead)
+    return SetAim(**name, days_a_week=aim, guessed=True) if aim and not rest else None

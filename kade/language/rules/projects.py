@@ -1,0 +1,126 @@
+"""Projects, and what is said of a list without naming it."""
+
+from kade.language.intents import Intent
+from kade.language.list_intents import AddToList, TakeOffList
+from kade.language.names import Target
+from kade.language.project_intents import (
+    CloseProject,
+    FileUnder,
+    GotEverything,
+    NewProject,
+    RenameProject,
+    ShowProject,
+)
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.rules.lists import list_name, plain_items
+from kade.language.word_classes import VERBS
+from kade.language.words import Words, split
+
+rule = Rulebook[Intent]()
+
+_MY = "[the | my | our]"
+_PROJECT = f"{_MY} (<project> project | project <project>)"
+_EITHER = f"({_PROJECT} | {_MY} <project> list)"
+_SHOP = "[the] [grocery] (store | shop | shops | supermarket)"
+_WHAT_WE_NEED = "(what [else] do (i | we) [still] need | what did (i | we) need)"
+_GOT_ALL = "[i | ive | we] (got | bought | packed) (everything | it all) [else]"
+
+
+@rule(
+    "((start | make | create | add) a [new] | [add | start | create] new | create) project [called | named] <project>"
+)
+def new_project(project: str) -> NewProject:
+    return NewProject(name=list_name(project))
+
+
+@rule(
+    f"rename {_EITHER} (to | as) <title>",
+    f"change the name of {_EITHER} to <title>",
+    priority=Priority.SPECIAL,
+)
+def rename_project(project: str, title: str) -> RenameProject:
+    return RenameProject(name=list_name(project), title=title)
+
+
+@rule(f"(delete | remove | scrap | drop | bin | get rid of) {_PROJECT}")
+def delete_project(project: str) -> CloseProject:
+    return CloseProject(name=list_name(project))
+
+
+@rule(f"{_PROJECT} is (done | finished | over | complete)", f"(close | archive) {_PROJECT}", mood=Mood.STATEMENT)
+def finish_project(project: str) -> CloseProject:
+    return CloseProject(name=list_name(project), finished=True)
+
+
+@rule(
+    f"(show [me] | open | list | (whats | what is) [left | next] (in | on | for)) {_PROJECT}",
+    mood=Mood.QUESTION,
+)
+def show_project(project: str) -> ShowProject:
+    return ShowProject(name=list_name(project))
+
+
+@rule(
+    f"(whats | what is | how much is | what do i have) (left | next) [to do] (in | on | for | of) {_MY} <project>",
+    f"{_WHAT_WE_NEED} (at | from) <project>",
+    mood=Mood.QUESTION,
+    priority=Priority.GUESS,
+)
+def what_is_left(project: str) -> ShowProject:
+    return ShowProject(name=list_name(project))
+
+
+rule.fixed(
+    ShowProject(name="shopping"),
+    f"[im | i am] at {_SHOP} {_WHAT_WE_NEED}",
+    f"{_WHAT_WE_NEED} (to buy | [to (buy | get)] (at | from) {_SHOP})",
+    mood=Mood.QUESTION,
+)
+rule.fixed(
+    ShowProject(name="packing"),
+    f"({_WHAT_WE_NEED} | (whats | what is) left) to pack",
+    mood=Mood.QUESTION,
+)
+
+
+@rule(f"(move | put | file) <name> (to | in | into | under) {_PROJECT}")
+def file_in_a_project(name: Target, project: str) -> FileUnder:
+    return FileUnder(**name, project=list_name(project), guessed=True)
+
+
+@rule(f"move <name> (to | onto | over to) {_MY} <project> list")
+def move_to_a_list(name: Target, project: str) -> FileUnder:
+    return FileUnder(**name, project=list_name(project), is_list=True)
+
+
+@rule("(put | file) <name> under <project>", priority=Priority.GUESS)
+def file_under(name: Target, project: str) -> FileUnder:
+    """ "Under the sink" has an article, so it names no project."""
+    return FileUnder(**name, project=list_name(project), guessed=True)
+
+
+@rule(f"(start | make | create) a [new] <project> list for {_MY} <person>", priority=Priority.SPECIAL)
+def list_for_an_occasion(project: str, person: str) -> AddToList:
+    return AddToList(name=f"{list_name(person)} {list_name(project)}")
+
+
+@rule("add <body> [too | as well]", priority=Priority.LAST_RESORT)
+def add_more(body: Words) -> AddToList | None:
+    """It goes on the list that was just changed, if it is things and not errands."""
+    items = plain_items(body)
+    says_more = any(word.key in ("to", "on", "in", "at", "as", "a", "med", "habit") for word in body)
+    is_an_errand = any(len(words := split(item)) > 1 and words[0].key in VERBS for item in items)
+    return None if says_more or is_an_errand else AddToList(name="", items=items, guessed=True)
+
+
+@rule("take [the] <body> off", priority=Priority.GUESS)
+def take_off_its_list(body: Words) -> TakeOffList:
+    return TakeOffList(name="", items=plain_items(body))
+
+
+@rule(
+    f"{_GOT_ALL} [on {_MY} (list | <project> list)] [(except [for] | but | apart from) [the] <body>]",
+    mood=Mood.STATEMENT,
+)
+def got_everything(project: str = "", body: Words = ()) -> GotEverything:
+    return GotEverything(name=project and list_name(project), left=plain_items(body) if body else ())
