@@ -33,7 +33,7 @@ _AROUND = timedelta(hours=1)
 _EARLIEST = timedelta(hours=4)
 _SLACK = timedelta(minutes=1)
 
-_IN_DOUBT = "That reads as a negation, a question or a maybe, so no dose was logged."
+_IN_DOUBT = "No dose was logged, because I couldn't be sure from that."
 _NO_DOSE_DUE = "No dose is due right now. Which was it?"
 _OFF_SCHEDULE = "No {name} dose is scheduled around then. Log it as an extra dose?"
 _WHAT_TIME = "About what time did you take the {name}?"

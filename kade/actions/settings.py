@@ -17,7 +17,7 @@ Preference: TypeAlias = Literal[tuple(Preferences.model_fields)]  # type: ignore
 _USUAL_QUIET = timedelta(hours=1)
 _NOTHING = ("", "off", "none", "default")
 _TRAVEL = "travel"
-_MOVE_MEDS = "Move your meds to local time, or keep them on home time ({home})? Until you say, no dose moves."
+_MOVE_MEDS = "Move your meds to {here} time, or keep them on {there} time? Until you say, no dose moves."
 _RAISE_BUDGET = "Raise the monthly model budget from {old} to {new}?"
 
 
@@ -72,13 +72,19 @@ class MoveMeds(Action):
 
 def _ask_about_meds(scope: Scope) -> Ask:
     lines = [_effect(scope.clock, shift) for shift in travel.preview(scope)]
+    # Neither zone is called home, since the user may be on the way back.
+    here, there = _city(scope.user.timezone), _city(scope.user.med_timezone)
     return Ask(
-        "\n".join([*lines, _MOVE_MEDS.format(home=scope.user.med_timezone)]),
-        option(("move them", "move", "move the meds", "local time", "local", "switch"), MoveMeds()),
-        option(("keep them", "keep", "home time", "keep them on home time", "home", "stay", "no")),
+        "\n".join([*lines, _MOVE_MEDS.format(here=here, there=there)]),
+        option(("move them", "move", "move the meds", "local time", "local", "switch", f"{here} time"), MoveMeds()),
+        option(("keep them", "keep", "keep them on home time", f"{there} time", "stay", "no")),
         medical=True,
         topic=_TRAVEL,
     )
+
+
+def _city(zone: str) -> str:
+    return zone.rpartition("/")[2].replace("_", " ")
 
 
 def _effect(clock: Clock, shift: travel.Shift) -> str:
@@ -92,7 +98,7 @@ def _effect(clock: Clock, shift: travel.Shift) -> str:
         effect = "the same time"
     if shift.then:
         effect += f", then another {describe.duration(shift.then - shift.moving)} after that"
-    return f"• {shift.med.name}: on home time {with_gap(shift.staying)}; moved {with_gap(shift.moving)}, {effect}"
+    return f"• {shift.med.name}: if kept, {with_gap(shift.staying)}; if moved, {with_gap(shift.moving)}, {effect}"
 
 
 class SetPreferences(Action):

@@ -11,7 +11,7 @@ from kade.actions.habits import LogHabit
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.chat import dosing, event_edits, finding, phrases, todo_edits
-from kade.chat.handlers import handles
+from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
 from kade.domain.outbox import buttons
@@ -26,6 +26,7 @@ from kade.models.todos import Routine, Todo
 
 _COMPETES = timedelta(hours=24)
 """Anything raised longer ago than this is no rival to an open dose for a bare answer."""
+_JUST_RAISED = timedelta(hours=1)
 _MOST_RIVALS = 5
 
 
@@ -44,8 +45,15 @@ def skip(turn: Turn, intent: Skip) -> None:
 
 @handles
 def snooze(turn: Turn, intent: Snooze) -> None:
+    if intent.guessed and not (intent.name or intent.ids or _was_just_raised(turn)):
+        raise Unread
     if intent.name or intent.ids or intent.kind or not event_edits.snoozed(turn, intent.until):
         _answer(turn, intent, Verb.SNOOZE)
+
+
+def _was_just_raised(turn: Turn) -> bool:
+    raised = buttons.still_open(turn.scope)
+    return bool(turn.inbound.reply_to) or any(turn.scope.now - at < _JUST_RAISED for at, _ in raised)
 
 
 def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:

@@ -9,8 +9,9 @@ from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
 from kade.domain.meds import doses
 from kade.language.intents import Remark
-from kade.language.med_intents import NotTaken, Recalled
+from kade.language.med_intents import NotTaken, Recalled, WasAmount
 from kade.models.meds import Dose, Med, Recall
+from kade.models.schedule import ScheduleKind
 
 _REOPEN = "{doses}: logged as {standing}. Take that back?"
 _NOT_LOGGED = "That's fine: it isn't logged as taken. To settle it, tell me you skipped it or forgot it."
@@ -66,6 +67,16 @@ def recalled(turn: Turn, intent: Recalled) -> None:
         text = _STILL_OPEN.format(doses=_listed(turn, waiting))
         raise Ask(text, option("yes", *reports), option("no"), medical=True)
     perform(turn, *reports)
+
+
+@handles
+def was_amount(turn: Turn, intent: WasAmount) -> None:
+    """Of a scheduled dose, "it was two" is as likely the time."""
+    match [row for row in finding.pointed_at(turn) if isinstance(row, Dose) and row.taken_at]:
+        case [dose] if turn.scope.get(Med, dose.med_id).schedule.kind is ScheduleKind.AS_NEEDED:
+            perform(turn, LogDose(at=dose.taken_at, amount=intent.amount).of(dose))
+        case _:
+            raise Unread
 
 
 def _listed(turn: Turn, rows: list[Dose]) -> str:

@@ -16,10 +16,11 @@ from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import chains, dose_fit, doses, meds
-from kade.language.cues import means_a_booster
+from kade.domain.meds import dose_fit, doses, meds
+from kade.language.cues import listed_names, means_a_booster
 from kade.language.intents import Skip, Snooze, Took
 from kade.language.med_intents import NotTaken, Recalled
+from kade.language.reader import read
 from kade.models.choices import Verb
 from kade.models.meds import Dose, Med
 from kade.models.schedule import ScheduleKind
@@ -29,7 +30,18 @@ _JUST_NOW = timedelta(hours=1)
 
 @handles
 def took(turn: Turn, intent: Took) -> None:
-    perform(turn, *taking(turn, intent))
+    perform(turn, *(report for each in _by_amount(turn, intent) for report in taking(turn, each)))
+
+
+def _by_amount(turn: Turn, intent: Took) -> list[Took]:
+    """In "2 ibuprofen and my Vyvanse", an amount belongs only to the med beside it."""
+    first, *rest = listed_names(intent.name)
+    if not rest or intent.ids or finding.fitting(turn.scope, intent.name, [Med]):
+        return [intent]
+    others = [one for name in rest if isinstance(one := read(f"took {name}", turn.scope.clock), Took) and one.name]
+    if len(others) < len(rest) or not any(one.amount for one in [intent, *others]):
+        return [intent]
+    return [intent.but(name=first), *(intent.but(name=one.name, amount=one.amount) for one in others)]
 
 
 def taking(turn: Turn, intent: Took) -> list[LogDose]:
@@ -48,18 +60,15 @@ def named_in(turn: Turn, intent: Took | Recalled | NotTaken) -> Sequence[Med | D
         # The rules read "my Pill" as a general word, but a med may be called just that.
         said = set(names.words(turn.inbound.text))
         return [med for med in meds.active(turn.scope) if set(names.words(med.name)) <= said]
-    return _open_form(turn, intent) or _the_booster(turn, intent) or finding.find(turn, intent, Med, Dose)
+    _check_the_booster(turn, intent)
+    return _open_form(turn, intent) or finding.find(turn, intent, Med, Dose)
 
 
-def _the_booster(turn: Turn, intent: Took | Recalled | NotTaken) -> list[Med]:
-    """Where no med is called that, "the booster" is the one timed from another med. Otherwise it asks."""
+def _check_the_booster(turn: Turn, intent: Took | Recalled | NotTaken) -> None:
+    """Asks which med "the booster" is, where none plainly is."""
     active = meds.active(turn.scope) if means_a_booster(intent.name) else []
-    if not active or names.best(intent.name, active, finding.name_of):
-        return []
-    chained = [med for med in active if chains.leader_ids(med) - {med.id}]
-    if len(chained) != 1:
-        raise finding.which(turn, intent, chained or active)
-    return chained
+    if active and not finding.fitting(turn.scope, intent.name, [Med]):
+        raise finding.which(turn, intent, active)
 
 
 def _open_form(turn: Turn, intent: Took | Recalled | NotTaken) -> list[Med]:

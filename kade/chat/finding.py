@@ -8,9 +8,10 @@ from sqlmodel import col
 
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.turn import Turn
-from kade.chat import phrases
+from kade.chat import med_names, phrases
 from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, names
+from kade.domain.core.medicines import COMMON
 from kade.domain.core.scope import Scope
 from kade.domain.events import events, wording
 from kade.domain.meds import meds
@@ -20,7 +21,7 @@ from kade.domain.reminders import habits, reminders
 from kade.domain.todos import named_lists, routines, todo_lists
 from kade.language.cues import listed_names
 from kade.language.fetching import thing_fetched
-from kade.language.intents import About, AddTodo, Cue, Done, Rename
+from kade.language.intents import About, AddMed, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
 from kade.models.choices import Kind
 from kade.models.events import Event
@@ -126,6 +127,9 @@ def _is_its_title(turn: Turn, row: Named) -> bool:
 def which(turn: Turn, intent: About, rows: Sequence[Named], also: Sequence[About] = ()) -> Ask:
     options = [option(label(turn.scope, row), aimed(intent, row), *also) for row in rows[:_MOST_OFFERED]]
     medical = any(isinstance(row, Med | Dose) for row in rows)
+    if len(options) == 1:
+        yes = options[0].but(phrases=("yes", *options[0].phrases))
+        return Ask(phrases.DO_YOU_MEAN.format(name=options[0].phrases[0]), yes, option("no"), medical=medical)
     text = numbered(phrases.WHICH, options)
     if len(rows) <= _MOST_OFFERED and not isinstance(intent, Rename):
         options.append(option(("both", "all"), *(aimed(intent, row) for row in rows), *also))
@@ -133,6 +137,9 @@ def which(turn: Turn, intent: About, rows: Sequence[Named], also: Sequence[About
 
 
 def _not_found(turn: Turn, name: str, *, about_meds: bool) -> Unread:
+    if about_meds and name.casefold() in COMMON:
+        text = phrases.NEW_MED.format(name=name)
+        return Unread(Reply(text, [option("no")], incomplete=AddMed(name=name), medical=True))
     text = (phrases.NO_SUCH_MED if about_meds else phrases.NOT_FOUND).format(name=describe.shortened(name))
     keep = option(("yes", "keep it"), AddTodo(title=turn.inbound.text))
     return Unread(Reply(text, (keep, option("no")), medical=about_meds))
@@ -146,7 +153,7 @@ def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     if not found and Todo in tables and (thing := thing_fetched(name)):
         found = [todo for todo in todo_lists.search(scope, thing) if todo.shelf is Shelf.ITEM]
     if not found and Med in tables:
-        found = [*names.best(name, meds.every(scope), name_of)]
+        found = [*(med_names.also_called(scope, name) or names.best(name, meds.every(scope), name_of))]
     if not found and Event in tables:
         found = [*events.loosely_named(scope, name)]
     if not found and Note in tables:

@@ -1,5 +1,6 @@
 """Changing a med."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -106,6 +107,8 @@ def edit_med(turn: Turn, intent: EditMed) -> None:
 
 
 def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
+    if intent.amount and intent.amount.isdecimal():
+        intent = intent.but(amount=_in_its_unit(med, intent.amount))
     plain = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit", "every_hours", "starting"}
     if not intent.label:
         plain.add("amount")
@@ -119,6 +122,13 @@ def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
     if times != list(spec.schedule.times):
         changes["times"] = [*map(MedTime.of, times)]
     return meds.EditMed(id=med.id, drop_planned=intent.no_planned_changes, **changes).agreeing(DROP)
+
+
+def _in_its_unit(med: Med, number: str) -> str:
+    """For a med of 50mg, "60" is 60mg. Any less plain amount is not guessed at."""
+    if plain := re.fullmatch(r"[\d.]+( ?mc?g)", med.spec.amount, re.IGNORECASE):
+        return number + plain[1]
+    raise Unread
 
 
 def _edited_times(turn: Turn, med: Med, spec: MedSpec, intent: EditMed) -> list[DoseTime]:

@@ -4,12 +4,12 @@ from kade.actions import stock as supply
 from kade.actions.base import Action
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import finding, phrases
 from kade.chat.handlers import Reply, handles
 from kade.domain.meds import meds, stock
 from kade.domain.views import views
 from kade.language.intents import About, Refilled, Stock
-from kade.language.med_intents import DoseUses, PlanRefills, RefillNews
+from kade.language.med_intents import DoseUses, PlanRefills, RefillNews, RunningLow
 from kade.models.meds import Med, RefillStep
 
 
@@ -22,6 +22,12 @@ def count_stock(turn: Turn, intent: Stock) -> Reply | None:
     rows = finding.find(turn, intent, Med)
     perform(turn, *(supply.CountStock(med_id=med.id, left=intent.count, unit=intent.unit) for med in rows))
     return None
+
+
+@handles
+def running_low(turn: Turn, intent: RunningLow) -> Reply:
+    med = finding.find(turn, intent, Med)[0]
+    return Reply(phrases.HOW_MANY_LEFT.format(name=med.name), incomplete=finding.aimed(Stock(), med), medical=True)
 
 
 def _being_refilled(turn: Turn, intent: About) -> list[Med]:

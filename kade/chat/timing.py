@@ -6,6 +6,7 @@ from typing import Any
 from kade.actions import habits
 from kade.actions.answers import answering as answer_with
 from kade.actions.base import Action
+from kade.actions.doses import unanswered
 from kade.actions.perform import perform
 from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat, arguments_for
@@ -60,7 +61,18 @@ def add_habit(turn: Turn, intent: AddHabit) -> None:
 @handles
 def move(turn: Turn, intent: Move) -> None:
     rows: list[Movable] = once_or_always.find(turn, intent, Todo, Reminder, Habit, Med, Event)
-    perform(turn, *(_moving(turn.scope, row, intent) for row in rows))
+    perform(turn, *(_later_today(turn.scope, row, intent) or _moving(turn.scope, row, intent) for row in rows))
+
+
+def _later_today(scope: Scope, row: Movable, intent: Move) -> Action | None:
+    """ "Push the booster to 3 today" puts off one dose, and leaves the med as it is."""
+    when = intent.when
+    if not (isinstance(row, Med) and when.day == scope.clock.today and when.times) or when.repeat:
+        return None
+    match unanswered(scope, row, label=intent.label):
+        case [dose] if when.at > max(dose.due_at, scope.now):
+            return answer_with(dose, Verb.SNOOZE, when.at)
+    return None
 
 
 def _moving(scope: Scope, row: Movable, intent: Move) -> Action:

@@ -19,7 +19,20 @@ from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
 from kade.language import completions
 from kade.language.answers import read_answer
-from kade.language.intents import AddMed, Done, Intent, Move, Remark, Rename, Skip, SmallTalk, Snooze, Took
+from kade.language.intents import (
+    AddMed,
+    AddNote,
+    Done,
+    Intent,
+    Move,
+    Remark,
+    Rename,
+    Skip,
+    SmallTalk,
+    Snooze,
+    Stock,
+    Took,
+)
 from kade.language.loose.intents import RemindInstead
 from kade.language.reader import read, read_when
 from kade.language.rules.welcome import Welcome
@@ -29,6 +42,8 @@ from kade.models.users import Question
 Request = Intent | Action
 _CLOCK_SKEW = timedelta(seconds=5)
 """The channel's clock is not ours."""
+_COUNTED: dict[type, str] = {Refill: "refill", SetPortion: "dose_uses", Stock: "count"}
+"""The field that a bare number fills."""
 
 
 def requests_of(turn: Turn) -> list[Request]:
@@ -102,10 +117,10 @@ def _completed(scope: Scope, request: Request, text: str) -> list[Request]:
         return [request.but(when=when)]
     if isinstance(request, Rename) and (title := completions.title(text, clock)):
         return [request.but(title=title)]
-    if isinstance(request, Refill) and (count := completions.count(text)) is not None:
-        return [request.but(refill=count)]
-    if isinstance(request, SetPortion) and (count := completions.count(text)) is not None:
-        return [request.but(dose_uses=count)]
+    if isinstance(request, AddNote) and read(text, clock) is None:
+        return [request.but(text=text.strip())]
+    if type(request) in _COUNTED and (count := completions.count(text)) is not None:
+        return [request.but(**{_COUNTED[type(request)]: count})]
     if isinstance(request, LogDose) and (span := request.span(scope)):
         return [request.without("day", "during").but(at=at) for at in completions.times_within(text, *span, clock)]
     return []

@@ -11,15 +11,21 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.people import spend
 from kade.language.event_intents import Subscribe
-from kade.language.intents import AddMed, Intent, SetPreferences
+from kade.language.intents import AddMed, AddNote, Intent, SetPreferences
 from kade.language.reader import read
 from kade.language.rules import welcome as answers
-from kade.language.rules.welcome import Topic, Welcome
+from kade.language.rules.welcome import AskWhat, Topic, Welcome
+from kade.models.choices import Kind
 from kade.models.journal import Change
 
+_HELLO = (
+    "Hi, I'm Kade. I remember things so that you don't have to. Five quick questions; say “skip” to any, or “stop”."
+)
+_WHY = "I keep your meds, todos and plans, and remind you of them. I ask only so that I can, and “skip” is fine."
+_WHAT = {Kind.TODO: "Sure. What needs doing?", Kind.NOTE: "Sure. What shall I note?"}
 _QUESTIONS = {
-    Topic.MEDS: "Hi, I'm Kade. I remember things so that you don't have to. Five quick questions; say “skip” to any, "
-    "or “stop”.\nDo you take any meds? Tell me one, like “Vyvanse 30 mg at 8am”.",
+    Topic.MEDS: "Do you take any meds? Tell me one, like “Vyvanse 30 mg at 8am”.",
+    Topic.ONE_MED: "Which med, and when? Like “Vyvanse 30 mg at 8am”.",
     Topic.MORE_MEDS: "Any other med? If that's all, say “no”.",
     Topic.DAY: "When does your day start and end? Like “7am to 11pm”. Outside it I send only what you set a time for.",
     Topic.BRIEFING: "Want a short briefing each morning at {morning}? Say yes, no, or another time.",
@@ -53,6 +59,9 @@ def _after(topic: Topic) -> Welcome:
 def ask(turn: Turn, intent: Welcome) -> Reply:
     if intent.topic is Topic.TRIAL:
         return _end(turn)
+    if intent.topic is Topic.ONE_MED:
+        text = _WHEN.format(med=intent.med) if intent.med else _QUESTIONS[intent.topic]
+        return Reply(text, [option(("no", "nevermind"))], incomplete=intent, medical=bool(intent.med))
     morning, following = turn.scope.preferences.quiet_hours_end, _after(intent.topic)
     options = [option(_SKIP, following), option(("stop", "nevermind", "enough"))]
     if intent.topic is Topic.BRIEFING:
@@ -62,7 +71,14 @@ def ask(turn: Turn, intent: Welcome) -> Reply:
     text = (
         _WHEN.format(med=intent.med) if intent.med else _QUESTIONS[intent.topic].format(morning=describe.wall(morning))
     )
-    return Reply(text, options, incomplete=intent, medical=bool(intent.med))
+    opening = _WHY if intent.again else _HELLO if intent == Welcome() else ""
+    return Reply(f"{opening}\n{text}".strip(), options, incomplete=intent, medical=bool(intent.med))
+
+
+@handles
+def ask_what(turn: Turn, intent: AskWhat) -> Reply:
+    """A todo needs no completing: the answer is read as any other message, with its date."""
+    return Reply(_WHAT[intent.kind], incomplete=AddNote(text="") if intent.kind is Kind.NOTE else None)
 
 
 def _end(turn: Turn) -> Reply:
@@ -75,10 +91,14 @@ def _end(turn: Turn) -> Reply:
 
 def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
     """What an answer in the user's own words asks for, and then the next question. Empty if it is no answer."""
+    if answers.is_beside_the_point(text):
+        return [question.but(again=True)]
     said = read(text, scope.clock)
     match question.topic:
-        case Topic.MEDS | Topic.MORE_MEDS:
-            return _med(scope, question, text, said)
+        case Topic.MEDS | Topic.MORE_MEDS if answers.takes_no_meds(text):
+            return [_after(question.topic)]
+        case Topic.MEDS | Topic.MORE_MEDS | Topic.ONE_MED:
+            return _meds(scope, question.but(again=False), text, said)
         case Topic.DAY if said is None:
             said = answers.waking_hours(text)
         case Topic.BRIEFING if said is None:
@@ -87,16 +107,31 @@ def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
     return [said, _after(question.topic)] if said and is_an_answer else []
 
 
-def _med(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[Intent]:
+def _meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[Intent]:
+    first, *others = answers.each_med(text)
     if said and not isinstance(said, AddMed):
         return []
-    readings = [
-        said,
-        *(read(f"add med {question.med} {joint} {answers.bare(text)}", scope.clock) for joint in ("", "at")),
-    ]
+    if answers.is_known_med(first):  # It takes the place of whatever was being asked about.
+        question = question.but(med="")
+    question = question.but(other_meds=(*question.other_meds, *others))
+    return _med(scope, question, first, None if others else said)
+
+
+def _med(scope: Scope, question: Welcome, text: str, said: Intent | None = None) -> list[Intent]:
+    readings = [said, *(read(f"add med {question.med} {joint} {text}", scope.clock) for joint in ("", "at"))]
     meds = [one for one in readings if isinstance(one, AddMed)]
+    if question.med:  # The 8 of "8 and noon" is no part of its name.
+        meds = [one for one in meds if one is said or set(one.name.split()) <= set(question.med.split())]
     if timed := next((one for one in meds if one.is_timed), None):
-        return [timed.but(sure=True), Welcome(topic=Topic.MORE_MEDS)]
+        return [timed.but(sure=True), *_next_med(scope, question)]
     if meds and not question.med and answers.is_a_med_name(meds[0]):
         return [question.but(med=f"{meds[0].name} {meds[0].amount}".strip())]
-    return []
+    return [question.but(med=text.partition(" ")[0])] if answers.is_known_med(text) else []
+
+
+def _next_med(scope: Scope, question: Welcome) -> list[Intent]:
+    alone = question.topic is Topic.ONE_MED
+    following = Welcome(topic=Topic.ONE_MED if alone else Topic.MORE_MEDS, other_meds=question.other_meds[1:])
+    if question.other_meds:
+        return _med(scope, following, question.other_meds[0])
+    return [] if alone else [following]

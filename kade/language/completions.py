@@ -7,7 +7,7 @@ from kade.domain.core.walltime import Clock
 from kade.language.intents import AddMed, Took
 from kade.language.reader import read
 
-_COUNT = re.compile(r"(\d{1,6}(?:[.,]\d\d?)?)(?: ?[^\W\d]{1,20}\b){0,2}[.!]*")
+_COUNT = re.compile(r"(?i:(?:like|about|around|only|just) )*(\d{1,6}(?:[.,]\d\d?)?)(?: ?[^\W\d]{1,20}\b){0,2}[.!]*")
 _MEANT = re.compile(r"(?:(?:oh|no|sorry),? )?i meant? (?:to )?(.+)", re.IGNORECASE)
 
 

@@ -22,6 +22,12 @@ class Recalled(About):
     past: Past | None = None
 
 
+class WasAmount(Intent):
+    """ "Actually it was two", of an as-needed dose just logged."""
+
+    amount: str
+
+
 class NoteEffect(Intent):
     """ "log headache". A `guessed` one, such as "crashed at 3", means this only for someone who takes meds."""
 
@@ -34,6 +40,10 @@ class DoseUses(About):
     """ "A dose of Keppra uses 10 ml"."""
 
     count: float
+
+
+class RunningLow(About):
+    """ "I'm running low on Lexapro", which does not say how many are left."""
 
 
 class PlanRefills(About):

@@ -26,6 +26,8 @@ _NOT_IN_A_NAME = NEGATIONS | DOUBTS | _JOINING | UNITS - _FORMS
 
 
 def read_med(words: Words, clock: Clock) -> AddMed:
+    if words[3:] and words[0].key == "a" and words[1].is_number:  # "A 10mg booster".
+        words = words[1:]
     if words[2:] and words[0].is_number and words[1].key in UNITS:  # "10mg of Lexapro".
         words = words[2 + (words[2].key == "of") :] + words[:2]
     for size in range(1, min(_LONGEST_NAME, len(words)) + 1):

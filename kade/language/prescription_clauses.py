@@ -29,6 +29,7 @@ _NOT_A_LEADER = vocabulary(
 )
 _FILLER = """
     and | then [stop] | take | taken | i take it | (which | it) is | its | taper | tapering | dose | only | cycle | for
+    | like | usually
 """
 _INSTRUCTION = """
     [take [it]] ((with | without | before | after) [a | my] [full glass of | glass of]

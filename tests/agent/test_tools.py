@@ -173,7 +173,7 @@ def test_a_med_edit_by_voice_is_read_back_and_waits_for_a_yes(chat):
 
 def test_after_travel_no_dose_moves_until_the_user_answers(dosed):
     made = calls(("set_timezone", {"zone": "Asia/Tokyo"}), ("move_meds_to_local_time", {}))
-    assert "keep them on home time" in dosed.ask("landed in Tokyo", made, say("Welcome!"))
+    assert "keep them on Chicago time" in dosed.ask("landed in Tokyo", made, say("Welcome!"))
     spoken = dosed.ask("shift them", call("move_meds_to_local_time"), say("Ok."), kind=InboundKind.VOICE)
     assert "Not saved yet: “Meds now follow Asia/Tokyo time”" in spoken
     assert "Meds now follow Asia/Tokyo" in dosed.ask("yes do", call("move_meds_to_local_time"), say("Ok."))

@@ -52,3 +52,25 @@ def test_an_ordinary_request_in_the_middle_is_simply_done():
     world.tell("hello")
     assert "Reminder set" in world.tell("remind me at 3pm to call Sam")
     assert "meds" not in world.tell("hello")
+
+
+def test_wondering_at_a_question_or_naming_several_meds_does_not_end_the_conversation():
+    world = World()
+    world.tell("hi")
+    for aside in ("I'm Sam, a friend said to try this", "why do you need that?", "what is this"):
+        assert "Do you take any meds?" in world.tell(aside)
+    assert "take Jordan?" in world.tell("Jordan")
+    assert "take ritalin 10mg?" in world.tell("ritalin 10mg twice a day, melatonin at night and lexapro at 9pm")
+    assert "am or" in world.tell("8 and noon")
+    assert "take melatonin?" in world.tell("am")
+    assert "Any other med?" in world.tell("10pm")
+    assert "your day" in world.tell("no more meds")
+    assert ([med.name for med in world.rows(Med)], world.rows(Todo)) == (["ritalin", "melatonin", "lexapro"], [])
+
+
+def test_asking_to_add_something_without_saying_what_is_asked_about():
+    world = World()
+    for text in ("add a medication", "concerta", "36mg at 7am", "make a note", "call box 4471", "add a task"):
+        world.tell(text)
+    assert ([med.name for med in world.rows(Med)], world.rows(Todo)) == (["concerta"], [])
+    assert world.outcome()["notes"] == [{"text": "call box 4471"}]

@@ -49,3 +49,10 @@ def test_meds_can_be_moved_after_the_question_has_lapsed(world):
     world.tell("I'm in New York")
     world.wait(minutes=20)
     assert "Meds now follow America/New_York" in world.tell("move my meds to local time")
+
+
+def test_on_the_way_back_the_place_just_left_is_not_called_home(world):
+    for said in ("add med Lexapro at 9pm daily", "I'm in London", "move them"):
+        world.tell(said)
+    assert "to Chicago time, or keep them on London time?" in world.tell("im back home in chicago")
+    assert "follow America/Chicago" in world.tell("chicago time")

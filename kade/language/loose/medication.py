@@ -15,6 +15,7 @@ from kade.language.loose.said import Reading, Said
 from kade.language.med_intents import NoteEffect, NotTaken, Recalled
 from kade.language.patterns import leading
 from kade.language.reader import read
+from kade.language.rules.welcome import Topic, Welcome
 from kade.language.slots import UNITS
 from kade.language.words import bare, vocabulary
 from kade.models.choices import Kind as RowKind
@@ -35,9 +36,14 @@ def _is_about_their_meds(said: Said) -> bool:
     return bool(said.med_names and (said.med or general)) and not said.keys & _SOMEONE_ELSES
 
 
+def _name(said: Said) -> str:
+    """Kade may know which med "the booster" is, and must not take it for any dose that happens to be open."""
+    return said.med or ("booster" if "booster" in said.keys else "")
+
+
 def took(said: Said) -> Iterator[Reading]:
     if _is_about_their_meds(said) and not (said.keys & NEGATIONS) - {"forgot"}:
-        yield (Perhaps.of(Took(name=said.med, past=said.past)),)
+        yield (Perhaps.of(Took(name=_name(said), past=said.past)),)
     if said.keys & classes.MEDICINES or said.med:
         yield (Respond(kind=Kind.TOOK, keepable=said.text),)
 
@@ -46,11 +52,14 @@ def missed(said: Said) -> Iterator[Reading]:
     if not _is_about_their_meds(said):
         return
     yield from _pause(said)
+    name = _name(said)
     if said.keys & {"actually", "said", "lied"}:
-        yield (Perhaps.of(NotTaken(name=said.med, past=said.past)),)
+        yield (Perhaps.of(NotTaken(name=name, past=said.past)),)
     if said.keys & {"forgot", "missed", "spaced", "slept"}:
-        yield (Perhaps.of(Recalled(name=said.med, past=said.past, recall=Recall.FORGOTTEN)),)
-    yield (Perhaps.of(Skip(name=said.med, past=said.past, kind=None if said.med else RowKind.DOSE)),)
+        yield (Perhaps.of(Recalled(name=name, past=said.past, recall=Recall.FORGOTTEN)),)
+    yield (Perhaps.of(Skip(name=name, past=said.past, kind=None if name else RowKind.DOSE)),)
+    if name and not said.med:
+        yield (Respond(kind=Kind.TOOK),)
 
 
 def _pause(said: Said) -> Iterator[Reading]:
@@ -69,7 +78,9 @@ def med_change(said: Said) -> Iterator[Reading]:
     yield from _pause(said)
     for command in _as_commands(said):
         intent = read(command, said.clock)
-        if intent and isinstance(intent, AddMed) != bool(said.med):
+        if isinstance(intent, AddMed) and not intent.is_timed and intent.name.casefold() in COMMON:
+            yield (Welcome(topic=Topic.ONE_MED, med=f"{intent.name} {intent.amount}".strip()),)
+        elif intent and isinstance(intent, AddMed) != bool(said.med):
             yield (Perhaps.of(intent),)
     if said.med or said.keys & classes.MEDICINES:
         yield (Respond(kind=Kind.MED_CHANGE, keepable=said.text),)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kade.domain.core import names
+from kade.domain.core.medicines import is_same_drug
 from kade.domain.core.walltime import Clock
 from kade.language import word_classes as classes
 from kade.language.intents import Intent
@@ -65,7 +66,10 @@ class Said:
         """The word that names one of the user's meds, or "" if none does."""
         own = [term for name in self.med_names for term in names.terms(name) if len(term) > 3 and term.isalpha()]
         said = (word.text for word in self.words if len(word.text) > 3 and word.key not in _EMPTY)
-        return next((text for text in said if names.best(text, own, str)), "")
+        return next((text for text in said if names.best(text, own, str) or self._is_another_name(text)), "")
+
+    def _is_another_name(self, text: str) -> bool:
+        return any(is_same_drug(text, name) for name in self.med_names)
 
     def terms(self, leaving_out: frozenset[str] = frozenset()) -> tuple[str, ...]:
         """The words that say what it is about: no times, and none that any sentence might have."""

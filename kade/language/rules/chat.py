@@ -1,6 +1,6 @@
 """Undo and small talk."""
 
-from kade.language.intents import Intent, Remark, SmallTalk, Undo
+from kade.language.intents import Done, Intent, Remark, SmallTalk, Undo
 from kade.language.names import Dose
 from kade.language.rulebook import Mood, Priority, Rulebook
 
@@ -43,11 +43,14 @@ rule.fixed(
     f"{YES} | {NO} | no thanks | yes please | ok ok | [ok] {_PLEASED} | all good | all right | gotcha | noted",
     "np | lol | haha | well done | good job | bye | good night | goodnight | gn",
 )
-rule.fixed(SmallTalk(remark=Remark.NEVER_MIND), "nevermind [that] | forget it | cancel | leave it | ignore that")
+rule.fixed(
+    SmallTalk(remark=Remark.NEVER_MIND), "nevermind [that] | forget it | cancel | leave it | (ignore | scratch) that"
+)
+rule.fixed(Done(), "[ok] (now i (have | did) | i have now)", mood=Mood.STATEMENT)
 rule.fixed(
     SmallTalk(remark=Remark.NOT_YET),
     "[no | nope] not [just] yet [sorry] | not (done | taken | finished) [yet] | [im] [still] working on it",
-    "will do | on it | (in a | one | a) (second | minute | moment) | hold on | hang on | soon",
+    "will do | on it | (in a | one | a) (second | minute | moment) | hold on | hang on | soon | [im] [just] about to",
     f"[no | nope] [i] [still] (havent | have not | didnt | did not) [taken | take | (done | do) [{_IT}]] [yet]",
     f"[not yet] {_WILL} (take | do) {_IT} [{_SOON}]",
 )

@@ -2,8 +2,8 @@
 
 from kade.domain.core.walltime import Clock
 from kade.language.intents import DidITake, Intent, NextDose, Skip, Took
-from kade.language.med_intents import NotTaken, Recalled
-from kade.language.moments import Past
+from kade.language.med_intents import NotTaken, Recalled, WasAmount
+from kade.language.moments import Past, SaidTime
 from kade.language.names import Dose, Target
 from kade.language.past import past_of
 from kade.language.phrase import DAYPARTS, Phrase
@@ -16,7 +16,10 @@ _I = "[i | ive | i have] [just | already | finally | actually | also | definitel
 _FORGOT = "[[i] [just] forgot to (log | say | tell you | mark | answer | reply) [it | that] [but]]"
 _TOOK = f"{_FORGOT} {_I} (took | taken | swallowed | popped | did take)"
 _MEAL = "[with (food | water | breakfast | lunch | dinner | [my] coffee)]"
-_JUST = "just now | [right] now | already | earlier | finally | a (few (minutes | seconds) | moment | second) ago"
+_JUST = """
+    just now | [right] now | already | earlier | finally | a (few (minutes | seconds) | moment | second) ago
+    | anyway | anyways | after all | in the end
+"""
 _WHEN = (
     f"{_MEAL} [[a (bit | little)] (late | early)] [[already] <past> [already] | {_JUST}] {_MEAL} [actually] {_FORGOT}"
 )
@@ -24,6 +27,7 @@ _ANOTHER = "(another [one] | a (extra | second | 2nd | additional) [one] | one m
 _SKIP = f"(skip | [im | i am] skipping | {_I} skipped)"
 _OCCASION = "(before | for) (the | my | a) (demo | meeting | presentation | interview | flight | exam | appointment)"
 _EXCUSE = "[[because | since] (its too late [now] | too late [now] | its my day off | i dont need it | i ran out)]"
+_TOO_LATE = "[because | since] [its] too late (in the day | for it | today)"
 _NOBODY = Dose("")
 
 
@@ -87,6 +91,11 @@ def took_on_time(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent
     return took(clock, dose, past or Phrase(days_on=0))
 
 
+@rule(f"{_TOOK} <dose> <past> (not | instead of) <time>", mood=Mood.STATEMENT)
+def took_at_another_time(clock: Clock, dose: Dose, past: Phrase, time: SaidTime) -> Intent | None:
+    return took(clock, dose, past) if past.times else None
+
+
 @rule(f"{_TOOK} <count> [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def took_several(clock: Clock, count: int, dose: Dose = _NOBODY, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount=f"{count}x") if 0 < count < 10 else None
@@ -95,6 +104,11 @@ def took_several(clock: Clock, count: int, dose: Dose = _NOBODY, past: Phrase | 
 @rule(f"{_TOOK} [only] half [of] <dose> ({_WHEN} | {_OCCASION})", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def took_half(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount="half")
+
+
+@rule("[no] (it | that) was (<count> [of them] | <amount>) [actually]", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def was_amount(count: int = 0, amount: str = "") -> WasAmount | None:
+    return WasAmount(amount=amount or f"{count}x") if amount or 0 < count < 5 else None
 
 
 _RETRACT = "[no | nope | my bad | scratch that | i lied | i was wrong] [wait | actually | sorry] [no]"
@@ -114,7 +128,18 @@ def not_taken(clock: Clock, dose: Dose, past: Phrase | None = None, whose: Phras
 
 
 @rule(
-    f"{_I} [totally | completely] (forgot | missed) [to take | taking] (<whose> [<dose>] | <dose>) [<past>]",
+    f"{_RETRACT} that was (my | the | a) <leader> (not | [i] [still] (havent | have not) (had | taken)) <dose> [yet]",
+    f"{_RETRACT} [i] [still] {_REALLY} (havent | have not) {_REALLY} had <dose> [yet]",
+    mood=Mood.STATEMENT,
+)
+def not_that_one(dose: Dose, leader: Dose | None = None) -> NotTaken | None:
+    """As likely "I haven't had coffee"."""
+    return NotTaken(**dose._asdict(), guessed=True) if dose.name else None
+
+
+@rule(
+    f"{_I} [totally | completely] (forgot | missed) [to take | taking] (<whose> [<dose>] | <dose>) [<past>] "
+    "[completely | entirely]",
     "(mark | log | record) [<whose>] <dose> [as] forgotten",
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
@@ -134,6 +159,7 @@ def unsure(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose
 
 @rule(
     f"{_SKIP} [<dose>] [[for] <past> | this time] {_EXCUSE}",
+    f"{_SKIP} [<dose>] {_TOO_LATE}",
     f"{_SKIP} <whose> [<dose>]",
     "(mark | log | change) [<whose>] <dose> [as | to] skipped",
     "<dose> skipped",

@@ -22,6 +22,9 @@ _I = "[i | ive | i have] [just | already | finally]"
 _SNOOZE = "(snooze | postpone | delay | defer)"
 _MOVE = "(move | change | reschedule | shift | switch | push | bump | update | set)"
 _FOR_GOOD = "[instead | from now on | going forward]"
+_ON_ADVICE = (
+    "[my | the] (doc | doctor | dr | psych | prescriber) (said | told me) [to [(stop | drop | quit) [it]] | so]"
+)
 _IRREGULAR = vocabulary("bought paid sent made got wrote went fed ran found ate drank")
 
 
@@ -75,6 +78,32 @@ def snooze_minutes(clock: Clock, count: int, name: Target = IT) -> Snooze | None
 def snooze_for(clock: Clock, duration: Length | None = None, count: int = 0) -> Snooze | None:
     length = duration or Length(seconds=60 * count)
     return None if length.is_whole_days else Snooze(until=length.from_now(clock))
+
+
+_BUSY = """(
+    [im | i am] [still] (
+        in (a meeting | meetings | class | bed [already] | the (car | shower) | the middle of something)
+        | on (a call | the (phone | bus | train)) | driving | busy | eating | out | not (home | up) [yet] | at work
+    ) [right now | rn | atm]
+    | [i] cant [right now | now | rn | atm] | not [right] now | no answer | [theyre | they are] closed
+)"""
+_TRY = "[give me | gimme | [ill] (try | do it) [again] | (ask | remind | ping) me [again]]"
+
+
+@rule(
+    f"{_BUSY} {_TRY} (<until> | <count> more [minutes])",
+    f"{_BUSY} {_TRY} <when>",
+    "<count> more",
+    mood=Mood.STATEMENT,
+    priority=Priority.GUESS,
+)
+def busy(clock: Clock, until: datetime | None = None, count: int = 0, when: When | None = None) -> Snooze | None:
+    """As in "in a meeting, 20 min". It means this only if something is waiting."""
+    if when:
+        return None if when.repeat else Snooze(until=when.at, guessed=True)
+    return (
+        Snooze(until=until or clock.now + timedelta(minutes=count), guessed=True) if until or 0 < count <= 180 else None
+    )
 
 
 @rule(
@@ -155,6 +184,7 @@ def resume(name: Target) -> Resume:
 @rule("(deactivate | discontinue) <dose>", priority=Priority.USUAL)
 @rule(
     "[i | ive | i have] (stopped | quit | stop) taking <dose>",
+    f"[i | ive | i have] (stopped | quit) [taking] <dose> [because] {_ON_ADVICE}",
     "(im | i am) no longer (on | taking) <dose> | i no longer take <dose>",
     "(i (dont | do not) take | (im | i am) not (on | taking)) <dose> (anymore | any more)",
     mood=Mood.STATEMENT,

@@ -20,10 +20,13 @@ rule = Rulebook[Intent]()
 
 _SET = "(set | change | update | make)"
 _STOP = "(drop | remove | delete | stop | cancel | deactivate | get rid of)"
+_PRESCRIBER = "([my | the] (dr | doctor | doc | psych | psychiatrist | prescriber) | they | theyre)"
+_RAISED = """(
+    upped | raised | increased | lowered | decreased | reduced | bumped | changed | dropped
+    | [is] (upping | raising | increasing | lowering | decreasing | reducing | bumping | changing)
+)"""
 _RAISE = f"""(
-    {_SET} | switch | increase | decrease | lower | raise | reduce | up | bump
-    | [[my | the] (dr | doctor | doc | psych | psychiatrist | prescriber) | i | we | they]
-      (upped | raised | increased | lowered | decreased | reduced | bumped | changed | dropped)
+    {_SET} | switch | increase | decrease | lower | raise | reduce | up | bump | [{_PRESCRIBER} | i | im | we] {_RAISED}
 )"""
 _FROM = "((starting | beginning) [on | from] | from | as of | effective) <day> [on | onwards]"
 _MED = "(med | meds | prescription | rx | supplement)"
@@ -33,6 +36,7 @@ _MED = "(med | meds | prescription | rx | supplement)"
     f"(add | create | track | start | set up) [a | my | another] [new] {_MED} [called | named] <body>",
     f"[i have a] new {_MED} [called] <body>",
     "add to my meds <body>",
+    "my booster is <body>",
 )
 def add_med(clock: Clock, body: Words) -> AddMed:
     return read_med(body, clock)
@@ -65,7 +69,7 @@ def add_time(
 
 @rule(
     "(add | i also have) <body>",
-    "(i [need to | have to] take | (im | i am) (taking | on) | [i] (started | start) taking) <body>",
+    "(i [also] [need to | have to] take | (im | i am) [also] (taking | on) | [i] (started | start) taking) <body>",
     priority=Priority.LOOSE,
 )
 def add_perhaps_a_med(clock: Clock, body: Words) -> AddMed | None:
@@ -74,7 +78,7 @@ def add_perhaps_a_med(clock: Clock, body: Words) -> AddMed | None:
     said = f" {keys(body)} "
     sure = any(f" {sign} " in said for sign in ("mg", "mcg", "iu", "milligrams", "with food", "empty stomach", "prn"))
     regular = any(sign in said for sign in (" daily", " every", " weekly", "days ", " a day ", " nightly", " needed"))
-    other = body[0].key in ("a", "habit", "reminder", "todo", "note", "alarm", "event")
+    other = body[0].key in ("a", "med", "habit", "reminder", "todo", "note", "alarm", "event")
     return med.but(sure=sure) if med.is_timed and (sure or regular) and not other else None
 
 
@@ -89,9 +93,14 @@ def drop_time(dose: Dose | None = None, label: str = "", time: SaidTime | None =
 @rule("<body>", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
 def add_known_med(clock: Clock, body: Words) -> AddMed | None:
     """A label copied out, as in "amoxicillin 3x a day for 10 days"."""
-    if body[0].text.casefold() not in COMMON or not any(sign in f"{keys(body)} " for sign in (" a day ", " daily ")):
+    if not any(word.text.casefold() in COMMON for word in body[:4]):
         return None
-    return read_med(body, clock)
+    med, said = read_med(body, clock), f"{keys(body)} "
+    if med.name.split()[0].casefold() not in COMMON:
+        return None
+    # "Vyvanse 40mg 8am" may report a dose, so the words must say that it recurs.
+    recurs = any(sign in said for sign in (" every ", "days ", " nightly ", " bedtime ", " needed "))
+    return med if " a day " in said or " daily " in said or (recurs and med.amount and med.is_timed) else None
 
 
 @rule(
@@ -102,6 +111,21 @@ def add_known_med(clock: Clock, body: Words) -> AddMed | None:
 )
 def change_amount(dose: Dose, amount: str, day: date | None = None) -> EditMed:
     return EditMed(**dose._asdict(), amount=amount, starting=day)
+
+
+@rule(f"{_PRESCRIBER} {_RAISED} <dose> [up | down] to <count> [{_FROM}]", priority=Priority.GUESS)
+def prescribed(dose: Dose, count: int, day: date | None = None) -> EditMed | None:
+    """The unit goes without saying. A number that a clock could show may be a time."""
+    return EditMed(**dose._asdict(), amount=str(count), starting=day, guessed=True) if 24 < count <= 100 else None
+
+
+@rule(
+    "<dose> (goes | is going | went) [up | down] to <amount> [[starting | from] (today | tonight | now)]",
+    "<dose> (is | should be) <amount> not (<number> [<unit>]) [i typed it wrong | typo | my bad]",
+    priority=Priority.GUESS,
+)
+def amount_is_now(dose: Dose, amount: str, number: float = 0, unit: str = "") -> EditMed | None:
+    return EditMed(**dose._asdict(), amount=amount, guessed=True) if dose.name else None
 
 
 @rule(f"({_RAISE} <dose> to | [i] take <dose>) <amount> <phrase> [instead]", priority=Priority.GUESS)
@@ -119,7 +143,7 @@ def move_from(dose: Dose, times: tuple[SaidTime, ...], day: date) -> EditMed:
     return EditMed(**dose._asdict(), move_to=times, starting=day)
 
 
-@rule("<phrase> [i] take <dose> <times> [instead]", priority=Priority.LOOSE)
+@rule("<phrase> ([i] [want to] take | i (want | need)) <dose> <times> [instead]", priority=Priority.LOOSE)
 def move_on_days(clock: Clock, phrase: Phrase, dose: Dose, times: tuple[SaidTime, ...]) -> Move | None:
     """As in "on weekends I take Vyvanse at 9 instead"."""
     if not (phrase.recurs and phrase.weekdays and dose.name):

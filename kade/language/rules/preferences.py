@@ -102,6 +102,19 @@ def quiet_hours(time: SaidTime, end: SaidTime) -> SetPreferences | None:
     return _set(quiet_hours_start=start, quiet_hours_end=_morning(end))
 
 
+_NO_PINGS = "((dont | do not | never) (message | text | ping | bug | bother | nudge) me | no (messages | pings))"
+
+
+@rule(f"{_NO_PINGS} before <time> [in the mornings | every day | ever]", priority=Priority.SPECIAL)
+def not_before(time: SaidTime) -> SetPreferences | None:
+    return _set(quiet_hours_end=_morning(time)) if _morning(time).hour < 12 else None
+
+
+@rule(f"{_NO_PINGS} after <time> [every (day | night) | ever]", priority=Priority.SPECIAL)
+def not_after(time: SaidTime) -> SetPreferences | None:
+    return _set(quiet_hours_start=readings(time)[-1]) if readings(time)[-1].hour >= 19 else None
+
+
 @rule(f"{_SET} [monthly | model] budget {_TO} <number> [dollars | bucks | usd] [(a | per) month]")
 def budget(number: float) -> SetPreferences:
     return _set(monthly_budget=number)

@@ -9,7 +9,7 @@ from kade.domain.core.walltime import Clock
 from kade.language.days import one_day
 from kade.language.intents import Adherence, Intent, Refilled, Stock
 from kade.language.length import Length
-from kade.language.med_intents import DoseUses, NameOnReport, PlanRefills, RefillNews
+from kade.language.med_intents import DoseUses, NameOnReport, PlanRefills, RefillNews, RunningLow
 from kade.language.names import Dose
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
@@ -30,7 +30,7 @@ _I_HAVE = "(i [only | still | now] have | ive [only] got | i have got | i got | 
 
 
 @rule(
-    "how (many | much) [(<unit> | doses | days) [of]] [<dose>] (do i have [left] | [is | are | have i got] left)",
+    "how (many | much) [(<unit> | doses | days) [of]] [<dose>] (do i have [left] [now] | [is | are | have i got] left)",
     "when (will | do) i (run out [of <dose>] | need (a refill [(of | for | on) <dose>] | to refill <dose>))",
     "[check | show | whats] [my | the] stock [of <dose>] | (check | show | whats) <dose> stock",
     "do i need (a refill [(of | for | on) <dose>] | to refill <dose>) | am i running (low | out) [(on | of) <dose>]",
@@ -140,14 +140,14 @@ def _days(duration: Length | None) -> int | None:
 
 @rule(
     "[the | my] pharmacy (is [still] out of | (doesnt | does not | didnt) have | has no | ran out of) "
-    "<dose> [again | yet]",
+    "<dose> [again | yet] [(they (said | say | think) [maybe] | until) <day>]",
     "<dose> is [still] (out of stock | on backorder | backordered) [again]",
     f"{_I} (asked | messaged | called | emailed) <person> (for | about) (<dose> {_SCRIPT} | a new <dose> {_SCRIPT})",
     f"{_I} requested (<dose> | a new <dose>) {_SCRIPT}",
     f"<dose> {_SCRIPT} (is | was | has been) sent [in]",
     mood=Mood.STATEMENT,
 )
-def at_the_pharmacy(dose: Dose, person: str = "") -> Intent | None:
+def at_the_pharmacy(dose: Dose, person: str = "", day: date | None = None) -> Intent | None:
     news = RefillNews(name=dose.name, step=RefillStep.CHECK_PHARMACY, guessed=bool(dose.name))
     return None if _names_a_script(dose) else news
 
@@ -175,6 +175,16 @@ def stock_perhaps(number: float, dose: Dose) -> Stock:
 @rule("[im | i am | [i] [just] ran] [all] out of <dose>", mood=Mood.STATEMENT)
 def ran_out(dose: Dose) -> Stock | None:
     return Stock(name=dose.name, count=0, guessed=True) if dose.name else None
+
+
+@rule(
+    "[im | i am] ((running | getting) low | low | (almost | nearly) out | running out) (on | of) <dose>",
+    "<dose> is (running (low | out) | (almost | nearly) (out | gone))",
+    mood=Mood.STATEMENT,
+    priority=Priority.SPECIAL,
+)
+def running_low(dose: Dose) -> RunningLow | None:
+    return RunningLow(name=dose.name, guessed=True) if dose.name else None
 
 
 _ADHERENCE = """(

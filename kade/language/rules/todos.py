@@ -70,7 +70,12 @@ def place_it(bucket: Bucket) -> Promote:
 def add_todo(
     title: str, bucket: Bucket = Bucket.LIST, day: date | None = None, project: str = "", tag: str = ""
 ) -> AddTodo | None:
-    return None if project and tag else AddTodo(title=title, bucket=bucket, due_on=day, project=project or tag)
+    is_a_list = title.count(", ") > 1 and title.split()[0].endswith(",")  # "Laundry, dishes, taxes" is three.
+    return (
+        None
+        if (project and tag) or is_a_list
+        else AddTodo(title=title, bucket=bucket, due_on=day, project=project or tag)
+    )
 
 
 @rule(

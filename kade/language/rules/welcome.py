@@ -8,12 +8,17 @@ from kade.domain.core import names
 from kade.domain.core.medicines import COMMON
 from kade.language.intents import AddMed, Intent, SetPreferences
 from kade.language.names import times_named
+from kade.language.patterns import fits
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.words import split
+from kade.models.choices import Kind
 
 
 class Topic(StrEnum):
     MEDS = "meds"
     MORE_MEDS = "more_meds"
+    ONE_MED = "one_med"
+    """Asked by itself, after "add a med"."""
     DAY = "day"
     BRIEFING = "briefing"
     CALENDAR = "calendar"
@@ -26,6 +31,15 @@ class Welcome(Intent):
 
     topic: Topic = Topic.MEDS
     med: str = ""
+    other_meds: tuple[str, ...] = ()
+    """What the same answer said of further meds, which are taken up in turn."""
+    again: bool = False
+
+
+class AskWhat(Intent):
+    """ "Add a todo" or "make a note", with nothing to put in it yet."""
+
+    kind: Kind
 
 
 rule = Rulebook[Intent](priority=Priority.SPECIAL)
@@ -34,7 +48,22 @@ rule.fixed(
     "[lets | help me | how do i] get (started | set up) | set me up | start | begin | setup | [im | i am] new [here]",
     mood=Mood.QUESTION,
 )
+_NEW = "[i (want | need) to | id like to | lets] (add | create | make | take | write) [a | another] [new] | new"
+rule.fixed(Welcome(topic=Topic.ONE_MED), "[i (want | need) to | id like to] add [a | another | my] [new] (med | meds)")
+rule.fixed(AskWhat(kind=Kind.TODO), f"({_NEW}) (todo | to do)")
+rule.fixed(AskWhat(kind=Kind.NOTE), f"({_NEW}) note")
 
+_PUZZLED = """
+    why [do you (ask | need [to know] [that | this] | want to know)] | what for | huh | what | what do you mean
+    | (what is | whats) (this | that) [for] | (who | what) are you | hi | hello | hey | is (this | that) private
+"""
+_INTRODUCTION = re.compile(
+    r"(?i:(?:(?:hi|hey|hello)\W+)?(?:i['’]?m|i am|my name is|my name['’]?s)) [A-Z][a-z]+(?:[,.!]|$)"
+)
+_NO_MEDS = """
+    [no | nope] (no [more | other] | [im | i am] not (on | taking) [any] | i (dont | do not) [take] [any])
+    [meds | med | anything] [right now | yet | at the moment]
+"""
 _LEAD_IN = re.compile(r"^((yes|yeah|yep|sure|ok|and|also|usually|about|around|from|at|i take|i'?m on)\b[ ,]*)+", re.I)
 _HOUR = re.compile(r"\b(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m)?|noon|midnight)(?!\w)", re.IGNORECASE)
 _WAKING = range(4, 14)
@@ -42,6 +71,33 @@ _WAKING = range(4, 14)
 
 def bare(text: str) -> str:
     return _LEAD_IN.sub("", text.strip())
+
+
+def is_beside_the_point(text: str) -> bool:
+    """Whether it wonders at the question, or only says who they are, and so leaves the question standing."""
+    words = split(text)
+    has_more = any(word.key in COMMON or word.key in ("need", "remind", "due") for word in words)
+    return fits(_PUZZLED, words) or (bool(_INTRODUCTION.match(text.strip())) and not has_more)
+
+
+def takes_no_meds(text: str) -> bool:
+    return fits(_NO_MEDS, split(text))
+
+
+def each_med(text: str) -> list[str]:
+    """Cuts "Ritalin at 8 and 1 and melatonin at night" before each known medicine that follows a comma or "and"."""
+    pieces = re.split(r"((?:,? and|,| plus|\n) *(?:also )?)", bare(text))
+    found = pieces[:1]
+    for joint, piece in zip(pieces[1::2], pieces[2::2], strict=True):
+        if piece.partition(" ")[0].casefold() in COMMON:
+            found.append(piece)
+        else:
+            found[-1] += joint + piece
+    return found
+
+
+def is_known_med(text: str) -> bool:
+    return text.partition(" ")[0].casefold() in COMMON
 
 
 def is_a_med_name(said: AddMed) -> bool:
