@@ -25,7 +25,7 @@ from kade.meaning.nearest import CLOSE, nearest
 from kade.models.bookmarks import Listing, Topic
 from kade.models.reminders import Reminder
 
-_CLOSEST = "Nothing has all of that. The closest I have:"
+_CLOSEST = "I found no exact match. The closest I have:"
 _NO_ADVICE = "I can't advise on doses, so please ask your prescriber or pharmacist."
 _UNTIMED = "I set no reminder, because I couldn't tell when. What time shall I bring it up?"
 _AGAIN_LATER = "Heard. “{text}” is still open. Shall I bring it back in a bit?"
@@ -42,7 +42,7 @@ _RESPONSES = {
     Kind.ASIDE: "Heard. I'm here when you need me.",
     Kind.DONE: "Nice. 🎉 I found nothing open like that to tick off.",
     Kind.LATER: "No rush. I've changed nothing.",
-    Kind.REMOVE: "I found nothing like that to change, so all is as it was.",
+    Kind.REMOVE: "I couldn't find that, so I've changed nothing.",
     Kind.WORLD: "That's beyond me: I know your todos, plans, meds and notes, and it isn't in those.",
     Kind.LOOKUP: "I have nothing about that in your todos, events, reminders or notes.",
     Kind.TASK: "Gladly. What about, and when? Try “remind me at 3pm to call the dentist”.",

@@ -18,7 +18,7 @@ from kade.language.loose.said import Reading
 
 _TICKED = "Already ticked, so not added: {parts}."
 _LEFT_OUT = "I saved nothing for {parts}."
-_ASK_AGAIN = "Not done yet, so tell me again after this: {parts}."
+_ASK_AGAIN = "I haven't done this part yet, so tell me again once you've answered: {parts}."
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,8 @@ def med_question(scope: Scope, offer: OfferedMed) -> str:
     ]
     lines = [f"💊 {meds.summary(scope, offer.spec)}" + "".join(f", {extra}" for extra in extras if extra)]
     lines += [f"  Note: {caveat}." for caveat in offer.caveats]
-    return "\n".join([*lines, "Is that still right? No stops it." if offer.is_stored else "Add this med?"])
+    question = "Is that still right? Say no and I'll stop its reminders." if offer.is_stored else "Add this med?"
+    return "\n".join([*lines, question])
 
 
 def answer_med(scope: Scope, job: Import, name: str, *, accept: bool) -> None:
