@@ -7,6 +7,7 @@ from kade.actions.asking import Ask, numbered, option
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases
 from kade.chat.handlers import Reply, Unread, handle, handles, load
+from kade.chat.todo_edits import FinishStep
 from kade.domain.core import journal, names
 from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
@@ -15,12 +16,13 @@ from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views import days
 from kade.language.intents import About, Cancel, Done, Intent, Move, Skip, Snooze
+from kade.language.list_intents import Shelve
 from kade.language.loose.intents import OfSomethingKnown, Perhaps
 from kade.models.choices import Bucket
 from kade.models.events import Event
 from kade.models.meds import Dose
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Shelf, Todo
 
 Known = Todo | Reminder | Habit | Event
 _IS_THAT_IT = "Is that what you meant?"
@@ -59,7 +61,7 @@ def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
     rows, is_sure = _meant(turn, intent, request)
     aimed = [finding.aimed(request, row) for row in rows]
     if not rows:
-        raise Unread
+        return _after_a_yes(turn, [_part_of_a_todo(turn.scope, intent, request)])
     if rows[1:] and not (intent.everything or _each_is_named(intent.terms, rows)):
         labels = [finding.label(turn.scope, row) for row in rows[:_MOST_OFFERED]]
         options = [option(label, Perhaps.of(one)) for label, one in zip(labels, aimed, strict=False)]
@@ -69,6 +71,25 @@ def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
     if is_sure and isinstance(request, Move | Snooze) and not isinstance(rows[0], Dose):
         return [handle(turn, one) for one in aimed][-1]
     return _after_a_yes(turn, aimed)
+
+
+def _part_of_a_todo(scope: Scope, intent: OfSomethingKnown, request: About) -> Intent:
+    """What has happened may be one step of a todo, or what a todo was waiting for."""
+    if not (isinstance(request, Done) and intent.terms):
+        raise Unread
+    said = " ".join(intent.terms)
+    found: list[Intent] = [
+        finding.aimed(FinishStep(index=index), todo)
+        for todo in todo_lists.top(scope, _MOST_AT_ONCE)
+        for index, step in enumerate(todo.steps)
+        if not step.done and names.best(said, [step.text], str)
+    ]
+    waiting = todo_lists.shelved(scope, Shelf.WAITING)
+    freed = names.best(said, waiting, lambda todo: todo.details)
+    found += [finding.aimed(Shelve(shelf=Shelf.ACTIVE), todo) for todo in freed]
+    if len(found) != 1:
+        raise Unread
+    return found[0]
 
 
 def _comes_again_by(row: Known | Dose, until: datetime | None) -> bool:

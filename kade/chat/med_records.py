@@ -6,15 +6,18 @@ from kade.actions.med_report import LogEffect, SetReportName
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.chat import dosing, finding, phrases
-from kade.chat.handlers import Reply, Unread, handles
+from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses, meds, planning, report
+from kade.domain.views import views
+from kade.language.event_intents import Search
 from kade.language.intents import Adherence, DidITake, NextDose
 from kade.language.med_intents import NameOnReport, NoteEffect
 from kade.language.moments import Past
 from kade.models.choices import DoseStatus, Kind
 from kade.models.meds import Dose, Med, Recall
+from kade.models.reminders import Habit
 
 _REPORT_DAYS = 30
 _AROUND = timedelta(hours=2)
@@ -70,6 +73,8 @@ def _is_in_doubt(scope: Scope, dose: Dose) -> bool:
 def next_dose(turn: Turn, intent: NextDose) -> Reply:
     """It reads the schedule, and never says when an as-needed dose may be taken."""
     scope = turn.scope
+    if intent.guessed and not finding.fitting(scope, intent.name, (Med,)):
+        return handle(turn, Search(query=intent.name, guessed=True))  # "When's the next practice?"
     asked = finding.find(turn, intent.but(kind=Kind.MED), Med) if intent.name or intent.ids else meds.active(scope)
     if not asked:
         raise Unread(Reply(phrases.NO_MEDS))
@@ -83,6 +88,9 @@ def next_dose(turn: Turn, intent: NextDose) -> Reply:
 
 @handles
 def adherence(turn: Turn, intent: Adherence) -> Reply:
+    habits = finding.fitting(turn.scope, intent.name, (Habit,))
+    if habits and not finding.fitting(turn.scope, intent.name, (Med,)):
+        return Reply("\n".join(views.habit_week(turn.scope, habit) for habit in habits))
     last = intent.last or turn.scope.clock.today
     first = intent.first or last - timedelta(_REPORT_DAYS - 1)
     asked: list[Med | None] = [*finding.find(turn, intent, Med)] if intent.name or intent.ids else [None]

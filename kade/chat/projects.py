@@ -6,13 +6,15 @@ from kade.actions.perform import SEEN, perform
 from kade.actions.todos import AddProject, EditProject, EditTodo
 from kade.actions.turn import Turn
 from kade.chat import finding, todo_edits
-from kade.chat.handlers import Reply, Unread, handles
+from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.chat.list_edits import list_called
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
 from kade.domain.todos import named_lists, todo_lists
 from kade.domain.views import views
 from kade.language import project_intents as intents
+from kade.language.cues import listed_names
+from kade.language.intents import Cancel, Done, Rename
 from kade.models.todos import Project, Todo
 
 _NO_PROJECT = "You have no project or list called “{name}”, so nothing changed."
@@ -26,6 +28,12 @@ def _project(scope: Scope, name: str) -> Project:
         return project
     others = f"\n{views.projects(scope)}" if todo_lists.projects(scope) else ""
     raise Unread(Reply(_NO_PROJECT.format(name=describe.shortened(name)) + others))
+
+
+def _todo_so_called(scope: Scope, name: str) -> str | None:
+    """ "The science project" may be a todo, where no project has that name."""
+    whole = f"{name} project"
+    return whole if list_called(scope, name) is None and todo_lists.search(scope, whole) else None
 
 
 def _what_is_left(scope: Scope, project: Project) -> str:
@@ -44,12 +52,17 @@ def new_project(turn: Turn, intent: intents.NewProject) -> None:
 
 
 @handles
-def rename_project(turn: Turn, intent: intents.RenameProject) -> None:
+def rename_project(turn: Turn, intent: intents.RenameProject) -> Reply | None:
+    if name := _todo_so_called(turn.scope, intent.name):
+        return handle(turn, Rename(name=name, title=intent.title))
     perform(turn, EditProject(id=_project(turn.scope, intent.name).id, name=intent.title))
+    return None
 
 
 @handles
-def close_project(turn: Turn, intent: intents.CloseProject) -> None:
+def close_project(turn: Turn, intent: intents.CloseProject) -> Reply | None:
+    if name := _todo_so_called(turn.scope, intent.name):
+        return handle(turn, Done(name=name) if intent.finished else Cancel(name=name))
     project = _project(turn.scope, intent.name)
     removal = EditProject(id=project.id, delete=True)
     if intent.finished and (left := todo_lists.in_project(turn.scope, project)):
@@ -57,6 +70,7 @@ def close_project(turn: Turn, intent: intents.CloseProject) -> None:
         question = _STILL_OPEN.format(todos=_what_is_left(turn.scope, project))
         raise Ask(question, option("yes", *ticks, removal.agreeing(SEEN)), option("no"))
     perform(turn, removal)
+    return None
 
 
 @handles
@@ -69,9 +83,16 @@ def show_project(turn: Turn, intent: intents.ShowProject) -> Reply:
     raise Unread
 
 
+def _any_todo(scope: Scope, name: str) -> bool:
+    return any(todo_lists.search(scope, each) for each in listed_names(name))
+
+
 @handles
 def file_under(turn: Turn, intent: intents.FileUnder) -> None:
     project = list_called(turn.scope, intent.project)
+    if intent.is_list and intent.name and not (intent.ids or _any_todo(turn.scope, intent.name)):
+        perform(turn, SaveList(name=project.name if project else intent.project, add=tuple(listed_names(intent.name))))
+        return
     rows = finding.find(turn, intent, Todo)
     if project is None and intent.is_list:
         project = perform(turn, SaveList(name=intent.project))

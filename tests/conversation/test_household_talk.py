@@ -27,8 +27,25 @@ def test_a_project_is_made_filled_renamed_and_removed_in_chat():
         ("yes", "Done: ring the bank"),
         ("waiting to hear back from Dr Patel", "(waiting)"),
     )
+    world.tell("todo science project")
+    assert "Done: science project" in world.tell("the science project is done")
+    assert "Project added" not in world.tell("new project idea: dog app") + world.tell("create project plan")
     assert world.rows(Project) == []
-    assert len([todo for todo in world.rows(Todo) if todo.done_at is None]) == 3
+    assert {"ethics form", "lit review"} <= {todo.title for todo in world.rows(Todo) if todo.done_at is None}
+
+
+def test_a_step_is_ticked_by_its_own_words():
+    play(
+        ("break down coursework into run regressions, write up", "run regressions"),
+        ("ran the regressions", "Not saved yet"),
+        ("yes", "Just this: write up"),
+    )
+
+
+def test_not_today_leaves_tomorrows_reminder_at_its_time():
+    world = play(("remind me every day at 7:30am to stretch", "Tue Jan 12"))
+    world.wait(minutes=31)
+    assert "next Wed Jan 13, 7:30am" in world.tell("not today")
 
 
 def test_a_list_is_worked_through_without_naming_it():
@@ -37,6 +54,7 @@ def test_a_list_is_worked_through_without_naming_it():
         ("add jam to the grocery list", "shopping list: jam"),
         ("take the tortillas off", "deleted: tortillas"),
         ("move soap to the costco list", "soap (costco list)"),
+        ("move coffee to the costco list", "costco list: coffee"),
         ("got everything except the beef", "Done: jam"),
         ("start a packing list for grandma's", "grandma's packing list"),
         ("add pajamas and chargers", "packing list: pajamas and chargers"),
@@ -60,6 +78,7 @@ def test_chores_routines_and_aims_keep_what_was_said_of_them():
         ("remind me at 11am to ring Jo", "11:00am"),
         ("snooze ring Jo till after lunch", "1:00pm"),
         ("went to the gym yesterday", "Mon Jan 11"),
+        ("how am I doing on the gym this week", "1 day so far this week"),
     )
 
 
@@ -68,9 +87,11 @@ def test_what_leans_on_an_event_takes_its_time_from_it():
         ("add event soccer every thursday at 5pm", "Event added"),
         ("soccer is moving to 5:30 from now on", "5:30pm"),
         ("no soccer next week", "Thu Jan 21"),
+        ("when's the next soccer", "Thu Jan 14"),
         ("add event picture day on friday", "Fri Jan 15"),
         ("need to buy a comb before then", "buy a comb (your list, due Fri Jan 15)"),
         ("remind me the night before picture day to iron her dress", "iron her dress — Thu Jan 14, 7:00pm"),
         ("add event shift friday week 6pm to 11pm", "Fri Jan 22"),
         ("the shift's been put back an hour", "7:00pm"),
+        ("remind me on thursday week 3 reading is due", "week 3 reading is due — Thu Jan 14"),
     )

@@ -188,7 +188,7 @@ def _sets_the_scene(left: Words) -> bool:
 def _starts_a_clause(words: Words) -> bool:
     piece = _first_piece(words)
     first = piece[0].key
-    if framing.is_owed(piece) or framing.is_a_request(piece) or leading("i | im | ive | were | theres", piece):
+    if framing.is_owed(piece) or framing.is_a_request(piece) or leading("i | im | ive | were | theres | top up", piece):
         return True
     if first in classes.QUESTION_WORDS and not leading("(when | where | what | how | why | who) (i | to | we)", piece):
         return first not in ("which", "who") and len(piece) > 1

@@ -9,7 +9,7 @@ rule = Rulebook[Intent](priority=Priority.SPECIAL)
 YES = """
     yes | yeah | yep | yup | yea | ya | yah | ye | y | yess | yesss | aye | sure [thing] | ok | k | correct
     | [thats] right | thats correct | exactly | absolutely | definitely | of course | please [do] | do it | go ahead
-    | go for it | (sounds | looks) (good | right) | confirm | confirmed | it is | affirmative | uh huh
+    | go on [then] | go for it | (sounds | looks) (good | right) | confirm | confirmed | it is | affirmative | uh huh
 """
 NO = """
     no | nope | nah | naw | n | no way | negative | not really | [please] (dont | do not) [do (it | that)]

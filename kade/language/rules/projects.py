@@ -1,7 +1,9 @@
 """Projects, and what is said of a list without naming it."""
 
+from kade.language.guards import is_plain
 from kade.language.intents import Intent
 from kade.language.list_intents import AddToList, TakeOffList
+from kade.language.loose.intents import Perhaps
 from kade.language.names import Target
 from kade.language.project_intents import (
     CloseProject,
@@ -14,23 +16,27 @@ from kade.language.project_intents import (
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules.lists import list_name, plain_items
 from kade.language.word_classes import VERBS
-from kade.language.words import Words, split
+from kade.language.words import Words, bare, split
 
 rule = Rulebook[Intent]()
 
 _MY = "[the | my | our]"
 _PROJECT = f"{_MY} (<project> project | project <project>)"
 _EITHER = f"({_PROJECT} | {_MY} <project> list)"
+_LONGEST_NAME = 5
 _SHOP = "[the] [grocery] (store | shop | shops | supermarket)"
 _WHAT_WE_NEED = "(what [else] do (i | we) [still] need | what did (i | we) need)"
 _GOT_ALL = "[i | ive | we] (got | bought | packed) (everything | it all) [else]"
 
 
 @rule(
-    "((start | make | create | add) a [new] | [add | start | create] new | create) project [called | named] <project>"
+    "[(start | make | create | add) [a]] new project [called | named] <body>",
+    "(start | make | create | add) [a] project (called | named) <body>",
 )
-def new_project(project: str) -> NewProject:
-    return NewProject(name=list_name(project))
+def new_project(body: Words) -> NewProject | None:
+    """ "New project idea: an app" is a note."""
+    is_a_name = len(body) <= _LONGEST_NAME and is_plain(body) and body[0].key not in ("idea", "ideas", "plan")
+    return NewProject(name=list_name(bare(body))) if is_a_name else None
 
 
 @rule(
@@ -122,5 +128,7 @@ def take_off_its_list(body: Words) -> TakeOffList:
     f"{_GOT_ALL} [on {_MY} (list | <project> list)] [(except [for] | but | apart from) [the] <body>]",
     mood=Mood.STATEMENT,
 )
-def got_everything(project: str = "", body: Words = ()) -> GotEverything:
-    return GotEverything(name=project and list_name(project), left=plain_items(body) if body else ())
+def got_everything(project: str = "", body: Words = ()) -> Intent:
+    """With neither a list nor an item named, it may not be about a list at all."""
+    intent = GotEverything(name=project and list_name(project), left=plain_items(body) if body else ())
+    return intent if project or body else Perhaps.of(intent)

@@ -23,7 +23,7 @@ rule.fixed(
     FreshStart(),
     "[give me | i need | i want | lets (do | have)] [a] (fresh start | clean slate)",
     "[lets | i want to | i need to] start (fresh | over | afresh)",
-    "(clear | reset) my day | clear (top 3 and today | today and top 3)",
+    "(clear | reset) my day | clear today | clear (top 3 and today | today and top 3)",
 )
 
 
