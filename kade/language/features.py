@@ -22,24 +22,37 @@ def features(text: str) -> dict[str, float]:
     while len(tokens) > 1 and tokens[0] in _FILLER:
         del tokens[0]
     classes = [[token] if token.startswith("<") else classes_of(token) for token in tokens]
-    shapes = ["^", *(found[0].upper() if found else token for token, found in zip(tokens, classes, strict=True)), "$"]
-    wording = {
+    wording = _of_words(tokens) | _of_classes(tokens, classes)
+    signs = _signs(text, classes)
+    # A long text must not be surer than a short one only because it has more words.
+    strength = 1 / math.sqrt(len(wording))
+    return dict.fromkeys(sorted(wording), strength) | dict.fromkeys(sorted(signs), _SIGN_STRENGTH) | {"(any)": 1}
+
+
+def _of_words(tokens: list[str]) -> set[str]:
+    """Each word, its first letters, and each pair of neighbours."""
+    return {
         *(token for token in tokens if not token[0].isdecimal()),
         *(f"{token[:_STEM]}-" for token in tokens if token.isalpha() and len(token) >= _STEM),
-        *(" ".join(pair) for pair in pairwise(["^", *tokens, "$"])),
-        *(" ".join(pair) for pair in pairwise(shapes)),
-        " ".join(shapes[:3]),
-        *("+".join(pair) for pair in combinations(sorted({name for found in classes for name in found}), 2)),
+        *map(" ".join, pairwise(["^", *tokens, "$"])),
     }
-    signs = {
-        f"length {min(len(tokens), 9) // 2}",
+
+
+def _of_classes(tokens: list[str], classes: list[list[str]]) -> set[str]:
+    """Neighbours and the opening, with each word as its class, and which classes come together."""
+    shapes = ["^", *(found[0].upper() if found else token for token, found in zip(tokens, classes, strict=True)), "$"]
+    present = sorted({name for found in classes for name in found})
+    return {*map(" ".join, pairwise(shapes)), " ".join(shapes[:3]), *map("+".join, combinations(present, 2))}
+
+
+def _signs(text: str, classes: list[list[str]]) -> set[str]:
+    """The broad facts: its length, its punctuation, its classes, and the class that it opens with."""
+    return {
+        f"length {min(len(classes), 9) // 2}",
         *(mark for mark in ("?", ": ") if mark in text),
         *(name.upper() for found in classes for name in found),
         *(f"^ {name.upper()}" for found in classes[:1] for name in found or ["other"]),
     }
-    # A long text must not be surer than a short one only because it has more words.
-    strength = 1 / math.sqrt(len(wording))
-    return dict.fromkeys(sorted(wording), strength) | dict.fromkeys(sorted(signs), _SIGN_STRENGTH) | {"(any)": 1}
 
 
 def _tokens(words: Words) -> list[str]:

@@ -42,21 +42,35 @@ def _span_at(words: Words, start: int) -> Span | None:
 
 
 def _is_a_time(words: Words, span: Span) -> bool:
+    """Whether words that could be a time are one here."""
     start, end, phrase = span
     first, last = words[start], words[end - 1]
-    following = words[end] if end < len(words) else None
-    runs_on = following is not None and following.before == " " and following.key not in _AFTER_A_TIME
-    if (following and not following.before) or last.key in _MEALS or phrase.said == {"length"}:
+    runs_on = _runs_on(words[end:])
+    is_counted = start > 0 and words[start - 1].key in _COUNTING
+    if _is_never_a_time(words, span):
         return False
-    if phrase.loose and phrase.said == {"times"}:
-        return False  # "Buy 10 stamps".
-    if last.is_number and (runs_on or _is_a_quantity(last.key, phrase)) and not phrase.month:
-        return not _is_a_quantity(last.key, phrase) and words[end - 2].key == "at"
-    if start > 0 and words[start - 1].key in _COUNTING and runs_on:
+    if last.is_number and not phrase.month:
+        if _is_a_quantity(last.key, phrase):
+            return False
+        if runs_on:
+            return words[end - 2].key == "at"
+    if is_counted and runs_on:
         return False  # "My 3pm call", "the Friday report".
-    if end - start == 1 and (first.key in DAYPARTS or first.key in _ALSO_WORDS):
-        return first.key in _ALSO_WORDS and not runs_on and start > 0 and words[start - 1].key not in _COUNTING
+    if end - start == 1 and first.key in _ALSO_WORDS | DAYPARTS.keys():
+        return first.key in _ALSO_WORDS and start > 0 and not (runs_on or is_counted)
     return not (phrase.said == {"month_day"} and runs_on and first.key not in ("on", "the"))  # "2nd coat of paint".
+
+
+def _runs_on(following: Words) -> bool:
+    """Whether the next word may be what a number counts, or a day describes."""
+    return bool(following) and following[0].before == " " and following[0].key not in _AFTER_A_TIME
+
+
+def _is_never_a_time(words: Words, span: Span) -> bool:
+    """Part of a longer word, a meal, "for 20 minutes", or the bare number of "buy 10 stamps"."""
+    is_cut_short = span.end < len(words) and not words[span.end].before
+    is_a_bare_number = bool(span.phrase.loose) and span.phrase.said == {"times"}
+    return is_cut_short or is_a_bare_number or words[span.end - 1].key in _MEALS or span.phrase.said == {"length"}
 
 
 def _is_a_quantity(number: str, phrase: Phrase) -> bool:
