@@ -89,7 +89,7 @@ class Link:
     def _probe(self, now: datetime) -> None:
         """After a run has failed to start, a harmless one shows whether the next would, without an hour's wait."""
         failures = self._runner.failed_starts
-        if failures and abs(now - self._probed) >= min(timedelta(seconds=5 * 2 ** min(failures, 8)), _CHECK_EVERY):
+        if failures and abs(now - self._probed) >= min(timedelta(seconds=5 * failures), _CHECK_EVERY):
             self._probed = now
             self._schedule(Name.DELIVER_DUE, "check of the runner")
 
