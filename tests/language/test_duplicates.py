@@ -29,7 +29,7 @@ def test_titles_are_duplicates_only_apart_from_case_spacing_articles_and_closing
 
 
 def test_upgraded_todos_and_their_undo_images_get_the_keys_that_new_ones_get():
-    migration = import_module("kade.models.migrations.versions.0005_repeats")
+    migration = import_module("kade.models.migrations.versions.0004_repeats")
     for before, after in SAME + DIFFERENT:
         edit = migration._rekeyed({"before": {"title": before, "key": "old"}, "after": {"title": after}})
         assert (edit["before"]["key"], edit["after"]["key"]) == (names.key(before), names.key(after))

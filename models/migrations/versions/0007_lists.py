@@ -5,8 +5,8 @@ from alembic import op
 
 from kade.models.migrations.parts import owned
 
-revision = "0009"
-down_revision = "0008"
+revision = "0007"
+down_revision = "0006"
 
 
 def upgrade() -> None:

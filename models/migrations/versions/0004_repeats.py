@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0005"
-down_revision = "0004"
+revision = "0004"
+down_revision = "0003"
 
 _TODO = sa.table("todo", sa.column("id"), sa.column("title"), sa.column("key"))
 _CHANGE = sa.table("change", sa.column("id"), sa.column("edits", sa.JSON))

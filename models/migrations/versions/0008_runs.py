@@ -5,8 +5,8 @@ from alembic import op
 
 from kade.models.migrations.parts import owned
 
-revision = "0010"
-down_revision = "0009"
+revision = "0008"
+down_revision = "0007"
 
 
 def upgrade() -> None:

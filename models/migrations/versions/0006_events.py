@@ -5,8 +5,8 @@ from alembic import op
 
 from kade.models.migrations.parts import owned
 
-revision = "0008"
-down_revision = "0007"
+revision = "0006"
+down_revision = "0005"
 
 
 def upgrade() -> None:
