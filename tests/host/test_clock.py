@@ -60,7 +60,8 @@ def test_everything_comes_as_it_would_have_after_the_clock_was_wrong_for_a_momen
         one.until("08:35")
     leap(world, timedelta(hours=hours))
     with world.reading() as scope:
-        assert ("clock" in outbox.recent(scope, 1)[0].text) is (hours > 0)
+        latest = outbox.recent(scope, 1)[0].text
+    assert ("clock read" in latest and "If you took a dose" in latest) is (hours > 0)
     assert hours < 0 or world.rows(Message, Message.at > world.now) == []
     assert schedule(world) == schedule(steady)
     assert world.outcome()["doses"] == steady.outcome()["doses"]

@@ -16,7 +16,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import meds, planning
 from kade.domain.outbox import leases, outbox
 from kade.domain.people import users
-from kade.models.choices import DeliveryStatus, DoseStatus, MessageKind
+from kade.models.choices import DeliveryStatus, DoseStatus, Kind, MessageKind
 from kade.models.clockwork import Advance
 from kade.models.events import Calendar
 from kade.models.journal import Change
@@ -38,6 +38,7 @@ _NOTICE = (
     "🕰️ This machine's clock read {wrong}, and has gone back to {right}. Ignore what I sent by the wrong clock: "
     "your doses, reminders and habits are back on schedule."
 )
+_IF_TAKEN = " If you took a dose because I asked for it then, tell me now, so that I do not ask for it again."
 _WHY = "The clock was set back."
 
 
@@ -84,7 +85,8 @@ def rewind(scope: Scope) -> None:
     if advances:
         clock = scope.clock
         text = _NOTICE.format(wrong=describe.moment(clock, reached), right=describe.moment(clock, scope.now))
-        outbox.post(scope, MessageKind.DIGEST, text, why=_WHY)
+        about_doses = any(edit.table == Kind.DOSE for advance in advances for edit in advance.edits)
+        outbox.post(scope, MessageKind.DIGEST, text + _IF_TAKEN * about_doses, why=_WHY)
 
 
 def _put_back(scope: Scope, advances: list[Advance]) -> None:

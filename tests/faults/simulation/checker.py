@@ -57,7 +57,7 @@ def check(episode):
         if stored:
             verdicts += _prompted(episode, errand, own)
         if stored and errand.kind is Kind.MED:
-            verdicts += _on_record(episode, errand, [dose for dose in doses if dose.name.lower() == errand.tag])
+            verdicts += _on_record(episode, errand, own, [dose for dose in doses if dose.name.lower() == errand.tag])
         findings += [Finding(verdict, f"{errand.kind}: {what}", errand.tag) for verdict, what in verdicts]
     return [*findings, *_channels_kept_their_word(everything), *_nothing_is_left(episode)]
 
@@ -100,11 +100,13 @@ def _prompted(episode, errand, posts):
             yield REPEATED, "it was raised twice"
 
 
-def _on_record(episode, errand, doses):
+def _on_record(episode, errand, posts, doses):
     due = sorted(dose.due_at for dose in doses if dose.due_at <= episode.fate.time)
     if due != (owed := errand.occurrences(episode.fate.time)):
         yield (LOST if len(due) < len(owed) else WRONG), f"{len(due)} doses on record, for {len(owed)} owed"
-    if errand.answered_at and not any(dose.status is DoseStatus.TAKEN for dose in doses):
+    # A prompt from a clock that was weeks ahead is for a dose that cannot be taken yet, and the reply says so.
+    refused = sum(post.part.kind == "reply" and "over a day away" in post.part.text for post in posts)
+    if len(errand.answered_at) > refused and not any(dose.status is DoseStatus.TAKEN for dose in doses):
         yield LOST, "Taken was acknowledged, and no dose is taken"
 
 
