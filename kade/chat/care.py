@@ -16,7 +16,7 @@ from kade.models.users import Option
 NOT_KEPT = "(not kept)"
 """Takes the message's place, so that no summary, prompt or export can quote it."""
 _WAVED_AWAY = "(a false alarm)"
-_STILL_HURTING = timedelta(hours=1)
+_STILL_HURTING = timedelta(minutes=20)
 _SET_ASIDE = "set_aside"
 _NOTHING_SAVED = {Danger.CRISIS: "I've saved nothing from that message.", Danger.OVERDOSE: "No dose was logged."}
 _IF_MISREAD = "If I misread it, say “false alarm” and I'll take it as an ordinary message."
@@ -36,8 +36,7 @@ def answer(turn: Turn) -> Reply | None:
     said = f"{helplines.reply_to(found.danger, scope.user.timezone)}\n{_NOTHING_SAVED[found.danger]}"
     if found.plain and found.danger is Danger.CRISIS:
         return Reply(said, alone=True)
-    misread = Option(phrases=_WAVING_AWAY, requests=({_SET_ASIDE: text},))
-    return Reply(f"{said} {_IF_MISREAD}", [misread], alone=True)
+    return _overrulable(said, text)
 
 
 def staying_with(turn: Turn) -> Reply | None:
@@ -46,8 +45,14 @@ def staying_with(turn: Turn) -> Reply | None:
     previous = [row for row in inbox.recent(scope, 5) if row.done_at][-1:]
     if not any(row.text == NOT_KEPT and scope.now - row.sent_at < _STILL_HURTING for row in previous):
         return None
-    turn.inbound.text = NOT_KEPT
-    return Reply(f"{helplines.staying_with(scope.user.timezone)}\n{_NOTHING_SAVED[Danger.CRISIS]}", alone=True)
+    text, turn.inbound.text = turn.inbound.text, NOT_KEPT
+    return _overrulable(f"{helplines.staying_with(scope.user.timezone)}\n{_NOTHING_SAVED[Danger.CRISIS]}", text)
+
+
+def _overrulable(said: str, text: str) -> Reply:
+    """The reply, with the offer to read `text` as an ordinary message after all."""
+    misread = Option(phrases=_WAVING_AWAY, requests=({_SET_ASIDE: text},))
+    return Reply(f"{said} {_IF_MISREAD}", [misread], alone=True)
 
 
 def _take_back(turn: Turn) -> bool:

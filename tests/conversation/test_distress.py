@@ -99,5 +99,6 @@ def test_talk_just_after_distress_is_met_with_care_and_no_todo_but_a_request_sti
     for said in ["dont want to call anyone", "zzkx wibble"]:
         reply = world.tell(said)
         assert "988" in reply and "bank" not in reply
+    assert "Is that what you meant?" in world.tell("nvm the bank call, sam did it")
     world.tell("need to feed the cat")
     assert [todo["title"] for todo in stored(world)] == ["call the bank", "feed the cat"]

@@ -26,7 +26,8 @@ def replay(tmp_path):
 def test_the_timeline_shows_both_sides_up_to_and_at_the_end(replay):
     lines = replay(json.dumps(SCRIPT)).stdout.splitlines()
     assert lines[0] == "Tuesday 12 January 2027, America/Chicago"
-    assert [line.split()[:2] for line in lines[1:4]] == [["7:00am", "you"], ["7:00am", "reply"], ["8:30am", "dose"]]
+    openings = [line.split()[:2] for line in lines[1:] if line[:9].strip()]
+    assert openings[:3] == [["7:00am", "you"], ["7:00am", "reply"], ["8:30am", "dose"]]
 
 
 def test_json_times_have_seconds_and_offset(replay):

@@ -84,6 +84,10 @@ class Guess:
     def is_a_plain_request(self) -> bool:
         """Whether it surely asks for something practical, and is not talk."""
         practical = {Kind.TASK, Kind.EVENT, Kind.SHOPPING, Kind.ALARM, Kind.AGENDA, Kind.TODOS, *kinds.OF_MEDS}
+        if self.said.terms():
+            practical |= {Kind.DONE, Kind.MOVE, Kind.REMOVE}
+        if framing.asks_for_a_reminder(self.said.words):
+            return True
         return self.kind in practical and self.is_sure and not self.said.keys & NEGATIONS
 
     @property
