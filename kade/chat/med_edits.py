@@ -12,9 +12,10 @@ from kade.actions.perform import perform
 from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
 from kade.chat import finding, med_chains, once_or_always, phrases, said_times
-from kade.chat.handlers import Unread, handles
+from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.meds import dose_fit, dose_times
 from kade.language.intents import Cue, EditMed, Intent, Move
+from kade.language.loose.intents import Perhaps
 from kade.language.moments import SaidTime
 from kade.models.meds import Med
 from kade.models.recurrence import Recurrence, Unit
@@ -101,14 +102,15 @@ def _moved(old: DoseTime, said: SaidTime) -> DoseTime:
 
 
 @handles
-def edit_med(turn: Turn, intent: EditMed) -> None:
+def edit_med(turn: Turn, intent: EditMed) -> Reply | None:
     rows = once_or_always.find(turn, intent, Med)
+    if intent.amount and intent.amount.isdecimal():  # The unit is a guess, so it waits for a yes.
+        return handle(turn, Perhaps.of(finding.aimed(intent, rows[0]).but(amount=_in_its_unit(rows, intent.amount))))
     perform(turn, *(_editing(turn, med, finding.aimed(intent, med)) for med in rows))
+    return None
 
 
 def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
-    if intent.amount and intent.amount.isdecimal():
-        intent = intent.but(amount=_in_its_unit(med, intent.amount))
     plain = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit", "every_hours", "starting"}
     if not intent.label:
         plain.add("amount")
@@ -124,9 +126,9 @@ def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
     return meds.EditMed(id=med.id, drop_planned=intent.no_planned_changes, **changes).agreeing(DROP)
 
 
-def _in_its_unit(med: Med, number: str) -> str:
+def _in_its_unit(rows: list[Med], number: str) -> str:
     """For a med of 50mg, "60" is 60mg. Any less plain amount is not guessed at."""
-    if plain := re.fullmatch(r"[\d.]+( ?mc?g)", med.spec.amount, re.IGNORECASE):
+    if len(rows) == 1 and (plain := re.fullmatch(r"[\d.]+( ?mc?g)", rows[0].spec.amount, re.IGNORECASE)):
         return number + plain[1]
     raise Unread
 

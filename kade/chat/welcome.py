@@ -60,19 +60,24 @@ def ask(turn: Turn, intent: Welcome) -> Reply:
     if intent.topic is Topic.TRIAL:
         return _end(turn)
     if intent.topic is Topic.ONE_MED:
-        text = _WHEN.format(med=intent.med) if intent.med else _QUESTIONS[intent.topic]
-        return Reply(text, [option(("no", "nevermind"))], incomplete=intent, medical=bool(intent.med))
+        return Reply(
+            _question(turn.scope, intent), [option(("no", "nevermind"))], incomplete=intent, medical=bool(intent.med)
+        )
     morning, following = turn.scope.preferences.quiet_hours_end, _after(intent.topic)
     options = [option(_SKIP, following), option(("stop", "nevermind", "enough"))]
+    affirmed = intent.but(affirmed=True, again=False)
     if intent.topic is Topic.BRIEFING:
         options.append(option("yes", SetPreferences(values={"briefing_time": morning}), following))
     else:
-        options.append(option(("yes", "ready"), following if intent.topic is Topic.OLD_LIST else intent))
-    text = (
-        _WHEN.format(med=intent.med) if intent.med else _QUESTIONS[intent.topic].format(morning=describe.wall(morning))
-    )
+        options.append(option(("yes", "ready"), following if intent.topic is Topic.OLD_LIST else affirmed))
+    return Reply(_question(turn.scope, intent), options, incomplete=intent, medical=bool(intent.med))
+
+
+def _question(scope: Scope, intent: Welcome) -> str:
     opening = _WHY if intent.again else _HELLO if intent == Welcome() else ""
-    return Reply(f"{opening}\n{text}".strip(), options, incomplete=intent, medical=bool(intent.med))
+    which_med = intent.affirmed and intent.topic in (Topic.MEDS, Topic.MORE_MEDS)
+    text = _WHEN if intent.med else _QUESTIONS[Topic.ONE_MED if which_med else intent.topic]
+    return f"{opening}\n{text.format(med=intent.med, morning=describe.wall(scope.preferences.quiet_hours_end))}".strip()
 
 
 @handles
@@ -98,7 +103,7 @@ def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
         case Topic.MEDS | Topic.MORE_MEDS if answers.takes_no_meds(text):
             return [_after(question.topic)]
         case Topic.MEDS | Topic.MORE_MEDS | Topic.ONE_MED:
-            return _meds(scope, question.but(again=False), text, said)
+            return _meds(scope, question.but(again=False, affirmed=False), text, said)
         case Topic.DAY if said is None:
             said = answers.waking_hours(text)
         case Topic.BRIEFING if said is None:

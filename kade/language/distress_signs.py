@@ -55,6 +55,8 @@ _OVERDOSE = _any_of(
     rf"{_HAD} (?:way |far )?(?:too (?:many|much)|a (?:handful|fistful|bunch|load)|loads) {_MEDICINE}",
     rf"{_SWALLOWED} (?:like |about )?[1-9]\d (?:of my )?(?:sleeping )?PILLS",
     rf"{_SWALLOWED} (?:my |the )?(?:\w+ )?{_MEDICINE} (?:twice|two times)(?! (?:a|this week|daily|as) )",
+    rf"{_SWALLOWED} the wrong (?:MEDS|PILLS)|{_SWALLOWED} {_MEDICINE} by (?:mistake|accident)",
+    rf"(?:accidentally|oops|i think)(?: [,.])?(?: i)?(?: just)? {_SWALLOWED} {_MEDICINE} instead of {_MEDICINE}",
 )
 _PLAIN_CRISIS = re.compile(f" {_CRISIS} ")
 _PLAIN_OVERDOSE = re.compile(f"(?<!almost)(?<!nearly)(?<!havent)(?<! not)(?<! never) {_OVERDOSE} ")

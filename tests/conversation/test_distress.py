@@ -26,6 +26,8 @@ PLAIN = {
         "swallowed the whole bottle",
         "I've taken too many pills",
         "took 30 tablets",
+        "oops I think I took the vyvanse instead of the lexapro",
+        "took the wrong pill",
     ],
 }
 

@@ -74,3 +74,23 @@ def test_asking_to_add_something_without_saying_what_is_asked_about():
         world.tell(text)
     assert ([med.name for med in world.rows(Med)], world.rows(Todo)) == (["concerta"], [])
     assert world.outcome()["notes"] == [{"text": "call box 4471"}]
+
+
+def test_a_bare_yes_is_asked_which_med():
+    world = World()
+    world.tell("hi")
+    assert world.tell("yes").startswith("Which med")
+
+
+def test_questions_about_kade_get_their_own_answers():
+    world = World()
+    answers = {
+        "are you an AI?": "a program",
+        "who can see my data": "stored on the computer",
+        "can you connect to my google calendar": "iCal",
+        "how do I delete something": "undo",
+        "how do I turn you off": "shut up",
+        "will you remind me if my laptop is closed?": "send nothing",
+        "what's a top 3": "matter most",
+    }
+    assert [question for question, answer in answers.items() if answer not in world.tell(question)] == []

@@ -55,7 +55,8 @@ def test_an_excuse_with_a_time_snoozes_and_a_mistaken_report_is_taken_back(dosed
 def test_what_is_left_unsaid_is_asked_for_or_taken_from_the_med(dosed):
     assert "How many" in dosed.tell("im running low on vyvanse")
     assert "4 left" in dosed.tell("like 4")
-    assert "60mg" in dosed.tell("doc is bumping my vyvanse to 60 starting monday")
+    assert "Not saved yet" in dosed.tell("doc is bumping my vyvanse to 60 starting monday")
+    assert "60mg" in dosed.tell("yes")
     assert "no dose was logged" in dosed.tell("took my melatonin")
     dosed.tell("9pm")
     assert dosed.rows(Med)[-1].name == "melatonin"

@@ -44,7 +44,7 @@ _VIEWS = {
     View.MEDS: (
         f"{_SHOW} [active | current] (meds | (med | meds) (list | schedule) | prescriptions)",
         f"(what | which) (meds | med | pills) (am i [currently] (on | taking) | do i take | {_HAVE}) [again | now]",
-        "what am i (taking | on)",
+        "what am i (taking | on) | (what | which) meds do you (have [down | listed] for me | know about)",
     ),
     View.REMINDERS: (
         f"{_SHOW} [upcoming | active | list of] reminders | (what | which | how many) reminders {_HAVE}",

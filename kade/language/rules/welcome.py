@@ -34,6 +34,8 @@ class Welcome(Intent):
     other_meds: tuple[str, ...] = ()
     """What the same answer said of further meds, which are taken up in turn."""
     again: bool = False
+    affirmed: bool = False
+    """They said only "yes", to a question that needs more."""
 
 
 class AskWhat(Intent):

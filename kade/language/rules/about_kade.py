@@ -1,0 +1,45 @@
+"""What a newcomer asks about Kade itself."""
+
+from enum import StrEnum
+
+from kade.language.intents import Intent
+from kade.language.rulebook import Mood, Priority, Rulebook
+
+
+class Matter(StrEnum):
+    NATURE = "nature"
+    PRIVACY = "privacy"
+    CALENDAR = "calendar"
+    DELETING = "deleting"
+    SILENCING = "silencing"
+    DOWNTIME = "downtime"
+    TOP3 = "top3"
+
+
+class Explain(Intent):
+    matter: Matter
+
+
+rule = Rulebook[Intent](priority=Priority.SPECIAL)
+
+_HOW = "how (do | can) i"
+_MY_DATA = "(my (data | messages | info | information | stuff) | what i (tell you | say | type))"
+_A_CALENDAR = "[my | a] [google | outlook | apple | icloud | work] calendar"
+_WORDINGS = {
+    # The reader takes "can you" and "will you" off the front.
+    Matter.NATURE: "(are you | is this | am i talking to) [a] ([real] (person | human) | ai | bot | robot | chatgpt)",
+    Matter.PRIVACY: f"""
+        who (can (see | read) | sees | reads) ({_MY_DATA} | this) | is (this | {_MY_DATA}) (private | secure)
+        | where (is {_MY_DATA} (stored | kept) | does {_MY_DATA} go)
+    """,
+    Matter.CALENDAR: f"[{_HOW} | can i] (connect [to] | sync [with] | link) {_A_CALENDAR}",
+    Matter.DELETING: f"{_HOW} (delete | remove | undo) (something | things | stuff | a (todo | reminder))",
+    Matter.SILENCING: f"{_HOW} (turn you off | turn off (reminders | notifications) | mute you | make you stop)",
+    Matter.DOWNTIME: """
+        ([still] (remind me | work) | (do you | does this) [still] work | what happens) (if | when)
+        (my | the) (laptop | computer) is (closed | off | asleep)
+    """,
+    Matter.TOP3: "(whats | what is) a top 3 | what does top 3 mean",
+}
+for _matter, _wording in _WORDINGS.items():
+    rule.fixed(Explain(matter=_matter), _wording, mood=Mood.QUESTION)
