@@ -22,7 +22,7 @@ from kade.language.intents import Skip, Snooze, Took
 from kade.language.med_intents import NotTaken, Recalled
 from kade.language.reader import read
 from kade.models.choices import Verb
-from kade.models.meds import Dose, Med
+from kade.models.meds import Dose, Med, StockEntry
 from kade.models.schedule import ScheduleKind
 
 _JUST_NOW = timedelta(hours=1)
@@ -163,9 +163,23 @@ def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
         raise same_or_another(turn, intent, taken_last(replied))
     open_now = [] if intent.past else dose_fit.labelled(scope, doses.awaiting(scope), intent.label)
     rows = doses.at_hand(scope, [dose for dose in replied if not dose.taken_at] or open_now)
-    if rows:
-        return _due_together(turn, intent, rows, may_correct=not replied)
-    return _with_none_open(turn, intent)
+    found = _due_together(turn, intent, rows, may_correct=not replied) if rows else _with_none_open(turn, intent)
+    if not (replied or intent.label or intent.past):
+        _check_not_the_refill(turn, intent, finding.whole(scope, found))
+    return found
+
+
+def _check_not_the_refill(turn: Turn, intent: Took, likely: Sequence[finding.Named]) -> None:
+    """Minutes after a refill or a count of one med, "took one" is as likely that med as another's dose."""
+    scope = turn.scope
+    change = finding.last_change(scope)
+    if change is None or scope.now - change.at > timedelta(minutes=scope.preferences.question_minutes):
+        return
+    entries = (scope.find(StockEntry, int(edit.row_id)) for edit in change.edits if edit.table == "stockentry")
+    entry = next(filter(None, entries), None)
+    prompted_since = any(dose.sent_at and dose.sent_at > change.at for dose in doses.awaiting(scope))
+    if entry and not prompted_since and (med := scope.get(Med, entry.med_id)) not in likely:
+        raise finding.which(turn, intent, [med, *likely])
 
 
 def _with_none_open(turn: Turn, intent: Took) -> Sequence[Med | Dose]:

@@ -43,6 +43,8 @@ def _one_time(spec: MedSpec, said: SaidTime | None, label: str, again: Callable[
 
 def moving(med: Med, intent: Move) -> meds.EditMed:
     when, spec, edit = intent.when, med.spec, meds.EditMed(id=med.id)
+    if Cue.PART_OF_DAY in intent.cues and not when.times:
+        raise Unread(Reply(phrases.MOVE_TO_WHEN.format(name=med.name), medical=True))
     if (when.day and not when.repeat) or not (when.times or when.repeat):
         raise Unread  # One dose: that is a snooze, if anything.
     if when.repeat and when.repeat.unit is Unit.MINUTE:

@@ -41,6 +41,7 @@ IS_IT_A_MED = "Is {name} a medication? Say yes, or “reminder” or “habit”
 AM_OR_PM = "{name} at {am} or {pm}?"
 WHEN_IS_IT = "When do you take {name}? Say “8:30am”, “every 8 hours” or “as needed”."
 HOW_MANY_LEFT = "How many {name} are left? With a count, I'll chase the refill in time."
+MOVE_TO_WHEN = "I need a time for that, so nothing has moved. Which one? Say it like “move {name} to 8am”."
 WHICH_TIME = "Which of {name}'s times?"
 DOSE_OR_COURSE = "Did you take a dose of {name}, or have you stopped it?"
 UNDO_OR_CANCEL = "Shall I undo my last change, or cancel “{name}” altogether? Say “undo” or “cancel”."

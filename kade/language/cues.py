@@ -11,6 +11,7 @@ _SIGNS = {
     Cue.OF_THE_TODO_LIST: r"(my|the|todo|to do) (list|todos)",
     Cue.OF_A_DOSE: r"dose",
     Cue.ONLY: r"only|just",
+    Cue.PART_OF_DAY: r"to (the |every )?(morning|afternoon|evening|night|bedtime)s?",
     Cue.THAT: r"that",
     Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",
     Cue.FINISHED: r"finished|done with",

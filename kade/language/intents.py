@@ -26,6 +26,7 @@ class Cue(StrEnum):
     ALL_MEDS = "all_meds"
     FINISHED = "finished"
     ONLY = "only"
+    PART_OF_DAY = "part_of_day"
 
 
 class About(Intent):

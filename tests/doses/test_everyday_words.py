@@ -60,3 +60,13 @@ def test_what_is_left_unsaid_is_asked_for_or_taken_from_the_med(dosed):
     assert "no dose was logged" in dosed.tell("took my melatonin")
     dosed.tell("9pm")
     assert dosed.rows(Med)[-1].name == "melatonin"
+
+
+def test_took_one_just_after_a_refill_is_not_logged_as_another_meds_dose(dosed):
+    dosed.tell("refilled adderall 30")
+    assert "1. Adderall" in dosed.tell("took one now")
+    assert amounts(dosed) == {}
+
+
+def test_a_move_to_a_part_of_the_day_asks_for_the_time(dosed):
+    assert "I need a time" in dosed.tell("change adderall to mornings")
