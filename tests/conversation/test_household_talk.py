@@ -15,7 +15,7 @@ def test_a_project_is_made_filled_renamed_and_removed_in_chat():
     world = play(
         ("new project: thesis", "Project added: thesis"),
         ("add ethics form and lit review to thesis", "ethics form and lit review"),
-        ("todo ring the bank", "Todo added"),
+        ("need to ring the bank, top up my oyster and post a card", "Todo added: top up my oyster"),
         ("put the bank thing under admin", "project admin"),
         ("rename the thesis project to Diss", "thesis is now Diss"),
         ("how much is left on the diss", "Left in Diss\n• ethics form\n• lit review"),

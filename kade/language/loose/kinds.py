@@ -106,6 +106,7 @@ def _signs(words: Words, names_a_med: bool, listed: bool) -> list[tuple[frozense
     said = {word.key for word in words}
     heart = framing.without_lead_in(words)
     errand = bool(heart) and heart[0].key in classes.VERBS - classes.SHOWING - classes.REMOVING - _OF_OTHER_KINDS
+    errand |= bool(leading("top up (my | the | our)", heart))
     timed = bool(spans(words))
     took_it = any(leading("(took | taken) (it | them) [at]", words[at:]) for at in range(len(words)))
     is_done = len(words) > 2 and words[-2].key in ("is", "are") and classes.is_past(words[-1].key)
