@@ -1,6 +1,6 @@
 """Setting and moving reminders and habits."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from kade.actions import habits
@@ -15,13 +15,14 @@ from kade.actions.turn import Turn
 from kade.chat import answering, event_edits, finding, med_edits, once_or_always, phrases, said_times
 from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
-from kade.domain.events import announcing
+from kade.domain.events import announcing, events
 from kade.domain.outbox import buttons
 from kade.domain.reminders import reminders
 from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
 from kade.language.moments import When
 from kade.models.choices import Verb
 from kade.models.events import Event
+from kade.models.journal import Change
 from kade.models.meds import Med
 from kade.models.recurrence import Recurrence
 from kade.models.reminders import Habit, Reminder
@@ -60,8 +61,28 @@ def add_habit(turn: Turn, intent: AddHabit) -> None:
 
 @handles
 def move(turn: Turn, intent: Move) -> None:
+    if intent.was_on and not intent.ids:
+        intent = finding.aimed(intent, _just_set_for(turn.scope, intent.was_on))
     rows: list[Movable] = once_or_always.find(turn, intent, Todo, Reminder, Habit, Med, Event)
     perform(turn, *(_later_today(turn.scope, row, intent) or _moving(turn.scope, row, intent) for row in rows))
+
+
+def _just_set_for(scope: Scope, day: date) -> finding.Named:
+    """The one thing that the last message put on that day."""
+    last = finding.last_change(scope)
+    changes = scope.all(scope.select(Change, Change.turn == last.turn)) if last else []
+    match [row for change in changes for row in finding.changed(scope, change) if _day_of(scope, row) == day]:
+        case [row]:
+            return row
+    raise Unread
+
+
+def _day_of(scope: Scope, row: finding.Named) -> date | None:
+    if isinstance(row, Event):
+        return events.shown(scope, row).days(scope.clock)[0]
+    if isinstance(row, Reminder):
+        return scope.clock.local(row.due_at).date() if row.due_at else None
+    return row.due_on if isinstance(row, Todo) else None
 
 
 def _later_today(scope: Scope, row: Movable, intent: Move) -> Action | None:

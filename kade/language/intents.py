@@ -72,6 +72,8 @@ class Move(About):
     when: When
     old: SaidTime | None = None
     label: str = ""
+    was_on: date | None = None
+    """Picks among the things that the last message changed."""
 
 
 class Rename(About):

@@ -114,3 +114,14 @@ def test_adding_todays_todo_again_offers_top_3(kade):
     kade.tell("add pay rent to today")
     assert kade.tell("remind me to pay rent").endswith("Top 3?")
     assert "(Top 3)" in kade.tell("yes")
+
+
+def test_a_corrected_day_goes_to_the_thing_that_had_the_wrong_one(kade):
+    kade.tell("need to finish the slides by wednesday. also book flights")
+    kade.tell("not wednesday, thursday")
+    assert {task["title"]: task["due_on"] for task in kade.outcome()["tasks"]} == {
+        "finish the slides": "2027-01-14",
+        "book flights": None,
+    }
+    kade.tell("add event dentist friday at 2pm")
+    assert "Sat Jan 16, 2:00pm" in kade.tell("not friday, saturday")

@@ -141,7 +141,7 @@ def correct_time(when: When, phrase: Phrase) -> Move:
 @rule("[no] not <day> <when>", mood=Mood.STATEMENT, priority=Priority.GUESS)
 def correct_day(day: date, when: When) -> Move | None:
     """As in "not Wednesday, Thursday". "Not Wednesday at 3" offers nothing in its place."""
-    return Move(when=when) if when.day and when.day != day and not when.repeat else None
+    return Move(when=when, was_on=day) if when.day and when.day != day and not when.repeat else None
 
 
 @rule(
