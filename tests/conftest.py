@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -43,3 +44,9 @@ def pytest_collection_modifyitems(items):
         starts_programs = item.path.parent.name in _SLOW_FOLDERS or _SLOW_FIXTURES & {*item.fixturenames}
         if on_postgresql or randomised or starts_programs:
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """Everything imported so far lives to the end, and walking it at each collection took much of the run."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -85,7 +85,7 @@ def state(scope: Scope) -> Iterator[str]:
     yield from _section("Today's doses", (lines.dose(scope, dose) for dose in doses), 550, "dose_history")
     yield from _section("Next events", ahead.next_events(scope), 520, "look")
     yield from _section("Todos due soonest", (lines.todo(scope, todo) for todo in dated), 800, "look")
-    heading = f"Todos, {len(top)} of {lists.count_open(scope)} open"
+    heading = f"{'Other todos' if dated else 'Todos'}, {len(top)} of {lists.count_open(scope)} open"
     yield from _section(heading, (lines.todo(scope, todo) for todo in top), 1900 - 100 * len(dated), "search_todos")
     if vague:
         yield from _section("Other vague todos", (lines.todo(scope, todo) for todo in vague), 300, "search_todos")

@@ -229,7 +229,7 @@ def _values(schema):
         case {"enum": choices}:
             return st.sampled_from(choices)
         case {"type": "object"}:
-            fields = {name: _values(inner) for name, inner in schema["properties"].items()}
+            fields = {name: _values(inner) for name, inner in schema.get("properties", {}).items()}
             required = {name: fields.pop(name) for name in schema.get("required", [])}
             return st.fixed_dictionaries(required, optional=fields)
         case {"type": "array"}:
