@@ -79,4 +79,4 @@ def test_a_bare_part_of_a_dose_is_offered_and_logged_on_a_yes():
     world.until("08:05")
     assert "?" in world.tell("took half")
     world.tell("yes")
-    assert [(dose.amount, dose.units) for dose in world.rows(Dose) if dose.taken_at] == [("half", 0.5)]
+    assert [(dose.amount, dose.units) for dose in world.rows(Dose) if dose.taken_at] == [("0.5 x 30 mg", 0.5)]
