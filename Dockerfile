@@ -1,4 +1,3 @@
-# Not run: this file has never been built, because Kade was developed without a container engine.
 FROM python:3.11-slim
 
 ENV KADE_HOME=/data XDG_CACHE_HOME=/data/cache KADE_HOST=0.0.0.0 PYTHONUNBUFFERED=1 \

@@ -1,4 +1,4 @@
-# Not run: its syntax is checked, but these containers have never been started. See docs/reference/operations.md.
+# Kade with PostgreSQL, a Prefect server and workers. See docs/reference/operations.md.
 # Put KADE_TIMEZONE, POSTGRES_PASSWORD and PREFECT_PASSWORD (letters and digits) in a .env beside this file.
 # Any other setting there reaches Kade too.
 name: kade

@@ -3,7 +3,7 @@
 #   prefect work-pool create kade --type process
 #   prefect deploy --all
 #
-# Each worker needs Kade installed, and the same Kade settings as the host. See docs/internals/architecture.md.
+# Each worker needs Kade installed, and the same Kade settings as the host. See docs/reference/operations.md.
 name: kade
 
 # The entrypoints are in the installed package, so there is no code to build, push or fetch.

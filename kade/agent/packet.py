@@ -71,10 +71,6 @@ def _now(scope: Scope) -> Iterator[str]:
 def state(scope: Scope) -> Iterator[str]:
     """The time and the day's record, with ids."""
     day = today.rollup(scope)
-    dated = ahead.due_soonest(scope, day)
-    top = [todo for todo in lists.top(scope, _TODOS) if todo.id not in {other.id for other in dated}]
-    shown = {todo.id for todo in [*top, *dated]}
-    vague = [todo for todo in lists.vague(scope) if todo.id not in shown]
     coming = day.overdue_reminders[:3] + reminders.upcoming(scope, 20)
     live = {row.id: row for row in coming + day.overdue_reminders + reminders.paused(scope)}
     doses = sorted(day.doses, key=lambda dose: abs(dose.due_at - scope.now))
@@ -84,13 +80,7 @@ def state(scope: Scope) -> Iterator[str]:
     yield from _section("Meds", (lines.med(scope, med) for med in meds.active(scope)), 1300, "show")
     yield from _section("Today's doses", (lines.dose(scope, dose) for dose in doses), 550, "dose_history")
     yield from _section("Next events", ahead.next_events(scope), 520, "look")
-    yield from _section("Todos due soonest", (lines.todo(scope, todo) for todo in dated), 800, "look")
-    heading = f"{'Other todos' if dated else 'Todos'}, {len(top)} of {lists.count_open(scope)} open"
-    yield from _section(heading, (lines.todo(scope, todo) for todo in top), 1900 - 100 * len(dated), "search_todos")
-    if vague:
-        yield from _section("Other vague todos", (lines.todo(scope, todo) for todo in vague), 300, "search_todos")
-    yield from _section("Snoozed todos", (lines.todo(scope, todo) for todo in lists.snoozed(scope, 5)), 200, "show")
-    yield from _section("Projects", map(lines.project, lists.projects(scope)), 250, "show")
+    yield from _todos(scope, day)
     yield from _section("Reminders", (lines.reminder(scope, row) for row in live.values()), 600, "show")
     items = scope.select(Todo, lists.UNFINISHED, Todo.shelf == Shelf.ITEM).order_by(col(Todo.id).desc()).limit(_TODOS)
     on_lists = (f"#{item.id} {lines.clipped(item.title, 30)}" for item in scope.all(items))
@@ -98,6 +88,20 @@ def state(scope: Scope) -> Iterator[str]:
     yield from _section("Routines", (lines.routine(scope, row, 60) for row in routines.every(scope)), 160, "show")
     yield from _section("Habits", (lines.habit(scope, row) for row in habits.active(scope)), 400, "show")
     yield f"[Preferences] {lines.preferences(scope)}"
+
+
+def _todos(scope: Scope, day: today.Today) -> Iterator[str]:
+    dated = ahead.due_soonest(scope, day)
+    top = [todo for todo in lists.top(scope, _TODOS) if todo.id not in {other.id for other in dated}]
+    shown = {todo.id for todo in [*top, *dated]}
+    vague = [todo for todo in lists.vague(scope) if todo.id not in shown]
+    yield from _section("Todos due soonest", (lines.todo(scope, todo) for todo in dated), 800, "look")
+    heading = f"{'Other todos' if dated else 'Todos'}, {len(top)} of {lists.count_open(scope)} open"
+    yield from _section(heading, (lines.todo(scope, todo) for todo in top), 1900 - 100 * len(dated), "search_todos")
+    if vague:
+        yield from _section("Other vague todos", (lines.todo(scope, todo) for todo in vague), 300, "search_todos")
+    yield from _section("Snoozed todos", (lines.todo(scope, todo) for todo in lists.snoozed(scope, 5)), 200, "show")
+    yield from _section("Projects", map(lines.project, lists.projects(scope)), 250, "show")
 
 
 def _memory(scope: Scope, inbound: Inbound) -> Iterator[str]:

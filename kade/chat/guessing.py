@@ -85,16 +85,25 @@ def _together(turn: Turn, outcomes: list[Outcome], ticked: list[Guess]) -> Reply
     heartfelt = [one for one in chat if one.guess.kind in kinds.FEELING]
     if not doing and not ticked:
         return max(heartfelt or chat, key=lambda one: len(one.guess.said.words)).reply
-    asking = [one for one in doing if one.reply.options or one.reply.incomplete]
-    question, unasked = _one_question(asking)
-    lines = [one.reply.text for one in doing if one not in asking]
-    lines += [_naming(_TICKED, ticked), _naming(_LEFT_OUT, [one.guess for one in chat if one.guess.has_substance])]
-    lines += [_naming(_ASK_AGAIN, [one.guess for one in unasked]), question.text]
+    question, lines = _account(doing, chat, ticked)
     if heartfelt and journal.of_turn(turn.scope):
         lines.insert(0, "It's out of your head now. 💛")
     about = [row for one in doing for row in one.reply.about]
     text = "\n".join(dict.fromkeys(filter(None, lines)))
     return replace(question, text=text, about=about, medical=any(one.reply.medical for one in outcomes))
+
+
+def _account(doing: list[Outcome], chat: list[Outcome], ticked: list[Guess]) -> tuple[Reply, list[str]]:
+    """The one question, and the reply's lines, which end with it."""
+    asking = [one for one in doing if one.reply.options or one.reply.incomplete]
+    question, unasked = _one_question(asking)
+    return question, [
+        *(one.reply.text for one in doing if one not in asking),
+        _naming(_TICKED, ticked),
+        _naming(_LEFT_OUT, [one.guess for one in chat if one.guess.has_substance]),
+        _naming(_ASK_AGAIN, [one.guess for one in unasked]),
+        question.text,
+    ]
 
 
 def _one_question(asking: list[Outcome]) -> tuple[Reply, list[Outcome]]:

@@ -122,16 +122,19 @@ def new_reading(scope: Scope, todo: Todo) -> NewReading:
     """It is read as of when it was said, so that "tomorrow" is the day that was meant."""
     then = replace(scope.clock, now=todo.created_at)
     guesses = parts.guesses(todo.title, then, [med.name for med in meds.every(scope)])
-    drop = SortVague(id=todo.id, into="nothing")
     things = [guess for guess in guesses if guess.kind in kinds.ADDING]
     if guesses and all(guess.is_sure and guess.kind in kinds.ASKING | kinds.CHATTING for guess in guesses):
-        return NewReading("just talk, so let it go", (drop,))
+        return NewReading("just talk, so let it go", (SortVague(id=todo.id, into="nothing"),))
     added = [next(filter(_is_an_addition, guess.readings()), None) for guess in things]
     firsts = [reading[0] for reading in added if reading]
     left_out = any(guess.has_substance for guess in guesses if guess.kind not in kinds.ADDING)
     if not firsts or None in added or left_out:
         return NewReading("still unclear to me")
-    firsts = [_if_still_to_come(scope, one) for one in firsts]
+    return _replacing(scope, todo, [_if_still_to_come(scope, one) for one in firsts])
+
+
+def _replacing(scope: Scope, todo: Todo, firsts: list[Intent]) -> NewReading:
+    """A single todo takes over the vague one's row. Anything else is added in its place."""
     said = "; ".join(_described(scope.clock, one) for one in firsts)
     is_to_do = not any(isinstance(one, intents.AddNote) for one in firsts)
     match firsts:
@@ -139,7 +142,7 @@ def new_reading(scope: Scope, todo: Todo) -> NewReading:
             edit = EditTodo(id=todo.id, title=one.title, vague=False)
             return NewReading(said, (edit.but(due_on=one.due_on) if one.due_on else edit,), is_to_do)
     new = [one for one in firsts if not _is_there_already(scope, one, todo)]
-    return NewReading(said, (drop, *new), is_to_do)
+    return NewReading(said, (SortVague(id=todo.id, into="nothing"), *new), is_to_do)
 
 
 def _is_an_addition(reading: tuple[Intent, ...]) -> bool:

@@ -36,7 +36,7 @@ def recorded(scope: Scope, rows: list[Any]) -> Iterator[None]:
 
 def _edit(row: Any, was: dict[str, Any]) -> Edit | None:
     """Times are kept even where they have not changed, because sending the message sets some more."""
-    table = type(row)
+    table: Any = type(row)
     changed = {name for name, value in was.items() if getattr(row, name) != value}
     if not changed:
         return None

@@ -90,7 +90,7 @@ def worked(scope: Scope, address: Address) -> None:
 def _gather_reminders(scope: Scope, channel: ChannelName) -> None:
     """Many reminders that an outage held up go as one message, which supersedes their own."""
     waiting = [one for one in idle(scope, channel) if not (one.parts or one.mirror)]
-    held_up = {}
+    held_up: dict[int, Reminder] = {}
     for message in (scope.get(Message, copy.message_id) for copy in waiting):
         if message.kind is MessageKind.REMINDER and message.sent_at is None and scope.now - message.at >= LEASE:
             awaited = [one for one in buttons.of_message(scope, message.id) if buttons.standing(scope, one).awaited]

@@ -118,7 +118,8 @@ class Guess:
         return found
 
     def _kinds_to_try(self) -> list[Kind]:
-        said, tried, passed_over = self.said, [], 0.0
+        said, passed_over = self.said, 0.0
+        tried: list[Kind] = []
         if said.times and not kinds.is_a_question(said.words) and self._is_only_a_time():
             return [Kind.MOVE]
         for kind, chance in self.chances.items():
