@@ -34,6 +34,7 @@ class Link:
         self._recorder = Recorder(runtime, runner, self._deployments)
         self.reconciler = Reconciler(runtime, runner.client, self._deployments)
         self.stall: Stall | None = None
+        self._spare_review_at: datetime | None = None
         # Registering drops the late runs of a schedule, and a laptop may be off at the daily run's hour every day.
         self._schedule(Name.BUILD_MED_SCHEDULE, "upkeep at start")
 
@@ -50,7 +51,8 @@ class Link:
         else:
             self._probe(now)
             self._start_runs(now)
-        self.stall = self._watch.look(self.reconciler.runs, now, self._runner.failed_starts, self._pool_is_idle)
+        stall = self._watch.look(self.reconciler.runs, now, self._runner.failed_starts, self._pool_is_idle)
+        self.stall = None if stall is Stall.NO_REVIEW and self._keep_the_review_going(now) else stall
         return not self._runner.failed_starts and self._recorder.catch_up()
 
     def answer(self, inbound: Inbound) -> None:
@@ -80,6 +82,19 @@ class Link:
         name = run_names.name(self._runtime, kind, self._runtime.now())
         self._runner.client.create_flow_run_from_deployment(self._deployments[job], name=name, state=Scheduled())
         self._asked -= _ASK_EVERY
+
+    def _keep_the_review_going(self, now: datetime) -> bool:
+        """A clock that ran ahead uses up the scheduled reviews, and Prefect never remakes one. False if paused."""
+        if self._spare_review_at and now < self._spare_review_at:
+            return True
+        client, review = self._runner.client, self._deployments[Name.HOURLY_REVIEW]
+        deployment = client.read_deployment(review)
+        if deployment.paused or not any(schedule.active for schedule in deployment.schedules):
+            return False
+        at = self._spare_review_at = now + timedelta(seconds=self._runtime.settings.agentic_interval_seconds)
+        name = run_names.name(self._runtime, run_names.of_job(Name.HOURLY_REVIEW), at)
+        client.create_flow_run_from_deployment(review, name=name, state=Scheduled(scheduled_time=at))
+        return True
 
     def _check_pool(self, pool: str, now: datetime) -> None:
         if abs(now - self._pool_checked) >= _CHECK_POOL_EVERY:

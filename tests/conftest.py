@@ -44,6 +44,8 @@ def pytest_collection_modifyitems(items):
         starts_programs = item.path.parent.name in _SLOW_FOLDERS or _SLOW_FIXTURES & {*item.fixturenames}
         if on_postgresql or randomised or starts_programs:
             item.add_marker(pytest.mark.slow)
+    # The longest files go first, so that no process is left with one at the end.
+    items.sort(key=lambda item: item.path.parent.name not in ("e2e", "faults"))
 
 
 def pytest_collection_finish():

@@ -215,3 +215,13 @@ def test_a_repeat_said_afterwards_keeps_the_events_own_day(world):
     world.tell("yoga class thursday at 6pm")
     world.tell("its every week")
     assert stored(world)[:2] == ["event yoga class 01-14T18:00", "event yoga class 01-21T18:00"]
+
+
+@pytest.mark.parametrize(
+    "said", ["ugh, could you maybe poke me in a bit about {}?", "could you nudge me later about {}?"]
+)
+@pytest.mark.parametrize("thing", ["the laundry", "qmukebuzax"])
+def test_a_hesitant_request_for_a_nudge_keeps_the_thing_itself(world, said, thing):
+    world.tell(said.format(thing))
+    ending = world.outcome()
+    assert [row["title"] for row in ending["tasks"]] + [row["text"] for row in ending["reminders"]] == [thing]

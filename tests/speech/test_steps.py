@@ -86,10 +86,11 @@ def test_the_users_own_meds_are_listened_for(world):
     assert [dose["status"] for dose in world.outcome()["doses"]] == ["taken"]
 
 
-def test_with_no_model_a_ramble_is_kept_whole(world):
-    handle(world, say(world, "So the car is making that noise again, and we are out of coffee, and Mum called."))
-    [todo] = world.rows(Todo)
-    assert all(thing in todo.model_dump_json() for thing in ("car", "coffee", "called"))
+def test_with_no_model_each_part_of_a_ramble_is_kept_or_named(world):
+    memo = say(world, "So the car is making that noise again, and we are out of coffee, and Mum called.")
+    account = handle(world, memo).partition("\n")[2]
+    assert all(thing in account for thing in ("car", "coffee", "called"))
+    assert any("coffee" in todo.title for todo in world.rows(Todo))
 
 
 @pytest.mark.parametrize(

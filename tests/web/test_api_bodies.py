@@ -44,7 +44,7 @@ def test_a_field_that_could_cost_a_dose_or_a_reminder_is_never_ignored(kade):
     [
         ('{"title": "x",}', "not valid JSON, at character", None),
         ("[" * 100_000, "nested too deeply", None),
-        ('{"title": "x", "steps": [{"done": true}]}', "Field required", "steps.0.text"),
+        ('{"title": "x", "steps": [{"done": true}]}', "this is needed", "steps.0.text"),
     ],
     ids=["comma", "nested", "step"],
 )

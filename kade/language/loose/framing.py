@@ -39,7 +39,7 @@ _REMIND_ME_TOO = "[and | so] [please | can you] (remind me | set a reminder) [(a
 _REMINDING = vocabulary("remind reminder reminded reminding nag ping poke nudge bug alert notify")
 _OF_A_REQUEST = vocabulary("""
     a about add also and another be brand can could create do dont for forget get give help how i id if ill just like
-    make me my myself need new of ok one please put set setup so that the to up use want will would you
+    make maybe me my myself need new of ok one please put set setup so that the to up use want will would you
 """)
 _HESITATIONS = vocabulary("um umm uh uhh erm")
 
@@ -97,6 +97,7 @@ def after_the_request(words: Words) -> Words:
     while (at := _reminding_at(words)) is not None:
         words = words[at + 1 :]
         words = words[leading("[set] [up] [for] [me | us | myself] [please] [until i]", words) :]
+        words = words[leading("(later | sometime | at some point | in a (bit | while)) (about | to)", words) :]
         words = words[leading("to | about | of | for | that | so [that] i [can]", words) :]
     return without_lead_in(words)
 

@@ -120,6 +120,7 @@ def _signs(words: Words, names_a_med: bool, listed: bool) -> list[tuple[frozense
         (listed, {Kind.TASK}, _A_SIGN),
         (listed and len(words) < 5, {Kind.UNCLEAR, Kind.FACT, Kind.WORLD, Kind.ASIDE}, 1 / _A_SIGN),
         (_wants_reminding(words), frozenset(Kind) - {Kind.TASK, Kind.EVENT, Kind.ALARM} - ASKING, 1 / _A_SIGN**2),
+        (framing.asks_for_a_reminder(words), {Kind.WORLD, Kind.HELP}, _RULED_OUT),
         ("due" in said, {Kind.FACT}, 1 / _A_SIGN),
         (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _A_SIGN**2),
         (_states_something(words), ASKING, 1 / _A_SIGN),
@@ -144,7 +145,7 @@ def _asks_about_a_list(words: Words) -> bool:
 def _wants_reminding(words: Words) -> bool:
     """Wherever "remind me" stands, the clause is not to end as a note or as chat."""
     negated = any(word.key in ("dont", "not", "stop", "never", "thanks") for word in words)
-    return not negated and any(leading("remind me", words[at:]) for at in range(len(words)))
+    return not negated and any(leading("(remind | nudge | poke | ping) me", words[at:]) for at in range(len(words)))
 
 
 def _states_something(words: Words) -> bool:

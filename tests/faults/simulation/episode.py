@@ -57,6 +57,8 @@ class Episode:
         self._live_until(fate.time + HOUR)
         fate.calm = True
         fate.note("the faults stop")
+        if self._process:
+            self._process.unread.update(self._process.listeners)  # A listener reads the history every ten minutes.
         self._live_until(max(fate.time, self._back_at, self._clock_right_at) + 15 * MINUTE)
         self.calm_from = fate.time
         self._live_until(fate.time + DAY)
