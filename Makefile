@@ -12,6 +12,7 @@ INSTALL := printf '%s\n' $(LEFT_OUT) > $(VENV)/.left-out && $(UV) pip install --
 # A file's tests share their servers, so each file goes whole to one process. Many wait on a real clock, so a
 # third process keeps two cores busy.
 PYTEST := $(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+FAST := actions conversation doses language undo
 
 .PHONY: run test test-fast lint bench dev settings migration sample-database constraints platforms
 
@@ -22,7 +23,7 @@ test: dev
 	$(PYTEST) $(ARGS)
 
 test-fast: dev
-	$(PYTEST) -m "not slow" $(ARGS)
+	$(PYTEST) --numprocesses 2 -m "not slow" $(addprefix tests/,$(FAST)) $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .

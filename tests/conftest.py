@@ -32,7 +32,6 @@ def with_encoder():
     encoder.ENCODER.disable()
 
 
-_SLOW_FOLDERS = {"e2e", "faults", "speech", "channels", "host", "ops"}
 _SLOW_FIXTURES = {"browser", "postgres", "with_encoder"}
 
 
@@ -40,9 +39,9 @@ def pytest_collection_modifyitems(items):
     """`make test-fast` leaves out what starts another program, and the long randomised runs."""
     for item in items:
         on_postgresql = "postgresql" in item.name
-        randomised = getattr(getattr(item, "obj", None), "is_hypothesis_test", False)
-        starts_programs = item.path.parent.name in _SLOW_FOLDERS or _SLOW_FIXTURES & {*item.fixturenames}
-        if on_postgresql or randomised or starts_programs:
+        is_a_state_machine = item.name == "runTest"
+        randomised = is_a_state_machine or getattr(getattr(item, "obj", None), "is_hypothesis_test", False)
+        if on_postgresql or randomised or _SLOW_FIXTURES & {*item.fixturenames}:
             item.add_marker(pytest.mark.slow)
     # The longest files go first, so that no process is left with one at the end.
     items.sort(key=lambda item: item.path.parent.name not in ("e2e", "faults"))

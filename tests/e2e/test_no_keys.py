@@ -74,10 +74,13 @@ def test_chat_shows_a_reminder_as_it_arrives(kade):
         chat.expect("you>")
         chat.sendline("remind me in 2 seconds to blink")
         chat.expect(r"\d:\d\d\] [^\n]*blink")
-        # The terminal swallows a Ctrl-D that comes before the prompt is drawn again.
-        chat.expect("you>")
-        chat.sendeof()
-        chat.expect(pexpect.EOF)
+
+        def leaves():
+            """The terminal swallows a Ctrl-D that comes while a reply or a reminder is being printed."""
+            chat.sendeof()
+            return chat.expect([pexpect.EOF, pexpect.TIMEOUT], timeout=3) == 0
+
+        eventually(leaves, "the chat to end")
     assert chat.exitstatus == 0
 
 

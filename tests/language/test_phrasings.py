@@ -41,6 +41,7 @@ def test_what_is_doubtful_or_not_all_accounted_for_is_declined_whole(subject):
     "wording",
     ["remind me {} to stretch", "remind me to stretch {}", "Set a reminder to stretch {}.", "{}, remind me to stretch"],
 )
+@pytest.mark.slow
 def test_a_time_means_the_same_wherever_it_stands(wording):
     assert misread(as_reminders(table("times"), wording)) == []
 
@@ -58,6 +59,7 @@ def test_a_time_phrase_alone_reads_as_it_does_in_a_reminder():
     [str.upper, lambda text: f"  {text}\n", lambda text: f"hey kade, {text}", lambda text: text.replace("'", "’")],
     ids=["shouted", "padded", "greeted", "curly"],
 )
+@pytest.mark.slow
 def test_how_it_is_typed_changes_nothing(subject, typed):
     assert misread(table(subject), typed) == []
 
@@ -66,12 +68,14 @@ def test_how_it_is_typed_changes_nothing(subject, typed):
     "wording",
     ["{}?", "maybe {}", "I think {}", "not sure but {}", "what if {}", "{}, I guess", "{} or did I", "{}, not"],
 )
+@pytest.mark.slow
 def test_a_doubt_added_to_any_dose_report_logs_nothing(wording):
     reports = [row for row in table("doses") if row[2].startswith(("took", "skip"))]
     doubted = {wording.format(text): gist(read(wording.format(text), clock_at(now))) for now, text, _ in reports}
     assert [text for text, meaning in doubted.items() if meaning.startswith(("took", "skip", "done"))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rider", ["if it rains", "and remind me at 9pm to floss", "unless I say so", "Tokyo time"])
 @pytest.mark.parametrize("subject", ["reminders", "meds", "todos"])
 def test_a_condition_zone_or_second_request_added_to_anything_declines_it(subject, rider):

@@ -8,6 +8,7 @@ from tests.language.phrasebook import SUBJECTS, clock_at, table
 MESSAGES = [(now, text) for subject in SUBJECTS for now, text, _ in table(subject)]
 
 
+@pytest.mark.slow
 def test_no_two_rules_of_one_priority_read_a_phrasing_differently(monkeypatch):
     overlaps, best_readings = [], Rulebook.best_readings
 
@@ -23,6 +24,7 @@ def test_no_two_rules_of_one_priority_read_a_phrasing_differently(monkeypatch):
     assert overlaps == []
 
 
+@pytest.mark.slow
 def test_reversing_the_rules_changes_no_reading(monkeypatch):
     forwards = [reader.read(text, clock_at(now)) for now, text in MESSAGES]
     monkeypatch.setattr(reader._RULES, "rules", reader._RULES.rules[::-1])
