@@ -173,7 +173,7 @@ def _check_not_the_refill(turn: Turn, intent: Took, likely: Sequence[finding.Nam
     """Minutes after a refill or a count of one med, "took one" is as likely that med as another's dose."""
     scope = turn.scope
     change = finding.last_change(scope)
-    if change is None or scope.now - change.at > timedelta(minutes=scope.preferences.question_minutes):
+    if change is None or not scope.is_recent(change.at):
         return
     entries = (scope.find(StockEntry, int(edit.row_id)) for edit in change.edits if edit.table == "stockentry")
     entry = next(filter(None, entries), None)

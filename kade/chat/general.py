@@ -1,7 +1,6 @@
 """Intents that cut across subjects: cancel, rename, notes, quiet, travel, lists and small talk."""
 
 from collections.abc import Callable
-from datetime import timedelta
 
 from kade.actions.answers import Press, Undo
 from kade.actions.asking import Ask, option
@@ -184,7 +183,7 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
 def _just_changed(scope: Scope) -> bool:
     """Whether the last thing the user did, minutes ago, was a change that can be taken back."""
     change = finding.last_change(scope)
-    if not (change and change.edits) or scope.now - change.at > timedelta(minutes=scope.preferences.question_minutes):
+    if not (change and change.edits) or not scope.is_recent(change.at):
         return False
     previous = [row for row in inbox.recent(scope, 5) if row.done_at][-1:]
     return all(row.turn == change.turn or row.sent_at < change.at for row in previous)

@@ -1,6 +1,5 @@
 """Named lists, and a todo's details, estimate and shelf."""
 
-from datetime import timedelta
 from typing import TypeVar
 
 from kade.actions.asking import Ask, numbered, option
@@ -40,7 +39,7 @@ def list_called(scope: Scope, name: str) -> Project | None:
 def just_edited(scope: Scope, table: type[Row]) -> list[Row]:
     """The rows of this table in the user's last change, if that was minutes ago."""
     change = finding.last_change(scope)
-    if change is None or scope.now - change.at > timedelta(minutes=scope.preferences.question_minutes):
+    if change is None or not scope.is_recent(change.at):
         return []
     ids = [int(edit.row_id) for edit in change.edits if edit.table == table.__name__.lower()]
     return [row for row_id in ids if (row := scope.find(table, row_id))]

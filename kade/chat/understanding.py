@@ -79,8 +79,7 @@ def has_seen(turn: Turn, question: Question | None) -> bool:
 
 
 def is_open(turn: Turn, question: Question) -> bool:
-    lapses = timedelta(minutes=turn.scope.preferences.question_minutes)
-    return has_seen(turn, question) and turn.scope.now - question.asked_at <= lapses
+    return has_seen(turn, question) and turn.scope.is_recent(question.asked_at)
 
 
 def _assents(intent: Intent | None) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 from uuid import uuid4
 from zoneinfo import ZoneInfo
@@ -67,6 +67,10 @@ class Scope:
         self.session.add(row)
         self.session.flush()
         return row
+
+    def is_recent(self, moment: datetime) -> bool:
+        """Whether a question asked then is still open, or a change made then is still what was just done."""
+        return self.now - moment <= timedelta(minutes=self.preferences.question_minutes)
 
     def require_future(self, moment: datetime, field: str) -> None:
         if moment <= self.now:

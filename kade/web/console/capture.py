@@ -1,7 +1,5 @@
 """The capture boxes of Today and Todos. A plain todo is kept word for word; the rest is read as Chat would."""
 
-from datetime import timedelta
-
 from fastapi import APIRouter, Response
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
@@ -57,7 +55,7 @@ def _keep_if_plain(me: Caller, body: Capture) -> Done | None:
 
 def _may_answer(scope: Scope, text: str) -> bool:
     question = scope.user.question
-    if question is None or scope.now - question.asked_at > timedelta(minutes=scope.preferences.question_minutes):
+    if question is None or not scope.is_recent(question.asked_at):
         return False
     takes_any_words = question.incomplete or not question.options
     return bool(takes_any_words) or read_answer(text, [one.phrases for one in question.options]) is not None
