@@ -13,7 +13,7 @@ from kade.language.grammar import duration_of, is_time_word, limited_effort, phr
 from kade.language.guards import is_plain
 from kade.language.length import Length
 from kade.language.moments import SaidTime
-from kade.language.patterns import fits, leading, matches
+from kade.language.patterns import fits, leading, runs
 from kade.language.phrase import DAYPARTS, Phrase, readings
 from kade.language.repeat_days import recurrence_of
 from kade.language.when import when_of
@@ -87,11 +87,9 @@ def _without_extras(words: Words) -> tuple[Words, dict[str, Any]]:
 
 
 def _clause(words: Words, pattern: str) -> tuple[int, int, list[int]] | None:
-    for start in range(1, len(words)):
-        for end in range(min(len(words), start + _LONGEST), start + 1, -1):
-            for [(_, first, last)] in matches(pattern, words[start:end], lambda _: 7):
-                if amounts := _amounts(words[start + first : start + last]):
-                    return start, end, amounts
+    for start, end, slots in runs(pattern, words, widest=7):
+        if start and (amounts := _amounts(slots["length"])):
+            return start, end, amounts
     return None
 
 

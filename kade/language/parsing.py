@@ -30,11 +30,18 @@ def _grammar() -> Lark:
     return Lark(source, start=["phrase", "duration"], lexer="basic")
 
 
+@cache
+def _terminals() -> re.Pattern[str]:
+    """One expression with a named group for each terminal, the highest priority first."""
+    ranked = sorted(_grammar().terminals, key=lambda each: -each.priority)
+    return re.compile("|".join(f"(?P<{each.name}>{each.pattern.to_regexp()})" for each in ranked))
+
+
 @lru_cache(maxsize=4096)
 def terminal_of(key: str) -> str | None:
-    fitting = (each for each in _grammar().terminals if re.fullmatch(each.pattern.to_regexp(), key))
-    best = max(fitting, key=lambda each: each.priority, default=None)
-    return best.name if best else None
+    """Return the grammar's name for a word, or None if the word is not in it."""
+    found = _terminals().fullmatch(key)
+    return found.lastgroup if found else None
 
 
 def may_be(start: str, first: str, last: str) -> bool:

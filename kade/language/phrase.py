@@ -1,6 +1,6 @@
 """What a time phrase spells out, before any clock or calendar is applied."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import time
 
 from kade.language.length import Length
@@ -65,7 +65,8 @@ class Phrase:
 
     @property
     def said(self) -> set[str]:
-        return {field.name for field in fields(self) if getattr(self, field.name) is not None} - {"loose"}
+        """The names of the fields that the words gave."""
+        return {name for name, value in vars(self).items() if value is not None} - {"loose"}
 
     @property
     def repeats(self) -> bool:

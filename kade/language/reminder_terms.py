@@ -6,7 +6,7 @@ from kade.domain.core.walltime import Clock
 from kade.language.grammar import duration_of, is_time_word
 from kade.language.intents import Remind
 from kade.language.parsing import terminal_of
-from kade.language.patterns import leading, matches
+from kade.language.patterns import leading, runs
 from kade.language.rulebook import Rulebook
 from kade.language.words import Word, Words, is_set_off
 from kade.models.recurrence import EVERY_DAY, Unit
@@ -98,16 +98,12 @@ def _closing_terms(words: Words, clock: Clock) -> tuple[Words, Terms]:
     return words, {}
 
 
-def _find(pattern: str, words: Words) -> tuple[int, int, list[Word]] | None:
-    """Return where the first, longest run that fits starts and ends, and the one word in each of its slots."""
-    for start in range(2, len(words)):
-        for end in range(min(len(words), start + _LONGEST), start, -1):
-            for spans in () if words[start].literal else matches(pattern, words[start:end], lambda _: 1):
-                slots = [words[start + at] for _, at, _ in spans]
-                if all(
-                    word.key.isdecimal() for (slot, _, _), word in zip(spans, slots, strict=True) if slot == "count"
-                ):
-                    return start, end, slots
+def _find(pattern: str, words: Words) -> tuple[int, int, dict[str, Words]] | None:
+    """Return the first run that fits, past the words that make the request, with one word in each slot."""
+    for start, end, slots in runs(pattern, words, widest=1):
+        counted = all(word.key.isdecimal() for word in slots.get("count", ()))
+        if start >= 2 and counted and not words[start].literal:
+            return start, end, slots
     return None
 
 
@@ -125,12 +121,13 @@ def _from_done(words: Words, _: Clock) -> tuple[Words, Terms]:
 
 def _count(words: Words, _: Clock) -> tuple[Words, Terms]:
     """As in "every day at 8pm, 3 times" and "the next 4 Fridays". The "10 times" of "jump 10 times" is not one."""
-    if (found := _find(_NEXT_FEW, words)) and terminal_of(found[2][1].key) == "WEEKDAYS":
-        start, end, (number, weekdays) = found
-        return (*words[:start], weekdays, *words[end:]), {"count": int(number.key)}
+    if (found := _find(_NEXT_FEW, words)) and terminal_of(found[2]["weekdays"][0].key) == "WEEKDAYS":
+        start, end, slots = found
+        return words[:start] + slots["weekdays"] + words[end:], {"count": int(slots["count"][0].key)}
     if not (found := _find(_TIMES, words)):
         return words, {}
-    start, end, [number] = found
+    start, end, slots = found
+    [number] = slots["count"]
     apart = is_set_off(words[start]) or not words[start].is_number or is_time_word(words[start - 1])
     closes = end == len(words) or is_set_off(words[end]) or leading("to | about | starting", words[end:])
     return (words[:start] + words[end:], {"count": int(number.key)}) if apart and closes else (words, {})

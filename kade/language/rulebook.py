@@ -1,13 +1,15 @@
 """A rule is some patterns, a priority, and a function from their slots to what they mean."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from inspect import signature
 from typing import Generic, TypeVar
 
 from kade.domain.core.walltime import Clock
-from kade.language.patterns import Span, matches
+from kade.language.patterns import Span, matches, shortlist
 from kade.language.slots import SLOTS
 from kade.language.words import Words
 
@@ -33,6 +35,32 @@ class Priority(IntEnum):
 
 
 @dataclass
+class _Message:
+    """The words being read, and the `patterns` that may fit them. A run of words is read once as each slot."""
+
+    words: Words
+    clock: Clock
+    patterns: set[str]
+    _values: dict[Span, object] = field(default_factory=dict)
+
+    def fillings(self, pattern: str) -> Iterator[dict[str, object]]:
+        """Yield the value of each slot, for each way that the words fit the pattern."""
+        if pattern not in self.patterns:
+            return
+        for spans in matches(pattern, self.words, lambda slot: SLOTS[slot].widest):
+            if all(self._value(span) is not None for span in spans):
+                yield {span[0]: self._value(span) for span in spans}
+
+    def _value(self, span: Span) -> object:
+        if span not in self._values:
+            slot, start, end = span
+            self._values[span] = None
+            with suppress(ValueError, OverflowError):
+                self._values[span] = SLOTS[slot].read(self.words[start:end], self.clock)
+        return self._values[span]
+
+
+@dataclass
 class Rule(Generic[Meaning]):
     """`meaning` gives None, or raises ValueError, where the words fit a pattern but make no sense."""
 
@@ -40,23 +68,19 @@ class Rule(Generic[Meaning]):
     priority: Priority
     patterns: list[tuple[str, Mood]]
 
-    def read(self, words: Words, clock: Clock, mood: Mood) -> Meaning | None:
-        """Return what the words mean by the first of this rule's patterns that makes sense of them."""
-        for spans in self._matches(words, mood):
-            try:
-                values = _slot_values(spans, words, clock)
-                if "clock" in signature(self.meaning).parameters:
-                    values["clock"] = clock
-                if (meaning := self.meaning(**values)) is not None:
-                    return meaning
-            except (ValueError, OverflowError):
-                continue
-        return None
+    @cached_property
+    def _takes_clock(self) -> bool:
+        return "clock" in signature(self.meaning).parameters
 
-    def _matches(self, words: Words, mood: Mood) -> Iterator[tuple[Span, ...]]:
+    def read(self, message: _Message, mood: Mood) -> Meaning | None:
+        """Return what the words mean by the first of this rule's patterns that makes sense of them."""
+        clock = {"clock": message.clock} if self._takes_clock else {}
         for pattern, answers_up_to in self.patterns:
-            if mood <= answers_up_to:
-                yield from matches(pattern, words, lambda slot: SLOTS[slot].widest)
+            for values in message.fillings(pattern) if mood <= answers_up_to else ():
+                with suppress(ValueError, OverflowError):
+                    if (meaning := self.meaning(**values, **clock)) is not None:
+                        return meaning
+        return None
 
 
 @dataclass
@@ -94,17 +118,20 @@ class Rulebook(Generic[Meaning]):
 
     def best_readings(self, words: Words, clock: Clock, mood: Mood) -> list[tuple[Rule[Meaning], Meaning]]:
         """Return each rule that fits at the highest priority where any does, with its reading."""
-        for priority in sorted(Priority, reverse=True):
-            tried = ((rule, rule.read(words, clock, mood)) for rule in self.rules if rule.priority is priority)
+        patterns, owners = self._index
+        message = _Message(words, clock, shortlist(patterns, words))
+        rules = [self.rules[at] for at in sorted({at for pattern in message.patterns for at in owners[pattern]})]
+        for priority in sorted({rule.priority for rule in rules}, reverse=True):
+            tried = ((rule, rule.read(message, mood)) for rule in rules if rule.priority is priority)
             if found := [(rule, meaning) for rule, meaning in tried if meaning is not None]:
                 return found
         return []
 
-
-def _slot_values(spans: tuple[Span, ...], words: Words, clock: Clock) -> dict[str, object]:
-    values = {}
-    for slot, start, end in spans:
-        values[slot] = SLOTS[slot].read(words[start:end], clock)
-        if values[slot] is None:
-            raise ValueError(f"not a {slot}")
-    return values
+    @cached_property
+    def _index(self) -> tuple[tuple[str, ...], dict[str, list[int]]]:
+        """Every pattern, and where its rules stand. It is made at the first reading, so add all rules before that."""
+        owners: dict[str, list[int]] = {}
+        for at, rule in enumerate(self.rules):
+            for pattern, _ in rule.patterns:
+                owners.setdefault(pattern, []).append(at)
+        return tuple(owners), owners

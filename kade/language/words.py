@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -56,6 +57,7 @@ def vocabulary(listed: str) -> frozenset[str]:
     return frozenset(map(key_of, listed.split()))
 
 
+@lru_cache(maxsize=4096)
 def key_of(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).casefold()
     if re.fullmatch(r"[ap] ?\. ?m\.?", plain):

@@ -27,7 +27,7 @@ def test_no_two_rules_of_one_priority_read_a_phrasing_differently(monkeypatch):
 @pytest.mark.slow
 def test_reversing_the_rules_changes_no_reading(monkeypatch):
     forwards = [reader.read(text, clock_at(now)) for now, text in MESSAGES]
-    monkeypatch.setattr(reader._RULES, "rules", reader._RULES.rules[::-1])
+    monkeypatch.setattr(reader, "_RULES", Rulebook(reader._RULES.rules[::-1]))
     assert [reader.read(text, clock_at(now)) for now, text in MESSAGES] == forwards
 
 
