@@ -10,6 +10,8 @@ from sqlalchemy.pool import StaticPool
 from sqlmodel import Session, SQLModel, create_engine
 
 _PRAGMAS = ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_STATEMENTS_KEPT = 2000
+"""Kade has more distinct statements than the 500 that SQLAlchemy keeps compiled by default."""
 
 
 class Database:
@@ -20,7 +22,7 @@ class Database:
         self.is_sqlite = address.get_backend_name() == "sqlite"
         options = engine_options or {"pool_size": 8, "max_overflow": 40, "pool_pre_ping": not self.is_sqlite}
         # Without hide_parameters an error's text would carry the user's words into the logs.
-        self.engine = create_engine(address, hide_parameters=True, **options)
+        self.engine = create_engine(address, hide_parameters=True, query_cache_size=_STATEMENTS_KEPT, **options)
         self._writer = self.engine.execution_options(begin="BEGIN IMMEDIATE")
         # SQLite makes a waiting writer sleep and poll; this process's own writers queue on a lock instead.
         self._turnstile: AbstractContextManager[object] = Lock() if self.is_sqlite else nullcontext()

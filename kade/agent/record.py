@@ -2,9 +2,14 @@
 
 from enum import StrEnum
 
+from sqlalchemy import bindparam
+from sqlmodel import select
+
 from kade.agent.wire import Json, Response, blocks_of
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.models.usage import Exchange
+
+_OF_MESSAGE = select(Exchange).where(Exchange.user_id == USER, Exchange.inbound_id == bindparam("inbound"))
 
 
 class Next(StrEnum):
@@ -20,7 +25,7 @@ class Next(StrEnum):
 
 
 def find(scope: Scope, inbound_id: int) -> Exchange | None:
-    return scope.first(scope.select(Exchange, Exchange.inbound_id == inbound_id))
+    return scope.one(_OF_MESSAGE, inbound=inbound_id)
 
 
 def begin(scope: Scope, inbound_id: int, system: str, opening: Json) -> Exchange:

@@ -22,7 +22,7 @@ from kade.meaning.encoder import ENCODER
 from kade.models.messages import Inbound
 from kade.models.users import OWNER
 from kade.runtime import Runtime
-from kade.steps import pending_runs, voice
+from kade.steps import due_work, pending_runs, voice
 from kade.steps.clock import ClockWatch
 from kade.web.hostview import RunLink
 from kade.web.pulse import Pulse
@@ -138,6 +138,7 @@ class Host:
     def _look_after_files(self) -> float:
         lifeline.back_up(self._runtime)
         pending_runs.forget_old(self._runtime)
+        due_work.forget_old_advances(self._runtime)
         voice.sweep(self._runtime)
         running.sweep(self._runtime)
         return 3600

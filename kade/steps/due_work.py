@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from sqlmodel import select
 
-from kade.domain.due import agenda, queueing
+from kade.domain.due import advances, agenda, queueing
 from kade.domain.due.agenda import Source
 from kade.domain.meds import planning
 from kade.models.users import User
@@ -40,6 +40,11 @@ def plan_doses(runtime: Runtime) -> None:
     for user_id in user_ids(runtime):
         with runtime.writing(user_id) as scope:
             planning.extend(scope)
+
+
+def forget_old_advances(runtime: Runtime) -> None:
+    with runtime.database.write() as session:
+        advances.forget_old(session, runtime.now())
 
 
 def note_downtime(runtime: Runtime) -> None:

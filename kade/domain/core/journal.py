@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, update
 from sqlmodel import SQLModel, col, select
 
 from kade.domain.core import tables
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.models.choices import DeliveryStatus, Kind
 from kade.models.columns import Row
 from kade.models.journal import Change, Edit
@@ -20,6 +20,7 @@ from kade.models.users import User
 _ABOUT = select(Subject.message_id).where(Subject.kind == bindparam("kind"), Subject.row_id == bindparam("row"))
 _LATEST = _ABOUT.order_by(col(Subject.id).desc()).limit(12)
 _COPIES = select(Delivery.id).where(col(Delivery.message_id).in_(_LATEST))
+_OF_TURN = select(Change).where(Change.user_id == USER, Change.turn == bindparam("turn"))
 _ONE_BY_ONE = 20
 _MOST_REDRAWN = 200
 
@@ -92,7 +93,7 @@ def note(scope: Scope, receipt: str, **columns: Any) -> Change:
 
 
 def of_turn(scope: Scope, turn: str | None = None) -> list[Change]:
-    changes = scope.all(scope.select(Change, Change.turn == (turn or scope.turn)))
+    changes = scope.all(_OF_TURN, turn=turn or scope.turn)
     return sorted(changes, key=lambda change: change.id)
 
 
@@ -112,7 +113,7 @@ def redraw(scope: Scope, delivery_ids: Collection[int]) -> None:
 
 def _copies_about(scope: Scope, kind: str, row_ids: set[int | str]) -> set[int]:
     if len(row_ids) <= _ONE_BY_ONE:
-        return {copy for row in row_ids for copy in scope.session.exec(_COPIES, params={"kind": kind, "row": row})}
+        return {copy for row in row_ids for copy in scope.execute(_COPIES, kind=kind, row=row).scalars()}
     about = select(Subject.message_id).where(Subject.kind == kind).distinct()
     messages = {one for ids in tables.batches(row_ids) for one in scope.all(about.where(col(Subject.row_id).in_(ids)))}
     return set(scope.all(select(Delivery.id).where(col(Delivery.message_id).in_(sorted(messages)[-_MOST_REDRAWN:]))))

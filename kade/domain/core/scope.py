@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any, TypeVar
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import CursorResult, Executable, bindparam
 from sqlmodel import Session, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -20,6 +22,8 @@ from kade.models.users import User
 R = TypeVar("R", bound=Row)
 T = TypeVar("T")
 _LARGEST_ID = 2**31 - 1
+USER: Any = bindparam("user")
+"""Stands for the scope's user, in a statement that is built once because every message or dose runs it."""
 
 
 @dataclass
@@ -31,6 +35,8 @@ class Scope:
     """Changes made under one turn are undone together."""
     even_if_refused: "list[Callable[[Scope], None]]" = field(default_factory=list)
     """Writes to make as the transaction ends, although the step that asked for them was rolled back."""
+    _found: list[Row] = field(default_factory=list)
+    """The session forgets a row that nothing refers to, and would read it again each time."""
 
     @property
     def preferences(self) -> Preferences:
@@ -45,17 +51,31 @@ class Scope:
         return Clock(self.now, ZoneInfo(self.user.med_timezone), self.preferences)
 
     def select(self, table: type[R], *where: Any) -> SelectOfScalar[R]:
-        return select(table).where(table.user_id == self.user.id, *where)
+        own: SelectOfScalar[R] = _rows_of(table, self.user.id)  # type: ignore[arg-type]
+        return own.where(*where) if where else own
 
-    def all(self, query: SelectOfScalar[T]) -> list[T]:
-        return list(self.session.exec(query))
+    def all(self, query: SelectOfScalar[T], **parameters: Any) -> list[T]:
+        return list(self.session.exec(query, params={"user": self.user.id, **parameters}).all())
 
     def first(self, query: SelectOfScalar[T]) -> T | None:
         return self.session.exec(query.limit(1)).first()
 
+    def one(self, query: SelectOfScalar[T], **parameters: Any) -> T | None:
+        """As `first`, for a query that finds one row at most."""
+        return next(iter(self.all(query, **parameters)), None)
+
+    def execute(self, statement: Executable, **parameters: Any) -> CursorResult[Any]:
+        """Run a statement that loads and changes no row objects, at a third of the cost of `all`."""
+        if self.session.autoflush:
+            self.session.flush()
+        return self.session.connection().execute(statement, {"user": self.user.id, **parameters})
+
     def find(self, table: type[R], row_id: int | None) -> R | None:
         row = self.session.get(table, row_id) if row_id and 0 < row_id <= _LARGEST_ID else None
-        return row if row and row.user_id == self.user.id else None
+        if row is None or row.user_id != self.user.id:
+            return None
+        self._found.append(row)
+        return row
 
     def get(self, table: type[R], row_id: int) -> R:
         """Another user's row is as absent as one that never was."""
@@ -68,6 +88,10 @@ class Scope:
         self.session.flush()
         return row
 
+    def reached(self, moment: datetime | None) -> datetime | None:
+        """Return the moment if it has come."""
+        return moment if moment and moment <= self.now else None
+
     def is_recent(self, moment: datetime) -> bool:
         """Whether a question asked then is still open, or a change made then is still what was just done."""
         return self.now - moment <= timedelta(minutes=self.preferences.question_minutes)
@@ -77,3 +101,8 @@ class Scope:
             raise Refusal(Reason.INVALID, f"{describe.moment(self.clock, moment)} has already passed.", field)
         if moment.year > self.now.year + 100:
             raise Refusal(Reason.INVALID, "That is more than 100 years away.", field)
+
+
+@lru_cache(maxsize=256)
+def _rows_of(table: type[Row], user_id: str) -> SelectOfScalar[Any]:
+    return select(table).where(table.user_id == user_id)

@@ -6,18 +6,21 @@ from datetime import datetime, timedelta
 from uuid import uuid4
 
 from pydantic import ValidationError
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from kade.domain.core.errors import Reason, Refusal, invalid
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.domain.due import agenda, deadlines
 from kade.domain.meds import planning
 from kade.models.database import Database
 from kade.models.users import User
 
+_READ_USER = select(User).where(User.id == USER)
+_LOCK_USER = _READ_USER.with_for_update(key_share=True)
+
 
 def _user(session: Session, user_id: str, *, lock: bool) -> User:
-    if user := session.get(User, user_id, with_for_update={"key_share": True} if lock else None):
+    if user := session.exec(_LOCK_USER if lock else _READ_USER, params={"user": user_id}).first():
         return user
     raise Refusal(Reason.NOT_FOUND, "There is no such user.", "userId")
 
@@ -41,12 +44,12 @@ def writing(database: Database, user_id: str, now: datetime, turn: str | None = 
             scope = Scope(session, _user(session, user_id, lock=True), now, turn or uuid4().hex, even_if_refused=kept)
             if scope.user.planned_until <= now + planning.REPLAN_MARGIN:
                 planning.extend(scope)
-            _note_the_time(scope)
             yield scope
             while kept:
                 kept.pop(0)(scope)
             deadlines.arm(scope)
             scope.user.wake_at = agenda.next_wake(scope)
+            _note_the_time(scope)
     except ValidationError as error:
         raise invalid(error) from None
     except Refusal:

@@ -6,22 +6,17 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, get_args
 
-from sqlalchemy import bindparam
-from sqlmodel import SQLModel, col, delete, func, select
+from sqlmodel import Session, SQLModel, col, delete, func, insert, select
 
 from kade.domain.core import journal, tables
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.models.clockwork import Advance
 from kade.models.journal import Change, Edit
 from kade.models.users import User
 
 _KEPT = timedelta(days=14)
-_LAST_CHANGE = select(func.max(Change.id)).where(Change.user_id == bindparam("user"))
-_PRUNE = (
-    delete(Advance)
-    .where(col(Advance.user_id) == bindparam("user"), col(Advance.at) < bindparam("before"))
-    .execution_options(synchronize_session=False)
-)
+_LAST_CHANGE = select(func.coalesce(func.max(Change.id), 0)).where(Change.user_id == USER).scalar_subquery()
+_RECORD = insert(Advance).values(user_id=USER, last_change_id=_LAST_CHANGE).inline()
 
 
 @contextmanager
@@ -29,9 +24,11 @@ def recorded(scope: Scope, rows: list[Any]) -> Iterator[None]:
     before = [(row, {name: getattr(row, name) for name in type(row).model_fields}) for row in rows]
     yield
     if edits := tuple(edit for row, was in before if (edit := _edit(row, was))):
-        last = scope.session.exec(_LAST_CHANGE, params={"user": scope.user.id}).one()
-        scope.session.add(Advance(user_id=scope.user.id, at=scope.now, edits=edits, last_change_id=last or 0))
-        scope.session.exec(_PRUNE, params={"user": scope.user.id, "before": scope.now - _KEPT})
+        scope.execute(_RECORD, at=scope.now, edits=edits)
+
+
+def forget_old(session: Session, now: datetime) -> None:
+    session.exec(delete(Advance).where(col(Advance.at) < now - _KEPT))
 
 
 def _edit(row: Any, was: dict[str, Any]) -> Edit | None:

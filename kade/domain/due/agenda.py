@@ -1,14 +1,18 @@
 """When something next comes due. Every column that owes the user a message is listed here, once."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, union
+from sqlalchemy import Executable, bindparam, exists, union
 from sqlmodel import Session, col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
 
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.domain.meds import planning
 from kade.domain.people import quiet
 from kade.models.events import Event
@@ -30,51 +34,64 @@ class Source(StrEnum):
     SNOOZED_TODOS = "snoozed_todos"
 
 
-_COLUMNS: list[tuple[Source, Any, Any]] = [
-    (Source.DOSES, Dose.user_id, Dose.next_at),
-    (Source.DOSES, Med.user_id, Med.changes_at),
-    (Source.REMINDERS, Reminder.user_id, Reminder.due_at),
-    (Source.REMINDERS, Reminder.user_id, Reminder.snoozed_until),
-    (Source.REMINDERS, Reminder.user_id, Reminder.follow_up_at),
-    (Source.HABITS, Habit.user_id, Habit.due_at),
-    (Source.HABITS, Habit.user_id, Habit.snoozed_until),
-    (Source.ROUTINES, Routine.user_id, Routine.due_at),
-    (Source.ROUTINES, Routine.user_id, Routine.snoozed_until),
-    (Source.EVENTS, Event.user_id, Event.heads_up_at),
-    (Source.REFILLS, Med.user_id, Med.refill_at),
-    (Source.BRIEFING, User.id, User.briefing_at),
-    (Source.DEADLINES, User.id, User.deadlines_at),
-    (Source.SNOOZED_TODOS, Todo.user_id, Todo.snoozed_until),
+@dataclass(frozen=True, eq=False)
+class DueColumn:
+    source: Source
+    user_id: Any
+    at: Any
+
+    @cached_property
+    def due_rows(self) -> SelectOfScalar[Any]:
+        return select(self.at.class_).where(self.user_id == USER, self.at <= bindparam("now"))
+
+
+_COLUMNS = [
+    DueColumn(Source.DOSES, Dose.user_id, Dose.next_at),
+    DueColumn(Source.DOSES, Med.user_id, Med.changes_at),
+    DueColumn(Source.REMINDERS, Reminder.user_id, Reminder.due_at),
+    DueColumn(Source.REMINDERS, Reminder.user_id, Reminder.snoozed_until),
+    DueColumn(Source.REMINDERS, Reminder.user_id, Reminder.follow_up_at),
+    DueColumn(Source.HABITS, Habit.user_id, Habit.due_at),
+    DueColumn(Source.HABITS, Habit.user_id, Habit.snoozed_until),
+    DueColumn(Source.ROUTINES, Routine.user_id, Routine.due_at),
+    DueColumn(Source.ROUTINES, Routine.user_id, Routine.snoozed_until),
+    DueColumn(Source.EVENTS, Event.user_id, Event.heads_up_at),
+    DueColumn(Source.REFILLS, Med.user_id, Med.refill_at),
+    DueColumn(Source.BRIEFING, User.id, User.briefing_at),
+    DueColumn(Source.DEADLINES, User.id, User.deadlines_at),
+    DueColumn(Source.SNOOZED_TODOS, Todo.user_id, Todo.snoozed_until),
 ]
 _EARLIEST = select(
-    *(
-        select(func.min(column)).where(owner == bindparam("user"), column.is_not(None)).scalar_subquery()
-        for _, owner, column in _COLUMNS
-    )
+    *(select(func.min(one.at)).where(one.user_id == USER, one.at.is_not(None)).scalar_subquery() for one in _COLUMNS)
 )
+_USERS_DUE = select(User.id).where(User.wake_at <= bindparam("now")).order_by(col(User.wake_at))
+_FIRST_WAKE = select(func.min(User.wake_at))
 
 
-def earliest(scope: Scope) -> dict[Source, datetime]:
-    found: dict[Source, datetime] = {}
-    row = scope.session.exec(_EARLIEST, params={"user": scope.user.id}).one()
-    for (source, _, _), at in zip(_COLUMNS, row, strict=True):
-        if at:
-            found[source] = min(at, found.get(source, at))
-    return found
+def _earliest(scope: Scope) -> dict[DueColumn, datetime]:
+    times = scope.execute(_EARLIEST).one()
+    return {column: at for column, at in zip(_COLUMNS, times, strict=True) if at}
 
 
-def due_rows(scope: Scope, source: Source) -> list[Any]:
-    found = {}
-    for _, owner, column in (entry for entry in _COLUMNS if entry[0] is source):
-        for row in scope.session.exec(select(column.class_).where(owner == scope.user.id, column <= scope.now)):
-            found[type(row), row.id] = row
-    return [*found.values()]
+def due_now(scope: Scope) -> dict[Source, list[DueColumn]]:
+    """Return the columns in which one of the user's times has come."""
+    due = defaultdict(list)
+    for column, at in _earliest(scope).items():
+        if at <= scope.now:
+            due[column.source].append(column)
+    return due
+
+
+def due_rows(scope: Scope, columns: Iterable[DueColumn]) -> list[Any]:
+    """Return each row once, in however many of the columns it is due."""
+    rows = (row for column in columns for row in scope.all(column.due_rows, now=scope.now))
+    return [*{id(row): row for row in rows}.values()]
 
 
 def next_wake(scope: Scope) -> datetime:
     replan_at = scope.user.planned_until - planning.REPLAN_MARGIN
     if (end := quiet.until(scope)) is None:
-        return min([replan_at, *earliest(scope).values()])
+        return min([replan_at, *_earliest(scope).values()])
     soon = scope.all(scope.select(Dose, col(Dose.next_at) < end))
     unheld = [dose.next_at for dose in soon if not quiet.holds(scope, dose)]
     for row in scope.all(scope.select(Reminder, Reminder.important, Reminder.active)):
@@ -83,22 +100,26 @@ def next_wake(scope: Scope) -> datetime:
 
 
 def users_due(session: Session, now: datetime) -> list[str]:
-    return list(session.exec(select(User.id).where(User.wake_at <= now).order_by(col(User.wake_at))))
+    return list(session.connection().scalars(_USERS_DUE, {"now": now}))
 
 
 def first_wake(session: Session) -> datetime | None:
-    return session.exec(select(func.min(User.wake_at))).one()
+    return session.connection().scalar(_FIRST_WAKE)
 
 
 def instants(session: Session, now: datetime, ahead: timedelta, limit: int, *, wakes: bool) -> list[datetime]:
     """The coming instants, across all users, at which snoozed todos wake or, if not `wakes`, anything else is due."""
-    return list(session.scalars(_instants_query(wakes, limit), {"after": now, "until": now + ahead}))
+    return list(session.connection().scalars(_instants_query(wakes, limit), {"after": now, "until": now + ahead}))
+
+
+def _columns(*, wakes: bool) -> list[DueColumn]:
+    return [column for column in _COLUMNS if (column.source is Source.SNOOZED_TODOS) == wakes]
 
 
 @cache
 def _instants_query(wakes: bool, limit: int) -> Executable:
     """Built once, since the host runs it every couple of seconds."""
-    columns = [(owner, at) for source, owner, at in _COLUMNS if (source is Source.SNOOZED_TODOS) == wakes]
+    columns = [(column.user_id, column.at) for column in _columns(wakes=wakes)]
     columns += [] if wakes else [(User.id, User.quiet_until)]
     parts = [
         select(at.label("at"))
@@ -111,6 +132,6 @@ def _instants_query(wakes: bool, limit: int) -> Executable:
 
 def sources_at(session: Session, at: datetime, *, wakes: bool) -> list[Source]:
     """What is due at one of those instants."""
-    columns = [(source, column) for source, _, column in _COLUMNS if (source is Source.SNOOZED_TODOS) == wakes]
-    due = (source for source, column in columns if session.exec(select(column).where(column == at).limit(1)).first())
-    return list(dict.fromkeys(due))
+    columns = _columns(wakes=wakes)
+    is_due = session.connection().execute(select(*(exists().where(column.at == at) for column in columns))).one()
+    return list(dict.fromkeys(column.source for column, due in zip(columns, is_due, strict=True) if due))

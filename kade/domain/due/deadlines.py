@@ -5,12 +5,12 @@ from datetime import timedelta
 from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.domain.todos import todo_lists
 from kade.models.todos import Todo
 
 _SOONEST = select(func.min(Todo.due_on)).where(
-    Todo.user_id == bindparam("user"), todo_lists.UNFINISHED, col(Todo.due_on) >= bindparam("day")
+    Todo.user_id == USER, todo_lists.UNFINISHED, col(Todo.due_on) >= bindparam("day")
 )
 
 
@@ -21,5 +21,5 @@ def arm(scope: Scope) -> None:
         return
     at = scope.preferences.default_time
     day = clock.local(clock.next_time(at)).date()
-    soonest = scope.session.exec(_SOONEST, params={"user": user.id, "day": day}).one()
+    soonest = scope.execute(_SOONEST, day=day).scalar()
     user.deadlines_at = clock.at(max(day, soonest - timedelta(1)), at) if soonest else None

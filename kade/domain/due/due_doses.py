@@ -25,12 +25,13 @@ class _Owed:
     unsent: list[Dose] = field(default_factory=list)
 
 
-def run(scope: Scope) -> None:
-    planned_changes.make_due(scope)
-    owed = _Owed()
-    meds: dict[int, Med] = {}
-    while due := _due(scope):
-        meds |= {med.id: med for med in scope.all(scope.select(Med, col(Med.id).in_({d.med_id for d in due})))}
+def run(scope: Scope, rows: list[Dose | Med]) -> None:
+    """A med is among the rows when a change that was planned for it has come due."""
+    if any(isinstance(row, Med) for row in rows):
+        planned_changes.make_due(scope)
+    owed, due = _Owed(), _unheld(scope, [row for row in rows if isinstance(row, Dose)])
+    while due:
+        meds = {dose.med_id: scope.get(Med, dose.med_id) for dose in due}
         for dose in due:
             _advance(scope, dose, meds[dose.med_id], owed)
             planning.rearm(dose, scope.preferences)
@@ -38,14 +39,13 @@ def run(scope: Scope) -> None:
         intervals = {dose.med_id for dose in due if dose.slot == planning.INTERVAL_SLOT}
         for med_id in intervals:
             planning.sync(scope, meds[med_id])
-        if not intervals:
-            break
-    _tell(scope, owed, meds)
+        due = _unheld(scope, scope.all(scope.select(Dose, col(Dose.next_at) <= scope.now))) if intervals else []
+    _tell(scope, owed)
 
 
-def _due(scope: Scope) -> list[Dose]:
-    due = sorted(scope.all(scope.select(Dose, col(Dose.next_at) <= scope.now)), key=lambda d: (d.due_at, d.med_id))
-    return [dose for dose in due if not quiet.holds(scope, dose)] if quiet.until(scope) else due
+def _unheld(scope: Scope, due: list[Dose]) -> list[Dose]:
+    unheld = [dose for dose in due if not (quiet.until(scope) and quiet.holds(scope, dose))]
+    return sorted(unheld, key=lambda dose: (dose.due_at, dose.med_id))
 
 
 def _advance(scope: Scope, dose: Dose, med: Med, owed: _Owed) -> None:
@@ -66,7 +66,7 @@ def _advance(scope: Scope, dose: Dose, med: Med, owed: _Owed) -> None:
         owed.unsent.append(dose)
 
 
-def _tell(scope: Scope, owed: _Owed, meds: dict[int, Med]) -> None:
+def _tell(scope: Scope, owed: _Owed) -> None:
     clock = scope.clock
     if owed.unsent:
         why = "No prompt could be sent in time: Kade was off, its channels were down, or quiet held it."
@@ -79,7 +79,10 @@ def _tell(scope: Scope, owed: _Owed, meds: dict[int, Med]) -> None:
         text = nudges.dose_follow_up(clock, owed.follow_ups)
         outbox.post(scope, MessageKind.FOLLOW_UP, text, about=owed.follow_ups, why="The dose prompt had no answer.")
     if owed.prompts:
-        lines = [nudges.dose_line(clock, d, meds[d.med_id], doses.last_taken(scope, d.med_id)) for d in owed.prompts]
+        lines = [
+            nudges.dose_line(clock, dose, scope.get(Med, dose.med_id), doses.last_taken(scope, dose.med_id))
+            for dose in owed.prompts
+        ]
         why = f"Due {describe.moment(clock, owed.prompts[0].prompt_at)}."
         why += " Quiet does not hold it." if quiet.until(scope) else ""
         text = nudges.dose_prompt(clock, owed.prompts, openers.for_doses(scope), lines)

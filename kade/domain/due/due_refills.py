@@ -1,7 +1,5 @@
 """Warning that a med is running low, and chasing each step of its refill once a day."""
 
-from sqlmodel import col
-
 from kade.domain.core.scope import Scope
 from kade.domain.meds import refills, stock
 from kade.domain.outbox import outbox
@@ -14,9 +12,9 @@ _UNDER_WAY = (RefillStep.CHECK_PHARMACY, RefillStep.PICK_UP)
 """Once the prescription is asked for, these are chased however much is left."""
 
 
-def run(scope: Scope) -> None:
+def run(scope: Scope, meds: list[Med]) -> None:
     """Nothing here is journalled: "undo" is for what the user did."""
-    for med in scope.all(scope.select(Med, col(Med.refill_at) <= scope.now)):
+    for med in meds:
         if morning := quiet.standing_hours_end(scope):
             med.refill_at = morning
             continue

@@ -1,9 +1,6 @@
 """Raising the reminders that are due, and following up on those with no answer."""
 
 from datetime import datetime
-from typing import Any
-
-from sqlmodel import col
 
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
@@ -16,63 +13,44 @@ from kade.models.recurrence import Unit
 from kade.models.reminders import Reminder
 
 
-def run(scope: Scope) -> None:
-    due = _occurrences(scope) + _snoozes_ended(scope)
-    for one in due:
-        _mark_raised(scope, one.row, one.due_at)
-    backlog.post(scope, MessageKind.REMINDER, due)
-    _follow_up(scope)
-
-
-def _due_by(scope: Scope, column: Any) -> list[Reminder]:
-    """Return the reminders for which that time has come. Do-not-disturb holds all but the important ones."""
-    query = scope.select(Reminder, col(column) <= scope.now)
-    return scope.all(query.where(Reminder.important) if quiet.until(scope) else query)
-
-
-def _owed(scope: Scope, row: Reminder, due_at: datetime) -> backlog.Owed[Reminder]:
-    return backlog.Owed(row, due_at, nudges.reminder(scope.clock, row, due_at), row.text)
-
-
-def _occurrences(scope: Scope) -> list[backlog.Owed[Reminder]]:
-    """Open each due reminder's latest occurrence, and schedule its next."""
+def run(scope: Scope, rows: list[Reminder]) -> None:
+    """Do-not-disturb holds all but the important ones."""
+    unheld = [row for row in rows if row.important or not quiet.until(scope)]
     owed = []
-    for row in _due_by(scope, Reminder.due_at):
-        due_at = row.due_at or scope.now
-        clock = series.clock_for(scope.clock, row)
-        is_interval = row.repeat is not None and row.repeat.unit is Unit.MINUTE
-        if is_interval and (morning := quiet.held_overnight(clock, scope.now, began=due_at)):
-            row.due_at = morning
-            continue
-        if row.open_for:
-            refresh_copies(scope, Kind.REMINDER, row.id)
-        row.open_for, following = clock.catch_up(row.repeat, due_at) if row.repeat else (due_at, None)
-        row.sqlmodel_update(series.count_one(row, following))
-        row.snoozed_until = row.resumes_on = None
-        owed.append(_owed(scope, row, row.open_for))
-    return owed
+    for row in unheld:
+        if due_at := _open_occurrence(scope, row) or scope.reached(row.snoozed_until):
+            # Its follow-up is timed once a channel has the message, unless it is nagging that must wait for morning.
+            row.prompted_at, row.snoozed_until, row.follow_up_at = scope.now, None, _nagging_held(scope, row, due_at)
+            owed.append(backlog.Owed(row, due_at, nudges.reminder(scope.clock, row, due_at), row.text))
+    backlog.post(scope, MessageKind.REMINDER, owed)
+    _follow_up(scope, [row for row in unheld if scope.reached(row.follow_up_at)])
 
 
-def _snoozes_ended(scope: Scope) -> list[backlog.Owed[Reminder]]:
-    rows = _due_by(scope, Reminder.snoozed_until)
-    return [_owed(scope, row, row.snoozed_until or scope.now) for row in rows]
-
-
-def _mark_raised(scope: Scope, row: Reminder, due_at: datetime) -> None:
-    """Its follow-up is timed once a channel has the message, unless it is nagging that must wait for the morning."""
-    row.prompted_at, row.snoozed_until = scope.now, None
-    row.follow_up_at = _nagging_held(scope, row, due_at)
+def _open_occurrence(scope: Scope, row: Reminder) -> datetime | None:
+    """Schedule the reminder's next occurrence, and return its latest if that is to be sent now."""
+    if (due_at := scope.reached(row.due_at)) is None:
+        return None
+    clock = series.clock_for(scope.clock, row)
+    is_interval = row.repeat is not None and row.repeat.unit is Unit.MINUTE
+    if is_interval and (morning := quiet.held_overnight(clock, scope.now, began=due_at)):
+        row.due_at = morning
+        return None
+    if row.open_for:
+        refresh_copies(scope, Kind.REMINDER, row.id)
+    row.open_for, following = clock.catch_up(row.repeat, due_at) if row.repeat else (due_at, None)
+    row.sqlmodel_update(series.count_one(row, following))
+    row.resumes_on = None
+    return row.open_for
 
 
 def _nagging_held(scope: Scope, row: Reminder, began: datetime) -> datetime | None:
     return quiet.held_overnight(series.clock_for(scope.clock, row), scope.now, began=began) if row.nag else None
 
 
-def _follow_up(scope: Scope) -> None:
+def _follow_up(scope: Scope, due: list[Reminder]) -> None:
     rows = []
-    for row in _due_by(scope, Reminder.follow_up_at):
-        began = row.prompted_at or scope.now
-        row.follow_up_at = _nagging_held(scope, row, began)
+    for row in due:
+        row.follow_up_at = _nagging_held(scope, row, began=row.prompted_at or scope.now)
         if row.follow_up_at is None:
             row.prompted_at = scope.now
             rows.append(row)

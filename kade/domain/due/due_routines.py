@@ -1,7 +1,5 @@
 """Starting the routines whose time has come, and bringing back a snoozed step."""
 
-from sqlmodel import col
-
 from kade.domain.core import describe
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
@@ -11,14 +9,13 @@ from kade.models.choices import Kind, MessageKind
 from kade.models.todos import Routine
 
 
-def run(scope: Scope) -> None:
+def run(scope: Scope, rows: list[Routine]) -> None:
     """After a downtime a routine starts once, for its latest occurrence."""
     owed = []
-    due = (col(Routine.due_at) <= scope.now) | (col(Routine.snoozed_until) <= scope.now)
-    for routine in scope.all(scope.select(Routine, due)):
+    for routine in rows:
         at, position = routine.snoozed_until or scope.now, routine.position
-        if routine.repeat and routine.due_at and routine.due_at <= scope.now:
-            (at, routine.due_at), position = scope.clock.catch_up(routine.repeat, routine.due_at), 0
+        if routine.repeat and (due_at := scope.reached(routine.due_at)):
+            (at, routine.due_at), position = scope.clock.catch_up(routine.repeat, due_at), 0
         routine.sqlmodel_update(routines.at_step(scope, routine, position))
         refresh_copies(scope, Kind.ROUTINE, routine.id)
         late = f" (it was due {describe.near(scope.clock, at)})" if (scope.now - at).total_seconds() >= 60 else ""

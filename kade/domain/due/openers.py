@@ -44,7 +44,7 @@ _UNSAFE = re.compile(
 
 
 def _row(scope: Scope) -> Review | None:
-    return scope.first(scope.select(Review))
+    return scope.one(scope.select(Review))
 
 
 def _written(scope: Scope) -> Openers | None:

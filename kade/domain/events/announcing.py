@@ -22,9 +22,9 @@ _TOO_LATE = timedelta(minutes=30)
 _SHOWN = 10
 
 
-def run(scope: Scope) -> None:
+def run(scope: Scope, events: list[Event]) -> None:
     due = []
-    for event in scope.all(scope.select(Event, col(Event.heads_up_at) <= scope.now)):
+    for event in events:
         due += _owed(scope, event)
         event.heads_up_at = heads_ups.following(scope, event)
     if not (due := occurrences.in_order(due)):

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import col
+from sqlalchemy import bindparam
+from sqlmodel import col, select
 
 from kade.domain.core import describe
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.domain.meds import doses
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import routines
@@ -29,6 +30,9 @@ _TABLES: dict[Kind, type[Answerable | Change]] = {
 SORTING = (Verb.TODO, Verb.NOTE, Verb.DROP)
 """What a vague todo can be made."""
 _ANSWERS = (Verb.DONE, Verb.SKIP, Verb.SNOOZE)
+_OF_MESSAGE = (
+    select(Subject).where(Subject.user_id == USER, Subject.message_id == bindparam("message")).order_by(col(Subject.id))
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ def occurrence(row: Answerable | Change) -> datetime | None:
 
 
 def of_message(scope: Scope, message_id: int) -> list[Subject]:
-    return scope.all(scope.select(Subject, Subject.message_id == message_id).order_by(col(Subject.id)))
+    return scope.all(_OF_MESSAGE, message=message_id)
 
 
 def row_of(scope: Scope, subject: Subject) -> Answerable | Change | None:

@@ -2,10 +2,11 @@
 
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from kade.domain.core.errors import Reason, Refusal, checked, storable
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.models.choices import ChannelName, InboundKind
 from kade.models.messages import Delivery, Inbound, Message, Steering
 
@@ -16,6 +17,11 @@ FORGOTTEN = "[forgotten]"
 """Stands in for text that has been erased."""
 PRESSES = (InboundKind.BUTTON, InboundKind.CHECK_MARK)
 """These need no model and name what they answer, so they never queue behind other messages."""
+_STORED = select(Inbound).where(
+    Inbound.user_id == USER, Inbound.channel == bindparam("channel"), Inbound.external_id == bindparam("external_id")
+)
+_WAITING = select(Inbound).where(col(Inbound.done_at).is_(None))
+_REPLY = select(Message).where(Message.inbound_id == bindparam("inbound")).order_by(col(Message.id).desc()).limit(1)
 
 
 def receive(
@@ -31,8 +37,7 @@ def receive(
     steering: Steering | None = None,
 ) -> Inbound:
     """A redelivery returns the row already stored. `in_reply_to` is the channel's own id of a message of Kade's."""
-    known = scope.select(Inbound, Inbound.channel == channel, Inbound.external_id == external_id)
-    if stored := scope.first(known):
+    if stored := scope.one(_STORED, channel=channel, external_id=external_id):
         if channel is ChannelName.LOCAL and stored.text != FORGOTTEN and stored.text != storable(text).strip():
             raise Refusal(Reason.CONFLICT, "That Idempotency-Key was already used for another message.", KEY_FIELD)
         return stored
@@ -65,8 +70,7 @@ def _believable(scope: Scope, sent_at: datetime) -> datetime:
 
 def waiting(session: Session) -> list[Inbound]:
     """Everyone's unanswered messages, in the order they were sent."""
-    rows = session.exec(select(Inbound).where(col(Inbound.done_at).is_(None)))
-    return sorted(rows, key=lambda row: (row.sent_at, row.id))
+    return sorted(session.exec(_WAITING), key=lambda row: (row.sent_at, row.id))
 
 
 def overtaking_turns(scope: Scope) -> list[str]:
@@ -79,7 +83,7 @@ def overtaking_turns(scope: Scope) -> list[str]:
 
 
 def reply_to(scope: Scope, inbound: Inbound) -> Message | None:
-    return scope.first(select(Message).where(Message.inbound_id == inbound.id).order_by(col(Message.id).desc()))
+    return scope.one(_REPLY, inbound=inbound.id)
 
 
 def recent(scope: Scope, limit: int = 50) -> list[Inbound]:

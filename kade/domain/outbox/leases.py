@@ -66,7 +66,7 @@ class Held:
 def waiting(session: Session, user_id: str | None = None) -> dict[Lane, datetime]:
     """When each lane next has work, soonest first."""
     lanes: dict[Lane, datetime] = {}
-    for user, channel, at in session.exec(_WAITING_FOR if user_id else _WAITING, params={"user": user_id}):
+    for user, channel, at in session.connection().execute(_WAITING_FOR if user_id else _WAITING, {"user": user_id}):
         if at:
             lanes.setdefault((user, ChannelName(channel)), at)
     return lanes

@@ -19,6 +19,7 @@ from kade.models.messages import Inbound, Message, Subject
 from kade.models.reminders import Reminder
 
 _DOWNTIME_IS_NEWS = timedelta(hours=24)
+_ADD_SUBJECTS = insert(Subject).inline()
 
 
 def post(
@@ -36,13 +37,16 @@ def post(
         if scope.now - scope.user.resumed_at < _DOWNTIME_IS_NEWS:
             text = f"{nudges.DOWNTIME}\n{text}" if answering else f"{text}\n{nudges.DOWNTIME}"
         scope.user.resumed_at = None
-    if answering and answering.channel is ChannelName.LOCAL and (warning := trouble.warning(scope)):
+    origin, known = answering.channel if answering else None, routing.addresses(scope)
+    chosen = routing.choose(known, kind, origin)
+    if known and origin is ChannelName.LOCAL and (warning := trouble.warning(scope)):
         text = f"⚠️ {warning}\n{text}"  # On a channel it would be untrue by the time it arrived.
     message = Message(
         user_id=scope.user.id,
         kind=kind,
         text=text,
         at=scope.now,
+        sent_at=None if chosen else scope.now,
         why=why,
         run=trail.run(),
         inbound_id=answering.id if answering else None,
@@ -51,9 +55,9 @@ def post(
     scope.add(message)
     if about:
         # One statement for them all: added as objects, each would be its own INSERT ... RETURNING.
-        scope.session.exec(insert(Subject), params=[_subject(scope, message, row) for row in about])
-    origin = answering.channel if answering else None
-    if not routing.route(scope, message, origin):
+        scope.session.connection().execute(_ADD_SUBJECTS, [_subject(scope, message, row) for row in about])
+    routing.queue_copies(scope, message, known, chosen)
+    if not chosen:
         _sent(scope, message, about)
     return message
 
@@ -72,11 +76,11 @@ def _subject(scope: Scope, message: Message, row: buttons.Answerable | Change) -
 def accepted(scope: Scope, message: Message) -> None:
     """An outside channel has it. Only now is a dose sent, and only from now do follow-ups count."""
     if message.sent_at is None:
+        message.sent_at = scope.now
         _sent(scope, message, [buttons.row_of(scope, subject) for subject in buttons.of_message(scope, message.id)])
 
 
 def _sent(scope: Scope, message: Message, rows: Sequence[object]) -> None:
-    message.sent_at = scope.now
     prompts = message.kind in (MessageKind.DOSE, MessageKind.FOLLOW_UP)
     for row in rows:
         if isinstance(row, Dose) and row.phase is Phase.QUEUED and prompts:

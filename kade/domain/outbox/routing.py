@@ -1,16 +1,20 @@
 """Which channels a message goes to."""
 
-from sqlmodel import col
+from sqlmodel import col, select
 
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.models.choices import ChannelName, DeliveryStatus, MessageKind
 from kade.models.messages import Delivery, Message
 from kade.models.users import Address
 
+_ADDRESSES = (
+    select(Address).where(Address.user_id == USER, Address.active).order_by(col(Address.position), col(Address.id))
+)
+
 
 def addresses(scope: Scope) -> list[Address]:
     """Where the user can be reached, first channel first."""
-    return scope.all(scope.select(Address, Address.active).order_by(col(Address.position), col(Address.id)))
+    return scope.all(_ADDRESSES)
 
 
 def address_on(scope: Scope, channel: ChannelName) -> Address | None:
@@ -21,20 +25,20 @@ def copies(scope: Scope, message_id: int) -> list[Delivery]:
     return scope.all(scope.select(Delivery, Delivery.message_id == message_id))
 
 
-def route(scope: Scope, message: Message, origin: ChannelName | None) -> bool:
-    """Queue its copies. False when none of them counts, so Kade's own log is where it is sent."""
-    known = addresses(scope)
+def choose(known: list[Address], kind: MessageKind, origin: ChannelName | None) -> list[Address]:
+    """Return where a message goes, mirrors aside. With nowhere, Kade's own log is where it is sent."""
     usable = direct(known)
     if origin is ChannelName.LOCAL:
-        chosen = []
-    elif message.kind is MessageKind.FOLLOW_UP:
-        chosen = usable
-    else:
-        chosen = [address for address in usable if address.channel is origin] or _as_far_as_one_that_works(usable)
+        return []
+    if kind is MessageKind.FOLLOW_UP:
+        return usable
+    return [address for address in usable if address.channel is origin] or _as_far_as_one_that_works(usable)
+
+
+def queue_copies(scope: Scope, message: Message, known: list[Address], chosen: list[Address]) -> None:
     for address in known:
         if address in chosen or address.channel is ChannelName.WEBHOOK:
             _queue(scope, message, address, mirror=address not in chosen)
-    return bool(chosen)
 
 
 def in_sound_hands(scope: Scope, message: Message) -> bool:

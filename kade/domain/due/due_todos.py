@@ -1,4 +1,4 @@
-"""Raising what is due today and tomorrow, in one message."""
+"""Raising the todos that are due, and bringing back snoozed ones."""
 
 from datetime import time
 
@@ -7,14 +7,24 @@ from kade.domain.due import backlog, nudges
 from kade.domain.outbox import outbox
 from kade.domain.views import bookmarks, today, views
 from kade.models.bookmarks import Listing, Topic
-from kade.models.choices import MessageKind
+from kade.models.choices import MessageKind, TodoStatus
 from kade.models.messages import Message
+from kade.models.todos import Todo
 
 _BUTTONS = 5
 _NOON = time(12)
 
 
-def run(scope: Scope) -> None:
+def wake(scope: Scope, rows: list[Todo]) -> None:
+    owed = []
+    for todo in rows:
+        owed.append(backlog.Owed(todo, todo.snoozed_until or scope.now, nudges.woke(todo), todo.title))
+        todo.status, todo.snoozed_until, todo.woke_at = TodoStatus.OPEN, None, scope.now
+    backlog.post(scope, MessageKind.SNOOZE_WAKE, owed)
+
+
+def raise_deadlines(scope: Scope) -> None:
+    """Post what is due today and tomorrow, in one message."""
     due_at, scope.user.deadlines_at = scope.user.deadlines_at or scope.now, None
     if _left_to_the_briefing(scope):
         return
