@@ -84,7 +84,7 @@ class Snooze(_OfOneThing):
 
     def run(self, turn: Turn) -> None:
         scope = turn.scope
-        until = _snooze_end(scope, self.until)
+        until = snooze_end(scope, self.until)
         match row := self._row(scope):
             case Dose():
                 doses.snooze(scope, row, until)
@@ -152,7 +152,7 @@ class _Press(Action):
             status = Progress.DONE if self.verb is Verb.DONE else Progress.SKIPPED
             habits.log(scope, habit, status, day=scope.clock.day_of(occurrence))
         elif habit.open_for == occurrence:
-            habits.snooze(scope, habit, _snooze_end(scope, self.until))
+            habits.snooze(scope, habit, snooze_end(scope, self.until))
         else:
             raise Refusal(Reason.CONFLICT, f"{label}: that nudge has passed.")
 
@@ -177,5 +177,5 @@ class PressOnBoard(_Press, _OfOneThing):
         return subject
 
 
-def _snooze_end(scope: Scope, until: datetime | None) -> datetime:
+def snooze_end(scope: Scope, until: datetime | None) -> datetime:
     return until or scope.now + timedelta(minutes=scope.preferences.snooze_minutes)

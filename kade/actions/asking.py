@@ -65,6 +65,17 @@ def numbered(question: str, options: Sequence[Option]) -> str:
     return "\n".join([question, *lines])
 
 
+def headlines(label: str, receipts: Sequence[str], most: int = 12) -> list[str]:
+    """A line for each receipt, in the form of `label`. They lose their emoji, so that none looks like a new change."""
+    lines = [label.format(receipt.partition("\n")[0].partition(" ")[2]) for receipt in receipts[:most]]
+    return [*lines, f"and {len(receipts) - most} more"] if len(receipts) > most else lines
+
+
+def preview(receipts: Sequence[str], question: str) -> str:
+    """What would be saved, and the question whether to."""
+    return "\n".join([*headlines("Not saved yet: “{}”", receipts), question])
+
+
 def in_order(requests: Sequence[R], do: Callable[[R], T]) -> list[T]:
     """Do each. If one asks, the caller rolls them all back, so the answer brings the others with it."""
     results = []

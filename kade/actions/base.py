@@ -41,7 +41,11 @@ class Action(Arguments):
     def at_stake(self) -> Stakes:
         return self.stakes
 
+    def is_medical(self) -> bool:
+        return self.at_stake() in (Stakes.MED, Stakes.DOSE)
+
     def removes(self) -> bool:
+        """Whether it deletes something. A turn that deletes many things waits for a yes."""
         return False
 
     def topic(self) -> str:
@@ -55,8 +59,7 @@ class Action(Arguments):
         """Ask the question, unless the user has already said yes to this matter."""
         if matter in self.agreed or turn.confirmed:
             return
-        medical = self.at_stake() in (Stakes.MED, Stakes.DOSE)
-        raise Ask(question, option("yes", self.agreeing(matter)), *others, option("no"), medical=medical)
+        raise Ask(question, option("yes", self.agreeing(matter)), *others, option("no"), medical=self.is_medical())
 
     def dump(self) -> dict[str, Any]:
         return {to_snake(type(self).__name__): self.model_dump(mode="json", exclude_unset=True)}

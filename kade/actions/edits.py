@@ -1,5 +1,6 @@
 """Applying a message that the user has edited."""
 
+from kade.actions.asking import headlines
 from kade.actions.base import Action
 from kade.actions.turn import Turn
 from kade.domain.changes import undo
@@ -33,9 +34,5 @@ class ApplyEdit(Action):
 
 
 def _offer(text: str, receipts: list[str]) -> str:
-    """The receipts lose their emoji, so that none looks like a new change."""
-    lines = [f"You edited that to “{describe.shortened(text, _QUOTED)}”."]
-    lines += [f"I'd undo: {receipt.splitlines()[0].partition(' ')[2]}" for receipt in receipts[:_MOST_NAMED]]
-    if left_out := len(receipts[_MOST_NAMED:]):
-        lines.append(f"and {left_out} more")
-    return "\n".join([*lines, "Apply the edit?"])
+    undone = headlines("I'd undo: {}", receipts, _MOST_NAMED)
+    return "\n".join([f"You edited that to “{describe.shortened(text, _QUOTED)}”.", *undone, "Apply the edit?"])

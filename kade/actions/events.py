@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from kade.actions.answers import snooze_end
 from kade.actions.arguments import Clearable, Hidden, Moment
 from kade.actions.asking import Ask, option
 from kade.actions.base import Action, Stakes
@@ -141,7 +142,7 @@ class SnoozeHeadsUp(Action):
 
     def run(self, turn: Turn) -> Event:
         scope, event = turn.scope, turn.scope.get(Event, self.id)
-        events.snooze(scope, event, self.until or scope.now + timedelta(minutes=scope.preferences.snooze_minutes))
+        events.snooze(scope, event, snooze_end(scope, self.until))
         return event
 
 

@@ -1,5 +1,7 @@
 """Named lists and routines."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from kade.actions.arguments import Hidden, TimeOfDay, Weekdays
@@ -17,6 +19,17 @@ from kade.models.todos import Project, Routine
 
 _CLEAR_IT = "That takes {count} off the {title}. Go ahead?"
 _REPLACE_IT = "{twin} Replace its steps?"
+RoutineVerb = Literal["start", "next", "skip", "back", "finish", "stop", "pause", "resume"]
+_ROUTINE_VERBS: dict[RoutineVerb, Callable[[Scope, Routine], None]] = {
+    "start": routines.start,
+    "next": partial(routines.advance, done=True),
+    "skip": partial(routines.advance, done=False),
+    "back": routines.go_back,
+    "finish": routines.finish,
+    "stop": routines.stop,
+    "pause": routines.pause,
+    "resume": routines.resume,
+}
 
 
 class SaveList(Action):
@@ -28,20 +41,25 @@ class SaveList(Action):
     add: tuple[str, ...] = ()
     clear: bool = False
 
+    def removes(self) -> bool:
+        return self.clear
+
     def run(self, turn: Turn) -> Project | None:
         scope = turn.scope
+        only_starts = not (self.add or self.clear)
+        project = None if only_starts else named_lists.meant_by(scope, self.name)
         if self.clear:
-            project = named_lists.named(scope, self.name)
             if project is None:
                 raise Refusal(Reason.NOT_FOUND, f"You have no {describe.shortened(self.name)} list.", "name")
             confirm_emptying(self, turn, project)
             named_lists.clear(scope, project)
-        if self.add or not self.clear:
-            named_lists.add_items(scope, self.name, self.add)
-        return named_lists.named(scope, self.name)
+        if self.add or only_starts:
+            named_lists.add_items(scope, project.name if project else self.name, self.add)
+        return project or named_lists.named(scope, self.name)
 
 
 def confirm_emptying(action: Action, turn: Turn, project: Project) -> None:
+    """Ask before a long list is cleared or deleted."""
     if (count := len(todo_lists.in_project(turn.scope, project))) > MOST_REMOVED_UNASKED:
         question = _CLEAR_IT.format(count=describe.count(count, "thing"), title=named_lists.title(project))
         action.confirm(turn, "clear", question)
@@ -83,7 +101,7 @@ class EditRoutine(_RoutineFields):
     id: int
     name: str = ""
     steps: tuple[str, ...] = ()
-    do: Literal["start", "next", "skip", "stop", "delete"] | None = None
+    do: Literal[RoutineVerb, "delete"] | None = None
 
     def removes(self) -> bool:
         return self.do == "delete"
@@ -91,15 +109,11 @@ class EditRoutine(_RoutineFields):
     def run(self, turn: Turn) -> Routine | None:
         scope = turn.scope
         routine = scope.get(Routine, self.id)
-        if self.removes():
+        if self.do == "delete":
             routines.delete(scope, routine)
             return None
         steps = self.steps if self.given("steps") else routine.steps
         routines.update(scope, routine, self.name or routine.name, steps, self._repeat(scope, routine.repeat))
-        if self.do == "start":
-            routines.start(scope, routine)
-        elif self.do == "stop":
-            routines.stop(scope, routine)
-        elif self.do:
-            routines.advance(scope, routine, done=self.do == "next")
+        if self.do:
+            _ROUTINE_VERBS[self.do](scope, routine)
         return routine

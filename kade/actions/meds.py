@@ -90,7 +90,7 @@ class _MedFields(Action):
             options = option(("the taper", "taper"), self.but(times=plain)), option("each time", self.but(taper=()))
             raise Ask(numbered(_TAPER_OR_TIMES.format(name=spec.name), options), *options, medical=True, field="taper")
         # Over the API, a maximum with no unit is documented as doses.
-        if self.max_per_day and not self.max_unit and turn.message:
+        if self.max_per_day and not self.max_unit and turn.was_said:
             self._ask_what_the_maximum_counts(spec, self.max_per_day)
 
     def _ask_what_the_maximum_counts(self, spec: MedSpec, most: int) -> None:
@@ -193,7 +193,7 @@ class EditMed(_MedFields):
         """No dose falls outside a taper, so one that starts later ends the doses until then."""
         clock = turn.scope.med_clock
         first = min((step.first for step in spec.schedule.taper), default=None)
-        if turn.message and first and first > clock.local().date() and not old.schedule.taper:
+        if turn.was_said and first and first > clock.local().date() and not old.schedule.taper:
             self.confirm(turn, DROP, _GAP.format(name=old.name, first=describe.day(clock, first)))
 
     def _with_one_amount(self, old: MedSpec, spec: MedSpec) -> MedSpec:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kade.actions.asking import Ask, in_order, option
+from kade.actions.asking import Ask, in_order, option, preview
 from kade.actions.base import Action, Stakes
 from kade.actions.turn import Turn
 from kade.domain.core import describe, journal
@@ -17,7 +17,6 @@ SEEN = "preview"
 _HEARD_RIGHT = "Did I hear that right? Say yes and I'll save it."
 _NOT_THEIR_WORDS = "That came from forwarded or quoted text. Do you want it?"
 _MANY = "That deletes {count}. Go ahead?"
-_PREVIEWED = 12
 
 
 def perform(turn: Turn, *actions: Action) -> Any:
@@ -60,10 +59,6 @@ def _doubt(turn: Turn, actions: Sequence[Action]) -> str | None:
 
 
 def _second_look(question: str, actions: Sequence[Action], receipts: Sequence[str]) -> Ask:
-    headlines = [receipt.partition("\n")[0].partition(" ")[2] for receipt in receipts]
-    lines = [f"Not saved yet: “{headline}”" for headline in headlines[:_PREVIEWED]]
-    if left_out := len(headlines[_PREVIEWED:]):
-        lines.append(f"and {left_out} more")
     yes = option(("yes", "save it"), *(action.agreeing(SEEN) for action in actions))
-    medical = any(action.at_stake() in (Stakes.MED, Stakes.DOSE) for action in actions)
-    return Ask("\n".join([*lines, question]), yes, option("no"), medical=medical)
+    medical = any(action.is_medical() for action in actions)
+    return Ask(preview(receipts, question), yes, option("no"), medical=medical)

@@ -44,8 +44,12 @@ class Repeat(Arguments):
         if rest.get("days_on") == 0:
             rest |= {"days_on": None, "days_off": 0}
         if self.given() and not self.given(*_PATTERN):
-            return old.but(**rest)
-        return old.but(**self._pattern(clock, old) | rest)
+            new = old.but(**rest)
+        else:
+            new = old.but(**self._pattern(clock, old) | rest)
+        if self.given("days_on", "days_off") and bool(new.days_on) != bool(new.days_off):
+            raise Refusal(Reason.INVALID, "A cycle needs both its days on and its days off.", "days_on")
+        return new
 
     def _pattern(self, clock: Clock, old: Recurrence) -> dict[str, Any]:
         if self.nth and self.weekdays.bit_count() != 1:

@@ -12,13 +12,14 @@ from kade.actions.turn import Turn
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.todos import projects, todos
+from kade.domain.todos import projects, todo_lists, todos
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.recurrence import Day
 from kade.models.todos import Project, Shelf, Todo
 
 _PROMOTE_IT = "{twin} Move it up to {bucket}?"
 _MAKE_ROOM = "{full} Which one goes back to your list?"
+_STILL_OPEN = "{name} still has {todos}. Tick that all off, and close it?"
 _DELETE_IT = "Delete the todo “{title}”? Or is “{said}” a new todo?"
 
 
@@ -192,3 +193,19 @@ class EditProject(Action):
             return None
         projects.rename(turn.scope, project, self.name)
         return project
+
+
+class FinishProject(Action):
+    """Tick off what is left of a project, and remove it."""
+
+    id: int
+
+    def run(self, turn: Turn) -> None:
+        scope = turn.scope
+        project = scope.get(Project, self.id)
+        if left := todo_lists.in_project(scope, project):
+            titles = describe.shortened(describe.listed(todo.title for todo in left), 500)
+            self.confirm(turn, "finish", _STILL_OPEN.format(name=project.name, todos=titles))
+        for todo in left:
+            todos.complete(scope, todo)
+        projects.delete(scope, project)

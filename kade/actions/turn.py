@@ -27,7 +27,7 @@ class Turn:
     scope: Scope
     default_budget: float
     message: Inbound | None = None
-    """None for a request over the API."""
+    """None for a request over the API or MCP."""
     wording: Wording = field(default_factory=Wording)
     has_model: bool = False
     confirmed: bool = False
@@ -42,6 +42,11 @@ class Turn:
         if self.message is None:
             raise LookupError("This turn has no message.")
         return self.message
+
+    @property
+    def was_said(self) -> bool:
+        """Whether it began as a person's words, which may leave out what a program would have to spell out."""
+        return self.message is not None or self.has_model
 
     @property
     def by_voice(self) -> bool:

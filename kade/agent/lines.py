@@ -6,6 +6,8 @@ from datetime import time
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
+from kade.domain.events import wording
+from kade.domain.events.occurrences import Occurrence
 from kade.domain.meds import doses, meds, stock
 from kade.domain.reminders import habit_progress, habits
 from kade.domain.todos import routines
@@ -114,6 +116,12 @@ def habit(scope: Scope, row: Habit, *, whole: bool = False) -> str:
     latest += f"; {clipped(row.details, 200)}" if whole and row.details else ""
     pattern = habits.rhythm(scope, row)
     return f"#{row.id} {clipped(row.title, 60)}: {pattern}, strength {habit_progress.strength(scope, row):.0%}{latest}"
+
+
+def event(scope: Scope, one: Occurrence) -> str:
+    row = one.event
+    text = wording.whole(scope.clock, one).replace(wording.title(one), clipped(row.title, 50), 1)
+    return f"#{row.id} {clipped(text, 170)}" + (f" leads {list(row.leads)}" if row.leads else "")
 
 
 def note(scope: Scope, row: Note, limit: int) -> str:

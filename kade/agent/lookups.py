@@ -1,20 +1,22 @@
 """The tools that only read: what the model can look up beyond its context. Each returns lines."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Iterator
+from typing import Literal, TypeAlias
 
 from sqlmodel import col
 
 from kade.actions.base import Action
 from kade.actions.turn import Turn
-from kade.agent import ahead, lines
+from kade.agent import lines
+from kade.domain.core import describe
 from kade.domain.core.scope import Scope
+from kade.domain.events import calendars, wording
 from kade.domain.meds import doses, meds, report, stock
 from kade.domain.notes import notes
 from kade.domain.people import spend
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import routines, todo_lists
-from kade.domain.views import views
+from kade.domain.views import days, finished, search, views
 from kade.models.meds import Med
 from kade.models.recurrence import Day
 from kade.models.todos import Project, Shelf, Todo
@@ -23,6 +25,7 @@ _TODOS = 200
 """More than fit in a result, so that a cut is always marked."""
 _DOSES = 40
 _NOTES = 8
+_EACH_KIND = 6
 
 
 class _Lookup(Action):
@@ -97,9 +100,10 @@ _LISTS: dict[str, Callable[[Scope], list[str]]] = {
     ],
     "routines": lambda scope: [lines.routine(scope, row) for row in routines.every(scope)],
     "projects": lambda scope: [lines.project(row) for row in todo_lists.projects(scope)],
-    "calendars": ahead.calendar_lines,
+    "calendars": lambda scope: [f"#{row.id} {wording.calendar(scope.clock, row)}" for row in calendars.every(scope)],
     "preferences": lambda scope: views.preferences(scope).splitlines(),
 }
+Shown: TypeAlias = Literal[(*_LISTS, "cost")]  # type: ignore[valid-type]
 
 
 class Show(_Lookup):
@@ -107,19 +111,7 @@ class Show(_Lookup):
 
     tool = "show"
 
-    what: Literal[
-        "meds",
-        "stock",
-        "reminders",
-        "habits",
-        "snoozed",
-        "shelved",
-        "routines",
-        "projects",
-        "calendars",
-        "preferences",
-        "cost",
-    ]
+    what: Shown
     containing: str = ""
 
     def run(self, turn: Turn) -> list[str]:
@@ -130,4 +122,52 @@ class Show(_Lookup):
         return [line for line in found if self.containing.casefold() in line.casefold()]
 
 
-LOOKUPS: tuple[type[Action], ...] = (SearchTodos, DoseHistory, SearchNotes, Show, ahead.Agenda, ahead.SearchEverything)
+class Agenda(_Lookup):
+    """Events, reminders and due todos on any days; done: what got done."""
+
+    tool = "look"
+
+    first: Day
+    last: Day | None = None
+    done: bool = False
+
+    def run(self, turn: Turn) -> list[str]:
+        scope, last = turn.scope, self.last or self.first
+        if self.done:
+            return finished.text(scope, self.first, last).splitlines()
+        return [line for agenda in days.agendas(scope, self.first, last) for line in _day(scope, agenda)]
+
+
+def _day(scope: Scope, agenda: days.Agenda) -> Iterator[str]:
+    clock = scope.clock
+    if agenda.events or agenda.reminders or agenda.due:
+        yield f"{describe.day(clock, agenda.day)}:"
+    yield from (f"due todo #{todo.id} {lines.clipped(todo.title, 60)}" for todo in agenda.due)
+    yield from (f"#{one.event.id} {wording.in_its_day(clock, one, agenda.day)}" for one in agenda.events)
+    yield from (f"reminder #{row.id} {days.reminder_line(clock, at, row)}" for at, row in agenda.reminders)
+
+
+class SearchEverything(_Lookup):
+    """words: search everything."""
+
+    tool = "look"
+
+    words: str
+
+    def run(self, turn: Turn) -> list[str]:
+        scope = turn.scope
+        found = search.everything(scope, self.words)
+        kinds = {
+            "event": [lines.event(scope, one) for one in found.events[: _EACH_KIND + 1]],
+            "todo": [lines.todo(scope, todo) for todo in found.todos[: _EACH_KIND + 1]],
+            "reminder": [f"#{row.id} {search.reminder_found(scope, row)}" for row in found.reminders[: _EACH_KIND + 1]],
+            "note": [lines.note(scope, note, 300) for note in found.notes[: _EACH_KIND + 1]],
+        }
+        return [
+            f"{kind} {line}" if index < _EACH_KIND else f"(more {kind}s: narrow the search)"
+            for kind, rows in kinds.items()
+            for index, line in enumerate(rows)
+        ]
+
+
+LOOKUPS: tuple[type[Action], ...] = (SearchTodos, DoseHistory, SearchNotes, Show, Agenda, SearchEverything)

@@ -97,10 +97,9 @@ class Agent:
     def _begin(self, scope: Scope, inbound: Inbound) -> Exchange:
         """The prompt is frozen here, because thinking blocks are bound to it."""
         steering = inbound.steering or Steering()
-        prompt = self._prompts.for_user(scope.user.id).system(steering.category, steering.prompt_name)
-        toned = self._prompts.for_user(scope.user.id).system(
-            steering.category, steering.prompt_name, steering.mode_hint
-        )
+        prompts = self._prompts.for_user(scope.user.id)
+        prompt = prompts.system(steering.category, steering.prompt_name)
+        toned = prompts.system(steering.category, steering.prompt_name, steering.mode_hint)
         # The tone travels with the message, so that a hint does not spoil the cached prefix.
         opening = packet.opening(scope, inbound, tone=toned.removeprefix(prompt).strip())
         return record.begin(scope, inbound.id, f"{prompt}\n\n{packet.GUIDE} {FORMATS}", opening)

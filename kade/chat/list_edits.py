@@ -14,7 +14,6 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.todos import named_lists, todo_lists, todos
 from kade.language import list_intents as intents
-from kade.language.loose.destinations import other_names
 from kade.models.todos import Project, Routine, Shelf, Todo
 
 Row = TypeVar("Row", Project, Routine, Todo)
@@ -28,7 +27,7 @@ _SHELVES = {
 
 def list_called(scope: Scope, name: str) -> Project | None:
     """The list or project of that name, else of one that means the same, else the only one with it in its name."""
-    if project := next(filter(None, (named_lists.named(scope, each) for each in other_names(name.lower()))), None):
+    if project := named_lists.meant_by(scope, name):
         return project
     fitting = names.best(name, todo_lists.projects(scope), lambda project: project.name)
     # "Grandma's packing" is a packing list, but "work trip packing" is not the work list.

@@ -1,9 +1,8 @@
 """Making, renaming, reading back and closing a project or a whole list."""
 
-from kade.actions.asking import Ask, option
 from kade.actions.lists import SaveList
-from kade.actions.perform import SEEN, perform
-from kade.actions.todos import AddProject, EditProject, EditTodo
+from kade.actions.perform import perform
+from kade.actions.todos import AddProject, EditProject, EditTodo, FinishProject
 from kade.actions.turn import Turn
 from kade.chat import finding, todo_edits
 from kade.chat.handlers import Reply, Unread, handle, handles
@@ -18,7 +17,6 @@ from kade.language.intents import Cancel, Done, Rename
 from kade.models.todos import Project, Todo
 
 _NO_PROJECT = "You have no project or list called “{name}”, so nothing changed."
-_STILL_OPEN = "{todos}\nTick that all off, and close the project?"
 _WHICH_LIST = "On which list? Say “got everything on the shopping list”."
 _NOTHING_LEFT = "Nothing is left in {name}."
 
@@ -64,12 +62,7 @@ def close_project(turn: Turn, intent: intents.CloseProject) -> Reply | None:
     if name := _todo_so_called(turn.scope, intent.name):
         return handle(turn, Done(name=name) if intent.finished else Cancel(name=name))
     project = _project(turn.scope, intent.name)
-    removal = EditProject(id=project.id, delete=True)
-    if intent.finished and (left := todo_lists.in_project(turn.scope, project)):
-        ticks = [EditTodo(id=todo.id, status="done") for todo in left]
-        question = _STILL_OPEN.format(todos=_what_is_left(turn.scope, project))
-        raise Ask(question, option("yes", *ticks, removal.agreeing(SEEN)), option("no"))
-    perform(turn, removal)
+    perform(turn, FinishProject(id=project.id) if intent.finished else EditProject(id=project.id, delete=True))
     return None
 
 

@@ -36,24 +36,12 @@ from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-API = (
-    *(
-        chat,
-        tools,
-        links,
-        messages,
-        todos,
-        meds,
-        doses,
-        med_report,
-        reminders,
-        events,
-        calendars,
-        ahead,
-        lists,
-        imports,
-    ),
-    *(habits, notes, prompts, preferences),
+_SUBJECTS = (
+    *(chat, tools, links, messages),
+    *(todos, lists, reminders, habits, notes),
+    *(meds, doses, med_report),
+    *(events, calendars, ahead),
+    *(imports, prompts, preferences),
 )
 
 
@@ -94,7 +82,7 @@ def create_app(runtime: Runtime, host: HostView) -> FastAPI:
     errors.install(app)
     app.get("/health", tags=["Service"], response_model_exclude_none=True)(health)
     app.head("/health", include_in_schema=False)(health)
-    for subject in API:
+    for subject in _SUBJECTS:
         app.include_router(subject.router)
     routes.install(app)
     return app

@@ -53,6 +53,13 @@ CASES = {
         ("POST lists", {"name": "grocery", "items": ["milk", "eggs"]}),
         "grocery list: milk and eggs",
     ),
+    "the shopping list is the grocery list": Case(
+        ["add milk to the grocery list"],
+        "add eggs to the shopping list",
+        ("save_list", {"name": "shopping", "add": ["eggs"]}),
+        ("POST lists", {"name": "shopping", "items": ["eggs"]}),
+        "grocery list: eggs",
+    ),
     "clearing a long list": Case(
         ["packing list: socks, hat, map, torch, rope, tent"],
         "clear the packing list",

@@ -23,7 +23,7 @@ def test_a_project_is_made_filled_renamed_and_removed_in_chat():
         ("can't finish the ethics form till Jo signs it", "Waiting for: Jo signs it"),
         ("scrap the lit review, I'll do that tomorrow", "due Wed Jan 13"),
         ("delete the Diss project", "Its todos stay"),
-        ("the admin project is finished", "close the project?"),
+        ("the admin project is finished", "close it?"),
         ("yes", "Done: ring the bank"),
         ("waiting to hear back from Dr Patel", "(waiting)"),
     )

@@ -121,7 +121,7 @@ def test_a_moved_meeting_is_announced_in_slack_at_its_new_time_and_a_failed_sync
     assert kade.run_of(message, "Delivered")["deployment_id"] and slack.wait_for_post("Budget review at")
     seen = json.dumps([kade.runs("sync-calendars"), kade.prefect("POST", "/logs/filter", json={})])
     assert SECRET not in seen + kade.log and "Budget" not in seen
-    kade.api("DELETE", "/users/me/calendars/1")
+    kade.api("DELETE", "/users/me/calendars/1?confirm=true")
 
 
 def test_a_file_dropped_in_slack_is_imported_by_runs_that_show_progress_and_no_text(kade, slack):

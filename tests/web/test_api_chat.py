@@ -45,3 +45,12 @@ def test_a_waiting_request_gets_the_dose_and_its_button_logs_it(kade):
         (message,) = waiting.result()
     assert "Taken" in kade.post("/buttons", action=message["items"][0]["buttons"][0]["action"])["reply"]
     assert kade.get("/doses")[0]["status"] == "taken"
+
+
+def test_a_capture_shows_where_its_todos_went_or_that_there_was_no_room(kade):
+    def capture(text):
+        return kade.root.post("/capture", json={"text": text, "bucket": "top3"}).json()["reply"]
+
+    assert "pay rent (Top 3)" in capture("call Sam, pay rent")
+    assert "no room" in capture("email Bo, wash the car")
+    assert [task["bucket"] for task in kade.get("/tasks")] == ["top3", "top3", "list", "list"]

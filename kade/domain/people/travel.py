@@ -11,9 +11,11 @@ from kade.domain.core.walltime import zone_named
 from kade.domain.events import heads_ups
 from kade.domain.meds import doses, meds, planning, timetable
 from kade.domain.reminders import habits, reminders
+from kade.domain.todos import routines
 from kade.models.meds import Dose, Med
 from kade.models.recurrence import Unit
 from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Routine
 
 _NEAR = timedelta(days=2)
 
@@ -40,7 +42,8 @@ def set_zone(scope: Scope, name: str) -> None:
     draft = Draft(scope).set(scope.user, timezone=zone)
     if not any(med.schedule.times for med in meds.active(scope)):
         draft.set(scope.user, med_timezone=zone)
-    recurring: list[Reminder | Habit] = [*reminders.upcoming(scope, 2000), *habits.active(scope)]
+    recurring: list[Reminder | Habit | Routine] = [*reminders.upcoming(scope, 2000), *habits.active(scope)]
+    recurring += routines.every(scope)
     for row in recurring:
         if row.due_at and row.due_at > scope.now and row.repeat and row.repeat.unit is not Unit.MINUTE:
             # The same occurrence by the new clock; if that has passed there, it keeps its instant rather than vanish.
@@ -53,7 +56,7 @@ def set_zone(scope: Scope, name: str) -> None:
     draft.record(f"🌍 Time zone: {zone}, where it is {describe.moment(scope.clock, scope.now)}")
 
 
-def _following(scope: Scope, row: Reminder | Habit) -> datetime:
+def _following(scope: Scope, row: Reminder | Habit | Routine) -> datetime:
     return (row.repeat and scope.clock.next_occurrence(row.repeat, scope.now)) or scope.now + timedelta(days=36_500)
 
 

@@ -13,6 +13,7 @@ from kade.models.todos import Project, Shelf, Todo
 
 MAX_AT_ONCE = 100
 _SHOWN = 100
+_FOR_SHOPPING = ("grocery", "shopping")
 
 
 def _key(name: str) -> list[str]:
@@ -22,7 +23,8 @@ def _key(name: str) -> list[str]:
 
 
 def title(project: Project) -> str:
-    return project.name if names.words(project.name)[-1:] == ["list"] else f"{project.name} list"
+    noun = "list" if project.is_list else "project"
+    return project.name if project.name.lower().endswith(noun) else f"{project.name} {noun}"
 
 
 def every(scope: Scope) -> list[Project]:
@@ -32,7 +34,17 @@ def every(scope: Scope) -> list[Project]:
 def named(scope: Scope, name: str) -> Project | None:
     """The list of that name, or else the project: people call both a list."""
     fitting = [project for project in todo_lists.projects(scope) if _key(project.name) == _key(name)]
-    return max(fitting, key=lambda project: project.is_list, default=None)
+    return max(fitting, key=lambda one: (names.key(one.name) == names.key(name), one.is_list), default=None)
+
+
+def is_for_shopping(name: str) -> bool:
+    return _key(name) in map(_key, _FOR_SHOPPING)
+
+
+def meant_by(scope: Scope, name: str) -> Project | None:
+    """As `named`, but the shopping list and the grocery list are one, unless there are both."""
+    spellings = [name, *_FOR_SHOPPING] if is_for_shopping(name) else [name]
+    return next(filter(None, (named(scope, each) for each in spellings)), None)
 
 
 def add_items(scope: Scope, name: str, titles: Sequence[str]) -> list[Todo]:
@@ -59,7 +71,8 @@ def add_items(scope: Scope, name: str, titles: Sequence[str]) -> list[Todo]:
     added = [Todo(title=text, key=key, **shared) for key, text in wanted.items()]
     for item in added:
         draft.add(item)
-    receipt = f"🛒 Added to the {title(project)}: {_listed(added)}" if added else f"🛒 Started the {title(project)}"
+    heading = f"🛒 Added to the {title(project)}" if project.is_list else f"📁 Added to the {title(project)}"
+    receipt = f"{heading}: {_listed(added)}" if added else f"🛒 Started the {title(project)}"
     draft.record(receipt + (f"\n  Already on it: {_listed(present)}" if present else ""))
     return added
 

@@ -42,8 +42,13 @@ def moved_on_by(scope: Scope, changes: Sequence[Change]) -> list[Routine]:
 def summary(scope: Scope, routine: Routine) -> str:
     when = describe.recurrence(scope.clock, routine.repeat) if routine.repeat else "when you ask for it"
     following = f", next {describe.moment(scope.clock, routine.due_at)}" if routine.due_at else ""
+    following += ", paused" if is_paused(routine) else ""
     steps = "".join(f"\n  {number}. {step}" for number, step in enumerate(routine.steps, 1))
     return f"{routine.title} — {when}{following}{steps}"
+
+
+def is_paused(routine: Routine) -> bool:
+    return routine.repeat is not None and routine.due_at is None
 
 
 def current_step(routine: Routine) -> str:
@@ -129,6 +134,38 @@ def advance(scope: Scope, routine: Routine, *, done: bool) -> None:
     else:
         draft = Draft(scope).set(routine, **at_step(scope, routine, routine.position + 1))
         draft.record(f"{receipt}\n▶️ {current_step(routine)}")
+
+
+def go_back(scope: Scope, routine: Routine) -> None:
+    """Give the step before again."""
+    _require_running(routine)
+    draft = Draft(scope).set(routine, **at_step(scope, routine, max(0, routine.position - 1)))
+    draft.record(f"▶️ {current_step(routine)}")
+
+
+def finish(scope: Scope, routine: Routine) -> None:
+    """All its steps are done. If it was still to come today, it will not."""
+    draft, clock = Draft(scope), scope.clock
+    is_to_come = routine not in running(scope) and routine.due_at and clock.day_of(routine.due_at) == clock.today
+    if is_to_come and routine.repeat and routine.due_at:
+        draft.set(routine, due_at=clock.next_occurrence(routine.repeat, routine.due_at))
+    draft.set(routine, **_IDLE).record(f"🎉 That's the whole {routine.title}.")
+
+
+def pause(scope: Scope, routine: Routine) -> None:
+    """It keeps its time and days, and does not start by itself until it is resumed."""
+    if routine.repeat is None:
+        raise Refusal(Reason.CONFLICT, f"The {routine.title} only starts when you ask, so there is nothing to pause.")
+    Draft(scope).set(routine, due_at=None, **_IDLE).record(f"⏸️ Paused until you resume it: {routine.title}")
+
+
+def resume(scope: Scope, routine: Routine) -> None:
+    """End a pause, even one that had a last day."""
+    repeat = routine.repeat
+    if repeat and repeat.starts_on and repeat.starts_on > scope.clock.local().date():
+        repeat = repeat.but(starts_on=None)
+    draft = Draft(scope).set(routine, **_timing(scope, repeat))
+    draft.record(f"🔁 Routine updated: {summary(scope, routine)}")
 
 
 def snooze(scope: Scope, routine: Routine, until: datetime) -> None:

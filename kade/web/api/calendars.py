@@ -106,7 +106,7 @@ def edit_calendar(me: Me, calendar_id: int, body: CalendarEdit) -> CalendarView:
 
 @router.delete("/{calendar_id}")
 def remove_calendar(me: Me, calendar_id: int) -> Done:
-    """With its events. This cannot be undone."""
+    """With its events. This cannot be undone, so it needs `?confirm=true`."""
     with me.writing() as scope:
-        me.perform(scope, EditCalendar(id=calendar_id, delete=True).agreeing("remove"))
+        me.perform(scope, EditCalendar(id=calendar_id, delete=True))
         return Done().saved(scope)

@@ -20,7 +20,7 @@ from kade.models.recurrence import Day
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also, spelled
 from kade.web.api.shapes import Page, View
-from kade.web.api.times import Moment, moment, past
+from kade.web.api.times import Moment, is_a_date, moment, past
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Doses"])
 _USUAL_RANGE = timedelta(days=29)
@@ -117,7 +117,7 @@ def _when_taken(scope: Scope, text: str | None) -> dict[str, Any]:
     if not text:
         return {}
     at = past(scope, text, "taken_at")
-    return {"day": scope.clock.local(at).date()} if len(text) <= len("2030-01-31") else {"at": at}
+    return {"day": scope.clock.local(at).date()} if is_a_date(text) else {"at": at}
 
 
 @router.get("/doses")

@@ -22,12 +22,11 @@ from kade.web.access import Me
 from kade.web.api import times
 from kade.web.api.bodies import Body, OneOrMore, also
 from kade.web.api.shapes import Done, Page, View
-from kade.web.api.times import Moment
+from kade.web.api.times import Moment, is_a_date, is_iso
 
 router = APIRouter(prefix="/users/{user_id}/events", tags=["Events"])
 _YEAR = timedelta(days=366)
 _LONGEST_YEARS = 40
-_A_DATE = len("2030-01-31")
 
 
 class EventView(View):
@@ -95,10 +94,10 @@ class EventEdit(_Fields):
 
 def _start(scope: Scope, text: str, all_day: bool | None) -> dict[str, Any]:
     """The action's arguments for a start, which in words may bring an end and a repeat with it."""
-    if said := None if _is_iso(text) else read_times(text, scope.clock):
+    if said := None if is_iso(text) else read_times(text, scope.clock):
         found = {"at": said.start, "until": said.end, "repeat": said.repeat and Repeat.like(said.repeat)}
         return {name: value for name, value in found.items() if value} | {"all_day": said.all_day or bool(all_day)}
-    if all_day or (all_day is None and _is_iso(text) and len(text) <= _A_DATE):
+    if all_day or (all_day is None and is_a_date(text)):
         return {"at": scope.clock.at(_day(scope, text, "starts_at"), time()), "all_day": True}
     return {"at": times.moment(scope, text, "starts_at"), "all_day": False}
 
@@ -106,26 +105,19 @@ def _start(scope: Scope, text: str, all_day: bool | None) -> dict[str, Any]:
 def _end(scope: Scope, text: str, start: datetime, all_day: bool) -> datetime:
     """Words such as "3pm" count from the start."""
     scope = replace(scope, now=start)
-    if _is_iso(text) and len(text) > _A_DATE:
+    if is_iso(text) and not is_a_date(text):
         if all_day:
             return scope.clock.at(_day(scope, text, "ends_at"), datetime.fromisoformat(text).time())
         return times.moment(scope, text, "ends_at")
-    if all_day or _is_iso(text):
+    if all_day or is_iso(text):
         return scope.clock.at(_day(scope, text, "ends_at") + DAY, time())
     return times.moment(scope, text, "ends_at")
-
-
-def _is_iso(text: str) -> bool:
-    try:
-        return bool(datetime.fromisoformat(text))
-    except ValueError:
-        return False
 
 
 def _day(scope: Scope, text: str, field: str) -> date:
     """The date as written, whatever offset comes with it."""
     found = times.day(scope, text, field)
-    return datetime.fromisoformat(text).date() if _is_iso(text) else found
+    return datetime.fromisoformat(text).date() if is_iso(text) else found
 
 
 def asked_days(scope: Scope, first: str | None, last: str | None, length: timedelta) -> tuple[date, date]:

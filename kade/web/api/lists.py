@@ -1,12 +1,12 @@
 """Named lists and routines."""
 
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from fastapi import APIRouter
 from pydantic import Field
 
-from kade.actions.lists import AddRoutine, EditRoutine, SaveList
+from kade.actions.lists import AddRoutine, EditRoutine, RoutineVerb, SaveList
 from kade.actions.todos import EditProject
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
@@ -51,6 +51,10 @@ class NewList(Items):
     name: str
 
 
+class ListEdit(Body):
+    name: str
+
+
 class RoutineView(View):
     id: int
     name: str
@@ -70,14 +74,19 @@ class RoutineView(View):
 class RoutineEdit(Body):
     """Only what is sent changes. With a null `at`, it starts only when asked."""
 
+    shown_as = RoutineView
+
     name: str | None = None
     steps: list[str] | None = Field(default=None, max_length=routines.MAX_STEPS)
     at: WallTime | None = None
     weekdays_mask: WeekdaysMask | None = None
 
-    def arguments(self) -> dict[str, Any]:
-        timing: dict[str, Any] = {"weekdays": self.weekdays_mask} if self.weekdays_mask else {}
-        if self.sent("at"):
+    def arguments(self, was: RoutineView | None = None) -> dict[str, Any]:
+        """A time or days sent back as they were shown ask for nothing: the view does not show every repeat in full."""
+        timing: dict[str, Any] = {}
+        if self.weekdays_mask and not (was and was.weekdays_mask == self.weekdays_mask):
+            timing["weekdays"] = self.weekdays_mask
+        if self.sent("at") and not (was and self.at and was.at == self.at):
             timing["times"] = [self.at] if self.at else []
         return self.given("name", "steps") | timing
 
@@ -88,9 +97,9 @@ class NewRoutine(RoutineEdit):
 
 
 class Run(Body):
-    """`next` finishes the current step. `stop` ends the run or, with none under way, skips the coming one."""
+    """`next` finishes a step, and `finish` all. `stop` ends the run or, with none under way, skips the coming one."""
 
-    do: Literal["start", "next", "skip", "stop"] = "start"
+    do: RoutineVerb = "start"
 
 
 def _list(scope: Scope, list_id: int) -> Project:
@@ -116,6 +125,14 @@ def add_list(me: Me, body: NewList) -> ListView:
 def get_list(me: Me, list_id: int) -> ListView:
     with me.reading() as scope:
         return ListView.of(scope, _list(scope, list_id))
+
+
+@router.put("/lists/{list_id}")
+@router.patch("/lists/{list_id}")
+def rename_list(me: Me, list_id: int, body: ListEdit) -> ListView:
+    with me.writing() as scope:
+        rename = EditProject(id=_list(scope, list_id).id, name=body.name)
+        return ListView.of(scope, me.perform(scope, rename)).saved(scope)
 
 
 @router.post("/lists/{list_id}/items", status_code=201)
@@ -158,10 +175,12 @@ def get_routine(me: Me, routine_id: int) -> RoutineView:
         return RoutineView.of(scope, scope.get(Routine, routine_id))
 
 
+@router.put("/routines/{routine_id}")
 @router.patch("/routines/{routine_id}")
 def edit_routine(me: Me, routine_id: int, body: RoutineEdit) -> RoutineView:
     with me.writing() as scope:
-        return RoutineView.of(scope, me.perform(scope, EditRoutine(id=routine_id, **body.arguments()))).saved(scope)
+        edit = EditRoutine(id=routine_id, **body.arguments(RoutineView.of(scope, scope.get(Routine, routine_id))))
+        return RoutineView.of(scope, me.perform(scope, edit)).saved(scope)
 
 
 @router.post("/routines/{routine_id}/run")

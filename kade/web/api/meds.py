@@ -178,7 +178,7 @@ def _arguments(scope: Scope, old: MedSpec, body: MedEdit) -> dict[str, Any]:
     if pattern := _changes(body, Recurrence()):
         was = old.schedule.repeat
         repeat = _all_week(as_ticked(was).but(**pattern)) if body.every_ticked_day else was.but(**pattern)
-        sent["repeat"] = Repeat.exactly(_whole_cycle(repeat))
+        sent["repeat"] = Repeat.exactly(repeat)
     return sent
 
 
@@ -234,12 +234,6 @@ def _time(one: TimeOfDose) -> dict[str, Any]:
         follows = {"hours": one.after_hours, "med_id": one.after_med_id}
         sent["follows"] = None if one.after_hours is None else follows
     return {"weekdays" if name == "weekdays_mask" else name: value for name, value in sent.items()}
-
-
-def _whole_cycle(repeat: Recurrence) -> Recurrence:
-    if bool(repeat.days_on) != bool(repeat.days_off):
-        raise Refusal(Reason.INVALID, "A cycle needs both its days on and its days off.", "days_on")
-    return repeat
 
 
 @router.get("")

@@ -45,21 +45,32 @@ TimeOfDay = Annotated[
 ]
 
 
+def is_iso(text: str) -> bool:
+    try:
+        return bool(datetime.fromisoformat(text))
+    except ValueError:
+        return False
+
+
+def is_a_date(text: str) -> bool:
+    """Whether it is ISO 8601 with no time of day."""
+    return is_iso(text) and len(text) <= len("2030-01-31")
+
+
 def when(scope: Scope, text: str, field: str) -> When:
     """Words always mean a time to come, and may repeat."""
-    try:
-        written = datetime.fromisoformat(text)
-    except ValueError:
+    if not is_iso(text):
         if said := read_when(text, scope.clock):
             return said
         hint = "That isn't a time I can read. Try “tomorrow at 9am”, “in 20 min” or 2030-01-31T09:00."
-        raise Refusal(Reason.INVALID, hint, field) from None
+        raise Refusal(Reason.INVALID, hint, field)
+    written = datetime.fromisoformat(text)
     if written.year not in _YEARS:
         raise Refusal(Reason.INVALID, f"The year must be from {_YEARS[0]} to {_YEARS[-1]}.", field)
     if written.tzinfo:
         return When(at=written.astimezone(UTC))
-    only_a_day = len(text) <= len("2030-01-31")
-    return When(at=scope.clock.at(written.date(), scope.preferences.default_time if only_a_day else written.time()))
+    at = scope.preferences.default_time if is_a_date(text) else written.time()
+    return When(at=scope.clock.at(written.date(), at))
 
 
 def moment(scope: Scope, text: str, field: str) -> datetime:
@@ -71,10 +82,8 @@ def moment(scope: Scope, text: str, field: str) -> datetime:
 
 def past(scope: Scope, text: str, field: str) -> datetime:
     """Only ISO 8601, since words are read as a time to come."""
-    try:
-        datetime.fromisoformat(text)
-    except ValueError:
-        raise Refusal(Reason.INVALID, "Give a time such as 2030-01-31T09:00.", field) from None
+    if not is_iso(text):
+        raise Refusal(Reason.INVALID, "Give a time such as 2030-01-31T09:00.", field)
     return moment(scope, text, field)
 
 

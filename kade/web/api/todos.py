@@ -87,8 +87,9 @@ class NewProject(LooseBody):
 
 
 def _fields(scope: Scope, body: TodoEdit) -> dict[str, Any]:
-    clearable = {"due_on": day(scope, body.due_on, "due_on") if body.due_on else None, "project": body.project}
-    sent: dict[str, Any] = {name: value for name, value in clearable.items() if name in body.model_fields_set}
+    sent = body.given("title", "bucket") | body.sent("estimate_minutes", "project") | _steps(body)
+    if body.sent("due_on"):
+        sent["due_on"] = day(scope, body.due_on, "due_on") if body.due_on else None
     if body.project_id is not None:
         sent["project"] = scope.get(Project, body.project_id).name
     if body.clarity:
@@ -97,7 +98,7 @@ def _fields(scope: Scope, body: TodoEdit) -> dict[str, Any]:
         sent["details"] = body.details or ""
     if body.shelf:  # Whether it is an item follows from its project.
         sent["shelf"] = Shelf.ACTIVE if body.shelf is Shelf.ITEM else body.shelf
-    return body.given("title", "bucket") | body.sent("estimate_minutes") | sent | _steps(body)
+    return sent
 
 
 def _steps(body: TodoEdit) -> dict[str, Any]:
@@ -191,8 +192,8 @@ def delete_task(me: Me, task_id: int) -> Done:
 def tick_step(me: Me, task_id: int, index: int, body: Tick) -> TodoView:
     """Steps count from 0."""
     with me.writing() as scope:
-        edit = EditTodo(id=task_id)
-        todo = me.perform(scope, edit.but(**{"steps_done" if body.done else "steps_open": [index + 1]}))
+        ticked, opened = ((index + 1,), ()) if body.done else ((), (index + 1,))
+        todo = me.perform(scope, EditTodo(id=task_id, steps_done=ticked, steps_open=opened))
         return TodoView.of(scope, todo).saved(scope, body)
 
 

@@ -39,15 +39,15 @@ async def answer_question(me: Me, body: Answer, response: Response) -> dict[str,
     await run_in_threadpool(check)
     reply = await reply_to(me, await run_in_threadpool(store, me, None, body.answer), _REPLY_SECONDS, response)
     question = await run_in_threadpool(open_question)
-    return {"ok": True, "reply": reply.reply} | (
-        {"question_id": outside_model.question_id(question)} if question else {}
-    )
+    outcome = {"ok": True, "reply": reply.reply}
+    return outcome | {"question_id": outside_model.question_id(question)} if question else outcome
 
 
 @router.post("/{name}")
 def call_tool(me: Me, name: str, arguments: Annotated[dict[str, Any], Whole()]) -> dict[str, Any]:
     """Run one of the model's tools. A refusal or a question is a result too, with `ok: false`."""
     with me.writing() as scope:
-        outcome = outside_model.call(Turn(scope, me.site.runtime.settings.kade_monthly_budget), name, arguments)
+        turn = Turn(scope, me.site.runtime.settings.kade_monthly_budget, has_model=True)
+        outcome = outside_model.call(turn, name, arguments)
         warning = trouble.warning(scope)
     return outcome | {"warning": warning} if warning else outcome

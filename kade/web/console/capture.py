@@ -6,6 +6,7 @@ from starlette.concurrency import run_in_threadpool
 
 from kade.actions.todos import AddTodo, EditTodo
 from kade.domain.core import journal
+from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import meds
 from kade.domain.outbox import inbox
@@ -17,10 +18,11 @@ from kade.models.todos import Todo
 from kade.web.access import Caller, SignedIn
 from kade.web.api import chat
 from kade.web.api.bodies import Body
-from kade.web.api.shapes import Done
+from kade.web.api.shapes import Done, receipts
 
 router = APIRouter()
 _WAIT_SECONDS = 20
+_NO_ROOM = "There is no room where you picked, so that stays on your list."
 
 
 class Capture(Body):
@@ -38,9 +40,7 @@ async def capture(me: SignedIn, body: Capture, response: Response) -> chat.Reply
         return kept
     inbound = await run_in_threadpool(chat.store, me, None, body.text)
     reply = await chat.reply_to(me, inbound, _WAIT_SECONDS, response)
-    if body.placing():
-        await run_in_threadpool(_place, me, body, inbound)
-    return reply
+    return await run_in_threadpool(_placed, me, body, inbound, reply) if body.placing() else reply
 
 
 def _keep_if_plain(me: Caller, body: Capture) -> Done | None:
@@ -61,11 +61,21 @@ def _may_answer(scope: Scope, text: str) -> bool:
     return bool(takes_any_words) or read_answer(text, [one.phrases for one in question.options]) is not None
 
 
-def _place(me: Caller, body: Capture, inbound: Inbound) -> None:
-    """Put the todos that the message made in the bucket and project that were picked beside the box."""
+def _placed(me: Caller, body: Capture, inbound: Inbound, reply: chat.Reply) -> chat.Reply:
+    """Put the todos that the message made in the bucket and project that were picked beside the box.
+
+    They are saved already, so a full bucket is told in the reply, and is no error.
+    """
     with me.site.runtime.writing(me.user_id) as scope:
         scope.turn = inbound.turn
         edits = (edit for change in journal.of_turn(scope) for edit in change.edits)
         added = [scope.find(Todo, int(edit.row_id)) for edit in edits if edit.table == "todo" and edit.before is None]
         clear = [todo for todo in added if todo and todo.clarity is Clarity.CLEAR]
-        me.perform(scope, *(EditTodo.model_validate({"id": todo.id} | body.placing()) for todo in clear))
+        problem = ""
+        try:
+            me.perform(scope, *(EditTodo.model_validate({"id": todo.id} | body.placing()) for todo in clear))
+        except Refusal as refusal:
+            problem = _NO_ROOM if refusal.reason is Reason.BUCKET_FULL else refusal.message
+        changes = receipts(scope)
+    lines = [reply.reply, *(change.receipt for change in changes[len(reply.changes) :]), problem]
+    return reply.model_copy(update={"reply": "\n".join(filter(None, lines)), "changes": changes})
