@@ -135,7 +135,9 @@ class Amount(Value):
         return None
 
     def given(self, usual: "Amount") -> "Amount":
-        """A bare count, as in "took 3", spelled out with what the usual dose is made of."""
+        """A bare count or strength, as in "took 3" and "took 15", spelled out with what the usual dose is made of."""
+        if self.text.isdecimal() and not self._may_be_a_count:
+            return Amount.read(usual.with_number(self.text))
         if self.count is None or self.form or self.measures:
             return self
         if usual.form and usual.count:
@@ -143,6 +145,11 @@ class Amount(Value):
         if usual.text and usual.count is None:
             return usual if self.count == 1 else Amount.read(f"{self.count:g} x {usual.text}")
         return self
+
+    def with_number(self, said: str) -> str:
+        """A bare number in the unit of this strength: for "50mg", "60" is "60mg". Anything else stays as said."""
+        strength = re.fullmatch(r"[\d.]+( ?mc?g)", self.text, re.IGNORECASE)
+        return said + strength[1] if strength and re.fullmatch(_NUMBER, said) else said
 
     @property
     def _may_be_a_count(self) -> bool:

@@ -219,11 +219,17 @@ class LogDose(Action):
             raise dose_questions.which(scope, rows, self.of)
         return rows
 
+    def _last_nights(self, scope: Scope, med: Med | None) -> list[Dose]:
+        lapsed = [] if self.stretch(scope) else doses.lapsed(scope, timedelta(days=1))
+        return dose_fit.labelled(scope, [dose for dose in lapsed if med is None or dose.med_id == med.id], self.label)
+
     def _to_skip(self, scope: Scope, med: Med | None) -> list[Dose]:
         span = self.stretch(scope)
         rows = unanswered(scope, med, span, self.label)
-        if self.status != "skipped":  # One still to come cannot have been forgotten.
-            rows = [dose for dose in rows if dose.due_at <= scope.now]
+        if self.status != "skipped":  # One still to come cannot have been forgotten, but last night's can.
+            rows = [dose for dose in rows if dose.due_at <= scope.now] or self._last_nights(scope, med)
+        elif med is None:  # "Skip it today" means the dose that is open, and not all that are to come.
+            rows = [dose for dose in rows if dose in doses.awaiting(scope)] or rows
         if len({dose.due_at for dose in rows}) > 1:
             raise dose_questions.which(scope, rows, self.of)
         if rows:

@@ -1,6 +1,6 @@
 """Habits and their log."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -36,6 +36,8 @@ class AddHabit(_HabitFields):
 class EditHabit(_HabitFields):
     id: int
     title: str | None = None
+    status: Literal["active", "paused"] | None = None
+    resumes_on: Day | None = None
     delete: bool = False
 
     def removes(self) -> bool:
@@ -46,10 +48,15 @@ class EditHabit(_HabitFields):
         habit = habits.get(scope, self.id)
         if self.delete:
             habits.delete(scope, habit)
-        else:
+            return habit
+        if self.given("title", "details", "repeat", "times", "days_a_week"):
             repeat = changed(scope.clock, habit.repeat, self.repeat, self.times)
             aim = self.days_a_week if self.given("days_a_week") else habit.weekly_aim
             habits.update(scope, habit, title=self.title, details=self.details, repeat=repeat, weekly_aim=aim)
+        if self.status == "active":
+            habits.resume(scope, habit)
+        elif self.status or self.resumes_on:
+            habits.pause(scope, habit, self.resumes_on)
         return habit
 
 

@@ -37,10 +37,17 @@ def done(turn: Turn, intent: Done) -> None:
 
 @handles
 def skip(turn: Turn, intent: Skip) -> None:
-    if not intent.name and not intent.ids and (intent.label or intent.past):
-        intent = intent.but(kind=Kind.DOSE)
+    if not (intent.name or intent.ids or intent.kind) and (intent.label or intent.past):
+        intent = _skip_of_a_day(turn, intent)
     if not event_edits.skipped(turn, intent):
         _answer(turn, intent, Verb.SKIP)
+
+
+def _skip_of_a_day(turn: Turn, intent: Skip) -> Skip:
+    """ "Skip for today" answers the habit or reminder just raised. Otherwise only a dose has a day to name."""
+    raised = [row for row in finding.pointed_at(turn) if isinstance(row, Habit | Reminder) and row.open_for]
+    is_today = intent.past and turn.scope.clock.day_of(intent.past.start) == turn.scope.clock.today
+    return intent.but(past=None) if raised and is_today and not intent.label else intent.but(kind=Kind.DOSE)
 
 
 @handles

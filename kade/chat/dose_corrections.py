@@ -1,4 +1,6 @@
-"""A dose that was not taken after all, was forgotten, or is in doubt."""
+"""A dose that was logged wrongly, was forgotten, is in doubt, or cannot be taken just now."""
+
+from datetime import datetime, timedelta
 
 from kade.actions.asking import Ask, option
 from kade.actions.doses import FORM, LogDose, answered
@@ -7,14 +9,15 @@ from kade.actions.turn import Turn
 from kade.chat import dosing, finding, phrases
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
-from kade.domain.meds import doses
-from kade.language.intents import Remark
-from kade.language.med_intents import NotTaken, Recalled, WasAmount
+from kade.domain.meds import dose_fit, doses
+from kade.language.intents import Remark, Snooze
+from kade.language.med_intents import CorrectDose, NotAtHand, NotTaken, Recalled
 from kade.models.meds import Dose, Med, Recall
-from kade.models.schedule import ScheduleKind
 
 _REOPEN = "{doses}: logged as {standing}. Take that back?"
 _NOT_LOGGED = "That's fine: it isn't logged as taken. To settle it, tell me you skipped it or forgot it."
+_IN_AN_HOUR = "No problem: {doses} stays open. Shall I ask again in an hour? Or give me a time, or say “skip”."
+_THAT_MANY = "Log {count} of {dose}? If you meant the time, say “took it at {count}”."
 _STILL_OPEN = "{doses} is still open. Record it as forgotten?"
 
 
@@ -38,7 +41,7 @@ def _waiting(turn: Turn, named: list[int]) -> list[Dose]:
     return [dose for dose in doses.awaiting(turn.scope) if not named or dose.med_id in named]
 
 
-def _med_ids(turn: Turn, intent: NotTaken | Recalled) -> list[int]:
+def _med_ids(turn: Turn, intent: dosing.Report) -> list[int]:
     return [row.id if isinstance(row, Med) else row.med_id for row in dosing.named_in(turn, intent)]
 
 
@@ -70,13 +73,47 @@ def recalled(turn: Turn, intent: Recalled) -> None:
 
 
 @handles
-def was_amount(turn: Turn, intent: WasAmount) -> None:
+def correct_dose(turn: Turn, intent: CorrectDose) -> None:
+    """Where it names another dose, the one just logged is reopened and that one takes its place."""
+    logged = [row for row in finding.pointed_at(turn) if isinstance(row, Dose) and row.taken_at]
+    named = _med_ids(turn, intent) if intent.name else [dose.med_id for dose in logged]
+    if not logged or (intent.amount and len(named) > 1):
+        raise Unread
+    if intent.amount.endswith("x") and logged[0].slot is not None:
+        raise _count_or_hour(turn, intent, logged[0])
+    meant = dose_fit.labelled(turn.scope, [dose for dose in logged if dose.med_id in named], intent.label)
+    at = _corrected_time(intent, logged[0])
+    if meant and (intent.past or intent.amount):
+        perform(turn, *(LogDose(at=at, amount=intent.amount).of(dose) for dose in meant))
+        return
+    wrong = [LogDose(dose_id=dose.id, status="reopened") for dose in logged if dose not in meant]
+    report = LogDose(at=at, amount=intent.amount, label=intent.label).agreeing(FORM)
+    perform(turn, *wrong, *(report.but(med_id=med_id) for med_id in named if not meant))
+
+
+def _count_or_hour(turn: Turn, intent: CorrectDose, dose: Dose) -> Ask:
     """Of a scheduled dose, "it was two" is as likely the time."""
-    match [row for row in finding.pointed_at(turn) if isinstance(row, Dose) and row.taken_at]:
-        case [dose] if turn.scope.get(Med, dose.med_id).schedule.kind is ScheduleKind.AS_NEEDED:
-            perform(turn, LogDose(at=dose.taken_at, amount=intent.amount).of(dose))
-        case _:
-            raise Unread
+    text = _THAT_MANY.format(count=intent.amount.removesuffix("x"), dose=_listed(turn, [dose]))
+    return Ask(
+        text, option("yes", LogDose(at=dose.taken_at, amount=intent.amount).of(dose)), option("no"), medical=True
+    )
+
+
+def _corrected_time(intent: CorrectDose, dose: Dose) -> datetime | None:
+    """An hour with no am or pm is the reading nearest to the dose."""
+    if intent.past is None:
+        return dose.taken_at
+    return min(filter(None, [intent.past.start, intent.past.earlier]), key=lambda at: abs(at - dose.due_at))
+
+
+@handles
+def not_at_hand(turn: Turn, intent: NotAtHand) -> Reply:
+    waiting = doses.awaiting(turn.scope)
+    if not waiting:
+        raise Unread
+    later = Snooze(until=turn.scope.now + timedelta(hours=1))
+    options = [option(("yes", "in an hour"), finding.aimed(later, *waiting)), option("no")]
+    return Reply(_IN_AN_HOUR.format(doses=_listed(turn, waiting)), options, about=waiting, medical=True)
 
 
 def _listed(turn: Turn, rows: list[Dose]) -> str:

@@ -18,13 +18,14 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses, meds
 from kade.language.cues import listed_names, means_a_booster
-from kade.language.intents import Skip, Snooze, Took
-from kade.language.med_intents import NotTaken, Recalled
+from kade.language.intents import Cue, Skip, Snooze, Took
+from kade.language.med_intents import CorrectDose, NotTaken, Recalled
 from kade.language.reader import read
 from kade.models.choices import Verb
 from kade.models.meds import Dose, Med, StockEntry
 from kade.models.schedule import ScheduleKind
 
+Report = Took | Recalled | NotTaken | CorrectDose
 _JUST_NOW = timedelta(hours=1)
 
 
@@ -52,7 +53,7 @@ def taking(turn: Turn, intent: Took) -> list[LogDose]:
     return [report.of(row) if isinstance(row, Dose) else report.but(med_id=row.id).agreeing(FORM) for row in rows]
 
 
-def named_in(turn: Turn, intent: Took | Recalled | NotTaken) -> Sequence[Med | Dose]:
+def named_in(turn: Turn, intent: Report) -> Sequence[Med | Dose]:
     """What a report names. Empty if it only says "it" or "my meds"."""
     if intent.ids:
         return finding.find(turn, intent, Med, Dose)
@@ -64,14 +65,14 @@ def named_in(turn: Turn, intent: Took | Recalled | NotTaken) -> Sequence[Med | D
     return _open_form(turn, intent) or finding.find(turn, intent, Med, Dose)
 
 
-def _check_the_booster(turn: Turn, intent: Took | Recalled | NotTaken) -> None:
+def _check_the_booster(turn: Turn, intent: Report) -> None:
     """Asks which med "the booster" is, where none plainly is."""
     active = meds.active(turn.scope) if means_a_booster(intent.name) else []
     if active and not finding.fitting(turn.scope, intent.name, [Med]):
         raise finding.which(turn, intent, active)
 
 
-def _open_form(turn: Turn, intent: Took | Recalled | NotTaken) -> list[Med]:
+def _open_form(turn: Turn, intent: Report) -> list[Med]:
     """Where the name fits several forms of a drug, the one with a dose waiting. Otherwise it asks."""
     scope = turn.scope
     best = names.best(intent.name, meds.active(scope), finding.name_of)
@@ -105,7 +106,7 @@ def putting_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> Sequence[
     return [answering(dose, Verb.SNOOZE, until) for dose in rows]
 
 
-def when_of(intent: Took | Skip | Recalled | NotTaken) -> dict[str, Any]:
+def when_of(intent: Report | Skip) -> dict[str, Any]:
     """The arguments of LogDose that say which dose is meant."""
     past = intent.past
     if past and past.end:
@@ -214,7 +215,11 @@ def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:
 
 def _due_together(turn: Turn, intent: Took, rows: list[Dose], *, may_correct: bool) -> list[Dose]:
     """The doses, if one report can be about them all. Otherwise it asks."""
-    both = intent.both and len(rows) == len({dose.med_id for dose in rows}) == 2
+    both = (
+        Cue.EVERY_ONE in intent.cues
+        and len(rows) == len({dose.med_id for dose in rows})
+        and (len(rows) == 2 or bool(intent.past))
+    )
     if may_correct and intent.past and not intent.past.end:
         # "Actually I took it at 8:15" may correct the dose just logged, whatever else fits that time.
         just_logged = [row for row in finding.last_touched(turn.scope) if isinstance(row, Dose) and row.taken_at]

@@ -11,7 +11,7 @@ from kade.actions.turn import Turn
 from kade.chat import med_names, phrases
 from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, names
-from kade.domain.core.medicines import COMMON
+from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.scope import Scope
 from kade.domain.events import events, wording
 from kade.domain.meds import meds
@@ -137,7 +137,7 @@ def which(turn: Turn, intent: About, rows: Sequence[Named], also: Sequence[About
 
 
 def _not_found(turn: Turn, name: str, *, about_meds: bool) -> Unread:
-    if about_meds and name.casefold() in COMMON:
+    if about_meds and is_a_medicine(name):
         text = phrases.NEW_MED.format(name=name)
         return Unread(Reply(text, [option("no")], incomplete=AddMed(name=name), medical=True))
     text = (phrases.NO_SUCH_MED if about_meds else phrases.NOT_FOUND).format(name=describe.shortened(name))

@@ -14,8 +14,8 @@ from kade.actions.reminders import EditReminder
 from kade.actions.settings import MoveMeds, SetPreferences, SetQuiet, SetTimezone
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, looking, once_or_always, phrases, welcome
-from kade.chat.handlers import Reply, Unread, handles
+from kade.chat import finding, health_talk, looking, once_or_always, phrases, welcome
+from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe, journal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
@@ -172,6 +172,8 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     if intent.remark is intents.Remark.NEVER_MIND and _just_changed(scope):
         perform(turn, Undo())
         return Reply()
+    for (denial,) in health_talk.readings(turn, turn.inbound.text) if intent.remark is intents.Remark.NOT_YET else ():
+        return handle(turn, denial)  # "No, I didn't" takes back the dose or habit just logged.
     # A thumbs-up for "ok" or "yes" would pass for a logged dose.
     prompted = [dose for dose in doses.awaiting(scope) if dose.prompt_at <= scope.now]
     if intent.remark is intents.Remark.OK and prompted:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.chat import care, dose_notice, vague_queue
+from kade.chat import care, dose_notice, health_talk, vague_queue
 from kade.chat.handlers import Reply, Unread, handle
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
@@ -36,6 +37,9 @@ def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
     guesses = parts.guesses(text, scope.clock, [med.name for med in meds.every(scope)])
     if not any(guess.is_a_plain_request for guess in guesses) and (comfort := care.staying_with(turn)):
         return comfort
+    for reading in health_talk.readings(turn, text) if guesses else ():
+        if reply := _tried(turn, reading):
+            return replace(reply, medical=reply.medical or dose_notice.names_a_med(turn))
     if otherwise and len(guesses) < 2:
         return _second_opinion(turn, guesses, otherwise)
     if not guesses:
@@ -57,7 +61,7 @@ def _second_opinion(turn: Turn, guesses: list[Guess], otherwise: Reply) -> Reply
 
 
 def _outcome(turn: Turn, guess: Guess, readings: Iterator[Reading]) -> Outcome:
-    for reading in readings:
+    for reading in chain(health_talk.readings(turn, guess.said.text), readings):
         if reply := _tried(turn, reading):
             return Outcome(guess, reply, is_chat=isinstance(reading[0], Respond))
     return Outcome(guess, _tried(turn, (KeepUnclear(text=guess.said.text),)) or Reply())

@@ -9,6 +9,7 @@ from kade.chat import med_chains, phrases, said_times
 from kade.chat.handlers import Reply, Unread, handles
 from kade.language.intents import AddHabit, AddMed, Remind
 from kade.language.moments import When
+from kade.language.phrase import likely
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.schedule import DoseTime, Schedule
 
@@ -28,7 +29,8 @@ def add_med(turn: Turn, intent: AddMed) -> None:
 
 def _times(turn: Turn, intent: AddMed) -> list[DoseTime]:
     """Its set times, then the dose that follows another. A cut-off is for the last of them."""
-    times = said_times.certain(intent.name, intent.times, lambda times: intent.but(times=times))
+    said = tuple(likely(one, intent.daypart) for one in intent.times)
+    times = said_times.certain(intent.name, said, lambda times: intent.but(times=times))
     if intent.follows:
         return [*times, med_chains.new_time(turn, intent, intent.follows, times[-1].at if times else None)]
     return [*times[:-1], *(med_chains.cut_off(one, intent.not_after) for one in times[-1:])]

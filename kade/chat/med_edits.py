@@ -1,31 +1,34 @@
 """Changing a med."""
 
-import re
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 from kade.actions import meds
 from kade.actions.asking import Ask, numbered, option
-from kade.actions.med_times import MedTime, ways_to_say
+from kade.actions.med_times import MedTime, schedule_arguments, ways_to_say
 from kade.actions.meds import DROP
 from kade.actions.perform import perform
 from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
 from kade.chat import finding, med_chains, once_or_always, phrases, said_times
-from kade.chat.handlers import Reply, Unread, handle, handles
-from kade.domain.meds import dose_fit, dose_times
+from kade.chat.handlers import Reply, Unread, handles
+from kade.domain.meds import dose_fit, dose_times, portions
 from kade.language.intents import Cue, EditMed, Intent, Move
-from kade.language.loose.intents import Perhaps
+from kade.language.med_intents import AskNewTime, SwitchMed
 from kade.language.moments import SaidTime
+from kade.models.amounts import Amount
 from kade.models.meds import Med
 from kade.models.recurrence import Recurrence, Unit
-from kade.models.schedule import DoseTime, MedSpec
+from kade.models.schedule import DoseTime, MedSpec, Schedule
 
 
 def _picked(spec: MedSpec, said: SaidTime | None, label: str) -> list[DoseTime]:
     times = spec.schedule.times
     if said:
         return [one for one in times if one.at in said_times.readings(said)]
+    if label in dose_fit.PLACES:
+        return [*times[dose_fit.PLACES.index(label) :][:1]]
     named = [one for one in times if label and one.label.casefold() == label.casefold()]
     return named or [one for one in times if not label or dose_fit.answers_to(label, one.label, one.at)]
 
@@ -44,7 +47,7 @@ def _one_time(spec: MedSpec, said: SaidTime | None, label: str, again: Callable[
 def moving(med: Med, intent: Move) -> meds.EditMed:
     when, spec, edit = intent.when, med.spec, meds.EditMed(id=med.id)
     if Cue.PART_OF_DAY in intent.cues and not when.times:
-        raise Unread(Reply(phrases.MOVE_TO_WHEN.format(name=med.name), medical=True))
+        raise Unread  # It has no time, so it is read afresh, and Kade asks for one.
     if (when.day and not when.repeat) or not (when.times or when.repeat):
         raise Unread  # One dose: that is a snooze, if anything.
     if when.repeat and when.repeat.unit is Unit.MINUTE:
@@ -104,12 +107,28 @@ def _moved(old: DoseTime, said: SaidTime) -> DoseTime:
 
 
 @handles
-def edit_med(turn: Turn, intent: EditMed) -> Reply | None:
+def edit_med(turn: Turn, intent: EditMed) -> None:
     rows = once_or_always.find(turn, intent, Med)
-    if intent.amount and intent.amount.isdecimal():  # The unit is a guess, so it waits for a yes.
-        return handle(turn, Perhaps.of(finding.aimed(intent, rows[0]).but(amount=_in_its_unit(rows, intent.amount))))
-    perform(turn, *(_editing(turn, med, finding.aimed(intent, med)) for med in rows))
-    return None
+    perform(turn, *(_editing(turn, med, _in_its_unit(med, finding.aimed(intent, med))) for med in rows))
+
+
+@handles
+def ask_new_time(turn: Turn, intent: AskNewTime) -> Reply:
+    med = finding.find(turn, intent, Med)[0]
+    question = phrases.MOVE_TO_WHEN.format(name=med.name)
+    return Reply(question, incomplete=finding.aimed(intent, med), medical=True)
+
+
+@handles
+def switch_med(turn: Turn, intent: SwitchMed) -> None:
+    old = finding.find(turn, intent, Med)[0]
+    times = [one.but(amount="", units=None, slot=0) for one in old.schedule.times]
+    repeat = old.schedule.repeat.but(starts_on=intent.starting, ends_on=None)
+    plan = Schedule(times=tuple(times), repeat=repeat, every_hours=old.schedule.every_hours)
+    ending = meds.EditMed(id=old.id, status="stopped")
+    if intent.starting:
+        ending = meds.EditMed(id=old.id, repeat=Repeat(ends_on=intent.starting - timedelta(1))).agreeing(DROP)
+    perform(turn, ending, meds.AddMed(name=intent.to, amount=intent.amount, **schedule_arguments(plan)))
 
 
 def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
@@ -122,17 +141,29 @@ def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
         spec, changes["only_on"] = dose_times.as_on(spec, intent.weekdays), intent.weekdays
     if intent.last_day:
         changes["repeat"] = Repeat(ends_on=intent.last_day)
+    if (intent.only_days or intent.days_off) and not intent.label:
+        changes["repeat"] = _on_fewer_days(spec.schedule.repeat, intent)
     times = _edited_times(turn, med, spec, intent)
     if times != list(spec.schedule.times):
         changes["times"] = [*map(MedTime.of, times)]
     return meds.EditMed(id=med.id, drop_planned=intent.no_planned_changes, **changes).agreeing(DROP)
 
 
-def _in_its_unit(rows: list[Med], number: str) -> str:
-    """For a med of 50mg, "60" is 60mg. Any less plain amount is not guessed at."""
-    if len(rows) == 1 and (plain := re.fullmatch(r"[\d.]+( ?mc?g)", rows[0].spec.amount, re.IGNORECASE)):
-        return number + plain[1]
+def _in_its_unit(med: Med, intent: EditMed) -> EditMed:
+    """For a med of 50mg, "60" is 60mg."""
+    if not intent.amount:
+        return intent
+    return intent.but(amount=Amount.read(portions.amounts(med.spec)[0][0]).with_number(intent.amount))
+
+
+def _days_kept(days: int, intent: EditMed) -> int:
+    if kept := intent.only_days or days & ~(intent.days_off or 0):
+        return kept
     raise Unread
+
+
+def _on_fewer_days(repeat: Recurrence, intent: EditMed) -> Repeat:
+    return Repeat.like(repeat.but(weekdays_mask=_days_kept(repeat.weekdays_mask, intent)))
 
 
 def _edited_times(turn: Turn, med: Med, spec: MedSpec, intent: EditMed) -> list[DoseTime]:
@@ -147,11 +178,22 @@ def _edited_times(turn: Turn, med: Med, spec: MedSpec, intent: EditMed) -> list[
         return _chained(turn, times, pick() if of_one_dose else times, intent)
     if intent.drop_time or intent.drop_label:
         return _without_dropped(med, intent)
-    if intent.amount is not None and intent.label:
-        if not (picked := _picked(spec, None, intent.label)):
-            raise Unread
-        return [one.but(amount=intent.amount, units=None) if one in picked else one for one in times]
+    if intent.label:
+        return _with_one_changed(spec, intent)
     return times + said_times.certain(med.name, intent.add_times, lambda sure: intent.but(add_times=sure))
+
+
+def _with_one_changed(spec: MedSpec, intent: EditMed) -> list[DoseTime]:
+    """The times, with the amount or the days of the labelled dose changed."""
+    picked = _picked(spec, None, intent.label)
+    if not picked:
+        raise Unread
+
+    def changed(one: DoseTime) -> DoseTime:
+        one = one.but(weekdays_mask=_days_kept(one.weekdays_mask, intent))
+        return one if intent.amount is None else one.but(amount=intent.amount, units=None)
+
+    return [changed(one) if one in picked else one for one in spec.schedule.times]
 
 
 def _chained(turn: Turn, times: list[DoseTime], picked: list[DoseTime], intent: EditMed) -> list[DoseTime]:

@@ -1,7 +1,7 @@
-"""What people call a med other than by its name: its brand or generic, or "the booster"."""
+"""What people call a med other than by its name: its brand, generic or kind, or "the booster"."""
 
 from kade.domain.core import names
-from kade.domain.core.medicines import STIMULANTS, is_same_drug
+from kade.domain.core.medicines import STIMULANTS, can_mean
 from kade.domain.core.scope import Scope
 from kade.domain.meds import chains, meds
 from kade.language.cues import means_a_booster
@@ -13,7 +13,7 @@ _BOOSTER_HOURS = range(11, 18)
 def also_called(scope: Scope, name: str) -> list[Med]:
     active = meds.active(scope)
     if not means_a_booster(name):
-        return [med for med in active if is_same_drug(name, med.name)]
+        return [med for med in active if can_mean(name, med.name)]
     chained = [med for med in active if chains.leader_ids(med) - {med.id}]
     return chained or [med for med in active if _is_a_later_stimulant(med)]
 

@@ -10,10 +10,9 @@ from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses, meds, planning, report
-from kade.domain.views import views
 from kade.language.event_intents import Search
 from kade.language.intents import Adherence, DidITake, NextDose
-from kade.language.med_intents import NameOnReport, NoteEffect
+from kade.language.med_intents import HabitRecord, NameOnReport, NoteEffect
 from kade.language.moments import Past
 from kade.models.choices import DoseStatus, Kind
 from kade.models.meds import Dose, Med, Recall
@@ -28,11 +27,9 @@ _CANNOT_TELL = "If you can't tell, say “mark it unsure”."
 def did_i_take(turn: Turn, intent: DidITake) -> Reply:
     scope = turn.scope
     named = intent.name or intent.ids
-    asked = finding.find(turn, intent.but(kind=Kind.MED), Med) if named else dosing.meds_in_use(scope)
+    asked = _meds_asked_about(turn, intent) if named else dosing.meds_in_use(scope)
     if not asked:
         raise Unread(Reply(phrases.NO_MEDS))
-    if intent.name and not intent.ids:
-        asked = [*{form.id: form for med in asked for form in [med, *dose_fit.other_forms(scope, med)]}.values()]
     lines, shown = ["From the log:"], []
     for med in asked:
         rows = dose_fit.labelled(scope, _doses_asked_about(scope, med, intent.past), intent.label)
@@ -41,6 +38,15 @@ def did_i_take(turn: Turn, intent: DidITake) -> Reply:
     if any(_is_in_doubt(scope, dose) for dose in shown):
         lines.append(_CANNOT_TELL)
     return Reply("\n".join(lines), about=[dose for dose in doses.awaiting(scope) if dose in shown], medical=True)
+
+
+def _meds_asked_about(turn: Turn, intent: DidITake) -> list[Med]:
+    """Every form of the drug that the name fits, since showing the log of each does no harm."""
+    scope = turn.scope
+    if intent.ids:
+        return finding.find(turn, intent.but(kind=Kind.MED), Med)
+    named = finding.fitting(scope, intent.name, [Med]) or finding.find(turn, intent.but(kind=Kind.MED), Med)
+    return [*{form.id: form for med in named for form in [med, *dose_fit.other_forms(scope, med)]}.values()]
 
 
 def _doses_asked_about(scope: Scope, med: Med, past: Past | None) -> list[Dose]:
@@ -88,9 +94,8 @@ def next_dose(turn: Turn, intent: NextDose) -> Reply:
 
 @handles
 def adherence(turn: Turn, intent: Adherence) -> Reply:
-    habits = finding.fitting(turn.scope, intent.name, (Habit,))
-    if habits and not finding.fitting(turn.scope, intent.name, (Med,)):
-        return Reply("\n".join(views.habit_week(turn.scope, habit) for habit in habits))
+    if finding.fitting(turn.scope, intent.name, (Habit,)) and not finding.fitting(turn.scope, intent.name, (Med,)):
+        return handle(turn, HabitRecord(name=intent.name))
     last = intent.last or turn.scope.clock.today
     first = intent.first or last - timedelta(_REPORT_DAYS - 1)
     asked: list[Med | None] = [*finding.find(turn, intent, Med)] if intent.name or intent.ids else [None]

@@ -5,8 +5,8 @@ from kade.actions.base import Action
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases
-from kade.chat.handlers import Reply, handles
-from kade.domain.meds import meds, stock
+from kade.chat.handlers import Reply, Unread, handles
+from kade.domain.meds import forecast, meds, stock
 from kade.domain.views import views
 from kade.language.intents import About, Refilled, Stock
 from kade.language.med_intents import DoseUses, PlanRefills, RefillNews, RunningLow
@@ -16,12 +16,19 @@ from kade.models.meds import Med, RefillStep
 @handles
 def count_stock(turn: Turn, intent: Stock) -> Reply | None:
     scope = turn.scope
-    if intent.count is None:
+    if intent.count is None and intent.days is None:
         asked = finding.find(turn, intent, Med) if intent.name or intent.ids else meds.active(scope)
         return Reply("\n".join(stock.summary(scope, med) for med in asked) or views.med_list(scope), medical=True)
     rows = finding.find(turn, intent, Med)
-    perform(turn, *(supply.CountStock(med_id=med.id, left=intent.count, unit=intent.unit) for med in rows))
+    perform(turn, *(supply.CountStock(med_id=med.id, left=_left(turn, intent, med), unit=intent.unit) for med in rows))
     return None
+
+
+def _left(turn: Turn, intent: Stock, med: Med) -> float:
+    left = intent.count if intent.days is None else forecast.used_in(turn.scope, med, intent.days) or None
+    if left is None:  # An as-needed med has no "week's worth".
+        raise Unread(running_low(turn, finding.aimed(RunningLow(), med)))
+    return left
 
 
 @handles

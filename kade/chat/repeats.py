@@ -2,24 +2,24 @@
 
 from kade.actions import meds
 from kade.actions.base import Action
+from kade.actions.habits import EditHabit
 from kade.actions.perform import perform
 from kade.actions.reminders import EditReminder
 from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
 from kade.chat import event_edits, finding, once_or_always
 from kade.chat.handlers import Reply, Unread, handle, handles
-from kade.domain.core.errors import Reason, Refusal
 from kade.language.intents import EditMed, Pause, Resume
 from kade.language.repeat_intents import SetTerms, SkipDays
 from kade.models.events import Event
 from kade.models.meds import Med
 from kade.models.reminders import Habit, Reminder
 
+Pausable = Reminder | Med | Habit
 _NOT_AHEAD = (
     "I don't log a skip ahead of time, so nothing changed. Say “skip” when I ask about {name}. "
     "For a day that has passed, say “skipped {name} on Monday”."
 )
-_NO_PAUSE = "A habit has no pause. Skip its nudges for as long as you like, or say “delete {name}”."
 
 
 @handles
@@ -54,19 +54,17 @@ def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
 
 @handles
 def pause(turn: Turn, intent: Pause) -> None:
-    edits = []
-    for row in once_or_always.find(turn, intent, Reminder, Med, Habit):
-        if not isinstance(row, Med | Reminder):
-            raise Refusal(Reason.INVALID, _NO_PAUSE.format(name=finding.name_of(row)))
-        edits.append(_editing(row).but(status="paused", resumes_on=intent.resumes_on))
-    perform(turn, *edits)
+    rows: list[Pausable] = once_or_always.find(turn, intent, Reminder, Med, Habit)
+    perform(turn, *(_editing(row).but(status="paused", resumes_on=intent.resumes_on) for row in rows))
 
 
 @handles
 def resume(turn: Turn, intent: Resume) -> None:
-    rows: list[Med | Reminder] = finding.find(turn, intent, Reminder, Med)
+    rows: list[Pausable] = finding.find(turn, intent, Reminder, Med, Habit)
     perform(turn, *(_editing(row).but(status="active") for row in rows))
 
 
-def _editing(row: Med | Reminder) -> Action:
+def _editing(row: Pausable) -> Action:
+    if isinstance(row, Habit):
+        return EditHabit(id=row.id)
     return meds.EditMed(id=row.id) if isinstance(row, Med) else EditReminder(id=row.id)

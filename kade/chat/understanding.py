@@ -34,6 +34,7 @@ from kade.language.intents import (
     Took,
 )
 from kade.language.loose.intents import RemindInstead
+from kade.language.med_intents import AskNewTime
 from kade.language.reader import read, read_when
 from kade.language.rules.welcome import Welcome
 from kade.models.choices import InboundKind
@@ -112,6 +113,8 @@ def _completed(scope: Scope, request: Request, text: str) -> list[Request]:
     clock = scope.clock
     if isinstance(request, AddMed) and (said := completions.schedule(text, clock)):
         return [request.but(**said.model_dump(exclude={"name"}, exclude_defaults=True))]
+    if isinstance(request, AskNewTime) and (said := completions.schedule(text, clock)) and said.times:
+        return [request.answered(said.times)]
     if isinstance(request, RemindInstead) and (when := read_when(text, clock)):
         return [request.but(when=when)]
     if isinstance(request, Rename) and (title := completions.title(text, clock)):

@@ -14,6 +14,7 @@ _SIGNS = {
     Cue.PART_OF_DAY: r"to (the |every )?(morning|afternoon|evening|night|bedtime)s?",
     Cue.THAT: r"that",
     Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",
+    Cue.EVERY_ONE: r"both|all|everything",
     Cue.FINISHED: r"finished|done with",
 }
 _NAMES_NOTHING = re.compile(r"(\w+ ){0,3}((that|this|the|those) (thing|things|stuff)|it|that|this|something|stuff)")

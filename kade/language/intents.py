@@ -24,6 +24,7 @@ class Cue(StrEnum):
     OF_A_DOSE = "of_a_dose"
     THAT = "that"
     ALL_MEDS = "all_meds"
+    EVERY_ONE = "every_one"
     FINISHED = "finished"
     ONLY = "only"
     PART_OF_DAY = "part_of_day"
@@ -149,6 +150,8 @@ class AddMed(Intent):
     critical: bool = False
     stock: float | None = None
     stock_unit: str = ""
+    daypart: str = ""
+    """The "morning" of a med that has no time yet. It settles am or pm when the time is given."""
 
     @property
     def is_timed(self) -> bool:
@@ -176,6 +179,8 @@ class EditMed(About):
     no_cut_off: bool = False
     starting: date | None = None
     weekdays: int | None = None
+    only_days: int | None = None
+    days_off: int | None = None
     last_day: date | None = None
     no_planned_changes: bool = False
 
@@ -198,7 +203,6 @@ class Took(About):
     past: Past | None = None
     another: bool = False
     amount: str = ""
-    both: bool = False
 
 
 class NextDose(About):
@@ -213,9 +217,10 @@ class DidITake(About):
 
 
 class Stock(About):
-    """ "I have 20 Lexapro left"; with no count, "how many are left?"."""
+    """ "I have 20 Lexapro left"; with no count, "how many are left?". `days` is for "a week's worth"."""
 
     count: float | None = None
+    days: int | None = None
     unit: str = ""
 
 

@@ -1,10 +1,15 @@
-"""Intents about a dose's record, a med's supply and how it is working."""
+"""Intents about a dose's record, a med's supply and how it is working, a habit's log, and notes."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Any, Self
 
-from kade.language.intents import About, Intent
-from kade.language.moments import Past
+from kade.language.intents import About, EditMed, Intent
+from kade.language.moments import Past, SaidTime
+from kade.language.phrase import likely
+from kade.models.choices import Progress
 from kade.models.meds import Recall, RefillStep
+from kade.models.recurrence import Recurrence
 
 
 class NotTaken(About):
@@ -22,10 +27,33 @@ class Recalled(About):
     past: Past | None = None
 
 
-class WasAmount(Intent):
-    """ "Actually it was two", of an as-needed dose just logged."""
+class CorrectDose(About):
+    """The dose just logged was another amount, or at another time, or was the one that `name` and `label` say."""
 
-    amount: str
+    label: str = ""
+    past: Past | None = None
+    amount: str = ""
+
+
+class NotAtHand(Intent):
+    """The open dose cannot be taken just now: "I left them at home"."""
+
+
+class SwitchMed(About):
+    """Stop this med, and take another at the same times."""
+
+    to: str
+    amount: str = ""
+    starting: date | None = None
+
+
+class AskNewTime(About):
+    """ "I take it in the morning now", which does not say when in the morning."""
+
+    daypart: str
+
+    def answered(self, times: Sequence[SaidTime]) -> EditMed:
+        return EditMed(kind=self.kind, ids=self.ids, move_to=tuple(likely(said, self.daypart) for said in times))
 
 
 class NoteEffect(Intent):
@@ -60,3 +88,42 @@ class RefillNews(About):
 
 class NameOnReport(Intent):
     name: str
+
+
+class HabitReport(About):
+    """With no `day`, it answers the open nudge, or else is about today."""
+
+    status: Progress = Progress.DONE
+    day: date | None = None
+    note: str = ""
+
+
+class HabitRecord(About):
+    """ "What's my streak?" With no name, of every habit."""
+
+
+class MakeHabit(About):
+    """Turn the todo or reminder just added into a habit."""
+
+    repeat: Recurrence | None = None
+
+
+class AddToNote(About):
+    text: str
+
+
+class ForgetThat(Intent):
+    """ "Rohan paid me back, you can forget that": the note that shares most of these words."""
+
+    words: str
+
+
+class Together(Intent):
+    """All that one message tells. If one asks, the answer brings the others. Unless `sure`, they wait for a yes."""
+
+    requests: tuple[dict[str, Any], ...]
+    sure: bool = True
+
+    @classmethod
+    def of(cls, intents: Sequence[Intent], *, sure: bool) -> Self:
+        return cls(requests=tuple(intent.dump() for intent in intents), sure=sure)

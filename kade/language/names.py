@@ -95,7 +95,7 @@ def dose_of(words: Words) -> Dose | None:
     if fits(_IT, words) or fits(_ALL, words):
         return Dose("")
     words = words[leading(f"[(all | both) [of]] {_POINTING}", words) :]
-    label, size = _label(words)
+    label, size = leading_label(words)
     if not words[size:] and (not words or words[0].key in _MEALS or label[0].isdecimal()):
         return None  # "Skipped breakfast" is about a meal.
     if words[size:] and not _is_name(words[size:]):
@@ -118,7 +118,7 @@ def _may_name_a_med(words: Words) -> bool:
     return not any(word.key in _NOT_IN_A_MED | _LABELS - {"pm"} for word in words)
 
 
-def _label(words: Words) -> tuple[str, int]:
+def leading_label(words: Words) -> tuple[str, int]:
     """The part of the day, or the time, that opens the words, and how many it takes."""
     if words and words[0].key in _LABELS:
         return words[0].key, 1 + leading("time", words[1:])

@@ -112,6 +112,14 @@ def settle(said: SaidTime, daypart: str) -> SaidTime:
     raise ValueError("the time is not in that part of the day")
 
 
+def likely(said: SaidTime, daypart: str) -> SaidTime:
+    """The time as that part of the day suggests, if it leaves am or pm open and can fall there."""
+    try:
+        return settle(said, daypart) if daypart and not said.certain else said
+    except ValueError:
+        return said
+
+
 def window_of(first: SaidTime, last: SaidTime) -> tuple[SaidTime, SaidTime]:
     """In "2-3pm" and "11-1pm", the end says which half of the day the start is in."""
     if first.certain or not last.certain:

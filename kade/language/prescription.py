@@ -35,8 +35,12 @@ def read_med(words: Words, clock: Clock) -> AddMed:
         if name[-1].key in _NOT_IN_A_NAME:
             break
         if (clauses := clauses_of(words[size:], clock)) is not None and is_plain(name):
-            return _Draft(clauses).med(bare(name), clock)
+            return med_of(bare(name), clauses, clock)
     raise ValueError("not a name and a schedule")
+
+
+def med_of(name: str, clauses: list[Clause], clock: Clock) -> AddMed:
+    return _Draft([*clauses]).med(name, clock)
 
 
 @dataclass
@@ -58,7 +62,8 @@ class _Draft:
             repeat = self._days(phrase, clock)
         self._check_kind(timed=bool(times or phrase.daypart))
         repeat = self._course(phrase, repeat, repeat.starts_on or _first_day(times, clock), clock)
-        return AddMed(name=name, times=times, repeat=repeat, **self.fields)
+        daypart = "" if times else phrase.daypart or ""
+        return AddMed(name=name, times=times, repeat=repeat, daypart=daypart, **self.fields)
 
     def _check_kind(self, *, timed: bool) -> None:
         chained, untimed = "follows" in self.fields, self.fields.keys() & {"as_needed", "every_hours"}

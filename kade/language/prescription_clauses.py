@@ -48,7 +48,7 @@ class Step(NamedTuple):
 Clause = Phrase | Step | str | dict[str, Any]  # A string is an amount; a dict holds fields of AddMed.
 
 clause = Rulebook[Clause]()
-clause.fixed({"as_needed": True}, "(as | when | if) (needed | required | necessary | i need it) | prn")
+clause.fixed({"as_needed": True}, "(as | when | whenever | if) (needed | required | necessary | i need [it]) | prn")
 clause.fixed({"critical": True}, "[mark [it] [as] | marked | make it | as] critical")
 clause.fixed(
     {"from_last_dose": True},
@@ -134,6 +134,7 @@ def cycle_in_weeks(count: int, off: int) -> Clause:
 
 
 def clauses_of(words: Words, clock: Clock) -> list[Clause] | None:
+    """None unless every word is in a clause."""
     found: list[Clause] = []
     while words:
         size, meaning = _next_clause(words, clock)
@@ -142,6 +143,18 @@ def clauses_of(words: Words, clock: Clock) -> list[Clause] | None:
         found += [meaning] if meaning else []
         words = words[size:]
     return found
+
+
+def clauses_among(words: Words, clock: Clock) -> tuple[list[Clause], Words]:
+    """The clauses that can be found in loose talk, and the words that are in none."""
+    found: list[Clause] = []
+    passed_over: Words = ()
+    while words:
+        size, meaning = _next_clause(words, clock)
+        found += [meaning] if meaning else []
+        passed_over += () if size else words[:1]
+        words = words[size or 1 :]
+    return found, passed_over
 
 
 def _next_clause(words: Words, clock: Clock) -> tuple[int, Clause | None]:

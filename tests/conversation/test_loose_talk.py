@@ -111,13 +111,13 @@ def test_a_guess_logs_a_dose_or_edits_a_med_only_after_a_yes(world):
     world.tell("add med Vyvanse 40mg at 11am daily")
     world.until("11:05")
     before = world.outcome()
-    for said in ["took it. not really", "only like 4 vyvanse left", "my son took his ritalin", "took vyvanse, jk"]:
+    for said in ["took it. not really", "im on 50 now", "my son took his ritalin", "took vyvanse, jk"]:
         reply = world.tell(said)
         assert "Not saved yet" in reply or "No dose was logged" in reply
         assert [world.outcome()[name] for name in ("doses", "meds")] == [before["doses"], before["meds"]]
     assert [button.label for button in world.card(world.last()).items[0].buttons][:1] == ["Taken"]
     assert "pharmacist" in world.tell("is it ok to take another vyvanse?")
-    world.tell("meds are in")
+    world.tell("taking it now")
     world.tell("yes")
     assert [dose["status"] for dose in world.outcome()["doses"]] == ["taken"]
 

@@ -107,9 +107,7 @@ def test_the_models_tool_sets_the_same_terms(kade):
     assert sent(kade, "2027-01-30T00:00") == ["01-12 18:00", "01-16 18:00", "01-18 18:00", "01-29 09:00"]
 
 
-def test_what_cannot_be_paused_or_skipped_ahead_says_so_and_stores_nothing(kade):
+def test_what_cannot_be_skipped_ahead_says_so_and_stores_nothing(kade):
     kade.tell("add med Lexapro at 8am daily")
-    kade.tell("add habit stretch at 9am daily")
-    assert "no pause" in kade.tell("pause stretch")
     assert "ahead of time" in kade.tell("skip lexapro tomorrow")
     assert kade.outcome()["tasks"] == []

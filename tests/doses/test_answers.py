@@ -169,7 +169,7 @@ def test_yes_to_a_prompt_says_that_the_dose_is_still_not_logged(world):
 
 def test_a_report_is_never_offered_tomorrows_dose(world):
     world.until("09:00")
-    world.tell("add med Buspar at 8am daily")
+    world.tell("add med Buspar at 8am on wednesdays")
     assert world.tell("took my buspar").endswith("Log it as an extra dose?")
     world.tell("yes")
     assert taken(world) == [("Tue 09:00", "Tue 09:00")]

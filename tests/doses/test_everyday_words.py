@@ -4,7 +4,6 @@ import pytest
 
 from kade.models.meds import Dose, Med
 from tests.doses.reading import statuses, taken, times
-from tests.world import World
 
 
 @pytest.fixture
@@ -71,12 +70,3 @@ def test_took_one_just_after_a_refill_is_not_logged_as_another_meds_dose(dosed):
 
 def test_a_move_to_a_part_of_the_day_asks_for_the_time(dosed):
     assert "I need a time" in dosed.tell("change adderall to mornings")
-
-
-def test_a_bare_part_of_a_dose_is_offered_and_logged_on_a_yes():
-    world = World()
-    world.tell("add med Vyvanse 30 mg at 8am daily")
-    world.until("08:05")
-    assert "?" in world.tell("took half")
-    world.tell("yes")
-    assert [(dose.amount, dose.units) for dose in world.rows(Dose) if dose.taken_at] == [("0.5 x 30 mg", 0.5)]

@@ -1,8 +1,9 @@
-"""The names of common medicines, so that one drug is not taken for a slip of another.
+"""The names of common medicines, and the other things that people call them.
 
-The list is model-written: generic names and US and UK brands, each in one spelling. Being on it only prevents a match.
+The lists are model-written: generic names and US and UK brands, each in one spelling.
 """
 
+import re
 from importlib.resources import files
 
 COMMON = {
@@ -26,6 +27,38 @@ _SAME_DRUG = """
 _NAMES = {name: group.split("/") for group in _SAME_DRUG.split() for name in group.split("/")}
 
 
-def is_same_drug(one: str, other: str) -> bool:
-    """Whether two whole names are a brand and its generic, or two brands of it. "Advil PM" is not ibuprofen."""
-    return other.casefold() in _NAMES.get(one.casefold(), ())
+_NICKNAMES = {
+    **dict.fromkeys(("dex", "dexy", "dexies", "dexi"), r"dex(?!amethasone|lansoprazole|ilant|tromethorphan).*|amfexa"),
+    **dict.fromkeys(("addy", "addie"), "adderall.*"),
+    **dict.fromkeys(("vyv", "ibu", "lex", "sert", "amox", "levo", "pred"), "{said}.*"),
+    **dict.fromkeys(("stimulant", "stim", "stims", "adhd"), f"({'|'.join(sorted(STIMULANTS))}|dex).*"),
+    **dict.fromkeys(("antibiotic", "antibiotics"), r".*(cillin|mycin|cycline|floxacin)|ce(f|ph).*|augmentin|keflex"),
+    **dict.fromkeys(("painkiller", "painkillers"), "ibuprofen|advil|paracetamol|acetaminophen|tylenol|naproxen"),
+    **dict.fromkeys(("blood pressure", "bp"), r".*(pril|sartan|dipine|thiazide)|(aten|bisopr|metopr)olol"),
+    **dict.fromkeys(
+        ("antidepressant", "antidepressants", "ssri"),
+        r".*(alopram|faxine)|(flu|par|dul)oxetine|sertraline|zoloft|lexapro|prozac|bupropion|wellbutrin.*|mirtazapine",
+    ),
+    "statin": r".*vastatin|lipitor|crestor",
+    "thyroid": "levothyroxine|synthroid",
+}
+"""What a short name, or the name of a kind of drug, can stand for."""
+_OF_NO_ONE_DRUG = re.compile(
+    r"vit(amin)? [a-ek]\d{0,2}|b ?12|multivitamins?|fish oil|omega 3|folic acid|birth control|inhaler|antibiotics?"
+    r"|dex|zinc|probiotics?|iron (pill|tablet|supplement)s?|(eye|ear) drops"
+)
+
+
+def is_a_medicine(name: str) -> bool:
+    return name.casefold() in COMMON or bool(_OF_NO_ONE_DRUG.fullmatch(name.casefold()))
+
+
+def can_mean(said: str, name: str) -> bool:
+    """Whether a med of that name is what they call it: by its brand or generic, a short name, or its kind.
+
+    Both are whole names, so "Advil PM" is not ibuprofen.
+    """
+    said, name = said.casefold(), name.casefold()
+    if said in _NICKNAMES:
+        return bool(re.fullmatch(_NICKNAMES[said].format(said=said), name))
+    return name in _NAMES.get(said, ())

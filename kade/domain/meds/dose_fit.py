@@ -24,6 +24,8 @@ _PARTS_OF_DAY = {
     "night": [*range(18, 24), *range(4)],
     "bedtime": [*range(19, 24), *range(4)],
 }
+PLACES = ("first", "second", "third")
+"""Labels that count the day's doses."""
 _JUST_TAKEN = timedelta(hours=1)
 LAST_NIGHT = timedelta(hours=12)
 
@@ -55,8 +57,22 @@ def labelled(scope: Scope, rows: list[Dose], label: str) -> list[Dose]:
     """The doses that a label such as "morning" or "14:00" can mean. With no label, all of them."""
     if not label:
         return rows
+    if label in PLACES:
+        return [dose for dose in rows if _place_in_its_day(scope, dose) == PLACES.index(label)]
     exact = [dose for dose in rows if dose.label and names.terms(dose.label) == names.terms(label)]
     return exact or [dose for dose in rows if answers_to(label, dose.label, scope.med_clock.local(dose.due_at).time())]
+
+
+def _place_in_its_day(scope: Scope, dose: Dose) -> int | None:
+    slots = [*dict.fromkeys(one.slot for one in scope.get(Med, dose.med_id).schedule.times)]
+    return slots.index(dose.slot) if dose.slot in slots else None
+
+
+def _takeable(scope: Scope, med: Med, start: datetime, end: datetime, label: str) -> list[Dose]:
+    """The med's doses in that stretch, with any that fell earlier on the day that it was added or resumed."""
+    rows = [dose for dose in doses.before_it_began(scope, med) if start <= dose.due_at < end]
+    rows = sorted(rows + doses.between(scope, start, end, med), key=lambda dose: dose.due_at)
+    return labelled(scope, rows, label)
 
 
 def other_forms(scope: Scope, med: Med) -> list[Med]:
@@ -72,7 +88,7 @@ def _one_of(options: list[Dose], logged: Dose | None = None) -> Fit:
 def during(scope: Scope, med: Med, start: datetime, end: datetime, label: str = "") -> Fit:
     """Which dose a report about a stretch of time, such as "last night", is about."""
     latest = scope.now + timedelta(minutes=scope.preferences.early_minutes)
-    rows = labelled(scope, doses.between(scope, start, min(end, latest), med), label)
+    rows = _takeable(scope, med, start, min(end, latest), label)
     if unlogged := [dose for dose in rows if dose.status is not DoseStatus.TAKEN]:
         return _one_of(unlogged)
     return Fit(logged=rows[-1] if rows else None)
@@ -103,7 +119,7 @@ class _Near:
         self.scope, self.moment, self.label = scope, moment, label
         self.early = timedelta(minutes=scope.preferences.early_minutes)
         reach = max(timedelta(days=1), timedelta(hours=med.schedule.every_hours or 0))
-        rows = labelled(scope, doses.between(scope, moment - reach, moment + reach + self.early, med), label)
+        rows = _takeable(scope, med, moment - reach, moment + reach + self.early, label)
         self.taken = [dose for dose in rows if dose.taken_at and dose.taken_at <= max(scope.now, moment)]
         self.before = [dose for dose in rows if not dose.taken_at and dose.due_at <= moment]
         self.after = [dose for dose in rows if not dose.taken_at and dose.due_at > moment]

@@ -34,6 +34,14 @@ def between(scope: Scope, start: datetime, end: datetime, med: Med | None = None
     return sorted(scope.all(query), key=lambda dose: (dose.due_at, dose.med_id))
 
 
+def before_it_began(scope: Scope, med: Med) -> list[Dose]:
+    """The doses that fell earlier on the day that it was added or resumed. Never prompted, they can still be logged."""
+    day_began = scope.clock.start_of(scope.clock.day_of(med.running_since))
+    unasked = Dose.status == DoseStatus.CANCELLED, col(Dose.slot) > planning.INTERVAL_SLOT
+    earlier = Dose.due_at >= day_began, Dose.due_at < med.running_since
+    return scope.all(select(Dose).where(Dose.med_id == med.id, *unasked, *earlier))
+
+
 def is_open(scope: Scope, dose: Dose, moment: datetime) -> bool:
     """Whether it is pending and its time has not run out. Through a downtime or quiet, it stays pending for longer."""
     return dose.status is DoseStatus.PENDING and _has_time_left(scope, dose, moment)

@@ -37,6 +37,13 @@ def fill_due(scope: Scope, med: Med) -> date | None:
     return _if_still_taken(scope, med, scope.med_clock.local(fill.at).date() + timedelta(days) if days else None)
 
 
+def used_in(scope: Scope, med: Med, days: int) -> float:
+    """The stock that its set times call for over that many days, from tomorrow."""
+    first = scope.med_clock.local().date() + timedelta(1)
+    coming = timetable.occurrences(med, first, first + min(timedelta(days - 1), _IN_SIGHT))
+    return sum(portions.uses(med, timetable.amount_on(med, day, one), one.slot) for day, one in coming)
+
+
 def lead_days(scope: Scope, med: Med) -> int:
     own = med.refill_plan.lead_days
     return scope.preferences.refill_days if own is None else own

@@ -67,6 +67,7 @@ def _save(scope: Scope, med: Med | None, spec: MedSpec) -> Med:
     draft, was = Draft(scope), med.spec if med else None
     if med is None:
         draft.add(med := Med(user_id=scope.user.id, running_since=scope.now, **dict(spec)))
+        planning.keep_earlier_today(scope, med)
     else:
         _update(scope, draft, med, spec)
     draft.set(med, changes_at=planned_changes.first_at(scope, spec))

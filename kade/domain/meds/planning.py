@@ -73,6 +73,22 @@ def sync(scope: Scope, med: Med, since: datetime | None = None) -> None:
             sync(scope, follower, since)
 
 
+def keep_earlier_today(scope: Scope, med: Med) -> None:
+    """Give a new med's earlier doses of today cancelled rows, so that a late report is not taken for the next dose."""
+    day_began = scope.clock.start_of(scope.clock.today)
+    for day, one, due_at in _called_for(scope, med, scope.now):
+        if day_began <= due_at < scope.now and not one.follows:
+            dose = _new(med, *_key(day, one), due_at)
+            _label(dose, med, day, one)
+            cancel(scope, dose)
+            scope.add(dose)
+
+
+def _key(day: date, one: DoseTime) -> tuple[int, int]:
+    """A dose's slot and occurrence."""
+    return one.slot, day.toordinal() - (one.at < DAY_BREAK) + one.shift
+
+
 def _sync_alone(scope: Scope, med: Med, since: datetime) -> None:
     spare = _sync_times(scope, med, since)
     _sync_interval(scope, med)
@@ -132,11 +148,15 @@ def _sync_times(scope: Scope, med: Med, since: datetime) -> list[Dose]:
     spare = {(row.slot, row.occurrence): row for row in scope.all(select(Dose).where(*recent))}
     live = [row for row in spare.values() if row.status is not DoseStatus.CANCELLED]
 
+    placed: set[tuple[int, int]] = set()
+
     def stays(row: Dose) -> bool:
         return (row.slot, row.occurrence) not in spare or not _goes_if_spare(scope, med, row, since)
 
     for day, one, due_at in _called_for(scope, med, since):
-        key = one.slot, day.toordinal() - (one.at < DAY_BREAK) + one.shift
+        if (key := _key(day, one)) in placed:
+            continue  # A planned move past midnight gives that night two times, and the first stands.
+        placed.add(key)
         dose = spare.get(key)
         if (dose is None or movable(dose)) and any(map(stays, _just_before(live, *key, due_at))):
             continue

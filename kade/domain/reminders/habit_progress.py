@@ -1,7 +1,9 @@
-"""What a habit's log adds up to: each day's outcome, the week's count, and its strength."""
+"""What a habit's log adds up to: each day's outcome, the week's count, its streak and its strength."""
 
-from collections import defaultdict
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from datetime import date, timedelta
+from itertools import count, takewhile
 
 from sqlmodel import col
 
@@ -44,6 +46,20 @@ def done_in_week(scope: Scope, habit: Habit, day: date) -> int:
     return sum(status is Progress.DONE and one < monday + _WEEK for one, status in days.items())
 
 
+def streak(scope: Scope, habit: Habit) -> int:
+    """How many occurrences running it was done or, with a weekly aim, how many weeks that was met.
+
+    A skip neither counts nor ends it, and nor does today, or this week, while there is still time.
+    """
+    today, days = scope.clock.today, outcomes(scope, habit)
+    first = min(days, default=today)
+    if aim := habit.weekly_aim:
+        done = Counter(_monday(day) for day, status in days.items() if status is Progress.DONE)
+        earlier = (_monday(today) - _WEEK * weeks for weeks in count(1))
+        return (done[_monday(today)] >= aim) + len([*takewhile(lambda monday: done[monday] >= aim, earlier)])
+    return len([*takewhile(bool, reversed(_by_occurrence(days, first, today, habit.repeat)))])
+
+
 def strength(scope: Scope, habit: Habit) -> float:
     """From 0 to 1. Each occurrence pulls it toward 1 if it was done and toward 0 if not; a skip is neutral."""
     today = scope.clock.today
@@ -61,9 +77,9 @@ def _by_occurrence(days: Outcomes, first: date, today: date, repeat: Recurrence)
     """An occurrence can be done until the next. Today's is no miss yet."""
     pattern_start = repeat.starts_on or first
     scheduled = sorted({*repeat.days(first, today), *(day for day in days if day < pattern_start or day == first)})
-    credits = []
+    logged, credits = sorted(days), []
     for start, end in zip(scheduled, [*scheduled[1:], date.max], strict=False):
-        statuses = [status for day, status in days.items() if start <= day < end]
+        statuses = [days[day] for day in logged[bisect_left(logged, start) : bisect_left(logged, end)]]
         credit = max((_CREDIT[status] for status in statuses), default=0.0)
         if credit or not (statuses or start >= today):
             credits.append(credit)

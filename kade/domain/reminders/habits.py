@@ -50,9 +50,9 @@ def is_settled(scope: Scope, habit: Habit, repeat: Recurrence, at: datetime) -> 
 def rhythm(scope: Scope, habit: Habit) -> str:
     """As in "daily at 9:00am", or "3 days a week, nudged daily at 9:00am until that is met"."""
     nudges = describe.recurrence(scope.clock, habit.repeat)
-    if habit.weekly_aim is None:
-        return nudges
-    return f"{describe.count(habit.weekly_aim, 'day')} a week, nudged {nudges} until that is met"
+    if habit.weekly_aim:
+        nudges = f"{describe.count(habit.weekly_aim, 'day')} a week, nudged {nudges} until that is met"
+    return f"{nudges}, paused" if is_paused(scope, habit) else nudges
 
 
 def _summary(scope: Scope, habit: Habit) -> str:
@@ -107,6 +107,30 @@ def update(
         due_at = scope.clock.next_occurrence(repeat, due_at)
     draft = Draft(scope).set(habit, title=title, details=details, repeat=repeat, weekly_aim=weekly_aim, due_at=due_at)
     draft.record(f"🌱 Habit updated: {_summary(scope, habit)}")
+
+
+def pause(scope: Scope, habit: Habit, resumes_on: date | None) -> None:
+    """No nudge comes before that day or, with none, until it is resumed."""
+    clock = scope.clock
+    if resumes_on and resumes_on <= clock.today:
+        raise Refusal(Reason.INVALID, "A pause ends on a day that is still to come.", "resumes_on")
+    due_at = clock.next_occurrence(habit.repeat, clock.start_of(resumes_on)) if resumes_on else None
+    until = f", next nudge {describe.moment(clock, due_at)}" if due_at else f", until you say “resume {habit.title}”"
+    draft = Draft(scope).set(habit, due_at=due_at, open_for=None, snoozed_until=None)
+    draft.record(f"⏸️ Habit paused: {habit.title}{until}")
+
+
+def resume(scope: Scope, habit: Habit) -> None:
+    if is_paused(scope, habit):
+        draft = Draft(scope).set(habit, due_at=scope.clock.next_prompt(habit.repeat, scope.now))
+        draft.record(f"🌱 Habit resumed: {_summary(scope, habit)}")
+
+
+def is_paused(scope: Scope, habit: Habit) -> bool:
+    """Whether a nudge of tomorrow or later is being left out."""
+    clock = scope.clock
+    usual = clock.next_occurrence(habit.repeat, clock.span_of(clock.today)[1])
+    return usual is not None and (habit.due_at is None or clock.day_of(habit.due_at) > clock.day_of(usual))
 
 
 def delete(scope: Scope, habit: Habit) -> None:

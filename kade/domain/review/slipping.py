@@ -72,6 +72,8 @@ def _overdue(scope: Scope) -> Iterator[Candidate]:
 def _habits(scope: Scope) -> Iterator[Candidate]:
     clock = scope.clock
     for habit in habits.active(scope):
+        if habits.is_paused(scope, habit):
+            continue
         last = max([clock.day_of(habit.created_at), *(entry.day for entry in habits.history(scope, habit, 1))])
         misses = 7 if habit.weekly_aim else _MISSES  # With a weekly aim, days off are part of the plan.
         if len([*islice(habit.repeat.days(last + _DAY, clock.today - _DAY), misses)]) == misses:

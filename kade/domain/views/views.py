@@ -19,7 +19,6 @@ from kade.domain.views.sections import SHOWN, joined, needed, section, todo_line
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.meds import Med
 from kade.models.preferences import Preferences
-from kade.models.reminders import Habit
 from kade.models.todos import Todo
 
 __all__ = ["section"]
@@ -155,11 +154,6 @@ def reminder_list(scope: Scope, page: int = 0) -> str:
         section("Paused", (describe.shortened(row.text) for row in reminders.paused(scope)), page=page),
     )
     return _or_else(text, page, "No reminders are set.")
-
-
-def habit_week(scope: Scope, habit: Habit) -> str:
-    done = describe.count(habit_progress.done_in_week(scope, habit, scope.clock.today), "day")
-    return f"🌱 {habit.title}: {done} so far this week ({habits.rhythm(scope, habit)})"
 
 
 def habit_list(scope: Scope) -> str:

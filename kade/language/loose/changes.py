@@ -8,7 +8,7 @@ from kade.language import word_classes as classes
 from kade.language.days import DAY_FIELDS
 from kade.language.grammar import phrase_of
 from kade.language.guards import NEGATIONS
-from kade.language.intents import Cancel, Done, Focus, Move, Quiet, Snooze, Took, Undo
+from kade.language.intents import Cancel, Done, Focus, Move, Quiet, Snooze, Undo
 from kade.language.list_intents import ClearList
 from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in
@@ -50,8 +50,6 @@ def done(said: Said) -> Iterator[Reading]:
     terms = said.terms(_FINISHING | {verb.key})
     if said.keys & NEGATIONS:
         yield (Respond(kind=Kind.ASIDE),)
-    if verb.key == "took" and len(heart) == 2 and (heart[1].key == "half" or heart[1].key.isdecimal()):
-        yield (Perhaps.of(Took(amount=heart[1].text)),)
     yield (OfSomethingKnown.of(Done(), terms, verb.text),)
     yield (Respond(kind=Kind.DONE),)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kade.domain.core import names
-from kade.domain.core.medicines import is_same_drug
+from kade.domain.core.medicines import can_mean
 from kade.domain.core.walltime import Clock
 from kade.language import word_classes as classes
 from kade.language.intents import Intent
@@ -69,7 +69,7 @@ class Said:
         return next((text for text in said if names.best(text, own, str) or self._is_another_name(text)), "")
 
     def _is_another_name(self, text: str) -> bool:
-        return any(is_same_drug(text, name) for name in self.med_names)
+        return any(can_mean(text, name) for name in self.med_names)
 
     def terms(self, leaving_out: frozenset[str] = frozenset()) -> tuple[str, ...]:
         """The words that say what it is about: no times, and none that any sentence might have."""

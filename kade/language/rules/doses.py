@@ -2,7 +2,7 @@
 
 from kade.domain.core.walltime import Clock
 from kade.language.intents import DidITake, Intent, NextDose, Skip, Took
-from kade.language.med_intents import NotTaken, Recalled, WasAmount
+from kade.language.med_intents import NotTaken, Recalled
 from kade.language.moments import Past, SaidTime
 from kade.language.names import Dose, Target
 from kade.language.past import past_of
@@ -37,14 +37,6 @@ def _said(clock: Clock, dose: Dose, *phrases: Phrase | None) -> Past | None:
     if phrase.times and not phrase.times[0].certain and not phrase.daypart and dose.label in DAYPARTS:
         phrase += Phrase(daypart=dose.label)
     return past_of(phrase, clock) if phrase.said else None
-
-
-rule.fixed(
-    Took(both=True),
-    f"{_TOOK} [them | em] both [of them | [of] [my] (meds | pills)] [{_JUST}]",
-    mood=Mood.STATEMENT,
-    priority=Priority.SPECIAL,
-)
 
 
 @rule(f"{_TOOK} {_ANOTHER} [<amount> [of]] [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT, priority=Priority.SPECIAL)
@@ -104,11 +96,6 @@ def took_several(clock: Clock, count: int, dose: Dose = _NOBODY, past: Phrase | 
 @rule(f"{_TOOK} [only] half [of] <dose> ({_WHEN} | {_OCCASION})", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def took_half(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount="half")
-
-
-@rule("[no] (it | that) was (<count> [of them] | <amount>) [actually]", mood=Mood.STATEMENT, priority=Priority.GUESS)
-def was_amount(count: int = 0, amount: str = "") -> WasAmount | None:
-    return WasAmount(amount=amount or f"{count}x") if amount or 0 < count < 5 else None
 
 
 _RETRACT = "[no | nope | my bad | scratch that | i lied | i was wrong] [wait | actually | sorry] [no]"

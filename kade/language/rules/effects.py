@@ -16,7 +16,12 @@ _SYMPTOMS = (
     *("insomnia", "appetite", "dry mouth", "drowsy", "sleepy", "tired", "fatigue", "fog", "palpitation", "heart"),
     *("rebound", "wore off", "wearing off", "kicked in", "stomach", "rash", "sweat", "tics", "shak", "tremor"),
     *("mood", "focused", "couldnt sleep", "cant sleep", "slept", "side effect", "zombie", "wired", "pain", "sick"),
+    *("threw up", "threw it", "vomit", "puked"),
 )
+
+
+def names_a_symptom(words: Words) -> bool:
+    return any(f" {sign}" in f" {keys(words)}" for sign in _SYMPTOMS)
 
 
 def _noted(clock: Clock, text: str, past: Phrase | None, *, guessed: bool = False) -> NoteEffect | None:
@@ -45,12 +50,7 @@ def side_effect(clock: Clock, body: Words, past: Phrase | None = None) -> Intent
 
 @rule("(log | record) [a | that] <body> [<past>]", priority=Priority.LOOSE)
 def symptom(clock: Clock, body: Words, past: Phrase | None = None) -> Intent | None:
-    said = f" {keys(body)}"
-    return (
-        _noted(clock, spelled(body), past)
-        if any(f" {sign}" in said for sign in _SYMPTOMS) and _is_plain(body)
-        else None
-    )
+    return _noted(clock, spelled(body), past) if names_a_symptom(body) and _is_plain(body) else None
 
 
 @rule("[i] crashed [hard] <past>", mood=Mood.STATEMENT, priority=Priority.GUESS)

@@ -113,12 +113,6 @@ def change_amount(dose: Dose, amount: str, day: date | None = None) -> EditMed:
     return EditMed(**dose._asdict(), amount=amount, starting=day)
 
 
-@rule(f"{_PRESCRIBER} {_RAISED} <dose> [up | down] to <count> [{_FROM}]", priority=Priority.GUESS)
-def prescribed(dose: Dose, count: int, day: date | None = None) -> EditMed | None:
-    """The unit goes without saying. A number that a clock could show may be a time."""
-    return EditMed(**dose._asdict(), amount=str(count), starting=day, guessed=True) if 24 < count <= 100 else None
-
-
 @rule(
     "<dose> (goes | is going | went) [up | down] to <amount> [[starting | from] (today | tonight | now)]",
     "<dose> (is | should be) <amount> not (<number> [<unit>]) [i typed it wrong | typo | my bad]",

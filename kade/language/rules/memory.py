@@ -4,11 +4,14 @@ from kade.domain.core.walltime import Clock
 from kade.language.extract_time import lift
 from kade.language.guards import has_second_command, has_second_request, has_time
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
+from kade.language.med_intents import AddToNote, HabitRecord, MakeHabit
+from kade.language.names import IT, Target
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.when import when_of
+from kade.language.word_classes import MEDICINES
 from kade.language.words import Words, bare, keys, spelled, split
 from kade.models.choices import Kind
 
@@ -21,7 +24,7 @@ _THE = "[the | my | our | a]"
 @rule(
     "note to self [that] <note>",
     "((take | make | add | save | leave) [a] note | [new | quick] note [down]) [that | of | saying] <note>",
-    "(jot | write) [this] down [that] <note>",
+    "((jot | write) [this] down | save this) [that] <note>",
     priority=Priority.SPECIAL,
     mood=Mood.QUESTION,
 )
@@ -74,6 +77,15 @@ def correct_note(project: str, text: str) -> Rename:
     return Rename(name=project, kind=Kind.NOTE, title=text)
 
 
+@rule(
+    f"add to {_THE} (<project> note | note (about | on) {_THE} <project>) [that] <text>",
+    f"add <text> to {_THE} (<project> note | note (about | on) {_THE} <project>)",
+    priority=Priority.SPECIAL,
+)
+def add_to_note(project: str, text: str) -> AddToNote:
+    return AddToNote(name=project, kind=Kind.NOTE, text=text)
+
+
 @rule(f"forget (what i (said | told you | noted) about | where i (put | left) | that) {_THE} <title>")
 def forget_note(title: str) -> Cancel:
     return Cancel(name="" if title == "note" else title, kind=Kind.NOTE)
@@ -90,3 +102,49 @@ def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead
     lifted = lift(words, phrase)
     when = when_of(lifted.phrase + Phrase(recurs=True), clock)
     return AddHabit(title=lifted.text, repeat=when.repeat, days_a_week=aim) if lifted.text and when.repeat else None
+
+
+@rule(
+    "(i want to | id like to | help me) (get (in | into) | build | form | make) (the | a) habit of <body>",
+    "(i want to | id like to | help me) make <body> a [daily] habit",
+    mood=Mood.STATEMENT,
+    priority=Priority.LOOSE,
+)
+def wants_a_habit(clock: Clock, body: Words) -> AddHabit | None:
+    is_a_dose = any(word.key in MEDICINES for word in body)
+    return None if is_a_dose or body[0].key in ("it", "that", "this") else add_habit(clock, body)
+
+
+@rule(
+    "(track | start tracking | help me track | keep track of) [my] <body>",
+    "(i want to | i wanna | id like to | im going to | im gonna) start <body>",
+    mood=Mood.STATEMENT,
+    priority=Priority.LOOSE,
+)
+def wants_to_keep_up(clock: Clock, body: Words) -> AddHabit | None:
+    """With no repeat, as in "track my parcel", it is a thing to do once."""
+    repeats = without_weekly_aim(body)[1] or lift(body, None).phrase.repeats
+    habit = wants_a_habit(clock, body) if repeats else None
+    return habit if isinstance(habit, AddHabit) else None
+
+
+@rule(
+    "[no] [like | i meant [it] | i mean] as a habit [<phrase>]",
+    "[no] (make | turn) <name> [into] a [<phrase>] habit",
+    "[no] (make | turn) <name> [into] a habit <phrase>",
+    "[no] (thats | its | that should be | it should be | i meant) a habit [not a (todo | reminder)] [<phrase>]",
+    priority=Priority.SPECIAL,
+)
+def make_habit(clock: Clock, name: Target = IT, phrase: Phrase | None = None) -> MakeHabit:
+    repeat = when_of(phrase + Phrase(recurs=True), clock).repeat if phrase else None
+    return MakeHabit(name=name["name"], repeat=repeat, guessed=bool(name["name"]))
+
+
+@rule(
+    "[whats | what is | hows | how is | how long is | show [me] | check] [my | the] [current] [<name>] streak",
+    "(whats | what is | hows | how is) my streak (for | on | with) <name>",
+    mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
+)
+def streak(name: Target = IT) -> HabitRecord:
+    return HabitRecord(name=name["name"])

@@ -1,0 +1,199 @@
+"""News of a med that the user already takes: a new amount, time or days, a pause, an end or a switch."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, timedelta
+
+from kade.language.days import one_day
+from kade.language.grammar import duration_of, phrase_of
+from kade.language.guards import NEGATIONS
+from kade.language.health.doses import SOMEONE_ELSE
+from kade.language.health.pieces import DOSE_WORDS, Found, InView, Piece, day_and_rest
+from kade.language.intents import Cancel, EditMed, Intent, Pause, Resume
+from kade.language.loose.questions import days_asked
+from kade.language.med_intents import AskNewTime, SwitchMed
+from kade.language.moments import SaidTime
+from kade.language.phrase import DAYPARTS
+from kade.language.repeat_days import recurrence_of
+from kade.language.words import Word, vocabulary
+from kade.models.choices import Kind
+
+_STOPPING = """
+    stop | stopped | stopping | quit | quitting | discontinue | discontinued | no longer | no more | anymore | any more
+    | (come | came | coming | taken me | took me | taking me | im | am) off | finished the (course | bottle | box)
+"""
+_RESTING = "pause | pausing | paused | break | hold | holiday | off | skip | skipping | no | not | stop | stopped"
+_RESUMING = "back on | restart | restarted | restarting | resume | resuming | (start | started | starting) [it] again"
+_SWITCHING = "switch | switched | switching | swap | swapped | swapping | changed | changing | replace | replaced"
+_RAISING = vocabulary("""
+    up upped upping increase increased increasing raise raised raising bump bumped bumping down lower lowered lowering
+    decrease decreased decreasing reduce reduced reducing cut dropped dropping doubled halved dose dosage
+""")
+_CHANGING = vocabulary("""
+    now change changed changing instead actually is its should make switch switched move moved moving going from
+    starting set update be do
+""")
+_OF_A_TIME = vocabulary("early earlier late later time move moved remind reminder")
+_THE_OLD_ONE = vocabulary("not from was of")
+_ERRANDS = vocabulary("buy pick order refill call ask pack bring book get collect pharmacy appointment costs cost paid")
+_UNDECIDED = vocabulary("think thinking might maybe if whether wants wanted considering")
+
+
+def change_in(piece: Piece) -> Intent | None:
+    """The change that it tells of. Not every word is accounted for, so the caller must wait for a yes."""
+    name = _med_meant(piece)
+    if name is None or piece.keys & (_ERRANDS | _UNDECIDED | SOMEONE_ELSE - {"he", "she"}):
+        return None
+    if piece.other_drugs:
+        return _switched(piece, name)
+    readers: list[Callable[[Piece, str], Intent | None]] = [_resumed, _new_days, _paused, _stopped]
+    for reader in [*readers, _new_amount, _new_time]:
+        with suppress(ValueError, OverflowError):
+            if intent := reader(piece, name):
+                return intent
+    return None
+
+
+def _med_meant(piece: Piece) -> str | None:
+    """The one med that it names, else the one in view. It is "" for "my meds", and None if it is about no med."""
+    if piece.own_meds:
+        return piece.own_meds[0].text if len({med.text.casefold() for med in piece.own_meds}) == 1 else None
+    in_view = piece.known.in_view in (InView.OPEN_DOSE, InView.LOGGED_DOSE, InView.MED)
+    if piece.known.meds and piece.keys & DOSE_WORDS:
+        return piece.known.name_in_view if in_view else ""
+    about_it = _RAISING | _CHANGING | _OF_A_TIME | vocabulary("to on not no take only dont doctor doc dr too but and")
+    for_good = piece.amounts or piece.phrase.repeats or piece.find("from now on | every day | too (early | late)")
+    return piece.known.name_in_view if in_view and for_good and not piece.leftover(besides=about_it) else None
+
+
+def _first_day(piece: Piece) -> date | None:
+    """The day that a change starts on, if that is still to come."""
+    for span in piece.times:
+        phrase = span.phrase.starts or span.phrase
+        days = day_and_rest(phrase)[0]
+        if days.said and not phrase.repeats and not piece.keys & {"yesterday", "last", "since", "ago"}:
+            day = one_day(days, piece.clock)
+            return day if day > piece.clock.today else None
+    return None
+
+
+def _switched(piece: Piece, name: str) -> Intent | None:
+    new = piece.other_drugs[0]
+    if not (piece.own_meds and piece.find(f"{_SWITCHING} | replacing | instead of | in place of")):
+        return None
+    if piece.words[new.start - 1].key in ("from", "of") and new.start:
+        return None  # It is the old one that Kade does not have.
+    amount = next((one.text for one in piece.amounts if one.start == new.end or one.end == new.start), "")
+    return SwitchMed(name=name, to=new.text, amount=amount.removesuffix("x"), starting=_first_day(piece))
+
+
+def _resumed(piece: Piece, name: str) -> Intent | None:
+    again = piece.find(_RESUMING) or ("again" in piece.keys and piece.find("started | starting | start"))
+    return Resume(name=name, kind=Kind.MED) if again and not (piece.amounts or _first_day(piece)) else None
+
+
+def _new_days(piece: Piece, name: str) -> Intent | None:
+    """As in "no Vyvanse on weekends" and "only weekdays"."""
+    phrase = piece.phrase
+    if not (phrase.weekdays and phrase.repeats) or phrase.times or piece.amounts:
+        return None
+    days = recurrence_of(phrase, piece.clock).weekdays_mask
+    edit = EditMed(name=name, label=piece.label.text)
+    if piece.keys & {"only", "just"}:
+        return edit.but(only_days=days)
+    is_off = piece.keys & (NEGATIONS | {"skip", "off", "stop", "except", "break"})
+    return edit.but(days_off=days) if is_off else None
+
+
+def _paused(piece: Piece, name: str) -> Intent | None:
+    if not piece.find(_RESTING) or piece.label:
+        return None
+    if resumes_on := end_of_a_break(piece):
+        return Pause(name=name, kind=Kind.MED, resumes_on=resumes_on)
+    for_now = piece.find("pause | pausing | paused | break | on hold | for (now | a (while | bit))")
+    return Pause(name=name, kind=Kind.MED) if for_now and not piece.times else None
+
+
+def end_of_a_break(piece: Piece) -> date | None:
+    """The first day after a break that starts now: "for two weeks", "until Monday", "this week"."""
+    words, today = piece.words, piece.clock.today
+    if lasting := piece.find("for [the next]"):
+        runs = (words[lasting.end : end] for end in range(len(words), lasting.end, -1))
+        length = next(filter(None, (duration_of(run) or duration_of((Word("a", ""), *run)) for run in runs)), None)
+        if length and length.is_whole_days:
+            return length.after(today)
+    if until := piece.find("until"):
+        days = days_asked(words[until.end :], piece.clock)
+        return days[0] if days and days[0] > today else None
+    days = days_asked(words, piece.clock)
+    return days[1] + timedelta(1) if days and days[0] <= today < days[1] else None
+
+
+def _stopped(piece: Piece, name: str) -> Intent | None:
+    verb = piece.find(_STOPPING)
+    if not verb or piece.amounts or piece.keys & {"working", "reminding", "cant", "never"}:
+        return None
+    if piece.label:
+        return EditMed(name=name, drop_label=piece.label.text)
+    if day := _first_day(piece):
+        return EditMed(name=name, last_day=day if "after" in piece.keys else day - timedelta(1))
+    return Cancel(name=name, kind=Kind.MED)
+
+
+def _is_the_old_one(piece: Piece, start: int) -> bool:
+    return start > 0 and piece.words[start - 1].key in _THE_OLD_ONE
+
+
+def _new_amount(piece: Piece, name: str) -> Intent | None:
+    """A number with no unit is a strength, unless a clock could show it and nothing says that it went up or down."""
+    new = [one for one in piece.amounts if not _is_the_old_one(piece, one.start)]
+    if len(new) != 1 or not piece.keys & (_RAISING | _CHANGING) or piece.keys & {"left", "took", "had"}:
+        return None
+    amount = new[0].text
+    if _is_bare(new[0]) and not piece.keys & _RAISING and _could_be_an_hour(amount):
+        return None
+    if amount in ("half", "quarter") or piece.phrase.repeats:
+        return None
+    label = piece.label.text or _part_of_day(piece)
+    amount = amount.removesuffix("x") if _is_bare(new[0]) else amount
+    return EditMed(name=name, label=label, amount=amount, starting=_first_day(piece))
+
+
+def _is_bare(amount: Found) -> bool:
+    return amount.end - amount.start == 1
+
+
+def _could_be_an_hour(number: str) -> bool:
+    return number.removesuffix("x").isdecimal() and int(number.removesuffix("x")) <= 12
+
+
+def _part_of_day(piece: Piece) -> str:
+    """The "night" of "100 at night", but not that of "starting tomorrow night"."""
+    return next((span.phrase.daypart or "" for span in piece.times if span.phrase.said == {"daypart"}), "")
+
+
+def _new_time(piece: Piece, name: str) -> Intent | None:
+    if not piece.keys & (_CHANGING | _OF_A_TIME | {"also", "add", "second", "another"}) or piece.keys & {"took", "had"}:
+        return None
+    if any(span.phrase.days_on == 0 for span in piece.times) or piece.find("this (time | one | once)"):
+        return None  # One dose is put off, and the med stays as it is.
+    edit = EditMed(name=name, label=piece.label.text, starting=_first_day(piece))
+    times = _clock_times(piece)
+    if times and piece.find("also | add | a second | another | as well | twice"):
+        amount = next((one.text for one in piece.amounts if not _is_bare(one)), "")
+        return edit.but(label="", add_times=[one.but(amount=amount) for one in times])
+    if times:
+        return edit.but(move_to=times)
+    parts = [word.key.removesuffix("s") for word in piece.words if word.key.removesuffix("s") in DAYPARTS]
+    for_good = piece.find("now | instead | move | moved | moving | switch | switched | switching | change | changed")
+    return AskNewTime(name=name, daypart=parts[0]) if parts and for_good and not piece.label else None
+
+
+def _clock_times(piece: Piece) -> tuple[SaidTime, ...]:
+    """The new times. In "8 is too early, make it 9", that is the number that closes the message."""
+    for span in reversed(piece.times):
+        if span.phrase.times and not _is_the_old_one(piece, span.start) and piece.words[span.start].key != "from":
+            return span.phrase.settled_times()
+    hours = [one for one in piece.amounts if one.start and piece.words[one.start - 1].key in ("to", "it")]
+    phrase = phrase_of(piece.words[hours[-1].start : hours[-1].end]) if hours else None
+    return phrase.settled_times() if phrase and _could_be_an_hour(hours[-1].text) else ()

@@ -1,0 +1,106 @@
+"""A med that the user says they take, or have been put on, in their own words."""
+
+from dataclasses import replace
+
+from kade.language.days import DAY_FIELDS
+from kade.language.guards import NEGATIONS
+from kade.language.health.doses import Told
+from kade.language.health.pieces import FILLER, Found, Piece, day_and_rest
+from kade.language.intents import AddMed
+from kade.language.patterns import leading
+from kade.language.phrase import Phrase
+from kade.language.prescription import med_of
+from kade.language.prescription_clauses import Clause, clauses_among
+from kade.language.word_classes import VERBS
+from kade.language.words import Words, split, vocabulary
+from kade.models.amounts import Amount
+
+_STARTING = vocabulary("""
+    take taking on start started starting begin beginning prescribed prescription script new put gave given added add
+    use using supposed
+""")
+_LEADING_UP = _STARTING | vocabulary("""
+    and plus but no doctor doc dr gp psych psychiatrist she he they has wants to be been med meds are currently some for
+    course as track told says said need from will ill
+""")
+_AS_NEEDED = "(as | when | if | whenever) [i] (need | needed | required) | prn | now and then | occasionally"
+_IDLE = FILLER | vocabulary("""
+    and but only take taking with other for in on to per she he says said
+    remind reminder med medicine new as usually booster
+""")
+_ONE_EACH_TIME = "1 (every | a | at | in | daily | per)"
+
+
+def told(piece: Piece) -> list[Told]:
+    """Each new med. It is sure if it has its times, and nothing that was said of it was passed over."""
+    drugs = piece.other_drugs or _named_by_strength(piece)
+    if any(piece.words[drug.start - 1].key == "after" for drug in drugs):
+        return []  # It is timed from that one, which the exact rules read.
+    if not drugs or any(med.text.lower() != "booster" for med in piece.own_meds):
+        return []
+    starts = [_with_its_amount(piece, drug) for drug in drugs]
+    lead = {piece.words[at].key for at in piece.leftover(*drugs) if at < starts[0]}
+    if lead - _LEADING_UP or piece.keys & (NEGATIONS - {"no", "not", "without"}):
+        return []
+    before = [span for span in piece.times if span.end <= starts[0]]
+    shared = tuple(word for span in before for word in piece.words[span.start : span.end])
+    found = []
+    for drug, start, end in zip(drugs, starts, [*starts[1:], len(piece.words)], strict=True):
+        said = piece.words[start : drug.start] + piece.words[drug.end : end] + shared
+        found.append(_med(piece, drug.text, said, is_introduced=bool(lead & _STARTING)))
+    return [one for one in found if one] if all(found) else []
+
+
+def _named_by_strength(piece: Piece) -> list[Found]:
+    """An unknown word is a medicine if a strength follows it, as in "Inspiral 20 mg"."""
+    for amount in piece.amounts[:1]:
+        at = amount.start - 1
+        is_a_strength = Amount.read(amount.text).measures.keys() & {"mg", "iu"} and not amount.text.endswith(" g")
+        is_a_strength = is_a_strength and piece.words[amount.end - 1].key not in ("g", "gram", "grams")
+        if is_a_strength and at in piece.leftover(besides=_LEADING_UP | VERBS | {"took", "had"}):
+            return [Found(at, at + 1, piece.words[at].text)]
+    return []
+
+
+def _with_its_amount(piece: Piece, drug: Found) -> int:
+    """Where the words about a drug start: at the 10 of "10mg of Lexapro"."""
+    end = drug.start - (drug.start > 0 and piece.words[drug.start - 1].key == "of")
+    earlier = {other.end for other in piece.drugs}
+    return next((one.start for one in piece.amounts if one.end == end and one.start not in earlier), drug.start)
+
+
+def _med(piece: Piece, name: str, said: Words, *, is_introduced: bool) -> Told | None:
+    clauses, passed_over = clauses_among(_plainly(said), piece.clock)
+    med = med_of(name, [_from_that_day(clause) for clause in clauses], piece.clock)
+    if any(leading(_AS_NEEDED, said[at:]) for at in range(len(said))) and not med.is_timed:
+        med = med.but(as_needed=True)
+    recurs = any(getattr(clause, "repeats", False) for clause in clauses)
+    is_one_off = any(word.key in ("today", "tonight", "tomorrow") for word in said) and not recurs
+    if not (is_introduced or med.as_needed or recurs or (_has_a_strength(med) and (med.is_timed or med.daypart))):
+        return None
+    if is_one_off and not (piece.keys & _STARTING - {"take", "taking", "on"}):
+        return None
+    stray = [word for word in passed_over if word.key not in _IDLE]
+    return Told(med, sure=not stray and (_has_a_strength(med) or is_introduced or recurs))
+
+
+def _from_that_day(clause: Clause) -> Clause:
+    """The one day of "starting Wellbutrin tomorrow morning" is its first."""
+    if not isinstance(clause, Phrase) or clause.repeats or not clause.said & DAY_FIELDS:
+        return clause
+    starts, rest = day_and_rest(clause)
+    return replace(rest, starts=starts)
+
+
+def _has_a_strength(med: AddMed) -> bool:
+    return bool(med.amount or any(said.amount for said in med.times))
+
+
+def _plainly(words: Words) -> Words:
+    """Give a bare strength its unit ("sertraline 50"), and drop the "one" of "one every morning"."""
+    words = tuple(word for at, word in enumerate(words) if not leading(_ONE_EACH_TIME, words[at:]))
+    follows = words[1].key if words[1:] else "at"
+    is_bare = follows in vocabulary("at in every daily once twice a on as when starting from tomorrow with and for")
+    if words and words[0].is_number and float(words[0].key) > 12 and is_bare:
+        return (*split(f"{words[0].text}mg "), *words[1:])
+    return words

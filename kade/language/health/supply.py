@@ -1,0 +1,84 @@
+"""What a piece of a message says of a med's supply: how much is left, a refill, or word from the pharmacy."""
+
+from kade.language.grammar import duration_of
+from kade.language.guards import NEGATIONS
+from kade.language.health.doses import SOMEONE_ELSE, Told
+from kade.language.health.pieces import DOSE_WORDS, Piece
+from kade.language.intents import AddTodo, Refilled, Stock
+from kade.language.med_intents import RefillNews, RunningLow
+from kade.language.when import when_of
+from kade.language.words import vocabulary
+from kade.models.amounts import Amount
+from kade.models.choices import Kind
+from kade.models.meds import RefillStep
+
+_LEFT = "left | remaining | down to | [on] (my | the) last | only (got | have) | counted"
+_LOW = "(running | getting) (low | out) | low on | (almost | nearly) (out | gone | finished) | last few | not many"
+_FETCHED = """
+    picked up | picked (it | them) up | collected | refilled | filled | restocked
+    | (got | have) [a | my | the] (refill | new (bottle | box | pack | script | prescription))
+"""
+_NOT_IN_STOCK = "out of stock | backorder | backordered | shortage | (is | are) out of | (dont | doesnt) have"
+_OF_A_COUNT = vocabulary("and but only there theres on few left last worth enough for in bottle pack box more with")
+_LONGEST_DURATION = 4
+
+
+def told(piece: Piece, name_before: str) -> Told | None:
+    """`name_before` is the med that an earlier piece named. Raises ValueError for a time that makes no sense."""
+    if len(piece.own_meds) > 1 or piece.other_drugs or piece.keys & SOMEONE_ELSE or not piece.known.meds:
+        return None
+    name = piece.own_meds[0].text if piece.own_meds else name_before
+    if not (name or piece.keys & DOSE_WORDS):
+        return None
+    return _from_the_pharmacy(piece, name) or _refilled(piece, name) or _left(piece, name)
+
+
+def _count(piece: Piece) -> tuple[float, str] | None:
+    """The one number of pills in it, and their unit. A strength is no count."""
+    amounts = [Amount.read(one.text) for one in piece.amounts]
+    counts = [(float(one.text), "") if one.text.isdecimal() else (one.count, one.form) for one in amounts]
+    found = [(count, unit) for count, unit in counts if count]
+    return found[0] if len(found) == 1 else None
+
+
+def _days(piece: Piece) -> int | None:
+    """As in "a week of Vyvanse"."""
+    words = piece.words
+    runs = (words[start:end] for start in range(len(words)) for end in range(start + _LONGEST_DURATION, start + 1, -1))
+    length = next(filter(None, map(duration_of, runs)), None)
+    today = piece.clock.today
+    return (length.after(today) - today).days if length and length.is_whole_days else None
+
+
+def _left(piece: Piece, name: str) -> Told | None:
+    cue, low = piece.find(_LEFT), piece.find(_LOW)
+    if not (cue or low) or piece.leftover(cue, low, besides=_OF_A_COUNT | {"day", "week", "month"}):
+        return None
+    if days := _days(piece):
+        return Told(Stock(name=name, days=days), sure=False)
+    if count := _count(piece):
+        return Told(Stock(name=name, count=count[0], unit=count[1]))
+    return Told(RunningLow(name=name)) if low else None
+
+
+def _refilled(piece: Piece, name: str) -> Told | None:
+    verb = piece.find(_FETCHED)
+    if not verb or piece.keys & (NEGATIONS | {"organizer", "organiser", "need", "to"}):
+        return None
+    days, past = _days(piece), piece.past if not _days(piece) else None
+    count, unit = (None, "") if days else _count(piece) or (None, "")
+    day = piece.clock.day_of(past.start) if past else None
+    shops = vocabulary("from pharmacy chemist cvs walgreens boots refill prescription script new day month supply")
+    stray = piece.leftover(verb, besides=_OF_A_COUNT | shops)
+    return Told(Refilled(name=name, kind=Kind.MED, count=count, unit=unit, day=day), sure=not stray)
+
+
+def _from_the_pharmacy(piece: Piece, name: str) -> Told | None:
+    of_the_shop = piece.find("pharmacy | chemist | cvs | walgreens | boots | they | theyre | stock | shortage")
+    if name and of_the_shop and piece.find(_NOT_IN_STOCK):
+        return Told(RefillNews(name=name, step=RefillStep.CHECK_PHARMACY))
+    if not (name and piece.find("ready")) or piece.keys & NEGATIONS:
+        return None
+    if piece.times and (day := when_of(piece.phrase, piece.clock).day) and day > piece.clock.today:
+        return Told(AddTodo(title=f"Pick up {name}", due_on=day))
+    return Told(RefillNews(name=name, step=RefillStep.PICK_UP))

@@ -1,0 +1,174 @@
+"""Doses, meds and habits in people's own words, with no model. Each case is undone before the next."""
+
+import pytest
+
+from kade.models.meds import Dose, Med
+from kade.models.reminders import HabitEntry
+from tests.doses.reading import taken, times
+from tests.world import World
+
+
+def log(world):
+    def line(dose):
+        at = f" {dose.taken_at.astimezone(world.zone):%H:%M}" if dose.taken_at else ""
+        return f"{dose.status} {dose.name} {dose.amount}{at}"
+
+    return [line(dose) for dose in world.rows(Dose) if dose.status in ("taken", "skipped")]
+
+
+def stored_besides(world):
+    return [row for name in ("tasks", "notes", "events", "reminders") for row in world.outcome()[name]]
+
+
+@pytest.fixture
+def prompted(world):
+    for med in ("Vyvanse 40mg at 8am daily", "sertraline 50mg at 9pm daily", "ibuprofen 200mg as needed"):
+        world.tell(f"add med {med}")
+    world.until("08:05")
+    return world
+
+
+def test_a_plain_report_is_logged_at_once_with_its_amount_and_time(prompted):
+    for said, wanted in [
+        ("Yes had it thank you", ["taken Vyvanse 40mg 08:05"]),
+        ("took it in the car", ["taken Vyvanse 40mg 08:05"]),
+        ("took it, but only half", ["taken Vyvanse 0.5 x 40mg 08:05"]),
+        ("i told you i took it. like 7:15", ["taken Vyvanse 40mg 07:15"]),
+        ("took it on time, forgot to log", ["taken Vyvanse 40mg 08:00"]),
+        ("popped a couple ibuprofen around 7", ["taken ibuprofen 2 x 200mg 07:00"]),
+        ("knee is playing up so I have had two painkillers", ["taken ibuprofen 2 x 200mg 08:05"]),
+        ("took vyvanse but not the sertraline", ["taken Vyvanse 40mg 08:05"]),
+        ("skipping it today, I want to sleep tonight", ["skipped Vyvanse 40mg"]),
+    ]:
+        prompted.tell(said)
+        assert (log(prompted), stored_besides(prompted)) == (wanted, []), said
+        prompted.tell("undo")
+
+
+def test_a_report_in_any_doubt_waits_for_a_yes(prompted):
+    for said, wanted in [("took 15", "taken Vyvanse 15mg 08:05"), ("don't need it today", "skipped Vyvanse 40mg")]:
+        prompted.tell(said)
+        assert log(prompted) == [], said
+        prompted.tell("yes")
+        assert log(prompted) == [wanted], said
+        prompted.tell("undo")
+
+
+def test_what_only_sounds_like_a_dose_logs_none(prompted):
+    for said in [
+        *("took it to the shop", "took it in for repair", "had enough", "gave my son his meds", "i think i took it"),
+        *("almost took it", "should have taken it at 7", "left my meds at home", "took everything except the vyvanse"),
+    ]:
+        prompted.tell(said)
+        assert log(prompted) == [], said
+
+
+def test_the_dose_just_logged_can_be_corrected(prompted):
+    prompted.tell("took it")
+    for said, wanted in [
+        ("oh wait that was only half", ["taken Vyvanse 0.5 x 40mg 08:05"]),
+        ("that was at 7:30 btw", ["taken Vyvanse 0.5 x 40mg 07:30"]),
+        ("oops no I didn't", []),
+    ]:
+        prompted.tell(said)
+        assert log(prompted) == wanted, said
+
+
+def test_a_change_to_a_med_is_shown_and_waits_for_a_yes(prompted):
+    before = prompted.tell("my meds")
+    for said, shown in [
+        ("vyvanse is 30 not 40", "Vyvanse 30mg: 8:00am daily"),
+        ("doc upped my sertraline to 150 starting tomorrow", "9:00pm daily, then 150mg from Wed Jan 13"),
+        ("8 is too early, make it 9", "Vyvanse 40mg: 9:00am daily"),
+        ("i don't take vyvanse on weekends", "8:00am on weekdays"),
+        ("doctor says to stop the antidepressant for two weeks because of my legs", "paused until Tue Jan 26"),
+        ("she switched me from vyvanse to concerta 36mg", "Med added: concerta 36mg: 8:00am daily"),
+        ("i have like a week of vyvanse left", "7 left"),
+    ]:
+        assert shown in prompted.tell(said), said
+        prompted.tell("no")
+    assert (prompted.tell("my meds"), stored_besides(prompted)) == (before, [])
+
+
+def test_a_change_to_one_dose_of_the_day_leaves_the_other(world):
+    world.tell("Inspiral 20 mg at 9 am and 10 mg at 2 pm on weekdays")
+    world.tell("doctor has increased Inspiral morning dose to 30 mg, afternoon remains same")
+    world.tell("yes")
+    assert [one.amount for one in world.rows(Med)[0].schedule.times] == ["30 mg", "10 mg"]
+
+
+def test_a_new_med_is_asked_only_for_what_it_lacks(world):
+    assert "When" in world.tell("And she has started me on amlodipine 5mg, one every morning with the other one")
+    assert "amlodipine 5mg: 8:30am" in world.tell("about half past eight")
+    assert "time" in world.tell("i take the amlodipine at night now")
+    assert "10:00pm" in world.tell("10")
+
+
+def test_a_planned_move_past_midnight_gives_that_night_one_dose(world):
+    world.tell("add med sertraline at 9pm daily")
+    world.tell("move sertraline to 1am starting tomorrow")
+    assert times(world, world.until("2027-01-14T02:00")) == ["Tue 21:00", "Thu 01:00"]
+
+
+def test_a_late_first_dose_of_a_new_med_does_not_silence_the_next():
+    world = World(start="2027-01-12T11:40")
+    world.tell("add med dex 10mg at 10am and 1pm")
+    world.tell("took my afternoon dex")
+    world.tell("no that was the 10am one")
+    assert times(world, world.until("13:05")) == ["Tue 13:00"]
+    world.tell("took my second dex just now")
+    assert taken(world) == [("Tue 10:00", "Tue 11:40"), ("Tue 13:00", "Tue 13:05")]
+
+
+@pytest.fixture
+def nudged(world):
+    for said in ("add habit read at 9pm daily", "add habit gym 3 times a week at 6pm", "add med Zoloft at 5pm daily"):
+        world.tell(said)
+    world.until("2027-01-13T21:05")
+    return world
+
+
+def test_news_of_a_habit_is_logged_for_its_day(nudged):
+    for said, wanted in [
+        ("read 10 pages", ["1 13 done"]),
+        ("only a couple pages", ["1 13 partial"]),
+        ("forgot to read last night but did tonight", ["1 12 skipped", "1 13 done"]),
+        ("worked out yesterday", ["2 12 done"]),
+        ("skip for today", ["1 13 skipped"]),
+        ("read the lease", []),
+    ]:
+        nudged.tell(said)
+        assert [f"{one.habit_id} {one.day.day} {one.status}" for one in nudged.rows(HabitEntry)] == wanted, said
+        assert log(nudged) == []
+        nudged.tell("undo")
+
+
+def test_a_streak_counts_the_days_running(nudged):
+    nudged.tell("read last night")
+    assert "a streak of 1. Not logged today. Last done Tue Jan 12" in nudged.tell("what's my reading streak")
+    nudged.tell("read a chapter")
+    assert "a streak of 2. Done today" in nudged.tell("did i read today?")
+
+
+def test_a_paused_habit_is_silent_until_its_day_or_until_it_is_resumed(world):
+    world.tell("add habit walking at 6pm daily")
+    world.tell("no walk this week")
+    sent = world.until("2027-01-18T18:05")
+    assert [message.kind for message in sent if message.at < world.at("2027-01-17T00:00")] == []
+    assert times(world, sent, "habit") == ["Mon 18:00"]
+    world.tell("pause walking")
+    assert world.wait(days=3) == []
+    world.tell("resume walking")
+    assert times(world, world.wait(days=1), "habit") == ["Fri 18:00"]
+
+
+def test_a_todo_just_added_can_become_a_habit(world):
+    world.tell("todo drink more water")
+    assert "Habit added: drink more water" in world.tell("no like as a habit, every day")
+    assert world.outcome()["tasks"] == []
+
+
+def test_a_note_can_be_added_to_and_forgotten_in_passing(world):
+    world.tell("note that Rohan owes me 2500")
+    world.tell("add to the Rohan note: by March")
+    assert "Forget “Rohan owes me 2500; by March”" in world.tell("Rohan has paid back, you can forget that")
