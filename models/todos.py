@@ -1,6 +1,6 @@
 """Todos, their projects and named lists, and routines."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from enum import StrEnum
 
 from sqlalchemy import Index
@@ -10,6 +10,9 @@ from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.columns import Row, choice, stored, table_args
 from kade.models.recurrence import Recurrence, Value
 from kade.models.reminders import Recurring
+
+LONG_AGO = datetime(1970, 1, 2, tzinfo=UTC)
+"""The `done_at` of a todo that was imported as finished, with no date."""
 
 
 class Shelf(StrEnum):

@@ -25,13 +25,16 @@ def as_json(runtime: Runtime, user_id: str | None = None) -> Iterator[bytes]:
     yield b"}\n"
 
 
-def _queries(user_id: str | None) -> Iterator[tuple[str, sa.Select[*tuple[object, ...]]]]:
+def shown_fields() -> Iterator[tuple[sa.Table, type[SQLModel], list[str]]]:
+    """Each table, parents first, with the fields that an export holds. One that is kept out of repr() is a secret."""
     models = {mapper.local_table: mapper.class_ for mapper in default_registry.mappers}
     for table in SQLModel.metadata.sorted_tables:
-        model = models[table]
-        # A field that is kept out of repr() is a secret.
-        shown = [table.c[name] for name, field in model.model_fields.items() if field.repr]
-        query = sa.select(*shown).order_by(*table.primary_key)
+        yield table, models[table], [name for name, field in models[table].model_fields.items() if field.repr]
+
+
+def _queries(user_id: str | None) -> Iterator[tuple[str, sa.Select[*tuple[object, ...]]]]:
+    for table, model, fields in shown_fields():
+        query = sa.select(*(table.c[name] for name in fields)).order_by(*table.primary_key)
         owner = table.c.id if model is User else table.c.get("user_id")
         if user_id is None:
             yield table.name, query

@@ -67,7 +67,7 @@ def todo(scope: Scope, row: Todo, *, whole: bool = False) -> str:
         f"{n}. {step.text}{' (done)' * step.done}" for n, step in enumerate(row.steps, 1) if whole or not step.done
     ]
     facts = [
-        f"done {describe.moment(clock, row.done_at)}" if row.done_at else _place(row),
+        describe.done(clock, row.done_at) if row.done_at else _place(row),
         f"{row.estimate_minutes} min" if row.estimate_minutes else "",
         "vague" if row.clarity is Clarity.VAGUE else "",
         f"due {row.due_on}" if row.due_on else "",

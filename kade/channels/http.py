@@ -68,13 +68,13 @@ def download(
                 place = response.next_request.url
             if place.scheme != start.scheme:
                 break
-    raise ChannelError(f"{title} kept redirecting me away from that recording.", permanent=True)
+    raise ChannelError(f"{title} kept redirecting me away from that file.", permanent=True)
 
 
 def _save(title: str, response: httpx.Response, target: BinaryIO, limit: int) -> None:
-    too_big = ChannelError(f"That recording is too big: the limit is {limit / 2**20:g} MB.", permanent=True)
+    too_big = ChannelError(f"That file is too big: the limit is {limit / 2**20:g} MB.", permanent=True)
     if response.status_code in (403, 404, 410):
-        raise ChannelError(f"{title} no longer has that recording, or won't share it. Send it again.", permanent=True)
+        raise ChannelError(f"{title} no longer has that file, or won't share it. Send it again.", permanent=True)
     if not response.is_success:
         raise refusal(title, response.status_code, response.headers.get("retry-after"))
     if int(response.headers.get("content-length", 0)) > limit:
@@ -83,10 +83,10 @@ def _save(title: str, response: httpx.Response, target: BinaryIO, limit: int) ->
     is_page = "text/html" in response.headers.get("content-type", "")
     for block in response.iter_bytes(2**16):
         if not written and (is_page or block.lstrip().lower().startswith((b"<!doctype html", b"<html"))):
-            cause = f"{title} sent a login page instead of the recording. “kade doctor” checks the app's permissions."
+            cause = f"{title} sent a login page instead of the file. “kade doctor” checks the app's permissions."
             raise ChannelError(cause, permanent=True)
         if (written := written + len(block)) > limit:
             raise too_big
         if monotonic() > deadline:
-            raise ChannelError(f"{title} was too slow sending the recording.")
+            raise ChannelError(f"{title} was too slow sending the file.")
         target.write(block)

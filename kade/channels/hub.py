@@ -61,7 +61,7 @@ class Channels:
 
     def download(self, name: ChannelName, url: str, target: BinaryIO, limit: int) -> None:
         if not isinstance(chat := self.get(name), Chat):
-            raise ChannelError(f"I can't fetch that recording: {name} is no longer set up.", permanent=True)
+            raise ChannelError(f"I can't fetch that file: {name} is no longer set up.", permanent=True)
         chat.download(url, target, limit)
 
     def sync_addresses(self) -> None:

@@ -1,9 +1,10 @@
 """`kade import`."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from time import sleep
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
@@ -53,18 +54,19 @@ def import_files(
 
 
 def _read(paths: list[Path]) -> list["File"]:
-    from kade.admin.importing.files import MAX_BYTES, TOO_LARGE, File
+    from kade.admin.importing.files import loaded
 
-    files, room = [], MAX_BYTES
-    for path in paths:
-        with path.expanduser().open("rb") as stream:
-            data = stream.read(room + 1)
-        if (room := room - len(data)) < 0:
-            raise Failure(f"{path.name}: {TOO_LARGE}")
+    return list(loaded(_opened(paths)))
+
+
+def _opened(paths: list[Path]) -> Iterator[tuple[str, BinaryIO]]:
+    for path in map(Path.expanduser, paths):
+        if path.is_dir():
+            raise Failure(f"{path} is a folder. Name the files in it, or the zip that it came from.")
         # Loop's export tells its habits apart by their folders.
         name = f"{path.parent.name}/{path.name}" if path.name.lower() == "checkmarks.csv" else path.name
-        files.append(File(name.encode(errors="replace").decode(), data))
-    return files
+        with path.open("rb") as stream:
+            yield name.encode(errors="replace").decode(), stream
 
 
 def _agrees(question: str) -> bool | None:

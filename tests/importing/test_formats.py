@@ -289,3 +289,43 @@ def test_a_typed_checklist_loses_its_emphasis_and_keeps_its_deadlines():
         ("tax form", date(2027, 2, 5)),
         ("stand by 2 doors", None),
     ]
+
+
+def test_text_around_a_checklist_is_kept_as_a_note_for_each_heading():
+    world = World()
+    page = "---\ntags: home\n---\nRing Jo first.\n# Garden\nGate 4471#\n- [ ] Dig\n- a thought\n```\n# ls\n```\n"
+    assert "Not carried over" not in bring(world, "page.md", page.encode())
+    assert todos(world) == [("Dig", "Garden", None, "open")]
+    assert [note.text for note in world.rows(Note)] == ["Ring Jo first.", "Garden: Gate 4471#\n- a thought\n# ls"]
+
+
+def test_a_page_too_long_for_one_note_is_kept_whole():
+    world, page = World(), "\n".join(f"Line {number} of my journal" for number in range(2000))
+    bring(world, "journal.md", page.encode())
+    assert "\n".join(note.text for note in world.rows(Note)) == page
+
+
+def test_what_was_finished_on_no_known_day_is_not_counted_as_done_today():
+    world = World()
+    sheet = "Task,Done,Due,Completed on\nMow,x,,\nPaint,x,2027-02-01,\nSand,x,,2027-03-01\nSweep,x,,2027-01-12\n"
+    bring(world, "a.csv", sheet.encode())
+    done = world.tell("what did I get done this week")
+    assert [title in done for title in ("Mow", "Paint", "Sand", "Sweep")] == [False, False, False, True]
+    assert "Mow (done)" in world.tell("search mow")
+
+
+@pytest.mark.parametrize(
+    ("at", "length"), [("14:30", "1:30"), ("2:30 p.m.", "1,5 h"), ("14:30:00", "1h 30m"), ("2:30PM", "90 minutes")]
+)
+def test_a_sheets_times_and_estimates_are_read_as_people_write_them(at, length):
+    [entry] = entries("a.csv", f"Task;Due;Time;Estimate\nCall;2027-02-03;{at};{length}\n")
+    assert (entry.due.isoformat(), entry.estimate_minutes) == ("2027-02-03T20:30:00+00:00", 90)
+
+
+def test_a_list_saved_from_a_terminal_or_through_a_spreadsheet_reads_as_the_original():
+    [coloured] = entries("todo.txt", "\x1b[1;33m(A) Call Jo +Home\x1b[0m\n")
+    [resaved] = entries("a.csv", "List Name,Title,Folder Name,Priority\nHome,Call Jo,,5.0\n")
+    assert [(one.title, one.project, one.labels["Priority"]) for one in (coloured, resaved)] == [
+        ("Call Jo", "Home", "A"),
+        ("Call Jo", "Home", "high"),
+    ]

@@ -5,10 +5,11 @@ from datetime import timedelta
 
 import pytest
 
-from kade.admin import export
+from kade.admin import export, household
 from kade.admin.importing import running
 from kade.admin.startup import open_runtime
 from kade.domain.core.errors import Refusal
+from kade.domain.people import spend
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.todos import Project, Todo
@@ -90,3 +91,16 @@ def test_an_export_that_was_edited_into_nonsense_is_refused():
     with pytest.raises(Refusal) as refused:
         running.plan_for(World().runtime, "me", [running.File("kade.json", json.dumps(data).encode())])
     assert "damaged" in refused.value.message
+
+
+def test_a_member_cannot_raise_their_budget_by_importing_an_export():
+    world = World()
+    household.add(world.runtime, "sam", None)
+    data = json.loads(exported(world.runtime, "sam"))
+    data["users"][0]["budget_ceiling"] = 500
+    tokens = dict.fromkeys(("input_tokens", "cache_write_tokens", "cache_read_tokens", "output_tokens"), 1)
+    refund = {"id": 1, "user_id": "sam", "at": world.now.isoformat(), "purpose": "chat", "model": "any", "cost": -500}
+    data["modelcall"] = [refund | tokens | {"guessed": False}]
+    running.import_now(world.runtime, "sam", "kade.json", json.dumps(data).encode())
+    with world.runtime.reading("sam") as scope:
+        assert (spend.ceiling(scope, 10), spend.month(scope).calls, spend.month(scope).cost) == (10, 1, 0)

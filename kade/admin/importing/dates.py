@@ -36,6 +36,11 @@ def in_zone(clock: Clock, name: str) -> Clock:
     return replace(clock, zone=ZoneInfo(zone)) if zone else clock
 
 
+def day_of(moment: date | None, clock: Clock) -> date | None:
+    """Its date on the clock's calendar."""
+    return clock.local(moment).date() if isinstance(moment, datetime) else moment
+
+
 def without_midnight(moment: date | None, clock: Clock) -> date | None:
     if isinstance(moment, datetime) and clock.local(moment).time().replace(microsecond=0) in _NO_TIME:
         return clock.local(moment).date()
@@ -59,6 +64,16 @@ class Dates:
         if (key := (text, clock.zone.key)) not in self._read:
             self._read[key] = self._parsed(unicodedata.normalize("NFKC", text).replace(" @ ", " ").strip(), clock)
         return self._read[key]
+
+    def day(self, text: str) -> date | None:
+        """As `read`, without any time of day."""
+        return day_of(self.read(text), self._found.clock)
+
+    def is_calendar_date(self, text: str) -> bool:
+        """Whether it names a day and a month, as "5 Jan" does and "tomorrow" or "5pm" does not."""
+        with suppress(ValueError, OverflowError):
+            return self._loose(text, self._found.clock) is not None
+        return False
 
     def _parsed(self, text: str, clock: Clock) -> date | None:
         if not text or len(text) > _LONGEST:

@@ -20,6 +20,11 @@ def unreadable(name: str, cause: str) -> Refusal:
     return Refusal(Reason.INVALID, f"{name}: {cause}", "file")
 
 
+def check_size(name: str, count: int, noun: str = "rows") -> None:
+    if count > MAX_ROWS:
+        raise unreadable(name, f"it has over {MAX_ROWS:,} {noun}, which is the limit. Import it in parts.")
+
+
 @dataclass(eq=False)
 class Entry:
     """One thing to do. A `due` with a time of day is an aware datetime."""
@@ -81,8 +86,7 @@ class Found:
     _left_out: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, entry: Entry) -> Entry:
-        if len(self.entries) >= MAX_ROWS:
-            raise unreadable(self.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Split it in parts.")
+        check_size(self.name, len(self.entries) + 1)
         self.entries.append(entry)
         return entry
 

@@ -10,8 +10,9 @@ from typing import Any
 from sqlmodel import col, select
 
 from kade.admin.importing import subtasks
+from kade.admin.importing.dates import day_of
 from kade.admin.importing.found import Entry, Found
-from kade.admin.importing.plan import Added, Plan, saved
+from kade.admin.importing.plan import EXAMPLES, Added, Plan, saved
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Refusal, storable
 from kade.domain.core.scope import Scope
@@ -20,11 +21,10 @@ from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists, todos
 from kade.models.choices import TodoStatus
 from kade.models.reminders import Reminder
-from kade.models.todos import Project, Shelf, Step, Todo
+from kade.models.todos import LONG_AGO, Project, Shelf, Step, Todo
 
 _SHELVES = {"waiting": Shelf.WAITING, "waitingfor": Shelf.WAITING, "someday": Shelf.SOMEDAY, "maybe": Shelf.SOMEDAY}
 _MOST_ALARMS = 5
-_EXAMPLES = 8
 
 
 @dataclass(eq=False)
@@ -106,24 +106,21 @@ def _new(found: Found, known: _Known, entry: Entry) -> _New | None:
             found.leave_out(entry.row, "it repeats, so it is a reminder, which has no project")
     elif (new.reminders or not repeating) and (origin := known.origin_if_new(entry, key)):
         new.todo = {"key": key, "origin": origin, **_todo(found, entry)}
-        new.reminders += [] if repeating else _alarms(clock, entry)
+        if not repeating:
+            new.reminders += _alarms(clock, entry)
     return new if new.todo or new.reminders else None
 
 
-def _day(clock: Clock, moment: date | None) -> date | None:
-    return clock.local(moment).date() if isinstance(moment, datetime) else moment
-
-
-def _instant(clock: Clock, moment: date | None) -> datetime | None:
-    """Of something that has happened, so never later than now."""
-    if moment is None:
+def _past(clock: Clock, moment: date | None) -> datetime | None:
+    """The instant of something that has happened. None if the file gives no day for it, or one still to come."""
+    if moment is None or (day_of(moment, clock) or date.max) > clock.local().date():
         return None
     at = moment.astimezone(UTC) if isinstance(moment, datetime) else clock.at(moment, clock.preferences.default_time)
     return min(at, clock.now)
 
 
 def _is_overdue(clock: Clock, entry: Entry) -> bool:
-    return not entry.done and (_day(clock, entry.due) or clock.today) < clock.today
+    return not entry.done and (day_of(entry.due, clock) or clock.today) < clock.today
 
 
 def _repeating(found: Found, entry: Entry) -> dict[str, Any] | None:
@@ -159,7 +156,7 @@ def _todo(found: Found, entry: Entry) -> dict[str, Any]:
         "details": details[: todos.MAX_DETAILS],
         "steps": tuple(step.but(text=step.text[: todos.MAX_STEP]) for step in steps[: todos.MAX_STEPS]),
         "estimate_minutes": min(entry.estimate_minutes or 0, todos.MAX_ESTIMATE) or None,
-        "due_on": _day(clock, entry.due),
+        "due_on": day_of(entry.due, clock),
         "shelf": next(filter(None, shelves), Shelf.ACTIVE),
         **_standing(clock, entry),
     }
@@ -167,11 +164,12 @@ def _todo(found: Found, entry: Entry) -> dict[str, Any]:
 
 def _standing(clock: Clock, entry: Entry) -> dict[str, Any]:
     """Whether the todo is done, snoozed or open, and since when."""
-    created_at = _instant(clock, entry.created_at)
+    created_at = _past(clock, entry.created_at)
     columns = {"status": TodoStatus.OPEN, "snoozed_until": None, "done_at": None, "created_at": created_at or clock.now}
     if entry.done:
-        done_at = _instant(clock, entry.done_at or entry.due or entry.created_at) or clock.now
-        return columns | {"status": TodoStatus.DONE, "done_at": done_at, "created_at": created_at or done_at}
+        done_at = _past(clock, entry.done_at)
+        columns["created_at"] = created_at or done_at or clock.now
+        return columns | {"status": TodoStatus.DONE, "done_at": done_at or LONG_AGO}
     if entry.hidden_until and entry.hidden_until > clock.now:
         return columns | {"status": TodoStatus.SNOOZED, "snoozed_until": entry.hidden_until}
     return columns
@@ -194,7 +192,7 @@ def _count(plan: Plan, clock: Clock, entry: Entry, new: _New) -> None:
     plan.new["finished todo" if entry.done else "todo"] += new.todo is not None
     plan.new["reminder"] += len(new.reminders)
     plan.overdue += new.todo is not None and _is_overdue(clock, entry)
-    if len(plan.examples) < _EXAMPLES and not entry.done:
+    if len(plan.examples) < EXAMPLES and not entry.done:
         plan.examples.append(_example(clock, entry, new))
 
 

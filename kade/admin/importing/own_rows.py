@@ -31,7 +31,7 @@ _UNDER_WAY = ("exchange", "import", "pendingrun")
 _KNOWN_BY_NAME = ("project", "med", "routine")
 _TELLING_COLUMNS = ("name", "title", "text", "receipt", "topic", "kind", "label", "created_at", "at", "due_at", "day")
 _SETTINGS = ("timezone", "med_timezone", "preferences", "briefing_at")
-_OF_THIS_KADE = ("id", "planned_until", "wake_at", "question", "resumed_at")
+_OF_THIS_KADE = ("id", "planned_until", "wake_at", "question", "resumed_at", "used_links")
 _SHOWN = ("todo", "project", "routine", "reminder", "event", "med", "dose", "habit", "note", "message")
 _ADVICE = {
     "address": "an export holds no channel addresses: run `kade setup`",
@@ -72,6 +72,8 @@ def _people(scope: Scope, found: Found, rows: list[Values]) -> dict[str, Values]
     """By their id in the file, each user to import, with their id here. Only the owner brings in others."""
     if not all(zone_named(row[zone]) == row[zone] for row in rows for zone in ("timezone", "med_timezone")):
         raise unreadable(found.name, "it names a time zone that does not exist.")
+    if scope.user.id != OWNER:  # Only the owner sets a member's ceiling.
+        rows = [row | {"budget_ceiling": scope.user.budget_ceiling} for row in rows]
     if len(rows) == 1:
         return {rows[0]["id"]: rows[0] | {"id": scope.user.id}}
     people = {row["id"]: row for row in rows if scope.user.id in (OWNER, row["id"])}
@@ -142,12 +144,14 @@ def _new_rows(scope: Scope, model: type[SQLModel], rows: list[Values], ids: Renu
 
 
 def _at_rest(name: str, row: Values) -> Values:
-    """Nothing from the other Kade is sent again, fetched or undone here."""
+    """Nothing from the other Kade is sent again, fetched, undone or refunded here."""
     if name == "change":
         return row | {"edits": (), "passed_over_at": row["passed_over_at"] or row["at"]}
     if name == "delivery":
         status = DeliveryStatus.WITHDRAWN if row["status"] is DeliveryStatus.PENDING else row["status"]
         return row | {"status": status, "next_at": None, "claim": None}
+    if name == "modelcall":
+        return row | {"cost": max(0.0, row["cost"])}
     if name == "inbound":
         return row | {"audio": None, "done_at": row["done_at"] or row["received_at"]}
     return row

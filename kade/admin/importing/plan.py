@@ -16,6 +16,8 @@ T = TypeVar("T")
 Added = Iterable[tuple[str, int]]
 """The table and id of each new row."""
 BATCH = 200
+EXAMPLES = 8
+"""How many things a preview shows."""
 
 
 class Piece(NamedTuple):

@@ -1,12 +1,13 @@
 """From the contents of some files to the plan for importing them, and the plan in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sqlmodel import select
 
 from kade.admin.importing import new_habits, new_todos, own_rows
 from kade.admin.importing.found import Found, unreadable
-from kade.admin.importing.plan import Added, Plan
+from kade.admin.importing.plan import EXAMPLES, Added, Plan
+from kade.channels.parts import pieces
 from kade.domain.core import describe, names
 from kade.domain.core.errors import storable
 from kade.domain.core.scope import Scope
@@ -14,7 +15,6 @@ from kade.domain.meds import meds
 from kade.domain.notes import notes
 from kade.models.notes import Note
 
-_EXAMPLES = 8
 _SOURCES = 3
 
 
@@ -26,7 +26,8 @@ def make(scope: Scope, contents: Sequence[Found]) -> Plan:
         if found.export is not None:
             own_rows.add_to(plan, scope, found)
         plan.meds += found.meds
-        plan.calendars += [(found.name, found.calendar)] if found.calendar else []
+        if found.calendar:
+            plan.calendars.append((found.name, found.calendar))
     new_todos.add_to(plan, scope, contents)
     new_habits.add_to(plan, scope, contents)
     _add_notes(plan, scope, contents)
@@ -37,12 +38,17 @@ def make(scope: Scope, contents: Sequence[Found]) -> Plan:
 
 
 def _add_notes(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
-    texts = {storable(text).strip()[: notes.MAX_TEXT]: None for found in contents for text in found.notes}
+    texts = dict.fromkeys(part for found in contents for text in found.notes for part in _note_sized(text))
     known = set(scope.all(select(Note.text).where(Note.user_id == scope.user.id))) if texts else set()
     fresh = [text for text in texts if text and text not in known]
     plan.known += len(known & texts.keys())
     plan.new["note"] += len(fresh)
     plan.in_batches(fresh, _store_notes)
+
+
+def _note_sized(text: str) -> Iterator[str]:
+    """One that is too long becomes several."""
+    return (part.strip() for part in pieces(storable(text), notes.MAX_TEXT, len))
 
 
 def _store_notes(texts: Sequence[str], scope: Scope) -> Added:
@@ -70,7 +76,7 @@ def counts(plan: Plan) -> str:
 
 
 def preview(scope: Scope, files: Sequence[str], plan: Plan) -> str:
-    examples = [*plan.examples[:_EXAMPLES], *(meds.summary(scope, offer.spec) for offer in plan.meds)]
+    examples = [*plan.examples[:EXAMPLES], *(meds.summary(scope, offer.spec) for offer in plan.meds)]
     lines = [f"📥 {source(files, plan)} holds {counts(plan)}."]
     return "\n".join([*lines, *(f"• {example}" for example in examples), *remarks(plan)])
 

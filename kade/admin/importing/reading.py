@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from kade.admin.importing.files import MAX_BYTES, TOO_LARGE, File, unzipped
+from kade.admin.importing.files import MAX_BYTES, File, unzipped
 from kade.admin.importing.formats import (
     ics,
     kade_export,
@@ -18,14 +18,14 @@ from kade.admin.importing.formats import (
     todo_txt,
     todoist,
 )
-from kade.admin.importing.found import MAX_ROWS, Found, unreadable
+from kade.admin.importing.found import Found, check_size, unreadable
 from kade.admin.importing.tables import column_key, read_table
 from kade.domain.core.errors import Refusal
 from kade.domain.core.walltime import Clock
 
 _COLUMNS = {*spreadsheet.COLUMNS, *todoist.COLUMNS, *ticktick.COLUMNS, *loop.COLUMNS}
 _LARGEST = 25 * 2**20
-_MOST_LINES = 10 * MAX_ROWS
+_LINES_A_ROW = 10
 """A row can take several lines. This bounds the work before rows are counted."""
 _TEXT = ("", ".txt", ".text", ".todo", ".bak", ".csv", ".tsv", ".md", ".markdown", ".json", ".jsonl", ".ics", ".ical")
 _FORMATS = "CSV, a zip of CSVs, todo.txt, Markdown, ICS, and JSON from Taskwarrior, MedTimer or Kade"
@@ -38,8 +38,6 @@ _ADVICE = {
 def read(files: Sequence[File], clock: Clock) -> list[Found]:
     """A file that cannot be read is refused. One inside a zip is only listed, unless none there can be read."""
     room = MAX_BYTES - sum(len(file.data) for file in files)
-    if room < 0:
-        raise unreadable(files[-1].name, TOO_LARGE)
     contents: list[Found] = []
     for file in _without_companions(files):
         if file.is_zip and file.suffix not in _ADVICE:
@@ -53,8 +51,7 @@ def read(files: Sequence[File], clock: Clock) -> list[Found]:
 
 
 def _check_count(file: File, contents: Sequence[Found]) -> None:
-    if sum(len(found.entries) for found in contents) > MAX_ROWS:
-        raise unreadable(file.name, f"that makes over {MAX_ROWS:,} rows, which is the limit. Import it in parts.")
+    check_size(file.name, sum(len(found.entries) for found in contents), "rows with the files before it")
 
 
 def _without_companions(files: Sequence[File]) -> list[File]:
@@ -106,8 +103,7 @@ def _opening(file: File) -> str:
 
 
 def _read_rows(found: Found, file: File, beside: Sequence[File]) -> None:
-    if file.text.count("\n") > _MOST_LINES:
-        raise unreadable(file.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Split it in parts.")
+    check_size(file.name, file.text.count("\n") // _LINES_A_ROW)
     if file.suffix in (".csv", ".tsv"):
         if not _read_table(found, file, beside):
             raise unreadable(file.name, "no column is headed Task, Title or Name. Add a header row that says so.")
@@ -150,8 +146,7 @@ def _read_json(found: Found, text: str) -> None:
         medtimer.read(found, data)
         return
     rows = data if isinstance(data, list) else [data]
-    if len(rows) > MAX_ROWS:
-        raise unreadable(found.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Split it in parts.")
+    check_size(found.name, len(rows))
     if rows and not any(isinstance(row, dict) and {"description", "status"} <= row.keys() for row in rows):
         raise unreadable(found.name, "it is JSON, but not from Taskwarrior, MedTimer or Kade.")
     taskwarrior.read(found, rows)

@@ -1,4 +1,4 @@
-"""Other apps' repeat rules as a Recurrence. Each reader raises ValueError for a rule that Kade cannot keep."""
+"""Other apps' repeat rules as a Recurrence. A rule that Kade cannot follow is kept as text."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
-from kade.admin.importing.dates import RECENTLY
+from kade.admin.importing.dates import RECENTLY, day_of
 from kade.admin.importing.found import Entry, Found
 from kade.domain.core.walltime import Clock
 from kade.language.reader import read_when
@@ -39,27 +39,38 @@ _PERIODS = {
     r"y|yrs?|years?|yearly|annual(ly)?": (Unit.YEAR, 1),
     r"biannual|biyearly": (Unit.YEAR, 2),
 }
-_TODOIST_WORDS = (
-    (r"^(ev(ery)?!?|after)(?= )", "every"),
-    (r" ?@ ?", " at "),
-    (r"\bwork ?day\b", "weekday"),
-    (r"^every (\d\d?(?:st|nd|rd|th))(?= at |$)", r"every month on the \1"),
-    (r"^every last day(?= at |$)", "on the last day of each month"),
-    (r"^every (\d\d?)(?= at |$)", r"every month on the \1th"),
-    (r"^every ((?:\d(?:st|nd|rd|th)|first|second|third|fourth|last) [a-z]{3,9})(?= at |$)", r"\1 of every month"),
-    (r"^every ([a-z]{3,9} \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? [a-z]{3,9})(?= at |$)", r"every year on \1"),
-)
-"""Todoist's shorthand, spelled out as Kade's grammar reads it. Each is tried only if the text so far is not read."""
+_SHORTHAND = {
+    r"^every (\d\d?(?:st|nd|rd|th))(?= at |$)": r"every month on the \1",
+    r"^every (\d\d?)(?= at |$)": r"every month on the \1th",
+    r"^every last day(?= at |$)": "on the last day of each month",
+    r"^every ((?:\d(?:st|nd|rd|th)|first|second|third|fourth) [a-z]{3,9})(?= at |$)": r"\1 of every month",
+}
+"""What Todoist means by wordings that would be unclear in a message, spelled out as Kade's grammar reads it."""
 _FROM_DONE = re.compile(r"^(ev(ery)?!|after) | when done$", re.IGNORECASE)
 _FAR = timedelta(days=366 * 100)
 
 
-def set_repeat(found: Found, entry: Entry, text: str, reader: Callable[[str], Recurrence], clock: Clock) -> None:
+def set_from_words(found: Found, entry: Entry, text: str, clock: Clock) -> None:
+    """As people and Todoist write it: "every other Friday at 5pm", "every 1st", "Weekly"."""
+    _set(found, entry, text, lambda: _from_words(text, clock), clock)
+
+
+def set_from_rrule(found: Found, entry: Entry, text: str, clock: Clock) -> None:
+    """An iCalendar RRULE. TickTick adds parts of its own, which start with TT_."""
+    _set(found, entry, text, lambda: _from_rrule(text, day_of(entry.due, clock) or clock.today), clock)
+
+
+def set_from_period(found: Found, entry: Entry, text: str, ends_on: date | None = None) -> None:
+    """As Taskwarrior and todo.txt write it: "weekly", "3d", "+2w", "P1M", "weekdays"."""
+    _set(found, entry, text, lambda: _from_period(text).but(ends_on=ends_on), found.clock)
+
+
+def _set(found: Found, entry: Entry, text: str, read: Callable[[], Recurrence], clock: Clock) -> None:
     """Give the entry its repeat, counted from its due date on `clock`, or else keep the rule as text."""
     if not text or entry.done:
         return
     try:
-        entry.repeat = _on_the_users_clock(_pinned(reader(text), entry.due, clock), clock, found.clock)
+        entry.repeat = _on_the_users_clock(_pinned(read(), entry.due, clock), clock, found.clock)
     except (ValueError, KeyError, OverflowError):
         found.keep_as_text(entry, "repeat", text)
         return
@@ -68,8 +79,7 @@ def set_repeat(found: Found, entry: Entry, text: str, reader: Callable[[str], Re
         found.leave_out(entry.row, "the file does not say when it next comes, so its repeat counts from today")
 
 
-def from_period(text: str) -> Recurrence:
-    """As Taskwarrior and todo.txt write it: "weekly", "3d", "+2w", "P1M", "weekdays"."""
+def _from_period(text: str) -> Recurrence:
     plain = re.sub(r"^pt(\d+)m$", r"\1min", unicodedata.normalize("NFKC", text).lower().strip(" ."))
     if plain in ("weekdays", "b", "1b", "+b", "+1b"):
         return Recurrence(weekdays_mask=WEEKDAYS)
@@ -80,18 +90,22 @@ def from_period(text: str) -> Recurrence:
     raise ValueError("not a period")
 
 
-def from_words(text: str, clock: Clock) -> Recurrence:
-    """As people and Todoist write it: "every other Friday at 5pm", "every 1st", "Weekly"."""
+def _from_words(text: str, clock: Clock) -> Recurrence:
     plain = text.lower().strip().removesuffix(" when done")
     if plain.startswith(("freq=", "rrule:")):
-        return from_rrule(text, clock.today)
+        return _from_rrule(text, clock.today)
     morning = replace(clock, now=clock.start_of(clock.today))
-    for pattern, spelled_out in (("^", ""), *_TODOIST_WORDS):
-        rewritten = re.sub(pattern, spelled_out, plain)
-        if (when := read_when(rewritten, morning)) and when.repeat:
-            return when.repeat if re.search(r"\d{4}", text) else _begun_lately(when.repeat, clock.today)
-        plain = plain if " of every " in rewritten else rewritten
-    return from_period(text)
+    for wording in _spelled_out(plain):
+        if (when := read_when(wording, morning)) and when.repeat:
+            names_a_year = re.search(r"\d{4}", text)
+            return when.repeat if names_a_year else _begun_lately(when.repeat, clock.today)
+    return _from_period(text)
+
+
+def _spelled_out(text: str) -> list[str]:
+    """The text, and then what its shorthand may stand for."""
+    plain = re.sub(r"^(ev(ery)?!?|after)(?= )", "every", re.sub(r" ?@ ?", " at ", text))
+    return [*dict.fromkeys([text, plain, *(re.sub(short, long, plain) for short, long in _SHORTHAND.items())])]
 
 
 def _begun_lately(repeat: Recurrence, today: date) -> Recurrence:
@@ -107,8 +121,7 @@ def _lacks_a_start(repeat: Recurrence) -> bool:
     return not (repeat.starts_on or repeat.unit is Unit.MINUTE or (names_its_days and repeat.every == 1))
 
 
-def from_rrule(text: str, start: date) -> Recurrence:
-    """An iCalendar RRULE. TickTick adds parts of its own, which start with TT_."""
+def _from_rrule(text: str, start: date) -> Recurrence:
     parts = dict(part.split("=") for part in text.upper().strip().removeprefix("RRULE:").split(";") if part)
     if any(name not in _RRULE_PARTS and not name.startswith("TT_") for name in parts):
         raise ValueError("a part that Kade has no match for")
@@ -119,8 +132,7 @@ def from_rrule(text: str, start: date) -> Recurrence:
     if unit is Unit.WEEK and "BYDAY" in parts and repeat.weekdays_mask == EVERY_DAY:
         repeat = repeat.but(unit=Unit.DAY)
     if "COUNT" in parts and unit is not Unit.MINUTE:
-        first = start.date() if isinstance(start, datetime) else start
-        days = islice(repeat.but(starts_on=first).days(first, first + _FAR), int(parts["COUNT"]))
+        days = islice(repeat.but(starts_on=start).days(start, start + _FAR), int(parts["COUNT"]))
         return repeat.but(ends_on=max(days))
     return repeat.but(ends_on=date.fromisoformat(parts["UNTIL"][:8])) if "UNTIL" in parts else repeat
 

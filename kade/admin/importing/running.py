@@ -12,7 +12,7 @@ from uuid import uuid4
 from sqlmodel import col, select
 
 from kade.admin.importing import planning, reading
-from kade.admin.importing.files import MAX_BYTES, MAX_FILES, TOO_LARGE, File
+from kade.admin.importing.files import MAX_BYTES, MAX_FILES, File, loaded
 from kade.admin.importing.found import unreadable
 from kade.admin.importing.plan import Plan
 from kade.channels.base import ChannelError
@@ -33,6 +33,10 @@ _BREATH = 0.01
 """Seconds between two transactions, in which a waiting dose or message takes its turn."""
 
 Progress = Callable[[int, int], None]
+
+
+def _unwatched(done: int, total: int) -> None:
+    """The progress of an import that nobody watches."""
 
 
 def receive(
@@ -74,7 +78,7 @@ def waiting(runtime: Runtime) -> list[Import]:
         return list(session.exec(select(Import).where(col(Import.status).in_(_BUSY)).order_by(col(Import.id))))
 
 
-def run(runtime: Runtime, import_id: int, progress: Progress = lambda done, total: None) -> ImportStatus:
+def run(runtime: Runtime, import_id: int, progress: Progress = _unwatched) -> ImportStatus:
     """Take an import to its preview or, once it is accepted, to its end."""
     if (job := _job(runtime, import_id)) is None or job.status not in _BUSY:
         return job.status if job else ImportStatus.CANCELLED
@@ -109,7 +113,7 @@ def import_now(runtime: Runtime, user_id: str, name: str, data: bytes) -> None:
         job = imports.begin(scope, [name], uuid4().hex, ImportStatus.STORING)
         job.in_chat = True
     try:
-        _store(runtime, job, plan_for(runtime, user_id, [File(name, data)]), lambda done, total: None)
+        _store(runtime, job, plan_for(runtime, user_id, [*loaded([(name, BytesIO(data))])]), _unwatched)
     except Refusal as refusal:
         give_up(runtime, job.id, refusal.message)
 
@@ -117,9 +121,8 @@ def import_now(runtime: Runtime, user_id: str, name: str, data: bytes) -> None:
 def ending(status: ImportStatus) -> Ending:
     if status is ImportStatus.FAILED:
         return endings.failed("Refused", "A file could not be read. Its sender has been told why.")
-    return endings.done(
-        {ImportStatus.PREVIEW: "Previewed", ImportStatus.DONE: "Imported"}.get(status, "NothingWaiting")
-    )
+    names = {ImportStatus.PREVIEW: "Previewed", ImportStatus.DONE: "Imported"}
+    return endings.done(names.get(status, "NothingWaiting"))
 
 
 def sweep(runtime: Runtime) -> None:
@@ -147,12 +150,8 @@ def _folder(runtime: Runtime, job: Import) -> Path:
 def _save(folder: Path, uploads: Iterable[tuple[str, BinaryIO]]) -> None:
     folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.mkdir(mode=0o700, exist_ok=True)
-    room = MAX_BYTES
-    for index, (name, stream) in enumerate(uploads):
-        data = stream.read(room + 1)
-        if (room := room - len(data)) < 0:
-            raise unreadable(name, TOO_LARGE)
-        (folder / str(index)).write_bytes(data)
+    for index, file in enumerate(loaded(uploads)):
+        (folder / str(index)).write_bytes(file.data)
 
 
 def _files(runtime: Runtime, job: Import) -> list[File]:
@@ -174,7 +173,7 @@ def _download(runtime: Runtime, job: Import) -> BinaryIO:
         runtime.channels.download(message.channel, job.address or "", target, MAX_BYTES)
     except ChannelError as error:
         if error.permanent:
-            raise unreadable(job.files[0], error.cause.replace("recording", "file")) from None
+            raise unreadable(job.files[0], error.cause) from None
         raise
     target.seek(0)
     return target
@@ -213,7 +212,8 @@ def _store(runtime: Runtime, job: Import, plan: Plan, progress: Progress) -> Non
     for name, data in plan.calendars:
         imported = calendars.import_file(runtime, job.user_id, name, data, turn=job.turn)
         _count_events(plan, name, imported)
-        new_calendars += [("calendar", imported.calendar_id)] if imported.calendar_id and not imported.replaced else []
+        if imported.calendar_id and not imported.replaced:
+            new_calendars.append(("calendar", imported.calendar_id))
 
     with transaction.writing(runtime.database, job.user_id, runtime.now(), job.turn) as scope:
         row = scope.get(Import, job.id)

@@ -1,4 +1,4 @@
-"""Turning subtasks into the steps of their todo."""
+"""Finding each subtask's parent, and turning subtasks into the steps of their todo."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,26 @@ from kade.admin.importing.found import Entry
 from kade.models.todos import Step
 
 _DEEPEST = 50
+
+
+class Nesting:
+    """For a file that shows a subtask by indenting it under its parent."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[int, Entry]] = []
+
+    def parent_at(self, indent: int) -> Entry | None:
+        """The entry that a line with this indent is under. Those indented as far or further are over."""
+        self._open = [pair for pair in self._open if pair[0] < indent]
+        return self.latest
+
+    def place(self, entry: Entry, indent: int) -> None:
+        entry.parent = self.parent_at(indent)
+        self._open.append((indent, entry))
+
+    @property
+    def latest(self) -> Entry | None:
+        return self._open[-1][1] if self._open else None
 
 
 def fold(entries: Sequence[Entry]) -> list[Entry]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from io import StringIO
 
 from kade.admin.importing.files import File
-from kade.admin.importing.found import MAX_ROWS, unreadable
+from kade.admin.importing.found import check_size, unreadable
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 40
@@ -35,6 +35,11 @@ class Line:
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
+
+    def whole(self, column: str) -> int | None:
+        """The cell as a whole number, which a spreadsheet may have saved as "1.0" or "1E+00"."""
+        number = number_in(self[column])
+        return int(number) if number is not None and abs(number) < 1_000_000 else None
 
 
 @dataclass(frozen=True)
@@ -76,8 +81,7 @@ def _table(file: File, body: str, separator: str, header_row: int) -> Table:
     lines: list[Line] = []
     number, row = header_row, list[str]()
     for number, row in enumerate(rows, header_row + 1):
-        if len(lines) > MAX_ROWS:
-            raise unreadable(file.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Split it in parts.")
+        check_size(file.name, len(lines))
         if not any(cell.strip(" \t-") for cell in row):
             continue
         cells = {key: cell.strip() for key, cell in zip(keys, row, strict=False) if key and cell.strip()}

@@ -10,6 +10,7 @@ from kade.models.meds import Dose
 from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Recurrence, Unit
 from kade.models.reminders import Reminder
 from kade.models.schedule import DoseTime, MedSpec, Schedule, ScheduleKind
+from kade.models.todos import LONG_AGO
 
 BUCKETS = {Bucket.TOP3: "Top 3", Bucket.TODAY: "Today", Bucket.LIST: "your list"}
 _DAY_NAMES = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat")
@@ -51,6 +52,11 @@ def hour(clock: Clock, moment: datetime) -> str:
 
 def moment(clock: Clock, at: datetime) -> str:
     return f"{day(clock, clock.local(at).date())}, {hour(clock, at)}"
+
+
+def done(clock: Clock, at: datetime) -> str:
+    """When a todo was finished, if that is known."""
+    return "done" if at == LONG_AGO else f"done {moment(clock, at)}"
 
 
 def near(clock: Clock, at: datetime) -> str:

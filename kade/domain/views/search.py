@@ -115,7 +115,7 @@ def _events(scope: Scope, test: Test) -> list[Occurrence]:
 
 def todo_found(scope: Scope, todo: Todo) -> str:
     if todo.done_at:
-        return f"{describe.shortened(todo.title, 120)} (done {describe.moment(scope.clock, todo.done_at)})"
+        return f"{describe.shortened(todo.title, 120)} ({describe.done(scope.clock, todo.done_at)})"
     return todo_line(scope, todo) + (f" — {describe.shortened(todo.details, 120)}" if todo.details else "")
 
 

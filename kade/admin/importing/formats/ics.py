@@ -8,7 +8,7 @@ from icalendar import Calendar, Component
 
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import in_zone, without_midnight
-from kade.admin.importing.found import MAX_ROWS, Entry, Found, unreadable
+from kade.admin.importing.found import Entry, Found, check_size, unreadable
 from kade.domain.core.walltime import Clock
 
 _MARKER = re.compile(r"^(BEGIN|END):(VEVENT|VTODO|VJOURNAL)[ \t]*$", re.MULTILINE | re.IGNORECASE)
@@ -23,8 +23,7 @@ def read(found: Found, text: str, name: str) -> None:
     rest, kinds = _without_events(text)
     if "VEVENT" in kinds:
         found.calendar = text.encode()
-    if kinds.count("VTODO") > MAX_ROWS:
-        raise unreadable(found.name, f"it has over {MAX_ROWS:,} todos, which is the limit. Split it in parts.")
+    check_size(found.name, kinds.count("VTODO"), "todos")
     if set(kinds) <= {"VEVENT"}:
         return
     try:
@@ -44,9 +43,11 @@ def _without_events(text: str) -> tuple[str, list[str]]:
     kept, kinds, start = [], [], 0
     for marker in _MARKER.finditer(text):
         begins, kind = marker[1].upper() == "BEGIN", marker[2].upper()
-        kinds += [kind] if begins else []
+        if begins:
+            kinds.append(kind)
+        if begins and kind == "VEVENT":
+            kept.append(text[start : marker.start()])
         if kind == "VEVENT":
-            kept += [text[start : marker.start()]] if begins else []
             start = marker.end() + 1
     return "".join([*kept, text[start:]]), kinds
 
@@ -125,8 +126,7 @@ def _add_timing(found: Found, entry: Entry, todo: Component) -> None:
     entry.alarms = [at for alarm in todo.walk("VALARM") if (at := _alarm_time(found, row, alarm, start or due, due))]
 
     rule = ";".join(one.to_ical().decode() for one in _every(todo, "RRULE"))
-    first = clock.local(anchor) if isinstance(anchor, datetime) else anchor or clock.today
-    repeats.set_repeat(found, entry, rule, lambda text: repeats.from_rrule(text, first), clock)
+    repeats.set_from_rrule(found, entry, rule, clock)
 
 
 def _alarm_time(found: Found, row: str, alarm: Component, start: date | None, due: date | None) -> datetime | None:

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.pool import StaticPool
 from sqlmodel import SQLModel
-from sqlmodel.main import default_registry
 
+from kade.admin.export import shown_fields
 from kade.admin.importing.found import Found, unreadable
 from kade.domain.core import journal
 from kade.models.database import Database
@@ -67,12 +67,10 @@ def _stored(column: sa.Column[Any], row: dict[str, Any]) -> Any:
 
 def _checked_rows(scratch: Database) -> dict[type[SQLModel], list[dict[str, Any]]]:
     """Each table's rows without their secrets, parents first. SQLite takes any value, so each is validated here."""
-    models = {mapper.local_table: mapper.class_ for mapper in default_registry.mappers}
     tables = {}
     with scratch.engine.connect() as connection:
-        for table in SQLModel.metadata.sorted_tables:
-            model: type[SQLModel] = models[table]
-            checks = {name: journal.adapter(model, name) for name, field in model.model_fields.items() if field.repr}
+        for table, model, fields in shown_fields():
+            checks = {name: journal.adapter(model, name) for name in fields}
             rows = connection.execute(sa.select(*(table.c[name] for name in checks)).order_by(table.c.id)).mappings()
             tables[model] = [{name: checks[name].validate_python(row[name]) for name in checks} for row in rows]
     return tables

@@ -3,13 +3,12 @@
 import csv
 import re
 from collections.abc import Sequence
-from datetime import datetime
 from io import StringIO
 from itertools import islice
 
 from kade.admin.importing.dates import Dates
 from kade.admin.importing.files import File
-from kade.admin.importing.found import MAX_ROWS, Found, FoundHabit, HabitDay, unreadable
+from kade.admin.importing.found import MAX_ROWS, Found, FoundHabit, HabitDay, check_size, unreadable
 from kade.admin.importing.tables import Line, Table, column_key, number_in, read_table
 from kade.models.choices import Progress
 
@@ -30,10 +29,13 @@ def read(found: Found, table: Table, beside: Sequence[File]) -> None:
     shared = next((read_table(file, ["date"]) for file in checkmarks if file not in own.values()), None)
     for line in table.lines:
         habit = _habit(line)
-        if file := own.get(int(_number(line["position"]))):
+        marks: list[Mark] = []
+        if file := own.get(line.whole("position") or 0):
             marks = _marks(file)
-        else:
-            marks = [(one["date"], one[column_key(habit.title)], "") for one in shared.lines] if shared else []
+        elif shared and shared.has(column := column_key(habit.title)):
+            marks = [(one["date"], one[column], "") for one in shared.lines]
+        elif checkmarks:
+            found.leave_out(line.row, "Checkmarks.csv has no history for it")
         _add_history(found, habit, line, marks)
         found.habits.append(habit)
     if not checkmarks:
@@ -47,8 +49,7 @@ def _marks(file: File) -> list[Mark]:
         rows = [[*row, "", ""] for row in islice(csv.reader(StringIO(file.text)), MAX_ROWS + 1) if row]
     except csv.Error as error:
         raise unreadable(file.name, f"it is not valid CSV ({error}).") from None
-    if len(rows) > MAX_ROWS:
-        raise unreadable(file.name, f"it has over {MAX_ROWS:,} rows, which is the limit.")
+    check_size(file.name, len(rows))
     return [(row[0], row[1], row[2]) for row in rows]
 
 
@@ -58,7 +59,8 @@ def _number(text: str) -> float:
 
 def _habit(line: Line) -> FoundHabit:
     aim = "at most" if line["targettype"] == "AT_MOST" else "at least"
-    target = f"Target: {aim} {_number(line['targetvalue']):g} {line['unit']}" if line["type"] == "NUMERICAL" else ""
+    amount = number_in(line["targetvalue"]) if line["type"] == "NUMERICAL" else None
+    target = "" if amount is None else f"Target: {aim} {amount:g} {line['unit']}"
     return FoundHabit(
         line.row,
         line["name"],
@@ -69,12 +71,11 @@ def _habit(line: Line) -> FoundHabit:
     )
 
 
-def _add_history(found: Found, habit: FoundHabit, line: Line, marks: Sequence[Sequence[str]]) -> None:
+def _add_history(found: Found, habit: FoundHabit, line: Line, marks: Sequence[Mark]) -> None:
     dates = Dates(found, (mark[0] for mark in marks))
     for text, value, note in marks:
         outcome = _outcome(line, value.strip().upper(), note.strip())
-        day = dates.read(text) if outcome else None
-        day = found.clock.local(day).date() if isinstance(day, datetime) else day
+        day = dates.day(text) if outcome else None
         if outcome and day and day <= found.clock.local().date():
             habit.history[day] = outcome
         elif outcome:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates
 from kade.admin.importing.found import Entry, Found
+from kade.admin.importing.subtasks import Nesting
 
 _BULLET = r"(?:[-*+•]|\d+[.)])"
 _CHECKBOX = re.compile(
@@ -25,15 +26,14 @@ _MARKS = {
     "repeat": r"🔁\ufe0f? ?([A-Za-z\d ,!:]+)|[\[(]repeat:: ?([^])]+)[])]",
     "priority": rf"([{''.join(_PRIORITIES)}])\ufe0f?",
 }
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:[a-z]{0,4}(?:ary|ch|il|e|y|ust|ber))?"
-_NTH = r"\d\d?(?:st|nd|rd|th)?"
 _CLOSING_DATE = re.compile(
-    rf"[ ,(\[–—-]{{1,4}}(?:due(?: by| on)?|deadline|by):? "
-    rf"(\d\d?/\d\d?(?:/\d{{2,4}})?|(?:{_NTH} {_MONTH}|{_MONTH} {_NTH})(?:,? \d{{4}})?)[)\]]?$",
+    r"[ ,(\[–—-]{1,4}(?:due(?: by| on)?|deadline|by):? "
+    r"(\d\d?/\d\d?(?:/\d{2,4})?|(?:\d\w{0,3} [a-z]{3,9}|[a-z]{3,9} \d\w{0,3})(?:,? \d{4})?)[)\]]?$",
     re.IGNORECASE,
 )
 """A deadline as people type one: "(due 22/01)", "- by 5 Jan"."""
 _EMPHASIS = re.compile(r"(?<!\S)(\*\*|~~)(\S[^*~]{0,500}?)\1")
+_FRONT_MATTER = re.compile(r"\A---\n(?:(?:[\w -]+:| +- ).*\n)+---$", re.MULTILINE)
 _LONGEST_MARKED = 2000
 
 
@@ -43,39 +43,40 @@ def has_items(text: str) -> bool:
 
 
 def read(found: Found, text: str) -> None:
-    """Headings are projects, and what is indented under an item is its steps or its details."""
+    """Headings are projects. What is indented under an item is its steps or details, and other text is a note."""
     found.kind = "Markdown"
     pattern = _CHECKBOX if _CHECKBOX.search(text) else _ITEM
     dates = Dates(found, [*re.findall(_DAY, text), *(due[1] for due in map(_closing_date, text.split("\n")) if due)])
-    project = ""
-    above: list[tuple[int, Entry]] = []
-    for row, line in _lines(found, text):
+    project, nesting = "", Nesting()
+    prose: dict[str, list[str]] = {}
+    for row, line, is_code in _lines(text):
         indent = len(line) - len(line.lstrip(" >"))
-        above = [pair for pair in above if pair[0] < indent]
-        if heading := _HEADING.match(line):
+        parent = nesting.parent_at(indent)
+        heading, item = (None, None) if is_code else (_HEADING.match(line), pattern.match(line))
+        if heading:
             project = heading[1].strip(" #*:")
-        elif (item := pattern.match(line)) and item.groupdict().get("mark") == "-":
+        elif item and item.groupdict().get("mark") == "-":
             found.leave_out(row, "it was cancelled")
         elif item:
             entry = found.add(_entry(found, dates, row, item))
-            entry.project, entry.parent = project, above[-1][1] if above else None
-            above.append((indent, entry))
-        elif above:
-            above[-1][1].notes.append(line.strip())
+            entry.project = project
+            nesting.place(entry, indent)
+        elif parent:
+            parent.notes.append(line.strip())
         else:
-            found.leave_out(row, "it is not an item of a checklist")
+            prose.setdefault(project, []).append(line)
+    found.notes += [(f"{heading}: " if heading else "") + "\n".join(lines) for heading, lines in prose.items()]
 
 
-def _lines(found: Found, text: str) -> Iterator[tuple[str, str]]:
-    """The lines that have words, outside code blocks."""
+def _lines(text: str) -> Iterator[tuple[str, str, bool]]:
+    """Each line that has words, and whether it is in a code block. A page's properties are passed over."""
+    text = _FRONT_MATTER.sub(lambda properties: "\n" * properties[0].count("\n"), text)
     in_code = False
     for number, line in enumerate(text.expandtabs(4).split("\n"), 1):
         if line.lstrip().startswith("```"):
             in_code = not in_code
-        elif in_code:
-            found.leave_out(f"line {number}", "it is in a code block")
         elif line.strip(" -*_=[]|"):
-            yield f"line {number}", line.rstrip()
+            yield f"line {number}", line.rstrip(), in_code
 
 
 def _closing_date(line: str) -> re.Match[str] | None:
@@ -88,7 +89,7 @@ def _entry(found: Found, dates: Dates, row: str, item: re.Match[str]) -> Entry:
         if mark := re.search(pattern, title[:_LONGEST_MARKED]):
             marks[name] = next(filter(None, mark.groups())).strip()
             title = f"{title[: mark.start()].rstrip()} {title[mark.end() :].lstrip()}"
-    if not marks["due"] and (due := _closing_date(title)) and due.start() and dates.read(due[1]):
+    if not marks["due"] and (due := _closing_date(title)) and due.start() and dates.is_calendar_date(due[1]):
         title, marks["due"] = title[: due.start()], due[1]
     ticks = item.groupdict()
     entry = Entry(
@@ -102,5 +103,5 @@ def _entry(found: Found, dates: Dates, row: str, item: re.Match[str]) -> Entry:
     )
     entry.labels["Planned for"] = marks["scheduled"] if marks["due"] else ""
     dates.due(entry, marks["due"] or marks["scheduled"])
-    repeats.set_repeat(found, entry, marks["repeat"], lambda rule: repeats.from_words(rule, found.clock), found.clock)
+    repeats.set_from_words(found, entry, marks["repeat"], found.clock)
     return entry

@@ -111,9 +111,8 @@ def read(found: Found, data: dict[str, Any]) -> None:
         for caveat in offered.caveats:
             found.leave_out(f"medicine {number}", caveat)
     for name, doses in history.items():
-        found.leave_out(
-            "", f"{describe.count(len(doses), 'logged dose')} of {name[:80]}, which the backup does not list"
-        )
+        count = describe.count(len(doses), "logged dose")
+        found.leave_out("", f"{count} of {name[:80]}, which the backup does not list")
 
 
 def _history(found: Found, rows: list[Any]) -> dict[str, list[PastDose]]:
@@ -128,10 +127,8 @@ def _history(found: Found, rows: list[Any]) -> dict[str, list[PastDose]]:
         except ValidationError:
             found.leave_out(f"event {number}", "it is damaged")
             continue
-        status, due_at = (
-            _STATUSES.get(_words(event.status).upper()),
-            event.reminded_timestamp.astimezone(UTC),
-        )
+        status = _STATUSES.get(_words(event.status).upper())
+        due_at = event.reminded_timestamp.astimezone(UTC)
         if status is None or event.reminder_type in ("OUT_OF_STOCK", "EXPIRATION_DATE", "REFILL"):
             continue
         answered = event.processed_timestamp

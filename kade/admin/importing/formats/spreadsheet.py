@@ -1,15 +1,14 @@
 """Any CSV whose headers say what its columns are, such as a spreadsheet's, Outlook's, Asana's or Notion's."""
 
 import re
-import unicodedata
-from datetime import date, datetime
-
-from dateutil import parser
+from datetime import datetime
 
 from kade.admin.importing import repeats
-from kade.admin.importing.dates import Dates
+from kade.admin.importing.dates import Dates, day_of
 from kade.admin.importing.found import Entry, Found
 from kade.admin.importing.tables import Line, Table, column_key, number_in
+from kade.language.grammar import duration_of
+from kade.language.words import split
 from kade.models.todos import Step
 
 _HEADERS = {
@@ -32,26 +31,13 @@ _HEADERS = {
 }
 """The names of each field's column, likeliest first. A column serves the first field that claims it."""
 COLUMNS = {name for names in _HEADERS.values() for name in names.split()}
-_DONE = {
-    "done",
-    "complete",
-    "completed",
-    "finished",
-    "closed",
-    "resolved",
-    "yes",
-    "y",
-    "true",
-    "x",
-    "1",
-    "100",
-    "checked",
-}
+_DONE = {"done", "complete", "completed", "finished", "closed", "resolved", "checked"}
+_DONE |= {"yes", "y", "true", "x", "1", "100"}
 _OPEN = {"", "no", "n", "false", "0", "open", "todo", "notstarted", "incomplete", "pending", "needsaction", "notdone"}
 _DROPPED = {"cancelled", "canceled", "wontdo", "deleted", "dropped"}
 _TICKS = ("✓", "✔", "✅", "☑")
 _NOTHING = {"", "na", "none", "never", "no", "false", "null", "nan"}
-_LENGTH = re.compile(r"(?:(\d+(?:[.,]\d\d?)?) ?(?:h|hrs?|hours?|:))? ?(?:(\d+(?:[.,]\d\d?)?) ?(?:m|mins?|minutes?)?)?")
+_HOURS_AND_MINUTES = re.compile(r"(\d{1,3}):(\d\d)(?::00)?")
 
 
 def read(found: Found, table: Table) -> bool:
@@ -105,11 +91,10 @@ def _entry(found: Found, dates: Dates, line: Line) -> Entry:
     _set_status(dates, entry, line)
     dates.due(entry, _given(line["due"]))
     if _given(line["time"]):
-        _set_time(found, entry, line["time"])
+        _set_time(found, dates, entry, line["time"])
     if length := _given(line["estimate"]) or (_given(line["hours"]) and f"{line['hours']}h"):
         _set_estimate(found, entry, length)
-    clock = found.clock
-    repeats.set_repeat(found, entry, _given(line["repeat"]), lambda rule: repeats.from_words(rule, clock), clock)
+    repeats.set_from_words(found, entry, _given(line["repeat"]), found.clock)
     return entry
 
 
@@ -127,21 +112,29 @@ def _set_status(dates: Dates, entry: Entry, line: Line) -> None:
         entry.labels["Status"] = line["status"]
 
 
-def _set_time(found: Found, entry: Entry, text: str) -> None:
-    day: date | None = found.clock.local(entry.due).date() if isinstance(entry.due, datetime) else entry.due
-    try:
-        if day is None or not re.fullmatch(r"\d\d?(:\d\d){1,2}|\d\d?(:\d\d){0,2} ?[ap]\.?m\.?", text.lower()):
-            raise ValueError("not a time of day")
-        entry.due = found.clock.at(day, parser.parse(text).time())
-    except ValueError:
+def _set_time(found: Found, dates: Dates, entry: Entry, text: str) -> None:
+    day = day_of(entry.due, found.clock)
+    is_a_clock_time = re.search(r":|\d ?[ap]", text, re.IGNORECASE)
+    moment = dates.read(f"{day} {text}") if day and is_a_clock_time else None
+    if isinstance(moment, datetime):
+        entry.due = moment
+    else:
         found.keep_as_text(entry, "time", text)
 
 
 def _set_estimate(found: Found, entry: Entry, text: str) -> None:
-    if (number := number_in(text)) is not None and number >= 0:
-        entry.estimate_minutes = round(number) or None
-    elif length := _LENGTH.fullmatch(unicodedata.normalize("NFKC", text).lower()[:20]):
-        hours, minutes = (float((part or "0").replace(",", ".")) for part in length.groups())
-        entry.estimate_minutes = round(60 * hours + minutes) or None
-    else:
+    minutes = _minutes(text)
+    if minutes is None or minutes < 0:
         found.keep_as_text(entry, "estimate", text)
+    else:
+        entry.estimate_minutes = round(minutes) or None
+
+
+def _minutes(text: str) -> float | None:
+    """Of "90", "1:30", "1,5 h" or "an hour and a half"."""
+    if (number := number_in(text)) is not None:
+        return number
+    if parts := _HOURS_AND_MINUTES.fullmatch(text):
+        return 60 * int(parts[1]) + int(parts[2])
+    length = duration_of(split(re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", text[:40])))
+    return length.minutes if length and not length.months else None

@@ -98,17 +98,11 @@ def _entry(found: Found, dates: Dates, row: str, task: _Task, titles: dict[str, 
     )
     entry.labels["Priority"] = task.priority
     entry.labels["After"] = "; ".join(titles[uuid] for uuid in _listed(task.depends) if uuid in titles)
-    if isinstance(planned := dates.read(task.scheduled), datetime):
-        entry.labels["Planned for"] = found.clock.local(planned).date().isoformat()
+    entry.labels["Planned for"] = str(dates.day(task.scheduled) or "")
     if task.wait.startswith(_SOMEDAY):
         entry.tags.append("someday")
     elif isinstance(wait := dates.read(task.wait), datetime):
         entry.hidden_until = wait
     dates.due(entry, task.due)
-
-    until = dates.read(task.until)
-    ends_on = found.clock.local(until).date() if isinstance(until, datetime) else until
-    repeats.set_repeat(
-        found, entry, task.recur, lambda rule: repeats.from_period(rule).but(ends_on=ends_on), found.clock
-    )
+    repeats.set_from_period(found, entry, task.recur, dates.day(task.until))
     return entry

@@ -8,12 +8,12 @@ from pydantic import TypeAdapter
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates, in_zone
 from kade.admin.importing.found import Entry, Found
-from kade.admin.importing.tables import Line, Table, number_in
+from kade.admin.importing.tables import Line, Table
 from kade.domain.core.walltime import Clock
 from kade.models.todos import Step
 
 COLUMNS = ("listname", "title", "foldername", "status")
-_PRIORITIES = {"1": "low", "3": "medium", "5": "high"}
+_PRIORITIES = {1: "low", 3: "medium", 5: "high"}
 _CHECKLIST_ITEM = re.compile(r"([▫▪])\ufe0f?([^▫▪\n]*)")
 _DURATION = TypeAdapter(timedelta)
 _ESCAPED = re.compile(r"\\([][()#*_~.!+-])")
@@ -25,8 +25,8 @@ def read(found: Found, table: Table) -> None:
     by_id: dict[str, Entry] = {}
     children: list[tuple[Entry, str]] = []
     for line in table.lines:
-        status = number_in(line["status"] or "0")
-        if status is None:
+        status = line.whole("status")
+        if line["status"] and status is None:
             found.leave_out(line.row, "its status was not understood, so it is open")
         if status == -1:
             found.leave_out(line.row, "it was marked “won't do”")
@@ -34,9 +34,9 @@ def read(found: Found, table: Table) -> None:
             found.notes.append(f"{line['title']}\n{line['content']}")
         else:
             by_id[line["taskid"]] = entry = found.add(_entry(found, dates, line))
-            children += [(entry, line["parentid"])] if line["parentid"] else []
+            children.append((entry, line["parentid"]))
     for child, parent_id in children:
-        child.parent = by_id.get(parent_id)
+        child.parent = by_id.get(parent_id) if parent_id else None
 
 
 def _entry(found: Found, dates: Dates, line: Line) -> Entry:
@@ -49,19 +49,17 @@ def _entry(found: Found, dates: Dates, line: Line) -> Entry:
         labels={
             "Folder": line["foldername"],
             "Section": "" if line["columnname"] == "Not Sectioned" else line["columnname"],
-            "Priority": _PRIORITIES.get(line["priority"], ""),
+            "Priority": _PRIORITIES.get(line.whole("priority") or 0, ""),
         },
         tags=[tag.strip() for tag in line["tags"].split(",")],
-        done=number_in(line["status"]) in (1, 2),
+        done=line.whole("status") in (1, 2),
         done_at=dates.read(line["completedtime"]),
         created_at=dates.read(line["createdtime"]),
         steps=[Step(text=text, done=mark == "▪") for mark, text in _CHECKLIST_ITEM.findall(content)],
     )
     clock = in_zone(found.clock, line["timezone"])
     _set_times(found, dates, entry, line, clock)
-    rule_clock = found.clock if _is_true(line["isfloating"]) else clock
-    start = rule_clock.local(entry.due) if isinstance(entry.due, datetime) else entry.due or clock.today
-    repeats.set_repeat(found, entry, line["repeat"], lambda rule: repeats.from_rrule(rule, start), rule_clock)
+    repeats.set_from_rrule(found, entry, line["repeat"], found.clock if _is_true(line["isfloating"]) else clock)
     return entry
 
 

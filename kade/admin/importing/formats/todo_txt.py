@@ -39,7 +39,7 @@ def _entry(found: Found, dates: Dates, row: str, line: str) -> Entry:
     first, second = (dates.read(opening[name] or "") for name in ("first", "second"))
     entry.done_at, entry.created_at = (first, second) if entry.done else (None, first)
     dates.due(entry, keyed.get("due", ""))
-    repeats.set_repeat(found, entry, keyed.get("rec", ""), repeats.from_period, found.clock)
+    repeats.set_from_period(found, entry, keyed.get("rec", ""))
     entry.from_done = not keyed.get("rec", "+").startswith("+")
     return entry
 

@@ -6,56 +6,50 @@ from datetime import date, datetime, time, timedelta
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import RECENTLY, Dates, in_zone, without_midnight
 from kade.admin.importing.found import Entry, Found
-from kade.admin.importing.tables import Line, Table, column_key, number_in
+from kade.admin.importing.subtasks import Nesting
+from kade.admin.importing.tables import Line, Table, column_key
 from kade.domain.core.walltime import Clock
 
 COLUMNS = ("type", "content", "indent")
 _LABEL = re.compile(r"(?<!\S)@([^\W\d][\w/-]*)(?!\S)")
 _REPEATS = re.compile(r"(ev(ery)?!?|after) |(everyday|daily|weekly|monthly|yearly|quarterly)\b", re.IGNORECASE)
-_NO_PRIORITY = "4"
+_NO_PRIORITY = 4
 _DURATION_UNITS = {"minute": 1, "day": 24 * 60}
 
 
 def read(found: Found, table: Table, project: str) -> None:
     found.kind = "Todoist"
     dates = Dates(found, table.values("date", "deadline"))
-    section = ""
-    above: list[tuple[int, Entry]] = []
+    section, nesting = "", Nesting()
     for line in table.lines:
         match column_key(line["type"]):
             case "task":
                 entry = found.add(_entry(found, dates, line, "" if project == "Inbox" else project))
                 entry.labels["Section"] = section
-                indent = _whole(line["indent"]) or 1
-                above = [pair for pair in above if pair[0] < indent]
-                entry.parent = above[-1][1] if above else None
-                above.append((indent, entry))
+                nesting.place(entry, line.whole("indent") or 1)
             case "section":
-                section, above = line["content"], []
-            case "note" if above:
-                above[-1][1].notes.append(line["content"])
+                section, nesting = line["content"], Nesting()
+            case "note" if nesting.latest:
+                nesting.latest.notes.append(line["content"])
             case "note" | "projectnote":
                 found.notes.append(f"{project}: {line['content']}")
-            case "reminder" if above:
-                _add_alarm(found, dates, above[-1][1], line)
+            case "reminder" if nesting.latest:
+                _add_alarm(found, dates, nesting.latest, line)
             case "meta":
                 found.notes += [f"{project}: {line['description']}"] if line["description"] else []
             case other:
                 found.leave_out(line.row, f"its TYPE is “{other[:20]}”, not task, section or note")
 
 
-def _whole(text: str) -> int | None:
-    number = number_in(text)
-    return int(number) if number is not None and 0 <= number < 1_000_000 else None
-
-
 def _entry(found: Found, dates: Dates, line: Line, project: str) -> Entry:
     content = line["content"].removeprefix("* ")  # The mark of a task with no checkbox.
     entry = Entry(line.row, _LABEL.sub("", content).strip() or content, project, [line["description"]])
     entry.tags = _LABEL.findall(content)
-    entry.labels["Priority"] = line["priority"] if line["priority"] != _NO_PRIORITY else ""
+    priority = line.whole("priority") or line["priority"]
+    entry.labels["Priority"] = "" if priority == _NO_PRIORITY else str(priority)
     entry.labels["Assigned to"] = re.sub(r" \(\d+\)$", "", line["responsible"])
-    entry.estimate_minutes = (_whole(line["duration"]) or 0) * _DURATION_UNITS.get(line["durationunit"], 1) or None
+    duration = max(line.whole("duration") or 0, 0)
+    entry.estimate_minutes = duration * _DURATION_UNITS.get(line["durationunit"], 1) or None
 
     clock = in_zone(found.clock, line["timezone"])
     _set_date(found, dates, entry, line["date"] or line["duedate"], line["datelang"], clock)
@@ -67,7 +61,7 @@ def _entry(found: Found, dates: Dates, line: Line, project: str) -> Entry:
 
 def _set_date(found: Found, dates: Dates, entry: Entry, text: str, language: str, clock: Clock) -> None:
     if _REPEATS.match(text):
-        repeats.set_repeat(found, entry, text, lambda rule: repeats.from_words(rule, clock), clock)
+        repeats.set_from_words(found, entry, text, clock)
     elif text and language not in ("", "en") and dates.read(text, clock) is None:
         dates.due(entry, _translated(text, language, clock) or text, clock)
     else:
@@ -105,7 +99,7 @@ def _set_deadline(found: Found, entry: Entry, text: str, deadline: date | None) 
 
 
 def _add_alarm(found: Found, dates: Dates, entry: Entry, line: Line) -> None:
-    minutes = _whole(line["reminderoffset"])
+    minutes = line.whole("reminderoffset")
     if minutes is not None and isinstance(entry.due, datetime):
         entry.alarms.append(entry.due - timedelta(minutes=minutes))
     elif text := line["reminderdate"]:
