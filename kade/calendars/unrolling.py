@@ -104,8 +104,8 @@ class Unroller:
             yield Found(key, title, _text(block.first, "LOCATION"), begins.timestamp(), until, all_day, busy)
 
     def _span(self, block: Block, start: date, end: date) -> tuple[datetime, datetime, bool]:
-        """Its start, its end and whether it is all-day, which Outlook may write as midnight in the organizer's zone."""
-        if isinstance(start, datetime) and _text(block.first, OUTLOOK_ALL_DAY).upper() != "TRUE":
+        """Its start, its end and whether it is all-day."""
+        if isinstance(start, datetime) and not _is_all_day(block):
             begins, ends = sorted([self._instant(start), self._instant(end)])
             return begins, ends, False
         first, after = sorted([_nearest_day(start), _nearest_day(end)])
@@ -131,6 +131,12 @@ class Unroller:
             yield _Instance(blocks[int(one["X-BLOCK"])], one["DTSTART"].dt, one["DTEND"].dt, original)
 
 
+def _is_all_day(block: Block) -> bool:
+    """Its start decides, whatever its end is. Outlook may write one as midnight in the organizer's zone."""
+    start = block.first.get("DTSTART", "").rpartition(":")[2].strip()
+    return start.isdecimal() or _text(block.first, OUTLOOK_ALL_DAY).upper() == "TRUE"
+
+
 def _nearest_day(value: date) -> date:
     return (value + _DAY / 2).date() if isinstance(value, datetime) else value
 
@@ -141,11 +147,21 @@ def _timing(block: Block) -> Iterator[str]:
         if line.upper().startswith(("RRULE", "EXDATE", "RDATE")):
             head, _, value = line.rpartition(":")
             value = value.replace(" ", "").rstrip(";,").upper()  # Exchange writes "BYDAY=MO, TU".
-            yield f"{head}:{_UNTIL_A_DAY.sub(lambda until: _through(until[0], block), value)}"
+            if head.upper().startswith("RDATE") and "T" not in value:
+                yield _at_its_usual_time(value, block)
+            else:
+                yield f"{head}:{_UNTIL_A_DAY.sub(lambda until: _through(until[0], block), value)}"
         elif line.upper().startswith(_TIMING):
             yield line
     if "DTSTART" not in block.first and (original := block.first.get("RECURRENCE-ID")):
         yield "DTSTART" + original[len("RECURRENCE-ID") :]  # A cancelled occurrence may give nothing else.
+
+
+def _at_its_usual_time(days: str, block: Block) -> str:
+    """An extra occurrence that is given only as a date, written as the event's own start is."""
+    head, _, start = block.first["DTSTART"].rpartition(":")
+    starts = (day[:8] + start.strip()[8:] for day in days.split(","))
+    return f"RDATE{head[len('DTSTART') :]}:{','.join(starts)}"
 
 
 def _through(day: str, block: Block) -> str:

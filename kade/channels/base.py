@@ -118,6 +118,11 @@ class Channel(ABC):
     def size(self, text: str) -> int:
         """How much of `max_size` the text takes up once it is escaped."""
 
+    def with_outcomes(self, part: Part) -> str:
+        """For a channel with no place to show answers but the text: they follow it, if they fit."""
+        text = "\n".join([part.text, *(f"{item.label}: {item.outcome}" for item in part.items if item.outcome)])
+        return text if self.size(text) <= self.max_size else part.text
+
     @abstractmethod
     def send(self, address: str, part: Part) -> str:
         """Returns the channel's own id for it."""

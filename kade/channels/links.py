@@ -1,5 +1,6 @@
 """Tokens for the buttons on a push. Each presses what it names, once, and is good for nothing else."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from itsdangerous import BadData, URLSafeSerializer
@@ -23,14 +24,16 @@ def sign(user: User, actions: list[str], now: datetime) -> str:
 
 def read(session: Session, token: str, now: datetime) -> tuple[str, str]:
     """Whose button it is, and its actions."""
-    try:
-        # A leading dot marks a compressed payload, which must not be unpacked before it is known to be short.
-        match URLSafeSerializer("").loads_unsafe(token)[1] if len(token) <= _LONGEST and token.isascii() else None:
+    with suppress(BadData, RecursionError):
+        match _unchecked(token):
             case [str(user_id), str(actions), int(expires)] if user_id.isprintable():
                 if (user := session.get(User, user_id)) and _serializer(user).loads(token):
                     if now.timestamp() >= expires:
                         raise Refusal(Reason.CONFLICT, "That button has expired. Tell Kade what happened instead.")
                     return user_id, actions
-    except (BadData, RecursionError):
-        pass
     raise Refusal(Reason.NOT_FOUND, "That is not one of Kade's buttons.")
+
+
+def _unchecked(token: str) -> object:
+    """What a token claims, to find whose key must have signed it. It may be compressed, so only a short one is read."""
+    return URLSafeSerializer("").loads_unsafe(token)[1] if len(token) <= _LONGEST and token.isascii() else None

@@ -6,13 +6,15 @@ from datetime import datetime, timedelta
 from threading import Event, Lock, Thread
 from time import monotonic
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from kade.channels.base import ChannelError, Chat, Ears, Incoming
 from kade.channels.boards import BoardKeeper
 from kade.domain.changes import imports
 from kade.domain.core import transaction
 from kade.domain.core.errors import Refusal
+from kade.domain.core.scope import Scope
 from kade.domain.outbox import edits, inbox, routing, send_results
 from kade.models.choices import InboundKind
 from kade.models.database import Database
@@ -52,39 +54,49 @@ class Listener:
             thread.join(3)
 
     def store(self, incoming: Incoming) -> bool:
-        name = self._chat.name
+        """Commit it to the inbox. False if it is from a stranger, is not new, or is empty."""
         with self._database.read() as session:
-            known = select(Address).where(Address.channel == name, Address.address == incoming.sender, Address.active)
-            if (address := session.exec(known).first()) is None:
+            address = session.exec(self._addresses().where(Address.address == incoming.sender)).first()
+            if address is None or not self._is_new(session, address.user_id, incoming):
                 return False
-            stored = select(Inbound.id).where(Inbound.user_id == address.user_id, Inbound.channel == name)
-            if session.exec(stored.where(Inbound.external_id == incoming.external_id)).first():
-                return False
-            if incoming.kind is InboundKind.CHECK_MARK:
-                # One on a copy that is not yet marked sent is left for a later reading of the history.
-                copy = select(Delivery.id).where(Delivery.user_id == address.user_id, Delivery.channel == name)
-                if not session.exec(copy.where(Delivery.external_id == incoming.in_reply_to)).first():
-                    return False
         try:
             with transaction.writing(self._database, address.user_id, self._now()) as scope:
-                if incoming.kind is InboundKind.EDIT:
-                    earlier = edits.versions(scope, name, incoming.external_id)
-                    if not edits.is_news(earlier, incoming.text[: inbox.MAX_TEXT], incoming.sent_at):
-                        return False
-                message = inbox.receive(
-                    scope,
-                    name,
-                    incoming.external_id,
-                    incoming.text[: inbox.MAX_TEXT],
-                    kind=incoming.kind,
-                    sent_at=incoming.sent_at,
-                    audio=incoming.audio,
-                    in_reply_to=incoming.in_reply_to,
-                )
-                if message.kind is InboundKind.FILE and message.done_at is None:
-                    imports.begin_from_chat(scope, message)
-        except Refusal:  # It is empty.
+                return self._receive(scope, incoming)
+        except Refusal:
             return False
+
+    def _addresses(self) -> SelectOfScalar[Address]:
+        return select(Address).where(Address.channel == self._chat.name, Address.active)
+
+    def _is_new(self, session: Session, user_id: str, incoming: Incoming) -> bool:
+        name = self._chat.name
+        stored = select(Inbound.id).where(Inbound.user_id == user_id, Inbound.channel == name)
+        if session.exec(stored.where(Inbound.external_id == incoming.external_id)).first():
+            return False
+        if incoming.kind is not InboundKind.CHECK_MARK:
+            return True
+        # One on a copy that is not yet marked sent is left for a later reading of the history.
+        copies = select(Delivery.id).where(Delivery.user_id == user_id, Delivery.channel == name)
+        return session.exec(copies.where(Delivery.external_id == incoming.in_reply_to)).first() is not None
+
+    def _receive(self, scope: Scope, incoming: Incoming) -> bool:
+        name, text = self._chat.name, incoming.text[: inbox.MAX_TEXT]
+        if incoming.kind is InboundKind.EDIT:
+            earlier = edits.versions(scope, name, incoming.external_id)
+            if not edits.is_news(earlier, text, incoming.sent_at):
+                return False
+        message = inbox.receive(
+            scope,
+            name,
+            incoming.external_id,
+            text,
+            kind=incoming.kind,
+            sent_at=incoming.sent_at,
+            audio=incoming.audio,
+            in_reply_to=incoming.in_reply_to,
+        )
+        if message.kind is InboundKind.FILE and message.done_at is None:
+            imports.begin_from_chat(scope, message)
         return True
 
     def catch_up(self, deadline: float) -> None:
@@ -98,8 +110,7 @@ class Listener:
         with self._reading:
             try:
                 with self._database.read() as session:
-                    here = select(Address).where(Address.channel == self._chat.name, Address.active)
-                    known = list(session.exec(here.order_by(col(Address.read_until))))
+                    known = list(session.exec(self._addresses().order_by(col(Address.read_until))))
                 for address in known:
                     if not self._stopping.is_set():
                         self._read(address)

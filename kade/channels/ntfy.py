@@ -34,6 +34,12 @@ def base_url(settings: Settings) -> str:
     return (settings.ntfy_base_url or PUBLIC).rstrip("/")
 
 
+def app_link(settings: Settings, topic: str) -> str:
+    """Subscribes in the Android app. An https link would open the web page instead."""
+    scheme, _, server = base_url(settings).partition("://")
+    return f"ntfy://{server}/{topic}{'?secure=false' if scheme == 'http' else ''}"
+
+
 def is_public(settings: Settings) -> bool:
     """Whether the server may be somebody else's: ntfy.sh, or any on the internet that needs no token."""
     host = httpx.URL(base_url(settings)).host.rstrip(".").removeprefix("www.")
@@ -69,8 +75,7 @@ class Ntfy(Channel):
         elif part.stale or not any(item.buttons for item in part.items):
             self._request("PUT", f"/{address}/{external_id}/clear")
         else:
-            text = "\n".join([part.text, *(f"{item.label}: {item.outcome}" for item in part.items if item.outcome)])
-            self._publish(address, external_id, part, text if self.size(text) <= self.max_size else part.text, _SILENT)
+            self._publish(address, external_id, part, self.with_outcomes(part), _SILENT)
 
     def _publish(self, topic: str, sequence_id: str, part: Part, text: str, priority: int) -> None:
         body = {"topic": topic, "sequence_id": sequence_id, "title": "Kade", "message": text, "priority": priority}
@@ -120,9 +125,8 @@ class Ntfy(Channel):
         except ChannelError as error:
             return [Finding.failure(self.name, error, _MEND)]
         buttons = "with buttons" if self._settings.kade_public_url else "without buttons until KADE_PUBLIC_URL is set"
-        findings = [
-            Finding(self.name, True, f"Pushes go {buttons}, and {'leave out' if self.discreet else 'hold'} your words.")
-        ]
+        words = "leave out" if self.discreet else "hold"
+        findings = [Finding(self.name, True, f"Pushes go {buttons}, and {words} your words.")]
         if self._public and not self._settings.ntfy_auth_token and len(topic) < _GUESSABLE_BELOW:
             text = "The topic is easy to guess, and whoever guesses it can read your pushes and press their buttons."
             findings.append(Finding(self.name, False, text, "Remove NTFY_TOPIC_TEMPLATE and run “kade setup”."))

@@ -8,15 +8,10 @@ from contextlib import closing
 from threading import Event, Timer
 
 from kade.channels import wiring
-from kade.channels.addresses import new_topic
 from kade.channels.base import ChannelError, Chat, Ears, Finding, Incoming
-from kade.channels.discord import invite_link as discord_invite_link
-from kade.channels.ntfy import base_url
-from kade.channels.slack.manifest import app_link as slack_app_link
 from kade.models.choices import ChannelName, InboundKind
 from kade.settings import Settings
 
-__all__ = ["check", "discord_invite_link", "new_code", "new_topic", "ntfy_app_link", "pair", "slack_app_link"]
 _GUESSES = 5
 
 
@@ -61,9 +56,3 @@ def pair(
     finally:
         timer.cancel()
     return paired[0] if paired else None
-
-
-def ntfy_app_link(settings: Settings, topic: str) -> str:
-    """Subscribes in the Android app. An https link would open the web page instead."""
-    scheme, _, server = base_url(settings).partition("://")
-    return f"ntfy://{server}/{topic}{'?secure=false' if scheme == 'http' else ''}"

@@ -114,10 +114,11 @@ def _database(settings: Settings, *, running: bool) -> Iterator[Result]:
             yield Result(State.OK, "Database", "It is in an older format. The next start backs it up and converts it.")
         else:
             yield Result(State.OK, "Database", f"{file} is sound." if file else "PostgreSQL answers.")
-            if silence := silent_doses.finding(Runtime(settings, database)):
-                yield _of_channel(silence)
+            runtime = Runtime(settings, database)
+            yield from map(_of_channel, filter(None, [silent_doses.of_owner(runtime)]))
+            yield from map(_of_channel, silent_doses.of_members(runtime))
             if running:
-                yield from keeping_up(Runtime(settings, database))
+                yield from keeping_up(runtime)
 
 
 def keeping_up(runtime: Runtime) -> Iterator[Result]:

@@ -90,6 +90,14 @@ CASES = {
         [meeting("a", "X", "20270111T2000", "RRULE:FREQ=DAILY;UNTIL=20270112")],
         ["01-11 20:00", "01-12 20:00"],
     ),
+    "an extra date with no time": (
+        [meeting("a", "X", "20270111T0930", "RDATE;VALUE=DATE:20270115,20270701")],
+        ["01-11 09:30", "01-15 09:30", "07-01 09:30"],
+    ),
+    "all day, repeating, with a time on its end": (
+        [event("a", "X", ";VALUE=DATE:20270112", "DTEND:20270113T000000Z", "RRULE:FREQ=WEEKLY;COUNT=2")],
+        ["01-12", "01-19"],
+    ),
     "an alarm's own lines": (
         [meeting("a", "X", "20270112T0930", "BEGIN:VALARM", "STATUS:CANCELLED", DECLINED, "END:VALARM")],
         ["01-12 09:30"],

@@ -1,11 +1,15 @@
 """In Slack's Do Not Disturb hours a post succeeds, and the phone stays silent."""
 
+from datetime import time
+
 import pytest
 
 from kade.channels import setup
 from kade.cli import silent_doses
-from kade.models.choices import MessageKind
+from kade.domain.meds import meds
+from kade.models.choices import ChannelName, MessageKind
 from kade.models.messages import Message
+from kade.models.schedule import DoseTime, MedSpec, Schedule
 from tests.servers.slack import OWNER, Fault, shown
 
 
@@ -56,12 +60,12 @@ def test_when_no_other_channel_works_the_silent_post_counts_so_follow_ups_still_
 
 def test_with_slack_alone_the_user_is_told_once_and_doctor_names_the_dose(asleep, slack):
     rig = asleep()
-    assert silent_doses.finding(rig.runtime).ok
+    assert silent_doses.of_owner(rig.runtime).ok
     rig.tell("add med Iron at 10am daily")
     rig.dose_due()
     rig.live("2027-01-13T08:31")
     assert sum("stayed silent" in shown(post) for post in slack.posts) == 1
-    found = silent_doses.finding(rig.runtime)
+    found = silent_doses.of_owner(rig.runtime)
     assert not found.ok and "kade setup ntfy" in found.mend
     assert found.text.endswith("silent from 10:00pm to 9:00am, which covers Lexapro at 8:30am.")
 
@@ -69,7 +73,7 @@ def test_with_slack_alone_the_user_is_told_once_and_doctor_names_the_dose(asleep
 def test_doctor_is_content_when_another_channel_will_ring(asleep, ntfy):
     rig = asleep(ntfy)
     rig.tell("add med Lexapro at 8:30am daily")
-    found = silent_doses.finding(rig.runtime)
+    found = silent_doses.of_owner(rig.runtime)
     assert found.ok and "Lexapro" in found.text and "ntfy" in found.text
 
 
@@ -91,3 +95,17 @@ def test_an_app_from_the_earlier_manifest_still_delivers_and_doctor_says_how_to_
     findings = setup.check(rig.runtime.settings)
     assert all(found.ok for found in findings)
     assert ["manifest.json" in found.mend for found in findings if "Home tab" in found.text] == [True]
+
+
+def test_doctor_names_a_member_whose_dose_would_be_silent_but_not_their_med(asleep, slack, ntfy):
+    rig = asleep(ntfy)
+    rig.add_member("sam")
+    rig.channels.set_address("sam", ChannelName.SLACK, "U0SAM")
+    slack.do_not_disturb["U0SAM"] = slack.do_not_disturb[OWNER]
+    with rig.runtime.writing("sam") as scope:
+        meds.add(scope, MedSpec(name="Truvada", schedule=Schedule(times=[DoseTime(at=time(at)) for at in (8, 12)])))
+    [found] = silent_doses.of_members(rig.runtime)
+    assert found.text.startswith("For sam") and found.text.endswith("9:00am, which covers what they take at 8:00am.")
+    assert not found.ok and "Truvada" not in str(found)
+    rig.channels.set_address("sam", ChannelName.NTFY)
+    assert list(silent_doses.of_members(rig.runtime)) == []

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from kade.channels import parts, setup
 from kade.channels.base import ChannelError
-from kade.channels.discord import markup
+from kade.channels.discord import invite_link, markup
+from kade.channels.slack.manifest import app_link
 from kade.domain.core.errors import Refusal
 from kade.domain.outbox import routing
 from kade.models.choices import ChannelName
@@ -59,14 +60,14 @@ def test_a_missing_scope_is_named(configured, slack):
 
 
 def test_the_link_makes_an_app_with_all_that_kade_uses(slack):
-    manifest = json.loads(parse_qs(urlsplit(setup.slack_app_link()).query)["manifest_json"][0])
+    manifest = json.loads(parse_qs(urlsplit(app_link()).query)["manifest_json"][0])
     assert set(manifest["oauth_config"]["scopes"]["bot"]) == slack.scopes
     assert manifest["settings"]["socket_mode_enabled"]
     assert not manifest["features"]["app_home"]["messages_tab_read_only_enabled"]
 
 
 def test_the_invite_link_names_the_bot(configured, discord):
-    assert f"client_id={local_discord.BOT}&" in setup.discord_invite_link(configured(discord.env))
+    assert f"client_id={local_discord.BOT}&" in invite_link(configured(discord.env))
 
 
 def test_whoever_sends_the_code_on_slack_is_paired_unless_they_guessed(configured, slack):

@@ -90,7 +90,7 @@ def test_an_export_that_was_edited_into_nonsense_is_refused():
     data["todo"][0]["steps"] = "none"
     with pytest.raises(Refusal) as refused:
         running.plan_for(World().runtime, "me", [running.File("kade.json", json.dumps(data).encode())])
-    assert "damaged" in refused.value.message
+    assert "table “todo” is damaged" in refused.value.message
 
 
 def test_a_member_cannot_raise_their_budget_by_importing_an_export():

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import discord
 
-from kade.channels.attachments import is_for_import
+from kade.channels.attachments import Attachment, with_files
 from kade.channels.base import Incoming, Part
 from kade.channels.quoting import with_forwarded
 from kade.domain.core.describe import shortened
@@ -31,19 +31,14 @@ def edit_of(message: discord.Message) -> Iterator[Incoming]:
 def in_message(message: discord.Message) -> Iterator[Incoming]:
     if not _is_from_a_person(message):
         return
-    user, at = str(message.author.id), message.created_at
     text = with_forwarded(message.content, [forwarded.content for forwarded in message.message_snapshots])
     parent = str(message.reference.message_id) if message.reference else None
-    recordings = [file.url for file in message.attachments if (file.content_type or "").startswith("audio/")]
-    for index, url in enumerate(recordings):
-        yield Incoming(user, f"{message.id} {index}", at, "" if index else text, InboundKind.VOICE, url, parent)
-    imported = [file for file in message.attachments if is_for_import(file.filename)]
-    for index, file in enumerate(imported):
-        yield Incoming(user, f"{message.id} file {index}", at, file.filename, InboundKind.FILE, file.url)
-    others = [file for file in message.attachments if file not in imported]
-    if not recordings and (text or others):
-        kept = "\n".join(f"Shared: {file.filename} {message.jump_url}" for file in others)
-        yield Incoming(user, str(message.id), at, text or kept, in_reply_to=parent)
+    words = Incoming(str(message.author.id), str(message.id), message.created_at, text, in_reply_to=parent)
+    files = [
+        Attachment(file.filename, file.url, message.jump_url, (file.content_type or "").startswith("audio/"))
+        for file in message.attachments
+    ]
+    yield from with_files(words, files)
 
 
 def check_mark(user_id: int | str, message_id: int, at: datetime) -> Incoming:

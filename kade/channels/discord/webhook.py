@@ -38,9 +38,7 @@ class Webhook(Channel):
         self._request("PATCH", url, self._body(part))
 
     def _body(self, part: Part) -> dict[str, Any]:
-        text = "\n".join([part.text, *(f"{item.label}: {item.outcome}" for item in part.items if item.outcome)])
-        content = markup.escape(text if self.size(text) <= self.max_size else part.text)
-        return {"content": content, "allowed_mentions": {"parse": []}}
+        return {"content": markup.escape(self.with_outcomes(part)), "allowed_mentions": {"parse": []}}
 
     def _request(self, method: str, url: httpx.URL, body: dict[str, Any] | None = None) -> dict[str, Any]:
         with http.reaching(self.title):
@@ -61,9 +59,8 @@ class Webhook(Channel):
         except ChannelError as error:
             mend = "Copy its URL again from the channel's Integrations settings into DISCORD_WEBHOOK_URL."
             return [Finding.failure(self.name, error, mend)]
-        return [
-            Finding(self.name, True, f"The webhook works, {'without' if self.discreet else 'with'} your own words.")
-        ]
+        words = "without" if self.discreet else "with"
+        return [Finding(self.name, True, f"The webhook works, {words} your own words.")]
 
     def close(self) -> None:
         self._client.close()

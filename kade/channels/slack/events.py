@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from kade.channels.attachments import is_for_import
+from kade.channels.attachments import Attachment, with_files
 from kade.channels.base import Incoming
 from kade.channels.quoting import with_forwarded
 from kade.channels.slack.markup import plain
@@ -47,20 +47,10 @@ def edit_of(message: Json) -> Iterator[Incoming]:
 def in_message(message: Json) -> Iterator[Incoming]:
     if not _is_from_a_person(message):
         return
-    user, ts, text, files = message["user"], message["ts"], _words(message), message.get("files", [])
+    ts = message["ts"]
     parent = message.get("thread_ts") if message.get("thread_ts") != ts else None
-    recordings = [file["url_private_download"] for file in files if _is_audio(file)]
-    for index, url in enumerate(recordings):
-        yield Incoming(user, f"{ts} {index}", instant(ts), "" if index else text, InboundKind.VOICE, url, parent)
-    imported = [file for file in files if "url_private_download" in file and is_for_import(file.get("name", ""))]
-    for index, file in enumerate(imported):
-        url = file["url_private_download"]
-        yield Incoming(user, f"{ts} file {index}", instant(ts), file["name"], InboundKind.FILE, url)
-    files = [file for file in files if file not in imported]
-    if not recordings and (text or files):
-        # A photo with no words is still something the user wanted kept.
-        kept = "\n".join(f"Shared: {file.get('name', 'A file')} {file.get('permalink', '')}" for file in files)
-        yield Incoming(user, ts, instant(ts), text or kept, in_reply_to=parent)
+    words = Incoming(message["user"], ts, instant(ts), _words(message), in_reply_to=parent)
+    yield from with_files(words, [_attachment(file) for file in message.get("files", [])])
 
 
 def _words(message: Json) -> str:
@@ -84,6 +74,10 @@ def _check_mark(user: str, ts: str, at: datetime) -> Incoming:
     return Incoming(user, f"{ts} check", at, kind=InboundKind.CHECK_MARK, in_reply_to=ts)
 
 
-def _is_audio(file: Json) -> bool:
-    sounds = file.get("subtype") == "slack_audio" or file.get("mimetype", "").startswith("audio/")
-    return "url_private_download" in file and (sounds or file.get("filetype") in _AUDIO_TYPES)
+def _attachment(file: Json) -> Attachment:
+    is_audio = (
+        file.get("subtype") == "slack_audio"
+        or file.get("mimetype", "").startswith("audio/")
+        or file.get("filetype") in _AUDIO_TYPES
+    )
+    return Attachment(file.get("name", "A file"), file.get("url_private_download"), file.get("permalink", ""), is_audio)

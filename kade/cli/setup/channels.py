@@ -9,7 +9,9 @@ from qrcode import QRCode
 
 from kade.channels import addresses, setup, wiring
 from kade.channels.base import ChannelError, Part
-from kade.channels.ntfy import base_url, is_public
+from kade.channels.discord import invite_link
+from kade.channels.ntfy import app_link, base_url, is_public
+from kade.channels.slack import manifest
 from kade.cli import silent_doses
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, choose, say
 from kade.domain.outbox import routing
@@ -36,7 +38,7 @@ def slack(wizard: Wizard) -> None:
         "export it. Use a free workspace of your own, not your employer's."
     )
     if wizard.wants("Slack", ["slack_bot_token", "slack_app_token", "slack_user_id"]):
-        typer.echo(f"1. Create the app with this link:\n{setup.slack_app_link()}\n")
+        typer.echo(f"1. Create the app with this link:\n{manifest.app_link()}\n")
         wizard.settle(question, partial(_problems, ChannelName.SLACK))
     if wizard.settings.slack_bot_token:
         _pair(wizard, ChannelName.SLACK)
@@ -47,7 +49,7 @@ def _slack_advice(wizard: Wizard) -> None:
     """What works less well than it could: an app from an earlier manifest, or hours in which Slack is silent."""
     advice = [found for found in setup.check(wizard.settings, ChannelName.SLACK) if found.ok and found.mend]
     with wizard.runtime() as runtime:
-        advice += filter(None, [silent_doses.finding(runtime)])
+        advice += filter(None, [silent_doses.of_owner(runtime)])
     for found in advice:
         say(found.text)
         typer.echo(found.mend)
@@ -76,7 +78,7 @@ def ntfy(wizard: Wizard) -> None:
 
 def _subscribe(wizard: Wizard, topic: str) -> None:
     code = QRCode(border=2)
-    code.add_data(link := setup.ntfy_app_link(wizard.settings, topic))
+    code.add_data(link := app_link(wizard.settings, topic))
     code.print_ascii(invert=True)
     typer.echo(f"Install the ntfy app. On Android, scan this to subscribe: {link}")
     typer.echo(f"On an iPhone, tap + in the app. The topic is {topic} and the server {base_url(wizard.settings)}")
@@ -91,7 +93,7 @@ def _topic(wizard: Wizard) -> str:
     """A phone may be subscribed already, to the one that Kade made by itself."""
     with wizard.runtime() as runtime, runtime.reading(OWNER) as scope:
         known = routing.address_on(scope, ChannelName.NTFY)
-    return known.address if known and known.active else setup.new_topic()
+    return known.address if known and known.active else addresses.new_topic()
 
 
 def _push(wizard: Wizard, topic: str) -> bool:
@@ -148,7 +150,7 @@ def _pair(wizard: Wizard, channel: ChannelName) -> None:
         code = setup.new_code()
         try:
             if channel is ChannelName.DISCORD:
-                typer.echo(f"Add the bot to a server of yours:\n{setup.discord_invite_link(wizard.settings)}")
+                typer.echo(f"Add the bot to a server of yours:\n{invite_link(wizard.settings)}")
             ready = partial(typer.echo, f"Now send Kade this code in a {title} DM: {code}\nWaiting.{again}")
             if owner := setup.pair(wizard.settings, channel, code, PAIRING_SECONDS, on_ready=ready):
                 say(f"Paired. On {title}, Kade takes you as its owner.")

@@ -1,6 +1,7 @@
 """Kade's own export, of any version. It is loaded into a database of its own format, which is then migrated."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
 from typing import Any
 from uuid import uuid4
@@ -30,12 +31,19 @@ def read(found: Found, data: dict[str, Any]) -> None:
     scratch = Database("sqlite://", poolclass=StaticPool, connect_args={"check_same_thread": False})
     with closing(scratch):
         migrate(scratch, to=data["format"])
-        try:
-            _load(found, scratch, data)
+        _load(found, scratch, data)
+        with _refusing(found, "it"):
             migrate(scratch)
-            found.export = _checked_rows(scratch)
-        except (SQLAlchemyError, ValueError, TypeError, LookupError, AttributeError, OverflowError):
-            raise unreadable(found.name, "this export is damaged, or has been edited into something invalid.") from None
+        found.export = _checked_rows(found, scratch)
+
+
+@contextmanager
+def _refusing(found: Found, what: str) -> Iterator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, ValueError, TypeError, LookupError, AttributeError, OverflowError):
+        cause = f"{what} is damaged, or has been edited into something invalid. Run `kade export` again."
+        raise unreadable(found.name, cause) from None
 
 
 def _load(found: Found, scratch: Database, data: dict[str, Any]) -> None:
@@ -46,7 +54,8 @@ def _load(found: Found, scratch: Database, data: dict[str, Any]) -> None:
             column.type = sa.JSON(none_as_null=True) if isinstance(column.type, sa.JSON) else column.type
         for table in metadata.sorted_tables:
             if rows := data.get(table.name):
-                connection.execute(table.insert(), [{c.name: _stored(c, row) for c in table.c} for row in rows])
+                with _refusing(found, f"its table “{table.name}”"):
+                    connection.execute(table.insert(), [{c.name: _stored(c, row) for c in table.c} for row in rows])
     for name in data.keys() - metadata.tables.keys() - set(_ABOUT_THE_FILE):
         found.leave_out("", f"“{name[:40]}” is not one of Kade's tables")
 
@@ -65,12 +74,14 @@ def _stored(column: sa.Column[Any], row: dict[str, Any]) -> Any:
     return date.fromisoformat(value) if isinstance(column.type, sa.Date) else value
 
 
-def _checked_rows(scratch: Database) -> dict[type[SQLModel], list[dict[str, Any]]]:
+def _checked_rows(found: Found, scratch: Database) -> dict[type[SQLModel], list[dict[str, Any]]]:
     """Each table's rows without their secrets, parents first. SQLite takes any value, so each is validated here."""
     tables = {}
     with scratch.engine.connect() as connection:
         for table, model, fields in shown_fields():
             checks = {name: journal.adapter(model, name) for name in fields}
-            rows = connection.execute(sa.select(*(table.c[name] for name in checks)).order_by(table.c.id)).mappings()
-            tables[model] = [{name: checks[name].validate_python(row[name]) for name in checks} for row in rows]
+            query = sa.select(*(table.c[name] for name in fields)).order_by(table.c.id)
+            with _refusing(found, f"its table “{table.name}”"):
+                rows = connection.execute(query).mappings()
+                tables[model] = [{name: checks[name].validate_python(row[name]) for name in fields} for row in rows]
     return tables
