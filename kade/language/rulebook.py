@@ -72,15 +72,16 @@ class Rule(Generic[Meaning]):
     def _takes_clock(self) -> bool:
         return "clock" in signature(self.meaning).parameters
 
-    def read(self, message: _Message, mood: Mood) -> Meaning | None:
-        """Return what the words mean by the first of this rule's patterns that makes sense of them."""
+    def readings(self, message: _Message, mood: Mood) -> Iterator[Meaning]:
+        """Yield what the words mean by each of this rule's patterns that makes sense of them, in order."""
         clock = {"clock": message.clock} if self._takes_clock else {}
         for pattern, answers_up_to in self.patterns:
             for values in message.fillings(pattern) if mood <= answers_up_to else ():
+                meaning = None
                 with suppress(ValueError, OverflowError):
-                    if (meaning := self.meaning(**values, **clock)) is not None:
-                        return meaning
-        return None
+                    meaning = self.meaning(**values, **clock)
+                if meaning is not None:
+                    yield meaning
 
 
 @dataclass
@@ -118,14 +119,24 @@ class Rulebook(Generic[Meaning]):
 
     def best_readings(self, words: Words, clock: Clock, mood: Mood) -> list[tuple[Rule[Meaning], Meaning]]:
         """Return each rule that fits at the highest priority where any does, with its reading."""
-        patterns, owners = self._index
-        message = _Message(words, clock, shortlist(patterns, words))
-        rules = [self.rules[at] for at in sorted({at for pattern in message.patterns for at in owners[pattern]})]
+        message, rules = self._shortlisted(words, clock)
         for priority in sorted({rule.priority for rule in rules}, reverse=True):
-            tried = ((rule, rule.read(message, mood)) for rule in rules if rule.priority is priority)
+            tried = ((rule, next(rule.readings(message, mood), None)) for rule in rules if rule.priority is priority)
             if found := [(rule, meaning) for rule, meaning in tried if meaning is not None]:
                 return found
         return []
+
+    def every_reading(self, words: Words, clock: Clock, mood: Mood) -> Iterator[Meaning]:
+        """Yield all that the words could mean, by priority, for a caller that can tell which of them fit."""
+        message, rules = self._shortlisted(words, clock)
+        for rule in sorted(rules, key=lambda rule: -rule.priority):
+            yield from rule.readings(message, mood)
+
+    def _shortlisted(self, words: Words, clock: Clock) -> tuple[_Message, list[Rule[Meaning]]]:
+        patterns, owners = self._index
+        message = _Message(words, clock, shortlist(patterns, words))
+        places = sorted({at for pattern in message.patterns for at in owners[pattern]})
+        return message, [self.rules[at] for at in places]
 
     @cached_property
     def _index(self) -> tuple[tuple[str, ...], dict[str, list[int]]]:

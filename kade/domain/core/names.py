@@ -18,6 +18,8 @@ _FILLER = {
 _PRESENT = {
     **{"bought": "buy", "paid": "pay", "sent": "send", "took": "take", "did": "do", "made": "make", "got": "get"},
     **{"wrote": "write", "went": "go", "fed": "feed", "ran": "run", "found": "find", "ate": "eat", "drank": "drink"},
+    **{"rang": "ring", "sold": "sell", "swept": "sweep", "hung": "hang", "threw": "throw", "built": "build"},
+    **{"gave": "give", "told": "tell", "met": "meet", "brought": "bring", "written": "write", "taken": "take"},
 }
 _AS_TYPED_PLAINLY = str.maketrans("’‘“”", "''\"\"", "\ufe0f")
 _LETTERED = "".join(f"(?<!{noun} )" for noun in ("vitamin", "plan", "part", "type", "section", "room", "hep"))
@@ -54,7 +56,10 @@ def _alike(said: str, stored: str) -> bool:
     if shorter < 3 or not (said.isalpha() and stored.isalpha()) or (said in COMMON and stored in COMMON):
         return False
     stem = Prefix.similarity(said, stored)
-    if stem >= max(3, shorter - 1) and {said[stem:], stored[stem:]} <= {"", "e", "s", "es", "ed", "ing", "d"}:
+    doubled = said[stem - 1 : stem]  # The second p of "mopped".
+    endings = {"", "e", "s", "es", "ed", "ing", "d", f"{doubled}ed", f"{doubled}ing"}
+    ends = {said[stem:], stored[stem:]}
+    if stem >= max(3, shorter - 1) and (ends <= endings or ends in ({"y", "ied"}, {"y", "ies"})):
         return True
     # Two slips need the same start and length, near enough: lorazepam is not clonazepam, nor prednisone prednisolone.
     slips = 2 if shorter >= 7 and stem and abs(len(said) - len(stored)) < 2 else 1
