@@ -43,9 +43,17 @@ def remind(turn: Turn, intent: Remind) -> None:
             return answering.snooze(turn, Snooze(until=intent.when.at))
         touched = [row for row in finding.last_touched(scope) if isinstance(row, Todo) and not row.done_at]
         text = touched[0].title[: reminders.MAX_TEXT] if len(touched) == 1 else phrases.BARE_REMINDER
-    terms = intent.model_dump(exclude={"text", "when"}, exclude_defaults=True)
-    perform(turn, AddReminder(text=text, at=intent.when.at, **terms, **arguments_for(intent.when.repeat)))
+    perform(turn, *(_setting(one.but(text=one.text or text)) for one in _with_its_others(intent)))
     return None
+
+
+def _with_its_others(intent: Remind) -> list[Remind]:
+    return [intent, *(one for other in intent.also for one in _with_its_others(other))]
+
+
+def _setting(intent: Remind) -> AddReminder:
+    terms = intent.model_dump(exclude={"when", "also"}, exclude_defaults=True)
+    return AddReminder(at=intent.when.at, **terms, **arguments_for(intent.when.repeat))
 
 
 @handles

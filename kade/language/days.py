@@ -44,6 +44,12 @@ def one_day(phrase: Phrase, clock: Clock, step: int = 1) -> date:
     return days[0]
 
 
+def later_day(phrase: Phrase, clock: Clock) -> date:
+    """Return the day that something starts or ends. Said on a Monday, "Monday" is then the next one."""
+    day = one_day(phrase, clock)
+    return day + timedelta(7) if day == clock.today and phrase.said == {"weekdays"} else day
+
+
 def _in_that_week(day: date, phrase: Phrase) -> date:
     """As in "on Friday in two weeks". Any other day said beside a distance contradicts it."""
     said = phrase.said & DAY_FIELDS

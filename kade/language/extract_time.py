@@ -7,7 +7,7 @@ from itertools import chain, dropwhile
 from kade.language.days import DAY_FIELDS, PERIODS
 from kade.language.grammar import duration_of, is_time_word, phrases_from
 from kade.language.guards import is_plain
-from kade.language.mentions import Mention, Role, mentions, runs_out
+from kade.language.mentions import Mention, Role, mentions
 from kade.language.moments import SaidTime
 from kade.language.patterns import leading
 from kade.language.phrase import DAYPARTS, Phrase, readings
@@ -51,7 +51,8 @@ def lift(words: Words, known: Phrase | None = None, setting: bool = False, told:
     lead = (known or Phrase()) + head
     action = bool(leading(f"[not] to | {_OWING}", words)) and not (told and lead.is_exact)
     words = _without_introduction(words)
-    found = [_beside(lead, each, words, action) for each in mentions(words, setting)]
+    found = [*mentions(words, setting)]
+    found = [_beside(lead, each, words, action) for each in found if not _only_describes(each, lead, found)]
     if not (found or lead.said or action):
         found = _closing_duration(words)
     phrase = _meant(lead, found, action and not leading(_ATTENDING, words))
@@ -130,7 +131,7 @@ def _opening(words: Words, setting: bool) -> tuple[int, Phrase] | None:
         rest = words[end:]
         if _is_cut_short(words[end - 1], rest):
             continue
-        if runs_out(phrase, rest) or (leading("of", rest) and _is_dated(rest)):
+        if leading("of", rest) and _is_dated(rest):
             raise ValueError("the time goes on, in words that the grammar lacks")
         if _starts_the_thing(rest) or not (skip or _may_describe(words[:end], phrase, rest[0])):
             return end, phrase
@@ -193,12 +194,20 @@ def _has_stray_words(words: Words) -> bool:
     return False
 
 
+def _only_describes(mention: Mention, lead: Phrase, found: list[Mention]) -> bool:
+    """As "before dinner" does in "at 5 to walk the dog before dinner"."""
+    others = [lead, *(each.phrase for each in found if each is not mention)]
+    return mention.phrase.is_a_landmark and any(phrase.is_exact or phrase.daypart for phrase in others)
+
+
 def _beside(lead: Phrase, mention: Mention, words: Words, action: bool) -> Mention:
     """Decide whether a second time adds to the one after "remind me" (`lead`), or only describes the thing.
 
     In "remind me at 2 about the meeting at 3" it describes the meeting. `action` is true of "to ...", not "about ...".
     """
     earlier = {word.key for word in words[: mention.start]}
+    if "and" in earlier and lead.said and leading("to", words[mention.end :]):
+        raise ValueError("two things, each with its time")
     if not lead.is_exact:
         of_a_purpose = "for" in earlier and mention.phrase.said <= PERIODS  # "Book a hotel for the fair next month".
         return mention._replace(role=Role.DETAIL) if of_a_purpose else mention
@@ -217,7 +226,8 @@ def _beside(lead: Phrase, mention: Mention, words: Words, action: bool) -> Menti
 def _is_the_things_day(lead: Phrase, day: Phrase, has_purpose: bool, action: bool) -> bool:
     """In "tonight at 8 to pack for my trip tomorrow", tomorrow is the trip's. Raises if it could be either's."""
     vague = day.said <= PERIODS | {"weekend"}
-    if has_purpose and not day.times and (_has_day(lead) or vague):
+    the_evening_before = day.days_on == 1 and any(said.at.hour >= 17 for said in lead.settled_times())
+    if has_purpose and not day.times and (_has_day(lead) or vague or the_evening_before):
         return True
     doubtful = has_purpose and action and not (lead.repeats or _is_next_occurrence(lead, day))
     if doubtful or (vague and _has_day(lead)):

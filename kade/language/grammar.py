@@ -10,10 +10,10 @@ from typing import Any
 
 from lark import LarkError
 
-from kade.language.calendar_tree import CalendarTree
 from kade.language.length import Length
 from kade.language.parsing import may_be, parse, terminal_of
 from kade.language.phrase import Phrase
+from kade.language.repeat_tree import RepeatTree
 from kade.language.words import Word, Words
 
 LONGEST_PHRASE = 24
@@ -84,7 +84,7 @@ def _parse(text: str, start: str) -> Any:
         return None
     tree = parse(text.split(), start)
     try:
-        return tree and CalendarTree().transform(tree)
+        return tree and RepeatTree().transform(tree)
     except LarkError:
         return None
 

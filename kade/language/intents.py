@@ -105,7 +105,7 @@ class Focus(About):
 
 
 class Remind(Intent):
-    """`text` is empty for "remind me in 5 minutes"."""
+    """`text` is empty for "remind me in 5 minutes". `also` are more reminders from the same words."""
 
     text: str
     when: When
@@ -114,6 +114,7 @@ class Remind(Intent):
     important: bool = False
     count: int | None = None
     from_done: bool = False
+    also: tuple["Remind", ...] = ()
 
 
 class Nag(About):

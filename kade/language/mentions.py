@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from kade.language.grammar import duration_of, phrase_of, phrases_from
+from kade.language.grammar import phrase_of, phrases_from
 from kade.language.guards import has_time
 from kade.language.parsing import terminal_of
 from kade.language.patterns import leading
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
 from kade.language.words import Word, Words, bare, is_set_off, vocabulary
-from kade.models.recurrence import Unit
 
 _VERBS = vocabulary("is are was were be its starts begins ends opens closes expires due")
 _DETERMINERS = vocabulary("the my a our your his her their")
@@ -124,8 +123,6 @@ def _saying_when(words: Words, at: int, setting: bool) -> Mention | None:
     for end, phrase in after_for or phrases_from(words, at):
         if _may_be_a_number(words[at:end], phrase, closing=end == len(words) and not after_for):
             continue
-        if runs_out(phrase, words[end:]):
-            raise ValueError("an interval that ends")
         if end == len(words) or _carries_on(words[end], phrase):
             return (
                 None
@@ -145,12 +142,6 @@ def _may_be_a_number(said: Words, phrase: Phrase, closing: bool) -> bool:
     if phrase.said == {"slashed"}:
         return said[0].key in _FRACTIONS
     return phrase.said <= {"month_day", "slashed"}
-
-
-def runs_out(phrase: Phrase, rest: Words) -> bool:
-    """As in "every 5 minutes for an hour"."""
-    lasts = leading("for", rest) and any(duration_of(rest[1:end]) for end in (3, 4))
-    return phrase.unit is Unit.MINUTE and bool(lasts)
 
 
 def _carries_on(word: Word, phrase: Phrase) -> bool:

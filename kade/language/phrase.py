@@ -2,26 +2,52 @@
 
 from dataclasses import dataclass, replace
 from datetime import time
+from typing import NamedTuple
 
 from kade.language.length import Length
 from kade.language.moments import SaidTime
 from kade.models.recurrence import Unit
 
-# The hours that each word covers, counted on past midnight.
+
+class Daypart(NamedTuple):
+    """The `hours` that it covers, counted on past midnight; when a reminder comes; and the word for it on a dose."""
+
+    hours: range
+    usual: time
+    plain: str
+
+
 DAYPARTS = {
-    "morning": range(0, 12),
-    "midmorning": range(8, 12),
-    "breakfast": range(4, 12),
-    "lunch": range(11, 16),
-    "afternoon": range(12, 20),
-    "midafternoon": range(13, 18),
-    "dinner": range(15, 24),
-    "evening": range(15, 25),
-    "night": range(17, 29),
-    "bedtime": range(18, 29),
+    "morning": Daypart(range(12), time(9), "morning"),
+    "earlymorning": Daypart(range(12), time(7), "morning"),
+    "midmorning": Daypart(range(8, 12), time(10), "morning"),
+    "latemorning": Daypart(range(12), time(11), "morning"),
+    "breakfast": Daypart(range(4, 12), time(8), "breakfast"),
+    "lunch": Daypart(range(11, 16), time(12), "lunch"),
+    "afternoon": Daypart(range(12, 20), time(14), "afternoon"),
+    "earlyafternoon": Daypart(range(12, 20), time(13), "afternoon"),
+    "midafternoon": Daypart(range(13, 18), time(14), "afternoon"),
+    "lateafternoon": Daypart(range(12, 20), time(16), "afternoon"),
+    "dinner": Daypart(range(15, 24), time(18), "dinner"),
+    "evening": Daypart(range(15, 25), time(18), "evening"),
+    "earlyevening": Daypart(range(15, 25), time(17), "evening"),
+    "lateevening": Daypart(range(15, 25), time(21), "evening"),
+    "night": Daypart(range(17, 29), time(20), "night"),
+    "bedtime": Daypart(range(18, 29), time(21, 30), "bedtime"),
+    "before breakfast": Daypart(range(4, 12), time(7), "breakfast"),
+    "after breakfast": Daypart(range(4, 12), time(9), "breakfast"),
+    "before work": Daypart(range(4, 12), time(7, 30), "morning"),
+    "before school": Daypart(range(4, 12), time(7, 30), "morning"),
+    "before lunch": Daypart(range(9, 15), time(11, 30), "lunch"),
+    "after lunch": Daypart(range(12, 17), time(13), "lunch"),
+    "after school": Daypart(range(13, 20), time(15, 30), "afternoon"),
+    "after work": Daypart(range(13, 24), time(17, 30), "evening"),
+    "before dinner": Daypart(range(15, 22), time(17, 30), "dinner"),
+    "after dinner": Daypart(range(17, 24), time(19), "dinner"),
+    "before bed": Daypart(range(18, 29), time(21, 30), "bedtime"),
+    "before bedtime": Daypart(range(18, 29), time(21, 30), "bedtime"),
+    "after bedtime": Daypart(range(18, 29), time(20, 30), "evening"),  # The children's.
 }
-_PLAIN_PARTS = {shade + part: part for shade in ("early", "late") for part in ("morning", "afternoon", "evening")}
-DAYPARTS |= {shaded: DAYPARTS[part] for shaded, part in _PLAIN_PARTS.items()}
 LAST_DAY = -1  # As a `month_day`.
 
 
@@ -46,6 +72,7 @@ class Phrase:
     year: int | None = None
     month: int | None = None
     month_day: int | None = None
+    second_month_day: int | None = None  # The 15 of "the 1st and 15th".
     before_end: int | None = None  # Days before the last of a month.
     slashed: tuple[int, int] | None = None
     ahead: Length | None = None
@@ -62,6 +89,7 @@ class Phrase:
     starts: "Phrase | None" = None
     ends: "Phrase | None" = None
     length: Length | None = None
+    stops: "Phrase | None" = None  # The end of "every hour until 5".
 
     @property
     def said(self) -> set[str]:
@@ -76,6 +104,11 @@ class Phrase:
     def is_now(self) -> bool:
         """As the start of a recurrence, "today" is "now" too."""
         return self in (Phrase(ahead=Length()), Phrase(days_on=0))
+
+    @property
+    def is_a_landmark(self) -> bool:
+        """As "after lunch" is, with nothing else said."""
+        return self.said == {"daypart"} and " " in (self.daypart or "")
 
     @property
     def is_exact(self) -> bool:
@@ -99,17 +132,8 @@ def readings(said: SaidTime) -> tuple[time, ...]:
 
 
 def plain_part(daypart: str) -> str:
-    """Return "morning" for "earlymorning" or "midmorning"."""
-    return _PLAIN_PARTS.get(daypart, daypart.removeprefix("mid"))
-
-
-def settle(said: SaidTime, daypart: str) -> SaidTime:
-    """Raises ValueError for "8pm in the morning"."""
-    hours = DAYPARTS[daypart]
-    for at in readings(said):
-        if at.hour in hours or at.hour + 24 in hours:
-            return said.but(at=at, certain=True, label=plain_part(daypart))
-    raise ValueError("the time is not in that part of the day")
+    """Return "morning" for "earlymorning" or "before work"."""
+    return DAYPARTS[daypart].plain if daypart else ""
 
 
 def likely(said: SaidTime, daypart: str) -> SaidTime:
@@ -118,6 +142,15 @@ def likely(said: SaidTime, daypart: str) -> SaidTime:
         return settle(said, daypart) if daypart and not said.certain else said
     except ValueError:
         return said
+
+
+def settle(said: SaidTime, daypart: str) -> SaidTime:
+    """Raises ValueError for "8pm in the morning"."""
+    hours, _, plain = DAYPARTS[daypart]
+    for at in readings(said):
+        if at.hour in hours or at.hour + 24 in hours:
+            return said.but(at=at, certain=True, label=plain)
+    raise ValueError("the time is not in that part of the day")
 
 
 def window_of(first: SaidTime, last: SaidTime) -> tuple[SaidTime, SaidTime]:

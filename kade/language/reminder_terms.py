@@ -60,6 +60,7 @@ def terms_in(words: Words, clock: Clock) -> tuple[Words, Terms]:
 
 def with_terms(intent: Remind, terms: Terms) -> Remind | None:
     """Return None where they do not fit, as a count does not fit a reminder that comes once."""
+    intent = intent.but(also=[with_terms(other, terms) for other in intent.also])
     repeat = intent.when.repeat
     if repeat is None:
         return None if terms.keys() & {"count", "from_done"} else intent.but(**terms)

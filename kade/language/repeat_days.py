@@ -7,7 +7,7 @@ from typing import Any
 from dateutil.relativedelta import relativedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.days import days_meant, one_day
+from kade.language.days import days_meant, later_day
 from kade.language.phrase import LAST_DAY, Phrase
 from kade.models.recurrence import EVERY_DAY, Recurrence, Unit
 
@@ -16,7 +16,7 @@ _ONE_OFF = {"ahead", "ago", "week", "weekend", "months_on", "years_on", "days_on
 
 def recurrence_of(phrase: Phrase, clock: Clock) -> Recurrence:
     """Return the days of a recurrence, without its times."""
-    phrase = _counted_from_month_end(phrase)
+    phrase = _within_its_period(_counted_from_month_end(phrase), clock)
     _check(phrase)
     weekdays = set(phrase.weekdays or range(7)) - set(phrase.excepted or ())
     mask = sum(1 << (day + 1) % 7 for day in weekdays)
@@ -42,10 +42,27 @@ def _counted_from_month_end(phrase: Phrase) -> Phrase:
     return phrase
 
 
+def _within_its_period(phrase: Phrase, clock: Clock) -> Phrase:
+    """ "Every day this week" and "every hour today" start and end with it."""
+    if phrase.unit in (Unit.WEEK, Unit.MONTH, Unit.YEAR) or phrase.said & {"starts", "ends", "length"}:
+        return phrase
+    if phrase.week in (0, 1):
+        monday = 7 * phrase.week - clock.today.weekday()
+        first, last = monday, monday + 6
+    elif phrase.days_on == 0 and phrase.unit is Unit.MINUTE:
+        first = last = 0
+    else:
+        return phrase
+    starts = Phrase(days_on=first) if first > 0 else None
+    return replace(phrase, week=None, days_on=None, starts=starts, ends=Phrase(days_on=last))
+
+
 def _check(phrase: Phrase) -> None:
     said = phrase.said
     if said & _ONE_OFF or phrase.shift or {"ends", "length"} <= said:
         raise ValueError("both once and repeating")
+    if phrase.stops or phrase.second_month_day:
+        raise ValueError("more than one recurrence can hold")
     if phrase.month_day and not phrase.month and phrase.unit is not Unit.MONTH:
         raise ValueError("a day of the month that is not monthly")
     if bool(phrase.weekdays and phrase.unit in (Unit.MONTH, Unit.YEAR)) != bool(phrase.nth):
@@ -54,13 +71,13 @@ def _check(phrase: Phrase) -> None:
 
 def _start(phrase: Phrase, clock: Clock) -> date | None:
     day = phrase.starts and replace(phrase.starts, times=None)
-    return one_day(day, clock) if day and day.said else None
+    return later_day(day, clock) if day and day.said else None
 
 
 def _end(phrase: Phrase, first: date, clock: Clock) -> date | None:
     if phrase.length:
         return phrase.length.last_day(first)
-    return one_day(phrase.ends, clock) if phrase.ends else None
+    return later_day(phrase.ends, clock) if phrase.ends else None
 
 
 def _anniversary(phrase: Phrase, repeat: Recurrence, clock: Clock) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kade.domain.core.walltime import Clock
 from kade.language.amounts import amount_of
-from kade.language.days import one_day
+from kade.language.days import later_day, one_day
 from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
 from kade.language.guards import has_tag, is_plain
 from kade.language.length import Length
@@ -43,8 +43,11 @@ def _phrase(words: Words) -> Phrase:
     raise ValueError("not a time phrase")
 
 
-def _when(words: Words, clock: Clock) -> When:
-    return when_of(_phrase(words), clock)
+def _when(words: Words, clock: Clock) -> When | None:
+    """The "one" of "make the gym one weekly" is no hour."""
+    phrase = _phrase(words)
+    points_back = phrase.loose and words[0].text.lower() == "one" and words[1:] and not words[1].is_number
+    return None if points_back else when_of(phrase, clock)
 
 
 def _until(words: Words, clock: Clock) -> datetime | None:
@@ -57,7 +60,7 @@ def _until(words: Words, clock: Clock) -> datetime | None:
         words = (Word("a", ""), *words)
     if length := duration_of(words):
         return length.from_now(clock)
-    if not leading("until | to | in | tomorrow", words):
+    if not leading("until | to | in | tomorrow | tonight | after | before", words):
         return None
     words = words[leading("[until | to]", words) :]
     phrase = _phrase(words[leading("the", words) :] if words and words[-1].key in DAYPARTS else words)
@@ -68,7 +71,7 @@ def _until(words: Words, clock: Clock) -> datetime | None:
 def _past(words: Words, _: Clock) -> Phrase | None:
     """A bare number or "lunch" is too little to be a time."""
     phrase = _phrase(words)
-    return None if phrase.loose or words[0].key in DAYPARTS else phrase
+    return None if phrase.loose or phrase.is_a_landmark or words[0].key in DAYPARTS else phrase
 
 
 def _times(words: Words, _: Clock) -> tuple[SaidTime, ...] | None:
@@ -139,6 +142,7 @@ SLOTS = {
     "end": Slot(7, _time),
     "times": Slot(16, _times),
     "day": Slot(6, _day),
+    "later_day": Slot(6, lambda words, clock: later_day(_phrase(words), clock)),
     "since": Slot(6, lambda words, clock: _day(words, clock, -1)),
     "through": Slot(6, lambda words, clock: _day(words, clock, -1)),
     "duration": Slot(7, _duration),

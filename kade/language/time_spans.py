@@ -67,10 +67,12 @@ def _runs_on(following: Words) -> bool:
 
 
 def _is_never_a_time(words: Words, span: Span) -> bool:
-    """Part of a longer word, a meal, "for 20 minutes", or the bare number of "buy 10 stamps"."""
+    """Part of a longer word, a meal, "tired after lunch", "for 20 minutes", or the bare number of "buy 10 stamps"."""
     is_cut_short = span.end < len(words) and not words[span.end].before
     is_a_bare_number = bool(span.phrase.loose) and span.phrase.said == {"times"}
-    return is_cut_short or is_a_bare_number or words[span.end - 1].key in _MEALS or span.phrase.said == {"length"}
+    is_a_meal = words[span.end - 1].key in _MEALS and " " not in (span.phrase.daypart or "")
+    only_describes = span.phrase.is_a_landmark and not any(word.key == "remind" for word in words)
+    return is_cut_short or is_a_bare_number or is_a_meal or only_describes or span.phrase.said == {"length"}
 
 
 def _is_a_quantity(number: str, phrase: Phrase) -> bool:

@@ -13,9 +13,6 @@ from kade.models.recurrence import Recurrence, Unit
 _SOON = timedelta(hours=3)
 _WAKING = range(7, 23)
 _FURTHEST = timedelta(days=366 * 50)
-_USUAL_HOURS = {"midmorning": 10, "lunch": 12, "afternoon": 14, "midafternoon": 14, "evening": 18, "night": 20}
-_USUAL_HOURS |= {"earlymorning": 7, "latemorning": 11, "earlyafternoon": 13, "lateafternoon": 16}
-_USUAL_HOURS |= {"earlyevening": 17, "lateevening": 21}
 _LATE = ("evening", "night", "bedtime", "midnight")  # "Friday at midnight" ends Friday; "Friday at 12am" starts it.
 
 
@@ -24,6 +21,20 @@ def when_of(phrase: Phrase, clock: Clock) -> When:
     if not clock.now < when.at < clock.now + _FURTHEST:
         raise ValueError("not in the foreseeable future")
     return when
+
+
+def separately(phrase: Phrase) -> list[Phrase]:
+    """Return a phrase for each reminder that "at 2 and 4", "Monday and Thursday" or "the 1st and 15th" needs."""
+    if phrase.second_month_day:
+        days = (phrase.month_day, phrase.second_month_day)
+        return [replace(phrase, month_day=day, second_month_day=None) for day in days]
+    if phrase.repeats:
+        return [phrase]
+    times = phrase.settled_times()
+    if times[1:]:
+        times = tuple(SaidTime(at=at) for at in _ascending(times))
+    each_time = [replace(phrase, times=(said,), daypart=None) for said in times] if times[1:] else [phrase]
+    return [replace(one, weekdays=(day,)) for day in phrase.weekdays or () for one in each_time] or each_time
 
 
 def _once(phrase: Phrase, clock: Clock) -> When:
@@ -82,22 +93,18 @@ def _by_calendar(phrase: Phrase, clock: Clock) -> When:
 def _time_still_to_come(phrase: Phrase, clock: Clock) -> SaidTime:
     """Return the usual time, unless "tonight" is said at 20:40: then the hour that is at least 30 minutes off."""
     usual, local = _usual_time(phrase, clock), clock.local()
+    if phrase.daypart is None or phrase.said - {"days_on"} != {"daypart"} or usual.at > local.time():
+        return usual
     later = local + timedelta(minutes=89)
-    under_way = phrase.daypart and phrase.said == {"days_on", "daypart"} and phrase.days_on == 0
-    if under_way and usual.at <= local.time() and later.hour in DAYPARTS[phrase.daypart or ""]:
-        return SaidTime(at=time(later.hour))
-    return usual
+    means_today = phrase.days_on == 0 or (phrase.days_on is None and usual.at.hour >= 12)
+    return SaidTime(at=time(later.hour)) if means_today and later.hour in DAYPARTS[phrase.daypart].hours else usual
 
 
 def _usual_time(phrase: Phrase, clock: Clock) -> SaidTime:
     default = clock.preferences.default_time
-    if phrase.daypart is None:
+    if phrase.daypart is None or (phrase.daypart == "morning" and default.hour < 12):
         return SaidTime(at=default)
-    if phrase.daypart == "morning":
-        return SaidTime(at=default if default.hour < 12 else time(9))
-    if phrase.daypart not in _USUAL_HOURS:
-        raise ValueError("only the user knows when that is")
-    return SaidTime(at=time(_USUAL_HOURS[phrase.daypart]))
+    return SaidTime(at=DAYPARTS[phrase.daypart].usual)
 
 
 def _pick(said: SaidTime, days: list[date], clock: Clock, late: bool = False) -> datetime:

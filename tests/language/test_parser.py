@@ -8,7 +8,7 @@ from lark import Lark, LarkError, Token
 from lark.lexer import Lexer
 
 from kade.language import grammar, parsing
-from kade.language.calendar_tree import CalendarTree
+from kade.language.repeat_tree import RepeatTree
 from kade.language.words import split
 from tests.language.phrasebook import table
 
@@ -33,7 +33,7 @@ def meaning(parse, text):
     except LarkError:
         tree = None
     try:
-        return CalendarTree().transform(tree) if tree else "no parse"
+        return RepeatTree().transform(tree) if tree else "no parse"
     except LarkError:
         return "nonsense"
 

@@ -167,14 +167,14 @@ def rename(name: Target, title: str) -> Rename:
     return Rename(**name, title=title)
 
 
-_HOW_LONG = "[until <day> | [for [the next]] <duration> | for now | for a (bit | while) | until further notice]"
+_HOW_LONG = "[until <later_day> | [for [the next]] <duration> | for now | for a (bit | while) | until further notice]"
 
 
 @rule(f"(pause | suspend | hold) <name> {_HOW_LONG}", f"put <name> on (hold | pause) {_HOW_LONG}")
-def pause(clock: Clock, name: Target, day: date | None = None, duration: Length | None = None) -> Pause | None:
-    if day == clock.today or (duration and not duration.is_whole_days):
+def pause(clock: Clock, name: Target, later_day: date | None = None, duration: Length | None = None) -> Pause | None:
+    if later_day == clock.today or (duration and not duration.is_whole_days):
         return None
-    return Pause(**name, resumes_on=duration.after(clock.today) if duration else day)
+    return Pause(**name, resumes_on=duration.after(clock.today) if duration else later_day)
 
 
 @rule(

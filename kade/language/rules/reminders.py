@@ -1,5 +1,8 @@
 """Setting a reminder. With no time it is a todo."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 from kade.domain.core.walltime import Clock
 from kade.language.extract_time import Lifted, lift, on_waking
 from kade.language.grammar import phrase_of
@@ -8,11 +11,13 @@ from kade.language.intents import AddTodo, Intent, Nag, Remind
 from kade.language.length import Length
 from kade.language.moments import When
 from kade.language.names import IT, Target
+from kade.language.parsing import terminal_of
 from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
 from kade.language.reminder_terms import NAG, UNTIL_DONE, as_pace
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.when import when_of
+from kade.language.weekly_aim import without_weekly_aim
+from kade.language.when import separately, when_of
 from kade.language.words import Word, Words, is_set_off, spelled, split
 from kade.models.choices import Bucket
 
@@ -52,7 +57,8 @@ _ASKING_AFTERWARDS = f"""
 """
 _TELLING = "((to (remind | alert | notify | tell) | reminding | telling | that reminds) me | to go off)"
 _NOT_FIRST = ASKING | {"again", "not", "and", "or", "off"}
-_THE_SAME_THING = "[[do] (it | that | this)] [too | as well]"
+_SPREAD = {2: "Monday and Thursday", 3: "Monday, Wednesday and Friday", 5: "weekday"}
+_THE_SAME_THING = "[[do] (it | that | this)] [again] [too | as well]"
 _NAMES_NOTHING = "[do] [my] (it | that | this | something | stuff | (that | the) thing | meds | reminders | todos)"
 
 
@@ -63,14 +69,31 @@ def _reminder(
     body = _without_fillers(body)
     if body and body[0].key in _NOT_FIRST and not leading("not to", body):
         return None
-    lifted = lift(body, known, setting, told)
+    lifted = lift(_on_set_days(body), known, setting, told)
     if not lifted.phrase.said or _is_only_today(lifted.phrase, clock):
         return None if nag else _todo(clock, lifted, body)
-    when = when_of(lifted.phrase, clock)
-    if len(when.times) > 1 and not when.repeat:
-        return None
     text = "" if _says_only(_THE_SAME_THING, lifted.text) else lifted.text
-    return as_pace(Remind(text=text, when=when, nag=nag))
+    first, *others = (as_pace(_set_for(one, text, clock).but(nag=nag)) for one in separately(lifted.phrase))
+    return first.but(also=others)
+
+
+def _set_for(phrase: Phrase, text: str, clock: Clock) -> Remind:
+    """ "Every hour until 5" comes as many times as fit."""
+    when = when_of(replace(phrase, stops=None), clock)
+    if not phrase.stops:
+        return Remind(text=text, when=when)
+    count = (when_of(phrase.stops, clock).at - when.at) // timedelta(minutes=phrase.every or 1) + 1
+    if count < 1:
+        raise ValueError("it stops before it starts")
+    return Remind(text=text, when=when, count=count)
+
+
+def _on_set_days(body: Words) -> Words:
+    """Spread "twice a week" over the week. The receipt names the days."""
+    rest, times = without_weekly_aim(body)
+    if times not in _SPREAD or any(terminal_of(word.key) in ("WEEKDAY", "WEEKDAYS") for word in rest):
+        return body
+    return split(f"every {_SPREAD[times]} ") + rest
 
 
 def _is_only_today(phrase: Phrase, clock: Clock) -> bool:
@@ -127,9 +150,7 @@ def stop_nagging(name: Target = IT) -> Nag:
     return Nag(**name, on=False)
 
 
-@rule(
-    f"[<lead>] {NAG} me <body> [{UNTIL_DONE}]",
-)
+@rule(f"[<lead>] {NAG} me <body> [{UNTIL_DONE}]")
 def remind_until_answered(clock: Clock, body: Words, lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead), nag=True)
 
@@ -137,6 +158,18 @@ def remind_until_answered(clock: Clock, body: Words, lead: Words | None = None) 
 @rule(f"[<lead>] ({_REMIND_ME}) <body>", f"<lead> ({_REMIND_ME})", mood=Mood.QUESTION)
 def remind(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead))
+
+
+@rule(f"({_REMIND_ME}) <note> and [then] <phrase> to <body>", priority=Priority.LOOSE)
+def remind_of_two(clock: Clock, note: Words, phrase: Phrase, body: Words) -> Remind | None:
+    """As in "remind me Friday to pay Jo and Saturday to call Dad". A second hour alone keeps the first one's day."""
+    first = _reminder(clock, note)
+    if not (isinstance(first, Remind) and first.text) or first.when.repeat or phrase.loose:
+        return None
+    if first.when.day and phrase.said <= {"times", "daypart"}:
+        phrase += Phrase(days_on=(first.when.day - clock.today).days)
+    second = _reminder(clock, (Word("to", ""), *body), phrase)
+    return first.but(also=(*first.also, second)) if isinstance(second, Remind) and second.text else None
 
 
 @rule(

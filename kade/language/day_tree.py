@@ -1,6 +1,5 @@
-"""Gives meaning to the rules of times.lark for days and recurrences. Nonsense raises ValueError."""
+"""Gives meaning to the rules of times.lark for days, their parts and distances. Nonsense raises ValueError."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -8,28 +7,15 @@ from lark import Token, v_args
 
 from kade.language.clock_tree import ClockTree
 from kade.language.length import Length
-from kade.language.phrase import LAST_DAY, Phrase, window_of
-from kade.models.recurrence import Unit
+from kade.language.phrase import DAYPARTS, LAST_DAY, Phrase
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_GROUPS = {"weekday": (0, 1, 2, 3, 4), "workday": (0, 1, 2, 3, 4), "weekend": (5, 6), "mwf": (0, 2, 4), "tth": (1, 3)}
-_ADVERBS = {
-    "hourly": (1, "hour"),
-    "daily": (1, "day"),
-    "everyday": (1, "day"),
-    "weekly": (1, "week"),
-    "biweekly": (2, "week"),
-    "fortnightly": (2, "week"),
-    "monthly": (1, "month"),
-    "quarterly": (3, "month"),
-    "semiannually": (6, "month"),
-    "annually": (1, "year"),
-}
 _HOLIDAYS = {"christmas": (12, 25), "xmas": (12, 25), "halloween": (10, 31), "valentines": (2, 14)}
 _HOLIDAYS |= {"newyear": (1, 1), "nye": (12, 31)}
 _PERIODS = {"eow": "week", "eom": "month", "eoy": "year"}
 _FRIDAY = 4
+_STAGES = {"early": (0, 1), "mid": (2, 15), "late": (3, 24)}  # The day of a week, and of a month.
 _ONE_ON = (
     (Phrase(days_on=1), Length(days=1)),
     (Phrase(week=1), Length(days=7)),
@@ -46,16 +32,16 @@ def _month(name: str, year: str | None = None) -> Phrase:
     return Phrase(month=MONTHS.index(name[:3]) + 1, year=int(year) if year else None)
 
 
-def _ordinal(word: str) -> int:
+def ordinal(word: str) -> int:
     return {"second": 2, "last": -1}.get(word) or int(word.rstrip("stndrh"))
 
 
 @v_args(inline=True)
-class CalendarTree(ClockTree):
+class DayTree(ClockTree):
     def merged(self, *parts: Phrase) -> Phrase:
         return sum(parts, Phrase())
 
-    phrase = part = day = merged
+    part = day = merged
 
     def day_for(self, day: Phrase, times: Phrase) -> Phrase:
         if times.loose:
@@ -76,6 +62,19 @@ class CalendarTree(ClockTree):
 
     def daypart_of(self, word: str, day: Phrase) -> Phrase:
         return self.daypart(word) + day
+
+    def side(self, word: str) -> str:
+        return str(word)
+
+    def landmark(self, side: str, word: str) -> Phrase:
+        if f"{side} {word}" not in DAYPARTS:
+            raise ValueError("not a landmark of the day")
+        return self.daypart(f"{side} {word}")
+
+    def lunch_break(self, word: str) -> Phrase:
+        if word != "lunch":
+            raise ValueError("only lunch is a break")
+        return self.daypart(word)
 
     def weekend(self) -> Phrase:
         return Phrase(weekend=True)
@@ -158,8 +157,28 @@ class CalendarTree(ClockTree):
     def edge_of_month(self, edge: int, name: str) -> Phrase:
         return Phrase(month_day=edge) + _month(name)
 
+    def month_end_day(self) -> Phrase:
+        return Phrase(month_day=LAST_DAY)
+
+    def stage_of_period(self, stage: str, which: int, period: str) -> Phrase:
+        weekday, month_day = _STAGES[stage]
+        if period == "year":
+            raise ValueError("too vague")
+        if period == "week":
+            return Phrase(weekdays=(weekday,), week=which)
+        return Phrase(month_day=month_day, months_on=which)
+
+    def stage_of_month(self, stage: str, name: str) -> Phrase:
+        return Phrase(month_day=_STAGES[stage][1]) + _month(name)
+
+    def stage(self, *words: str) -> str:
+        return "mid" if "middle" in words else str(words[0])
+
     def period_end(self, word: str) -> Phrase:
         return self.edge_of_period(LAST_DAY, _PERIODS[word])
+
+    def nth(self, word: str) -> int:
+        return ordinal(word)
 
     def nth_day(self, nth: int, name: str) -> Phrase:
         return self.weekdays(name) + Phrase(nth=nth)
@@ -212,9 +231,9 @@ class CalendarTree(ClockTree):
         return self.weekdays(name) + Phrase(week=which or None)
 
     def month_day(self, word: str) -> Phrase:
-        if not 1 <= _ordinal(word) <= 31:
+        if not 1 <= ordinal(word) <= 31:
             raise ValueError("no such day of the month")
-        return Phrase(month_day=_ordinal(word))
+        return Phrase(month_day=ordinal(word))
 
     def second_day(self) -> Phrase:
         return Phrase(month_day=2)
@@ -245,6 +264,9 @@ class CalendarTree(ClockTree):
             raise ValueError("only round numbers are minutes unsaid")
         return Phrase(ahead=Length(seconds=60 * int(count)), loose=True)
 
+    def few_ahead(self, unit: str) -> Phrase:
+        return self.ahead(self.stretch(5 if unit == "minute" else 3, unit))
+
     def ago(self, length: Length) -> Phrase:
         return Phrase(ago=length)
 
@@ -255,129 +277,3 @@ class CalendarTree(ClockTree):
 
     def shifted_back(self, length: Length, day: Phrase) -> Phrase:
         return self.shifted(-length, day)
-
-    def every_duration(self, length: Length) -> Phrase:
-        if months := length.months:
-            if length != Length(months=months):
-                raise ValueError("months and days")
-            return Phrase(unit=Unit.MONTH, every=months) if months % 12 else Phrase(unit=Unit.YEAR, every=months // 12)
-        if length.seconds % 60:
-            raise ValueError("too often")
-        if not length.is_whole_days:
-            return Phrase(unit=Unit.MINUTE, every=int(length.minutes))
-        weeks, days = divmod(length.days, 7)
-        return Phrase(unit=Unit.DAY, every=length.days) if days else Phrase(unit=Unit.WEEK, every=weeks)
-
-    def every_unit(self, unit: str, count: int = 1) -> Phrase:
-        return self.every_duration(self.duration(self.stretch(count, unit)))
-
-    def every_quarter(self) -> Phrase:
-        return self.adverb("quarterly")
-
-    def every_other(self, unit: str) -> Phrase:
-        return self.every_unit(unit, 2)
-
-    def every_nth(self, nth: str, unit: str) -> Phrase:
-        return self.every_unit(unit, _ordinal(nth))
-
-    def adverb(self, word: str) -> Phrase:
-        count, unit = _ADVERBS[word]
-        return self.every_unit(unit, count)
-
-    def every_weekday(self, days: Phrase) -> Phrase:
-        return replace(days, recurs=True)
-
-    def every_other_weekday(self, days: Phrase) -> Phrase:
-        return days + self.every_other("week")
-
-    def every_other_weekend(self) -> Phrase:
-        return self.every_other_weekday(self.weekdays("sat"))
-
-    def alternate_weekdays(self, name: str) -> Phrase:
-        return self.every_other_weekday(self.weekdays(name))
-
-    def every_nth_weekday(self, nth: str, name: str) -> Phrase:
-        if nth != "1st":
-            raise ValueError("every third Thursday may be monthly, or every three weeks")
-        return self.nth_weekday(1, name)
-
-    def every_last_weekday(self, name: str) -> Phrase:
-        return self.nth_weekday(-1, name)
-
-    def plural_weekdays(self, *names: str) -> Phrase:
-        return self.every_weekday(self.weekdays(*names))
-
-    def day_group(self, word: str = "weekend") -> Phrase:
-        return Phrase(weekdays=_GROUPS[word.removesuffix("s")], recurs=True)
-
-    def every_daypart(self, word: str) -> Phrase:
-        return Phrase(daypart=word.removesuffix("ly").removesuffix("s"), recurs=True)
-
-    def nth(self, word: str) -> int:
-        return _ordinal(word)
-
-    def nth_weekday(self, nth: int, name: str) -> Phrase:
-        return self.weekdays(name) + Phrase(nth=nth, unit=Unit.MONTH)
-
-    def monthly_on(self, word: str) -> Phrase:
-        return self.month_day(word) + Phrase(unit=Unit.MONTH)
-
-    def month_end(self) -> Phrase:
-        return self.monthly_on("31")
-
-    def before_month_end(self, length: Length) -> Phrase:
-        if length != Length(days=length.days):
-            raise ValueError("not a number of days")
-        return Phrase(unit=Unit.MONTH, before_end=length.days)
-
-    def month_start(self) -> Phrase:
-        return self.monthly_on("1")
-
-    def yearly_on(self, day: Phrase) -> Phrase:
-        return day + Phrase(unit=Unit.YEAR)
-
-    def how_often(self, *words: str) -> int:
-        return 2 if words[0] == "twice" else int(words[0])
-
-    def per_day(self, count: int, adverb: str = "daily") -> Phrase:
-        if _ADVERBS[adverb] != (1, "day"):
-            raise ValueError("which days is not said")
-        return Phrase(per_day=count, recurs=True)
-
-    def except_days(self, days: Phrase) -> Phrase:
-        return Phrase(excepted=days.weekdays, recurs=True)
-
-    def not_days(self, days: Phrase) -> Phrase:
-        """This alone makes no repeat: "Monday not Friday" is a correction."""
-        return Phrase(excepted=days.weekdays)
-
-    def starts(self, *parts: Phrase) -> Phrase:
-        return Phrase(starts=self.merged(*parts))
-
-    def starts_now(self) -> Phrase:
-        return Phrase(starts=Phrase(ahead=Length()))
-
-    def ends(self, day: Phrase) -> Phrase:
-        return Phrase(ends=day)
-
-    def starts_ends(self, first: Phrase, last: Phrase) -> Phrase:
-        return Phrase(starts=first, ends=last)
-
-    def window(self, first: Phrase, last: Phrase) -> Phrase:
-        [start], [end] = first.settled_times(), last.settled_times()
-        return Phrase(window=window_of(start, end))
-
-    def dashed_window(self, first: Phrase, last: Phrase) -> Phrase:
-        if first.loose and last.loose:
-            raise ValueError("two numbers, and nothing to mark them as hours")
-        return self.window(first, last)
-
-    def plain_window(self, first: Phrase, last: Phrase) -> Phrase:
-        if last.loose:
-            raise ValueError("the number may be the start of what follows")
-        return self.window(first, last)
-
-    def length(self, length: Length) -> Phrase:
-        if not length.is_whole_days:
-            raise ValueError("how long a thing takes, not how long it repeats")
-        return Phrase(length=length)
