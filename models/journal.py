@@ -29,3 +29,7 @@ class Change(Row, table=True):
     undone_at: datetime | None = None
     passed_over_at: datetime | None = None
     """A typed "undo" was refused here, so the next one goes further back."""
+
+    @property
+    def headline(self) -> str:
+        return self.receipt.partition("\n")[0]

@@ -9,6 +9,9 @@ from kade.models.choices import Progress
 from kade.models.columns import Row, choice, stored, table_args
 from kade.models.recurrence import Recurrence
 
+PROMPT_STATE = frozenset({"open_for", "prompted_at", "snoozed_until", "follow_up_at"})
+"""The columns of an occurrence that awaits its answer. Settling it empties them."""
+
 
 class Recurring(Row):
     due_at: datetime | None = None
@@ -18,6 +21,9 @@ class Recurring(Row):
     snoozed_until: datetime | None = None
     active: bool = True
     created_at: datetime
+
+    def prompted_since(self, moment: datetime) -> bool:
+        return bool(self.open_for and self.prompted_at and self.prompted_at > moment)
 
 
 def _due_indexes() -> list[Index]:

@@ -69,6 +69,10 @@ class Todo(Row, table=True):
     origin: str | None = None
     """A digest of the imported row that it came from, so that importing the file again makes no copy."""
 
+    @property
+    def next_step(self) -> str | None:
+        return next((step.text for step in self.steps if not step.done), None)
+
 
 class Routine(Recurring, table=True):
     """A reusable run of steps. While it runs, `open_for` is when the current step was given."""

@@ -1,12 +1,10 @@
 """Getting the sentence encoder ready in the background, while messages are read without it."""
 
-from sqlmodel import select
-
 from kade.domain.notes import notes
 from kade.meaning import encoder, nearest
 from kade.meaning.encoder import ENCODER
-from kade.models.users import User
 from kade.runtime import Runtime
+from kade.steps.due_work import user_ids
 
 _DOWNLOAD_SECONDS = 30 * 60
 _HOUR = 3600
@@ -19,9 +17,7 @@ def prepare(runtime: Runtime) -> float:
     ENCODER.enable()
     if not ENCODER.fetch(_DOWNLOAD_SECONDS):
         return 6 * _HOUR
-    with runtime.database.read() as session:
-        user_ids = session.exec(select(User.id)).all()
-    for user_id in user_ids:
+    for user_id in user_ids(runtime):
         with runtime.reading(user_id) as scope:
             texts = [*notes.texts(scope).values()]
         nearest.learn(texts, most=len(texts))

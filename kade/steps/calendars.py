@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
 from hashlib import sha256
+from itertools import zip_longest
 from pathlib import PurePath
 from time import sleep
-from typing import TypeVar
 from urllib.parse import unquote
 
 from sqlmodel import col, select
@@ -17,7 +17,7 @@ from sqlmodel import col, select
 from kade.calendars import fetching, reading
 from kade.calendars.errors import BadCalendar
 from kade.calendars.fetching import Download, Version
-from kade.domain.core import describe
+from kade.domain.core import describe, tables
 from kade.domain.core.errors import Reason, Refusal, storable
 from kade.domain.core.scope import Scope
 from kade.domain.core.trail import Trouble
@@ -30,9 +30,6 @@ from kade.models.users import OWNER
 from kade.runtime import Runtime
 from kade.steps import endings
 
-T = TypeVar("T")
-_BATCH = 500
-"""Rows in one transaction. A dose that comes due meanwhile waits for one batch at most."""
 _STAMP = re.compile(rb"\nDTSTAMP[^\n]*")
 
 
@@ -186,7 +183,8 @@ def _apply(runtime: Runtime, calendar: Calendar, feed: Feed, download: Download 
     """The copy is marked as read last, so a sync that is interrupted is done again."""
     with runtime.reading(calendar.user_id) as scope:
         changed, gone = calendars.differences(scope, calendar, feed)
-    for keys, entries in [*((keys, []) for keys in _batches(gone)), *(([], part) for part in _batches(changed))]:
+    # Each batch has its own transaction, so a dose that comes due meanwhile waits for one at most.
+    for keys, entries in zip_longest(tables.batches(gone), tables.batches(changed), fillvalue=[]):
         with _editing(runtime, calendar) as (scope, row):
             if row is None:
                 return
@@ -219,10 +217,6 @@ def _refusing(field: str) -> Iterator[None]:
         yield
     except BadCalendar as error:
         raise Refusal(Reason.INVALID, str(error), field) from None
-
-
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 
 def _hint(calendar: Calendar) -> str:

@@ -39,8 +39,7 @@ def _report(runtime: Runtime, trouble: ModelTrouble) -> None:
     """Tell the owner of trouble that will last until they mend it, once a month."""
     text = f"⚠️ My hourly review is going by rules alone, because {trouble.cause}. {trouble.mend}"
     with runtime.writing(OWNER) as scope:
-        lately = scope.select(Message, Message.kind == MessageKind.DIGEST, Message.at > scope.now - _REPORT_AGAIN)
-        if not scope.first(lately.where(Message.text == text)):
+        if not outbox.latest(scope, MessageKind.DIGEST, scope.now - _REPORT_AGAIN, Message.text == text):
             outbox.post(scope, MessageKind.DIGEST, text, why="The model could not be used.")
 
 

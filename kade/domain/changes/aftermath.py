@@ -15,8 +15,9 @@ from kade.models.events import Calendar, Event
 from kade.models.imports import Import
 from kade.models.journal import Edit
 from kade.models.meds import Dose, Med, Phase
+from kade.models.reminders import Habit, Reminder
 from kade.models.schedule import MedSpec
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 from kade.models.users import User
 
 
@@ -55,11 +56,19 @@ def settle(scope: Scope, row: SQLModel, edit: Edit, made_at: datetime) -> None:
         users.apply_preferences(scope)
     if isinstance(row, Import):
         imports.take_back(scope, row)
+    if isinstance(row, Reminder | Habit | Routine):
+        _pass_what_was_sent(scope, row, made_at)
     _rearm_heads_ups(scope, row, edit)
 
 
+def _pass_what_was_sent(scope: Scope, row: Reminder | Habit | Routine, made_at: datetime) -> None:
+    """An old time that comes back is not owed, if the prompt has since gone out for a later one."""
+    if row.due_at and row.open_for and row.due_at <= row.open_for and row.prompted_since(made_at):
+        row.due_at = row.repeat and scope.clock.next_prompt(row.repeat, row.open_for)
+
+
 def _rearm_heads_ups(scope: Scope, row: SQLModel, edit: Edit) -> None:
-    if isinstance(row, Event):
+    if isinstance(row, Event) and not set(edit.before or {}) <= {"title", "place"}:
         row.heads_up_at = heads_ups.first(scope, row)
     elif isinstance(row, Calendar):
         heads_ups.rearm(scope, row)

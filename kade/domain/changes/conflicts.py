@@ -9,11 +9,12 @@ from sqlmodel import col
 from kade.domain.core import tables
 from kade.domain.core.scope import Scope
 from kade.models.journal import Change, Edit
+from kade.models.reminders import PROMPT_STATE
 
 Thing = tuple[str, int | str]
 """A row, or one setting of the user's."""
 
-_SCHEDULING = {"due_at", "open_for", "prompted_at", "follow_up_at", "snoozed_until"}
+_SCHEDULING = {"due_at", *PROMPT_STATE}
 _ONE_SETTING = {"quiet_from": "quiet_until", "quiet_meds": "quiet_until", "med_timezone": "timezone"}
 
 

@@ -82,7 +82,7 @@ def take_back(scope: Scope, job: Import) -> None:
 def _in_use(scope: Scope, job: Import, added: dict[str, set[int]]) -> dict[str, set[Any]]:
     """The rows that later changes touched, with the rows they hang from and the imported ones that hang from them."""
     in_use: dict[str, set[Any]] = defaultdict(set)
-    later = select(Change).where(Change.at >= job.created_at, col(Change.undone_at).is_(None), Change.turn != job.turn)
+    later = scope.select(Change, Change.at >= job.created_at, col(Change.undone_at).is_(None), Change.turn != job.turn)
     for edit in (edit for change in scope.all(later) for edit in change.edits):
         in_use[edit.table].add(edit.row_id)
     order = [table.name for table in SQLModel.metadata.sorted_tables]
@@ -113,10 +113,8 @@ def answer_med(scope: Scope, job: Import, name: str, *, accept: bool) -> None:
     job.meds = tuple(other for other in job.meds if other is not offer)
     if accept and not offer.is_stored:
         _add_med(scope, offer)
-    elif offer.is_stored and not accept:
-        for med in meds.active(scope):
-            if names.key(med.name) == names.key(name):
-                meds.edit(scope, med, active=False)
+    elif offer.is_stored and not accept and (med := names.same(name, meds.active(scope), lambda med: med.name)):
+        meds.edit(scope, med, active=False)
 
 
 def _add_med(scope: Scope, offer: OfferedMed) -> None:

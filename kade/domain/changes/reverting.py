@@ -13,9 +13,8 @@ from kade.domain.changes import aftermath, conflicts
 from kade.domain.core import journal, tables
 from kade.domain.core.scope import Scope
 from kade.models.journal import Change, Edit
-from kade.models.reminders import Recurring
+from kade.models.reminders import PROMPT_STATE, Recurring
 
-_PROMPT_STATE = {"open_for", "prompted_at", "follow_up_at", "snoozed_until"}
 _MOVE_WITH_TIME = {"phase", "follow_ups"}
 
 
@@ -69,7 +68,8 @@ def _revert(scope: Scope, change: Change, edit: Edit, row: SQLModel | None) -> S
     if "preferences" in before:
         changed = set(conflicts.changed_preferences(edit))
         before["preferences"] = scope.preferences.but(**{k: v for k, v in before["preferences"] if k in changed})
-    for name in before.keys() - (_PROMPT_STATE if _prompted_since(row, change) else set()):
+    has_gone_out = isinstance(row, Recurring) and row.prompted_since(change.at)  # No undo takes a prompt back.
+    for name in before.keys() - (PROMPT_STATE if has_gone_out else set()):
         setattr(row, name, before[name])
     return row
 
@@ -100,8 +100,3 @@ def _has_moved_on(row: SQLModel, after: dict[str, Any]) -> bool:
         if now != value and not (is_a_time or name in _MOVE_WITH_TIME or name == "preferences"):
             return True
     return False
-
-
-def _prompted_since(row: SQLModel, change: Change) -> bool:
-    """An undo cannot take back a prompt that has gone out."""
-    return isinstance(row, Recurring) and bool(row.open_for and row.prompted_at and row.prompted_at > change.at)

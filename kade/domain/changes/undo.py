@@ -105,26 +105,22 @@ def _receipts(
             standings[each.change.id][line] = None
     if len(undone) > _MOST_RECEIPTS:
         lines = {line: None for of_change in standings.values() for line in of_change}
-        receipts = [f"↩️ Undone: all {len(undone):,} changes, starting with {_headline(undone[-1])}{''.join(lines)}"]
+        receipts = [f"↩️ Undone: all {len(undone):,} changes, starting with {undone[-1].headline}{''.join(lines)}"]
     else:
-        receipts = [f"↩️ Undone: {_headline(change)}{''.join(standings[change.id])}" for change in undone]
-    receipts[-1] += "".join(f"\n  This can't be undone: {_headline(change)}" for change in lasting[:_MOST_NAMED])
+        receipts = [f"↩️ Undone: {change.headline}{''.join(standings[change.id])}" for change in undone]
+    receipts[-1] += "".join(f"\n  This can't be undone: {change.headline}" for change in lasting[:_MOST_NAMED])
     return receipts
 
 
 def _changed_since(blocked: Change, newer: Sequence[Change]) -> str:
-    lines = [f"• {_headline(change)}" for change in newer[-_MOST_NAMED:]]
+    lines = [f"• {change.headline}" for change in newer[-_MOST_NAMED:]]
     if unnamed := len(newer) - len(lines):
         lines.insert(0, f"• {describe.count(unnamed, 'earlier change')}")
-    opening = f"I left this alone: {_headline(blocked)}"
+    opening = f"I left this alone: {blocked.headline}"
     return "\n".join(
         [opening, "It has changed again since:", *lines, "To go back that far, undo the newer change first."]
     )
 
 
-def _headline(change: Change) -> str:
-    return change.receipt.partition("\n")[0]
-
-
 def _sentence(change: Change) -> str:
-    return _headline(change).rstrip(".:") + "."
+    return change.headline.rstrip(".:") + "."

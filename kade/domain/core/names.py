@@ -39,6 +39,12 @@ def key(text: str) -> str:
     return sha256(_SPACING.sub("", _ARTICLE.sub("", plain)).encode()).hexdigest()[:24]
 
 
+def same(name: str, rows: Iterable[T], title: Callable[[T], str]) -> T | None:
+    """Return the row that has this name, however it was typed."""
+    wanted = key(name)
+    return next((row for row in rows if key(title(row)) == wanted), None)
+
+
 def _signs(text: str) -> set[str]:
     """Return the emoji, and the signs of "C#" and "C++"."""
     return {*re.findall("[#+]+", text), *(each for each in text if unicodedata.category(each) == "So")}

@@ -9,7 +9,7 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import CursorResult, Executable, bindparam
-from sqlmodel import Session, select
+from sqlmodel import Session, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from kade.domain.core import describe
@@ -63,6 +63,9 @@ class Scope:
     def one(self, query: SelectOfScalar[T], **parameters: Any) -> T | None:
         """As `first`, for a query that finds one row at most."""
         return next(iter(self.all(query, **parameters)), None)
+
+    def count(self, table: type[Row], *where: Any) -> int:
+        return self.session.exec(select(func.count()).where(table.user_id == self.user.id, *where)).one()
 
     def execute(self, statement: Executable, **parameters: Any) -> CursorResult[Any]:
         """Run a statement that loads and changes no row objects, at a third of the cost of `all`."""

@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from kade.models.preferences import Preferences
 from kade.models.recurrence import Recurrence, Unit
 
-_LOOKAHEAD = timedelta(days=366 * 12)
+LOOKAHEAD = timedelta(days=366 * 12)
+"""How far ahead a repeat's next day is looked for."""
 
 
 def utcnow() -> datetime:
@@ -68,11 +69,11 @@ class Clock:
         if repeat.unit is Unit.MINUTE:
             moment = after + timedelta(minutes=repeat.every)
             wanted = self.local(moment).date()
-            day = next(repeat.days(wanted, wanted + _LOOKAHEAD), None)
+            day = next(repeat.days(wanted, wanted + LOOKAHEAD), None)
             return None if day is None else moment if day == wanted else self.at(day, self.preferences.default_time)
         first = self.local(after).date()
         times = repeat.times or (self.preferences.default_time,)
-        for day in repeat.days(first, first + _LOOKAHEAD):
+        for day in repeat.days(first, first + LOOKAHEAD):
             if later := [moment for at in times if (moment := self.at(day, at)) > after]:
                 return min(later)
         return None

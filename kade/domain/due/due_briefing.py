@@ -36,6 +36,5 @@ def _is_stale(scope: Scope, due_at: datetime) -> bool:
 
 
 def _say_once_that_nothing_is_waiting(scope: Scope) -> None:
-    briefings = scope.select(Message, Message.kind == MessageKind.BRIEFING, Message.at > scope.user.last_seen_at)
-    if not scope.first(briefings.where(col(Message.text).contains(nudges.AWAY))):
+    if not outbox.latest(scope, MessageKind.BRIEFING, scope.user.last_seen_at, col(Message.text).contains(nudges.AWAY)):
         outbox.post(scope, MessageKind.BRIEFING, nudges.AWAY, why="You have been away for a few days.")

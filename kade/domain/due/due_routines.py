@@ -1,9 +1,8 @@
 """Starting the routines whose time has come, and bringing back a snoozed step."""
 
-from kade.domain.core import describe
 from kade.domain.core.journal import refresh_copies
 from kade.domain.core.scope import Scope
-from kade.domain.due import backlog
+from kade.domain.due import backlog, nudges
 from kade.domain.todos import routines
 from kade.models.choices import Kind, MessageKind
 from kade.models.todos import Routine
@@ -18,7 +17,6 @@ def run(scope: Scope, rows: list[Routine]) -> None:
             (at, routine.due_at), position = scope.clock.catch_up(routine.repeat, due_at), 0
         routine.sqlmodel_update(routines.at_step(scope, routine, position))
         refresh_copies(scope, Kind.ROUTINE, routine.id)
-        late = f" (it was due {describe.near(scope.clock, at)})" if (scope.now - at).total_seconds() >= 60 else ""
         step = routines.current_step(routine)
-        owed.append(backlog.Owed(routine, at, f"▶️ {step}{late}", step))
+        owed.append(backlog.Owed(routine, at, f"▶️ {step}{nudges.lateness(scope.clock, at)}", step))
     backlog.post(scope, MessageKind.REMINDER, owed)

@@ -26,7 +26,9 @@ def wake(scope: Scope, rows: list[Todo]) -> None:
 def raise_deadlines(scope: Scope) -> None:
     """Post what is due today and tomorrow, in one message."""
     due_at, scope.user.deadlines_at = scope.user.deadlines_at or scope.now, None
-    if _left_to_the_briefing(scope):
+    # A message is read as of when it was sent, so a slow answer can bring back a time that has been dealt with.
+    is_raised = outbox.latest(scope, MessageKind.DUE, due_at, Message.at <= scope.now)
+    if is_raised or _left_to_the_briefing(scope):
         return
     if text := views.due(scope):
         about = views.due_todos(scope)[:_BUTTONS]
@@ -39,5 +41,5 @@ def _left_to_the_briefing(scope: Scope) -> bool:
     clock, coming = scope.clock, scope.user.briefing_at
     if coming and coming <= clock.at(clock.today, _NOON):
         return not today.been_away(scope)
-    sent = scope.select(Message, Message.kind == MessageKind.BRIEFING, Message.at >= clock.start_of(clock.today))
-    return any(nudges.AWAY not in message.text for message in scope.all(sent))
+    briefing = outbox.latest(scope, MessageKind.BRIEFING, clock.start_of(clock.today))
+    return briefing is not None and nudges.AWAY not in briefing.text

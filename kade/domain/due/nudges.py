@@ -29,7 +29,7 @@ def _pick(lines: Sequence[str], number: int) -> str:
     return lines[number % len(lines)]
 
 
-def _late(clock: Clock, due_at: datetime) -> str:
+def lateness(clock: Clock, due_at: datetime) -> str:
     late = clock.now - due_at >= NOTICEABLY_LATE
     return f" (I'm late: it was due {describe.near(clock, due_at)})" if late else ""
 
@@ -80,7 +80,7 @@ def digest(clock: Clock, doses: Sequence[Dose]) -> str:
 def reminder(clock: Clock, row: Reminder, due_at: datetime) -> str:
     if row.focus:
         return f"🎯 Time's up on {row.text}. How did it go? Say done, or snooze to keep going."
-    return f"⏰ {_pick(_REMINDER, row.id + clock.today.toordinal())}: {row.text}{_late(clock, due_at)}"
+    return f"⏰ {_pick(_REMINDER, row.id + clock.today.toordinal())}: {row.text}{lateness(clock, due_at)}"
 
 
 def reminder_follow_up(row: Reminder) -> str:
@@ -102,7 +102,7 @@ def woke(todo: Todo) -> str:
 
 def habit(clock: Clock, row: Habit, opener: str, due_at: datetime) -> str:
     details = f" — {row.details}" if row.details else ""
-    return f"🌱 {opener}: {row.title}{details}{_late(clock, due_at)}"
+    return f"🌱 {opener}: {row.title}{details}{lateness(clock, due_at)}"
 
 
 def briefing(clock: Clock, today: str) -> str:

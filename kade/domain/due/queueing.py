@@ -18,7 +18,7 @@ from kade.domain.due import (
     due_routines,
     due_todos,
 )
-from kade.domain.due.agenda import Source
+from kade.domain.due.agenda import DueColumn, Source
 from kade.domain.events import announcing
 from kade.domain.people import quiet
 
@@ -40,19 +40,34 @@ _THROUGH_QUIET = (Source.DOSES, Source.REMINDERS)
 
 
 def run(scope: Scope, sources: Collection[Source] = tuple(Source)) -> bool:
-    """False if one source failed. The others still ran, and it is still due."""
+    """False if some of it failed, and is still due. The rest still ran."""
     is_quiet, sound = quiet.until(scope) is not None, True
     for source, columns in agenda.due_now(scope).items():
-        if source not in sources or (is_quiet and source not in _THROUGH_QUIET):
-            continue
-        try:
-            with scope.session.begin_nested():
-                rows = agenda.due_rows(scope, columns)
-                with advances.recorded(scope, rows):
-                    _RUNNERS[source](scope, rows)
-        except OperationalError:
-            raise
-        except Exception as error:
-            log.error("Due %s failed with %s", source, type(error).__name__)
-            sound = False
+        if source in sources and (source in _THROUGH_QUIET or not is_quiet):
+            sound &= _run_source(scope, source, columns)
     return sound
+
+
+def _run_source(scope: Scope, source: Source, columns: list[DueColumn]) -> bool:
+    """Rows go together, to share messages. If that fails each goes alone, so that a bad one holds up no other."""
+    try:
+        rows = agenda.due_rows(scope, columns)
+    except ValueError as error:
+        log.error("Due %s could not be read: %s", source, type(error).__name__)
+        return False
+    if _attempt(scope, source, rows):
+        return True
+    failed = [row for row in rows if not _attempt(scope, source, [row])] if len(rows) > 1 else rows
+    return not failed
+
+
+def _attempt(scope: Scope, source: Source, rows: list[Any]) -> bool:
+    try:
+        with scope.session.begin_nested(), advances.recorded(scope, rows):
+            _RUNNERS[source](scope, rows)
+    except OperationalError:
+        raise
+    except Exception as error:
+        log.error("Due %s failed with %s", source, type(error).__name__)
+        return False
+    return True

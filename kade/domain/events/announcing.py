@@ -8,7 +8,7 @@ from sqlmodel import col
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.events import heads_ups, occurrences, wording
-from kade.domain.events.occurrences import DAY, Occurrence
+from kade.domain.events.occurrences import Occurrence
 from kade.domain.outbox import outbox
 from kade.models.choices import MessageKind
 from kade.models.events import Event
@@ -52,8 +52,7 @@ def just_announced(scope: Scope) -> Event | None:
 def _owed(scope: Scope, event: Event) -> list[Occurrence]:
     """The occurrence that the event's heads-up is for. There is none if it passed during downtime or quiet."""
     clock, since = scope.clock, event.heads_up_at or scope.now
-    announced = heads_ups.is_announced(scope, event)
-    reach = timedelta(minutes=max([*event.leads, event.travel_minutes])) + 2 * DAY
+    announced, reach = heads_ups.is_announced(scope, event), heads_ups.reach(event)
     near = takewhile(lambda one: one.start - reach <= scope.now, occurrences.of(clock, event, scope.now - _TOO_LATE))
     planned = [(one, [*heads_ups.moments(clock, one, announced=announced)]) for one in near if not _is_past(scope, one)]
     on_time = [one for one, moments in planned if any(since <= at <= scope.now for at in moments)]

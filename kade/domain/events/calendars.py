@@ -220,7 +220,7 @@ def note_failure(scope: Scope, calendar: Calendar, cause: str) -> None:
         return
     if calendar.synced_at is None:
         text = f"📅 I couldn't read the calendar {calendar.name}. {cause}"
-    elif scope.now - calendar.failing_since < _PATIENCE or quiet.until(scope) or quiet.standing_hours_end(scope):
+    elif scope.now - calendar.failing_since < _PATIENCE or quiet.end_of_any(scope):
         return
     else:
         since = describe.moment(scope.clock, calendar.synced_at)

@@ -12,6 +12,7 @@ from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import LOOKAHEAD
 from kade.domain.events import heads_ups, occurrences, wording
 from kade.domain.events.occurrences import DAY, Occurrence
 from kade.models.events import Calendar, Event
@@ -82,7 +83,7 @@ def update(
     if moved or travel_minutes is not None:
         draft.set(event, heads_up_at=heads_ups.first(scope, event))
     elif timing or leads is not None:
-        draft.set(event, heads_up_at=heads_ups.following(scope, event))
+        draft.set(event, heads_up_at=heads_ups.revised(scope, event))
     clash = _clash(scope, event) if moved else _too_late(scope, event) if leads else ""
     draft.record(f"📅 Event {'moved' if moved else 'updated'}: {summary(scope, event)}{clash}")
 
@@ -191,7 +192,7 @@ def _skipping(scope: Scope, one: Occurrence) -> Draft:
     assert event.repeat, "Only a repeat has occurrences to skip."
     left_out = sorted({*event.repeat.except_on, occurrences.own_day(one, scope.clock)})[-_MOST_SKIPPED:]
     draft = Draft(scope).set(event, repeat=event.repeat.but(except_on=left_out))
-    return draft.set(event, heads_up_at=heads_ups.following(scope, event))
+    return draft.set(event, heads_up_at=heads_ups.revised(scope, event))
 
 
 def _leads(leads: Collection[int]) -> tuple[int, ...]:
@@ -235,7 +236,7 @@ def _pinned(repeat: Recurrence, start: date) -> tuple[date, Recurrence]:
     if repeat.unit is Unit.MINUTE or len(repeat.times) > 1:
         raise Refusal(Reason.INVALID, "An event repeats once a day at most. A reminder can come more often.", "repeat")
     probe = repeat.model_copy(update={"starts_on": start, "every": 1, "except_on": ()})
-    first = next(probe.days(start, start + 12 * LONGEST), None)
+    first = next(probe.days(start, start + LOOKAHEAD), None)
     if first is None:
         raise Refusal(Reason.INVALID, "That repeat has no day left in it.", "repeat")
     return first, repeat.but(starts_on=first, times=())

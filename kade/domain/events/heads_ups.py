@@ -38,17 +38,21 @@ def moments(clock: Clock, one: Occurrence, *, announced: bool) -> Iterator[datet
     yield from (asked_for(clock, one, minutes) for minutes in one.event.leads)
 
 
-def following(scope: Scope, event: Event, after: datetime | None = None) -> datetime | None:
-    """The event's first heads-up later than now, or than `after`."""
-    clock, announced, after = scope.clock, is_announced(scope, event), after or scope.now
+def reach(event: Event) -> timedelta:
+    """No heads-up comes longer than this before its occurrence."""
+    return timedelta(minutes=max([*event.leads, event.travel_minutes])) + 2 * DAY
+
+
+def following(scope: Scope, event: Event) -> datetime | None:
+    """The event's first heads-up later than now."""
+    clock, announced = scope.clock, is_announced(scope, event)
     if not (announced or event.leads):
         return None
-    longest = timedelta(minutes=max([*event.leads, event.travel_minutes])) + 2 * DAY
     best: datetime | None = None
-    for one in occurrences.of(clock, event, after):
-        if best and one.start - longest > best:
+    for one in occurrences.of(clock, event, scope.now):
+        if best and one.start - reach(event) > best:
             break
-        later = [at for at in moments(clock, one, announced=announced) if at > after]
+        later = [at for at in moments(clock, one, announced=announced) if at > scope.now]
         best = min([*later, best] if best else later, default=None)
     return best
 
@@ -66,14 +70,23 @@ def first(scope: Scope, event: Event) -> datetime | None:
     return min(last_call, planned or last_call)
 
 
+def revised(scope: Scope, event: Event) -> datetime | None:
+    """As `following`, after an edit. A heads-up that is still owed stays, if the usual time for it has passed."""
+    planned, owed = following(scope, event), event.heads_up_at
+    if owed is None or not is_announced(scope, event):
+        return planned
+    one = next((one for one in occurrences.of(scope.clock, event, owed) if one.start >= owed), None)
+    return min(owed, planned or owed) if one and usual(scope.clock, one) <= scope.now else planned
+
+
 def rearm(scope: Scope, calendar: Calendar | None = None) -> None:
     """Work the heads-ups out again, after a change of preferences or of one calendar's setting."""
     which = Event.calendar_id == calendar.id if calendar else col(Event.heads_up_at) > scope.now
     for event in scope.all(scope.select(Event, which)):
-        event.heads_up_at = following(scope, event)
+        event.heads_up_at = revised(scope, event)
 
 
 def rearm_all_day(scope: Scope) -> None:
     """The evening before an all-day event is the user's evening, so it moves with their zone."""
     for event in scope.all(scope.select(Event, col(Event.heads_up_at) > scope.now, Event.all_day)):
-        event.heads_up_at = following(scope, event) or scope.now
+        event.heads_up_at = revised(scope, event) or scope.now

@@ -9,19 +9,18 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import bindparam, union_all
 from sqlmodel import col, select
 
-from kade.domain.core.scope import Scope
-from kade.domain.core.walltime import Clock, instant
+from kade.domain.core.scope import USER, Scope
+from kade.domain.core.walltime import LOOKAHEAD, Clock, instant
 from kade.models.events import Event
 
 DAY = timedelta(days=1)
 ASSUMED_LENGTH = timedelta(hours=1)
 """How long an event with no end is taken to last."""
-_LOOKAHEAD = timedelta(days=366 * 12)
 _LONGEST_DAY = timedelta(hours=25)
 _MOST = 100_000
 _FEW = 4
 
-_OWN = select(Event.id).where(Event.user_id == bindparam("user"))
+_OWN = select(Event.id).where(Event.user_id == USER)
 _start, _end = col(Event.starts_at), col(Event.ends_at)
 _BRIEF = _OWN.where(col(Event.lasting).is_(False), _start >= bindparam("earliest"))
 _TIMED = (
@@ -98,7 +97,7 @@ def of(clock: Clock, event: Event, since: datetime) -> Iterator[Occurrence]:
     else:
         length = event.ends_at - event.starts_at if event.ends_at else DAY
         first = (since - length - DAY).date()
-        days = event.repeat.days(first, first + _LOOKAHEAD)
+        days = event.repeat.days(first, first + LOOKAHEAD)
         found = (_on(clock, event, day) for day in days)
     return (one for one in found if one.over_at > since or one.start >= since)
 
@@ -121,8 +120,7 @@ def _on(clock: Clock, event: Event, day: date) -> Occurrence:
 def _rows(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Event]:
     # The margins are for all-day events that were stored in another zone.
     margins = {"lately": start - ASSUMED_LENGTH, "earliest": start - 2 * DAY, "latest": end + DAY}
-    params = {"user": scope.user.id, "limit": limit, "start": start, "end": end, **margins}
-    return list(scope.session.exec(_NEAR, params=params))
+    return scope.all(_NEAR, limit=limit, start=start, end=end, **margins)
 
 
 def _near(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Occurrence]:
@@ -132,7 +130,7 @@ def _near(scope: Scope, start: datetime, end: datetime, limit: int) -> list[Occu
 
 def each_next(scope: Scope, limit: int) -> list[Occurrence]:
     """The events that come soonest, each once, however far off they are."""
-    clock, rows = scope.clock, _rows(scope, scope.now, scope.now + _LOOKAHEAD, 2 * limit + _FEW)
+    clock, rows = scope.clock, _rows(scope, scope.now, scope.now + LOOKAHEAD, 2 * limit + _FEW)
     return in_order(filter(None, (coming(clock, row) for row in rows)))[:limit]
 
 

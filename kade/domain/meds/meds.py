@@ -32,7 +32,7 @@ def summary(scope: Scope, spec: MedSpec) -> str:
 def add(scope: Scope, spec: MedSpec) -> Med:
     """A deactivated med of that name starts again, with its history."""
     check_name(scope, spec, None)
-    former = next((med for med in every(scope) if names.key(med.name) == names.key(spec.name)), None)
+    former = names.same(spec.name, every(scope), lambda med: med.name)
     return _save(scope, former, spec)
 
 
@@ -50,7 +50,7 @@ def edit(scope: Scope, med: Med, **changes: Any) -> None:
 
 def check_name(scope: Scope, spec: MedSpec, med: Med | None) -> None:
     others = [other for other in active(scope) if other is not med] if spec.active else []
-    if twin := next((other for other in others if names.key(other.name) == names.key(spec.name)), None):
+    if twin := names.same(spec.name, others, lambda other: other.name):
         raise Refusal(Reason.DUPLICATE, f"You already have {summary(scope, twin.spec)}.", "name", [twin])
     if len(others) >= MAX_MEDS:
         raise Refusal(Reason.INVALID, f"{MAX_MEDS} active meds is the limit.", "name")

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
-from kade.domain.core import describe
+from kade.domain.core import describe, tables
 from kade.domain.core.scope import USER, Scope
 from kade.domain.meds import doses
 from kade.domain.reminders import habits, reminders
@@ -45,7 +45,7 @@ class Standing:
 
 
 def kind_of(row: object) -> Kind:
-    return Kind(type(row).__name__.lower())
+    return Kind(tables.name_of(row))
 
 
 def title(scope: Scope, row: Answerable | Change) -> str:
@@ -57,7 +57,7 @@ def title(scope: Scope, row: Answerable | Change) -> str:
         case Routine() if row.open_for:
             return describe.shortened(row.steps[row.position])
         case Change():
-            return describe.shortened(row.receipt.partition("\n")[0])
+            return describe.shortened(row.headline)
         case _:
             return describe.shortened(row.title)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlmodel import col, insert
 
@@ -96,6 +97,12 @@ def _follow_up_time(scope: Scope, message: Message, row: Reminder, *, alone: boo
     if row.nag and message.kind in (MessageKind.REMINDER, MessageKind.FOLLOW_UP):
         return quiet.held_overnight(series.clock_for(scope.clock, row), at, began=message.at) or at
     return at if alone and message.kind is MessageKind.REMINDER else None
+
+
+def latest(scope: Scope, kind: MessageKind, since: datetime, *where: Any) -> Message | None:
+    """Return the newest message of a kind that was posted at or after `since`."""
+    posted = scope.select(Message, Message.kind == kind, Message.at >= since, *where)
+    return scope.first(posted.order_by(col(Message.at).desc()))
 
 
 def recent(scope: Scope, limit: int = 50) -> list[Message]:

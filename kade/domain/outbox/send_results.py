@@ -44,8 +44,12 @@ def _superseded(scope: Scope, message: Message) -> bool:
     raised_again = set(scope.session.exec(later.where(Message.id > message.id, Message.user_id == scope.user.id)))
     if not raised_again:
         return False
-    awaited = [one for one in buttons.of_message(scope, message.id) if buttons.standing(scope, one).awaited]
+    awaited = _awaited(scope, message)
     return bool(awaited) and all((one.kind, one.row_id) in raised_again for one in awaited)
+
+
+def _awaited(scope: Scope, message: Message) -> list[Subject]:
+    return [one for one in buttons.of_message(scope, message.id) if buttons.standing(scope, one).awaited]
 
 
 def finish(copy: Delivery, status: DeliveryStatus) -> None:
@@ -70,8 +74,7 @@ def sent(scope: Scope, held: Held, *, unheard: bool = False) -> None:
 
 
 def _warn_of_silence(scope: Scope) -> None:
-    lately = scope.select(Message, Message.kind == MessageKind.DIGEST, Message.at > scope.now - _WARN_AGAIN)
-    if not scope.first(lately.where(Message.why == _WAS_SILENT)):
+    if not outbox.latest(scope, MessageKind.DIGEST, scope.now - _WARN_AGAIN, Message.why == _WAS_SILENT):
         text = (
             "⚠️ Do Not Disturb was on in Slack, so your phone stayed silent for that one. "
             "Change the hours under Preferences, Notifications, or add pushes with “kade setup ntfy”."
@@ -93,8 +96,8 @@ def _gather_reminders(scope: Scope, channel: ChannelName) -> None:
     held_up: dict[int, Reminder] = {}
     for message in (scope.get(Message, copy.message_id) for copy in waiting):
         if message.kind is MessageKind.REMINDER and message.sent_at is None and scope.now - message.at >= LEASE:
-            awaited = [one for one in buttons.of_message(scope, message.id) if buttons.standing(scope, one).awaited]
-            held_up |= {row.id: row for one in awaited if isinstance(row := buttons.row_of(scope, one), Reminder)}
+            about = (buttons.row_of(scope, subject) for subject in _awaited(scope, message))
+            held_up |= {row.id: row for row in about if isinstance(row, Reminder)}
     if len(held_up) > backlog.MOST_APART:
         rows = sorted(held_up.values(), key=lambda row: row.open_for or scope.now)
         text = nudges.backlog(scope.clock, [(row.text, row.open_for or scope.now) for row in rows])

@@ -34,6 +34,11 @@ def standing_hours_end(scope: Scope) -> datetime | None:
     return night[1] if night else None
 
 
+def end_of_any(scope: Scope) -> datetime | None:
+    """The end of do-not-disturb or else of the standing quiet hours, if either is on now."""
+    return until(scope) or standing_hours_end(scope)
+
+
 def held_overnight(clock: Clock, moment: datetime, *, began: datetime) -> datetime | None:
     """The end of the standing quiet hours, if `moment` is in them and what it belongs to `began` before them."""
     night = clock.quiet_hours_around(moment)

@@ -49,15 +49,12 @@ def set_zone(scope: Scope, name: str) -> None:
             # The same occurrence by the new clock; if that has passed there, it keeps its instant rather than vanish.
             was = home.local(row.due_at)
             moved = scope.clock.at(was.date(), was.time())
-            draft.set(row, due_at=moved if moved > scope.now else min(row.due_at, _following(scope, row)))
+            following = scope.clock.next_occurrence(row.repeat, scope.now)
+            draft.set(row, due_at=moved if moved > scope.now else min(row.due_at, following or row.due_at))
     if at := scope.preferences.briefing_time:
         draft.set(scope.user, briefing_at=scope.clock.next_time(at))
     heads_ups.rearm_all_day(scope)
     draft.record(f"🌍 Time zone: {zone}, where it is {describe.moment(scope.clock, scope.now)}")
-
-
-def _following(scope: Scope, row: Reminder | Habit | Routine) -> datetime:
-    return (row.repeat and scope.clock.next_occurrence(row.repeat, scope.now)) or scope.now + timedelta(days=36_500)
 
 
 def move_meds(scope: Scope) -> None:

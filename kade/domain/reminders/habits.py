@@ -63,7 +63,7 @@ def _summary(scope: Scope, habit: Habit) -> str:
 def _check_new(scope: Scope, title: str, habit: Habit | None = None) -> str:
     title = checked(title, "title", 200)
     others = [other for other in active(scope) if other is not habit]
-    if twin := next((other for other in others if names.key(other.title) == names.key(title)), None):
+    if twin := names.same(title, others, lambda other: other.title):
         raise Refusal(Reason.DUPLICATE, f"You already have that habit: {_summary(scope, twin)}.", "title", [twin])
     if len(others) >= MAX_HABITS:
         raise Refusal(Reason.INVALID, f"{MAX_HABITS} habits is the limit.", "title")

@@ -13,13 +13,13 @@ from kade.domain.core.walltime import Clock
 from kade.domain.reminders import series
 from kade.domain.todos import todos
 from kade.models.recurrence import Recurrence, Unit
-from kade.models.reminders import Reminder
+from kade.models.reminders import PROMPT_STATE, Reminder
 from kade.models.todos import Todo
 
 MAX_TEXT = 2000
 MOST_TIMES = 1000
 SLOWEST_NAG = 7 * 24 * 60
-_SETTLED: dict[str, Any] = {"open_for": None, "prompted_at": None, "snoozed_until": None, "follow_up_at": None}
+_SETTLED: dict[str, Any] = dict.fromkeys(sorted(PROMPT_STATE))
 
 
 class Options(TypedDict, total=False):
@@ -182,8 +182,10 @@ def _next_moved(scope: Scope, row: Reminder, at: datetime) -> dict[str, Any]:
 
 def _brings_forward(clock: Clock, row: Reminder, repeat: Recurrence, due_at: datetime, at: datetime) -> bool:
     """Whether `at` stands in for the coming occurrence, rather than being an extra one before it."""
-    if len(repeat.times) != 1 or at >= due_at:
+    if not repeat.times or at >= due_at:
         return False
+    if len(repeat.times) > 1:
+        return row.open_for is None and due_at - at < series.shortest_gap(repeat) / 2
     same_day = clock.day_of(at) == clock.day_of(due_at)
     return same_day or (row.open_for is None and series.is_near(clock, repeat, due_at, at))
 
@@ -278,12 +280,12 @@ def snooze(scope: Scope, row: Reminder, until: datetime) -> None:
         if row.due_at and until <= row.due_at and not row.repeat:
             message = f"That isn't due before then: {describe.reminder(scope.clock, row)}."
             raise Refusal(Reason.INVALID, message, "until")
-        return move(scope, row, until)
+        move(scope, row, until)
+        return
     draft = Draft(scope).set(row, snoozed_until=until, follow_up_at=None)
     if row.repeat and row.due_at and row.due_at <= until:
         draft.set(row, due_at=series.clock_for(scope.clock, row).next_prompt(row.repeat, until))
     draft.record(f"😴 Snoozed: {row.text} — back {describe.moment(scope.clock, until)}")
-    return None
 
 
 def answer(scope: Scope, row: Reminder, *, done: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from typing import Any
 
 from kade.domain.core.walltime import Clock
@@ -55,6 +56,12 @@ def is_near(clock: Clock, repeat: Recurrence, due_at: datetime, moment: datetime
     days_before = clock.day_of(due_at) - clock.day_of(moment)
     on_most_days = 2 < repeat.weekdays_mask.bit_count() < 7  # The gap after a Friday says nothing of a Thursday.
     return not on_most_days and 2 * days_before < clock.day_of(following) - clock.day_of(due_at)
+
+
+def shortest_gap(repeat: Recurrence) -> timedelta:
+    """Return the least time between two of its times of day."""
+    day = sorted(datetime.combine(date.min, at) for at in repeat.times)
+    return min(later - earlier for earlier, later in pairwise([*day, day[0] + timedelta(1)]))
 
 
 def without(clock: Clock, repeat: Recurrence, days: Iterable[date]) -> Recurrence:

@@ -1,6 +1,6 @@
 """When the hourly review may speak: seldom, never twice about one thing, and less when it is ignored."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from itertools import takewhile
@@ -66,7 +66,7 @@ def tomorrow(scope: Scope) -> datetime:
 
 def assess(scope: Scope, hint: str | None, *, with_model: bool) -> Opening | Outcome:
     """An Outcome when there is nothing to do."""
-    if end := _quiet_end(scope):
+    if end := quiet.end_of_any(scope):
         return Outcome(Verdict.QUIET, end)
     standing = slipping.candidates(scope)
     unchanged = Outcome(Verdict.UNCHANGED, tomorrow(scope))
@@ -91,18 +91,17 @@ def claim(scope: Scope, opening: Opening) -> None:
 
 def nudge(scope: Scope, chosen: Candidate, hint: str | None) -> Outcome:
     """Everything is checked again, since the user may have acted while the model was thinking."""
-    silent = Outcome(Verdict.SILENT, scope.now)
-    if end := _quiet_end(scope):
+    if end := quiet.end_of_any(scope):
         return Outcome(Verdict.QUIET, end)
     standing = {one.topic for one in slipping.candidates(scope)}
     if held := _held(scope, standing, scope.user.last_seen_at, asked=bool(hint), ignoring=False):
         return held
     if (chosen.title and chosen.topic not in standing) or not _unsaid(scope, [chosen]):
-        return silent
+        return Outcome(Verdict.SILENT, scope.now)
     why = f"The hourly review: “{chosen.title}” {chosen.why}." if chosen.title else "The hourly review."
     message = outbox.post(scope, MessageKind.REVIEW, chosen.text, why=why, medical=names_a_med(scope, chosen.text))
     scope.add(Nudge(user_id=scope.user.id, topic=chosen.topic, at=scope.now))
-    return replace(silent, verdict=Verdict.NUDGED, message_id=message.id)
+    return Outcome(Verdict.NUDGED, scope.now, message.id)
 
 
 def recent(scope: Scope, limit: int = _REMEMBERED) -> list[Message]:
@@ -119,10 +118,6 @@ def said_before(scope: Scope, text: str) -> bool:
 def names_a_med(scope: Scope, text: str) -> bool:
     words = set(names.words(text))
     return any(words.intersection(names.terms(med.name)[:1]) for med in scope.all(scope.select(Med)))
-
-
-def _quiet_end(scope: Scope) -> datetime | None:
-    return quiet.until(scope) or quiet.standing_hours_end(scope)
 
 
 def _unsaid(scope: Scope, candidates: list[Candidate]) -> list[Candidate]:

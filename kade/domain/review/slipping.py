@@ -36,7 +36,7 @@ def candidates(scope: Scope) -> list[Candidate]:
 
 
 def _first_step(todo: Todo) -> str:
-    step = next((step.text for step in todo.steps if not step.done), None) or tiny_steps.starters(todo.title)[0]
+    step = todo.next_step or tiny_steps.starters(todo.title)[0]
     return f"Next tiny step: {describe.shortened(step, 200)}"
 
 

@@ -1,18 +1,16 @@
 """Renaming and removing a project. One is made on the fly, by `todos`."""
 
-from kade.domain.core import names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
-from kade.domain.todos import todo_lists
+from kade.domain.todos import todo_lists, todos
 from kade.models.todos import Project, Shelf, Todo
 
 
 def rename(scope: Scope, project: Project, name: str) -> None:
-    name, was = checked(name, "name", 100), project.name
-    for other in todo_lists.projects(scope):
-        if other is not project and names.key(other.name) == names.key(name):
-            raise Refusal(Reason.DUPLICATE, f"You already have a project called {other.name}.", "name", [other])
+    name, was = checked(name, "name", todos.MAX_PROJECT_NAME), project.name
+    if (other := todo_lists.project_named(scope, name)) and other is not project:
+        raise Refusal(Reason.DUPLICATE, f"You already have a project called {other.name}.", "name", [other])
     kind = "List" if project.is_list else "Project"
     Draft(scope).set(project, name=name).record(f"📁 {kind} renamed: {was} is now {name}")
 
@@ -20,11 +18,8 @@ def rename(scope: Scope, project: Project, name: str) -> None:
 def delete(scope: Scope, project: Project) -> None:
     """A project's todos stay. A list's items go with it."""
     draft = Draft(scope)
-    for todo in scope.all(scope.select(Todo, Todo.project_id == project.id)):
-        if todo.shelf is Shelf.ITEM:
-            draft.delete(todo)
-        else:
-            draft.set(todo, project_id=None)
+    for todo in scope.all(scope.select(Todo, Todo.project_id == project.id, Todo.shelf == Shelf.ITEM)):
+        draft.delete(todo)
     scope.session.flush()
     receipt = f"List removed: {project.name}" if project.is_list else f"Project removed: {project.name}. Its todos stay"
     draft.delete(project).record(f"🗑️ {receipt}")

@@ -58,7 +58,7 @@ def current_step(routine: Routine) -> str:
 def _checked_name(scope: Scope, name: str, routine: Routine | None = None) -> str:
     name = checked(name, "name", 100)
     others = [other for other in every(scope) if other is not routine]
-    if twin := next((other for other in others if names.key(other.name) == names.key(name)), None):
+    if twin := names.same(name, others, lambda other: other.name):
         raise Refusal(Reason.DUPLICATE, f"You already have the {twin.title}.", "name", [twin])
     if len(others) >= MAX_ROUTINES:
         raise Refusal(Reason.INVALID, f"{MAX_ROUTINES} routines is the limit.", "name")

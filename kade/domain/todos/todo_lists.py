@@ -1,6 +1,6 @@
 """Looking todos up. Each query follows an index, so years of finished ones cost nothing."""
 
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
@@ -52,7 +52,7 @@ def snoozed(scope: Scope, limit: int = 50) -> list[Todo]:
 
 
 def count_open(scope: Scope) -> int:
-    return scope.session.exec(select(func.count()).where(Todo.user_id == scope.user.id, _OPEN, ACTIVE)).one()
+    return scope.count(Todo, _OPEN, ACTIVE)
 
 
 def projects(scope: Scope) -> list[Project]:
@@ -60,7 +60,7 @@ def projects(scope: Scope) -> list[Project]:
 
 
 def project_named(scope: Scope, name: str) -> Project | None:
-    return next((row for row in projects(scope) if names.key(row.name) == names.key(name)), None)
+    return names.same(name, projects(scope), lambda project: project.name)
 
 
 def candidates(scope: Scope, name: str) -> list[Todo]:

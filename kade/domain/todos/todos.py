@@ -11,7 +11,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import refills
 from kade.domain.todos import todo_lists
 from kade.models.choices import Bucket, Clarity, TodoStatus
-from kade.models.reminders import Reminder
+from kade.models.reminders import PROMPT_STATE, Reminder
 from kade.models.todos import Project, Shelf, Step, Todo
 
 MAX_TITLE = 60_000
@@ -189,8 +189,7 @@ def _drop_alarms(scope: Scope, draft: Draft, todo: Todo) -> None:
         return
     for row in scope.all(scope.select(Reminder, Reminder.todo_id == todo.id)):
         if not (row.focus or row.repeat) and (row.due_at or row.open_for):
-            times = dict.fromkeys(("due_at", "open_for", "prompted_at", "snoozed_until", "follow_up_at"))
-            draft.set(row, outcome="done", **times)
+            draft.set(row, outcome="done", due_at=None, **dict.fromkeys(PROMPT_STATE))
 
 
 def complete(scope: Scope, todo: Todo) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
-from kade.domain.events import wording
+from kade.domain.events import occurrences
 from kade.domain.meds import doses
 from kade.domain.outbox import buttons, cards
 from kade.domain.outbox.cards import Item
@@ -76,9 +76,5 @@ def _item(scope: Scope, row: Dose | Reminder | Todo) -> Item:
 def _timetable(scope: Scope, day: today.Today) -> list[str]:
     """The day's events, and the reminders still to come."""
     clock = scope.clock
-    (agenda,) = days.agendas(scope, clock.today, clock.today)
-    lines = [(one.start, wording.in_its_day(clock, one, agenda.day)) for one in agenda.events]
-    for row in day.reminders:
-        if at := row.snoozed_until or row.due_at:
-            lines.append((at, days.reminder_line(clock, at, row)))
-    return [line for _, line in sorted(lines)]
+    coming = [(at, row) for row in day.reminders if (at := row.snoozed_until or row.due_at)]
+    return days.timetable(clock, days.Agenda(clock.today, occurrences.on_days(scope, clock.today, clock.today), coming))

@@ -1,7 +1,7 @@
 """Any day or range of days: what is on, and what is due."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
@@ -26,6 +26,7 @@ LONGEST = timedelta(days=366)
 _ROUTINE = 4
 """What comes at one time of day this often in a range is said once, and not under each day."""
 _A_DAY = 4
+EventLine = Callable[[Clock, Occurrence, date], str]
 
 
 @dataclass
@@ -104,9 +105,9 @@ def reminder_line(clock: Clock, at: datetime, row: Reminder) -> str:
     return f"{describe.hour(clock, at)} ⏰ {describe.shortened(row.text)}"
 
 
-def _timed(scope: Scope, agenda: Agenda) -> list[str]:
-    clock = scope.clock
-    lines = [(one.start, wording.in_its_day(clock, one, agenda.day)) for one in agenda.events]
+def timetable(clock: Clock, agenda: Agenda, event_line: EventLine = wording.in_its_day) -> list[str]:
+    """A line for each event and reminder, by time."""
+    lines = [(one.start, event_line(clock, one, agenda.day)) for one in agenda.events]
     lines += [(at, reminder_line(clock, at, row)) for at, row in agenda.reminders]
     return [line for _, line in sorted(lines, key=lambda pair: pair[0])]
 
@@ -114,7 +115,7 @@ def _timed(scope: Scope, agenda: Agenda) -> list[str]:
 def _one_day(scope: Scope, agenda: Agenda, page: int) -> str:
     clock = scope.clock
     day = describe.day(clock, agenda.day)
-    on = section(day, _timed(scope, agenda), page=page)
+    on = section(day, timetable(clock, agenda), page=page)
     due = section("Due" if on else f"Due {day}", (todo_line(scope, t, dated=False) for t in agenda.due), page=page)
     planned = [dose for dose in doses.between(scope, *clock.span_of(agenda.day)) if dose.status is DoseStatus.PENDING]
     if page or not planned:
@@ -126,7 +127,7 @@ def _one_day(scope: Scope, agenda: Agenda, page: int) -> str:
 def _many_days(scope: Scope, found: list[Agenda], page: int) -> str:
     """A line a day, so that a week of forty meetings still fits on a screen."""
     clock = scope.clock
-    lines = {agenda.day: _brief(scope, agenda) for agenda in found}
+    lines = {agenda.day: timetable(clock, agenda, _briefly) for agenda in found}
     often = Counter(line for day in lines.values() for line in dict.fromkeys(day))
     routine = [line for line, times in often.items() if times >= _ROUTINE and len(found) < 3 * times]
     rows = [f"Most days: {'; '.join(routine)}"] if routine else []
@@ -138,16 +139,9 @@ def _many_days(scope: Scope, found: list[Agenda], page: int) -> str:
     return section(name_of(clock, found[0].day, found[-1].day), rows, 10, page=page)
 
 
-def _brief(scope: Scope, agenda: Agenda) -> list[str]:
-    clock, lines = scope.clock, []
-    for one in agenda.events:
-        first, last = one.days(clock)
-        title = describe.shortened(one.event.title, 60)
-        if not one.event.all_day and first == agenda.day:
-            lines.append((one.start, f"{describe.hour(clock, one.start)} {title}"))
-        elif first == last:
-            lines.append((one.start, title))
-        else:
-            lines.append((one.start, f"{title} ({describe.day(clock, first)} to {describe.day(clock, last)})"))
-    lines += [(at, reminder_line(clock, at, row)) for at, row in agenda.reminders]
-    return [line for _, line in sorted(lines, key=lambda pair: pair[0])]
+def _briefly(clock: Clock, one: Occurrence, day: date) -> str:
+    first, last = one.days(clock)
+    title = describe.shortened(one.event.title, 60)
+    if not one.event.all_day and first == day:
+        return f"{describe.hour(clock, one.start)} {title}"
+    return title if first == last else f"{title} ({name_of(clock, first, last)})"

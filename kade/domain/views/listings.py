@@ -1,6 +1,7 @@
 """Showing a list in chat, so that "more" can carry on from where it was cut."""
 
 from collections.abc import Callable
+from datetime import date
 
 from kade.domain.core.scope import Scope
 from kade.domain.views import bookmarks, days, finished, search, today, views, what_now
@@ -15,15 +16,15 @@ _PAGES: dict[Topic, Callable[[Scope, Listing], str]] = {
     Topic.REMINDERS: lambda scope, at: views.reminder_list(scope, at.page),
     Topic.OVERDUE: lambda scope, at: views.overdue_list(scope, at.page),
     Topic.DUE: lambda scope, at: views.due(scope, at.page),
-    Topic.DAYS: lambda scope, at: days.text(
-        scope, at.first or scope.clock.today, at.last or scope.clock.today, at.page
-    ),
-    Topic.DONE: lambda scope, at: finished.text(
-        scope, at.first or scope.clock.today, at.last or scope.clock.today, at.page
-    ),
+    Topic.DAYS: lambda scope, at: days.text(scope, *_days(scope, at), at.page),
+    Topic.DONE: lambda scope, at: finished.text(scope, *_days(scope, at), at.page),
     Topic.SEARCH: lambda scope, at: search.text(scope, at.query, at.page),
     Topic.NEXT: lambda scope, at: what_now.suggest(scope, at.minutes, at.page).text,
 }
+
+
+def _days(scope: Scope, listing: Listing) -> tuple[date, date]:
+    return listing.first or scope.clock.today, listing.last or scope.clock.today
 
 
 def text(scope: Scope, listing: Listing) -> str:

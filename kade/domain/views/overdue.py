@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from sqlmodel import col, func, select
+from sqlmodel import col
 
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
@@ -28,7 +28,7 @@ def todos(scope: Scope, limit: int | None = None) -> list[Todo]:
 
 
 def count_todos(scope: Scope) -> int:
-    return scope.session.exec(select(func.count()).select_from(scope.select(Todo, *_late(scope)).subquery())).one()
+    return scope.count(Todo, *_late(scope))
 
 
 def unanswered(scope: Scope, limit: int = 200) -> list[Reminder]:

@@ -84,16 +84,16 @@ def everything(scope: Scope, query: str) -> Found:
     return found or Found(todo_lists.search(scope, query), [], [], notes.matching(scope, query))
 
 
-def _ids(scope: Scope, query: Any, test: Test) -> Iterator[tuple[int, str]]:
+def _ids(scope: Scope, query: Any, test: Test) -> Iterator[int]:
     with scope.session.exec(query.execution_options(yield_per=2000)) as rows:
         for row_id, *texts in rows:
-            if test(text := " ".join(texts)):
-                yield row_id, text
+            if test(" ".join(texts)):
+                yield row_id
 
 
 def _rows(scope: Scope, table: Any, columns: list[Any], test: Test, *where: Any) -> list[Any]:
     query = select(table.id, *columns).where(table.user_id == scope.user.id, *where).order_by(table.id.desc())
-    ids = [row_id for row_id, _ in islice(_ids(scope, query, test), MOST)]
+    ids = [*islice(_ids(scope, query, test), MOST)]
     return scope.all(scope.select(table, table.id.in_(ids)).order_by(table.id.desc())) if ids else []
 
 
@@ -105,7 +105,7 @@ def _events(scope: Scope, test: Test) -> list[Occurrence]:
     ids = [
         row_id
         for part in (query.where(to_come).order_by(start), query.where(~to_come).order_by(start.desc()))
-        for row_id, _ in islice(_ids(scope, part, test), MOST)
+        for row_id in islice(_ids(scope, part, test), MOST)
     ]
     rows = scope.all(scope.select(Event, col(Event.id).in_(ids))) if ids else []
     found = occurrences.in_order(events.shown(scope, row) for row in rows)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from typing import Any
 
-from sqlmodel import col, func, select
+from sqlmodel import col
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -116,18 +115,14 @@ def todos(scope: Scope, page: int = 0) -> str:
     return _or_else(text, page, "Your list is empty. Try “remind me to call the dentist”.")
 
 
-def _count(scope: Scope, *where: Any) -> int:
-    return scope.session.exec(select(func.count()).select_from(scope.select(Todo, *where).subquery())).one()
-
-
 def vague(scope: Scope, page: int = 0) -> str:
-    total = _count(scope, Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.VAGUE)
+    total = scope.count(Todo, Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.VAGUE)
     text = _todos(scope, "Still vague", todo_lists.vague(scope, needed(page)), page, total)
     return _or_else(text, page, "Nothing vague. Crystal clear, you.")
 
 
 def snoozed(scope: Scope, page: int = 0) -> str:
-    total = _count(scope, col(Todo.snoozed_until).is_not(None))
+    total = scope.count(Todo, col(Todo.snoozed_until).is_not(None))
     text = _todos(scope, "Snoozed", todo_lists.snoozed(scope, needed(page)), page, total)
     return _or_else(text, page, "Nothing is snoozed.")
 

@@ -49,7 +49,7 @@ def _offer(scope: Scope, thing: Thing) -> str:
     if isinstance(thing, Reminder):
         return f"Just this: {thing.text}"
     title = describe.shortened(thing.title, 200)
-    if step := next((step.text for step in thing.steps if not step.done), None):
+    if step := thing.next_step:
         return f"Just this: {step} (from {title})"
     if thing.estimate_minutes:
         title += f" (about {describe.duration(timedelta(minutes=thing.estimate_minutes))})"
