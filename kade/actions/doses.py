@@ -16,7 +16,7 @@ from kade.actions.turn import Turn
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import dose_fit, doses
+from kade.domain.meds import dose_fit, doses, planning
 from kade.domain.meds.dose_fit import Fit
 from kade.models.choices import DoseStatus, InboundKind
 from kade.models.meds import Dose, Med
@@ -31,6 +31,7 @@ FORM = "form"
 _SAME_REPORT = timedelta(minutes=10)
 _AROUND = timedelta(hours=1)
 _EARLIEST = timedelta(hours=4)
+_FURTHEST_SKIP = timedelta(days=15)
 _SLACK = timedelta(minutes=1)
 
 _IN_DOUBT = "No dose was logged, because I couldn't be sure from that."
@@ -40,6 +41,7 @@ _WHAT_TIME = "About what time did you take the {name}?"
 _WHEN = "When did you take {dose}? Later doses are timed from it."
 _WHICH_FORM = "Which was it?"
 _SKIPPED_INSTEAD = "{dose} is logged: {standing}. Change that to {status}?"
+_PAUSE_INSTEAD = "I skip set times, up to two weeks ahead. On the day, say “pause {name} until” and a day."
 NONE_WAITING = "No {name} dose is waiting, so there is nothing to {verb}."
 
 
@@ -146,7 +148,8 @@ class LogDose(Action):
         elif self.status == "reopened":
             doses.reopen(scope, dose)
         else:
-            doses.take(scope, dose, min(dose.due_at, scope.now) if self.span(scope) else self.at, self.amount)
+            on_time = self.span(scope) and not (dose.taken_at and self.amount)
+            doses.take(scope, dose, min(dose.due_at, scope.now) if on_time else self.at, self.amount)
         return dose
 
     def fit(self, scope: Scope, med: Med) -> Fit:
@@ -191,7 +194,7 @@ class LogDose(Action):
         return dose_questions.same_or_another(
             scope,
             logged,
-            same=[self.of(dose) for dose in logged if self.at],
+            same=[self.of(dose) for dose in logged if self.at or self.amount],
             another=self.as_another(),
             others=dose_questions.options_for(scope, others, self.of),
         )
@@ -260,3 +263,25 @@ def answered(scope: Scope, med: Med | None, span: tuple[datetime, datetime] | No
     rows = doses.between(scope, *(span or (min(start, scope.now - dose_fit.LAST_NIGHT), end)), med)
     logged = [dose for dose in rows if dose.status in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
     return dose_fit.labelled(scope, logged, label)
+
+
+class SkipDoses(Action):
+    """Skip a med's doses on days that are still to come."""
+
+    stakes = Stakes.DOSE
+
+    med_id: int
+    first: Day
+    last: Day
+
+    def run(self, turn: Turn) -> None:
+        scope, med = turn.scope, turn.scope.get(Med, self.med_id)
+        start, end = scope.clock.start_of(self.first), scope.clock.span_of(self.last)[1]
+        if end - scope.now > _FURTHEST_SKIP or med.schedule.kind is not ScheduleKind.TIMES:
+            raise Refusal(Reason.INVALID, _PAUSE_INSTEAD.format(name=med.name), "last")
+        planning.extend(scope, end)
+        rows = [dose for dose in doses.between(scope, start, end, med) if dose.status is DoseStatus.PENDING]
+        if not rows:
+            raise Refusal(Reason.NOT_FOUND, NONE_WAITING.format(name=med.name, verb="skip"))
+        for dose in rows:
+            doses.skip(scope, dose)

@@ -1,7 +1,7 @@
 """Changing a med."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from kade.actions import meds
@@ -150,10 +150,14 @@ def _editing(turn: Turn, med: Med, intent: EditMed) -> meds.EditMed:
 
 
 def _in_its_unit(med: Med, intent: EditMed) -> EditMed:
-    """For a med of 50mg, "60" is 60mg."""
+    """For a med of 50mg, "60" is 60mg and "2x" is 2 x 50mg."""
     if not intent.amount:
         return intent
-    return intent.but(amount=Amount.read(portions.amounts(med.spec)[0][0]).with_number(intent.amount))
+    usual = Amount.read(portions.amounts(med.spec)[0][0])
+    is_a_count = intent.amount.endswith("x")
+    return intent.but(
+        amount=Amount.read(intent.amount).given(usual).text if is_a_count else usual.with_number(intent.amount)
+    )
 
 
 def _days_kept(days: int, intent: EditMed) -> int:
@@ -173,6 +177,9 @@ def _edited_times(turn: Turn, med: Med, spec: MedSpec, intent: EditMed) -> list[
     times = list(spec.schedule.times)
     if intent.move_to:
         return _moved_times(spec, intent.move_to, pick, again=lambda sure: intent.but(move_to=sure))
+    if intent.shift_minutes:
+        moving = pick()
+        return [_shifted(one, intent.shift_minutes) if one in moving else one for one in times]
     if intent.follows or intent.not_after or intent.no_cut_off:
         of_one_dose = times and (intent.follows or intent.label)
         return _chained(turn, times, pick() if of_one_dose else times, intent)
@@ -181,6 +188,10 @@ def _edited_times(turn: Turn, med: Med, spec: MedSpec, intent: EditMed) -> list[
     if intent.label:
         return _with_one_changed(spec, intent)
     return times + said_times.certain(med.name, intent.add_times, lambda sure: intent.but(add_times=sure))
+
+
+def _shifted(one: DoseTime, minutes: int) -> DoseTime:
+    return dose_times.changed(one, (datetime.combine(date(2000, 1, 2), one.at) + timedelta(minutes=minutes)).time())
 
 
 def _with_one_changed(spec: MedSpec, intent: EditMed) -> list[DoseTime]:

@@ -3,7 +3,7 @@
 from kade.domain.core import names
 from kade.domain.core.medicines import STIMULANTS, can_mean
 from kade.domain.core.scope import Scope
-from kade.domain.meds import chains, meds
+from kade.domain.meds import chains, dose_fit, meds
 from kade.language.cues import means_a_booster
 from kade.models.meds import Med
 
@@ -16,6 +16,15 @@ def also_called(scope: Scope, name: str) -> list[Med]:
         return [med for med in active if can_mean(name, med.name)]
     chained = [med for med in active if chains.leader_ids(med) - {med.id}]
     return chained or [med for med in active if _is_a_later_stimulant(med)]
+
+
+def due_in(scope: Scope, label: str) -> list[Med]:
+    """The meds that "my morning meds" or "the 2pm one" can mean."""
+    return [
+        med
+        for med in meds.active(scope)
+        if any(dose_fit.answers_to(label, one.label, one.at) for one in med.schedule.times)
+    ]
 
 
 def _is_a_later_stimulant(med: Med) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kade.actions.asking import Ask, option
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
+from kade.chat import finding, med_names, phrases
 from kade.chat.finding import N, Named, aimed
 from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe
@@ -21,6 +21,9 @@ Edit = Cancel | EditMed | Move | Pause
 
 def find(turn: Turn, intent: Edit, *tables: type[N]) -> list[N]:
     """The rows to edit for good. Where the words could as well mean one occurrence, or an undo, it asks."""
+    if isinstance(intent, EditMed | Move) and intent.label and not (intent.name or intent.ids):
+        labelled = med_names.due_in(turn.scope, intent.label)
+        intent = aimed(intent, *labelled) if labelled else intent
     if intent.ids or Cue.FOR_GOOD in intent.cues or (isinstance(intent, Move) and intent.when.repeat):
         return finding.find(turn, intent, *tables)
     means_a_dose = intent.kind is Kind.MED and Cue.OF_A_DOSE in intent.cues

@@ -1,7 +1,10 @@
 """Pausing, resuming and skipping what repeats, and changing a reminder's terms."""
 
+from datetime import timedelta
+
 from kade.actions import meds
 from kade.actions.base import Action
+from kade.actions.doses import SkipDoses
 from kade.actions.habits import EditHabit
 from kade.actions.perform import perform
 from kade.actions.reminders import EditReminder
@@ -47,9 +50,12 @@ def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
     if isinstance(rows[0], Event) and not rows[1:]:
         event_edits.skip_between(turn, rows[0], intent.first, intent.last)
         return None
-    # Of a dose or habit, "Friday" may be the last one or the next.
-    name = finding.name_of(rows[0])
-    raise Unread(Reply(_NOT_AHEAD.format(name=name), medical=isinstance(rows[0], Med)))
+    if all(isinstance(row, Med) for row in rows):
+        perform(turn, *(SkipDoses(med_id=row.id, first=intent.first, last=intent.last) for row in rows))
+        return None
+    if intent.first <= turn.scope.clock.today:
+        return handle(turn, finding.aimed(Pause(resumes_on=intent.last + timedelta(1)), rows[0]))
+    return Reply(_NOT_AHEAD.format(name=finding.name_of(rows[0])))
 
 
 @handles

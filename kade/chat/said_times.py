@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from datetime import datetime, time, timedelta
+from itertools import accumulate
 from typing import TypeVar
 
 from kade.actions.asking import Ask, option
@@ -15,6 +16,7 @@ from kade.models.schedule import DoseTime
 
 R = TypeVar("R", Took, Skip)
 _NEAR_A_DOSE = timedelta(hours=3)
+_SMALL_HOURS_END = 6
 _JUST_GONE = timedelta(hours=2)
 
 
@@ -48,8 +50,18 @@ def placed(scope: Scope, intent: R, med_ids: Collection[int]) -> R:
     raise Ask(phrases.WHICH_HOUR.format(first=first, second=second), *options, medical=True)
 
 
+def _after(earlier: SaidTime, said: SaidTime) -> SaidTime:
+    """In "8am and 1" and "8am and 8", the later dose can hardly be in the morning."""
+    if said.certain or not earlier.certain:
+        return said
+    am, pm = readings(said)
+    is_implausible = (am.hour < _SMALL_HOURS_END or am == earlier.at) and pm > earlier.at
+    return said.but(at=pm, certain=True) if is_implausible else said
+
+
 def certain(name: str, times: tuple[SaidTime, ...], again: Callable[[list[SaidTime]], Intent]) -> list[DoseTime]:
     """`again` rebuilds the intent around a list of times, for the answer to "am or pm?"."""
+    times = tuple(accumulate(times, _after))
     for index, said in enumerate(times):
         if not said.certain:
             am, pm = readings(said)

@@ -174,6 +174,7 @@ class EditMed(About):
     drop_label: str = ""
     max_unit: str = ""
     move_to: tuple[SaidTime, ...] = ()
+    shift_minutes: int = 0
     old: SaidTime | None = None
     follows: Chain | None = None
     not_after: SaidTime | None = None

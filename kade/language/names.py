@@ -31,7 +31,7 @@ _LABELS = _MEALS | vocabulary("morning noon afternoon evening night bedtime am p
 _NOT_IN_A_MED = vocabulary(
     "to of off out from for in into on at with by away back up down over too much many more less wrong double extra "
     "twice again only some it is was late early instead his her their your break has had have got gets get took "
-    "mark log record as next last second mornings afternoons evenings nights"
+    "minute hour day week mark log record as next last second mornings afternoons evenings nights"
 )
 
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
+from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
 from kade.language.guards import DOUBTS, NEGATIONS, is_plain
 from kade.language.intents import AddMed
@@ -22,6 +23,7 @@ from kade.models.schedule import TaperStep
 _LONGEST_NAME = 6
 _FORMS = vocabulary("drops spray patch pill shot injection")
 _JOINING = vocabulary("at to for on in as and with my the daily weekly morning night evening")
+_AFTER_A_STRENGTH = _JOINING | vocabulary("every once twice a when starting from tomorrow")
 _NOT_IN_A_NAME = NEGATIONS | DOUBTS | _JOINING | UNITS - _FORMS
 
 
@@ -34,9 +36,16 @@ def read_med(words: Words, clock: Clock) -> AddMed:
         name = words[:size]
         if name[-1].key in _NOT_IN_A_NAME:
             break
-        if (clauses := clauses_of(words[size:], clock)) is not None and is_plain(name):
-            return med_of(bare(name), clauses, clock)
+        strength = bare_strength(words[size:]) if bare(name).casefold() in COMMON else ""
+        if (clauses := clauses_of(words[size + bool(strength) :], clock)) is not None and is_plain(name):
+            return med_of(bare(name), [strength, *clauses] if strength else clauses, clock)
     raise ValueError("not a name and a schedule")
+
+
+def bare_strength(words: Words) -> str:
+    """The 50 of "sertraline 50 at night". Its unit is not guessed: for some drugs it is mcg."""
+    ends_there = not words[1:] or words[1].key in _AFTER_A_STRENGTH
+    return words[0].key if words and words[0].is_number and float(words[0].key) > 12 and ends_there else ""
 
 
 def med_of(name: str, clauses: list[Clause], clock: Clock) -> AddMed:

@@ -167,11 +167,17 @@ def _next_clause(words: Words, clock: Clock) -> tuple[int, Clause | None]:
             return size, meaning
     for size, phrase in phrases_from(words, 0):
         stray = words[size - 1].is_number and words[size - 2].key in ("am", "pm")  # "At 8am 20" may be an amount.
-        if not (phrase.loose or stray or _runs_into_a_clause(words, size, clock)):
+        if not (_may_be_a_number(words[:size], phrase) or stray or _runs_into_a_clause(words, size, clock)):
             return size, phrase
     if leading("[take] with", words) and len(words) < 6 and is_plain(words) and not any(w.is_number for w in words):
         return len(words), {"notes": bare(words)}
     return leading(_FILLER, words), None
+
+
+def _may_be_a_number(said: Words, phrase: Phrase) -> bool:
+    """A bare "3" may be part of a name. "Around 3" and "8, 12 and 4" are times."""
+    is_a_list = len(phrase.times or ()) > 1 and any(word.key == "and" or "," in word.before for word in said[1:])
+    return bool(phrase.loose) and not (is_a_list or said[0].key == "around")
 
 
 def _runs_into_a_clause(words: Words, size: int, clock: Clock) -> bool:

@@ -108,6 +108,6 @@ def test_the_models_tool_sets_the_same_terms(kade):
 
 
 def test_what_cannot_be_skipped_ahead_says_so_and_stores_nothing(kade):
-    kade.tell("add med Lexapro at 8am daily")
-    assert "ahead of time" in kade.tell("skip lexapro tomorrow")
+    kade.tell("add habit stretch at 9am daily")
+    assert "ahead of time" in kade.tell("skip stretch tomorrow")
     assert kade.outcome()["tasks"] == []

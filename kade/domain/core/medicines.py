@@ -39,6 +39,7 @@ _NICKNAMES = {
         ("antidepressant", "antidepressants", "ssri"),
         r".*(alopram|faxine)|(flu|par|dul)oxetine|sertraline|zoloft|lexapro|prozac|bupropion|wellbutrin.*|mirtazapine",
     ),
+    **dict.fromkeys(("vitamin", "vitamins"), "(multi)?vitamin.*"),
     "statin": r".*vastatin|lipitor|crestor",
     "thyroid": "levothyroxine|synthroid",
 }
@@ -58,7 +59,7 @@ def can_mean(said: str, name: str) -> bool:
 
     Both are whole names, so "Advil PM" is not ibuprofen.
     """
-    said, name = said.casefold(), name.casefold()
+    said, name = (re.sub(r"^vit\b", "vitamin", text.casefold()) for text in (said, name))
     if said in _NICKNAMES:
         return bool(re.fullmatch(_NICKNAMES[said].format(said=said), name))
-    return name in _NAMES.get(said, ())
+    return name == said or name in _NAMES.get(said, ())

@@ -117,7 +117,8 @@ def is_current(scope: Scope, dose: Dose, moment: datetime) -> bool:
 
 
 def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "") -> None:
-    """Also corrects a dose that was skipped or not logged. One already taken changes only if given a time."""
+    """Also corrects a dose that was skipped or not logged. A taken one changes only if given a time or amount."""
+    at = at or (dose.taken_at if amount else None)
     if dose.status is DoseStatus.TAKEN and at is None:
         message = f"{describe.dose(scope.clock, dose)} is already logged: {standing(scope, dose)}."
         raise Refusal(Reason.DUPLICATE, message, "status", [dose])

@@ -50,12 +50,12 @@ def shift_after(was: DoseTime, at: time) -> int:
     return was.shift + short * ((at < DAY_BREAK) - (was.at < DAY_BREAK))
 
 
-def extend(scope: Scope) -> None:
-    """Plan a few days ahead, filling in any days that Kade was off."""
-    since = scope.user.planned_until
-    if since >= scope.now + HORIZON:
+def extend(scope: Scope, until: datetime | None = None) -> None:
+    """Plan a few days ahead, or until that later moment, filling in any days that Kade was off."""
+    since, until = scope.user.planned_until, max(until or scope.now, scope.now + HORIZON)
+    if since >= until:
         return
-    scope.user.planned_until = scope.now + HORIZON
+    scope.user.planned_until = until
     meds = scope.all(scope.select(Med, Med.active))
     leaders = {med_id for med in meds for med_id in chains.leader_ids(med)}
     for med in meds:

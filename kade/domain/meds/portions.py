@@ -56,5 +56,5 @@ def _scaled(med: Med, amount: Amount, known: str, units: float) -> float | None:
     ratio = amount.times(Amount.read(known))
     if ratio is None:
         return None
-    whole_quarters = round(ratio * units * 4, 6).is_integer()
+    whole_quarters = round(ratio * units * 4, 6) % 1 == 0
     return ratio * units if ratio == 1 or whole_quarters or is_measure(med.stock_unit) else None

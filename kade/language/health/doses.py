@@ -3,21 +3,22 @@
 from typing import NamedTuple
 
 from kade.language.guards import NEGATIONS
-from kade.language.health.pieces import DOSE_WORDS, Found, InView, Piece
-from kade.language.intents import Adherence, DidITake, Intent, Show, Skip, Took, View
+from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Found, InView, Piece
+from kade.language.intents import Adherence, DidITake, Intent, Show, Skip, Stock, Took, View
 from kade.language.loose.questions import days_asked
 from kade.language.med_intents import CorrectDose, NotAtHand, NotTaken, Recalled
 from kade.language.moments import Past
+from kade.language.repeat_intents import SkipDays
 from kade.language.words import vocabulary
 from kade.models.choices import Kind
 from kade.models.meds import Recall
 
-SOMEONE_ELSE = vocabulary("he she his her him their gave give son daughter kid kids husband wife mom mum dad dog cat")
 UNSURE = "think | maybe | might | probably | prob | guess | not sure | unsure | pretty sure | (cant | dont) remember"
 
 _SWALLOWED = "took | taken | tkn | tk | swallowed | popped | downed | necked | injected | (did | managed to) take"
 _HAD = """
-    had | did | done | used | applied | ate | put on | remembered | (is | are) in | down the hatch | in my system
+    had | did | done | used | applied | ate | put on | remembered | (is | are) in | (both | all) down
+    | needed | down the hatch | in my system
     | (taking | having | doing) [it | them] [right] now
 """
 _SKIPPING = "[gonna | going to | ill | will | decided to | lets | want to | think ill] (skip | skipping | skipped)"
@@ -44,6 +45,7 @@ _EARLIER = (
     "on time | earlier | when i (woke | got up) | first thing | before you | at the (usual | normal | right) time"
 )
 _ANOTHER = "another | a (extra | second | 2nd) | one more"
+_NO_MERE_NAME = NEGATIONS | vocabulary("have got is its was do did late early")
 _CORRECTING = "actually | was | meant | mean | only | make that | more like | no | not | sorry"
 
 
@@ -58,16 +60,20 @@ def told(piece: Piece) -> Told | None:
     """Raises ValueError where its time cannot be that of a dose."""
     if not piece.known.meds or len(piece.drugs) > 1 or piece.keys & {"except", "if", "almost", "nearly"}:
         return None
-    readers = (_in_doubt, _not_at_hand, _not_taken, _taken, _skipped, _taken_back, _corrected, _only_named)
-    return next(filter(None, (reader(piece) for reader in readers)), None)
+    readers = (_in_doubt, _not_at_hand, _not_taken, _taken, _skipped, _taken_back, _corrected)
+    return next(filter(None, (reader(piece) for reader in (*readers, _was_another_amount, _only_named))), None)
 
 
 def asked(piece: Piece) -> Intent | None:
-    """Questions that the exact rules leave: when a med is taken, and how many doses were missed."""
+    """Questions that the exact rules leave: when a med is taken, and how many are left or were missed."""
     if not piece.known.meds or piece.other_drugs:
         return None
     if piece.own_meds and (asks := piece.find("(what time | when | how much | how often) (do i | am i [meant to])")):
         return None if piece.leftover(asks, besides=vocabulary("take taking")) else Show(view=View.MEDS)
+    if piece.find("(what | which) [meds | pills | tablets] do i take"):
+        return Show(view=View.MEDS)
+    if piece.own_meds and piece.find("how (many | much)") and piece.find("have i got | do i have | left"):
+        return Stock(name=_name(piece))
     if piece.find("how (many | often)") and piece.keys & {"miss", "missed", "skip", "skipped", "forget", "forgot"}:
         first, last = days_asked(piece.words, piece.clock, -1) or (None, None)
         of_doses = _names_a_dose(piece) or ("day" in piece.keys and not piece.known.habits)
@@ -119,9 +125,10 @@ def _not_taken(piece: Piece) -> Told | None:
     only_the_log = piece.find("(forgot | forgotten) to (log | say | tell | mark | answer | reply | press)")
     if not verb or only_the_log or piece.other_drugs or piece.amounts:
         return None
-    if not (_is_about_a_dose(piece) or piece.known.in_view is InView.LOGGED_DOSE):
+    says_take = piece.keys & {"take", "taken", "took"}
+    if not (says_take or _is_about_a_dose(piece) or piece.known.in_view is InView.LOGGED_DOSE):
         return None
-    if piece.leftover(verb, besides=vocabulary("and but no nope yet still after completely entirely lied said")):
+    if piece.leftover(verb, besides=vocabulary("and but no nope yet still after entirely lied said mistake")):
         return None
     which = {"name": _name(piece), "label": piece.label.text, "past": piece.past}
     if forgot:
@@ -142,7 +149,7 @@ def _taken(piece: Piece) -> Told | None:
     elif not plain or piece.leftover(verb, another, piece.find(_EARLIER), besides=_SHADING):
         return None
     report = _report(piece).but(another=bool(another))
-    is_only_begun = piece.find("remembered | taking | having | doing")
+    is_only_begun = piece.find("remembered | needed | taking | having | doing")
     is_clear = piece.known.in_view is InView.OPEN_DOSE or _is_clear_by_itself(piece, report)
     return Told(report, sure=is_clear and not (stray or is_only_begun or report.amount.isdecimal()))
 
@@ -190,9 +197,12 @@ def _skipped(piece: Piece) -> Told | None:
     verb = plain or piece.find(_GOING_WITHOUT) or (piece.find("no") if _names_a_dose(piece) and piece.times else None)
     if not verb or not _is_about_a_dose(piece) or piece.other_drugs or piece.amounts:
         return None
-    if piece.leftover(verb, besides=vocabulary("and but so for time nah no nope")):
+    if piece.leftover(verb, besides=vocabulary("and but so for time nah no nope on")):
         return None
     name = _name(piece)
+    days = days_asked(piece.words, piece.clock)
+    if days and days[1] > piece.clock.today and "skipped" not in piece.keys and not piece.phrase.repeats:
+        return Told(SkipDays(name=name, kind=Kind.MED, first=days[0], last=days[1]), sure=False)
     skip = Skip(name=name, kind=Kind.MED if name else Kind.DOSE, label=piece.label.text, past=piece.past)
     return Told(skip, sure=bool(plain) and (_names_a_dose(piece) or piece.known.in_view is InView.OPEN_DOSE))
 
@@ -200,6 +210,14 @@ def _skipped(piece: Piece) -> Told | None:
 def _taken_back(piece: Piece) -> Told | None:
     """As in "oops, no I didn't"."""
     return Told(NotTaken()) if piece.known.in_view is InView.LOGGED_DOSE and piece.is_only_a_denial else None
+
+
+def _was_another_amount(piece: Piece) -> Told | None:
+    """As in "this morning's was only 30mg", of a dose logged a while ago."""
+    says_which = piece.label or any(piece.words[span.end - 1].key.endswith("s") for span in piece.times)
+    if says_which and "was" in piece.keys and len(_amounts(piece)) == 1 and not piece.leftover(besides=_SHADING):
+        return Told(_report(piece), sure=False)
+    return None
 
 
 def _corrected(piece: Piece) -> Told | None:
@@ -218,21 +236,23 @@ def _corrected(piece: Piece) -> Told | None:
 
 
 def _only_named(piece: Piece) -> Told | None:
-    """A med with no verb, as in "2 Advil" and "melatonin 3mg just now"."""
-    if not piece.drugs or len(piece.amounts) > 1 or piece.leftover(besides=vocabulary("and plus")):
+    """A med with no verb, as in "2 Advil", "melatonin 3mg just now" and, after a prompt, "only the Elvanse"."""
+    if not piece.drugs or len(piece.amounts) > 1 or piece.leftover(besides=vocabulary("and plus only")):
         return None
-    says_when = piece.find("just now | ago | earlier")
-    is_counted = any(one.text.endswith("x") and one.start < piece.drugs[0].start for one in piece.amounts)
-    if piece.keys & {"is", "its", "have", "got"} or not (says_when or (is_counted and piece.own_meds)):
+    if piece.keys & _NO_MERE_NAME:
         return None
-    return Told(_report(piece), sure=False)
+    is_counted = any(one.start < piece.drugs[0].start and not one.text.isdecimal() for one in piece.amounts)
+    picks_one = piece.known.in_view is InView.OPEN_DOSE and piece.words[0].key in ("just", "only")
+    if piece.find("just now | ago | earlier") or (piece.own_meds and (is_counted or picks_one)):
+        return Told(_report(piece), sure=False)
+    return None
 
 
 def like(piece: Piece, earlier: Told) -> Told | None:
     """A further med under the same verb, as in "took my Vyvanse and 2 Advil for my head"."""
     if not isinstance(earlier.intent, Took) or len(piece.drugs) != 1 or len(piece.amounts) > 1:
         return None
-    if piece.joint not in ("", "and", "plus") or _stray_words(piece, Found(0, 1)) or piece.keys & NEGATIONS:
+    if piece.joint not in ("", "and", "plus") or _stray_words(piece, Found()) or piece.keys & _NO_MERE_NAME:
         return None
     report = _report(piece)
     return earlier._replace(intent=report.but(past=report.past or earlier.intent.past))

@@ -5,9 +5,9 @@ from functools import cache
 
 from kade.domain.core import names
 from kade.language.guards import NEGATIONS
-from kade.language.health.doses import SOMEONE_ELSE, Told
+from kade.language.health.doses import Told
 from kade.language.health.med_changes import end_of_a_break
-from kade.language.health.pieces import FILLER, Found, InView, Piece
+from kade.language.health.pieces import FILLER, SOMEONE_ELSE, Found, InView, Piece
 from kade.language.intents import Cancel, Intent, Pause, Undo
 from kade.language.med_intents import HabitRecord, HabitReport
 from kade.language.word_classes import is_past

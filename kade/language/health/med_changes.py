@@ -7,19 +7,20 @@ from datetime import date, timedelta
 from kade.language.days import one_day
 from kade.language.grammar import duration_of, phrase_of
 from kade.language.guards import NEGATIONS
-from kade.language.health.doses import SOMEONE_ELSE
-from kade.language.health.pieces import DOSE_WORDS, Found, InView, Piece, day_and_rest
+from kade.language.health.pieces import DOSE_WORDS, ERRANDS, FILLER, SOMEONE_ELSE, Found, InView, Piece, day_and_rest
 from kade.language.intents import Cancel, EditMed, Intent, Pause, Resume
-from kade.language.loose.questions import days_asked
+from kade.language.loose.questions import days_asked, minutes_in
 from kade.language.med_intents import AskNewTime, SwitchMed
 from kade.language.moments import SaidTime
 from kade.language.phrase import DAYPARTS
+from kade.language.prescription_clauses import clauses_among
 from kade.language.repeat_days import recurrence_of
 from kade.language.words import Word, vocabulary
 from kade.models.choices import Kind
 
 _STOPPING = """
-    stop | stopped | stopping | quit | quitting | discontinue | discontinued | no longer | no more | anymore | any more
+    stop | stopped | dropped | stopping | quit | quitting | discontinue | discontinued
+    | no longer | no more | anymore | any more
     | (come | came | coming | taken me | took me | taking me | im | am) off | finished the (course | bottle | box)
 """
 _RESTING = "pause | pausing | paused | break | hold | holiday | off | skip | skipping | no | not | stop | stopped"
@@ -35,19 +36,19 @@ _CHANGING = vocabulary("""
 """)
 _OF_A_TIME = vocabulary("early earlier late later time move moved remind reminder")
 _THE_OLD_ONE = vocabulary("not from was of")
-_ERRANDS = vocabulary("buy pick order refill call ask pack bring book get collect pharmacy appointment costs cost paid")
+_TERMS = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit"}
 _UNDECIDED = vocabulary("think thinking might maybe if whether wants wanted considering")
 
 
 def change_in(piece: Piece) -> Intent | None:
     """The change that it tells of. Not every word is accounted for, so the caller must wait for a yes."""
     name = _med_meant(piece)
-    if name is None or piece.keys & (_ERRANDS | _UNDECIDED | SOMEONE_ELSE - {"he", "she"}):
+    if name is None or piece.keys & (ERRANDS | _UNDECIDED | SOMEONE_ELSE - {"he", "she"}):
         return None
     if piece.other_drugs:
         return _switched(piece, name)
     readers: list[Callable[[Piece, str], Intent | None]] = [_resumed, _new_days, _paused, _stopped]
-    for reader in [*readers, _new_amount, _new_time]:
+    for reader in [*readers, _new_terms, _shifted, _new_amount, _new_time]:
         with suppress(ValueError, OverflowError):
             if intent := reader(piece, name):
                 return intent
@@ -140,6 +141,27 @@ def _stopped(piece: Piece, name: str) -> Intent | None:
     return Cancel(name=name, kind=Kind.MED)
 
 
+def _new_terms(piece: Piece, name: str) -> Intent | None:
+    """As in "take Elvanse with food" and "max 3 propranolol a day"."""
+    if not piece.own_meds:
+        return None
+    med = piece.own_meds[0]
+    clauses, passed_over = clauses_among(piece.words[: med.start] + piece.words[med.end :], piece.clock)
+    terms = {field: value for clause in clauses if isinstance(clause, dict) for field, value in clause.items()}
+    is_all_terms = all(isinstance(clause, dict) for clause in clauses) and terms.keys() <= _TERMS
+    stray = {word.key for word in passed_over} - FILLER - vocabulary("should need has to be must can")
+    return EditMed(name=name, **terms) if terms and is_all_terms and not stray else None
+
+
+def _shifted(piece: Piece, name: str) -> Intent | None:
+    """As in "half an hour earlier"."""
+    way = piece.find("earlier | later")
+    minutes = minutes_in(piece.words[: way.start]) if way and not piece.find("today | tonight | took") else None
+    if not minutes:
+        return None
+    return EditMed(name=name, label=piece.label.text, shift_minutes=minutes if way.text == "later" else -minutes)
+
+
 def _is_the_old_one(piece: Piece, start: int) -> bool:
     return start > 0 and piece.words[start - 1].key in _THE_OLD_ONE
 
@@ -147,16 +169,16 @@ def _is_the_old_one(piece: Piece, start: int) -> bool:
 def _new_amount(piece: Piece, name: str) -> Intent | None:
     """A number with no unit is a strength, unless a clock could show it and nothing says that it went up or down."""
     new = [one for one in piece.amounts if not _is_the_old_one(piece, one.start)]
-    if len(new) != 1 or not piece.keys & (_RAISING | _CHANGING) or piece.keys & {"left", "took", "had"}:
+    if len(new) != 1 or not piece.keys & (_RAISING | _CHANGING | {"not"}) or piece.keys & {"left", "took", "had"}:
         return None
     amount = new[0].text
-    if _is_bare(new[0]) and not piece.keys & _RAISING and _could_be_an_hour(amount):
-        return None
     if amount in ("half", "quarter") or piece.phrase.repeats:
         return None
-    label = piece.label.text or _part_of_day(piece)
-    amount = amount.removesuffix("x") if _is_bare(new[0]) else amount
-    return EditMed(name=name, label=label, amount=amount, starting=_first_day(piece))
+    if _is_bare(new[0]) and not any(drug.start == new[0].end for drug in piece.drugs):  # "2 melatonin" is a count.
+        amount = amount.removesuffix("x")
+        if _could_be_an_hour(amount) and not piece.keys & _RAISING:
+            return None
+    return EditMed(name=name, label=piece.label.text or _part_of_day(piece), amount=amount, starting=_first_day(piece))
 
 
 def _is_bare(amount: Found) -> bool:
@@ -179,7 +201,7 @@ def _new_time(piece: Piece, name: str) -> Intent | None:
         return None  # One dose is put off, and the med stays as it is.
     edit = EditMed(name=name, label=piece.label.text, starting=_first_day(piece))
     times = _clock_times(piece)
-    if times and piece.find("also | add | a second | another | as well | twice"):
+    if len(times) == 1 and piece.find("also | add | a second | another | as well | twice"):
         amount = next((one.text for one in piece.amounts if not _is_bare(one)), "")
         return edit.but(label="", add_times=[one.but(amount=amount) for one in times])
     if times:
@@ -194,6 +216,11 @@ def _clock_times(piece: Piece) -> tuple[SaidTime, ...]:
     for span in reversed(piece.times):
         if span.phrase.times and not _is_the_old_one(piece, span.start) and piece.words[span.start].key != "from":
             return span.phrase.settled_times()
-    hours = [one for one in piece.amounts if one.start and piece.words[one.start - 1].key in ("to", "it")]
-    phrase = phrase_of(piece.words[hours[-1].start : hours[-1].end]) if hours else None
-    return phrase.settled_times() if phrase and _could_be_an_hour(hours[-1].text) else ()
+    starts = [at for at, word in enumerate(piece.words) if at and _may_lead_to_an_hour(piece.words[at - 1])]
+    phrase = next(filter(None, (phrase_of(piece.words[at:]) for at in starts)), None)
+    is_hours = phrase and all(_could_be_an_hour(one.text) for one in piece.amounts)
+    return phrase.settled_times() if phrase and is_hours else ()
+
+
+def _may_lead_to_an_hour(word: Word) -> bool:
+    return word.key in ("to", "it") or word.after.startswith((",", ":"))

@@ -9,11 +9,10 @@ from kade.language.health.pieces import FILLER, Found, Piece, day_and_rest
 from kade.language.intents import AddMed
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
-from kade.language.prescription import med_of
+from kade.language.prescription import bare_strength, med_of
 from kade.language.prescription_clauses import Clause, clauses_among
 from kade.language.word_classes import VERBS
-from kade.language.words import Words, split, vocabulary
-from kade.models.amounts import Amount
+from kade.language.words import Words, vocabulary
 
 _STARTING = vocabulary("""
     take taking on start started starting begin beginning prescribed prescription script new put gave given added add
@@ -21,13 +20,15 @@ _STARTING = vocabulary("""
 """)
 _LEADING_UP = _STARTING | vocabulary("""
     and plus but no doctor doc dr gp psych psychiatrist she he they has wants to be been med meds are currently some for
-    course as track told says said need from will ill
+    course back as track told says said need from will ill
 """)
 _AS_NEEDED = "(as | when | if | whenever) [i] (need | needed | required) | prn | now and then | occasionally"
 _IDLE = FILLER | vocabulary("""
     and but only take taking with other for in on to per she he says said
     remind reminder med medicine new as usually booster
 """)
+_STRENGTHS = vocabulary("mg mcg iu milligrams micrograms")
+_NO_BRAND = vocabulary("another extra every other their there total under")
 _ONE_EACH_TIME = "1 (every | a | at | in | daily | per)"
 
 
@@ -55,11 +56,14 @@ def _named_by_strength(piece: Piece) -> list[Found]:
     """An unknown word is a medicine if a strength follows it, as in "Inspiral 20 mg"."""
     for amount in piece.amounts[:1]:
         at = amount.start - 1
-        is_a_strength = Amount.read(amount.text).measures.keys() & {"mg", "iu"} and not amount.text.endswith(" g")
-        is_a_strength = is_a_strength and piece.words[amount.end - 1].key not in ("g", "gram", "grams")
-        if is_a_strength and at in piece.leftover(besides=_LEADING_UP | VERBS | {"took", "had"}):
+        is_a_strength = piece.words[amount.end - 1].key in _STRENGTHS
+        if is_a_strength and at in piece.leftover(besides=_LEADING_UP | VERBS) and _may_be_a_brand(piece.words[at].key):
             return [Found(at, at + 1, piece.words[at].text)]
     return []
+
+
+def _may_be_a_brand(word: str) -> bool:
+    return len(word) > 4 and not word.endswith(("ly", "ed", "ing")) and word not in _NO_BRAND
 
 
 def _with_its_amount(piece: Piece, drug: Found) -> int:
@@ -70,7 +74,10 @@ def _with_its_amount(piece: Piece, drug: Found) -> int:
 
 
 def _med(piece: Piece, name: str, said: Words, *, is_introduced: bool) -> Told | None:
-    clauses, passed_over = clauses_among(_plainly(said), piece.clock)
+    said = tuple(word for at, word in enumerate(said) if not leading(_ONE_EACH_TIME, said[at:]))
+    strength = bare_strength(said)
+    clauses, passed_over = clauses_among(said[bool(strength) :], piece.clock)
+    clauses[:0] = [strength] if strength else []
     med = med_of(name, [_from_that_day(clause) for clause in clauses], piece.clock)
     if any(leading(_AS_NEEDED, said[at:]) for at in range(len(said))) and not med.is_timed:
         med = med.but(as_needed=True)
@@ -94,13 +101,3 @@ def _from_that_day(clause: Clause) -> Clause:
 
 def _has_a_strength(med: AddMed) -> bool:
     return bool(med.amount or any(said.amount for said in med.times))
-
-
-def _plainly(words: Words) -> Words:
-    """Give a bare strength its unit ("sertraline 50"), and drop the "one" of "one every morning"."""
-    words = tuple(word for at, word in enumerate(words) if not leading(_ONE_EACH_TIME, words[at:]))
-    follows = words[1].key if words[1:] else "at"
-    is_bare = follows in vocabulary("at in every daily once twice a on as when starting from tomorrow with and for")
-    if words and words[0].is_number and float(words[0].key) > 12 and is_bare:
-        return (*split(f"{words[0].text}mg "), *words[1:])
-    return words

@@ -28,6 +28,8 @@ FILLER = vocabulary("""
     me mine my now of oh ok one ones oops please quick really right roughly so sorry thanks that thats the them then
     these this those tho though too ugh um wait was well were whoops ya yeah yep yes yup
 """)
+SOMEONE_ELSE = vocabulary("he she his her him their gave give son daughter kid kids husband wife mom mum dad dog cat")
+ERRANDS = vocabulary("buy pick order refill call ask pack bring book get collect pharmacy appointment costs cost paid")
 _RELEASES = "xr | ir | er | sr | la | cr | xl | xt | pm"
 _PARTS_OF_A_DOSE = {"half": "half", "quarter": "quarter", "couple": "2x"}
 _PLACES_IN_THE_DAY = {"1st": "first", "second": "second", "2nd": "second", "3rd": "third"}

@@ -14,7 +14,7 @@ from kade.language.intents import About, Intent, Stock, Took
 from kade.language.loose import framing
 from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind, is_a_question
-from kade.language.med_intents import ForgetThat, HabitReport, NoteEffect, RunningLow, Together
+from kade.language.med_intents import ForgetThat, HabitReport, NoteEffect, NotTaken, Recalled, RunningLow, Together
 from kade.language.patterns import leading
 from kade.language.rules.effects import names_a_symptom
 from kade.language.word_classes import VERBS
@@ -24,7 +24,8 @@ _LONGEST = 400
 _LONGEST_ASIDE = 9
 _OPENS_AN_ASIDE = """
     i | im | ive | its | it | ill | was | feel | feels | felt | too | not | no | didnt | dont | cant | gonna | off to
-    | on (my | the) way | about to | all good | [i] forgot to (log | say | tell | mark | answer | reply | press)
+    | (pressed | hit | tapped) [it | taken | the button] by | on (my | the) way | about to | all good
+    | [i] forgot to (log | say | tell | mark | answer | reply | press)
 """
 _HEDGES = NEGATIONS | DOUBTS | vocabulary("wrong joking")
 _ANSWERS = vocabulary("no nope nah")
@@ -48,7 +49,8 @@ def _with_cues(intent: Intent, text: str) -> Intent:
 
 
 def _is_asked(whole: Piece) -> bool:
-    return is_a_question(whole.words) or ("?" in whole.words[-1].after and not framing.is_a_request(whole.words))
+    asks_for_a_change = framing.is_a_request(whole.words)
+    return not asks_for_a_change and (is_a_question(whole.words) or ("?" in whole.words[-1].after))
 
 
 def _question(whole: Piece) -> list[Told]:
@@ -74,7 +76,7 @@ def _news(whole: Piece) -> list[Told]:
 
 
 def _as_a_whole(whole: Piece) -> list[Told]:
-    if whole.known.meds and whole.find("threw [it | them] up | vomited | puked"):
+    if whole.known.meds and whole.find("(threw | throwing) [it | them] up | vomited | puked"):
         return [Told(NoteEffect(text=bare(whole.words))), Told(Respond(kind=Kind.SYMPTOM))]
     if change := med_changes.change_in(whole):
         return [Told(change, sure=False)]
@@ -85,9 +87,15 @@ def _as_a_whole(whole: Piece) -> list[Told]:
 
 
 def _without_needless(told: list[Told | None]) -> list[Told]:
-    """ "Running low" asks how many are left, unless another piece says."""
-    is_counted = any(one and isinstance(one.intent, Stock) for one in told)
-    return [one for one in told if one and not (is_counted and isinstance(one.intent, RunningLow))]
+    """A count answers "running low", and "doing it now" overtakes "forgot"."""
+    found = [one for one in told if one]
+    later = [{type(other.intent) for other in found[at + 1 :]} for at in range(len(found))]
+
+    def is_needless(intent: Intent, following: set[type[Intent]]) -> bool:
+        is_of_now = isinstance(intent, Recalled | NotTaken) and not (intent.name or intent.past or intent.label)
+        return (is_of_now and Took in following) or (isinstance(intent, RunningLow) and Stock in following)
+
+    return [one for one, following in zip(found, later, strict=True) if not is_needless(one.intent, following)]
 
 
 def _each(pieces: list[Piece]) -> list[Told | None]:

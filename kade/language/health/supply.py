@@ -2,8 +2,8 @@
 
 from kade.language.grammar import duration_of
 from kade.language.guards import NEGATIONS
-from kade.language.health.doses import SOMEONE_ELSE, Told
-from kade.language.health.pieces import DOSE_WORDS, Piece
+from kade.language.health.doses import Told
+from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Piece
 from kade.language.intents import AddTodo, Refilled, Stock
 from kade.language.med_intents import RefillNews, RunningLow
 from kade.language.when import when_of
@@ -12,7 +12,7 @@ from kade.models.amounts import Amount
 from kade.models.choices import Kind
 from kade.models.meds import RefillStep
 
-_LEFT = "left | remaining | down to | [on] (my | the) last | only (got | have) | counted"
+_LEFT = "left | remaining | down to | [on] (my | the) last | only (got | have) | counted | theres | there (is | are)"
 _LOW = "(running | getting) (low | out) | low on | (almost | nearly) (out | gone | finished) | last few | not many"
 _FETCHED = """
     picked up | picked (it | them) up | collected | refilled | filled | restocked
@@ -51,6 +51,9 @@ def _days(piece: Piece) -> int | None:
 
 
 def _left(piece: Piece, name: str) -> Told | None:
+    if (none := piece.find("[ran | run] out of | no | none")) and not piece.leftover(none, besides=_OF_A_COUNT):
+        is_out = none.end - none.start > 1 or "left" in piece.keys
+        return Told(Stock(name=name, count=0)) if is_out and piece.own_meds else None
     cue, low = piece.find(_LEFT), piece.find(_LOW)
     if not (cue or low) or piece.leftover(cue, low, besides=_OF_A_COUNT | {"day", "week", "month"}):
         return None
@@ -63,19 +66,21 @@ def _left(piece: Piece, name: str) -> Told | None:
 
 def _refilled(piece: Piece, name: str) -> Told | None:
     verb = piece.find(_FETCHED)
-    if not verb or piece.keys & (NEGATIONS | {"organizer", "organiser", "need", "to"}):
+    just_got = piece.find("got") and piece.find("today | yesterday | more | just") and _count(piece)
+    if not (verb or just_got) or piece.keys & (NEGATIONS | {"organizer", "organiser", "need", "to"}):
         return None
     days, past = _days(piece), piece.past if not _days(piece) else None
     count, unit = (None, "") if days else _count(piece) or (None, "")
     day = piece.clock.day_of(past.start) if past else None
     shops = vocabulary("from pharmacy chemist cvs walgreens boots refill prescription script new day month supply")
     stray = piece.leftover(verb, besides=_OF_A_COUNT | shops)
-    return Told(Refilled(name=name, kind=Kind.MED, count=count, unit=unit, day=day), sure=not stray)
+    return Told(Refilled(name=name, kind=Kind.MED, count=count, unit=unit, day=day), sure=bool(verb) and not stray)
 
 
 def _from_the_pharmacy(piece: Piece, name: str) -> Told | None:
     of_the_shop = piece.find("pharmacy | chemist | cvs | walgreens | boots | they | theyre | stock | shortage")
-    if name and of_the_shop and piece.find(_NOT_IN_STOCK):
+    is_ordered = piece.find("ordered | reordered | requested") and not piece.keys & NEGATIONS
+    if name and (is_ordered or (of_the_shop and piece.find(_NOT_IN_STOCK))):
         return Told(RefillNews(name=name, step=RefillStep.CHECK_PHARMACY))
     if not (name and piece.find("ready")) or piece.keys & NEGATIONS:
         return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kade.domain.core.medicines import COMMON
 from kade.language import word_classes as classes
 from kade.language.guards import NEGATIONS
+from kade.language.health.pieces import ERRANDS, SOMEONE_ELSE
 from kade.language.intents import Skip, Took
 from kade.language.loose.intents import Perhaps, Respond
 from kade.language.loose.kinds import Kind
@@ -14,13 +15,13 @@ from kade.language.words import vocabulary
 from kade.models.choices import Kind as RowKind
 from kade.models.meds import Recall
 
-_SOMEONE_ELSES = vocabulary("his her their gave")
+_OF_TAKING = vocabulary("take took taken had did done do got get swallowed missed skipped spaced slept left lied")
 
 
 def _is_about_their_meds(said: Said) -> bool:
     """It names one of them, or none at all. A drug that Kade does not know is never logged as one that it does."""
     general = said.keys & (classes.MEDICINES | {"it", "them", "one"}) and not said.keys & COMMON.keys()
-    return bool(said.med_names and (said.med or general)) and not said.keys & _SOMEONE_ELSES
+    return bool(said.med_names and (said.med or general)) and not said.keys & SOMEONE_ELSE
 
 
 def _name(said: Said) -> str:
@@ -29,8 +30,11 @@ def _name(said: Said) -> str:
 
 
 def _has_details(said: Said) -> bool:
-    """Whether it holds an amount or a time, which an offer to log the usual dose would leave out."""
-    return "half" in said.keys or any(word.key[0].isdecimal() for word in said.words)
+    """Whether it holds an amount, a time or another verb, which an offer about the usual dose would leave out."""
+    has_a_number = "half" in said.keys or any(word.key[0].isdecimal() for word in said.words)
+    is_to_come = any(key.startswith("tomorrow") for key in said.keys) or (bool(said.times) and said.past is None)
+    verbs = {key for key in said.keys if key in classes.VERBS or classes.is_past(key)}
+    return has_a_number or is_to_come or bool(verbs - _OF_TAKING)
 
 
 def took(said: Said) -> Iterator[Reading]:
@@ -41,7 +45,7 @@ def took(said: Said) -> Iterator[Reading]:
 
 
 def missed(said: Said) -> Iterator[Reading]:
-    if not _is_about_their_meds(said):
+    if not _is_about_their_meds(said) or _has_details(said):
         return
     name = _name(said)
     if said.keys & {"actually", "said", "lied"}:
@@ -54,12 +58,15 @@ def missed(said: Said) -> Iterator[Reading]:
 
 
 def med_change(said: Said) -> Iterator[Reading]:
-    if said.med or said.keys & classes.MEDICINES:
+    """An errand, or what someone else takes, is left for the kinds that add."""
+    is_theirs = not said.keys & (SOMEONE_ELSE | ERRANDS)
+    if is_theirs and (said.med or said.keys & classes.MEDICINES):
         yield (Respond(kind=Kind.MED_CHANGE, keepable=said.text),)
 
 
 def symptom(said: Said) -> Iterator[Reading]:
     """For someone on meds it goes beside the doses, where a prescriber would look for it."""
+    is_good = said.keys & {"great", "good", "better", "amazing", "focused"} and not said.keys & NEGATIONS
     if said.med_names:
-        yield (NoteEffect(text=said.text), Respond(kind=Kind.SYMPTOM))
+        yield (NoteEffect(text=said.text), Respond(kind=Kind.GLAD if is_good else Kind.SYMPTOM))
     yield (Respond(kind=Kind.SYMPTOM),)

@@ -1,9 +1,10 @@
 """Answers about doses, and questions about the log. Only a plain statement logs one."""
 
+from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.walltime import Clock
-from kade.language.intents import DidITake, Intent, NextDose, Skip, Took
+from kade.language.intents import DidITake, Intent, NextDose, Skip, Snooze, Took
 from kade.language.med_intents import NotTaken, Recalled
-from kade.language.moments import Past, SaidTime
+from kade.language.moments import Past, SaidTime, When
 from kade.language.names import Dose, Target
 from kade.language.past import past_of
 from kade.language.phrase import DAYPARTS, Phrase
@@ -159,6 +160,12 @@ def skip_dose(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, wh
 @rule(f"{_SKIP} <name> [[for] <past> | this time]", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def skip(clock: Clock, name: Target, past: Phrase | None = None) -> Skip:
     return Skip(**name, past=_said(clock, _NOBODY, past))
+
+
+@rule("remind me (about | to take) <dose> <when> instead", priority=Priority.SPECIAL)
+def remind_later(dose: Dose, when: When) -> Snooze | None:
+    is_known = is_a_medicine(dose.name) and not when.repeat
+    return Snooze(name=dose.name, until=when.at, guessed=True) if is_known else None
 
 
 _DID_I = "(did i | have i) [already | actually | even | remember to]"

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from kade.domain.core.medicines import COMMON
+from kade.domain.core.medicines import COMMON, is_a_medicine
 from kade.domain.core.walltime import Clock
 from kade.language.intents import AddMed, EditMed, Intent, Move, Pause
 from kade.language.moments import SaidTime
@@ -40,6 +40,14 @@ _MED = "(med | meds | prescription | rx | supplement)"
 )
 def add_med(clock: Clock, body: Words) -> AddMed:
     return read_med(body, clock)
+
+
+@rule("remind me to take [my] <body>", priority=Priority.SPECIAL)
+def remind_of_a_med(clock: Clock, body: Words) -> AddMed | None:
+    """A known medicine at set times each day is a med, so that its doses are logged."""
+    med = read_med(body, clock)
+    recurs = any(word.key in ("every", "daily", "nightly", "weekdays") for word in body)
+    return med if is_a_medicine(med.name) and recurs and med.times else None
 
 
 @rule("add [a] [new] <lead> med <body>")
