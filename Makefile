@@ -9,9 +9,12 @@ LEFT_OUT := $(if $(wildcard /etc/alpine-release),faster-whisper ctranslate2)
 INSTALL := printf '%s\n' $(LEFT_OUT) > $(VENV)/.left-out && $(UV) pip install --quiet --python $(BIN)/python \
 	--constraint constraints.txt $(if $(LEFT_OUT),--excludes $(VENV)/.left-out)
 
-# A file's tests share their servers, so each file goes whole to one process. Many wait on a real clock, so a
-# third process keeps two cores busy.
-PYTEST := $(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+# uv compiles nothing as it installs, so with this set every start would compile each library anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+# A file's tests share their servers, so each file goes whole to one process. Many wait on a real clock, so it
+# takes four processes to keep two cores busy.
+PYTEST := $(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 FAST := actions conversation doses language undo
 
 .PHONY: run test test-fast lint bench dev settings migration sample-database constraints platforms

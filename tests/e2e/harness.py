@@ -33,11 +33,12 @@ PATIENCE = 180
 
 
 def eventually(look, what="it", seconds=PATIENCE):
-    """The first truthy value that `look` returns."""
-    deadline = time.monotonic() + seconds
+    """The first truthy value that `look` returns. Looking costs the servers time, so a long wait looks less often."""
+    began = time.monotonic()
     while not (found := look()):
-        assert time.monotonic() < deadline, f"Waited {seconds} s for {what}"
-        time.sleep(0.1)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"Waited {seconds} s for {what}"
+        time.sleep(min(0.1 + waited / 10, 0.7))
     return found
 
 

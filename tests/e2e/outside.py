@@ -62,6 +62,6 @@ def settings(env):
     return {"KADE_PREFECT_API_URL": env["PREFECT_API_URL"], "KADE_PREFECT_AUTH": LOGIN, "KADE_WORK_POOL": POOL}
 
 
-def api(env, method, path):
+def api(env, method, path, **request):
     with httpx.Client(trust_env=False, auth=tuple(LOGIN.split(":")), timeout=60) as http:
-        return http.request(method, env["PREFECT_API_URL"] + path).raise_for_status().json()
+        return http.request(method, env["PREFECT_API_URL"] + path, **request).raise_for_status().json()

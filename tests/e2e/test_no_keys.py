@@ -1,4 +1,4 @@
-"""Kade as a new user first meets it. The tests share one `kade up`, and each leaves it running."""
+"""Kade as a new user first meets it, installed from a wheel. The tests share one `kade up`, which the last stops."""
 
 import socket
 import sqlite3
@@ -10,12 +10,20 @@ import pexpect
 import psutil
 import pytest
 
+from tests.e2e import installing
 from tests.e2e.harness import PATIENCE, Kade, alive, eventually
 
 
 @pytest.fixture(scope="module")
-def kade(tmp_path_factory):
-    with Kade(tmp_path_factory.mktemp("home"), {"KADE_WHISPER_MODEL": "no-such-size"}) as kade:
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("installed")
+
+
+@pytest.fixture(scope="module")
+def kade(folder):
+    wheel = installing.wheel(installing.repository(folder / "source"), folder)
+    command = installing.install(wheel, folder / "wheel")
+    with Kade(folder / "home", {"KADE_WHISPER_MODEL": "no-such-size"}, command) as kade:
         yield kade
 
 
@@ -29,6 +37,12 @@ def test_kade_answers_before_prefect_is_up_and_says_where_things_are(kade):
     assert kade.health()["prefect"] == "starting"
     assert all(part in kade.log for part in (f":{kade.prefect_port}", str(kade.home), "kade say", "kade token"))
     assert "key=" not in kade.log
+
+
+def test_a_git_url_installs_the_same_kade_as_a_wheel(kade, folder):
+    command = installing.install(f"git+{(folder / 'source').as_uri()}", folder / "git")
+    assert "say" in installing.run(*command, "--help")
+    assert installing.files(folder / "git") == installing.files(folder / "wheel")
 
 
 def test_terminal_gets_a_sign_in_link_and_ctrl_c_there_leaves_no_process(tmp_path):
@@ -91,7 +105,7 @@ def test_reminder_is_delivered_by_its_own_prefect_run(kade):
     due_at = reminder_time(kade, "stretch")
     message = kade.wait_for_message("reminder", "stretch")
     assert timedelta(0) <= datetime.fromisoformat(message["at"]) - due_at <= timedelta(seconds=2)
-    assert kade.wait_for_run("deliver-due", "Delivered")
+    assert kade.run_of(message, "Delivered")
     assert kade.wait_for_run("inbound-dm", "AnsweredByRules")
     assert len(list((kade.home / "backups").glob("*daily.db"))) == 1
 
@@ -190,3 +204,9 @@ def test_server_that_was_frozen_when_its_host_was_killed_is_ended_at_the_next_st
     finally:
         with suppress(psutil.NoSuchProcess):
             server.kill()
+
+
+def test_stopping_it_leaves_no_process(kade):
+    eventually(kade.prefect_server, "the server")
+    family = kade.processes()
+    assert kade.stop() == 0 and not any(process.is_running() for process in family)

@@ -23,9 +23,10 @@ def server(tmp_path_factory):
 
 def test_prefect_deploy_all_registers_every_flow_from_prefect_yaml(server, tmp_path):
     shutil.copy(Path(__file__).parents[2] / "prefect.yaml", tmp_path)
-    for arguments in (["work-pool", "create", "kade", "--type", "process"], ["--no-prompt", "deploy", "--all"]):
-        done = subprocess.run([*PREFECT, *arguments], env=server, cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
+    api(server, "POST", "/work_pools/", json={"name": "kade", "type": "process"})
+    deploy = [*PREFECT, "--no-prompt", "deploy", "--all"]
+    done = subprocess.run(deploy, env=server, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
     assert {api(server, "GET", f"/deployments/name/{name}/kade")["work_pool_name"] for name in Name} == {"kade"}
 
 

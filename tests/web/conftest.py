@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -14,9 +16,12 @@ def kade(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
+    program = shutil.which("chromium-headless-shell") or needs.program(
+        "chromium"
+    )  # The shell takes a third of the CPU.
     with sync_playwright() as playwright:
         flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-        chromium = playwright.chromium.launch(executable_path=needs.program("chromium"), args=flags)
+        chromium = playwright.chromium.launch(executable_path=program, args=flags)
         expect.set_options(timeout=15_000)
         yield chromium
         chromium.close()

@@ -10,7 +10,6 @@ from pathlib import Path
 import typer
 
 from tests import needs
-from tests.e2e.harness import Kade
 
 ROOT = Path(__file__).parents[2]
 OFFLINE = ("--quiet", "--disable-pip-version-check", "--no-index", "--no-deps", "--no-build-isolation")
@@ -33,6 +32,11 @@ def repository(folder):
     return folder
 
 
+def wheel(source, folder):
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", folder, source)
+    return next(folder.glob("*.whl"))
+
+
 def install(source, folder):
     """Returns the `kade` command."""
     venv.create(folder, symlinks=sys.platform != "win32")
@@ -40,36 +44,13 @@ def install(source, folder):
     # A plain path brings the dependencies, but not the hook that makes this checkout importable.
     Path(paths["purelib"], "dependencies.pth").write_text(str(Path(typer.__file__).parents[1]))
     python = shutil.which("python", path=paths["scripts"])
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "install",
-        "--no-compile",
-        "--ignore-installed",
-        *OFFLINE,
-        source,
-    )
-    assert Path(run(python, "-P", "-c", "import kade.flows; print(kade.flows.__file__)")).is_relative_to(folder)
+    pip = (sys.executable, "-m", "pip", "--python", python)
+    run(*pip, "install", "--no-compile", "--ignore-installed", *OFFLINE, source)
+    where = "import importlib.util; print(importlib.util.find_spec('kade.flows').origin)"
+    assert Path(run(python, "-P", "-c", where)).is_relative_to(folder)
     return [shutil.which("kade", path=paths["scripts"])]
 
 
 def files(folder):
     package = next(folder.glob("**/site-packages/kade"))
     return {file.relative_to(package): file.read_bytes() for file in package.rglob("*.*") if file.suffix != ".pyc"}
-
-
-def test_wheel_and_git_url_install_the_same_kade_and_its_reminder_arrives_by_its_prefect_run(tmp_path):
-    source = repository(tmp_path / "source")
-    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", tmp_path, source)
-    command = install(next(tmp_path.glob("*.whl")), tmp_path / "wheel")
-    with Kade(tmp_path / "home", command=command) as kade:
-        assert "say" in run(*install(f"git+{source.as_uri()}", tmp_path / "git"), "--help")
-        assert files(tmp_path / "git") == files(tmp_path / "wheel")
-        kade.wait_for_prefect()
-        assert "stretch" in kade.cli("say", "remind me in 4 seconds to stretch").stdout
-        assert kade.run_of(kade.wait_for_message("reminder", "stretch"), "Delivered")
-        family = kade.processes()
-        assert kade.stop() == 0 and not any(process.is_running() for process in family)
