@@ -16,9 +16,8 @@ def kade(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium-headless-shell") or needs.program(
-        "chromium"
-    )  # The shell takes a third of the CPU.
+    """The headless shell is preferred, since it takes under half the CPU of the whole browser."""
+    program = shutil.which("chromium-headless-shell") or needs.program("chromium")
     with sync_playwright() as playwright:
         flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
         chromium = playwright.chromium.launch(executable_path=program, args=flags)
