@@ -33,9 +33,14 @@ class Database:
             event.listen(self.engine, "begin", _begin_sqlite)
 
     @classmethod
+    def in_memory(cls) -> Self:
+        """One with no tables, for one thread at a time."""
+        return cls("sqlite://", poolclass=StaticPool, connect_args={"check_same_thread": False})
+
+    @classmethod
     def throwaway(cls) -> Self:
-        """An empty database in memory, for one thread at a time."""
-        database = cls("sqlite://", poolclass=StaticPool, connect_args={"check_same_thread": False})
+        """One in memory, with Kade's tables and no rows."""
+        database = cls.in_memory()
         SQLModel.metadata.create_all(database.engine)
         return database
 

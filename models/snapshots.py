@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -106,7 +107,7 @@ def load(backup: Database, database: Database, prepare: Callable[[sa.Connection]
         for table in reversed(SQLModel.metadata.sorted_tables):
             live.execute(table.delete())
         with backup.engine.connect() as staged:
-            _copy_rows(staged, live)
+            _copy_rows(staged, live, revisions()[-1])
 
 
 def _at(file: Path) -> Database:
@@ -125,11 +126,12 @@ def _save_rows(database: Database, file: Path) -> None:
             raise NewerFormat("The database")
         migrate(copy, to=revision)
         with copy.engine.begin() as connection:
-            _copy_rows(live, connection)
+            _copy_rows(live, connection, revision)
 
 
-def _tables(connection: sa.Connection, names: set[str]) -> sa.MetaData:
-    """Read from the database, since before a migration they are not the ones that the code describes."""
+@cache
+def tables_in_format(revision: str) -> list[sa.Table]:
+    """Parents first, as plain values on either kind of database. Each database fills its own search index."""
 
     def portable(_: object, __: object, column: dict[str, Any]) -> None:
         if isinstance(column["type"], sa.DateTime):
@@ -139,18 +141,15 @@ def _tables(connection: sa.Connection, names: set[str]) -> sa.MetaData:
 
     metadata = sa.MetaData()
     sa.event.listen(metadata, "column_reflect", portable)
-    metadata.reflect(connection, only=sorted(names))
-    return metadata
+    with closing(Database.in_memory()) as empty:
+        migrate(empty, to=revision)
+        metadata.reflect(empty.engine, only=lambda name, _: name != VERSION.name and not name.startswith(SEARCH_INDEX))
+    return metadata.sorted_tables
 
 
-def _copy_rows(source: sa.Connection, target: sa.Connection) -> None:
-    """The search index is not copied: each database fills its own."""
-    names = {*sa.inspect(source).get_table_names()} & {*sa.inspect(target).get_table_names()} - {VERSION.name}
-    names = {name for name in names if not name.startswith(SEARCH_INDEX)}
-    originals = _tables(source, names).tables
-    for table in _tables(target, names).sorted_tables:
-        query = sa.select(*(column for column in originals[table.name].c if column.name in table.c))
-        for rows in source.execute(query.execution_options(yield_per=_BATCH)).mappings().partitions():
+def _copy_rows(source: sa.Connection, target: sa.Connection, revision: str) -> None:
+    for table in tables_in_format(revision):
+        for rows in source.execute(sa.select(table).execution_options(yield_per=_BATCH)).mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in rows])
     raise_counters(target, id_counters(source))
 

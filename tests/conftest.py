@@ -5,11 +5,14 @@ import pytest
 
 from kade.meaning import encoder
 from kade.settings import Settings
-from tests import needs
+from tests import databases, needs
 
 pytest_plugins = ["tests.servers.postgres"]
 
 os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false", HF_HUB_DISABLE_TELEMETRY="1")
+# On a busy machine, threads that spin while they wait cost more than their work.
+os.environ.update(OMP_WAIT_POLICY="PASSIVE", OPENBLAS_NUM_THREADS="1")
+databases.share_compiled_statements()
 
 
 @pytest.fixture(autouse=True)

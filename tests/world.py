@@ -1,38 +1,19 @@
 """One user's Kade on a virtual clock, through the same steps that the flows and the lifeline call."""
 
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from zoneinfo import ZoneInfo
 
-from sqlalchemy.pool import StaticPool
 from sqlmodel import col
 
 from kade.admin import replay, replay_outcome
 from kade.domain.outbox import cards, inbox
 from kade.models.choices import ChannelName, InboundKind
-from kade.models.database import Database
 from kade.models.messages import Inbound, Message
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 from kade.settings import checked, data_folder
 from kade.steps import inbound
-
-
-@cache
-def _first_database():
-    return Database.throwaway()
-
-
-def _empty_database():
-    """A copy of the first one, sharing its compiled statements. Making those anew was half of a test's time."""
-    first = _first_database().engine
-    database = Database("sqlite://", poolclass=StaticPool, connect_args={"check_same_thread": False})
-    for engine in (database.engine, database._writer):
-        engine.dialect, engine._compiled_cache = first.dialect, first._compiled_cache
-    with closing(first.raw_connection()) as source, closing(database.engine.raw_connection()) as copy:
-        source.driver_connection.backup(copy.driver_connection)
-    return database
+from tests import databases
 
 
 class World(replay.Player):
@@ -40,7 +21,7 @@ class World(replay.Player):
 
     def __init__(self, timezone="America/Chicago", start="2027-01-12T07:00", database=None, **settings):
         self.zone = ZoneInfo(timezone)
-        runtime = Runtime(checked(data_folder(), settings), database or _empty_database())
+        runtime = Runtime(checked(data_folder(), settings), database or databases.with_tables())
         super().__init__(runtime, timezone, self.at(start))
 
     def at(self, when):

@@ -1,8 +1,10 @@
 """Plain HTTP for the channels, with every failure turned into a ChannelError."""
 
 import logging
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from time import monotonic
 from typing import BinaryIO
 
@@ -16,8 +18,14 @@ _LONGEST_DOWNLOAD = 600
 logging.getLogger("httpx").setLevel(logging.WARNING)
 
 
+@cache
+def tls() -> ssl.SSLContext:
+    """With certifi's roots, since python.org's macOS build has none of its own. Loading them is slow."""
+    return httpx.create_ssl_context()
+
+
 def client(headers: dict[str, str] | None = None) -> httpx.Client:
-    return httpx.Client(timeout=TIMEOUT, headers=headers)
+    return httpx.Client(timeout=TIMEOUT, headers=headers, verify=tls())
 
 
 @contextmanager

@@ -3,9 +3,8 @@ from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
-from sqlmodel import SQLModel
 
-from kade.models.database import Database
+from tests import databases
 from tests.channels.rig import Rig
 from tests.servers import ntfy as ntfy_server
 from tests.servers.discord import DiscordServer
@@ -50,8 +49,7 @@ def kade(tmp_path, clock, slack, discord):
 
         def make(*sources, database=None, **settings):
             if database is None:
-                database = stack.enter_context(closing(Database(f"sqlite:///{tmp_path / 'kade.db'}")))
-                SQLModel.metadata.create_all(database.engine)
+                database = stack.enter_context(closing(databases.with_tables(f"sqlite:///{tmp_path / 'kade.db'}")))
             env = {name.lower(): value for one in sources for name, value in getattr(one, "env", one).items()}
             rig = Rig(database, {"kade_public_url": "http://127.0.0.1:8000", **env, **settings})
             clock.read = lambda: rig.now.timestamp()

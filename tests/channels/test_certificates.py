@@ -6,7 +6,7 @@ import subprocess
 import certifi
 import pytest
 
-from kade.channels import setup
+from kade.channels import http, setup
 from kade.settings import checked
 from tests import needs
 from tests.servers.discord import DiscordServer
@@ -21,6 +21,7 @@ def test_a_server_is_trusted_when_certifi_alone_vouches_for_it(service, tmp_path
     subprocess.run([*command, "-keyout", key, "-out", cert], check=True, capture_output=True)
     for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(http, "tls", http.tls.__wrapped__)
     server = service()
     server.tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     server.tls.load_cert_chain(cert, key)

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
@@ -14,7 +15,7 @@ import pytest
 
 from kade.models.database import Database
 from kade.models.migrate import migrate
-from tests import needs
+from tests import databases, needs
 
 
 def _programs():
@@ -27,12 +28,19 @@ class Postgres:
     def __init__(self, port):
         self._root = f"postgresql://kade@127.0.0.1:{port}"
 
-    def new_database(self):
-        """The URL of an empty database."""
+    def new_database(self, copying="template1"):
+        """The URL of an empty database, or of a copy of the one at another URL, which must be closed."""
         name = f"kade_{uuid4().hex}"
         with psycopg.connect(f"{self._root}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copying.rpartition('/')[2]}")
         return f"{self._root}/{name}"
+
+    @cached_property
+    def with_tables(self):
+        """The URL of a database to copy, with Kade's tables and no rows."""
+        with closing(Database(url := self.new_database())) as database:
+            migrate(database)
+        return url
 
 
 @contextmanager
@@ -73,9 +81,13 @@ def database_url(request, tmp_path):
     return request.getfixturevalue("postgres").new_database()
 
 
-@pytest.fixture
-def any_database(database_url):
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_database(request, tmp_path):
     """A database of each kind in turn, with Kade's tables and no rows."""
-    with closing(Database(database_url)) as database:
-        migrate(database)
+    if request.param == "sqlite":
+        database = databases.with_tables(f"sqlite:///{tmp_path / 'kade.db'}")
+    else:
+        server = request.getfixturevalue("postgres")
+        database = Database(server.new_database(copying=server.with_tables))
+    with closing(database):
         yield database

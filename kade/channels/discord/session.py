@@ -9,7 +9,6 @@ from typing import TypeVar
 
 import aiohttp
 import discord
-import httpx
 import yarl
 from discord.gateway import DiscordWebSocket
 
@@ -65,8 +64,7 @@ class Session:
 
     async def log_in(self) -> discord.Client:
         client = discord.Client(
-            # httpx's context has certifi's roots. With python.org's macOS build, aiohttp's own has none.
-            connector=aiohttp.TCPConnector(limit=0, ssl=httpx.create_ssl_context()),
+            connector=aiohttp.TCPConnector(limit=0, ssl=http.tls()),
             intents=discord.Intents(dm_messages=True, dm_reactions=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,

@@ -2,13 +2,11 @@
 
 import logging
 import re
-import ssl
 from collections.abc import Iterator
 from http.client import HTTPException
 from typing import Any
 from urllib.error import URLError
 
-import httpx
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
@@ -37,9 +35,8 @@ class SlackError(ChannelError):
 
 class Api:
     def __init__(self, token: str, base_url: str) -> None:
-        context: ssl.SSLContext = httpx.create_ssl_context()
         # The SDK's own retry can post twice.
-        self.web = WebClient(token, base_url, int(TIMEOUT), ssl=context, retry_handlers=[], logger=SILENT)
+        self.web = WebClient(token, base_url, int(TIMEOUT), ssl=http.tls(), retry_handlers=[], logger=SILENT)
         self.web.proxy = None  # Left to urllib, which also honours NO_PROXY.
 
     def call(self, method: str, **arguments: Any) -> SlackResponse:

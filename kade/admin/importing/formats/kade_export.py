@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
-from sqlalchemy.pool import StaticPool
 from sqlmodel import SQLModel
+from sqlmodel.sql.sqltypes import UTCDateTime
 
 from kade.admin.export import shown_fields
 from kade.admin.importing.found import Found, unreadable
 from kade.domain.core import journal
+from kade.models import snapshots
 from kade.models.database import Database
-from kade.models.migrate import VERSION, migrate, revisions
-from kade.models.notes import SEARCH_INDEX
+from kade.models.migrate import migrate, revisions
 
 MAX_ROWS = 500_000
 _ABOUT_THE_FILE = ("format", "exported_at")
@@ -28,8 +28,7 @@ def read(found: Found, data: dict[str, Any]) -> None:
         raise unreadable(found.name, "it was written by a newer Kade. Upgrade this one first.")
     if sum(len(rows) for rows in data.values() if isinstance(rows, list)) > MAX_ROWS:
         raise unreadable(found.name, f"it has over {MAX_ROWS:,} rows, which is the limit. Use `kade backup` instead.")
-    scratch = Database("sqlite://", poolclass=StaticPool, connect_args={"check_same_thread": False})
-    with closing(scratch):
+    with closing(Database.in_memory()) as scratch:
         migrate(scratch, to=data["format"])
         _load(found, scratch, data)
         with _refusing(found, "it"):
@@ -47,16 +46,13 @@ def _refusing(found: Found, what: str) -> Iterator[None]:
 
 
 def _load(found: Found, scratch: Database, data: dict[str, Any]) -> None:
+    tables = snapshots.tables_in_format(data["format"])
     with scratch.engine.begin() as connection:
-        metadata = sa.MetaData()
-        metadata.reflect(connection, only=lambda name, _: name != VERSION.name and not name.startswith(SEARCH_INDEX))
-        for column in (column for table in metadata.tables.values() for column in table.c):
-            column.type = sa.JSON(none_as_null=True) if isinstance(column.type, sa.JSON) else column.type
-        for table in metadata.sorted_tables:
+        for table in tables:
             if rows := data.get(table.name):
                 with _refusing(found, f"its table “{table.name}”"):
                     connection.execute(table.insert(), [{c.name: _stored(c, row) for c in table.c} for row in rows])
-    for name in data.keys() - metadata.tables.keys() - set(_ABOUT_THE_FILE):
+    for name in data.keys() - {table.name for table in tables} - set(_ABOUT_THE_FILE):
         found.leave_out("", f"“{name[:40]}” is not one of Kade's tables")
 
 
@@ -69,8 +65,8 @@ def _stored(column: sa.Column[Any], row: dict[str, Any]) -> Any:
     value = row.get(column.name)
     if value is None:
         return None
-    if isinstance(column.type, sa.DateTime):
-        return datetime.fromisoformat(value).astimezone(UTC).replace(tzinfo=None)
+    if isinstance(column.type, UTCDateTime):
+        return datetime.fromisoformat(value)
     return date.fromisoformat(value) if isinstance(column.type, sa.Date) else value
 
 
