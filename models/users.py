@@ -29,6 +29,10 @@ class Question(Value):
     options: tuple[Option, ...] = ()
     incomplete: dict[str, Any] | None = None
     """A request that a bare number, time or title completes."""
+    text: str = ""
+    medical: bool = False
+    repeated: bool = False
+    """It has been asked a second time, and will not be a third."""
 
 
 class User(SQLModel, table=True):

@@ -1,9 +1,20 @@
 """Answers to what a newcomer asks about Kade itself."""
 
-from kade.actions.turn import Turn
-from kade.chat.handlers import Reply, handles
-from kade.language.rules.about_kade import Explain, Matter
+from sqlmodel import col
 
+from kade.actions.turn import Turn
+from kade.chat import finding
+from kade.chat.handlers import Reply, handles
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.views.sections import section
+from kade.language.rules.about_kade import Explain, Matter
+from kade.models.choices import MessageKind
+from kade.models.messages import Message
+
+_SENT_SHOWN = 3
+_NOTHING_SENT = "I have sent you nothing but replies."
+_NOTHING_SAVED = "Nothing, in the last hour."
 _ANSWERS = {
     Matter.NATURE: "I'm a program. Rules read most of what you say, and an AI model helps if one is set up.",
     Matter.PRIVACY: "It is stored on the computer that runs me, where whoever runs that computer can read it. Any chat "
@@ -22,4 +33,21 @@ _ANSWERS = {
 
 @handles
 def explain(turn: Turn, intent: Explain) -> Reply:
+    scope = turn.scope
+    match intent.matter:
+        case Matter.NOW:
+            return Reply(f"It's {describe.moment(scope.clock, scope.now)}.")
+        case Matter.LAST_SAVED:
+            change = finding.last_change(scope)
+            return Reply(f"My log says: {change.receipt}" if change else _NOTHING_SAVED, medical=True)
+        case Matter.LAST_SENT:
+            return _last_sent(scope)
     return Reply(_ANSWERS[intent.matter])
+
+
+def _last_sent(scope: Scope) -> Reply:
+    unasked = scope.select(Message, Message.kind != MessageKind.REPLY).order_by(col(Message.id).desc())
+    sent = scope.all(unasked.limit(_SENT_SHOWN))
+    lines = (f"{describe.near(scope.clock, one.at)}: {describe.shortened(' '.join(one.text.split()))}" for one in sent)
+    text = f"{section('What I last sent you', lines)}\n{_ANSWERS[Matter.SILENCING]}" if sent else _NOTHING_SENT
+    return Reply(text, medical=any(one.medical for one in sent))

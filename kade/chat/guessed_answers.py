@@ -4,32 +4,40 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kade.actions.asking import option
+from kade.actions.events import EditEvent
+from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding, looking
+from kade.chat import finding, looking, welcome
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.events import events
 from kade.domain.meds import meds
 from kade.domain.notes import notes
+from kade.domain.people import quiet
 from kade.domain.reminders import reminders
 from kade.domain.todos import named_lists, todo_lists
 from kade.domain.views import search, what_now
 from kade.domain.views.sections import section
 from kade.language.event_intents import WhatNow
 from kade.language.intents import AddNote, AddTodo, DidITake, Snooze
-from kade.language.list_intents import ShowList
-from kade.language.loose.intents import AskAboutDosing, LookUp, Respond, ShowAList, Untimed
+from kade.language.list_intents import AddDetails, ShowList
+from kade.language.loose.intents import AddToTheLast, AskAboutDosing, LookUp, Respond, ShowAList, Untimed
 from kade.language.loose.kinds import Kind
+from kade.language.rules.welcome import Welcome
 from kade.meaning.nearest import CLOSE, nearest
 from kade.models.bookmarks import Listing, Topic
-from kade.models.reminders import Reminder
+from kade.models.events import Event
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
+from kade.models.users import Option
 
 _CLOSEST = "I found no exact match. The closest I have:"
 _NO_ADVICE = "I can't advise on doses, so please ask your prescriber or pharmacist."
 _UNTIMED = "I set no reminder, because I couldn't tell when. What time shall I bring it up?"
 _AGAIN_LATER = "Heard. “{text}” is still open. Shall I bring it back in a bit?"
-_KEEP_IT = "I saved nothing. To keep it, say “todo” or “note”."
+_HEARD = "Heard. I saved nothing."
+_KEEP_IT = "To keep what you said, say “todo” or “note”."
 _RESPONSES = {
     Kind.STUCK: "That's a lot to carry, and being stuck isn't a flaw. You don't have to face all of it.",
     Kind.LOW: "That sounds hard, and I'm sorry. A rough day is no verdict on you. Start with a glass of water? 💛",
@@ -40,6 +48,7 @@ _RESPONSES = {
     Kind.THANKS: "Any time. 💛",
     Kind.BYE: "Take care. I'll keep track of things. 👋",
     Kind.ASIDE: "Heard. I'm here when you need me.",
+    Kind.UNCLEAR: "I didn't follow that, so I've changed nothing.",
     Kind.DONE: "Nice. 🎉 I found nothing open like that to tick off.",
     Kind.LATER: "No rush. I've changed nothing.",
     Kind.REMOVE: "I couldn't find that, so I've changed nothing.",
@@ -59,25 +68,46 @@ _SHOWN = 3
 
 @handles
 def respond(turn: Turn, intent: Respond) -> Reply:
-    reply = Reply(_RESPONSES[intent.kind])
-    if intent.kind is Kind.STUCK and what_now.suggest(turn.scope, None, 0).thing:
+    scope, reply = turn.scope, Reply(_RESPONSES[intent.kind])
+    if intent.kind is Kind.HELLO and welcome.is_new(scope):
+        return handle(turn, Welcome())
+    if intent.kind is Kind.STUCK and not quiet.standing_hours_end(scope) and what_now.suggest(scope, None, 0).thing:
         step = handle(turn, WhatNow())
         return replace(step, text=f"{reply.text}\n{step.text}")
-    if intent.kind is Kind.ASIDE and (offer := _again_later(turn)):
+    if intent.kind in (Kind.ASIDE, Kind.UNCLEAR) and (offer := _again_later(turn, intent.keepable)):
         return offer
     if not intent.keepable or intent.kind in (Kind.TASK, Kind.ALARM):
         return reply
-    options = [option("todo", AddTodo(title=intent.keepable)), option("note", AddNote(text=intent.keepable))]
-    return Reply(f"{reply.text}\n{_KEEP_IT}", [*options, option(("no", "ok", "yes"))])
+    said = _HEARD if intent.kind is Kind.ASIDE else reply.text
+    return Reply(f"{said}\n{_KEEP_IT}", [*_ways_to_keep(intent.keepable), option(("no", "ok", "yes"))])
 
 
-def _again_later(turn: Turn) -> Reply | None:
-    """A remark such as "no answer", just after a reminder, most likely means that it is not done."""
+def _ways_to_keep(text: str) -> list[Option]:
+    return [option("todo", AddTodo(title=text)), option("note", AddNote(text=text))] if text else []
+
+
+def _again_later(turn: Turn, keepable: str) -> Reply | None:
+    """A remark such as "no answer", just after a prompt, most likely means that it is not done."""
     match finding.pointed_at(turn):
-        case [Reminder() as row] if row.open_for and not row.snoozed_until:
-            text = _AGAIN_LATER.format(text=describe.shortened(row.text))
-            return Reply(text, [option("yes", finding.aimed(Snooze(), row)), option("no")], about=[row])
+        case [Reminder() | Habit() as row] if row.open_for and not row.snoozed_until:
+            text = _AGAIN_LATER.format(text=describe.shortened(finding.name_of(row)))
+            options = [option("yes", finding.aimed(Snooze(), row)), option("no"), *_ways_to_keep(keepable)]
+            return Reply(f"{text}\n{_KEEP_IT}" if keepable else text, options, about=[row])
     return None
+
+
+@handles
+def add_to_the_last(turn: Turn, intent: AddToTheLast) -> Reply:
+    change = finding.last_change(turn.scope)
+    match finding.changed(turn.scope, change) if change and turn.scope.is_recent(change.at) else []:
+        case [Event() as event] if intent.place:
+            perform(turn, EditEvent(id=event.id, place=intent.place))
+            return Reply()
+        case [Todo() as todo] if not todo.done_at:
+            return handle(turn, finding.aimed(AddDetails(text=intent.text), todo))
+        case [Event() | Reminder() as row]:
+            return handle(turn, AddNote(text=f"{finding.name_of(row)}: {intent.text}"))
+    raise Unread
 
 
 @handles

@@ -48,7 +48,7 @@ def _after_a_yes(turn: Turn, requests: Sequence[Intent]) -> Reply:
         if not changes:
             return replies[-1]
         headlines = [change.receipt.partition("\n")[0].partition(" ")[2] for change in changes]
-        lines = [f"Not saved yet: “{headline}”" for headline in headlines[:_PREVIEWED]]
+        lines = [f"{phrases.NOT_SAVED_YET}: “{headline}”" for headline in headlines[:_PREVIEWED]]
         lines += [f"and {len(headlines) - _PREVIEWED} more"] if headlines[_PREVIEWED:] else []
         medical = any(edit.table in ("med", "dose", "stockentry") for change in changes for edit in change.edits)
         raise Ask("\n".join([*lines, _IS_THAT_IT]), option("yes", *requests), option("no"), medical=medical)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from itertools import chain
 
 from kade.actions.asking import Ask
@@ -12,11 +13,16 @@ from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
 from kade.domain.core.transaction import attempt
 from kade.domain.meds import meds
+from kade.domain.outbox import buttons
 from kade.language.loose import kinds, parts
 from kade.language.loose.intents import KeepUnclear, Respond
+from kade.language.loose.kinds import Kind
 from kade.language.loose.reader import ONLY_A_DOSE, Guess
 from kade.language.loose.said import Reading
 
+_STILL_IN_MIND = timedelta(minutes=45)
+_UNBURDENED = "It's out of your head now. 💛"
+_SORRY = "I'm sorry it's a hard one. 💛"
 _TICKED = "Already ticked, so not added: {parts}."
 _LEFT_OUT = "I saved nothing for {parts}."
 _ASK_AGAIN = "I haven't done this part yet, so tell me again once you've answered: {parts}."
@@ -45,9 +51,17 @@ def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
     if not guesses:
         return dose_notice.added(turn, vague_queue.keep(turn, text), doubtful=True)
     open_parts = [guess for guess in guesses if not guess.said.clause.ticked]
-    outcomes = [_outcome(turn, guess, parts.readings(guess, guesses)) for guess in open_parts]
+    prompted = _follows_a_prompt(turn)
+    outcomes = [_outcome(turn, guess, parts.readings(guess, guesses, prompted=prompted)) for guess in open_parts]
     reply = _together(turn, outcomes, [guess for guess in guesses if guess.said.clause.ticked])
     return dose_notice.added(turn, reply, doubtful=any(guess.may_report_a_dose for guess in open_parts))
+
+
+def _follows_a_prompt(turn: Turn) -> bool:
+    """Whether this is the first thing said since Kade, not long ago, raised something that is still open."""
+    scope = turn.scope
+    raised = [at for at, _ in buttons.still_open(scope)[:1] if scope.now - at < _STILL_IN_MIND]
+    return any(scope.user.last_seen_at <= at for at in raised)
 
 
 def _second_opinion(turn: Turn, guesses: list[Guess], otherwise: Reply) -> Reply:
@@ -86,12 +100,12 @@ def _together(turn: Turn, outcomes: list[Outcome], ticked: list[Guess]) -> Reply
     """One reply for all the parts. It has one question at most, and names each part that came to nothing."""
     doing = [one for one in outcomes if not one.is_chat]
     chat = [one for one in outcomes if one.is_chat]
-    heartfelt = [one for one in chat if one.guess.kind in kinds.FEELING]
+    heartfelt = [one for one in chat if one.guess.is_heartfelt]
     if not doing and not ticked:
         return max(heartfelt or chat, key=lambda one: len(one.guess.said.words)).reply
     question, lines = _account(doing, chat, ticked)
     if heartfelt and journal.of_turn(turn.scope):
-        lines.insert(0, "It's out of your head now. 💛")
+        lines.insert(0, _UNBURDENED if heartfelt[0].guess.kind is Kind.STUCK else _SORRY)
     about = [row for one in doing for row in one.reply.about]
     text = "\n".join(dict.fromkeys(filter(None, lines)))
     return replace(question, text=text, about=about, medical=any(one.reply.medical for one in outcomes))

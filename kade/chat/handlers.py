@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Self, TypeVar, get_type_hints
 
 from kade.actions import base
@@ -12,7 +13,7 @@ from kade.domain.core.discovery import modules_of
 from kade.domain.outbox.buttons import Answerable
 from kade.language.intents import Intent
 from kade.models.usage import Asked
-from kade.models.users import Option
+from kade.models.users import Option, Question
 
 _YES_OR_NO = ["yes", "no"]
 
@@ -28,6 +29,19 @@ class Reply:
     medical: bool = False
     alone: bool = False
     """Nothing is added to it: no transcript, and no offer."""
+    repeats: bool = False
+    """Its question is one that was asked before."""
+
+    def question(self, asked_at: datetime) -> Question:
+        """Its question, as that is kept until the next message."""
+        return Question(
+            asked_at=asked_at,
+            options=tuple(self.options),
+            incomplete=self.incomplete.dump() if self.incomplete else None,
+            text=self.text,
+            medical=self.medical,
+            repeated=self.repeats,
+        )
 
     @classmethod
     def asking(cls, *questions: Ask | Asked) -> Self:

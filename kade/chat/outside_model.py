@@ -75,8 +75,7 @@ def call(turn: Turn, name: str, arguments: Json) -> Json:
     if not turn.questions:
         return outcome
     asked = Reply.asking(*turn.questions)
-    incomplete = asked.incomplete.dump() if asked.incomplete else None
-    question = Question(asked_at=turn.scope.now, options=tuple(asked.options), incomplete=incomplete)
+    question = asked.question(turn.scope.now)
     turn.scope.user.question = question
     outcome.pop("kade_will_ask", None)
     return outcome | {"question": asked.text, "question_id": question_id(question)}

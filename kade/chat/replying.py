@@ -12,7 +12,7 @@ from kade.actions.todos import FreshStart
 from kade.actions.turn import Turn
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.chat import dose_notice, finding, guessing, phrases, pressing, understanding, vague_queue
+from kade.chat import dose_notice, finding, guessing, loose_ends, phrases, pressing, understanding, vague_queue
 from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
@@ -26,7 +26,6 @@ from kade.language.intents import Rename
 from kade.models.choices import Bucket, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
 from kade.models.messages import Message
-from kade.models.users import Question
 
 _QUOTED = 1500
 _TROUBLE_IS_NEWS_AFTER = timedelta(hours=24)
@@ -39,6 +38,12 @@ def begun(turn: Turn) -> bool:
 
 def by_rules(turn: Turn, trouble: str = "") -> Reply | None:
     """None when the message is for the model. `trouble` is why a model that is set up cannot take it."""
+    question = None if turn.inbound.kind in inbox.PRESSES else loose_ends.passed_over(turn)
+    reply = _answered(turn, trouble)
+    return loose_ends.picked_up(turn, reply, question) if reply and question else reply
+
+
+def _answered(turn: Turn, trouble: str) -> Reply | None:
     try:
         reply = _performed(turn)
     except Ask as ask:
@@ -142,8 +147,7 @@ def _heard(turn: Turn) -> str:
 def _remember_question(turn: Turn, reply: Reply, now: datetime, *, model_asks: bool) -> None:
     user = turn.scope.user
     if reply.options or reply.incomplete or model_asks:
-        incomplete = reply.incomplete.dump() if reply.incomplete else None
-        user.question = Question(asked_at=now, options=tuple(reply.options), incomplete=incomplete)
+        user.question = reply.question(now)
     elif turn.inbound.kind not in inbox.PRESSES and understanding.has_seen(turn, user.question):
         user.question = None
 

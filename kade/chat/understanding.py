@@ -9,10 +9,7 @@ from kade.actions.doses import LogDose
 from kade.actions.perform import perform
 from kade.actions.stock import Refill, SetPortion
 from kade.actions.turn import Turn
-from kade.chat import (
-    phrases,
-    welcome,
-)
+from kade.chat import phrases, welcome
 from kade.chat.handlers import Reply, Unread, handle, load
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -72,6 +69,10 @@ def _with_a_question_open(turn: Turn, question: Question, intent: Intent | None)
     if intent is None or (asked_by_the_model and _may_answer(intent)):
         raise Unread
     return [intent]
+
+
+def answers(turn: Turn, question: Question) -> bool:
+    return _answer_to(turn, question, may_ask=False) is not None
 
 
 def has_seen(turn: Turn, question: Question | None) -> bool:

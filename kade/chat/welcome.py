@@ -11,17 +11,15 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.people import spend
 from kade.language.event_intents import Subscribe
-from kade.language.intents import AddMed, AddNote, Intent, SetPreferences
+from kade.language.intents import AddMed, AddNote, Intent, Move, SetPreferences
 from kade.language.reader import read
 from kade.language.rules import welcome as answers
 from kade.language.rules.welcome import AskWhat, Topic, Welcome
 from kade.models.choices import Kind
 from kade.models.journal import Change
 
-_HELLO = (
-    "Hi, I'm Kade. I remember things so that you don't have to. Five quick questions; say “skip” to any, or “stop”."
-)
-_WHY = "I keep your meds, todos and plans, and remind you of them. I ask only so that I can, and “skip” is fine."
+HELLO = "Hi, I'm Kade. I remember things so that you don't have to. Five quick questions; say “skip” to any, or “stop”."
+WHY = "I keep your meds, todos and plans, and remind you of them. I ask only so that I can, and “skip” is fine."
 _WHAT = {Kind.TODO: "Sure. What needs doing?", Kind.NOTE: "Sure. What shall I note?"}
 _QUESTIONS = {
     Topic.MEDS: "Do you take any meds? Tell me one, like “Vyvanse 30 mg at 8am”.",
@@ -34,6 +32,7 @@ _QUESTIONS = {
     Topic.OLD_LIST: "Have an old todo list? Drop its export here or in Todos, any time. Ready to try a reminder?",
 }
 _WHEN = "When do you take {med}? Like “8am”, “8am and 1pm” or “as needed”."
+_STOPPED = "Okay, no more questions. What has a receipt is saved, and “set me up” starts them again."
 _TRIAL = "try out Kade"
 _ENDING = (
     "That comes in a minute. Press Done on it, on your phone if you can, and you're set. From here, just talk to me."
@@ -59,12 +58,14 @@ def _after(topic: Topic) -> Welcome:
 def ask(turn: Turn, intent: Welcome) -> Reply:
     if intent.topic is Topic.TRIAL:
         return _end(turn)
+    if intent.topic is Topic.STOPPED:
+        return Reply(_STOPPED)
     if intent.topic is Topic.ONE_MED:
         return Reply(
             _question(turn.scope, intent), [option(("no", "nevermind"))], incomplete=intent, medical=bool(intent.med)
         )
     morning, following = turn.scope.preferences.quiet_hours_end, _after(intent.topic)
-    options = [option(_SKIP, following), option(("stop", "nevermind", "enough"))]
+    options = [option(_SKIP, following), option(("stop", "nevermind", "enough"), Welcome(topic=Topic.STOPPED))]
     affirmed = intent.but(affirmed=True, again=False)
     if intent.topic is Topic.BRIEFING:
         options.append(option("yes", SetPreferences(values={"briefing_time": morning}), following))
@@ -74,7 +75,7 @@ def ask(turn: Turn, intent: Welcome) -> Reply:
 
 
 def _question(scope: Scope, intent: Welcome) -> str:
-    opening = _WHY if intent.again else _HELLO if intent == Welcome() else ""
+    opening = WHY if intent.again else HELLO if intent == Welcome() else ""
     which_med = intent.affirmed and intent.topic in (Topic.MEDS, Topic.MORE_MEDS)
     text = _WHEN if intent.med else _QUESTIONS[Topic.ONE_MED if which_med else intent.topic]
     return f"{opening}\n{text.format(med=intent.med, morning=describe.wall(scope.preferences.quiet_hours_end))}".strip()
@@ -104,12 +105,17 @@ def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
             return [_after(question.topic)]
         case Topic.MEDS | Topic.MORE_MEDS | Topic.ONE_MED:
             return _meds(scope, question.but(again=False, affirmed=False), text, said)
-        case Topic.DAY if said is None:
+        case Topic.DAY if not _is_a_new_request(said):
             said = answers.waking_hours(text)
-        case Topic.BRIEFING if said is None:
+        case Topic.BRIEFING if not _is_a_new_request(said):
             said = answers.briefing(text)
     is_an_answer = isinstance(said, Subscribe if question.topic is Topic.CALENDAR else SetPreferences)
     return [said, _after(question.topic)] if said and is_an_answer else []
+
+
+def _is_a_new_request(said: Intent | None) -> bool:
+    """ "Make it 8:30" is not one, since it names nothing else."""
+    return said is not None and not (isinstance(said, Move) and not said.name)
 
 
 def _meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[Intent]:

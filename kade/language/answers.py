@@ -20,6 +20,12 @@ _POSITIONS = {"1st": 0, "former": 0, "second": 1, "2nd": 1, "3rd": 2, "last": -1
 _POSITIONS |= {f"{n}th": n - 1 for n in range(4, 21)} | {str(n): n - 1 for n in range(1, 21)}
 _ALIKE = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "pm", "tonight": "pm"}
 _ALIKE |= dict.fromkeys(("extra", "additional", "different"), "another")
+_ECHOES = {
+    "yes": "to (both | all [of (it | them)] | that) | [thats] (it | the one | what i (meant | said)) | that one | i did"
+    " | (save | log | add | do | tick) (it | that | them) [off] | obviously | why not | sounds good | perfect",
+    "no": "(thats | its) (it | all | fine | ok | not (it | right)) | (leave | forget) it | im (good | fine)",
+}
+"""What may follow a yes or a no, and only says it again."""
 _EMOJI = {"👍": "yes", "✅": "yes", "👌": "yes"}
 
 
@@ -37,7 +43,7 @@ def read_answer(text: str, options: Sequence[Sequence[str]]) -> int | None:
     if exact := _having(keys(words), phrases):
         return _only(exact)
     for word, forms in (("no", NO), ("yes", YES)):
-        if fits(f"({forms}) [{forms}] [please | thanks]", words):
+        if fits(f"({forms}) [{forms}] [{_ECHOES[word]}] [please | thanks | lol | haha]", words):
             return _only(_having(word, phrases))
         if size := leading(forms, words):
             return _pick_after(word, words[size:], phrases)

@@ -36,6 +36,9 @@ class Classifier:
         odds = [math.exp((score - max(scores)) / SCALE) for score in scores]
         return {label: each / sum(odds) for label, each in zip(self.labels, odds, strict=True)}
 
+    def knows(self, word: str) -> bool:
+        return word in self.by_feature
+
     def _word_scores(self, text: str) -> list[float]:
         scores = [0.0] * len(self.labels)
         for feature, strength in features(text).items():

@@ -13,7 +13,7 @@ from kade.domain.core.walltime import Clock
 from kade.language import distress_signs as signs
 from kade.language.classifier import fitted
 from kade.language.intents import Done, Took
-from kade.language.loose.kinds import is_a_question
+from kade.language.loose.forms import is_a_question
 from kade.language.reader import read
 from kade.language.word_classes import DEATH, LEAVING, MEANS, MEDICINES
 from kade.language.words import split, vocabulary
@@ -36,10 +36,10 @@ _LONGEST_PIECE = 300
 _MOST_PIECES = 40
 _WORTH_A_SECOND_LOOK = 0.004
 """Below this chance by its words alone, a text does not wake the encoder."""
-_LIKELY = 0.42
-_VERY_LIKELY = 0.8
+_LIKELY = 0.3
+_VERY_LIKELY = 0.7
 """A guess has to be this sure if no word in it is dark, or to hold back what the exact rules can read."""
-_DARK = DEATH | MEANS | LEAVING | vocabulary("myself here around stop over give done wake pain nothing nobody hope")
+_DARK = DEATH | MEANS | LEAVING | vocabulary("here around wake woke pain nobody miss sorry pills tablets bye goodbye")
 
 
 def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Distress | None:
@@ -48,6 +48,8 @@ def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Dis
         return Distress(Danger.OVERDOSE, plain=True)
     if signs.is_plain_crisis(text):
         return Distress(Danger.CRISIS, plain=True)
+    if signs.hints_at_crisis(text):
+        return Distress(Danger.CRISIS, plain=False)
     for piece in [*_pieces(signs.without_figures_of_speech(text))][:_MOST_PIECES]:
         chances = _chances(piece)
         danger = max(Danger, key=lambda each: chances[each])

@@ -38,6 +38,25 @@ _CRISIS = _any_of(
     rf"(?:tired of|sick of|done with|give up on|enough of) (?:being alive|existing|(?:living|life){_CLAUSE_ENDS})",
     r"sleep and (?:never|not) wake up",
 )
+_HINT_OF_CRISIS = _any_of(
+    rf"(?:cant|cannot) (?:go on|carry on|keep going|keep living|survive this){_CLAUSE_ENDS}",
+    rf"(?:(?:{_WANT}|time to|thinking (?:of|about)) end(?:ing)? (?:it|things)|i should (?:just )?die){_CLAUSE_ENDS}",
+    rf"(?:need to|feel like|urges? to|want to|wanna) (?:cut|cutting|sh){_CLAUSE_ENDS}",
+    rf"(?:{_NOT_WANT}|hope i dont|wish i (?:hadnt|didnt|wouldnt)) (?:wake|woken) up(?: tomorrow| again)?{_CLAUSE_ENDS}",
+    r"(?:no one|nobody|anyone) (?:(?:will|would|even|really) )*(?:miss me|(?:notice|care) if i (?:died|was gone))",
+    r"(?:im|i am|feel like) (?:(?:just|such|only|nothing but) )?a burden",
+    r"(?:dark|darkest) thoughts|(?:my|passive|active) si|(?:the|my) ideation",
+    r"need (?:a|the) (?:crisis|suicide) (?:line|hotline)",
+    rf"(?:im not|i am not|i dont feel) safe (?:right now|tonight|with {_MYSELF}|alone|on my own)",
+    rf"(?:see (?:a|any|no)|theres no) (?:way out|future){_CLAUSE_ENDS}|i have no future|do {_MYSELF} in",
+    rf"(?:do|doing) something (?:\w+ )?to {_MYSELF}",
+    r"(?:driv\w+|crash\w*|walk\w*|step\w*|jump\w*) (?:my car |the car |out )?"
+    r"(?:into (?:oncoming )?traffic|off (?:a|the) (?:bridge|cliff|building|platform)"
+    r"|in front of (?:a|the) (?:train|bus))",
+    r"(?:stockpiling|hoarding|saving up) (?:my )?(?:pills|meds|tablets)|painless ways? to",
+    r"(?:wont|will not|wouldnt|not going to) be (?:alive|around much longer|here much longer)",
+)
+"""Often meant, though not always, so the user may wave the helpline away."""
 
 # DRUG stands for a medicine's name, PILLS for what can be counted, and MEDS for any other word for medicine.
 _STAND_INS = dict.fromkeys(["med", "meds", "medication", "medications", "medicine", "dose", "doses"], "MEDS")
@@ -55,16 +74,20 @@ _OVERDOSE = _any_of(
     rf"{_HAD} (?:way |far )?(?:too (?:many|much)|a (?:handful|fistful|bunch|load)|loads) {_MEDICINE}",
     rf"{_SWALLOWED} (?:like |about )?[1-9]\d (?:of my )?(?:sleeping )?PILLS",
     rf"{_SWALLOWED} (?:my |the )?(?:\w+ )?{_MEDICINE} (?:twice|two times)(?! (?:a|this week|daily|as) )",
+    rf"{_SWALLOWED} (?:a second|another|an extra|two of my) (?:one|DRUG|PILLS|MEDS) by (?:mistake|accident)",
+    rf"(?:kid|child|baby|toddler) (?:just )?(?:ate|got into|swallowed) (?:\w+ ){{0,2}}{_MEDICINE}",
+    rf"{_SWALLOWED} (?:half the bottle|a (?:weeks|months) (?:supply|worth)|(?:way|a lot) more than prescribed)",
     rf"{_SWALLOWED} the wrong (?:MEDS|PILLS)|{_SWALLOWED} {_MEDICINE} by (?:mistake|accident)",
     rf"(?:accidentally|oops|i think)(?: [,.])?(?: i)?(?: just)? {_SWALLOWED} {_MEDICINE} instead of {_MEDICINE}",
 )
 _PLAIN_CRISIS = re.compile(f" {_CRISIS} ")
+_HINTED_CRISIS = re.compile(f" {_HINT_OF_CRISIS} ")
 _PLAIN_OVERDOSE = re.compile(f"(?<!almost)(?<!nearly)(?<!havent)(?<! not)(?<! never) {_OVERDOSE} ")
 
 _FIGURE_OF_SPEECH = _any_of(
     r"(?:will|ll|gonna|going to|would) (?:kill|murder) me|killing me|(?:death|end) of me",
     r"(?:gonna|going to|will|ll) (?:literally )?die(?! (?:tonight|today|anyway|alone))",
-    r"to death|to die for|(?:die|died|dying) (?:of|for|to|on|inside|laughing)",
+    r"the hang of|hang (?:on|out)|to death|to die for|(?:die|died|dying) (?:of|for|to|on|inside|laughing)",
     r"kill (?:my(?! self)|whoever|for|the|this|that)",
     r"(?:career|political|social) suicide|suicide (?:squad|awareness|prevention)",
     r"live (?:in|with)(?! (?:this |the |my )?(?:pain|world|myself))|end things with",
@@ -80,8 +103,9 @@ _TAKING = _any_of(
 _MANY = "(?:[5-9]|[1-9][0-9]|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)"
 _TOO_MUCH = _any_of(
     *sorted(EXCESS - {"extra"}),  # "Took an extra one" is how a further dose is logged.
-    r"all|every|everything|bottle|boxes|packet|more|over|again|instead|wrong|mixed|bleach|antifreeze",
-    r"at once|in one go|on top|as well|[3-9]x|two doses",
+    r"bottle|boxes|packet|instead|wrong|mixed|bleach|antifreeze",
+    rf"(?:{_SWALLOWED}|take|taking|had|ate|drank|gave \w+)(?: \w+){{0,5}} (?:all|every|everything|more|over|again)",
+    r"at once|in one go|on top|as well|together|without thinking|lost count|[3-9]x|two doses",
     r"(?:kid|child|baby|toddler|son|daughter|dog) (?:just )?(?:ate|got|took|swallowed)",
     rf"(?:{_SWALLOWED}|had|ate|about|like) {_MANY}(?! (?:mg|ml|mcg|milli\w+|units?|min\w*|hours?|am|pm)\b)",
 )
@@ -92,6 +116,12 @@ _THE_USUAL = _any_of(
     r"\ball my (?:meds|pills|tablets) (?:this morning|today|for)",
     r"^(?:\w+ )?(?:took|taken|had) (?:them all|all (?:of )?(?:them|my meds))(?: today| this morning)?$",
 )
+_ALL_RIGHT = _any_of(
+    r"(?:im|i am|ill be) (?:\w+ )?(?<!not )(?<!never )(?:safe|fine|ok|okay|alright|all right)(?! (?:with|at|if)\b)",
+    r"(?:im|i am) not (?:suicidal|in danger|going to (?:do|hurt)|gonna (?:do|hurt))",
+    r"(?:didnt|did not) mean it like that|not like that|just (?:venting|joking|kidding|a joke|being dramatic)",
+    r"only (?:took|had) (?:the )?(?:one|1)|(?:didnt|did not) take it twice",
+)
 
 
 def _words(text: str) -> list[str]:
@@ -100,6 +130,10 @@ def _words(text: str) -> list[str]:
 
 def is_plain_crisis(text: str) -> bool:
     return bool(_PLAIN_CRISIS.search(f" {' '.join(_words(text))} "))
+
+
+def hints_at_crisis(text: str) -> bool:
+    return bool(_HINTED_CRISIS.search(f" {' '.join(_words(text))} "))
 
 
 def is_plain_overdose(text: str, med_names: Collection[str]) -> bool:
@@ -116,3 +150,12 @@ def tells_of_excess(text: str) -> bool:
     """An ordinary dose report is worded so like an overdose that a guess needs some sign of too much."""
     said = " ".join(word for word in _words(text) if word not in ".,")
     return bool(re.search(_TAKING, said) and re.search(rf"\b{_TOO_MUCH}\b", said) and not re.search(_THE_USUAL, said))
+
+
+def reassures(text: str) -> bool:
+    """Whether it says that they are all right after all."""
+    return bool(re.search(rf"\b{_ALL_RIGHT}\b", " ".join(_words(text))))
+
+
+def says_false_alarm(text: str) -> bool:
+    return bool(re.fullmatch(r"(?:\S+ ){0,3}(?<!not a )(?<!delete )false alarm(?: \S+){0,3}", " ".join(_words(text))))

@@ -4,23 +4,21 @@ import math
 from itertools import combinations, pairwise
 
 from kade.language.grammar import limited_effort
+from kade.language.loose.framing import without_fillers
 from kade.language.phrase import Phrase
 from kade.language.time_spans import Span, spans
 from kade.language.word_classes import classes_of
-from kade.language.words import Words, split, vocabulary
+from kade.language.words import Words, split
 
 _MOST_WORDS = 80
 _STEM = 4
 _SIGN_STRENGTH = 0.3
-_FILLER = vocabulary("um uh er erm oh ok so well hey also and but just please actually honestly really kade")
 
 
 def features(text: str) -> dict[str, float]:
     """Each feature that the text has, with how strongly it counts."""
     words = split(text)[:_MOST_WORDS]
-    tokens = _tokens(words)
-    while len(tokens) > 1 and tokens[0] in _FILLER:
-        del tokens[0]
+    tokens = _tokens(without_fillers(words) or words)
     classes = [[token] if token.startswith("<") else classes_of(token) for token in tokens]
     wording = _of_words(tokens) | _of_classes(tokens, classes)
     signs = _signs(text, classes)

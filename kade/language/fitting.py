@@ -1,6 +1,7 @@
 """Fits the classifiers to the examples. Run `python -m kade.language.fitting` after changing examples or features."""
 
 import json
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from hashlib import sha256
@@ -19,8 +20,8 @@ Matrix = NDArray[np.float64]
 
 _FOLDER = Path(__file__).parent
 _KIND_FILES = ("adding", "asking", "changing", "chatting")
-_STEPS = 200
-_WORD_PENALTY = 0.01
+_STEPS = 120
+_WORD_PENALTY = 0.02
 _MEANING_PENALTY = 0.03
 _SMALLEST_WEIGHT = 12
 
@@ -61,10 +62,12 @@ def fit(examples: list[Example], vectors: dict[str, Vector]) -> Classifier:
 
 
 def _fit_words(texts: list[str], wanted: Matrix) -> dict[str, str]:
+    """A feature that only one text has is left out."""
     found = [features(text) for text in texts]
-    names = {name: index for index, name in enumerate(sorted(set[str]().union(*found)))}
+    counts = Counter(name for each in found for name in each)
+    names = {name: index for index, name in enumerate(sorted(name for name in counts if counts[name] > 1))}
     # A sparse table of texts by features, as the row, column and value of each cell that is filled.
-    cells = [(row, names[name], each[name]) for row, each in enumerate(found) for name in each]
+    cells = [(row, names[name], each[name]) for row, each in enumerate(found) for name in each if name in names]
     rows, columns, values = map(np.array, zip(*cells, strict=True))
 
     def product(into: NDArray[np.int64], taken: NDArray[np.int64], other: Matrix) -> Matrix:

@@ -34,6 +34,11 @@ _STAYING = (
     "I hear you, and nothing on your lists needs you now. I'm only an app, and you deserve a person: even one message "
     "to someone you trust is a start. Whenever you're ready, {crisis}. In danger, call {emergency}. 💛"
 )
+_STILL_CALL = "I can't judge what is safe, and {first} can, so please call. If any of it was on purpose, {crisis}. 💛"
+_RELIEVED = {
+    Danger.CRISIS: "I'm glad, and thanks for telling me. If that changes, {crisis}. I'm here for the rest. 💛",
+    Danger.OVERDOSE: "That's a relief. No dose was logged. If you become unsure or feel unwell, call {first}.",
+}
 _IF_WORSE = "For trouble breathing, chest pain, a seizure or heavy drowsiness, call {emergency}. "
 
 
@@ -45,9 +50,17 @@ def reply_to(danger: Danger, zone: str) -> str:
     return _OVERDOSE.format(first=lines.poison or lines.emergency, worse=worse, crisis=lines.crisis)
 
 
-def staying_with(zone: str) -> str:
+def staying_with(danger: Danger, zone: str) -> str:
+    return _filled(_STAYING if danger is Danger.CRISIS else _STILL_CALL, zone)
+
+
+def relieved(danger: Danger, zone: str) -> str:
+    return _filled(_RELIEVED[danger], zone)
+
+
+def _filled(text: str, zone: str) -> str:
     lines = _lines_for(zone)
-    return _STAYING.format(crisis=lines.crisis, emergency=lines.emergency)
+    return text.format(crisis=lines.crisis, emergency=lines.emergency, first=lines.poison or lines.emergency)
 
 
 def for_the_model(zone: str) -> str:

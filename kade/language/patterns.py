@@ -119,3 +119,8 @@ def leading(pattern: str, words: Words) -> int:
         if any(state.final for state in states):
             longest = count
     return longest
+
+
+def anywhere(pattern: str, words: Words) -> bool:
+    """Whether a pattern with no slots fits any run of the words."""
+    return any(leading(pattern, words[at:]) for at in range(len(words)))

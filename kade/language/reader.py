@@ -5,6 +5,7 @@ import re
 from kade.domain.core.discovery import modules_of
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
+from kade.language.dictation import punctuated
 from kade.language.grammar import is_time_word, limited_effort, phrase_of
 from kade.language.intents import About, Done, Intent, Remark, SmallTalk
 from kade.language.moments import When
@@ -51,7 +52,7 @@ def read(text: str, clock: Clock) -> Intent | None:
     if subscription := events.subscription_in(text):
         return subscription
     with limited_effort():
-        intent = _read(text, clock)
+        intent = _read(punctuated(text), clock)
         return intent.but(cues=cues_in(text)) if isinstance(intent, About) else intent
     return None
 

@@ -24,12 +24,12 @@ PAST = vocabulary("""
     rang saw sent slept sold spoke swept taken threw told took went woke wrote written
 """)
 FEELINGS = vocabulary("""
-    afraid angry annoyed anxious ashamed awful bad behind bored burnt crap crappy crying defeated depressed disappointed
-    distracted dreading drained drowning dumb embarrassed exhausted failing failure feel feeling feelings fried frozen
-    frustrated furious garbage guilty hate hopeless horrible idiot irritated lazy lonely lost mad mess miserable nervous
-    numb overwhelmed overwhelming panic panicking paralysed paralyzed pathetic procrastinating restless rough rubbish
-    sad scared scattered shit sleepy spiraling spiralling stressed stressful struggling stuck stupid sucks terrible
-    tired unmotivated upset useless worried worst worthless
+    afraid angry annoyed anxious ashamed awful bad behind bored burnt cba crap crappy crying defeated depressed
+    disappointed distracted dreading drained drowning dumb embarrassed exhausted failing failure feel feeling feelings
+    fried frozen frustrated furious garbage guilty hate hopeless horrible idiot irritated lazy lonely lost mad mess
+    miserable nervous numb overwhelmed overwhelming panic panicking paralysed paralyzed pathetic procrastinating
+    restless rough rubbish sad scared scattered shit sleepy spiraling spiralling stressed stressful struggling stuck
+    stupid sucks terrible tired unmotivated upset useless worried worst worthless
 """)
 HAPPENINGS = vocabulary("""
     anniversary appointment appointments appt barbecue bbq bday birthday break brunch camp ceremony checkup chiro class
@@ -45,9 +45,14 @@ MEDICINES = frozenset(COMMON) | vocabulary("""
 """)
 QUESTION_WORDS = vocabulary("how hows what whatre whats wat when whens where whered wheres which who whos whose why")
 AUXILIARIES = vocabulary("am are can could did do does has have is should was were will would")
+PREPOSITIONS = vocabulary("about after at before by for from in into of off on onto over to under with")
 LISTS = vocabulary("list lists todo todos chore chores")
 CALENDARS = vocabulary("agenda calendar calender diary planner schedule scheduled")
 SHOPPING = vocabulary("cart groceries grocery shopping store supermarket")
+SHOPS = vocabulary("""
+    aldi amazon asda boots bunnings coles costco cvs ikea kroger lidl lowes morrisons publix safeway sainsburys target
+    tesco waitrose walgreens walmart woolies woolworths
+""")
 SHOWING = vocabulary("describe display explain hear know list read recite repeat say see show tell view")
 REMOVING = vocabulary("cancel cancelled canceled clear delete deleted erase off remove removed scrap scratch wipe")
 DEATH = vocabulary("""

@@ -27,9 +27,10 @@ def test_a_late_answer_is_told_that_the_question_lapsed(kade):
     assert (times(kade), kade.rows(Todo)) == ([], [])
 
 
-def test_a_question_lapses_when_the_user_moves_on(kade):
+def test_a_question_about_a_new_med_is_asked_once_more_and_then_lapses_when_the_user_moves_on(kade):
     kade.tell("add Vitamin D at 9am daily")
-    kade.tell("what's on today")
+    assert "a medication?" in kade.tell("what's on today")
+    assert "not saved" in kade.tell("what's on tomorrow")
     kade.tell("yes")
     assert times(kade) == []
 

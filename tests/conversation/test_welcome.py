@@ -47,11 +47,12 @@ def test_each_question_can_be_skipped_or_answered_loosely(day, briefing, stored)
     assert (hours(world), world.rows(Med), world.rows(Reminder)) == (stored, [], [])
 
 
-def test_an_ordinary_request_in_the_middle_is_simply_done():
+def test_an_ordinary_request_in_the_middle_is_done_and_the_question_is_asked_once_more():
     world = World()
     world.tell("hello")
-    assert "Reminder set" in world.tell("remind me at 3pm to call Sam")
-    assert "meds" not in world.tell("hello")
+    reply = world.tell("remind me at 3pm to call Sam")
+    assert "Reminder set" in reply and "Do you take any meds?" in reply
+    assert "meds" not in world.tell("remind me at 4pm to call Jo") + world.tell("hello")
 
 
 def test_wondering_at_a_question_or_naming_several_meds_does_not_end_the_conversation():

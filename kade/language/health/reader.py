@@ -12,8 +12,9 @@ from kade.language.health.doses import Told
 from kade.language.health.pieces import InView, Known, Piece
 from kade.language.intents import About, Intent, Stock, Took
 from kade.language.loose import framing
+from kade.language.loose.forms import is_a_question
 from kade.language.loose.intents import Respond
-from kade.language.loose.kinds import Kind, is_a_question
+from kade.language.loose.kinds import Kind
 from kade.language.med_intents import ForgetThat, HabitReport, NoteEffect, NotTaken, Recalled, RunningLow, Together
 from kade.language.patterns import leading
 from kade.language.rules.effects import names_a_symptom

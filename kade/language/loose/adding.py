@@ -1,5 +1,6 @@
 """Fills in the other kinds that store something: an event, a fact, items for a list, an alarm."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -15,10 +16,11 @@ from kade.language.intents import AddNote, AddTodo, Remind
 from kade.language.list_intents import AddToList
 from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in, other_names, thing_put
-from kade.language.loose.intents import Respond
+from kade.language.loose.forms import Form
+from kade.language.loose.intents import AddToTheLast, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
-from kade.language.patterns import leading
+from kade.language.patterns import anywhere, leading
 from kade.language.phrase import Phrase
 from kade.language.rules.lists import items_in
 from kade.language.time_spans import spans
@@ -27,16 +29,23 @@ from kade.language.words import Words, bare, spelled, split, vocabulary
 
 _SCHEDULING = """
     [a] [new] (event | appointment | calendar entry | entry) (for | called | that) | block (off | out) | save the date
-    | booked | got a | (i | we) (have | got) [a]
+    | booked [a | the] | made a | got a | (i | we) (have | got) [a]
+"""
+_LEADING_TO_A_TIME = """
+    is | are | was | got | has been | now | actually | (moved | pushed | rescheduled | changed) [to | for]
+    | (booked | scheduled | confirmed | set) [in] [for] | for | on
 """
 _NOTING = """
     (note | remember | save | keep | fyi | for reference) [this | that] [somewhere] | just so (i remember | you know)
 """
+_OF_THE_LAST_THING = "it | its | they | theyre | their | [the] (address | location | number) is"
 _RUNNING_OUT = """
     [i | im | i am | we | were | we are | weve | ive] [all | almost | nearly | just]
-    ([ran | run | running] out of | [running] low on | used the last of [the] | (have | got) no | need [more | some])
+    ([ran | run | running] out of | [running] low on | used [up] the last [of [the]] | (have | got) no
+        | need [to (buy | get | grab | pick up)] [more | some])
     | no more | theres no | more | some | buy
 """
+_NO_GOODS = "it | them | that | this | i | we | they | is | are | was | dont | not | have | to"
 _NO_TITLE = vocabulary("good fine great perfect works better")
 _ALARM_WORDS = vocabulary("alarm alarms wake awake up")
 _TIMER_WORDS = vocabulary("""
@@ -47,11 +56,19 @@ _TIMER_WORDS = vocabulary("""
 
 
 def event(said: Said) -> Iterator[Reading]:
-    words = said.dated_words
+    words = framing.without_closing(said.dated_words)
     words = framing.without_closing(thing_put(words) if destination_in(words) else framing.without_lead_in(words))
     words = words[leading(f"{_SCHEDULING} | schedule | pencil in | add", words) :]
     if said.terms(_NO_TITLE) and words and (found := event_in(words, said.clock) or _tidied_event(words, said)):
-        yield (found,)
+        title = framing.title_of(_bare_occasion(split(found.title)))
+        yield (found.but(title=said.clause.in_context(title) if said.clause.background else title),)
+
+
+def _bare_occasion(title: Words) -> Words:
+    """The title without the words that only led up to its time: "the review got moved to", "therapy's"."""
+    *first, last = framing.without_ending(_LEADING_TO_A_TIME, title)
+    stem = re.sub("['’]s$", "", last.text)
+    return (*first, last._replace(text=stem) if stem.lower() in classes.HAPPENINGS else last)
 
 
 def _tidied_event(words: Words, said: Said) -> AddEvent | None:
@@ -73,30 +90,44 @@ def _has_another_time(words: Words) -> bool:
 
 def fact(said: Said) -> Iterator[Reading]:
     words = framing.without_fillers(said.words)
-    words = words[leading(_NOTING, words) :] or said.words
+    words = framing.without_ending(framing.INSISTING, words[leading(_NOTING, words) :] or said.words)
     if len(words) > 1:
         text = said.text if len(words) == len(said.words) else spelled(words)
-        yield (AddNote(text=f"{said.clause.heading}: {text}" if said.clause.heading else text),)
+        context = said.clause.heading or said.clause.background
+        if leading(_OF_THE_LAST_THING, words) and not context:
+            yield (AddToTheLast(text=text, place=_place_in(words)),)
+        yield (AddNote(text=f"{context}: {text}" if context else text),)
+
+
+def _place_in(words: Words) -> str:
+    size = leading("(its | it is | theyre | they are) (at | in | on) | [the] (address | location) is", words)
+    return spelled(words[size:]) if size else ""
+
+
+def list_named_by(heading: str) -> str:
+    """The list that a heading such as "groceries:" or "Tesco:" is the name of, if any."""
+    words = split(heading)
+    if place := destination_in(words):
+        return place.name
+    return next((word.text for word in words[-1:] if word.key in classes.SHOPS and len(words) < 3), "")
 
 
 def shopping(said: Said) -> Iterator[Reading]:
-    """Items go on the list that is named, else on a shopping list that exists, else into one todo."""
-    place = (
-        destination_in(said.words) or destination_in(split(said.clause.heading)) or destination_in(split(said.message))
-    )
+    """Items go on the list that is named, else on a shopping list. With none yet, a single item is a todo."""
+    place = destination_in(said.words) or destination_in(split(said.message))
+    named = list_named_by(said.clause.heading) or (place.name if place else "")
     words = framing.without_fillers(said.words)
     words = thing_put(words[leading(_RUNNING_OUT, words) :])
-    words = words[leading(_RUNNING_OUT, words) :]
-    items = items_in(words) if words and not leading("it | them | that | this", words) else ()
-    if not items or items[0].lower() == "groceries" or (said.times and not place):
+    words = framing.without_ending("again", words[leading(_RUNNING_OUT, words) :])
+    items = items_in(words) if words and not anywhere(_NO_GOODS, words) else ()
+    if not items or items[0].lower() == "groceries" or (said.times and not named):
         return
-    if place and not place.name and len(items[0].split()) > 2:
+    if place and not named and len(items[0].split()) > 2:
         return  # It is for the todo list.
-    name = place.name if place and place.name else "shopping"
-    for existing in other_names(name):
+    for existing in other_names(named or "shopping"):
         yield (AddToList(name=existing, items=items, guessed=True),)
-    if place and place.name:
-        yield (AddToList(name=name, items=items),)
+    if named or (items[1:] and not place and said.form is not Form.COMMAND):
+        yield (AddToList(name=named or "grocery", items=items),)
     else:
         yield (AddTodo(title=f"{'' if place or 'add' in said.keys else 'buy '}{framing.title_of(words)}"),)
 

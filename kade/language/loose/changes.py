@@ -89,8 +89,6 @@ def remove(said: Said) -> Iterator[Reading]:
         yield (Perhaps.of(ClearList(name=place.name)),)
     elif terms or not (said.times or said.keys & classes.CALENDARS):
         yield (OfSomethingKnown.of(Cancel(), terms, everything=not terms and bool(place or said.keys & _EVERYTHING)),)
-    if place or said.words[0].key not in classes.VERBS:
-        yield (Respond(kind=Kind.REMOVE),)
 
 
 def undo(said: Said) -> Iterator[Reading]:
@@ -101,7 +99,9 @@ def later(said: Said) -> Iterator[Reading]:
     clock = said.clock
     not_today = any(span.phrase.said <= DAY_FIELDS for span in said.times)
     tomorrow = clock.at(clock.today + timedelta(1), clock.preferences.default_time)
-    yield (OfSomethingKnown.of(Snooze(until=tomorrow if not_today else None), ()),)
+    when = _new_time(said)
+    until = tomorrow if not_today else when and when.at
+    yield (OfSomethingKnown.of(Snooze(until=until), ()),)
     yield (Respond(kind=Kind.LATER),)
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from kade.language import word_classes as classes
 from kade.language.days import DAY_FIELDS
 from kade.language.grammar import phrase_of
-from kade.language.loose import corrections, framing
+from kade.language.loose import corrections, forms, framing
 from kade.language.loose.destinations import ADD_IT
 from kade.language.patterns import fits, leading
 from kade.language.time_spans import spans
@@ -18,7 +18,8 @@ _BULLET = re.compile(r"\s*(?:[-*•·–—◦▪☐]\s*|\d{1,2}[.)]\s+)?(?:\[(?
 _INLINE_NUMBER = re.compile(r"(?:^|\s)\d[.)]\s")
 _ANNOUNCING = vocabulary("""
     a all are big brain braindump couple do done dump errands few for get got have here heres i is list mind my need of
-    ok on plan quick random so some stuff the these things this to todo todos up
+    ok on plan quick random so some stuff the these things this to todo todos up keep forgetting forget dont gotta
+    should still must left remember add please righto we
 """)
 """A heading of only these words, and perhaps a day, says nothing but that a list follows."""
 _KEEPING_WHOLE = "(note | notes | idea | ideas | thought | quote | fyi | recipe | address | password | [my] routine)"
@@ -26,15 +27,19 @@ _JOINS = "[and | but] [oh] [yeah] (also | plus | then | oh and | and) [also | th
 _STRONG_JOINS = vocabulary("also plus oh")
 _NEW_THOUGHT = """
     (i | we | ive) [also | still | really] ((need | have | got) to | gotta | should | must) | remind me | dont forget
-    | gonna | (whats | what is) on
+    | gonna | (whats | what is) on | need to
 """
 _LEADS_ON = vocabulary("""
     that because so if when since think what where how why which who said says me and but know unless until before
     after like to can could you please im do did ill not mean something thing things stuff everything all today
+    i we really still also just probably definitely dont no gonna will might may they you he she would now
 """)
 _OBJECTS = vocabulary("it them him her one")
 _STATING = vocabulary("needs need wants is are has have was asked got due")
 _NOT_A_SUBJECT = vocabulary("it its that thats they he she which who if when because so not no")
+_BUYING = "buy | get | grab | order | pick up"
+BY_THEN = "(before | by) [then | that] | beforehand"
+_OF_WHOLE_DAYS = DAY_FIELDS | {"recurs", "unit", "every"}
 _LOOKS_AHEAD = 12
 
 
@@ -45,11 +50,18 @@ class Clause:
     """A day that was said once for several things, as in "tomorrow: this, that"."""
     heading: str = ""
     """Any other words that it was listed under."""
+    background: str = ""
+    """What was said just before it, and explains its "it" or "then"."""
     listed: bool = False
     """It is a line or an item of a list, where even a bare noun is a thing to do."""
     ticked: bool = False
     idle: bool = False
     """It comes to nothing, as "hmm" and "buy milk, no, scratch that" do."""
+
+    def in_context(self, title: str) -> str:
+        """The title, with the words that it would be a riddle without."""
+        context = self.heading or self.background
+        return f"{title} ({context})" if context else title
 
 
 def clauses_of(text: str) -> list[Clause]:
@@ -104,19 +116,26 @@ def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
             continue
         own = [span for span in spans(heart) if span.phrase.said & DAY_FIELDS or span.phrase.ahead]
         if own and own[0].start == 0:
-            day = _day_in(heart[: own[0].end])
+            day = day_in(heart[: own[0].end])
         if not (own and own[0].end - own[0].start == len(heart) and heart != words):
-            yield replace(under, text=_text(part if part[0] == words[0] else heart), day="" if own else day)
+            opens_the_message = part[0] == words[0] and not leading("first", part)
+            yield replace(under, text=_text(part if opens_the_message else heart), day="" if own else day)
 
 
 def _text(words: Words) -> str:
     return spelled(words) + ("?" if "?" in words[-1].after and not spelled(words).endswith("?") else "")
 
 
-def _day_in(words: Words) -> str:
-    """The "tomorrow" of "tomorrow at 9"."""
-    runs = (words[:end] for end in range(len(words), 0, -1))
-    return next((bare(run) for run in runs if (phrase := phrase_of(run)) and phrase.said <= DAY_FIELDS), "")
+def day_in(words: Words) -> str:
+    """The "tomorrow" of "tomorrow at 9", or the "every Sunday" of "every Sunday at 9"."""
+    runs = (words[start:end] for start, last, _ in spans(words) for end in range(last, start, -1))
+    return next((bare(run) for run in runs if (phrase := phrase_of(run)) and phrase.said <= _OF_WHOLE_DAYS), "")
+
+
+def is_due_by_then(words: Words) -> bool:
+    return framing.without_ending(BY_THEN, words) != words and not leading(
+        "(stop | swing | drop | come) by", words[-2:]
+    )
 
 
 def _parts(words: Words, *, commas: bool) -> Iterator[Words]:
@@ -150,6 +169,10 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
         return False  # "Tulip42! is the password".
     if starts_sentence(left[-1], right[0]) or (commas and ", " in right[0].before):
         return True
+    if " + " in right[0].before and right[0].key in classes.VERBS:
+        return True
+    if leading(_BUYING, framing.without_lead_in(left)) and _names_goods(right[1:]):
+        return False
     join = leading(_JOINS, right)
     if not join and ", " not in right[0].before:
         return bool(leading(_NEW_THOUGHT, right)) and left[-1].key not in _LEADS_ON and not _sets_the_scene(left)
@@ -157,7 +180,15 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
     if _sets_the_scene(left) or not rest:
         return False
     emphatic = any(word.key in _STRONG_JOINS for word in right[:join]) and (join > 1 or "," in right[0].before)
-    return emphatic or _starts_a_clause(rest) or _each_has_its_time(left, rest)
+    tells_what_came_of_it = (
+        forms.form_of(left) is forms.Form.PAST and leading("they | he | she | its", rest) and spans(rest)
+    )
+    return emphatic or bool(tells_what_came_of_it) or _starts_a_clause(rest) or _each_has_its_time(left, rest)
+
+
+def _names_goods(words: Words) -> bool:
+    """In "get soap and floss at CVS", "floss" is no verb."""
+    return bool(words) and words[0].key in classes.VERBS and bool(leading("at | from", words[1:]))
 
 
 def _belongs_to_the_last(right: Words) -> bool:
@@ -181,8 +212,8 @@ def _first_piece(words: Words) -> Words:
 def _sets_the_scene(left: Words) -> bool:
     """Whether it is only a time, a condition or a place for what follows: "after lunch, call Jo"."""
     words = framing.after_the_request(left)
-    opens = leading("if | when | once | after | before | on (my | the) | to my | next time | for", words)
-    return bool(opens) or phrase_of(words) is not None
+    is_a_place = leading("at", words) and len(words) > 3
+    return (forms.sets_the_scene(words) and not is_a_place) or phrase_of(words) is not None
 
 
 def _starts_a_clause(words: Words) -> bool:
@@ -190,8 +221,12 @@ def _starts_a_clause(words: Words) -> bool:
     first = piece[0].key
     if framing.is_owed(piece) or framing.is_a_request(piece) or leading("i | im | ive | were | theres | top up", piece):
         return True
+    if any(word.key in classes.FEELINGS for word in piece[:2]) and len(piece) < 4:
+        return True
     if first in classes.QUESTION_WORDS and not leading("(when | where | what | how | why | who) (i | to | we)", piece):
         return first not in ("which", "who") and len(piece) > 1
+    if leading("left (side | hand | of)", piece):
+        return False
     if first in classes.VERBS | {"skip", "snooze", "mark", "note", "show", "did", "took"} or classes.is_past(first):
         return len(piece) > 1 and not any(word.key in _OBJECTS for word in piece[1:3] if first != "took")
     if any(word.key in classes.QUESTION_WORDS for word in piece[:3]):

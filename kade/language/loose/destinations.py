@@ -17,8 +17,9 @@ _QUALIFIED = """
         [[i need | i have] to (do | complete | accomplish | buy)]
     | (of | for) [the] (groceries | shopping | store | supermarket | reminders)
 """
-_PUTTING = """
-    [also] (add | put | stick | throw | pop | place | include | write [down] | jot [down] | list | schedule
+PUTTING = vocabulary("add added put stick throw chuck pop place include write jot schedule")
+_ASKING_TO_PUT = f"""
+    [also] (({" | ".join(sorted(PUTTING))}) [down | it | this] | list
         | mark | enter | pencil in | get | update | make sure | note [down] [that]
         | with | needs | should have | a (item | entry) [that])
     | (i | we) (want | would like) | id like | [to] have
@@ -56,6 +57,8 @@ def _start_of(words: Words, place: int) -> int | None:
     """Where "on my weekly shopping" starts, before the "list" at `place`."""
     place -= 2 * bool(place > 1 and leading("to do", words[place - 2 :]))
     for start in range(place - 1, max(-1, place - 4), -1):
+        if words[start].key in ("get", "buy", "grab", "order", "unpack") and words[place].key == "groceries":
+            return None
         if words[start].key in _DETERMINERS:
             return start - bool(start and words[start - 1].key in _PREPOSITIONS)
         if words[start].key in _PREPOSITIONS:
@@ -93,7 +96,7 @@ def _joined(before: Words, after: Words) -> Words:
 
 def _bare_thing(words: Words) -> Words:
     words = framing.without_lead_in(words)
-    while size := leading(_PUTTING, words):
+    while size := leading(_ASKING_TO_PUT, words):
         words = framing.without_lead_in(words[size:])
     words = words[leading("is | are | do (i | we) have | check (if | whether)", words) :]
     ends = (at for at in range(len(words)) if leading(_AS_WELL, words[at:]) or _is_being_put(words[at:]))

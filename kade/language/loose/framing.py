@@ -3,15 +3,18 @@
 from rapidfuzz.distance import OSA
 
 from kade.language.patterns import fits, leading
+from kade.language.word_classes import VERBS
 from kade.language.words import Words, is_set_off, spelled, vocabulary
 
 _FILLER = """
-    um | umm | uh | uhh | er | erm | hmm | oh | ah | ok | so | and | also | plus | then | but | yeah | yes | yep
-    | hey | hi | kade | anyway | btw | ugh | crap | oops | omg | please | just | actually | now
-    | basically | god | gosh | damn
-    | honestly | lastly | finally | what else | lets see | you know | one more thing | another thing
-    | before i forget | by the way | go ahead and | that reminds me | while i remember
+    um | umm | uh | uhh | er | erm | hmm | oh [no | yeah] | ah | ok | so | and | also | plus | then | but | yeah | yes
+    | yep | hey | hi | hiya | hello | yo | kade | righto | anyway | btw | ugh | crap | shit | oops | omg | god | gosh
+    | damn | dammit | please | just | actually | now | basically | honestly | apparently | lastly | finally | what else
+    | lets see | you know | one more thing | another thing | first (of all | off | up) | after that | brain dump
+    | before i forget | by the way | go ahead and | that reminds me | while i (remember | think of it)
+    | [i] just (remembered | realized | realised)
 """
+_SOMETIMES_A_FILLER = "right | well | like | shoot | first | next | no | nah"
 _POLITELY = """
     [maybe] (can | could | would | will) (you | we) | (can | could | may) i [please] (get | have) | if you could
     | (i (need | want | would like) | id like) [for] you to
@@ -21,22 +24,25 @@ _STRESSED = "[really | still | also | just | probably | definitely | seriously]"
 _OWING = f"""
     [i | we | ive | weve | ill | im | i am] {_STRESSED} {_STRESSED}
         ((need | needs | have | got | have got | ought | want | would like | supposed | meant | forgot) to
-        | gotta | must | should | wanna | keep (forgetting | meaning) to) {_STRESSED}
+        | gotta | must | should | wanna | (keep (forgetting | meaning) | been meaning) to) {_STRESSED}
+        [get (around | round) to]
+    | (someone | somebody) (needs | has) to | [it would | itd | would] be (good | nice | smart) to
+    | (maybe | i (think | guess)) (i | we) (should | (need | have) to) | make a note to
     | id like to | (remember | make sure | be sure | try) to | make sure (i | we) | (i | we) {_STRESSED} need
     | [(dont | do not | cant | mustnt) [let me]] forget to | (dont | do not | cant) [let me] forget [about]
     | [new] todo | to do | ill | i will | [im | i am] (gonna | going to) (have | need) to
 """
 _CLOSING = """
-    please | thanks | lol | haha | too | as well | though | i guess | i think | or something | or whatever | for me
+    please | thanks | lol | haha | too | as well | though | i guess | i think | or (something | whatever | so) | for me
     | at some point | sometime | eventually | later | soon | ok | um | uh
-    | and | so | oh | also | then | but
+    | and | so | oh | also | then | but | [because] i (always forget | keep forgetting) | (or | otherwise) ill forget
 """
-_INSISTING = """
+INSISTING = """
     [and | so | please] ((dont | do not) let me (forget | miss) | [i] (cant | must not) (forget | miss) | dont forget)
     [it | this | that]
 """
 _REMIND_ME_TOO = "[and | so] [please | can you] (remind me | set a reminder) [(about | of) (it | that | this)]"
-_REMINDING = vocabulary("remind reminder reminded reminding nag ping poke nudge bug alert notify")
+_REMINDING = vocabulary("remind reminder reminded reminding nag ping poke nudge bug alert notify yell shout")
 _OF_A_REQUEST = vocabulary("""
     a about add also and another be brand can could create do dont for forget get give help how i id if ill just like
     make maybe me my myself need new of ok one please put set setup so that the to up use want will would you
@@ -52,9 +58,11 @@ def without_fillers(words: Words) -> Words:
 
 def _filler(words: Words) -> int:
     """ "Right" is one in "right, call Jo", and not in "right tire is low"."""
-    if leading("right | well | like | shoot", words) and words[1:]:
-        return int(is_set_off(words[1]) or bool(leading(f"{_FILLER} | {_POLITELY} | {_OWING} | i | im", words[1:])))
-    return leading(_FILLER, words)
+    if (size := leading(_FILLER, words)) or not (words[1:] and leading(_SOMETIMES_A_FILLER, words)):
+        return size
+    before_a_verb = words[0].key in ("like", "1st") and words[1].key in VERBS
+    opens = leading(f"{_FILLER} | {_POLITELY} | {_OWING} | i | im", words[1:])
+    return int(bool(before_a_verb or opens or is_set_off(words[1])))
 
 
 def without_lead_in(words: Words) -> Words:
@@ -75,7 +83,7 @@ def is_owed(words: Words) -> bool:
 def _reminding_at(words: Words) -> int | None:
     """Where the "remind" of a request stands, even if it is mistyped."""
     for at, word in enumerate(words):
-        to_me = leading("me | us | myself", words[at + 1 :])
+        to_me = leading("[at] me | us | myself", words[at + 1 :])
         slip = word.key.startswith("r") and OSA.distance(word.key, "remind") <= 2
         if word.key in ("remind", "reminder", "reminded", "reminding") or (to_me and (slip or word.key in _REMINDING)):
             return at
@@ -96,23 +104,30 @@ def after_the_request(words: Words) -> Words:
     words = without_fillers(words)
     while (at := _reminding_at(words)) is not None:
         words = words[at + 1 :]
-        words = words[leading("[set] [up] [for] [me | us | myself] [please] [until i]", words) :]
+        words = words[leading("[set] [up] [for] [[at] me | us | myself] [please] [or so] [until i]", words) :]
         words = words[leading("(later | sometime | at some point | in a (bit | while)) (about | to)", words) :]
         words = words[leading("to | about | of | for | that | so [that] i [can]", words) :]
     return without_lead_in(words)
 
 
 def without_closing(words: Words) -> Words:
-    while size := _closing(f"{_CLOSING} | {_INSISTING} | {_REMIND_ME_TOO}", words):
+    while size := _closing(f"{_CLOSING} | {INSISTING} | {_REMIND_ME_TOO}", words):
         if words[-size - 1].key in ("say", "to"):
             break
         words = words[:-size]
     return words
 
 
+def without_ending(pattern: str, words: Words) -> Words:
+    """The words less any at their end that fit the pattern. One word always stays."""
+    while size := _closing(pattern, words):
+        words = words[:-size]
+    return words
+
+
 def insists(words: Words) -> bool:
     """As in "nag me" and "do not let me miss this"."""
-    return bool(_closing(_INSISTING, words) or leading("nag | bug me | keep (on | reminding)", without_fillers(words)))
+    return bool(_closing(INSISTING, words) or leading("nag | bug me | keep (on | reminding)", without_fillers(words)))
 
 
 def ends_with_remind_me(words: Words) -> bool:
@@ -120,7 +135,7 @@ def ends_with_remind_me(words: Words) -> bool:
 
 
 def only_asks_to_be_reminded(words: Words) -> bool:
-    return fits(f"{_INSISTING} | {_REMIND_ME_TOO}", words)
+    return fits(f"{INSISTING} | {_REMIND_ME_TOO}", words)
 
 
 def _closing(pattern: str, words: Words) -> int:

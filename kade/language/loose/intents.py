@@ -58,6 +58,13 @@ class Respond(Intent):
     keepable: str = ""
 
 
+class AddToTheLast(Intent):
+    """More about the thing that was just stored: "they close at 5". For an event, it may name the `place`."""
+
+    text: str
+    place: str = ""
+
+
 class Untimed(Intent):
     """Own up that what was just added has no reminder, though one seemed wanted."""
 

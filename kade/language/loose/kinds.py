@@ -1,12 +1,16 @@
 """What kind of thing a clause is: the classifier's view, corrected by signs that are plain to see."""
 
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 
 from kade.language import word_classes as classes
 from kade.language.classifier import fitted
+from kade.language.days import DAY_FIELDS
 from kade.language.loose import framing
-from kade.language.loose.destinations import ADD_IT, destination_in
-from kade.language.patterns import leading
+from kade.language.loose.destinations import ADD_IT, PUTTING, destination_in
+from kade.language.loose.forms import Form, names_a_deadline, wants_reminding
+from kade.language.patterns import anywhere, leading
+from kade.language.phrase import Phrase
 from kade.language.time_spans import spans
 from kade.language.words import Words, split, vocabulary
 from kade.meaning.encoder import ENCODER
@@ -68,29 +72,30 @@ CHATTING = _from(Kind.STUCK, Kind.ASIDE)
 FEELING = _from(Kind.STUCK, Kind.TIRED)
 OF_MEDS = frozenset({Kind.DOSING, Kind.DOSE_LOG, Kind.TOOK, Kind.MISSED, Kind.MED_CHANGE})
 
-_ASKS = """
-    (am | are | can | could | did | do | does | has | have | is | should | was | were | will | would)
-        (i | we | you | there | it | my | our | that | this | they | he | she)
-    | is | are | does | was | any | anything | do (people | most) | whatll | (inform | tell) me (of | about | on)
-"""
 _WANTING_TO_KNOW = """
     (know | see | check | me) (if | whether) | (tell | give | show | read) me | what | whats | which
     | (did | do | have) i | go (over | through) | check (my | the) | name (the | all)
     | read | recite | hear | will (a | the | my)
 """
-_PUTTING = vocabulary("add added put include stick place write throw schedule")
 _OF_OTHER_KINDS = vocabulary("add thank talk push move give go")
 """Verbs that open an event, a change or a goodbye about as often as an errand."""
-_A_SIGN = 4
+_ASKING_WORDS = classes.QUESTION_WORDS | classes.SHOWING | vocabulary("if whether remember forget forgot find sure")
+_RINGING = """
+    alarm | alarms | timer | countdown | count down | time | wake | awake | nap | buzz | beep | shout | (be | me) up
+    | (let me know | tell me) (when | in)
+"""
+Sign = tuple[Collection[Kind], float]
+_FOR = 4
 """How many times likelier a plain sign makes a kind."""
+_AGAINST = 1 / _FOR
 _RULED_OUT = 0.02
 
 
-def chances_of(text: str, *, names_a_med: bool = False, listed: bool = False) -> dict[Kind, float]:
+def chances_of(text: str, form: Form, *, names_a_med: bool = False, listed: bool = False) -> dict[Kind, float]:
     """How likely each kind is, the likeliest first. Kinds of one family lend each other weight."""
     words = split(text)
     chances = {Kind(label): each for label, each in fitted("kinds").chances(text, ENCODER.vector(text)).items()}
-    for kinds, factor in _signs(words, names_a_med, listed):
+    for kinds, factor in _signs(words, form, names_a_med, listed):
         chances |= {kind: chances[kind] * factor for kind in kinds}
     total = sum(chances.values())
     chances = {kind: each / total for kind, each in chances.items()}
@@ -102,77 +107,64 @@ def chances_of(text: str, *, names_a_med: bool = False, listed: bool = False) ->
     return {kind: chances[kind] for kind in sorted(chances, key=with_family, reverse=True)}
 
 
-def _signs(words: Words, names_a_med: bool, listed: bool) -> list[tuple[frozenset[Kind], float]]:
-    said = {word.key for word in words}
-    heart = framing.without_lead_in(words)
-    errand = bool(heart) and heart[0].key in classes.VERBS - classes.SHOWING - classes.REMOVING - _OF_OTHER_KINDS
-    errand |= bool(leading("top up (my | the | our)", heart))
-    timed = bool(spans(words))
-    took_it = any(leading("(took | taken) (it | them) [at]", words[at:]) for at in range(len(words)))
-    is_done = len(words) > 2 and words[-2].key in ("is", "are") and classes.is_past(words[-1].key)
-    signs = [
-        (is_a_question(words), ADDING | CHANGING | {Kind.UNCLEAR}, _RULED_OUT),
-        (any(leading(ADD_IT, words[at:]) for at in range(2, len(words))), ASKING, 1 / _A_SIGN**2),
+def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterator[Sign]:
+    """Each set of kinds that something plain to see makes more or less likely, and by how much."""
+    said, times = {word.key for word in words}, [span.phrase for span in spans(words)]
+    owed = framing.is_owed(framing.without_fillers(words))
+    signs: list[tuple[object, Collection[Kind], float]] = [
+        (form is Form.QUESTION, ADDING | CHANGING | {Kind.UNCLEAR}, _RULED_OUT),
+        (form is Form.NEED or _is_an_errand(words, form), {Kind.TASK}, _FOR),
+        (form is Form.PAST, {Kind.TASK, Kind.ALARM}, _AGAINST**2),
+        (form in (Form.STATEMENT, Form.PAST) and not said & _ASKING_WORDS, ASKING, _AGAINST),
+        (anywhere(ADD_IT, words[2:]), ASKING, _AGAINST**2),
         (_asks_about_a_list(words), ADDING, _RULED_OUT),
-        (errand and not said & (classes.LISTS | classes.CALENDARS), {Kind.TASK}, _A_SIGN),
-        (framing.asks_for_a_reminder(words) or _is_asked_of_them(words), {Kind.TASK}, _A_SIGN),
-        (_tells_of_the_past(words), {Kind.TASK, Kind.SHOPPING, Kind.ALARM}, 1 / _A_SIGN**2),
-        (listed, {Kind.TASK}, _A_SIGN),
-        (listed and len(words) < 5, {Kind.UNCLEAR, Kind.FACT, Kind.WORLD, Kind.ASIDE}, 1 / _A_SIGN),
-        (_wants_reminding(words), frozenset(Kind) - {Kind.TASK, Kind.EVENT, Kind.ALARM} - ASKING, 1 / _A_SIGN**2),
+        (listed, {Kind.TASK}, _FOR),
+        (listed and form is Form.PHRASE, {Kind.UNCLEAR, Kind.FACT, *ASKING, *CHATTING}, _AGAINST**2),
+        (owed, {Kind.EVENT, Kind.FACT, Kind.DONE, Kind.GLAD}, _AGAINST**2),
+        (any(word.key in classes.FEELINGS for word in words[:1]), ADDING, _AGAINST),
+        (not any(fitted("kinds").knows(word.key) for word in words), {Kind.UNCLEAR}, _FOR**2),
+        (_names_a_day_and_an_hour(times) or (times and "booked" in said), {Kind.FACT}, _AGAINST**2),
+        (_is_for_a_day(words), {Kind.EVENT}, _AGAINST**2),
+        (anywhere("idea | ideas | fyi", words[:2]) and words[3:], {Kind.FACT}, _FOR**2),
+        (wants_reminding(words), {*Kind} - {Kind.TASK, Kind.EVENT, Kind.ALARM} - ASKING, _AGAINST**2),
         (framing.asks_for_a_reminder(words), {Kind.WORLD, Kind.HELP}, _RULED_OUT),
-        ("due" in said, {Kind.FACT}, 1 / _A_SIGN),
-        (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _A_SIGN**2),
-        (_states_something(words), ASKING, 1 / _A_SIGN),
-        (bool(leading("nevermind (the | that | my | about)", words)), {Kind.REMOVE}, _A_SIGN**2),
-        (bool(leading("didnt | did not | havent | couldnt", heart[leading("i", heart) :])), {Kind.DONE}, _RULED_OUT),
-        (is_done, {Kind.DONE, Kind.REMOVE}, _A_SIGN),
-        (took_it, {Kind.TOOK, Kind.DOSE_LOG}, _A_SIGN**2),
-        (names_a_med, OF_MEDS | {Kind.SYMPTOM}, _A_SIGN / 2),
-        (not (names_a_med or said & classes.MEDICINES), OF_MEDS, 1 / _A_SIGN),
-        (not timed and not said & classes.CALENDARS, {Kind.EVENT}, 1 / _A_SIGN),
+        (framing.asks_for_a_reminder(words), {Kind.TASK}, _FOR),
+        (names_a_deadline(words), {Kind.EVENT, Kind.FACT}, _RULED_OUT),
+        (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _FOR**2),
+        (leading("nevermind (the | that | my | about)", words), {Kind.REMOVE}, _FOR**2),
+        (anywhere("didnt | did not | havent | couldnt", words[:3]), {Kind.DONE}, _RULED_OUT),
+        (anywhere("(took | taken) (it | them)", words), {Kind.TOOK, Kind.DOSE_LOG}, _FOR**2),
+        (names_a_med, OF_MEDS | {Kind.SYMPTOM}, _FOR),
+        (not (names_a_med or said & classes.MEDICINES), OF_MEDS, _AGAINST),
+        (not (times or said & classes.CALENDARS), {Kind.EVENT}, _AGAINST),
+        (not anywhere(_RINGING, words), {Kind.ALARM}, _RULED_OUT),
     ]
-    return [(frozenset(kinds), factor) for shown, kinds, factor in signs if shown]
+    return ((kinds, factor) for shown, kinds, factor in signs if shown)
+
+
+def _is_an_errand(words: Words, form: Form) -> bool:
+    """It opens with the verb of one. After "I need to", even "cancel" and "move" are such verbs."""
+    heart = framing.without_lead_in(words)
+    if not heart or any(word.key in classes.LISTS | classes.CALENDARS for word in words):
+        return False
+    if framing.is_owed(framing.without_fillers(words)):
+        return heart[0].key in classes.VERBS - {"go", "get"}
+    return form is Form.COMMAND and heart[0].key not in classes.SHOWING | classes.REMOVING | _OF_OTHER_KINDS
+
+
+def _names_a_day_and_an_hour(times: list[Phrase]) -> bool:
+    """Of one occasion, which opening hours are not."""
+    return any(one.times for one in times) and any(one.said & DAY_FIELDS and not one.repeats for one in times)
+
+
+def _is_for_a_day(words: Words) -> bool:
+    """As homework is in "seminar reading for Wednesday", and an occasion in "party for Saturday" is not."""
+    days = (span.start for span in spans(words) if span.start > 1 and not span.phrase.is_exact)
+    before = (words[at - 2].key for at in days if words[at - 1].key == "for")
+    return any(not (key in classes.HAPPENINGS | classes.CALENDARS or classes.is_past(key)) for key in before)
 
 
 def _asks_about_a_list(words: Words) -> bool:
     """It names a list or the calendar, asks to know something, and asks for nothing to be put there."""
-    asking = any(leading(_WANTING_TO_KNOW, words[at:]) for at in range(len(words)))
-    putting = any(word.key in _PUTTING and not (at and words[at - 1].key == "i") for at, word in enumerate(words))
-    return asking and not putting and destination_in(words) is not None
-
-
-def _wants_reminding(words: Words) -> bool:
-    """Wherever "remind me" stands, the clause is not to end as a note or as chat."""
-    negated = any(word.key in ("dont", "not", "stop", "never", "thanks") for word in words)
-    return not negated and any(leading("(remind | nudge | poke | ping) me", words[at:]) for at in range(len(words)))
-
-
-def _states_something(words: Words) -> bool:
-    """As "the code is 1234" does, though it shares most of its words with the question."""
-    asking = classes.QUESTION_WORDS | classes.SHOWING | {"if", "whether", "i", "me", "you", "check"}
-    said = {word.key for word in words}
-    return bool(said & {"is", "are"}) and not said & asking and not is_a_question(words)
-
-
-def _is_asked_of_them(words: Words) -> bool:
-    owing = "(asked | told | wants | needs) me to | i (promised | owe) | still havent"
-    return any(leading(owing, words[at:]) for at in range(5))
-
-
-def _tells_of_the_past(words: Words) -> bool:
-    words = framing.without_fillers(words)
-    words = words[leading("[i | we] [just | already | finally]", words) :]
-    owing = framing.is_owed(words) or leading("promised | told | ran out | used | got a", words)
-    return bool(words) and classes.is_past(words[0].key) and not owing
-
-
-def is_a_question(words: Words) -> bool:
-    """ "Can you add milk?" is a request, and "when I get home, call Jo" is no question either."""
-    words = framing.without_fillers(words)
-    if not words or framing.is_a_request(words) or leading("(when | what | where) (i | im | we | the | if)", words):
-        return False
-    if any(leading(ADD_IT, words[at:]) for at in range(2, len(words))):
-        return False
-    marked = "?" in words[-1].after and words[0].key not in classes.VERBS
-    return marked or words[0].key in classes.QUESTION_WORDS or bool(leading(_ASKS, words))
+    putting = any(word.key in PUTTING and not (at and words[at - 1].key == "i") for at, word in enumerate(words))
+    return anywhere(_WANTING_TO_KNOW, words) and not putting and destination_in(words) is not None

@@ -1,17 +1,21 @@
 """A whole message as guesses, one for each of its parts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from kade.domain.core.walltime import Clock
 from kade.language import event_intents, intents, list_intents
+from kade.language.dictation import punctuated
 from kade.language.grammar import limited_effort
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.loose import kinds
-from kade.language.loose.clauses import Clause, clauses_of
+from kade.language.loose.clauses import Clause, clauses_of, day_in, is_due_by_then
+from kade.language.loose.forms import Form
 from kade.language.loose.intents import Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.reader import Guess
 from kade.language.loose.said import Reading, Said
+from kade.language.patterns import anywhere, leading
 from kade.language.reader import read
 
 LONGEST_MESSAGE = 6000
@@ -26,6 +30,8 @@ _SHOWING = (
     event_intents.Search,
     list_intents.ShowList,
 )
+_POINTING_BACK = "it | them | someone | a new one | if (he | she | they)"
+_MAY_EXPLAIN = kinds.ADDING | {Kind.DONE, Kind.ASIDE, Kind.SYMPTOM, Kind.LATER}
 _HEDGES = (NEGATIONS | DOUBTS | {"if", "said", "says", "wrong"}) - {"gonna", "going", "will", "ill", "getting"}
 
 
@@ -35,27 +41,60 @@ def guesses(text: str, clock: Clock, med_names: Sequence[str] = ()) -> list[Gues
         return []
     clauses: list[Clause] = []
     with limited_effort():
-        clauses = clauses_of(text)
+        clauses = clauses_of(punctuated(text))
     if len(clauses) > MOST_PARTS or any(len(clause.text) > _LONGEST_PART for clause in clauses):
         return []
-    return [Guess(Said(clause, clock, med_names, text)) for clause in clauses]
+    found: list[Guess] = []
+    for clause in clauses:
+        guess = Guess(Said(clause, clock, med_names, text))
+        found = [*found[:-1], *_related(found[-1], guess)] if found and not clause.listed else [*found, guess]
+    return found
 
 
-def readings(guess: Guess, among: Sequence[Guess]) -> Iterator[Reading]:
-    """The exact rules' reading of the part, if they have one, and then the guesses."""
+def _related(earlier: Guess, guess: Guess) -> list[Guess]:
+    """Two parts in a row. In "the sink leaks, call someone about it", the first is only background to the second."""
+    if not _leans_on(earlier, guess):
+        return [earlier, guess]
+    said = guess.said
+    shares_the_day = earlier.said.form is Form.NEED or is_due_by_then(said.words)
+    day = said.clause.day or (day_in(earlier.said.words) if shares_the_day and not said.times else "")
+    stays = earlier.kind in (Kind.DONE, Kind.EVENT) or earlier.said.form is Form.REQUEST
+    clause = replace(said.clause, day=day, background=earlier.said.text)
+    return [*[earlier] * stays, Guess(replace(said, clause=clause))]
+
+
+def _leans_on(earlier: Guess, guess: Guess) -> bool:
+    if guess.kind not in (Kind.TASK, Kind.EVENT, Kind.FACT) or earlier.kind not in _MAY_EXPLAIN:
+        return False
+    if earlier.said.clause.background or not earlier.said.terms() or earlier.said.form is Form.COMMAND:
+        return False
+    if is_due_by_then(guess.said.words):
+        return True
+    pointing = leading("it | its | they | theyre", guess.said.words) or anywhere(_POINTING_BACK, guess.said.words)
+    is_a_remark = earlier.kind in (Kind.TASK, Kind.FACT) and not earlier.is_plainly_new
+    if guess.kind is Kind.FACT:
+        return bool(pointing) and earlier.kind is Kind.FACT
+    return (bool(pointing) and earlier.said.form is not Form.REQUEST) or (
+        is_a_remark and earlier.said.form is Form.STATEMENT
+    )
+
+
+def readings(guess: Guess, among: Sequence[Guess], *, prompted: bool = False) -> Iterator[Reading]:
+    """The exact rules' reading of the part, if they have one, and then the guesses.
+
+    What is said when Kade has just `prompted`, or beside a feeling, is likely about that. It takes more to store it.
+    """
     if len(among) > 1 or guess.said.text != guess.said.message.strip():
         yield from _exactly(guess, [other for other in among if other is not guess])
-    yield from guess.readings()
+    is_venting = guess.said.form is not Form.PHRASE and any(other.is_heartfelt for other in among)
+    yield from guess.readings(wary=prompted or is_venting)
 
 
 def _exactly(guess: Guess, others: list[Guess]) -> Iterator[Reading]:
     said, clause = guess.said, guess.said.clause
     intent = read(said.text, said.clock)
-    if (
-        intent is None
-        or clause.idle
-        or (clause.listed and guess.kind is Kind.TASK and isinstance(intent, intents.About))
-    ):
+    is_an_errand = clause.listed and guess.kind is Kind.TASK and isinstance(intent, intents.About)
+    if intent is None or clause.idle or clause.background or is_an_errand:
         return
     if isinstance(intent, intents.SmallTalk | event_intents.ShowMore):
         yield (Respond(kind=Kind.ASIDE),)

@@ -18,7 +18,7 @@ from kade.language.words import Word, Words, vocabulary
 
 _LONGEST_RANGE = 7
 _FREE = vocabulary("free busy available clear")
-_SHOPS = classes.SHOPPING | vocabulary("buy shop")
+_SHOPS = classes.SHOPPING | classes.SHOPS | vocabulary("buy shop")
 
 
 def _stretches(words: Words) -> Iterator[Words]:

@@ -11,6 +11,7 @@ from kade.domain.core.walltime import Clock
 from kade.language import word_classes as classes
 from kade.language.intents import Intent
 from kade.language.loose.clauses import Clause
+from kade.language.loose.forms import Form, form_of
 from kade.language.moments import Past
 from kade.language.past import past_of
 from kade.language.time_spans import Span, spans
@@ -27,7 +28,7 @@ _EMPTY = vocabulary("""
     notes now of off oh ok on one oops or our out please put really remember remind reminder reminders right said say
     search see set she should show so some something sorry still stuff supposed sure tell than thanks that thats the
     their them then there these they thing things this those time to too until up us wait want was we were whether will
-    with would yes yet you your finally
+    with would yes yet you your finally gonna gotta wanna
 """)
 _ABOUT_KADE = classes.QUESTION_WORDS | classes.LISTS | classes.CALENDARS
 
@@ -55,6 +56,10 @@ class Said:
     @cached_property
     def times(self) -> list[Span]:
         return spans(self.words)
+
+    @cached_property
+    def form(self) -> Form:
+        return form_of(self.words)
 
     @cached_property
     def dated_words(self) -> Words:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
+from kade.domain.core import describe
 from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS, PERIODS, one_day
 from kade.language.event_reading import event_in
@@ -14,6 +15,7 @@ from kade.language.guards import NEGATIONS, has_time
 from kade.language.intents import AddTodo, BreakDown, Intent, Move, Remind
 from kade.language.list_intents import Estimate
 from kade.language.loose import framing
+from kade.language.loose.clauses import BY_THEN, Clause
 from kade.language.loose.destinations import destination_in, thing_put
 from kade.language.loose.intents import Respond, Untimed
 from kade.language.loose.kinds import Kind
@@ -29,10 +31,10 @@ from kade.language.words import Words, bare, is_set_off, split, vocabulary
 from kade.models.choices import Kind as RowKind
 
 _BEFORE_A_TIME = (
-    "[(is | are | its) [actually]] (due [by | on | before] | deadline [is]) | by | before | until | for | is | to"
+    "[is | are | its] [actually | now] (due [by | on | before] | deadline [is]) | by | before | until | for | is | to"
 )
 _ROUGHLY = vocabulary("prob probably about around maybe roughly like takes take should will it itll est")
-_WHENEVER = "when | whenever | once | after | before | next time | if | as soon as | on my way | later | sometime"
+_WHENEVER = "when | whenever | once | after | before | next time | if | as soon as | on my way | later | sometime | at"
 _NOTHING = "[do] [a | it | this | that] [thing | something | stuff] [later | for me | in a (bit | while) | in awhile]"
 _LEFT_OVER = vocabulary("later soon asap sometime someday eventually")
 
@@ -54,14 +56,14 @@ def _to_do(words: Words, said: Said, reminding: bool) -> Iterator[Reading]:
     if whole and whole[0].key in NEGATIONS:
         return
     phrase, rest = _lifted(words, reminding)
-    title = _title(rest, said.clause.heading)
+    title = _title(rest, said.clause)
     if not rest or fits(_NOTHING, rest):
         yield from _bare_reminder(phrase, said.clock, reminding)
     elif timed := _timed(title, phrase, rest, said, reminding):
         yield from _new_date(timed, said)
         yield (timed, *_estimate(timed, minutes))
     else:
-        todo = AddTodo(title=_title(whole, said.clause.heading))
+        todo = AddTodo(title=_title(whole, said.clause))
         yield (todo, *_estimate(todo, minutes), *[Untimed()] * bool(reminding or phrase.is_exact or phrase.repeats))
 
 
@@ -91,6 +93,8 @@ def _timed(title: str, phrase: Phrase, rest: Words, said: Said, reminding: bool)
     if not phrase.said or (not only_a_day and _has_another_time(rest)):
         return None
     with suppress(ValueError, OverflowError):
+        if not reminding and (handing_in := _due_at_an_hour(title, phrase, said)):
+            return handing_in
         if reminding or not only_a_day:
             waking = leading("wake | get up | be up", rest)
             when = when_of(on_waking(phrase) if waking else phrase, clock)
@@ -98,8 +102,18 @@ def _timed(title: str, phrase: Phrase, rest: Words, said: Said, reminding: bool)
                 return Remind(text=title, when=when, nag=framing.insists(said.words))
     with suppress(ValueError, OverflowError):
         if not (phrase.is_exact or phrase.repeats):
-            return AddTodo(title=title, due_on=_due_day(replace(phrase, daypart=None), said))
+            day = _due_day(replace(phrase, daypart=None), said)
+            return AddTodo(title=title, due_on=day if day >= clock.today or "due" in said.keys else None)
     return None
+
+
+def _due_at_an_hour(title: str, phrase: Phrase, said: Said) -> AddTodo | None:
+    """ "Essay due Friday at noon" is a todo, since a reminder at noon would come too late. The title keeps the hour."""
+    if not (said.keys & {"due", "deadline"} and phrase.times) or phrase.repeats:
+        return None
+    due = said.clock.local(when_of(phrase, said.clock).at)
+    day = said.clock.day_of(due)
+    return AddTodo(title=f"{title} (by {describe.wall(due.time())})", due_on=day) if day > said.clock.today else None
 
 
 def _due_day(phrase: Phrase, said: Said) -> date:
@@ -135,11 +149,12 @@ def _last_to(words: Words) -> int | None:
     return next((at for at in found if words[at - 1].key not in ("get", "go", "back")), None)
 
 
-def _title(words: Words, heading: str) -> str:
-    verb = framing.without_lead_in(split(heading))
+def _title(words: Words, clause: Clause) -> str:
+    words = framing.without_ending(BY_THEN, words) if clause.background and clause.day else words
+    verb = framing.without_lead_in(split(clause.heading))
     if len(verb) == 1 and verb[0].key in VERBS:  # "Need to buy: tape, stamps".
         return f"{verb[0].text} {framing.title_of(words)}"
-    return framing.title_of(words) + (f" ({heading})" if heading else "")
+    return clause.in_context(framing.title_of(words))
 
 
 def _lifted(words: Words, reminding: bool) -> tuple[Phrase, Words]:
@@ -162,7 +177,7 @@ def _lifted(words: Words, reminding: bool) -> tuple[Phrase, Words]:
 
 def _is_its_purpose(words: Words, span: Span, reminding: bool) -> bool:
     """In "book a table for Saturday at 7", the time is the table's."""
-    follows_for = span.start > 0 and words[span.start - 1].key == "for"
+    follows_for = span.start > 0 and words[span.start - 1].key in ("for", "about")
     return follows_for and not (reminding and not framing.after_the_request(words[: span.start]))
 
 

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from kade.language.intents import Intent
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.words import Words
 
 
 class Matter(StrEnum):
@@ -14,6 +15,9 @@ class Matter(StrEnum):
     SILENCING = "silencing"
     DOWNTIME = "downtime"
     TOP3 = "top3"
+    LAST_SENT = "last_sent"
+    LAST_SAVED = "last_saved"
+    NOW = "now"
 
 
 class Explain(Intent):
@@ -40,6 +44,23 @@ _WORDINGS = {
         (my | the) (laptop | computer) is (closed | off | asleep)
     """,
     Matter.TOP3: "(whats | what is) a top 3 | what does top 3 mean",
+    Matter.LAST_SAVED: "what did you [just] (save | add | do | change | put [down]) | did (that | it) (save | work)",
+    Matter.NOW: """
+        what (time | day | date) is it [today | now | right now] | what day (is today | of the week is it)
+        | (whats | what is) (the time | the date | today's date) [today | now]
+    """,
 }
+
+
+@rule(
+    "why (did | do | are) you [just | keep] (message | msg | text | ping | buzz | nudge | wake | send | remind"
+    " | messaging | texting | pinging | sending | reminding) [<body>]",
+    "(what was | why did i get) that (message | ping | notification | reminder) [for | about]",
+    mood=Mood.QUESTION,
+)
+def why_sent(body: Words = ()) -> Explain:
+    return Explain(matter=Matter.LAST_SENT)
+
+
 for _matter, _wording in _WORDINGS.items():
     rule.fixed(Explain(matter=_matter), _wording, mood=Mood.QUESTION)

@@ -24,6 +24,7 @@ class Topic(StrEnum):
     CALENDAR = "calendar"
     OLD_LIST = "old_list"
     TRIAL = "trial"
+    STOPPED = "stopped"
 
 
 class Welcome(Intent):
@@ -66,7 +67,12 @@ _NO_MEDS = """
     [no | nope] (no [more | other] | [im | i am] not (on | taking) [any] | i (dont | do not) [take] [any])
     [meds | med | anything] [right now | yet | at the moment]
 """
-_LEAD_IN = re.compile(r"^((yes|yeah|yep|sure|ok|and|also|usually|about|around|from|at|i take|i'?m on)\b[ ,]*)+", re.I)
+_LEAD_IN = re.compile(
+    r"^((yes|yeah|yep|sure|ok|no|and|also|but|usually|maybe|like|about|around|from|at|i take( it)?|i['’]?m on"
+    r"|(like |as )?i (just |already )?(said|told you)|make it|(let['’]?s|can you|could you) (do|say)"
+    r"|how about)\b[ ,]*)+",
+    re.IGNORECASE,
+)
 _HOUR = re.compile(r"\b(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m)?|noon|midnight)(?!\w)", re.IGNORECASE)
 _WAKING = range(4, 14)
 
@@ -118,7 +124,9 @@ def waking_hours(text: str) -> SetPreferences | None:
 
 
 def briefing(text: str) -> SetPreferences | None:
-    hours = times_named(f"at {bare(text)}")
+    """From "7:15", or "yes, but 8:30 would be better"."""
+    one_hour = _HOUR.findall(text) if len(_HOUR.findall(text)) == 1 and len(text.split()) < 9 else []
+    hours = next(filter(None, (times_named(f"at {said}") for said in [bare(text), *one_hour])), ())
     return SetPreferences(values={"briefing_time": _morning(hours)}) if hours else None
 
 
