@@ -27,6 +27,7 @@ from kade.models.todos import Routine, Todo
 _COMPETES = timedelta(hours=24)
 """Anything raised longer ago than this is no rival to an open dose for a bare answer."""
 _JUST_RAISED = timedelta(hours=1)
+_STILL_TOGETHER = timedelta(hours=3)
 _MOST_RIVALS = 5
 
 
@@ -125,12 +126,22 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerabl
     open_doses, others = _still_open(scope, intent.kind)
     if not open_doses and intent.kind is None:
         open_doses = _just_lapsed(scope, since=others[0][0] if others else None)
+    if Cue.BOTH in intent.cues and (together := _raised_together(scope, open_doses, others)):
+        return together
     if not open_doses:
         return _latest_raised(turn, intent, [row for at, row in others if at == others[0][0]])
     rivals = [row for at, row in others if scope.now - at < _COMPETES][:_MOST_RIVALS]
     if rivals or len({dose.due_at for dose in open_doses}) > 1:
         raise _dose_or_other(scope, intent, open_doses, rivals)
     return open_doses
+
+
+def _raised_together(
+    scope: Scope, open_doses: list[Dose], others: list[tuple[datetime, Answerable]]
+) -> list[Answerable]:
+    """What "both done" means: two things, if just those were raised lately."""
+    lately = [*open_doses, *(row for at, row in others if scope.now - at < _STILL_TOGETHER)]
+    return lately if len(lately) == 2 and len({dose.due_at for dose in open_doses}) < 2 else []
 
 
 def _still_open(scope: Scope, kind: Kind | None) -> tuple[list[Dose], list[tuple[datetime, Answerable]]]:

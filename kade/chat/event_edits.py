@@ -7,27 +7,29 @@ from kade.actions.asking import Ask, numbered, option
 from kade.actions.base import Action
 from kade.actions.events import EditCalendar, EditEvent
 from kade.actions.perform import perform
-from kade.actions.reminders import AddReminder, EditReminder
+from kade.actions.reminders import EditReminder
 from kade.actions.repeats import Repeat
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
 from kade.chat import finding, said_times
 from kade.chat.handlers import Reply, Unread, handles
-from kade.domain.core import describe, names
+from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.events import announcing, calendars, events, occurrences, wording
+from kade.domain.events.occurrences import Occurrence
 from kade.domain.meds import doses
 from kade.domain.views.sections import section
-from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, Shift, ShowCalendars, Subscribe
+from kade.language.cues import says_how_it_is
+from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Shift, ShowCalendars, Subscribe
 from kade.language.intents import Cue, Move, Skip
 from kade.models.events import Calendar, Event
 from kade.models.meds import Med
-from kade.models.recurrence import EVERY_DAY
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
 _HOW_TO_ADD = "To add one, paste its private ICS address on the console's Week page, or run “kade setup calendar”."
 _READING_IT = "I'll read it within a minute, and say so if I can't. The address is a secret, so delete your message."
+_DROP_THE_OLD = "You also have {old}. Does the new one replace it?"
 _HIDDEN = "(a calendar's address)"
 _WHICH_CALENDAR = "Which calendar?"
 
@@ -40,10 +42,16 @@ def add_event(turn: Turn, intent: AddEvent) -> None:
         details.pop("all_day", None)
         perform(turn, EditEvent(id=twin.id, **details))
         return
+    old = _namesake(turn.scope, intent) if says_how_it_is(turn.inbound.text) else None
+    if old and (move := _in_place_of(turn.scope, old, intent)):
+        perform(turn, move)
+        return
     repeat = Repeat.like(intent.repeat) if intent.repeat else None
     perform(
         turn, actions.AddEvent(title=intent.title, at=intent.starts_at, until=intent.ends_at, repeat=repeat, **details)
     )
+    if old:
+        turn.questions.append(_offer_to_drop(turn.scope, old))
 
 
 def _same_event(scope: Scope, intent: AddEvent) -> Event | None:
@@ -52,29 +60,40 @@ def _same_event(scope: Scope, intent: AddEvent) -> Event | None:
     return next((event for event in same if names.key(event.title) == names.key(intent.title)), None)
 
 
-@handles
-def prepare(turn: Turn, intent: Prepare) -> None:
-    rows: list[Event | Todo] = (
-        finding.find(turn, intent, Event, Todo) if intent.lead else [*finding.find(turn, intent, Event)]
-    )
-    perform(turn, *(_preparing(turn.scope, row, intent) for row in rows))
+def _namesake(scope: Scope, intent: AddEvent) -> Event | None:
+    """The one event of the user's own that has this title already."""
+    match [event for event in events.candidates(scope) if names.key(event.title) == names.key(intent.title)]:
+        case [event] if not intent.repeat:
+            return event
+    return None
 
 
-def _preparing(scope: Scope, row: Event | Todo, intent: Prepare) -> Action:
-    if isinstance(row, Event) and intent.lead:
-        return EditEvent(id=row.id, leads=(*row.leads, intent.lead))
-    if isinstance(row, Event):
-        return EditEvent(id=row.id, travel_minutes=intent.travel_minutes or 0)
-    lead, clock = timedelta(minutes=intent.lead or 0), scope.clock
-    if row.due_on is None or lead.seconds:
-        raise Unread
-    text = f"{describe.shortened(row.title, 200)} (due {describe.day(clock, row.due_on)})"
-    return AddReminder(text=text, at=clock.at(row.due_on - lead, scope.preferences.default_time))
+def _in_place_of(scope: Scope, event: Event, intent: AddEvent) -> EditEvent | None:
+    """ "Therapy is at 5 today" is news of today's session, and no second one."""
+    day = scope.clock.local(intent.starts_at).date()
+    if intent.all_day or not occurrences_in(scope, event, day, day):
+        return None
+    edit = EditEvent(id=event.id, at=intent.starts_at, day=day, all_day=False)
+    return edit.but(until=intent.ends_at) if intent.ends_at else edit
+
+
+def _offer_to_drop(scope: Scope, old: Event) -> Ask:
+    one = events.shown(scope, old)
+    drop = EditEvent(id=old.id, cancel=True, day=one.days(scope.clock)[0])
+    return Ask(_DROP_THE_OLD.format(old=wording.whole(scope.clock, one)), option("yes", drop), option("no"))
+
+
+def occurrences_in(scope: Scope, event: Event, first: date, last: date) -> list[Occurrence]:
+    return [one for one in occurrences.on_days(scope, first, last) if one.event is event]
 
 
 @handles
 def call_off(turn: Turn, intent: CallOff) -> None:
-    perform(turn, *(EditEvent(id=row.id, cancel=True, day=intent.day) for row in finding.find(turn, intent, Event)))
+    for event in finding.find(turn, intent, Event):
+        if intent.during:
+            skip_between(turn, event, *intent.during)
+        else:
+            perform(turn, EditEvent(id=event.id, cancel=True, day=intent.day))
 
 
 def skipped(turn: Turn, intent: Skip) -> bool:
@@ -91,7 +110,7 @@ def skipped(turn: Turn, intent: Skip) -> bool:
 
 def skip_between(turn: Turn, event: Event, first: date, last: date) -> None:
     clock = turn.scope.clock
-    days = [one.days(clock)[0] for one in occurrences.on_days(turn.scope, first, last) if one.event is event]
+    days = [one.days(clock)[0] for one in occurrences_in(turn.scope, event, first, last)]
     perform(turn, *(EditEvent(id=event.id, cancel=True, day=day) for day in days or [first]))
 
 
@@ -125,29 +144,36 @@ def _shifting(scope: Scope, row: Event | Reminder | Todo, by: timedelta) -> Acti
 
 def moving(scope: Scope, event: Event, intent: Move) -> EditEvent:
     """ "To Friday" keeps the time of day, and "to 3" the day. A day that is named means that one occurrence."""
-    clock, when, one = scope.clock, intent.when, events.shown(scope, event)
-    edit = EditEvent(id=event.id, at=_new_start(scope, clock.local(one.start), event.all_day, intent))
-    if when.times:
+    clock, when, one = scope.clock, intent.when, _occurrence_meant(scope, event, intent)
+    day = one.days(clock)[0]
+    if intent.during and when.day and intent.during[0] > when.day > intent.during[0] - timedelta(7):
+        when = when.but(day=when.day + timedelta(7))  # "Next week's to Thursday".
+    was = clock.local(one.start)
+    if event.all_day and when.times:
+        was = datetime.combine(day, clock.local(when.at).time())
+    start = said_times.kept_where_unsaid(scope, when, was)
+    edit = EditEvent(id=event.id, at=start)
+    if when.times or when.daypart:
         edit = edit.but(all_day=False)
     if when.until:
-        edit = edit.but(at=when.at, until=when.until)
+        edit = edit.but(until=start + (when.until - when.at))
     if when.repeat:
         return edit.but(repeat=Repeat.like(when.repeat))
     if Cue.FOR_GOOD in intent.cues:
         return edit.but(every_one=True)
-    return edit.but(day=one.days(clock)[0]) if when.day and event.repeat else edit
+    just_one = when.day or intent.during or Cue.ONCE in intent.cues
+    return edit.but(day=day) if just_one and event.repeat else edit
 
 
-def _new_start(scope: Scope, was: datetime, all_day: bool, intent: Move) -> datetime:
-    clock, when = scope.clock, intent.when
-    said = clock.local(when.at)
-    repeat = when.repeat
-    names_its_days = repeat and (repeat.weekdays_mask != EVERY_DAY or repeat.month_day or repeat.starts_on)
-    day = said.date() if when.day or names_its_days else was.date()
-    if when.times:
-        return clock.at(day, said.time() if all_day else said_times.nearest(when.times[0], was.time()))
-    only_a_day = said.time() in (scope.preferences.default_time, clock.local().time())
-    return clock.at(day, was.time()) if (when.day or when.repeat) and only_a_day else when.at
+def _occurrence_meant(scope: Scope, event: Event, intent: Move) -> Occurrence:
+    """The one in the days that were named, or else the one on the day that it is moved to, or else the next."""
+    if intent.during and (named := occurrences_in(scope, event, *intent.during)):
+        return named[0]
+    if intent.during and event.repeat:
+        raise Unread
+    day = intent.when.day
+    same_day = occurrences_in(scope, event, day, day) if day and event.repeat and intent.when.times else []
+    return same_day[0] if same_day else events.shown(scope, event)
 
 
 def _calendar_list(scope: Scope) -> str:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.chat import care, dose_notice, health_talk, vague_queue
+from kade.chat import care, dose_notice, health_talk, prompt_talk, vague_queue
 from kade.chat.handlers import Reply, Unread, handle
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
@@ -43,7 +43,7 @@ def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
     guesses = parts.guesses(text, scope.clock, [med.name for med in meds.every(scope)])
     if not any(guess.is_a_plain_request for guess in guesses) and (comfort := care.staying_with(turn)):
         return comfort
-    for reading in health_talk.readings(turn, text) if guesses else ():
+    for reading in _in_context(turn, text) if guesses else ():
         if reply := _tried(turn, reading):
             return replace(reply, medical=reply.medical or dose_notice.names_a_med(turn))
     if otherwise and len(guesses) < 2:
@@ -64,6 +64,12 @@ def _follows_a_prompt(turn: Turn) -> bool:
     return any(scope.user.last_seen_at <= at for at in raised)
 
 
+def _in_context(turn: Turn, text: str) -> Iterator[Reading]:
+    """The readings that rest on what Kade holds or has just raised. They go before any guess at the kind."""
+    for subject in (health_talk, prompt_talk):
+        yield from subject.readings(turn, text)
+
+
 def _second_opinion(turn: Turn, guesses: list[Guess], otherwise: Reply) -> Reply:
     """ "Delete my old photos" names no todo, because it is one. Only the likeliest kind can overrule the rules."""
     if not (guesses and guesses[0].is_sure):
@@ -75,7 +81,7 @@ def _second_opinion(turn: Turn, guesses: list[Guess], otherwise: Reply) -> Reply
 
 
 def _outcome(turn: Turn, guess: Guess, readings: Iterator[Reading]) -> Outcome:
-    for reading in chain(health_talk.readings(turn, guess.said.text), readings):
+    for reading in chain(_in_context(turn, guess.said.text), readings):
         if reply := _tried(turn, reading):
             return Outcome(guess, reply, is_chat=isinstance(reading[0], Respond))
     return Outcome(guess, _tried(turn, (KeepUnclear(text=guess.said.text),)) or Reply())

@@ -10,6 +10,7 @@ from kade.domain.core import names
 from kade.domain.meds import meds, settling
 from kade.language.intents import AddMed, Chain, EditMed
 from kade.language.moments import SaidTime
+from kade.language.phrase import readings
 from kade.models.schedule import DoseTime, Follows
 
 _NO_LEADER = "I don't have a med called “{name}” to time it from. Add that one first."
@@ -32,7 +33,7 @@ def cut_off(one: DoseTime, said: SaidTime | None) -> DoseTime:
     """A cut-off with no am or pm is the reading nearest the dose, or for a set time the first after it."""
     if said is None:
         return one
-    later = [at for at in said_times.readings(said) if at >= one.at]
+    later = [at for at in readings(said) if at >= one.at]
     return one.but(not_after=later[0] if later and not one.follows else said_times.nearest(said, one.at))
 
 

@@ -17,6 +17,7 @@ from kade.domain.meds import dose_fit, dose_times, portions
 from kade.language.intents import Cue, EditMed, Intent, Move
 from kade.language.med_intents import AskNewTime, SwitchMed
 from kade.language.moments import SaidTime
+from kade.language.phrase import readings
 from kade.models.amounts import Amount
 from kade.models.meds import Med
 from kade.models.recurrence import Recurrence, Unit
@@ -26,7 +27,7 @@ from kade.models.schedule import DoseTime, MedSpec, Schedule
 def _picked(spec: MedSpec, said: SaidTime | None, label: str) -> list[DoseTime]:
     times = spec.schedule.times
     if said:
-        return [one for one in times if one.at in said_times.readings(said)]
+        return [one for one in times if one.at in readings(said)]
     if label in dose_fit.PLACES:
         return [*times[dose_fit.PLACES.index(label) :][:1]]
     named = [one for one in times if label and one.label.casefold() == label.casefold()]

@@ -5,6 +5,7 @@ from datetime import timedelta
 from kade.actions import meds
 from kade.actions.base import Action
 from kade.actions.doses import SkipDoses
+from kade.actions.events import EditEvent
 from kade.actions.habits import EditHabit
 from kade.actions.perform import perform
 from kade.actions.reminders import EditReminder
@@ -12,13 +13,16 @@ from kade.actions.repeats import Repeat
 from kade.actions.turn import Turn
 from kade.chat import event_edits, finding, once_or_always
 from kade.chat.handlers import Reply, Unread, handle, handles
-from kade.language.intents import EditMed, Pause, Resume
-from kade.language.repeat_intents import SetTerms, SkipDays
+from kade.domain.reminders import reminders
+from kade.language.intents import EditMed, Pause, Resume, Skip
+from kade.language.repeat_days import mask_of
+from kade.language.repeat_intents import ClearReminders, SetTerms, SkipDays
 from kade.models.events import Event
 from kade.models.meds import Med
 from kade.models.reminders import Habit, Reminder
 
 Pausable = Reminder | Med | Habit
+_NONE_THEN = "You have no reminders then, so nothing changed."
 _NOT_AHEAD = (
     "I don't log a skip ahead of time, so nothing changed. Say “skip” when I ask about {name}. "
     "For a day that has passed, say “skipped {name} on Monday”."
@@ -28,6 +32,9 @@ _NOT_AHEAD = (
 @handles
 def set_terms(turn: Turn, intent: SetTerms) -> Reply | None:
     """A med that is called important is marked critical, which is the same thing."""
+    if intent.ends_on and intent.name and not intent.kind and (series := _series_called(turn, intent.name)):
+        perform(turn, EditEvent(id=series.id, repeat=Repeat(ends_on=intent.ends_on)))
+        return None
     only_importance = intent.important is not None
     rows: list[Reminder | Med] = finding.find(turn, intent, *((Reminder, Med) if only_importance else (Reminder,)))
     if isinstance(rows[0], Med):
@@ -37,8 +44,44 @@ def set_terms(turn: Turn, intent: SetTerms) -> Reply | None:
     terms = intent.model_dump(include={"important", "count", "from_done"}, exclude_none=True)
     if intent.ends_on:
         terms["repeat"] = Repeat(ends_on=intent.ends_on)
-    perform(turn, *(EditReminder(id=row.id, **terms) for row in rows))
+    for row in rows:
+        if intent.days_off and isinstance(row, Reminder):
+            terms["repeat"] = _without_weekdays(row, intent.days_off)
+        perform(turn, EditReminder(id=row.id, **terms))
     return None
+
+
+def _series_called(turn: Turn, name: str) -> Event | None:
+    match finding.fitting(turn.scope, name, (Reminder, Event)):
+        case [Event() as event] if event.repeat:
+            return event
+    return None
+
+
+def _without_weekdays(reminder: Reminder, weekdays: tuple[int, ...]) -> Repeat:
+    repeat = reminder.repeat
+    if not (repeat and (left := repeat.weekdays_mask & ~mask_of(weekdays))):
+        raise Unread
+    return Repeat.like(repeat.but(weekdays_mask=left))
+
+
+@handles
+def clear_reminders(turn: Turn, intent: ClearReminders) -> Reply:
+    clock = turn.scope.clock
+    last_day = clock.day_of(intent.end - timedelta(seconds=1))
+    edits = []
+    for row in reminders.upcoming(turn.scope):
+        at = row.snoozed_until or row.due_at
+        if not (at and at < intent.end):
+            continue
+        if not row.repeat:
+            edits += [EditReminder(id=row.id, status="cancelled")] * (at >= intent.start)
+            continue
+        comes = at if at >= intent.start else clock.next_occurrence(row.repeat, intent.start)
+        if comes and comes < intent.end:
+            edits.append(EditReminder(id=row.id, skip_from=clock.day_of(comes), skip_to=last_day))
+    perform(turn, *edits)
+    return Reply("" if edits else _NONE_THEN)
 
 
 @handles
@@ -47,6 +90,8 @@ def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
     if all(isinstance(row, Reminder) for row in rows):
         perform(turn, *(EditReminder(id=row.id, skip_from=intent.first, skip_to=intent.last) for row in rows))
         return None
+    if isinstance(rows[0], Habit) and intent.first == intent.last == turn.scope.clock.today:
+        return handle(turn, finding.aimed(Skip(), *rows))
     if isinstance(rows[0], Event) and not rows[1:]:
         event_edits.skip_between(turn, rows[0], intent.first, intent.last)
         return None

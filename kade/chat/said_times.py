@@ -11,7 +11,9 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_times, doses
 from kade.language.intents import Intent, Skip, Took
-from kade.language.moments import Past, SaidTime
+from kade.language.moments import Past, SaidTime, When
+from kade.language.phrase import readings
+from kade.models.recurrence import EVERY_DAY
 from kade.models.schedule import DoseTime
 
 R = TypeVar("R", Took, Skip)
@@ -20,12 +22,23 @@ _SMALL_HOURS_END = 6
 _JUST_GONE = timedelta(hours=2)
 
 
-def readings(said: SaidTime) -> list[time]:
-    return [said.at] if said.certain else [said.at.replace(hour=said.at.hour % 12 + half) for half in (0, 12)]
-
-
 def nearest(said: SaidTime, old: time) -> time:
     return min(readings(said), key=lambda at: dose_times.minutes_apart(at, old))
+
+
+def kept_where_unsaid(scope: Scope, when: When, was: datetime) -> datetime:
+    """Return where a move puts something that `was` at a local time. "To 4" keeps the day, and "to Friday" the hour."""
+    clock, repeat = scope.clock, when.repeat
+    if not (when.day or when.times or when.daypart or repeat):
+        return when.at
+    said = clock.local(when.at)
+    names_its_days = repeat and (repeat.weekdays_mask != EVERY_DAY or repeat.month_day or repeat.starts_on)
+    day = said.date() if names_its_days else when.day or was.date()
+    if when.times:
+        at = nearest(when.times[0], was.time())
+        ends_the_day = when.day and said.time() == at and said.date() == day + timedelta(1) and at.hour < 4
+        return when.at if ends_the_day else clock.at(day, at)
+    return clock.at(day, said.time() if when.daypart else was.time())
 
 
 def placed(scope: Scope, intent: R, med_ids: Collection[int]) -> R:

@@ -1,5 +1,6 @@
 """Setting and moving reminders and habits."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -12,13 +13,15 @@ from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat, arguments_for
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import answering, event_edits, finding, med_edits, once_or_always, phrases, said_times
-from kade.chat.handlers import Unread, handles
+from kade.chat import event_details, event_edits, finding, med_edits, once_or_always, phrases, prompt_talk, said_times
+from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.events import announcing, events
 from kade.domain.outbox import buttons
+from kade.domain.outbox.buttons import Answerable
 from kade.domain.reminders import reminders
-from kade.language.intents import AddHabit, Move, Nag, Remind, Snooze
+from kade.language.intents import AddHabit, Cue, Intent, Move, Nag, Remind, Snooze
 from kade.language.moments import When
 from kade.models.choices import Verb
 from kade.models.events import Event
@@ -30,21 +33,49 @@ from kade.models.todos import Todo
 
 Movable = Todo | Reminder | Habit | Med | Event
 _JUST_RAISED = timedelta(hours=1)
+_NO_MORE_NAGGING = "No more nagging. It stays under Overdue until you say done."
 
 
 @handles
-def remind(turn: Turn, intent: Remind) -> None:
-    scope, text = turn.scope, intent.text
-    if not text:
-        raised, change = buttons.still_open(scope), finding.last_change(scope)
-        moved_on = raised and change and change.at > raised[0][0] and finding.adds(change, Todo, Reminder)
-        just_raised = raised and scope.now - raised[0][0] < _JUST_RAISED and not moved_on
-        if not intent.when.repeat and (turn.inbound.reply_to or just_raised or announcing.just_announced(scope)):
-            return answering.snooze(turn, Snooze(until=intent.when.at))
-        touched = [row for row in finding.last_touched(scope) if isinstance(row, Todo) and not row.done_at]
-        text = touched[0].title[: reminders.MAX_TEXT] if len(touched) == 1 else phrases.BARE_REMINDER
-    perform(turn, *(_setting(one.but(text=one.text or text)) for one in _with_its_others(intent)))
+def remind(turn: Turn, intent: Remind) -> Reply | None:
+    if not intent.when.repeat and (put_off := _puts_off_what_is_open(turn, intent)):
+        return [handle(turn, one) for one in put_off][-1]
+    if intent.text:
+        perform(turn, *map(_setting, _with_its_others(intent)))
+    else:
+        _remind_of_it(turn, intent)
     return None
+
+
+def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Sequence[Intent]:
+    """ "I'm driving, remind me at 5" reads like a new reminder. One that repeats a title is new."""
+    scope = turn.scope
+    if intent.text:
+        is_its_own = any(names.best(intent.text, [row], finding.name_of) for _, row in buttons.still_open(scope))
+        return () if is_its_own or intent.also else next(iter(prompt_talk.readings(turn, turn.inbound.text)), ())
+    raised, change = buttons.still_open(scope), finding.last_change(scope)
+    moved_on = raised and change and change.at > raised[0][0] and finding.adds(change, Todo, Reminder, Event)
+    just_raised = raised and scope.now - raised[0][0] < _JUST_RAISED and not moved_on
+    is_a_snooze = turn.inbound.reply_to or just_raised or announcing.just_announced(scope)
+    return [Snooze(until=intent.when.at)] if is_a_snooze else ()
+
+
+def _remind_of_it(turn: Turn, intent: Remind) -> None:
+    """With no words of its own, a reminder is about what was last spoken of."""
+    scope, text = turn.scope, phrases.BARE_REMINDER
+    change = finding.last_change(scope)
+    just_now = change and scope.is_recent(change.at)
+    match finding.last_touched(scope):
+        case [Event() as event] if just_now:
+            if heads_up := event_details.heads_up_at(scope, event, intent.when):
+                perform(turn, heads_up)
+                return
+            text = event.title
+        case [Todo() as todo] if not todo.done_at:
+            text = todo.title[: reminders.MAX_TEXT]
+        case [Reminder() as reminder] if just_now and reminder.due_at and intent.when.times:
+            text = reminder.text
+    perform(turn, *(_setting(one.but(text=one.text or text)) for one in _with_its_others(intent)))
 
 
 def _with_its_others(intent: Remind) -> list[Remind]:
@@ -57,9 +88,12 @@ def _setting(intent: Remind) -> AddReminder:
 
 
 @handles
-def nag(turn: Turn, intent: Nag) -> None:
+def nag(turn: Turn, intent: Nag) -> Reply:
     pace: dict[str, Any] = {"nag_minutes": intent.minutes} if intent.minutes else {}
-    perform(turn, *(EditReminder(id=row.id, nag=intent.on, **pace) for row in finding.find(turn, intent, Reminder)))
+    rows = finding.find(turn, intent, Reminder)
+    stops = not intent.on and any(row.nag and row.open_for for row in rows)
+    perform(turn, *(EditReminder(id=row.id, nag=intent.on, **pace) for row in rows))
+    return Reply(_NO_MORE_NAGGING if stops else "")
 
 
 @handles
@@ -71,8 +105,24 @@ def add_habit(turn: Turn, intent: AddHabit) -> None:
 def move(turn: Turn, intent: Move) -> None:
     if intent.was_on and not intent.ids:
         intent = finding.aimed(intent, _just_set_for(turn.scope, intent.was_on))
-    rows: list[Movable] = once_or_always.find(turn, intent, Todo, Reminder, Habit, Med, Event)
+    if Cue.ONCE in intent.cues and not (intent.name or intent.ids) and (raised := _raised(turn)):
+        perform(turn, *(answer_with(row, Verb.SNOOZE, intent.when.at) for row in raised))
+        return
+    rows = _meant(turn, intent)
     perform(turn, *(_later_today(turn.scope, row, intent) or _moving(turn.scope, row, intent) for row in rows))
+
+
+def _raised(turn: Turn) -> list[Answerable]:
+    """What "this one" means: the prompt just sent, and not its schedule."""
+    waiting = [row for _, row in buttons.still_open(turn.scope)]
+    return [row for row in waiting if row in finding.pointed_at(turn)]
+
+
+def _meant(turn: Turn, intent: Move) -> list[Movable]:
+    """News that something "was moved" is of an event, if one has the name, and not of the todos about it."""
+    if intent.guessed and intent.name and not intent.kind and finding.fitting(turn.scope, intent.name, [Event]):
+        return [*finding.find(turn, intent, Event)]
+    return once_or_always.find(turn, intent, Todo, Reminder, Habit, Med, Event)
 
 
 def _just_set_for(scope: Scope, day: date) -> finding.Named:
@@ -105,9 +155,9 @@ def _later_today(scope: Scope, row: Movable, intent: Move) -> Action | None:
 
 
 def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
-    when = intent.when
     if isinstance(row, Event):
         return event_edits.moving(scope, row, intent)
+    when = _only_then(scope, row, intent) if intent.during else intent.when
     if isinstance(row, Med):
         return med_edits.moving(row, intent)
     if isinstance(row, Reminder):
@@ -120,6 +170,16 @@ def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
     if when.repeat:
         raise Unread
     return answer_with(row, Verb.SNOOZE, when.at)
+
+
+def _only_then(scope: Scope, row: Movable, intent: Move) -> When:
+    """ "To 9, just for today" names the day of the next occurrence, which is the only one that can move alone."""
+    next_at = (row.open_for or row.due_at) if isinstance(row, Reminder | Habit) else None
+    if not (next_at and intent.during and intent.during[0] <= scope.clock.day_of(next_at) <= intent.during[1]):
+        raise Unread
+    day = intent.when.day or scope.clock.day_of(next_at)
+    at = said_times.kept_where_unsaid(scope, intent.when.but(day=day), scope.clock.local(next_at))
+    return intent.when.but(day=day, at=at)
 
 
 def _new_repeat(old: Recurrence | None, when: When) -> dict[str, Any]:
@@ -136,13 +196,5 @@ def _new_repeat(old: Recurrence | None, when: When) -> dict[str, Any]:
 
 def _instant(scope: Scope, was: datetime, when: When) -> datetime:
     """ "To 4" keeps the day, and "to Friday" the time, unless that has passed."""
-    if not (when.day or when.times):
-        return when.at
-    at = said_times.nearest(when.times[0], was.time()) if when.times else was.time()
-    day = scope.clock.local(when.at).date() if when.day else was.date()
-    unspoken = (scope.preferences.default_time, scope.clock.local().time().replace(second=0, microsecond=0))
-    said_part_of_day = (
-        not when.times and scope.clock.local(when.at).time().replace(second=0, microsecond=0) not in unspoken
-    )
-    kept = scope.clock.at(day, at)
-    return kept if kept > scope.now and not said_part_of_day else when.at
+    kept = said_times.kept_where_unsaid(scope, when, was)
+    return kept if kept > scope.now else when.at

@@ -12,6 +12,9 @@ _SIGNS = {
     Cue.OF_A_DOSE: r"dose",
     Cue.ONLY: r"only|just",
     Cue.PART_OF_DAY: r"to (the |every )?(morning|afternoon|evening|night|bedtime)s?",
+    Cue.ONCE: r"this (one|time|once)",
+    Cue.BAD_HOUR: r"too (early|late)|from now on|going forward",
+    Cue.BOTH: r"both",
     Cue.THAT: r"that",
     Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",
     Cue.EVERY_ONE: r"both|all|everything",
@@ -48,3 +51,8 @@ def means_everything(name: str) -> bool:
 
 def means_a_booster(name: str) -> bool:
     return names.words(name) in (["booster"], ["top", "up"])
+
+
+def says_how_it_is(text: str) -> bool:
+    """Whether it may be news of a known event: "therapy is at 5 today", and not just "therapy at 5"."""
+    return bool({"is", "now", "instead", "actually"}.intersection(names.words(text)))

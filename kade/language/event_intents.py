@@ -1,9 +1,10 @@
 """What a message can ask about events, calendars and the days ahead."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from kade.language.intents import About, Intent
-from kade.models.recurrence import Recurrence
+from kade.language.moments import SaidTime
+from kade.models.recurrence import Recurrence, Value
 
 
 class AddEvent(Intent):
@@ -19,11 +20,30 @@ class AddEvent(Intent):
     leads: tuple[int, ...] = ()
 
 
-class Prepare(About):
-    """Give an event a travel time, or a further heads-up `lead` minutes before it."""
+class Lead(Value):
+    """A heads-up `minutes` before. With `at`, those are whole days, and it comes at that time of day."""
 
+    minutes: int
+    at: time | None = None
+
+
+class Prepare(About):
+    """Add details to an event. A todo or a reminder can take `leads` too."""
+
+    leads: tuple[Lead, ...] = ()
     travel_minutes: int | None = None
-    lead: int | None = None
+    leave_at: SaidTime | None = None
+    ends_at: SaidTime | None = None
+    lasts_minutes: int | None = None
+    place: str = ""
+
+
+class ShowClashes(About):
+    """What else is on at the time of an event. With nothing named or just spoken of, any overlaps this week."""
+
+
+class ShowEvent(About):
+    """When it is, where, and when to leave."""
 
 
 class Shift(About):
@@ -33,9 +53,10 @@ class Shift(About):
 
 
 class CallOff(About):
-    """An event is off: on this `day` only, if it repeats."""
+    """An event is off: on this `day` only, or `during` these, if it repeats."""
 
     day: date | None = None
+    during: tuple[date, date] | None = None
 
 
 class ShowDays(Intent):

@@ -22,9 +22,11 @@ from kade.models.recurrence import Recurrence, Unit
 
 _ABOUT = "[about | around | like | roughly | maybe]"
 TRAVEL = f"""
-    [it | which | that | itll | it will] (takes | take) [me | us] {_ABOUT} <length> to (get | drive | walk) there
-    | [its | it is] {_ABOUT} [a] <length> (away | drive | walk | ride | commute | travel [time] | to get there)
-    | (travel [time] | commute | drive) [is] {_ABOUT} <length> | leave <length> (before | early)
+    [it | which | that | itll | it will | i need | ill need | allow] [takes | take] [me | us] {_ABOUT} <length>
+        (to ((get | drive | walk | cycle) there | reach [there]) | for (travel | traffic | the drive) | each way)
+    | [its | it is | its like] {_ABOUT} [a] <length> (away | drive | walk | ride | commute | travel [time]
+        | (by | on the) (car | bus | train | bike | metro | subway | tube) | from (here | home | work))
+    | [the] (travel [time] | commute | drive) [is | takes] {_ABOUT} <length> | leave <length> (before | early)
 """
 BEFORE = "(before | beforehand | ahead | earlier | prior | in advance)"
 _LEAD = f"[please] ((remind | warn | tell | ping) me | [give me a] heads up | reminder) <length> {BEFORE} [it | that]"
@@ -32,7 +34,9 @@ _HAVING = """
     (i | we) (have | have got | got) [a | my | the | our] | (ive | weve) got [a | my | the] | (theres | there is) [a]
     | (im | i am | we are) | my | our | a
 """
-_LINKING = "[is | are | will be | starts | begins | runs | is scheduled | is booked | scheduled] [on | for]"
+_LINKING = """
+    [(is | are | will be) [now | actually] | starts | begins | runs | is scheduled | is booked | scheduled] [on | for]
+"""
 _EVENING = vocabulary("dinner drinks party movie concert gig show date night evening bar pub theater theatre")
 _YEARLY = vocabulary("birthday bday anniversary")
 _JOINING = vocabulary("from between to until through back and all next weekend")

@@ -27,6 +27,9 @@ class Cue(StrEnum):
     EVERY_ONE = "every_one"
     FINISHED = "finished"
     ONLY = "only"
+    ONCE = "once"
+    BOTH = "both"
+    BAD_HOUR = "bad_hour"
     PART_OF_DAY = "part_of_day"
 
 
@@ -75,6 +78,8 @@ class Move(About):
     label: str = ""
     was_on: date | None = None
     """Picks among the things that the last message changed."""
+    during: tuple[date, date] | None = None
+    """Only the occurrence in these days moves."""
 
 
 class Rename(About):

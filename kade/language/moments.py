@@ -20,6 +20,7 @@ class When(Value):
     at: datetime
     day: date | None = None
     times: tuple[SaidTime, ...] = ()
+    daypart: str = ""
     repeat: Recurrence | None = None
     until: datetime | None = None
     """The end of a range such as "2-3pm"."""

@@ -1,5 +1,6 @@
 """Which days a repeating phrase falls on. What has no one reading raises ValueError."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -19,7 +20,7 @@ def recurrence_of(phrase: Phrase, clock: Clock) -> Recurrence:
     phrase = _within_its_period(_counted_from_month_end(phrase), clock)
     _check(phrase)
     weekdays = set(phrase.weekdays or range(7)) - set(phrase.excepted or ())
-    mask = sum(1 << (day + 1) % 7 for day in weekdays)
+    mask = mask_of(weekdays)
     every_day_named = phrase.unit is Unit.WEEK and phrase.weekdays and mask == EVERY_DAY
     repeat = Recurrence(
         unit=Unit.DAY if every_day_named else phrase.unit or Unit.DAY,
@@ -33,6 +34,11 @@ def recurrence_of(phrase: Phrase, clock: Clock) -> Recurrence:
     if phrase.said & {"month", "slashed", "year"}:
         repeat = repeat.but(**_anniversary(phrase, repeat, clock))
     return repeat.but(ends_on=_end(phrase, repeat.starts_on or clock.today, clock))
+
+
+def mask_of(weekdays: Iterable[int]) -> int:
+    """Return a recurrence's mask for weekdays that count from Monday, 0."""
+    return sum(1 << (day + 1) % 7 for day in weekdays)
 
 
 def _counted_from_month_end(phrase: Phrase) -> Phrase:

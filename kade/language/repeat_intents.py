@@ -1,8 +1,8 @@
 """Changes to a reminder that leave its time alone."""
 
-from datetime import date
+from datetime import date, datetime
 
-from kade.language.intents import About
+from kade.language.intents import About, Intent
 
 
 class SkipDays(About):
@@ -19,3 +19,16 @@ class SetTerms(About):
     count: int | None = None
     from_done: bool | None = None
     ends_on: date | None = None
+    days_off: tuple[int, ...] = ()
+    """Weekdays to leave out from now on, counted from Monday, 0."""
+
+
+class ClearReminders(Intent):
+    """Drop the reminders that would come in a stretch of time. Repeats carry on after it."""
+
+    start: datetime
+    end: datetime
+
+
+class AskForATime(Intent):
+    """Own up that the time just set is only a guess."""

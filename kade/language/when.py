@@ -20,7 +20,7 @@ def when_of(phrase: Phrase, clock: Clock) -> When:
     when = _recurring(phrase, clock) if phrase.repeats else _once(phrase, clock)
     if not clock.now < when.at < clock.now + _FURTHEST:
         raise ValueError("not in the foreseeable future")
-    return when
+    return when.but(daypart=phrase.daypart) if phrase.daypart else when
 
 
 def separately(phrase: Phrase) -> list[Phrase]:

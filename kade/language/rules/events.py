@@ -1,16 +1,13 @@
 """Events and calendars. Only wordings that plainly say "event" are here: "call the dentist Thursday" is a task."""
 
 import re
-from datetime import date
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Prepare, Shift, ShowCalendars, Subscribe
-from kade.language.event_reading import BEFORE, TRAVEL, event_in, minutes_in
+from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, ShowCalendars, Subscribe
+from kade.language.event_reading import event_in
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS
-from kade.language.intents import Intent, Move, SetPreferences
-from kade.language.length import Length
-from kade.language.moments import When
-from kade.language.names import IT, Target
+from kade.language.intents import Intent, SetPreferences
+from kade.language.names import Target
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.words import Words, split, vocabulary
@@ -83,52 +80,6 @@ def _names_an_occasion(title: Words) -> bool:
 
 
 @rule(
-    f"(remind | warn | ping | tell) me <lead> {BEFORE} [of] [<name>]",
-    f"(remind | warn) me (about | of) <name> <lead> {BEFORE}",
-    f"[give me] a heads up <lead> {BEFORE} [<name>]",
-)
-def heads_up(lead: Words, name: Target = IT) -> Prepare | None:
-    minutes = minutes_in(lead)
-    return Prepare(**name, lead=minutes, guessed=True) if minutes and " to " not in f" {name['name']} " else None
-
-
-@rule(
-    TRAVEL.replace("<length>", "<lead>"),
-    "[it] takes [me] [about] <lead> to (get | drive | walk) to <name>",
-    "<name> is [about] <lead> away",
-    mood=Mood.STATEMENT,
-)
-def travel_time(lead: Words, name: Target = IT) -> Prepare | None:
-    minutes = minutes_in(lead)
-    return Prepare(**name, travel_minutes=minutes, guessed=True) if minutes and minutes < 24 * 60 else None
-
-
-@rule(
-    "<name> (got | was | is | has | has been) (moved | rescheduled | pushed [back] | changed) (to | for) <when>",
-    "<name> (moved | rescheduled) to <when> | <name> is now <when>",
-    "they (moved | rescheduled | pushed) <name> to <when>",
-    "<name> [day | night | time] (is (moving | changing) | moves | changes | [has] changed) to <when> [from now on]",
-    mood=Mood.STATEMENT,
-    priority=Priority.LOOSE,
-)
-def was_moved(name: Target, when: When) -> Move:
-    return Move(**name, when=when, guessed=True)
-
-
-@rule("(push | move | bump | shift) <name> [back] [by] <duration> [later]", priority=Priority.LOOSE)
-def push_back(name: Target, duration: Length) -> Shift:
-    return Shift(**name, minutes=round(duration.minutes), guessed=bool(name["name"]))
-
-
-@rule(
-    "(move | bring | shift) <name> [by] <duration> (earlier | sooner)",
-    "(move | bring) <name> (up | forward) [by] <duration>",
-)
-def bring_forward(name: Target, duration: Length) -> Shift:
-    return Shift(**name, minutes=-round(duration.minutes), guessed=bool(name["name"]))
-
-
-@rule(
     "(set | change | make) [my | the] [event | meeting] heads (up | ups) [to] <minutes> [before]",
     "give me <minutes> [of] (notice | warning) (before | for) (meetings | events | appointments)",
     f"((remind | warn) me | [give me a] heads up) <minutes> before {_EVERY_EVENT}",
@@ -136,15 +87,6 @@ def bring_forward(name: Target, duration: Length) -> Shift:
 )
 def set_notice(minutes: float) -> SetPreferences:
     return SetPreferences(values={"heads_up_minutes": round(minutes)})
-
-
-@rule(
-    "<name> [<day>] (got | was | is | has been) (cancelled | canceled | called off) [<day>]",
-    "they (cancelled | canceled) <name> [<day>]",
-    mood=Mood.STATEMENT,
-)
-def called_off(name: Target, day: date | None = None) -> CallOff:
-    return CallOff(**name, day=day, guessed=True)
 
 
 @rule("(remove | delete | take) <name> (from | off [of]) (my | the) calendar", priority=Priority.SPECIAL)

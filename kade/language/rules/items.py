@@ -34,7 +34,7 @@ _IRREGULAR = vocabulary("bought paid sent made got wrote went fed ran found ate 
 )
 @rule(
     f"[im | i am | its | thats | all | its all | thats all] [just | already | finally] {_DONE} [now | already]",
-    "done and (done | dusted) | done done",
+    f"done and (done | dusted) | done done | [theyre] both [of them] [are] {_DONE} | {_I} (did | done) both [of them]",
     "[im | i am] [all | finally] (done | finished) with <name>",
     f"{_I} (finished | completed | did | done) <name> [already | just now | today | <past>]",
     "complete <name>",
@@ -136,6 +136,12 @@ def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | 
 def correct_time(when: When, phrase: Phrase) -> Move:
     """As in "I meant Monday, not Friday"."""
     return Move(when=when)
+
+
+@rule("no [sorry | wait] <when>", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def correct_when(when: When) -> Move | None:
+    """As in "no next Thursday"."""
+    return Move(when=when) if when.day or when.times else None
 
 
 @rule("[no] not <day> <when>", mood=Mood.STATEMENT, priority=Priority.GUESS)

@@ -1,14 +1,18 @@
 """A reminder's terms, when it is set and afterwards, and skipping some of a repeat."""
 
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import date, time, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.intents import Intent, Nag, Remind, Skip
+from kade.language.days import one_day
+from kade.language.grammar import duration_of, phrase_of
+from kade.language.intents import Intent, Nag, Pause, Remind, Skip
 from kade.language.names import IT, Target
-from kade.language.patterns import matches
+from kade.language.patterns import leading, matches
+from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.ranges import days_in
 from kade.language.reminder_terms import IMPORTANT, LAST_DONE, NAG, UNTIL_DONE, terms_in, with_terms
-from kade.language.repeat_intents import SetTerms, SkipDays
+from kade.language.repeat_intents import ClearReminders, SetTerms, SkipDays
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import reminders
 from kade.language.word_classes import VERBS
@@ -17,6 +21,7 @@ from kade.models.choices import Kind
 
 rule = Rulebook[Intent](priority=Priority.SPECIAL)
 
+_CLEAR = "(cancel | delete | remove | clear | drop)"
 _MARK = "(mark | make | flag | set)"
 
 
@@ -94,6 +99,7 @@ def end_after(count: int, name: Target = IT) -> SetTerms | None:
 
 @rule(
     "(end <name> (on | after) | stop <name> after | (repeat | keep) <name> [going] (until | through)) <day>",
+    "<name> (ends | finishes | stops) [after] <day>",
     priority=Priority.LOOSE,
 )
 def end_on(name: Target, day: date) -> SetTerms:
@@ -106,7 +112,45 @@ def count_from_done(name: Target, lead: Words) -> SetTerms | None:
     return SetTerms(**name, from_done=True) if said else None
 
 
-@rule("skip [<name>] <lead>", "(cancel | drop) <name> (just | only) <lead>", "no <name> reminder <lead>")
+@rule(
+    "(dont | do not) (remind | nag | bug) me (to | about | of) <name> <phrase>",
+    "(stop reminding me (to | about | of) <name> | (stop | skip | no) [the] <name> (reminder | reminders)) <phrase>",
+)
+def days_off(name: Target, phrase: Phrase) -> SetTerms | None:
+    """As in "don't remind me to stretch on weekends"."""
+    is_of_weekdays = phrase.weekdays and phrase.said == {"weekdays", "recurs"}
+    return SetTerms(name=name["name"], kind=Kind.REMINDER, days_off=phrase.weekdays) if is_of_weekdays else None
+
+
+@rule(
+    "(no | (i dont | dont) need the | (stop | turn off | mute) [the | my]) <name> (reminder | reminders) <lead>",
+    "(dont | do not) (remind | nag | bug) me (to | about | of) <name> <lead>",
+)
+def not_then(clock: Clock, name: Target, lead: Words) -> Intent:
+    """As in "no stretch reminder tonight" and "stop the trash reminders for a week"."""
+    length = duration_of(lead[1:]) if leading("for", lead) else None
+    if length and length.is_whole_days:
+        return Pause(name=name["name"], resumes_on=length.after(clock.today))
+    first, last = days_in(lead, clock)
+    return SkipDays(name=name["name"], first=first, last=last)
+
+
+@rule(
+    f"{_CLEAR} [all [of]] [my | the] reminders [set] <lead>",
+    f"{_CLEAR} [all [of]] [the rest of] <whose> reminders",
+)
+def clear_reminders(clock: Clock, lead: Words = (), whose: Phrase | None = None) -> ClearReminders:
+    phrase = whose or phrase_of(lead[leading("for", lead) :])
+    first, last = (day := one_day(replace(whose, daypart=None), clock), day) if whose else days_in(lead, clock)
+    start, end = clock.start_of(first), clock.span_of(last)[1]
+    if phrase and phrase.daypart:
+        hours = DAYPARTS[phrase.daypart].hours
+        start = clock.at(first, time(hours.start))
+        end = clock.at(first, time(hours.stop)) if hours.stop < 24 else end
+    return ClearReminders(start=start, end=end)
+
+
+@rule("skip [<name>] <lead>", "(cancel | drop) <name> (just | only) <lead>")
 def skip_days(clock: Clock, lead: Words, name: Target = IT) -> SkipDays | None:
     """As in "skip the trash this week". Today alone is an ordinary skip."""
     first, last = days_in(lead, clock)

@@ -1,0 +1,153 @@
+"""Adding details to an event after it was told, and answering questions about one."""
+
+from datetime import datetime, time, timedelta
+from itertools import combinations
+
+from sqlmodel import col
+
+from kade.actions.base import Action
+from kade.actions.events import EditEvent
+from kade.actions.perform import perform
+from kade.actions.reminders import AddReminder
+from kade.actions.turn import Turn
+from kade.chat import finding
+from kade.chat.handlers import Reply, Unread, handles
+from kade.domain.core import describe
+from kade.domain.core.scope import Scope
+from kade.domain.events import announcing, events, occurrences, wording
+from kade.domain.events.occurrences import Occurrence
+from kade.domain.views.sections import section
+from kade.language.event_intents import Lead, Prepare, ShowClashes, ShowEvent
+from kade.language.intents import About
+from kade.language.moments import SaidTime, When
+from kade.language.phrase import readings
+from kade.models.events import Event
+from kade.models.journal import Change
+from kade.models.reminders import Reminder
+from kade.models.todos import Todo
+
+_BEFORE_WHAT = "Before what? Say it like “remind me a day before the dentist”."
+_MINUTE = timedelta(minutes=1)
+_LONGEST_JOURNEY = timedelta(hours=6)
+_LONGEST_EVENT = timedelta(hours=12)
+_WEEK = timedelta(days=6)
+
+
+def _event_meant(turn: Turn, intent: About) -> Event:
+    """The event that is named, or else the one just spoken of or announced."""
+    if intent.name or intent.ids:
+        return finding.find(turn, intent, Event)[0]
+    pointed = finding.pointed_at(turn)
+    spoken_of = [row for row in pointed if isinstance(row, Event)]
+    if spoken_of:
+        return spoken_of[-1]
+    if not pointed and (announced := announcing.just_announced(turn.scope)):
+        return announced
+    raise Unread
+
+
+@handles
+def prepare(turn: Turn, intent: Prepare) -> None:
+    if intent.leads:
+        rows: list[Event | Todo | Reminder] = _warned_of(turn, intent)
+        perform(turn, *(action for row in rows for action in _warnings(turn.scope, row, intent.leads)))
+    else:
+        perform(turn, _detailed(turn.scope, _event_meant(turn, intent), intent))
+
+
+def _warned_of(turn: Turn, intent: Prepare) -> list[Event | Todo | Reminder]:
+    """ "Remind me the day before" looks past a note or an undated todo that was said after the event."""
+    if intent.name or intent.ids:
+        return finding.find(turn, intent, Event, Todo, Reminder)
+    for rows in (finding.pointed_at(turn), *_changed_lately(turn.scope)):
+        dated = [row for row in rows if isinstance(row, Event | Reminder) or (isinstance(row, Todo) and row.due_on)]
+        if dated:
+            return [dated[-1]]
+    raise Unread(Reply(_BEFORE_WHAT))
+
+
+def _changed_lately(scope: Scope) -> list[list[finding.Named]]:
+    latest = scope.all(scope.select(Change, col(Change.undone_at).is_(None)).order_by(col(Change.id).desc()).limit(3))
+    return [finding.changed(scope, change) for change in latest if scope.is_recent(change.at)]
+
+
+def _warnings(scope: Scope, row: Event | Todo | Reminder, leads: tuple[Lead, ...]) -> list[Action]:
+    """An event holds its own heads-ups. A todo or a reminder gets another reminder."""
+    clock = scope.clock
+    if isinstance(row, Event):
+        start = events.shown(scope, row).start
+        return [EditEvent(id=row.id, leads=(*row.leads, *(_minutes_before(scope, start, lead) for lead in leads)))]
+    if isinstance(row, Reminder) and row.due_at and not row.repeat:
+        start, note = row.due_at, describe.moment(clock, row.due_at)
+    elif isinstance(row, Todo) and row.due_on and not any(lead.minutes % (24 * 60) for lead in leads):
+        start, note = clock.at(row.due_on, scope.preferences.default_time), f"due {describe.day(clock, row.due_on)}"
+    else:
+        raise Unread
+    text = f"{describe.shortened(finding.name_of(row), 200)} ({note})"
+    return [AddReminder(text=text, at=start - _minutes_before(scope, start, lead) * _MINUTE) for lead in leads]
+
+
+def _minutes_before(scope: Scope, start: datetime, lead: Lead) -> int:
+    """ "The morning of" something early is an hour before it. That of an all-day event is 0, its usual time."""
+    if lead.at is None:
+        return lead.minutes
+    local = scope.clock.local(start)
+    minutes = (start - scope.clock.at(local.date() - lead.minutes * _MINUTE, lead.at)) // _MINUTE
+    return max(minutes, 0 if local.time() == time() else 60)
+
+
+def heads_up_at(scope: Scope, event: Event, when: When) -> EditEvent | None:
+    """Return the edit that gives a heads-up then, if that is before the event. An hour alone is on its day."""
+    start = events.shown(scope, event).start
+    at = _before(scope, start, when.times[0], timedelta(days=1)) if when.times and not when.day else when.at
+    if when.repeat or at is None or not scope.now < at < start:
+        return None
+    return EditEvent(id=event.id, leads=(*event.leads, (start - at) // _MINUTE))
+
+
+def _detailed(scope: Scope, event: Event, intent: Prepare) -> EditEvent:
+    edit, start = EditEvent(id=event.id), events.shown(scope, event).start
+    if intent.place:
+        return edit.but(place=intent.place)
+    if intent.travel_minutes:
+        return edit.but(travel_minutes=intent.travel_minutes)
+    if event.all_day:
+        raise Unread
+    if intent.leave_at and (leave := _before(scope, start, intent.leave_at, _LONGEST_JOURNEY)):
+        return edit.but(travel_minutes=(start - leave) // _MINUTE)
+    if intent.ends_at and (end := _before(scope, start + _LONGEST_EVENT, intent.ends_at, _LONGEST_EVENT)):
+        return edit.but(until=end)
+    if intent.lasts_minutes:
+        return edit.but(until=start + intent.lasts_minutes * _MINUTE)
+    raise Unread
+
+
+def _before(scope: Scope, moment: datetime, said: SaidTime, within: timedelta) -> datetime | None:
+    """Return the last time before the moment that the clock shows this, if that is near enough."""
+    day = scope.clock.local(moment).date()
+    instants = (scope.clock.at(each, at) for each in (day, day - timedelta(1)) for at in readings(said))
+    return max((at for at in instants if moment - within < at < moment), default=None)
+
+
+@handles
+def show_event(turn: Turn, intent: ShowEvent) -> Reply:
+    return Reply(f"📅 {events.summary(turn.scope, _event_meant(turn, intent))}")
+
+
+@handles
+def show_clashes(turn: Turn, intent: ShowClashes) -> Reply:
+    scope, clock = turn.scope, turn.scope.clock
+    if not intent.name and not any(isinstance(row, Event) for row in finding.pointed_at(turn)):
+        week = occurrences.on_days(scope, clock.today, clock.today + _WEEK)
+        pairs = [pair for pair in combinations([one for one in week if one.takes_time], 2) if _overlap(*pair)]
+        lines = (f"{wording.whole(clock, first)} and {wording.in_its_day(clock, second)}" for first, second in pairs)
+        return Reply(section("These overlap", lines) or "Nothing overlaps in the next seven days.")
+    mine = events.shown(scope, _event_meant(turn, intent))
+    others = [one for one in occurrences.on_days(scope, *mine.days(clock)) if one.event is not mine.event]
+    clashing = [one for one in others if not (mine.takes_time and one.takes_time) or _overlap(mine, one)]
+    lines = (wording.in_its_day(clock, one) for one in clashing)
+    return Reply(section("Also on then", lines) or f"No, nothing else is on then: {wording.whole(clock, mine)}.")
+
+
+def _overlap(one: Occurrence, other: Occurrence) -> bool:
+    return one.leave_at < other.over_at and other.leave_at < one.over_at

@@ -1,0 +1,125 @@
+"""Ordinary replies to what Kade has raised: which open thing they are about, and what that comes to for its kind."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timedelta
+
+from kade.actions.turn import Turn
+from kade.chat import finding
+from kade.chat.handlers import Reply, handles
+from kade.domain.core.scope import Scope
+from kade.domain.outbox import buttons
+from kade.domain.outbox.buttons import Answerable
+from kade.language import prompt_replies
+from kade.language.intents import About, Done, Intent, Move, Nag, Skip, Snooze
+from kade.language.moments import When
+from kade.language.prompt_replies import Replied, Wish
+from kade.language.repeat_intents import AskForATime, SkipDays
+from kade.models.meds import Dose
+from kade.models.recurrence import Unit
+from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Routine
+
+_STILL_IN_MIND = timedelta(hours=14)
+_UNTIL_ARRIVING = timedelta(hours=1)
+_AFTER = {"morning": time(14), "afternoon": time(18)}
+_TELL_ME_WHEN = "I can't tell when that will be. If another time is better, just say it."
+_MOST_TRIED = 12
+
+
+def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+    """Return the reading of the message, or of this part of it, if it replies to something that is open."""
+    for rows, reply in _replies(turn, text):
+        if len(intents := [one for row in rows if (one := _meaning(turn, row, reply))]) == len(rows):
+            return [(*intents, *[AskForATime()] * (reply.wish is Wish.ON_ARRIVING))]
+    return []
+
+
+def _replies(turn: Turn, text: str) -> Iterator[tuple[Sequence[Answerable], Replied]]:
+    """The one open thing that it names; else what was just raised; else the latest, if nothing has happened since."""
+    scope = turn.scope
+    if not (raised := buttons.still_open(scope)[:_MOST_TRIED]):
+        return
+    read = [(at, row, prompt_replies.read(text, scope.clock, finding.name_of(row))) for at, row in raised]
+    fitting = [(at, row, reply) for at, row, reply in read if reply]
+    named = [(row, reply) for _, row, reply in fitting if reply.names_it]
+    if len(named) == 1:
+        yield [named[0][0]], named[0][1]
+    pointed = finding.pointed_at(turn)
+    is_whole = text == turn.inbound.text
+    if pointed:
+        meant = [(row, reply) for _, row, reply in fitting if row in pointed and (is_whole or _stands_alone(reply))]
+    else:
+        latest = ((row, reply) for at, row, reply in fitting if at == raised[0][0] > scope.now - _STILL_IN_MIND)
+        meant = [(row, reply) for row, reply in latest if is_whole and reply.is_plain]
+    if meant and not (meant[1:] and meant[0][1].wish is Wish.DONE):
+        yield [row for row, _ in meant], meant[0][1]
+
+
+def _stands_alone(reply: Replied) -> bool:
+    """In a longer message, a time or a reason may belong to another of its parts."""
+    return reply.wish in (Wish.DONE, Wish.NOT_TODAY)
+
+
+def _meaning(turn: Turn, row: Answerable, reply: Replied) -> About | None:
+    """A dose is only ever put off here, and only to an hour. Logging one takes plainer words."""
+    scope, when = turn.scope, reply.when
+    if isinstance(row, Dose) and (reply.wish not in (Wish.LATER, Wish.ON_ARRIVING) or _is_another_day(scope, when)):
+        return None
+    match reply.wish:
+        case Wish.DONE:
+            intent: About | None = Done()
+        case Wish.ENOUGH:
+            intent = Nag(on=False) if isinstance(row, Reminder) and row.nag else Skip()
+        case Wish.NOT_TODAY:
+            intent = None if isinstance(row, Routine) else _not_today(scope, row, reply.daypart)
+        case Wish.ON_ARRIVING:
+            intent = Snooze(until=scope.now + _UNTIL_ARRIVING)
+        case _ if when and (when.repeat or reply.wish is Wish.MOVE):
+            intent = Move(when=when) if isinstance(row, Reminder | Habit) else None
+        case _:
+            intent = _later(scope, row, when)
+    return intent and finding.aimed(intent, row)
+
+
+def _is_another_day(scope: Scope, when: When | None) -> bool:
+    return bool(when and scope.clock.day_of(when.at) > scope.clock.today)
+
+
+def _later(scope: Scope, row: Answerable, when: When | None) -> About:
+    """ "Tomorrow" keeps a reminder's hour. What comes again by then anyway is skipped."""
+    if when is None:
+        return Snooze()
+    if _is_another_day(scope, when) and not when.times and _comes_by(scope, row, when.at):
+        return _not_today(scope, row, "")
+    if isinstance(row, Reminder) and row.open_for and when.day and not (when.times or when.daypart):
+        return Snooze(until=max(scope.clock.at(when.day, scope.clock.local(row.open_for).time()), scope.now))
+    return Snooze(until=when.at)
+
+
+def _comes_by(scope: Scope, row: Answerable, then: datetime) -> bool:
+    next_at = row.due_at if isinstance(row, Reminder | Habit) else None
+    return next_at is not None and scope.clock.day_of(next_at) <= scope.clock.day_of(then)
+
+
+def _not_today(scope: Scope, row: Answerable, daypart: str) -> About:
+    """What comes several times a week is skipped. Anything rarer, such as the rent, must come back."""
+    clock = scope.clock
+    if isinstance(row, Habit) or (isinstance(row, Reminder) and _is_frequent(row)):
+        more_today = isinstance(row, Reminder) and _comes_by(scope, row, scope.now) and not daypart
+        return SkipDays(first=clock.today, last=clock.today) if more_today else Skip()
+    if daypart in _AFTER and (later := clock.at(clock.today, _AFTER[daypart])) > scope.now:
+        return Snooze(until=later)
+    return Snooze(until=clock.at(clock.today + timedelta(1), scope.preferences.default_time))
+
+
+def _is_frequent(reminder: Reminder) -> bool:
+    repeat = reminder.repeat
+    if repeat is None or reminder.from_done or not reminder.due_at:
+        return False
+    several_days = repeat.unit is Unit.DAY and repeat.every == 1 and repeat.weekdays_mask.bit_count() > 1
+    return several_days or repeat.unit is Unit.MINUTE
+
+
+@handles
+def ask_for_a_time(turn: Turn, intent: AskForATime) -> Reply:
+    return Reply(_TELL_ME_WHEN)

@@ -1,0 +1,222 @@
+"""Reads an ordinary reply to something that Kade has raised: "still at work, will go at 8", "called, all sorted".
+
+One clause must say what to do, in nothing but everyday words and those of the thing's title. The others may only give
+a reason. So "call Jo at 8" is never taken for a snooze of "call the bank".
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from kade.domain.core import names
+from kade.domain.core.walltime import Clock
+from kade.language.cues import cues_in
+from kade.language.grammar import limited_effort
+from kade.language.intents import Cue
+from kade.language.moments import When
+from kade.language.patterns import fits, leading
+from kade.language.phrase import Phrase
+from kade.language.reasons import clauses_of, is_a_reason, is_a_remark
+from kade.language.time_spans import Span
+from kade.language.waits import waits_in
+from kade.language.when import when_of
+from kade.language.word_classes import VERBS, is_past
+from kade.language.words import Word, Words, bare, split, vocabulary
+
+_LONGEST = 40
+_SMALL = vocabulary("""
+    i im ive it its that thats this them him her one the a my of to for with about on in at ok oh ah ugh yeah yes yep so
+    and just actually please sorry thanks lol then now
+""")
+_PUTTING_OFF = _SMALL | vocabulary("""
+    ill will can could should gonna going go do try again remind ask ping nudge tell text bug poke check me lets let
+    snooze push bump move change leave make put off back get take be home free there up by maybe probably prob nah no
+    instead later until around round like give gimme need another more you how said meant mean better is works have
+    come after wait itll finish sort start
+""")
+_GOING_WITHOUT = vocabulary("not cant cannot wont dont skip skipping leave leaving pass forget")
+_NOT_TODAY = _PUTTING_OFF | _GOING_WITHOUT | vocabulary("happening doing feeling bother bothering want wanna nope miss")
+_BESIDE_A_REQUEST = _NOT_TODAY | vocabulary("stop reminder")
+_FINISHED = vocabulary("done did finished sorted handled completed been went dealt")
+_OF_FINISHING = (
+    _SMALL
+    | _FINISHED
+    | vocabulary("""
+    is are was were have has had we all already finally earlier today morning afternoon also too up out off back got
+    there mark tick as
+""")
+)
+_CONTACTING = vocabulary("call ring phone called rang phoned rung spoke talked")
+_ASKING_AGAIN = """
+    remind | (ask | ping | nudge | tell | text | bug | poke | give) me | try | gimme | snooze | ill | will | lets
+    | maybe | (make | move | change | push | bump | leave) (it | that | this) | how about | gonna | can you | come back
+"""
+_BECOMING_FREE = vocabulary("open opens home back finish finishes free")
+_MOVING = vocabulary("make move change")
+_IN_A_MOMENT = """
+    (hang | hold) on | later | in a (bit | while | minute | second | moment | few) | (1 | a) (second | minute | moment)
+    | busy | driving | in (a | the) (meeting | class | shower | car | middle) | on (a call | the phone) | in class
+    | (cant | not) [do it] ([right] now | rn | atm) | in the middle of
+"""
+_DELAYING = f"[ok] [ill | i will | give me | remind me | ask me] [do it] [again] ({_IN_A_MOMENT})"
+_ON_ARRIVING = "(when | once | after | as soon as) (i | im | ive | we | were | the | this | my)"
+_ENOUGH = """
+    [ok | omg | ugh | oh my god | please | just | yes] [ok | please | just]
+    (stop [it | stop | that] | [thats] enough | quit it | knock it off | i know [i know] | i (get it | heard you)
+    | (stop | quit) (asking | reminding | pinging | telling) [me] [about (it | this | that)]
+    | shut up about (it | this | that))
+    [please | already | now]
+"""
+_AWAKE = "[yes | yeah | ok] [ok] [im | i am] (up | awake | out of bed) [now] | (alarm | timer) off"
+_FELL_THROUGH = vocabulary("answer voicemail closed engaged half part some but didnt couldnt not almost")
+
+
+class Wish(Enum):
+    DONE = auto()
+    LATER = auto()
+    ON_ARRIVING = auto()  # At a time that Kade cannot know: "when I get home".
+    NOT_TODAY = auto()
+    MOVE = auto()  # For good: "7 is too early, make it 8".
+    ENOUGH = auto()
+
+
+class Replied(NamedTuple):
+    wish: Wish
+    when: When | None = None
+    daypart: str = ""
+    """The "morning" of "not this morning"."""
+    is_plain: bool = True
+    """Whether it would be a reply even hours later. "In a meeting until 3" is one only straight after the prompt."""
+    names_it: bool = False
+
+
+def read(text: str, clock: Clock, title: str) -> Replied | None:
+    """Return what the text says about the thing called `title`, if all of it is a reply to that."""
+    words = split(text)
+    asks = "?" in text and not any(leading("(can | could) (you | we) | how about", one) for one in clauses_of(words))
+    if not 0 < len(words) <= _LONGEST or asks:
+        return None
+    with limited_effort(), suppress(ValueError, OverflowError):
+        reply = _Reply(words, clock, title)
+        return reply.put_off() or reply.not_today() or reply.done() or reply.in_a_moment()
+    return None
+
+
+@dataclass(frozen=True)
+class _Reply:
+    words: Words
+    clock: Clock
+    title: str
+
+    def put_off(self) -> Replied | None:
+        """The last time in the message is the one to come back at."""
+        *earlier, last = waits_in(self.words) or [None]
+        if last is None:
+            return None
+        before, after = clauses_of(self.words[: last.start], open_ended=True), self.words[last.end :]
+        reasons, request = self._request_in(before.pop(), last)
+        following = clauses_of(after)
+        tail = following.pop(0) if after and not after[0].before.strip() and not is_a_reason(following[0]) else ()
+        if request is None or not self._only(tail, _PUTTING_OFF - {"no"}):
+            return None
+        if not all(self._may_go_with_it(one) for one in (*before, reasons, *following)):
+            return None
+        for_good = any(word.key in _MOVING for word in request) and Cue.BAD_HOUR in cues_in(bare(self.words))
+        wish = Wish.MOVE if for_good else Wish.LATER
+        is_plain = bool(request) or not any((*before, reasons, *following))
+        return Replied(wish, self._when(last.phrase, earlier), "", is_plain, self._names_it(request + reasons + tail))
+
+    def _request_in(self, clause: Words, wait: Span) -> tuple[Words, Words | None]:
+        """Part the words that lead up to the time into a reason and a request. None if they ask for no wait."""
+        if self._only(clause, _PUTTING_OFF):
+            return (), clause
+        for at in range(1, len(clause)):
+            if leading(_ASKING_AGAIN, clause[at:]) and self._only(clause[at:], _PUTTING_OFF):
+                return clause[:at], clause[at:]
+        edge = {word.key for word in self.words[max(0, wait.start - 2) : wait.start + 1]}
+        ends_the_reason = edge & {"until", "for"} or (wait.phrase.is_exact and edge & _BECOMING_FREE)
+        return clause, () if ends_the_reason else None
+
+    def _when(self, phrase: Phrase, earlier: list[Span]) -> When:
+        """An hour alone takes a later day that was said before it: "I'll do it tomorrow, remind me at 10"."""
+        days = [span.phrase for span in earlier if span.phrase.days_on]
+        return when_of(
+            phrase + replace(days[0], times=None) if days and phrase.said == {"times"} else phrase, self.clock
+        )
+
+    def not_today(self) -> Replied | None:
+        clauses = clauses_of(self.words)
+        for clause in clauses:
+            today = [span for span in waits_in(clause, with_today=True) if span.phrase.days_on == 0]
+            if len(today) != 1 or today[0].phrase.times:
+                continue
+            rest = clause[: today[0].start] + clause[today[0].end :]
+            refuses = any(word.key in _GOING_WITHOUT for word in rest) or (leading("no", rest) and self._names_it(rest))
+            others = (one for one in clauses if one is not clause)
+            if refuses and self._only(rest, _NOT_TODAY) and all(map(self._may_go_with_it, others)):
+                return Replied(Wish.NOT_TODAY, daypart=today[0].phrase.daypart or "", names_it=self._names_it(rest))
+        return None
+
+    def done(self) -> Replied | None:
+        if fits(_AWAKE, self.words):
+            return Replied(Wish.DONE) if {"alarm", "wake", "timer"}.intersection(names.words(self.title)) else None
+        clauses = clauses_of(self.words)
+        telling = [clause for clause in clauses if self._says_done(clause)]
+        remarks = [clause for clause in clauses if clause not in telling]
+        fell_through = any(word.key in _FELL_THROUGH for clause in remarks for word in clause)
+        if not telling or fell_through or not all(self._only(one, _SMALL) or is_a_remark(one) for one in remarks):
+            return None
+        return Replied(Wish.DONE, names_it=any(map(self._names_it, telling)))
+
+    def _says_done(self, clause: Words) -> bool:
+        """As in "sorted", "called them", "been to the chemist" and, of "take the bins out", "bins are out"."""
+        if not self._only(clause, _OF_FINISHING):
+            return False
+        said = {word.key for word in clause}
+        if said & {"been", "went"} and not self._names_it(clause) and "there" not in said and len(clause) > 1:
+            return bool(said & {"morning", "afternoon", "already", "earlier", "today"}) and "went" in said
+        if said & _FINISHED or any(is_past(word.key) and self._is_of_the_title(word) for word in clause):
+            return True
+        placed = said & {"out", "on", "off", "in", "up"} & {word.key for word in split(self.title)}
+        return bool(placed) and self._names_it(clause) and clause[0].key not in VERBS
+
+    def in_a_moment(self) -> Replied | None:
+        """With no time said: "hang on, dropping the kids off", "remind me when I'm home", "stop"."""
+        if fits(_ENOUGH, self.words):
+            return Replied(Wish.ENOUGH, is_plain=False)
+        clauses = clauses_of(self.words)
+        for at in range(len(self.words)):
+            leads_up = clauses_of(self.words[:at], open_ended=True)
+            if leading(_ON_ARRIVING, self.words[at:]) and is_a_remark(self.words[at + 1 :], any_opening=True):
+                asks = self._only(leads_up.pop(), _PUTTING_OFF) and all(map(self._may_go_with_it, leads_up))
+                return Replied(Wish.ON_ARRIVING, is_plain=False) if asks else None
+        delays = any(leading(_IN_A_MOMENT, self.words[at:]) for at in range(len(self.words)))
+        only_reasons = all(self._may_go_with_it(one) or fits(_DELAYING, one) for one in clauses)
+        if delays and only_reasons and not waits_in(self.words):
+            return Replied(Wish.LATER, is_plain=False)
+        return None
+
+    def _may_go_with_it(self, clause: Words) -> bool:
+        """Whether a clause asks for nothing of its own."""
+        timed = {at for span in waits_in(clause, with_today=True) for at in range(span.start, span.end)}
+        untimed = tuple(word for at, word in enumerate(clause) if at not in timed)
+        is_of_another_day = any(span.phrase.days_on for span in waits_in(clause))
+        return self._only(untimed, _BESIDE_A_REQUEST) or (is_a_reason(clause) and not is_of_another_day)
+
+    def _only(self, words: Words, allowed: frozenset[str]) -> bool:
+        return all(word.key in allowed or self._is_of_the_title(word) for word in words)
+
+    def _is_of_the_title(self, word: Word) -> bool:
+        if word.key in _CONTACTING and _CONTACTING.intersection(names.words(self.title)):
+            return True
+        if len(word.key) > 6 and any(term.startswith(word.key[:7]) for term in names.words(self.title)):
+            return True  # "Meditation", of "meditate".
+        return bool(names.best(word.text.replace("’", "'").removesuffix("'s"), [self.title], str))
+
+    def _names_it(self, words: Words) -> bool:
+        """A verb alone names only what is called nothing else: "called" may be any call."""
+        one_word = len(names.terms(self.title)) == 1
+        telling = (word for word in words if word.key not in _NOT_TODAY | _OF_FINISHING)
+        nouns = (word for word in telling if one_word or not (word.key in VERBS or is_past(word.key)))
+        return any(map(self._is_of_the_title, nouns))

@@ -1,0 +1,121 @@
+"""News that something has moved or is off, and moves that are for one occurrence only."""
+
+import re
+from datetime import date, timedelta
+
+from kade.domain.core.walltime import Clock
+from kade.language.event_intents import CallOff, Shift
+from kade.language.intents import Intent, Move
+from kade.language.length import Length
+from kade.language.loose.intents import Perhaps
+from kade.language.moments import When
+from kade.language.names import Target
+from kade.language.patterns import runs
+from kade.language.ranges import Days, days_in
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.rules import items
+from kade.language.words import Words, split
+
+rule = Rulebook[Intent](priority=Priority.LOOSE)
+
+_HAS_BEEN = "[got | was | is | has | been | has been | is being | is getting | just got]"
+_MOVED = """(
+    moved | rescheduled | pushed | changed | switched | shifted | bumped | postponed | preponed | rebooked
+    | brought
+) [back | up | forward | out]"""
+_AS_BEFORE = "[[at] [the] same time | now | instead | from now on]"
+_OFF = "(cancelled | canceled | called off)"
+_JUST_THEN = """
+    [just | only] [for] ((this | next) (week | weeks | week's) | today | tonight | today's | tonight's | tomorrow's
+    | this (once | time)) [only] | just (once | tomorrow)
+"""
+
+
+@rule(
+    "<name> [day | night | time] (is (moving | changing) | moves | changes | [has] changed) to <when> [from now on]",
+    f"<name> {_HAS_BEEN} {_MOVED} (to | for | until) <when> {_AS_BEFORE}",
+    f"(they | she | he | theyve) [have | just] {_MOVED} <name> (to | until) <when> {_AS_BEFORE}",
+    f"<name> (is | will be) (now | actually) <when> {_AS_BEFORE} | <name> (is | will be) <when> (now | after all)",
+    mood=Mood.STATEMENT,
+)
+def was_moved(name: Target, when: When) -> Move | None:
+    """The hour of "it's an hour later now" counts from the event, and not from now."""
+    is_a_distance = not (when.day or when.times or when.daypart or when.repeat)
+    return None if is_a_distance else Move(**_without_has(name), when=when, guessed=True)
+
+
+def _without_has(name: Target) -> Target:
+    """The name in "the dentist's been moved"."""
+    return Target(name=re.sub("['’]s$", "", name["name"]), kind=name["kind"])
+
+
+@rule("(push | move | bump | shift | delay) <name> [back] [by] <duration> [later]")
+@rule(
+    "<name> (is | starts | will be) [now | running] <duration> (later | late) [now | today]",
+    f"<name> {_HAS_BEEN} (delayed | postponed) [by] <duration>",
+    mood=Mood.STATEMENT,
+)
+def push_back(name: Target, duration: Length) -> Shift:
+    return Shift(**name, minutes=round(duration.minutes), guessed=bool(name["name"]))
+
+
+@rule(
+    "(move | bring | shift | make) <name> [by] <duration> (earlier | sooner)",
+    "(move | bring) <name> (up | forward) [by] <duration>",
+    "<name> (is | starts | will be) [now] <duration> (earlier | early) [now | today]",
+    priority=Priority.USUAL,
+)
+def bring_forward(name: Target, duration: Length) -> Shift:
+    return Shift(**name, minutes=-round(duration.minutes), guessed=bool(name["name"]))
+
+
+@rule(
+    f"<name> [<lead>] (got | was | is | has been | been) {_OFF}",
+    f"<name> (got | was | is | has been | been) {_OFF} <lead>",
+    "<name> (is off | (is not | isnt) (on | happening)) <lead>",
+    "they (cancelled | canceled) <name> [<lead>]",
+    mood=Mood.STATEMENT,
+    priority=Priority.USUAL,
+)
+def called_off(clock: Clock, name: Target, lead: Words = ()) -> CallOff:
+    first, last = days_in(lead, clock) if lead else (None, None)
+    days = {"day": first} if first == last else {"during": (first, last)}
+    return CallOff.model_validate({**_without_has(name), **days, "guessed": True})
+
+
+@rule("[i | we] (cant | cannot | wont) make [it to] <name> [<day>]", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def cannot_go(name: Target, day: date | None = None) -> Perhaps | None:
+    return Perhaps.of(CallOff(**name, day=day, guessed=True)) if name["name"] else None
+
+
+_this_once = Rulebook[Intent](priority=Priority.LAST_RESORT)
+
+
+@_this_once("<name> [is | will be] <when> [instead]")
+def _is_then(name: Target, when: When) -> Move:
+    return Move(**name, when=when, guessed=True)
+
+
+@rule("<body>", priority=Priority.USUAL)
+def moved_this_once(clock: Clock, body: Words) -> Move | None:
+    """As in "therapy got moved to 5 this week" and "move stretch to 9, just for today"."""
+    for start, end, _ in runs(_JUST_THEN, body, widest=0):
+        said, rest = body[start:end], body[:start] + body[end:]
+        days = _days_of(said, clock)
+        is_marked = len(said) > 1 or said[0].key.endswith("'s")
+        if not (rest and is_marked):
+            return None
+        is_news = any(word.key in ("is", "be", "instead") for word in rest)
+        move = items.rule.read(rest, clock) or rule.read(rest, clock) or (is_news and _this_once.read(rest, clock))
+        if not isinstance(move, Move) or move.when.repeat or move.during:
+            return None
+        return move.but(during=days)
+    return None
+
+
+def _days_of(said: Words, clock: Clock) -> Days:
+    """ "This once" is whenever it next comes."""
+    keys = [word.key.removesuffix("'s") for word in said if word.key not in ("just", "only", "for")]
+    if keys[-1] in ("once", "time"):
+        return clock.today, clock.today + timedelta(31)
+    return days_in(split(" ".join(keys)), clock)

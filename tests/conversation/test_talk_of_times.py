@@ -1,0 +1,139 @@
+"""Putting things off, and changing reminders and events, in ordinary words. The World starts on Tuesday at 07:00."""
+
+import pytest
+
+from tests.world import World
+
+
+def world_after(*steps):
+    world = World()
+    for step in steps:
+        (world.until if step[0].isdecimal() else world.tell)(step)
+    return world
+
+
+def wrong_replies(world, expected):
+    """Each message meets the same state, since what it changed is undone."""
+    wrong = {}
+    for text, part in expected.items():
+        before = world.outcome()
+        reply = world.tell(text)
+        if part not in reply:
+            wrong[text] = reply
+        if reply.startswith(tuple("😴✅⏭⏰📅📝🗑⏸🤫")) or world.outcome()["tasks"] != before["tasks"]:
+            world.tell("undo")
+    return wrong
+
+
+def test_a_reply_puts_off_or_settles_what_was_just_raised():
+    back = "Snoozed: call the pharmacy — back "
+    world = world_after("remind me at 8am to call the pharmacy", "08:02")
+    assert not wrong_replies(
+        world,
+        {
+            "at work, remind me on my lunch at 12:30": back + "Tue Jan 12, 12:30pm",
+            "theyre not open till 10": back + "Tue Jan 12, 10:00am",
+            "im driving, remind me at 5": back + "Tue Jan 12, 5:00pm",
+            "rang them no answer try again after lunch": back + "Tue Jan 12, 1:00pm",
+            "gimme like 20 more mins": back + "Tue Jan 12, 8:22am",
+            "It is pouring down, I will go tomorrow morning": back + "Wed Jan 13, 9:00am",
+            "tomorrow": back + "Wed Jan 13, 8:00am",
+            "not this morning": back + "Tue Jan 12, 2:00pm",
+            "hang on, dropping kids off": back + "Tue Jan 12, 8:12am",
+            "remind me when I get home": "I can't tell when that will be",
+            "called, they are out of stock AGAIN": "Done: call the pharmacy",
+            "Done, felt good": "Done: call the pharmacy",
+        },
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "call mom at 4",
+        "lunch with sam, 1pm",
+        "im out of milk, remind me at 5",
+        "working from home tomorrow",
+        "pharmacy closes at 6",
+        "called but no answer",
+    ],
+)
+def test_other_talk_leaves_what_was_just_raised_alone(text):
+    reply = world_after("remind me at 8am to call the pharmacy", "08:02").tell(text)
+    assert "Snoozed" not in reply
+    assert "Done" not in reply
+
+
+def test_a_dose_is_put_off_to_the_hour_said():
+    world = world_after("add med sertraline at 8am daily", "08:02")
+    expected = {"it's saturday, let me sleep. 10am": "10:00am", "push this one to 3:30": "back Tue Jan 12, 3:30pm"}
+    assert not wrong_replies(world, expected)
+
+
+def test_not_today_skips_a_frequent_repeat_and_brings_back_a_rare_one():
+    world = world_after(
+        "remind me daily at 8am and 4pm to do my knee exercises", "remind me monthly on the 12th to pay rent", "08:01"
+    )
+    assert "next Tue Jan 12, 4:00pm" in world.tell("Not this morning, too sore")
+    world.until("09:01")
+    assert "Snoozed: pay rent — back Wed Jan 13" in world.tell("nah not today")
+    world.until("16:01")
+    assert "next Wed Jan 13, 8:00am" in world.tell("Leave the exercises for today")
+
+
+def test_a_repeat_that_is_too_early_moves_for_good():
+    world = world_after("remind me every day at 8am to meditate", "08:02")
+    assert "repeats daily at 8:45am" in world.tell("Stop this reminder, 8 is too early. Make it 8:45")
+
+
+def test_stop_ends_the_nagging_and_keeps_the_reminder():
+    world = world_after("remind me at 8am to call the pharmacy, keep nagging", "08:20")
+    assert "No more nagging" in world.tell("stop")
+    assert world.until("10:00") == []
+    assert "call the pharmacy" in world.tell("overdue")
+
+
+def test_details_said_after_an_event_go_to_it():
+    world = world_after("dentist thursday at 2pm")
+    for text, part in {
+        "its on main st": "2:00pm, main st",
+        "remind me the night before": "Wed Jan 13, 7:00pm",
+        "I need to leave by 1:15": "leave by 1:15pm",
+        "it ends at 3:30": "2:00pm–3:30pm",
+        "remind me at noon": "12:00pm",
+        "does that clash with anything?": "nothing else is on then",
+        "need to find my insurance card": "Todo added",
+        "remind me an hour and a half before": "12:30pm",
+        "haircut thursday at 3": "overlaps",
+        "does that clash?": "Also on then\n• dentist",
+        "when should I leave for the dentist?": "leave by 1:15pm",
+    }.items():
+        assert part in world.tell(text), text
+
+
+def test_news_of_one_week_changes_only_that_week():
+    once = "this once: therapy — "
+    assert not wrong_replies(
+        world_after("therapy every tuesday at 4pm"),
+        {
+            "therapy got moved to 5 this week": once + "Tue Jan 12, 5:00pm",
+            "therapy is at 5 today": once + "Tue Jan 12, 5:00pm",
+            "next week therapy is at 3": once + "Tue Jan 19, 3:00pm",
+            "move next weeks therapy to thursday": once + "Thu Jan 21, 4:00pm",
+            "therapy is cancelled next week": once + "Tue Jan 19, 4:00pm",
+            "therapy ends on march 2": "until Tue Mar 2",
+        },
+    )
+
+
+def test_a_repeat_is_changed_for_some_days_only():
+    assert not wrong_replies(
+        world_after("remind me every day at 8pm to stretch", "remind me at 9pm to lock up"),
+        {
+            "no stretch reminder tonight": "next Wed Jan 13, 8:00pm",
+            "move stretch to 9 just for today": "Tue Jan 12, 9:00pm, repeats daily at 8:00pm",
+            "dont remind me to stretch on weekends": "repeats on weekdays at 8:00pm",
+            "stop the stretch reminders for a week": "paused until Tue Jan 19",
+            "cancel all reminders for tonight": "next Wed Jan 13, 8:00pm\n🗑️ Reminder cancelled: lock up",
+        },
+    )
