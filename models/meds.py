@@ -111,6 +111,10 @@ class Dose(Row, table=True):
     """When it next needs attention. Always derived from the other columns."""
 
     @property
+    def is_answered(self) -> bool:
+        return self.status in (DoseStatus.TAKEN, DoseStatus.SKIPPED)
+
+    @property
     def scheduled_amount(self) -> str:
         return self.amount if self.usual_amount is None else self.usual_amount
 

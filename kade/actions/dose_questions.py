@@ -28,7 +28,7 @@ def options_for(scope: Scope, rows: Sequence[Dose], request: ForDose) -> list[Op
 
 def _ways_to_say(scope: Scope, together: Sequence[Dose]) -> list[str]:
     clock, due_at = scope.clock, together[0].due_at
-    name = describe.listed(describe.dose(clock, dose) for dose in together)
+    name = doses.listed(scope, together)
     if due_at > clock.now:
         name += ", still to come"
     parts = dose_fit.parts_of_day(clock.local(due_at).hour)
@@ -44,11 +44,18 @@ def which(scope: Scope, rows: Sequence[Dose], request: ForDose) -> Ask:
     return Ask(numbered(WHICH_DOSE, options), *options, both, medical=True)
 
 
+def due_together(scope: Scope, rows: list[Dose], request: ForDose) -> list[Dose]:
+    """The doses, if one answer can be about them all. Otherwise it asks which."""
+    if not doses.are_due_together(rows):
+        raise which(scope, rows, request)
+    return rows
+
+
 def same_or_another(
     scope: Scope, logged: Sequence[Dose], *, same: Sequence[Request], another: Request, others: Sequence[Option] = ()
 ) -> Ask:
     """Several are `logged` when they were taken together. `others` are the doses that it could be instead."""
-    names = describe.listed(describe.dose(scope.clock, dose) for dose in logged)
+    names = doses.listed(scope, logged)
     facts = {"doses": f"{names} {'are' if logged[1:] else 'is'}", "standing": doses.standing(scope, logged[0])}
     options = [option(_SAME, *same), *others, option(ANOTHER, another)]
     text = numbered(_ALSO_LOGGED.format(**facts), options) if others else _SAME_OR_ANOTHER.format(**facts)

@@ -82,23 +82,27 @@ class LogDose(Action):
 
     def run(self, turn: Turn) -> Dose:
         scope = turn.scope
-        if {"taken": turn.wording.doubts_taking, "skipped": turn.wording.doubts_skipping}.get(self.status):
-            raise Refusal(Reason.CONFLICT, _IN_DOUBT)
+        self._refuse_a_doubt(turn)
         self._refuse_the_future(scope)
         med = None if self.med_id is None else scope.get(Med, self.med_id)
         if self.dose_id is not None:
-            dose = self._named_dose(scope, med)
+            dose = self._named_dose(scope, self.dose_id, med)
             self._ask_when(turn, dose)
             return self._answer(scope, dose)
         if med:
             self._ask_which_form(turn, med)
-        if self.status != "taken":
-            rows = self._to_reopen(scope, med) if self.status == "reopened" else self._to_skip(scope, med)
-            logged = [self._answer(scope, dose) for dose in rows]
-            return logged[0]
-        if med is None:
-            raise Refusal(Reason.INVALID, "Say which med.", "med_id")
-        return self._take_of(turn, med)
+        if self.status == "taken":
+            return self._take(turn, med)
+        rows = self._to_reopen(scope, med) if self.status == "reopened" else self._to_set_aside(scope, med)
+        for dose in dose_questions.due_together(scope, rows, self.of):
+            self._answer(scope, dose)
+        return rows[0]
+
+    def _refuse_a_doubt(self, turn: Turn) -> None:
+        """A negation, a question or a maybe logs nothing, whoever read it as a report."""
+        wording = turn.wording
+        if (self.status == "taken" and wording.doubts_taking) or (self.status == "skipped" and wording.doubts_skipping):
+            raise Refusal(Reason.CONFLICT, _IN_DOUBT)
 
     def _refuse_the_future(self, scope: Scope) -> None:
         span = self.span(scope)
@@ -107,8 +111,8 @@ class LogDose(Action):
         if self.status == "taken" and start and start > scope.now + _SLACK and not is_today:
             raise Refusal(Reason.INVALID, f"{describe.moment(scope.clock, start)} is still to come.", "taken_at")
 
-    def _named_dose(self, scope: Scope, med: Med | None) -> Dose:
-        dose = scope.get(Dose, self.dose_id or 0)
+    def _named_dose(self, scope: Scope, dose_id: int, med: Med | None) -> Dose:
+        dose = scope.get(Dose, dose_id)
         if med and dose.med_id != med.id:
             raise Refusal(Reason.NOT_FOUND, f"{med.name} has no dose {dose.id}.", "dose_id")
         if self.status == "taken" and dose.due_at - scope.now > timedelta(days=1):
@@ -157,12 +161,15 @@ class LogDose(Action):
             return dose_fit.during(scope, med, *span, self.label)
         return dose_fit.at(scope, med, self.at or scope.now, self.label)
 
-    def _take_of(self, turn: Turn, med: Med) -> Dose:
+    def _take(self, turn: Turn, med: Med | None) -> Dose:
+        """The one dose that fits is logged. "Another" is an extra, unless a dose is waiting. Otherwise Kade asks."""
+        if med is None:
+            raise Refusal(Reason.INVALID, "Say which med.", "med_id")
         scope = turn.scope
         fit = self.fit(scope, med)
-        awaited = fit.sure and fit.sure.status is DoseStatus.PENDING and fit.sure.due_at <= scope.now
-        says_extra = self.extra and (EXTRA in self.agreed or not turn.wording.only_assents)
-        if says_extra and not awaited:
+        is_waiting = fit.sure and fit.sure.status is DoseStatus.PENDING and fit.sure.due_at <= scope.now
+        says_another = self.extra and (EXTRA in self.agreed or not turn.wording.only_assents)
+        if says_another and not is_waiting:
             return self._take_unscheduled(scope, med)
         if fit.sure:
             return self._answer(scope, fit.sure)
@@ -215,54 +222,23 @@ class LogDose(Action):
         return self.span(scope) or ((self.at - _AROUND, self.at + _AROUND) if self.at else None)
 
     def _to_reopen(self, scope: Scope, med: Med | None) -> list[Dose]:
-        rows = answered(scope, med, self.stretch(scope), self.label)
-        if not rows:
-            raise Refusal(Reason.NOT_FOUND, f"No {med.name if med else 'such'} dose is logged, so none is reopened.")
-        if len({dose.due_at for dose in rows}) > 1:
-            raise dose_questions.which(scope, rows, self.of)
-        return rows
-
-    def _last_nights(self, scope: Scope, med: Med | None) -> list[Dose]:
-        lapsed = [] if self.stretch(scope) else doses.lapsed(scope, timedelta(days=1))
-        return dose_fit.labelled(scope, [dose for dose in lapsed if med is None or dose.med_id == med.id], self.label)
-
-    def _to_skip(self, scope: Scope, med: Med | None) -> list[Dose]:
-        span = self.stretch(scope)
-        rows = unanswered(scope, med, span, self.label)
-        if self.status != "skipped":  # One still to come cannot have been forgotten, but last night's can.
-            rows = [dose for dose in rows if dose.due_at <= scope.now] or self._last_nights(scope, med)
-        elif med is None:  # "Skip it today" means the dose that is open, and not all that are to come.
-            rows = [dose for dose in rows if dose in doses.awaiting(scope)] or rows
-        if len({dose.due_at for dose in rows}) > 1:
-            raise dose_questions.which(scope, rows, self.of)
-        if rows:
+        if rows := dose_fit.answered(scope, med, self.stretch(scope), self.label):
             return rows
-        that_day = doses.between(scope, *(span or scope.clock.span_of(scope.clock.today)), med)
-        taken = dose_fit.labelled(scope, [dose for dose in that_day if dose.taken_at], self.label)
+        raise Refusal(Reason.NOT_FOUND, f"No {med.name if med else 'such'} dose is logged, so none is reopened.")
+
+    def _to_set_aside(self, scope: Scope, med: Med | None) -> list[Dose]:
+        """The doses that were skipped, forgotten or are in doubt."""
+        find = dose_fit.to_skip if self.status == "skipped" else dose_fit.gone_by
+        if rows := find(scope, med, self.stretch(scope), self.label):
+            return rows
+        that_day = self.stretch(scope) or scope.clock.span_of(scope.clock.today)
+        taken = [dose for dose in dose_fit.answered(scope, med, that_day, self.label) if dose.taken_at]
         if len(taken) != 1:
             verb = "skip" if self.status == "skipped" else f"mark {self.status}"
             raise Refusal(Reason.NOT_FOUND, NONE_WAITING.format(name=med.name if med else "such", verb=verb))
-        facts = {"dose": describe.dose(scope.clock, taken[0]), "standing": doses.standing(scope, taken[0])}
+        facts = {"dose": doses.listed(scope, taken), "standing": doses.standing(scope, taken[0])}
         text = _SKIPPED_INSTEAD.format(status=self.status, **facts)
         raise Ask(text, option("yes", self.of(taken[0])), option("no"), medical=True)
-
-
-def unanswered(
-    scope: Scope, med: Med | None, span: tuple[datetime, datetime] | None = None, label: str = ""
-) -> list[Dose]:
-    """The doses that a skip or a snooze can mean: those open now, or else those of the span or today with no answer."""
-    open_now = [] if span else [dose for dose in doses.awaiting(scope) if med is None or dose.med_id == med.id]
-    in_span = doses.between(scope, *(span or scope.clock.span_of(scope.clock.today)), med)
-    unlogged = [dose for dose in in_span if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
-    return dose_fit.labelled(scope, open_now, label) or dose_fit.labelled(scope, unlogged, label)
-
-
-def answered(scope: Scope, med: Med | None, span: tuple[datetime, datetime] | None, label: str) -> list[Dose]:
-    """The doses whose answer can be taken back: those of the span, or else of today and last night."""
-    start, end = scope.clock.span_of(scope.clock.today)
-    rows = doses.between(scope, *(span or (min(start, scope.now - dose_fit.LAST_NIGHT), end)), med)
-    logged = [dose for dose in rows if dose.status in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
-    return dose_fit.labelled(scope, logged, label)
 
 
 class SkipDoses(Action):

@@ -12,6 +12,7 @@ from kade.models.recurrence import Day
 
 
 class _OfTheSupply(Action):
+    # The docstrings of the actions below are joined into one sentence, which describes their tool to the model.
     tool = "set_stock"
     stakes = Stakes.DOSE
 

@@ -3,12 +3,11 @@
 from datetime import datetime, timedelta
 
 from kade.actions.asking import Ask, option
-from kade.actions.doses import FORM, LogDose, answered
+from kade.actions.doses import FORM, LogDose
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.chat import dosing, finding, phrases
 from kade.chat.handlers import Reply, Unread, handles
-from kade.domain.core import describe
 from kade.domain.meds import dose_fit, doses
 from kade.language.intents import Remark, Snooze
 from kade.language.med_intents import CorrectDose, NotAtHand, NotTaken, Recalled
@@ -18,7 +17,7 @@ _REOPEN = "{doses}: logged as {standing}. Take that back?"
 _NOT_LOGGED = "That's fine: it isn't logged as taken. To settle it, tell me you skipped it or forgot it."
 _IN_AN_HOUR = "No problem: {doses} stays open. Shall I ask again in an hour? Or give me a time, or say “skip”."
 _THAT_MANY = "Log {count} of {dose}? If you meant the time, say “took it at {count}”."
-_STILL_OPEN = "{doses} is still open. Record it as forgotten?"
+_STILL_OPEN = "Still open: {doses}. Record that as forgotten?"
 
 
 @handles
@@ -32,7 +31,7 @@ def not_taken(turn: Turn, intent: NotTaken) -> Reply | None:
         return None
     about_an_open_dose = _waiting(turn, named) and not (intent.past or intent.label)
     if logged and not about_an_open_dose:
-        text = _REOPEN.format(doses=_listed(turn, logged), standing=doses.standing(scope, logged[0]))
+        text = _REOPEN.format(doses=doses.listed(turn.scope, logged), standing=doses.standing(scope, logged[0]))
         raise Ask(text, option("yes", *reopen), option("no"), medical=True)
     return Reply(_NOT_LOGGED, medical=True) if intent.past else Reply(phrases.REMARKS[Remark.NOT_YET])
 
@@ -49,7 +48,7 @@ def _candidates(turn: Turn, intent: NotTaken, named: list[int]) -> list[Dose]:
     """The taken doses that it can be about: those just logged, else any of the med and time named."""
     scope = turn.scope
     report = LogDose(**dosing.when_of(intent))
-    rows = answered(scope, None, report.stretch(scope), intent.label)
+    rows = dose_fit.answered(scope, None, report.stretch(scope), intent.label)
     says_which = intent.past or intent.label
     pointed_at = [] if says_which else [row for row in finding.pointed_at(turn) if isinstance(row, Dose)]
     fitting = [dose for dose in [*pointed_at, *rows] if dose.taken_at and (not named or dose.med_id in named)]
@@ -67,7 +66,7 @@ def recalled(turn: Turn, intent: Recalled) -> None:
     waiting = _waiting(turn, named)
     if waiting and intent.recall is Recall.FORGOTTEN and not intent.past:
         # They may be about to take it, and recording it would end the follow-ups.
-        text = _STILL_OPEN.format(doses=_listed(turn, waiting))
+        text = _STILL_OPEN.format(doses=doses.listed(turn.scope, waiting))
         raise Ask(text, option("yes", *reports), option("no"), medical=True)
     perform(turn, *reports)
 
@@ -93,7 +92,7 @@ def correct_dose(turn: Turn, intent: CorrectDose) -> None:
 
 def _count_or_hour(turn: Turn, intent: CorrectDose, dose: Dose) -> Ask:
     """Of a scheduled dose, "it was two" is as likely the time."""
-    text = _THAT_MANY.format(count=intent.amount.removesuffix("x"), dose=_listed(turn, [dose]))
+    text = _THAT_MANY.format(count=intent.amount.removesuffix("x"), dose=doses.listed(turn.scope, [dose]))
     return Ask(
         text, option("yes", LogDose(at=dose.taken_at, amount=intent.amount).of(dose)), option("no"), medical=True
     )
@@ -113,8 +112,4 @@ def not_at_hand(turn: Turn, intent: NotAtHand) -> Reply:
         raise Unread
     later = Snooze(until=turn.scope.now + timedelta(hours=1))
     options = [option(("yes", "in an hour"), finding.aimed(later, *waiting)), option("no")]
-    return Reply(_IN_AN_HOUR.format(doses=_listed(turn, waiting)), options, about=waiting, medical=True)
-
-
-def _listed(turn: Turn, rows: list[Dose]) -> str:
-    return describe.listed(describe.dose(turn.scope.clock, dose) for dose in rows)
+    return Reply(_IN_AN_HOUR.format(doses=doses.listed(turn.scope, waiting)), options, about=waiting, medical=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from kade.actions.turn import Turn
 from kade.chat import phrases
 from kade.chat.handlers import Reply
-from kade.domain.core import describe, journal, names
+from kade.domain.core import journal, names
 from kade.domain.meds import doses, meds
 
 
@@ -22,7 +22,7 @@ def added(turn: Turn, reply: Reply, *, doubtful: bool) -> Reply:
     asks_about_it = reply.medical and reply.options
     if logged or asks_about_it or not (doubtful and (open_doses or named)):
         return replace(reply, medical=reply.medical or named)
-    waiting = describe.listed(describe.dose(scope.clock, dose) for dose in open_doses) if open_doses else ""
+    waiting = doses.listed(scope, open_doses) if open_doses else ""
     said_already = phrases.NO_DOSE_LOGGED.rstrip(".") in reply.text
     notice = ("" if said_already else phrases.NO_DOSE_LOGGED) + (waiting and f" Still open: {waiting}.")
     about = open_doses or reply.about  # A "done" in reply to this must mean the dose, and nothing else with it.

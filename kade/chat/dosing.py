@@ -8,7 +8,7 @@ from kade.actions import dose_questions
 from kade.actions.answers import answering
 from kade.actions.asking import Ask
 from kade.actions.base import Action
-from kade.actions.doses import FORM, NONE_WAITING, LogDose, unanswered
+from kade.actions.doses import FORM, NONE_WAITING, LogDose
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases, said_times
@@ -26,7 +26,6 @@ from kade.models.meds import Dose, Med, StockEntry
 from kade.models.schedule import ScheduleKind
 
 Report = Took | Recalled | NotTaken | CorrectDose
-_JUST_NOW = timedelta(hours=1)
 
 
 @handles
@@ -97,13 +96,14 @@ def putting_off(turn: Turn, intent: Skip | Snooze, med: Med | None) -> Sequence[
     if isinstance(intent, Skip):
         intent = said_times.placed(scope, intent, [med.id] if med else [])
         return [LogDose(med_id=med.id if med else None, status="skipped", **when_of(intent))]
-    rows = unanswered(scope, med)
+    rows = dose_fit.unanswered(scope, med)
     if not rows:
         raise Refusal(Reason.NOT_FOUND, NONE_WAITING.format(name=med.name if med else "such", verb="snooze"))
-    until = intent.until
-    if len({dose.due_at for dose in rows}) > 1:
-        raise dose_questions.which(scope, rows, lambda dose: answering(dose, Verb.SNOOZE, until))
-    return [answering(dose, Verb.SNOOZE, until) for dose in rows]
+
+    def snoozing(dose: Dose) -> Action:
+        return answering(dose, Verb.SNOOZE, intent.until)
+
+    return [snoozing(dose) for dose in dose_questions.due_together(scope, rows, snoozing)]
 
 
 def when_of(intent: Report | Skip) -> dict[str, Any]:
@@ -150,7 +150,7 @@ def _last_taken(turn: Turn, intent: Took) -> list[Med]:
     latest = max((at for at, _ in times if at), default=None)
     if not times:
         raise Unread(Reply(phrases.NO_MEDS))
-    rows = [med for at, med in times if latest is None or (at and latest - at < _JUST_NOW)]
+    rows = [med for at, med in times if latest is None or (at and latest - at < dose_fit.JUST_TAKEN)]
     if len(rows) > 1:
         raise finding.which(turn, intent, rows)
     return rows
@@ -205,7 +205,9 @@ def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:
     fits = [_report(intent).fit(scope, med) for med in in_use]
     logged = taken_last([fit.logged for fit in fits if fit.logged])
     rows = [fit.sure for fit in fits if fit.sure]
-    just_logged = not intent.past and any(scope.now - (dose.taken_at or scope.now) < _JUST_NOW for dose in logged)
+    just_logged = not intent.past and any(
+        scope.now - (dose.taken_at or scope.now) < dose_fit.JUST_TAKEN for dose in logged
+    )
     if logged and (just_logged or not rows):
         raise same_or_another(turn, intent, logged, rows)
     if not rows:
@@ -215,15 +217,11 @@ def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:
 
 def _due_together(turn: Turn, intent: Took, rows: list[Dose], *, may_correct: bool) -> list[Dose]:
     """The doses, if one report can be about them all. Otherwise it asks."""
-    both = (
-        Cue.EVERY_ONE in intent.cues
-        and len(rows) == len({dose.med_id for dose in rows})
-        and (len(rows) == 2 or bool(intent.past))
-    )
+    one_of_each_med = len(rows) == len({dose.med_id for dose in rows})
+    if Cue.EVERY_ONE in intent.cues and one_of_each_med and (len(rows) == 2 or intent.past):
+        return rows  # "Took both", "took them all yesterday".
     if may_correct and intent.past and not intent.past.end:
         # "Actually I took it at 8:15" may correct the dose just logged, whatever else fits that time.
         just_logged = [row for row in finding.last_touched(turn.scope) if isinstance(row, Dose) and row.taken_at]
         rows = [*rows, *(dose for dose in just_logged if dose not in rows)]
-    if len({dose.due_at for dose in rows}) > 1 and not both:
-        raise dose_questions.which(turn.scope, rows, _report(intent).of)
-    return rows
+    return dose_questions.due_together(turn.scope, rows, _report(intent).of)

@@ -12,7 +12,7 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.reminders import habit_progress, habits
 from kade.domain.views import views
-from kade.language.med_intents import HabitRecord, HabitReport, MakeHabit
+from kade.language.memory_intents import HabitRecord, HabitReport, MakeHabit
 from kade.models.choices import Progress
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
@@ -22,8 +22,8 @@ _TODAY = {Progress.DONE: "Done today", Progress.PARTIAL: "Partly done today", Pr
 
 @handles
 def habit_report(turn: Turn, intent: HabitReport) -> None:
-    report = intent.model_dump(include={"status", "note", "day"})
-    perform(turn, *(LogHabit(id=habit.id, **report) for habit in finding.find(turn, intent, Habit)))
+    entry = LogHabit(id=finding.find(turn, intent, Habit)[0].id, status=intent.status, note=intent.note)
+    perform(turn, *([entry.but(day=day) for day in intent.days] or [entry]))
 
 
 @handles

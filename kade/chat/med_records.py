@@ -12,13 +12,13 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses, meds, planning, report
 from kade.language.event_intents import Search
 from kade.language.intents import Adherence, DidITake, NextDose
-from kade.language.med_intents import HabitRecord, NameOnReport, NoteEffect
+from kade.language.med_intents import NameOnReport, NoteEffect
+from kade.language.memory_intents import HabitRecord
 from kade.language.moments import Past
-from kade.models.choices import DoseStatus, Kind
+from kade.models.choices import Kind
 from kade.models.meds import Dose, Med, Recall
 from kade.models.reminders import Habit
 
-_REPORT_DAYS = 30
 _AROUND = timedelta(hours=2)
 _CANNOT_TELL = "If you can't tell, say “mark it unsure”."
 
@@ -71,8 +71,7 @@ def _log_lines(scope: Scope, med: Med, rows: list[Dose]) -> list[str]:
 
 
 def _is_in_doubt(scope: Scope, dose: Dose) -> bool:
-    answered = dose.status in (DoseStatus.TAKEN, DoseStatus.SKIPPED) or dose.recall is not Recall.NONE
-    return dose.due_at <= scope.now and not answered
+    return dose.due_at <= scope.now and not dose.is_answered and dose.recall is Recall.NONE
 
 
 @handles
@@ -97,7 +96,7 @@ def adherence(turn: Turn, intent: Adherence) -> Reply:
     if finding.fitting(turn.scope, intent.name, (Habit,)) and not finding.fitting(turn.scope, intent.name, (Med,)):
         return handle(turn, HabitRecord(name=intent.name))
     last = intent.last or turn.scope.clock.today
-    first = intent.first or last - timedelta(_REPORT_DAYS - 1)
+    first = intent.first or last - timedelta(report.USUAL_DAYS - 1)
     asked: list[Med | None] = [*finding.find(turn, intent, Med)] if intent.name or intent.ids else [None]
     return Reply("\n".join(report.as_text(turn.scope, first, last, med) for med in asked), medical=True)
 

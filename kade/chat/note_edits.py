@@ -6,7 +6,7 @@ from kade.actions.turn import Turn
 from kade.chat import finding
 from kade.chat.handlers import Unread, handles
 from kade.domain.notes import note_index
-from kade.language.med_intents import AddToNote, ForgetThat
+from kade.language.memory_intents import AddToNote, ForgetThat
 from kade.models.notes import Note
 
 

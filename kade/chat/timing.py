@@ -7,7 +7,6 @@ from typing import Any
 from kade.actions import habits
 from kade.actions.answers import answering as answer_with
 from kade.actions.base import Action
-from kade.actions.doses import unanswered
 from kade.actions.perform import perform
 from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat, arguments_for
@@ -18,6 +17,7 @@ from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.events import announcing, events
+from kade.domain.meds import dose_fit
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
 from kade.domain.reminders import reminders
@@ -148,7 +148,7 @@ def _later_today(scope: Scope, row: Movable, intent: Move) -> Action | None:
     when = intent.when
     if not (isinstance(row, Med) and when.day == scope.clock.today and when.times) or when.repeat:
         return None
-    match unanswered(scope, row, label=intent.label):
+    match dose_fit.unanswered(scope, row, label=intent.label):
         case [dose] if when.at > max(dose.due_at, scope.now):
             return answer_with(dose, Verb.SNOOZE, when.at)
     return None

@@ -1,4 +1,4 @@
-"""Intents about a dose's record, a med's supply and how it is working, a habit's log, and notes."""
+"""Intents about a dose's record, a med's supply and how it is working."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -7,9 +7,7 @@ from typing import Any, Self
 from kade.language.intents import About, EditMed, Intent
 from kade.language.moments import Past, SaidTime
 from kade.language.phrase import likely
-from kade.models.choices import Progress
 from kade.models.meds import Recall, RefillStep
-from kade.models.recurrence import Recurrence
 
 
 class NotTaken(About):
@@ -88,34 +86,6 @@ class RefillNews(About):
 
 class NameOnReport(Intent):
     name: str
-
-
-class HabitReport(About):
-    """With no `day`, it answers the open nudge, or else is about today."""
-
-    status: Progress = Progress.DONE
-    day: date | None = None
-    note: str = ""
-
-
-class HabitRecord(About):
-    """ "What's my streak?" With no name, of every habit."""
-
-
-class MakeHabit(About):
-    """Turn the todo or reminder just added into a habit."""
-
-    repeat: Recurrence | None = None
-
-
-class AddToNote(About):
-    text: str
-
-
-class ForgetThat(Intent):
-    """ "Rohan paid me back, you can forget that": the note that shares most of these words."""
-
-    words: str
 
 
 class Together(Intent):

@@ -40,7 +40,7 @@ def test_forgotten_and_unsure_doses_and_side_effects_are_reported_as_what_they_a
     world.tell("forgot my lexapro last night")
     world.tell("crashed at 3")
     world.until("21:05")
-    assert "still open" in world.tell("forgot to take it")
+    assert "Still open" in world.tell("forgot to take it")
     world.tell("mark it unsure")
     assert world.until("23:59") == []
     world.tell("log headache")

@@ -37,6 +37,7 @@ def test_a_plain_report_is_logged_at_once_with_its_amount_and_time(prompted):
         ("took it on time, forgot to log", ["taken Vyvanse 40mg 08:00"]),
         ("popped a couple ibuprofen around 7", ["taken ibuprofen 2 x 200mg 07:00"]),
         ("knee is playing up so I have had two painkillers", ["taken ibuprofen 2 x 200mg 08:05"]),
+        ("took 1 ibuprofen, will have the vyvanse with lunch", ["taken ibuprofen 200mg 08:05"]),
         ("took vyvanse but not the sertraline", ["taken Vyvanse 40mg 08:05"]),
         ("skipping it today, I want to sleep tonight", ["skipped Vyvanse 40mg"]),
     ]:
@@ -102,6 +103,14 @@ def test_a_new_med_is_asked_only_for_what_it_lacks(world):
     assert "amlodipine 5mg: 8:30am" in world.tell("about half past eight")
     assert "time" in world.tell("i take the amlodipine at night now")
     assert "10:00pm" in world.tell("10")
+
+
+def test_doses_skipped_ahead_are_not_prompted(world):
+    world.tell("add med Vyvanse at 8am daily")
+    world.until("12:00")
+    world.tell("I'm not taking vyvanse this weekend")
+    world.tell("yes")
+    assert times(world, world.wait(days=6)) == ["Wed 08:00", "Thu 08:00", "Fri 08:00", "Mon 08:00"]
 
 
 def test_a_planned_move_past_midnight_gives_that_night_one_dose(world):

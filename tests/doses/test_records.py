@@ -91,3 +91,16 @@ def test_days_left_allows_for_the_dose_that_is_open(world):
     world.tell("I have 24 buspar left")
     world.until("07:35")
     assert "24 left, about 24 days" in world.tell("how many buspar are left?")
+
+
+def test_the_report_lists_a_new_amount_a_new_time_and_the_end_of_a_med(world):
+    world.tell("add med Lexapro 10mg at 8:30am daily")
+    for change in ["change lexapro to 20mg", "move lexapro to 9pm", "stop taking lexapro"]:
+        world.until("23:30")
+        world.tell(change)
+        world.wait(hours=1)
+    assert world.tell("show my med report").splitlines()[2:5] == [
+        "• Wed Jan 13: Lexapro from 10mg to 20mg",
+        "• Thu Jan 14: Lexapro from 8:30am to 9:00pm",
+        "• Fri Jan 15: Lexapro from 20mg to stopped",
+    ]

@@ -1,4 +1,4 @@
-"""Which dose a report of "I took it" is about."""
+"""Which dose an answer is about: "I took it", "skip" or "I didn't take it"."""
 
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
@@ -26,8 +26,9 @@ _PARTS_OF_DAY = {
 }
 PLACES = ("first", "second", "third")
 """Labels that count the day's doses."""
-_JUST_TAKEN = timedelta(hours=1)
+JUST_TAKEN = timedelta(hours=1)
 LAST_NIGHT = timedelta(hours=12)
+Stretch = tuple[datetime, datetime]
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,40 @@ def other_forms(scope: Scope, med: Med) -> list[Med]:
     return [other for other in scope.all(scope.select(Med, Med.active)) if own < set(names.terms(other.name))]
 
 
+def unanswered(scope: Scope, med: Med | None, span: Stretch | None = None, label: str = "") -> list[Dose]:
+    """The doses that a skip or a snooze can mean: those open now, or else those of the span or today with no answer."""
+    open_now = [] if span else _of(med, doses.awaiting(scope))
+    in_span = doses.between(scope, *(span or scope.clock.span_of(scope.clock.today)), med)
+    unlogged = [dose for dose in in_span if not dose.is_answered]
+    return labelled(scope, open_now, label) or labelled(scope, unlogged, label)
+
+
+def to_skip(scope: Scope, med: Med | None, span: Stretch | None, label: str) -> list[Dose]:
+    """With no med named, "skip it today" means the dose that is open, and not all those to come."""
+    rows = unanswered(scope, med, span, label)
+    open_now = [] if med else doses.awaiting(scope)
+    return [dose for dose in rows if dose in open_now] or rows
+
+
+def gone_by(scope: Scope, med: Med | None, span: Stretch | None, label: str) -> list[Dose]:
+    """The doses that can have been forgotten: those that have come due or, if none of today's has, yesterday's."""
+    due = [dose for dose in unanswered(scope, med, span, label) if dose.due_at <= scope.now]
+    return due if due or span else labelled(scope, _of(med, doses.lapsed(scope, timedelta(days=1))), label)
+
+
+def answered(scope: Scope, med: Med | None, span: Stretch | None, label: str) -> list[Dose]:
+    """The doses whose answer can be taken back: those of the span, or else of today and last night."""
+    start, end = scope.clock.span_of(scope.clock.today)
+    rows = doses.between(scope, *(span or (min(start, scope.now - LAST_NIGHT), end)), med)
+    return labelled(scope, [dose for dose in rows if dose.is_answered], label)
+
+
+def _of(med: Med | None, rows: list[Dose]) -> list[Dose]:
+    return [dose for dose in rows if med is None or dose.med_id == med.id]
+
+
 def _one_of(options: list[Dose], logged: Dose | None = None) -> Fit:
+    """Sure only if there is one, and the report cannot be of the dose already `logged`."""
     return Fit(sure=options[0]) if len(options) == 1 and logged is None else Fit(options=options, logged=logged)
 
 
@@ -101,14 +135,14 @@ def at(scope: Scope, med: Med, moment: datetime, label: str = "") -> Fit:
     Then one of today's that lapsed or was skipped. Where two fit, or none, the result offers a choice.
     """
     near = _Near(scope, med, moment, label)
-    if awaited := [dose for dose in near.before if _was_open(scope, dose, moment)]:
-        return _one_of(awaited)
+    if near.open:
+        return _one_of(near.open)
     if med.schedule.kind is ScheduleKind.INTERVAL:
         return _of_an_interval(near, timedelta(hours=med.schedule.every_hours or 0))
     if near.coming:
-        return _one_of(near.unanswered + near.coming[:1], near.just_logged)
-    if correctable := near.unanswered or near.todays(near.before):
-        return _one_of(correctable, near.logged_after(correctable[-1]) or near.just_logged)
+        return _one_of([*near.unanswered, near.coming[0]], near.just_logged)
+    if late := near.unanswered or near.skipped:
+        return _one_of(late, near.logged_after(late[-1]) or near.just_logged)
     return Fit(logged=near.logged) if near.logged else _none_due(near)
 
 
@@ -131,8 +165,16 @@ class _Near:
         return abs(self.moment - (dose.taken_at or self.moment))
 
     @property
+    def open(self) -> list[Dose]:
+        return [dose for dose in self.before if _was_open(self.scope, dose, self.moment)]
+
+    @property
     def unanswered(self) -> list[Dose]:
-        return [dose for dose in self.todays(self.before) if dose.status is not DoseStatus.SKIPPED]
+        return [dose for dose in self.todays(self.before) if not dose.is_answered]
+
+    @property
+    def skipped(self) -> list[Dose]:
+        return [dose for dose in self.todays(self.before) if dose.is_answered]
 
     @property
     def coming(self) -> list[Dose]:
@@ -148,7 +190,7 @@ class _Near:
 
     @property
     def just_logged(self) -> Dose | None:
-        return self.logged if self.logged and self.since_taken(self.logged) < _JUST_TAKEN else None
+        return self.logged if self.logged and self.since_taken(self.logged) < JUST_TAKEN else None
 
     def logged_after(self, dose: Dose) -> Dose | None:
         return self.logged if self.logged and self.logged.due_at > dose.due_at else None

@@ -38,7 +38,7 @@ def before_it_began(scope: Scope, med: Med) -> list[Dose]:
     """The doses that fell earlier on the day that it was added or resumed. Never prompted, they can still be logged."""
     day_began = scope.clock.start_of(scope.clock.day_of(med.running_since))
     unasked = Dose.status == DoseStatus.CANCELLED, col(Dose.slot) > planning.INTERVAL_SLOT
-    earlier = Dose.due_at >= day_began, Dose.due_at < med.running_since
+    earlier = Dose.due_at >= day_began, Dose.due_at <= med.running_since
     return scope.all(select(Dose).where(Dose.med_id == med.id, *unasked, *earlier))
 
 
@@ -75,21 +75,31 @@ def times_others(scope: Scope, med: Med) -> bool:
 def lapsed(scope: Scope, within: timedelta = _STILL_TONIGHT) -> list[Dose]:
     """Recent doses whose time ran out with no answer."""
     recent = between(scope, scope.now - within, scope.now)
-    unanswered = [dose for dose in recent if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
+    unanswered = [dose for dose in recent if not dose.is_answered]
     return [dose for dose in unanswered if not is_open(scope, dose, scope.now)]
 
 
 def at_hand(scope: Scope, rows: Sequence[Dose]) -> list[Dose]:
     """Return the doses that a bare "took it" answers. Of those due together, held and snoozed ones are left out."""
 
-    def in_view(dose: Dose) -> tuple[bool, bool]:
-        return dose.phase is not Phase.WAITING, dose.prompt_at <= scope.now
+    def rank(dose: Dose) -> tuple[bool, bool]:
+        was_prompted, is_not_snoozed = dose.phase is not Phase.WAITING, dose.prompt_at <= scope.now
+        return was_prompted, is_not_snoozed
 
-    return [dose for dose in rows if all(in_view(dose) >= in_view(d) for d in rows if d.due_at == dose.due_at)]
+    return [dose for dose in rows if rank(dose) == max(rank(other) for other in rows if other.due_at == dose.due_at)]
 
 
 def last_taken(scope: Scope, med_id: int) -> datetime | None:
     return scope.session.exec(_LAST_TAKEN, params={"med": med_id}).one()
+
+
+def are_due_together(rows: Sequence[Dose]) -> bool:
+    return len({dose.due_at for dose in rows}) <= 1
+
+
+def listed(scope: Scope, rows: Sequence[Dose]) -> str:
+    """As in "Lexapro (8:30am) and Buspar (8:30am)"."""
+    return describe.listed(describe.dose(scope.clock, dose) for dose in rows)
 
 
 def with_standing(scope: Scope, dose: Dose) -> str:
@@ -131,7 +141,6 @@ def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "")
     if amount or not dose.taken_at:
         draft.set(dose, amount=reported, usual_amount=None if reported == usual else usual, units=units)
     draft.set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at), recall=Recall.NONE)
-    planning.rearm(dose, scope.preferences)
     _record(scope, draft, dose, _taken_receipt(scope, med, dose))
 
 

@@ -9,7 +9,7 @@ from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
-from kade.domain.meds import chains, day_plan, planned_changes, planning, portions, settling, stock, timetable
+from kade.domain.meds import chains, day_receipt, planned_changes, planning, portions, settling, stock, timetable
 from kade.models.meds import Med
 from kade.models.schedule import MedSpec
 
@@ -103,7 +103,7 @@ def _receipt(scope: Scope, med: Med, was: MedSpec | None) -> str:
         headline += f". Next dose {describe.moment(scope.clock, due_at)}"
         if scope.clock.span_of(scope.clock.day_of(due_at))[1] <= scope.user.planned_until:
             day = scope.clock.day_of(due_at)
-    return "\n  ".join([headline, *_remarks(scope, med, was)]) + day_plan.for_receipt(scope, active(scope), day)
+    return "\n  ".join([headline, *_remarks(scope, med, was)]) + day_receipt.lines(scope, active(scope), day)
 
 
 def _remarks(scope: Scope, med: Med, was: MedSpec | None) -> Iterator[str]:

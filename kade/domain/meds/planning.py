@@ -77,7 +77,7 @@ def keep_earlier_today(scope: Scope, med: Med) -> None:
     """Give a new med's earlier doses of today cancelled rows, so that a late report is not taken for the next dose."""
     day_began = scope.clock.start_of(scope.clock.today)
     for day, one, due_at in _called_for(scope, med, scope.now):
-        if day_began <= due_at < scope.now and not one.follows:
+        if day_began <= due_at <= scope.now and not one.follows:
             dose = _new(med, *_key(day, one), due_at)
             _label(dose, med, day, one)
             cancel(scope, dose)

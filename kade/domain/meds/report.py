@@ -1,6 +1,7 @@
 """The report for a prescriber: what is taken now, what changed, what was logged, and how it felt."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -8,17 +9,20 @@ from kade.domain.core import describe
 from kade.domain.core.errors import checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
-from kade.domain.meds import adherence, effects, meds, timetable
+from kade.domain.meds import adherence, effects, meds, planning, timetable
 from kade.domain.meds.adherence import Adherence
+from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Effect, Med
 
 OUTCOMES = ("taken", "skipped", "forgotten", "unsure", "not logged", "never reminded")
+USUAL_DAYS = 30
+"""What a report covers when no range is given."""
 _EFFECTS_IN_CHAT = 10
 
 
 @dataclass(frozen=True)
 class DoseChange:
-    """The first day on which a med's scheduled amounts were other than the day before."""
+    """The first day on which a dose had another amount or time, or on which the med was no longer taken."""
 
     day: date
     med: Med
@@ -57,20 +61,36 @@ def build(scope: Scope, first: date, last: date, med: Med | None = None) -> Repo
 
 
 def _changes(scope: Scope, row: Adherence) -> list[DoseChange]:
-    """Read from the doses themselves, each compared with the last of its time of day.
+    """They are read from the doses themselves. One that is timed from another has no time of its own to change."""
+    clock, med = scope.med_clock, row.med
+    scheduled = {(dose.slot, scope.clock.day_of(dose.due_at)): dose for dose in row.doses if dose.slot is not None}
+    moving = {planning.INTERVAL_SLOT, *(one.slot for one in timetable.every_time(med) if one.follows)}
+    amounts = {key: dose.scheduled_amount or "no amount" for key, dose in scheduled.items()}
+    times = {key: describe.hour(clock, dose.due_at) for key, dose in scheduled.items() if key[0] not in moving}
+    steps = [*_steps(amounts), *_steps(times)]
+    if scheduled and not med.active and not _has_later_doses(scope, row):
+        last = max(scheduled.values(), key=lambda dose: dose.due_at)
+        steps.append((scope.clock.day_of(last.due_at) + timedelta(1), last.scheduled_amount or "taken", "stopped"))
+    return [DoseChange(day, med, before, after) for day, before, after in dict.fromkeys(steps)]
+
+
+def _steps(values: dict[tuple[int, date], str]) -> Iterator[tuple[date, str, str]]:
+    """Each day on which a slot's value differs from its last, with both.
 
     A step that was made a week earlier too, as to a weekend's amount, is listed only the first time.
     """
-    clock = scope.clock
-    scheduled = {(d.slot, clock.day_of(d.due_at)): d.scheduled_amount for d in row.doses if d.slot is not None}
     latest: dict[int, str] = {}
-    changes = {}
-    for (slot, day), after in scheduled.items():
+    for (slot, day), after in values.items():
         before, latest[slot] = latest.get(slot, after), after
-        weekly = [scheduled.get((slot, day - timedelta(days))) for days in (8, 7)] == [before, after]
+        weekly = [values.get((slot, day - timedelta(days))) for days in (8, 7)] == [before, after]
         if before != after and not weekly:
-            changes[day, before, after] = DoseChange(day, row.med, before or "no amount", after or "no amount")
-    return [*changes.values()]
+            yield day, before, after
+
+
+def _has_later_doses(scope: Scope, row: Adherence) -> bool:
+    """Whether the med went on after the days that the report covers."""
+    later = Dose.due_at > row.doses[-1].due_at, Dose.status != DoseStatus.CANCELLED
+    return scope.first(scope.select(Dose, Dose.med_id == row.med.id, *later)) is not None
 
 
 def set_name(scope: Scope, name: str) -> None:

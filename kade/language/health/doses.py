@@ -8,6 +8,8 @@ from kade.language.intents import Adherence, DidITake, Intent, Show, Skip, Stock
 from kade.language.loose.questions import days_asked
 from kade.language.med_intents import CorrectDose, NotAtHand, NotTaken, Recalled
 from kade.language.moments import Past
+from kade.language.past import past_of
+from kade.language.phrase import Phrase
 from kade.language.repeat_intents import SkipDays
 from kade.language.words import vocabulary
 from kade.models.choices import Kind
@@ -15,7 +17,10 @@ from kade.models.meds import Recall
 
 UNSURE = "think | maybe | might | probably | prob | guess | not sure | unsure | pretty sure | (cant | dont) remember"
 
-_SWALLOWED = "took | taken | tkn | tk | swallowed | popped | downed | necked | injected | (did | managed to) take"
+_SWALLOWED = """
+    took | taken | tkn | tk | swallowed | popped | downed | necked | gulped [it | them] down | dosed | injected
+    | (did | managed to) take
+"""
 _HAD = """
     had | did | done | used | applied | ate | put on | remembered | (is | are) in | (both | all) down
     | needed | down the hatch | in my system
@@ -25,7 +30,7 @@ _SKIPPING = "[gonna | going to | ill | will | decided to | lets | want to | thin
 _GOING_WITHOUT = """
     (not | wont [be]) [gonna | going to] (taking | take | having | have | bothering [with] | doing) | no need [for]
     | (dont | do not | wont) (need | want) [to take] | [taking | having] [a] (break | day off | holiday) [from]
-    | going without | (too late | decided not) (to take | for) | leaving | passing on
+    | going without | (too late | decided not) (to take | for) | leaving | passing on | (dont think ill | wont) bother
 """
 _FORGOT = """
     [totally | completely] (forgot | forgotten | missed | spaced [on] | slept through | fell asleep (before | without))
@@ -180,7 +185,7 @@ def _report(piece: Piece) -> Took:
 
 def _when_taken(piece: Piece) -> Past | None:
     """None for now. A whole day stands for the time at which its dose was due."""
-    clock, past = piece.clock, piece.past
+    clock, past = piece.clock, piece.past or _at_a_meal(piece)
     if past is None and piece.find(_EARLIER):
         start, end = clock.span_of(clock.today)
         return Past(start=start, end=end)
@@ -189,6 +194,15 @@ def _when_taken(piece: Piece) -> Past | None:
     says_only_today = past and (past.start, past.end) == clock.span_of(clock.today)
     just_now = piece.keys & {"just", "now", "late"} or piece.known.in_view is InView.OPEN_DOSE
     return None if says_only_today and just_now and not piece.find(_EARLIER) else past
+
+
+def _at_a_meal(piece: Piece) -> Past | None:
+    """ "With breakfast" says when, once breakfast time is over. In answer to a prompt, it means now."""
+    meal = piece.find("(at | with | after | before) (breakfast | lunch | dinner)")
+    if not meal or (piece.known.in_view is InView.OPEN_DOSE and not piece.drugs):
+        return None
+    past = past_of(Phrase(daypart=piece.words[meal.end - 1].key), piece.clock)
+    return past if past.end and past.end <= piece.clock.now else None
 
 
 def _skipped(piece: Piece) -> Told | None:
@@ -241,11 +255,16 @@ def _only_named(piece: Piece) -> Told | None:
         return None
     if piece.keys & _NO_MERE_NAME:
         return None
-    is_counted = any(one.start < piece.drugs[0].start and not one.text.isdecimal() for one in piece.amounts)
+    is_counted = any(_is_how_many(one, piece.drugs[0]) for one in piece.amounts)
     picks_one = piece.known.in_view is InView.OPEN_DOSE and piece.words[0].key in ("just", "only")
     if piece.find("just now | ago | earlier") or (piece.own_meds and (is_counted or picks_one)):
         return Told(_report(piece), sure=False)
     return None
+
+
+def _is_how_many(amount: Found, drug: Found) -> bool:
+    """As in "2 Advil", "1g paracetamol" and "Advil x2". "Vyvanse 30mg" only says what it is."""
+    return not amount.text.isdecimal() if amount.start < drug.start else amount.text.endswith("x")
 
 
 def like(piece: Piece, earlier: Told) -> Told | None:

@@ -1,6 +1,7 @@
 """What a piece of a message says of a habit: done, missed, paused, or asked about."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from kade.domain.core import names
@@ -8,8 +9,10 @@ from kade.language.guards import NEGATIONS
 from kade.language.health.doses import Told
 from kade.language.health.med_changes import end_of_a_break
 from kade.language.health.pieces import FILLER, SOMEONE_ELSE, Found, InView, Piece
-from kade.language.intents import Cancel, Intent, Pause, Undo
-from kade.language.med_intents import HabitRecord, HabitReport
+from kade.language.intents import Cancel, Intent, Move, Pause, Undo
+from kade.language.memory_intents import HabitRecord, HabitReport
+from kade.language.phrase import Phrase
+from kade.language.when import when_of
 from kade.language.word_classes import is_past
 from kade.language.words import bare, split, vocabulary
 from kade.models.choices import Kind, Progress
@@ -25,14 +28,17 @@ _ALIKE = (
 )
 _DOING = vocabulary("""
     did done do doing go went gone going been hit had get in out to made managed finished completed logged log mark
-    squeezed fit some session and but then plus for on before after bed work earlier early late through with habit today
-    practice practiced practised took take drank worked whole full good nice long short little bit
+    squeezed fit some session and but then plus for on before after bed work earlier early late through with habit
+    today practice practiced practised took take drank worked whole full good nice long short little bit
+    breakfast lunch dinner
 """)
+_AVOIDING = vocabulary("no dont less quit stop avoid")
 _MEASURES = vocabulary("""
     minute hour second k km mile miles m page pages chapter chapters glass glasses cup cups bottle bottles litre litres
     liter liters oz steps laps reps sets words lesson lessons rounds times block few
 """)
 _DID = "did | done | went | been | hit | managed | finished | completed | got [it | my | a] | made it | squeezed"
+_HOW_IT_WENT = "(was | felt) [so | really] (great | good | nice | fun | hard | tough | lovely | amazing)"
 _MISSED = """
     didnt | did not | couldnt | forgot | missed | skip | skipped | skipping | no | not [gonna | going] | wont | cant
     | too (tired | sore | late | busy | sick | cold | hot | wet) | (rest | off) day | never
@@ -55,7 +61,7 @@ def _stem(word: str) -> str:
 @cache
 def _stems_of(title: str) -> frozenset[str]:
     """The stems that speak of a habit: those of its title's telling words, and of their near synonyms."""
-    words = [word for word in split(title) if word.key not in FILLER and not word.is_number]
+    words = [word for word in split(title) if word.key not in FILLER | _AVOIDING and not word.is_number]
     telling = [word for word in words if word.key not in (_DOING - {"bed", "work"}) | _MEASURES] or words
     stems = {_stem(word.key) for word in telling}
     groups = ({_stem(word) for word in group.split()} for group in _ALIKE)
@@ -80,6 +86,8 @@ def _works_out(piece: Piece, at: int) -> bool:
 def asked(piece: Piece) -> Intent | None:
     """As in "did I meditate today?" and "how's my reading going?"."""
     title, naming = _habit_named(piece)
+    if not title and piece.known.habits and piece.find("my habits"):
+        return HabitRecord()
     if title and not piece.leftover(*naming, besides=_ASKING | _DOING) and not piece.find("do i | is | should"):
         return HabitRecord(name=title)
     return None
@@ -95,8 +103,31 @@ def told(piece: Piece, title_before: str) -> Told | None:
         return Told(Undo())
     if not (title := title or title_before or in_view):
         return None
+    if split(title)[0].key in _AVOIDING:
+        return _avoided(piece, title, naming)
     is_expected = title in (in_view, title_before)
-    return _set_aside(piece, title, naming) or _missed(piece, title, naming) or _done(piece, title, naming, is_expected)
+    return (
+        _new_days(piece, title, naming)
+        or _set_aside(piece, title, naming)
+        or _missed(piece, title, naming)
+        or _done(piece, title, naming, is_expected)
+    )
+
+
+def _avoided(piece: Piece, title: str, naming: list[Found]) -> Told | None:
+    """Of a habit such as "no alcohol", it is a negation that reports success."""
+    if naming and piece.keys & NEGATIONS and not piece.leftover(*naming, besides=_DOING | NEGATIONS | {"any", "use"}):
+        return Told(_report(piece, title, Progress.DONE))
+    return None
+
+
+def _new_days(piece: Piece, title: str, naming: list[Found]) -> Told | None:
+    """As in "yoga only on weekdays"."""
+    if not (naming and piece.phrase.repeats and piece.keys & {"only", "just", "instead", "now"}):
+        return None
+    if piece.leftover(*naming, besides=_DOING | vocabulary("only instead want make")):
+        return None
+    return Told(Move(name=title, kind=Kind.HABIT, when=when_of(piece.phrase, piece.clock)))
 
 
 def _set_aside(piece: Piece, title: str, naming: list[Found]) -> Told | None:
@@ -127,11 +158,12 @@ def _missed(piece: Piece, title: str, naming: list[Found]) -> Told | None:
 
 def _done(piece: Piece, title: str, naming: list[Found], is_expected: bool) -> Told | None:
     """It must be told as over: by its verb, by its time, or by how much, in answer to the nudge."""
-    if piece.keys & NEGATIONS - {"no"} or piece.leftover(*naming, besides=_DOING | _MEASURES | {"only", "no"}):
+    went = piece.find(_HOW_IT_WENT)
+    if piece.keys & NEGATIONS - {"no"} or piece.leftover(*naming, went, besides=_DOING | _MEASURES | {"only", "no"}):
         return None
     how_much = bool(piece.amounts or piece.find("a (bit | little | few)") or piece.keys & _MEASURES)
     may_be_past = any(word.text == "read" for word in naming) and (how_much or is_expected)
-    is_over = piece.find(_DID) or any(is_past(key) for key in piece.keys) or piece.find("yesterday | last night")
+    is_over = went or piece.find(f"{_DID} | yesterday | last night") or any(is_past(key) for key in piece.keys)
     if not (is_over or may_be_past or (is_expected and how_much)) or not (naming or how_much or piece.times):
         return None
     partly = piece.find("only | half")
@@ -142,5 +174,11 @@ def _done(piece: Piece, title: str, naming: list[Found], is_expected: bool) -> T
 def _report(piece: Piece, title: str, status: Progress) -> HabitReport:
     """A length, such as "for 20 minutes", says how much and not when."""
     dated = [span for span in piece.times if not span.phrase.said <= {"length", "ahead"}]
-    past = piece.past_of(dated)
-    return HabitReport(name=title, kind=Kind.HABIT, status=status, day=piece.clock.day_of(past.start) if past else None)
+    pasts = [piece.past_of([span._replace(phrase=phrase)]) for span in dated for phrase in _each_day(span.phrase)]
+    days = sorted({piece.clock.day_of(past.start) for past in pasts if past})
+    return HabitReport(name=title, kind=Kind.HABIT, status=status, days=tuple(days))
+
+
+def _each_day(phrase: Phrase) -> list[Phrase]:
+    """As in "on Sunday and Monday"."""
+    return [replace(phrase, weekdays=(day,)) for day in phrase.weekdays or ()] or [phrase]

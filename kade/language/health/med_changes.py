@@ -32,12 +32,12 @@ _RAISING = vocabulary("""
 """)
 _CHANGING = vocabulary("""
     now change changed changing instead actually is its should make switch switched move moved moving going from
-    starting set update be do
+    starting set update be do try
 """)
 _OF_A_TIME = vocabulary("early earlier late later time move moved remind reminder")
 _THE_OLD_ONE = vocabulary("not from was of")
 _TERMS = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit"}
-_UNDECIDED = vocabulary("think thinking might maybe if whether wants wanted considering")
+_UNDECIDED = vocabulary("think thinking might maybe if whether considering")
 
 
 def change_in(piece: Piece) -> Intent | None:
@@ -195,7 +195,7 @@ def _part_of_day(piece: Piece) -> str:
 
 
 def _new_time(piece: Piece, name: str) -> Intent | None:
-    if not piece.keys & (_CHANGING | _OF_A_TIME | {"also", "add", "second", "another"}) or piece.keys & {"took", "had"}:
+    if not piece.keys & (_CHANGING | _OF_A_TIME | {"also", "add", "second", "take"}) or piece.keys & {"took", "had"}:
         return None
     if any(span.phrase.days_on == 0 for span in piece.times) or piece.find("this (time | one | once)"):
         return None  # One dose is put off, and the med stays as it is.
@@ -207,7 +207,9 @@ def _new_time(piece: Piece, name: str) -> Intent | None:
     if times:
         return edit.but(move_to=times)
     parts = [word.key.removesuffix("s") for word in piece.words if word.key.removesuffix("s") in DAYPARTS]
-    for_good = piece.find("now | instead | move | moved | moving | switch | switched | switching | change | changed")
+    for_good = piece.phrase.repeats or piece.find(
+        "now | instead | move | moved | moving | switch | switched | switching | change | changed"
+    )
     return AskNewTime(name=name, daypart=parts[0]) if parts and for_good and not piece.label else None
 
 

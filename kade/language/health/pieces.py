@@ -1,5 +1,6 @@
 """A stretch of a message, with the med, amount and time that it names picked out."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,7 +20,7 @@ from kade.language.past import past_of
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.time_spans import Span, spans
-from kade.language.words import Word, Words, bare, is_set_off, vocabulary
+from kade.language.words import Word, Words, bare, is_set_off, keys, vocabulary
 
 DOSE_WORDS = vocabulary("med meds pill pills tablet tablets tabs capsule capsules dose doses dosage")
 FILLER = vocabulary("""
@@ -134,11 +135,11 @@ class Piece:
 
     @cached_property
     def _measures(self) -> list[Found]:
-        """The amounts that have a unit."""
+        """The amounts that can be nothing else: they have a unit, a fraction or an "x"."""
         found, at = [], 0
         while at < len(self.words):
             ends = range(min(len(self.words), at + _LONGEST_AMOUNT), at, -1)
-            amounts = (Found(at, end, amount_of(self.words[at:end]) or "") for end in ends)
+            amounts = (Found(at, end, amount_of(self.words[at:end]) or _pieces(self.words[at:end])) for end in ends)
             amount = next(filter(None, amounts), None)
             found += [amount] if amount else []
             at = amount.end if amount else at + 1
@@ -231,11 +232,24 @@ class Piece:
         return pieces
 
     def _may_start_at(self, at: int) -> bool:
-        return self.words[at].key in _JOINTS or is_set_off(self.words[at])
+        word, before = self.words[at], self.words[at - 1]
+        runs_on = (
+            word.key in ("its", "im") and at > 1 and before.key not in _JOINTS | {"when", "if", "think", "actually"}
+        )
+        return word.key in _JOINTS or is_set_off(word) or runs_on
 
     def _is_only_a_detail(self) -> bool:
         shading = _JOINTS | {"only", "not", "instead", "starting", "from", "ish"}
         return bool(self.times or self.amounts) and not (self.drugs or self.label or self.leftover(besides=shading))
+
+
+def _pieces(words: Words) -> str:
+    """As a count, "one and a half" and "x2" are "1.5x" and "2x". Other words give ""."""
+    said = keys(words)
+    if fraction := re.fullmatch(r"(?:([1-9]) (?:and )?)?(?:1/2|(?<=and )a half)", said):
+        return f"{fraction[1] or 0}.5x"
+    times = re.fullmatch(r"x ?([1-9])", said)
+    return f"{times[1]}x" if times else ""
 
 
 def day_and_rest(phrase: Phrase) -> tuple[Phrase, Phrase]:

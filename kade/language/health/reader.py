@@ -1,6 +1,7 @@
 """Reads a whole message, or one clause, as news of doses, meds and habits. What it cannot account for, it leaves."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import zip_longest
 
 from kade.domain.core.walltime import Clock
@@ -10,12 +11,13 @@ from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.health import doses, habits, med_changes, new_meds, supply
 from kade.language.health.doses import Told
 from kade.language.health.pieces import InView, Known, Piece
-from kade.language.intents import About, Intent, Stock, Took
+from kade.language.intents import About, Intent, Refilled, Stock, Took
 from kade.language.loose import framing
 from kade.language.loose.forms import is_a_question
 from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
-from kade.language.med_intents import ForgetThat, HabitReport, NoteEffect, NotTaken, Recalled, RunningLow, Together
+from kade.language.med_intents import NoteEffect, NotTaken, Recalled, RunningLow, Together
+from kade.language.memory_intents import ForgetThat, HabitReport
 from kade.language.patterns import leading
 from kade.language.rules.effects import names_a_symptom
 from kade.language.word_classes import VERBS
@@ -25,6 +27,7 @@ _LONGEST = 400
 _LONGEST_ASIDE = 9
 _OPENS_AN_ASIDE = """
     i | im | ive | its | it | ill | was | feel | feels | felt | too | not | no | didnt | dont | cant | gonna | off to
+    | out with | at [a | the] | in (a | the) | busy | long day | overslept | slept in | got (home | stuck) | had a
     | (pressed | hit | tapped) [it | taken | the button] by | on (my | the) way | about to | all good
     | [i] forgot to (log | say | tell | mark | answer | reply | press)
 """
@@ -79,12 +82,20 @@ def _news(whole: Piece) -> list[Told]:
 def _as_a_whole(whole: Piece) -> list[Told]:
     if whole.known.meds and whole.find("(threw | throwing) [it | them] up | vomited | puked"):
         return [Told(NoteEffect(text=bare(whole.words))), Told(Respond(kind=Kind.SYMPTOM))]
-    if change := med_changes.change_in(whole):
-        return [Told(change, sure=False)]
+    if changes := _changes(whole):
+        return [Told(change, sure=False) for change in changes]
     forget = whole.find("[you can] forget (that | about | the | my) | (delete | remove) that note")
     if forget and not whole.keys & (NEGATIONS | {"always", "keep", "ill", "will"}):
         return [Told(ForgetThat(words=bare(whole.words[: forget.start] + whole.words[forget.end :])))]
     return new_meds.told(whole)
+
+
+def _changes(whole: Piece) -> list[Intent]:
+    """A change for each piece, as in "Lexapro is 20 now, and I take it at 9", or else one for them all."""
+    named = whole.known._replace(in_view=InView.MED, name_in_view=whole.own_meds[0].text) if whole.own_meds else None
+    each = [med_changes.change_in(replace(piece, known=named)) for piece in whole.cut_up()] if named else []
+    found = each if each[1:] and all(each) else [med_changes.change_in(whole)]
+    return [change for change in found if change]
 
 
 def _without_needless(told: list[Told | None]) -> list[Told]:
@@ -114,6 +125,8 @@ def _told(piece: Piece, earlier: Told | None, med_before: str) -> Told | None:
     before: Intent | None = earlier.intent if earlier else None
     if isinstance(before, HabitReport) and (habit := habits.told(piece, before.name)):
         return habit
+    if isinstance(before, Refilled) and (refill := supply.like(piece, before)):
+        return refill
     if found := supply.told(piece, med_before) or (earlier and doses.like(piece, earlier)):
         return found
     if found := doses.told(piece):

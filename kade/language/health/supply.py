@@ -14,12 +14,14 @@ from kade.models.meds import RefillStep
 
 _LEFT = "left | remaining | down to | [on] (my | the) last | only (got | have) | counted | theres | there (is | are)"
 _LOW = "(running | getting) (low | out) | low on | (almost | nearly) (out | gone | finished) | last few | not many"
+_LASTS = "[will | gonna] (run | runs) out | (enough | [will] last | lasts) [me] until"
 _FETCHED = """
     picked up | picked (it | them) up | collected | refilled | filled | restocked
     | (got | have) [a | my | the] (refill | new (bottle | box | pack | script | prescription))
 """
 _NOT_IN_STOCK = "out of stock | backorder | backordered | shortage | (is | are) out of | (dont | doesnt) have"
 _OF_A_COUNT = vocabulary("and but only there theres on few left last worth enough for in bottle pack box more with")
+_SCRIPTS = vocabulary("script prescription rx")
 _LONGEST_DURATION = 4
 
 
@@ -28,9 +30,17 @@ def told(piece: Piece, name_before: str) -> Told | None:
     if len(piece.own_meds) > 1 or piece.other_drugs or piece.keys & SOMEONE_ELSE or not piece.known.meds:
         return None
     name = piece.own_meds[0].text if piece.own_meds else name_before
-    if not (name or piece.keys & DOSE_WORDS):
+    if not (name or piece.keys & (DOSE_WORDS | _SCRIPTS)):
         return None
     return _from_the_pharmacy(piece, name) or _refilled(piece, name) or _left(piece, name)
+
+
+def like(piece: Piece, earlier: Refilled) -> Told | None:
+    """A further med under the same verb, as in "picked up 60 Ritalin and 30 Concerta"."""
+    if len(piece.own_meds) != 1 or piece.leftover(besides=vocabulary("and plus")):
+        return None
+    count, unit = _count(piece) or (None, "")
+    return Told(earlier.but(name=piece.own_meds[0].text, count=count, unit=unit))
 
 
 def _count(piece: Piece) -> tuple[float, str] | None:
@@ -54,6 +64,9 @@ def _left(piece: Piece, name: str) -> Told | None:
     if (none := piece.find("[ran | run] out of | no | none")) and not piece.leftover(none, besides=_OF_A_COUNT):
         is_out = none.end - none.start > 1 or "left" in piece.keys
         return Told(Stock(name=name, count=0)) if is_out and piece.own_meds else None
+    if piece.times and (lasts := piece.find(_LASTS)) and not piece.leftover(lasts, besides=_OF_A_COUNT):
+        end = when_of(piece.phrase, piece.clock).day or piece.clock.today
+        return Told(Stock(name=name, days=max(1, (end - piece.clock.today).days - 1)), sure=False)
     cue, low = piece.find(_LEFT), piece.find(_LOW)
     if not (cue or low) or piece.leftover(cue, low, besides=_OF_A_COUNT | {"day", "week", "month"}):
         return None
@@ -82,8 +95,8 @@ def _from_the_pharmacy(piece: Piece, name: str) -> Told | None:
     is_ordered = piece.find("ordered | reordered | requested") and not piece.keys & NEGATIONS
     if name and (is_ordered or (of_the_shop and piece.find(_NOT_IN_STOCK))):
         return Told(RefillNews(name=name, step=RefillStep.CHECK_PHARMACY))
-    if not (name and piece.find("ready")) or piece.keys & NEGATIONS:
+    if not (piece.find("ready") and (name or piece.keys & _SCRIPTS)) or piece.keys & NEGATIONS:
         return None
     if piece.times and (day := when_of(piece.phrase, piece.clock).day) and day > piece.clock.today:
-        return Told(AddTodo(title=f"Pick up {name}", due_on=day))
+        return Told(AddTodo(title=f"Pick up {name or 'prescription'}", due_on=day))
     return Told(RefillNews(name=name, step=RefillStep.PICK_UP))

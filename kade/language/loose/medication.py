@@ -31,7 +31,7 @@ def _name(said: Said) -> str:
 
 def _has_details(said: Said) -> bool:
     """Whether it holds an amount, a time or another verb, which an offer about the usual dose would leave out."""
-    has_a_number = "half" in said.keys or any(word.key[0].isdecimal() for word in said.words)
+    has_a_number = "half" in said.keys or any(map(str.isdecimal, "".join(said.keys)))
     is_to_come = any(key.startswith("tomorrow") for key in said.keys) or (bool(said.times) and said.past is None)
     verbs = {key for key in said.keys if key in classes.VERBS or classes.is_past(key)}
     return has_a_number or is_to_come or bool(verbs - _OF_TAKING)

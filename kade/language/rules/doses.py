@@ -16,9 +16,9 @@ rule = Rulebook[Intent]()
 _I = "[i | ive | i have] [just | already | finally | actually | also | definitely]"
 _FORGOT = "[[i] [just] forgot to (log | say | tell you | mark | answer | reply) [it | that] [but]]"
 _TOOK = f"{_FORGOT} {_I} (took | taken | swallowed | popped | did take)"
-_MEAL = "[with (food | water | breakfast | lunch | dinner | [my] coffee)]"
+_MEAL = "[with (food | water | [my] coffee)]"
 _JUST = """
-    just now | [right] now | already | earlier | finally | a (few (minutes | seconds) | moment | second) ago
+    just now | [right] now | already | finally | a (few (minutes | seconds) | moment | second) ago
     | anyway | anyways | after all | in the end
 """
 _WHEN = (
@@ -26,9 +26,6 @@ _WHEN = (
 )
 _ANOTHER = "(another [one] | a (extra | second | 2nd | additional) [one] | one more)"
 _SKIP = f"(skip | [im | i am] skipping | {_I} skipped)"
-_OCCASION = "(before | for) (the | my | a) (demo | meeting | presentation | interview | flight | exam | appointment)"
-_EXCUSE = "[[because | since] (its too late [now] | too late [now] | its my day off | i dont need it | i ran out)]"
-_TOO_LATE = "[because | since] [its] too late (in the day | for it | today)"
 _NOBODY = Dose("")
 
 
@@ -79,8 +76,16 @@ def took(
     return None if when and when.start > clock.now else Took(**dose._asdict(), past=when, amount=amount)
 
 
-@rule(f"{_TOOK} <dose> on time [<past>]", mood=Mood.STATEMENT)
+@rule(f"{_TOOK} <dose> with <label>", mood=Mood.STATEMENT)
+def took_with_a_meal(clock: Clock, dose: Dose, label: str) -> Intent | None:
+    """Once the time for that meal is over, it was not just now."""
+    meal = past_of(Phrase(daypart=label), clock)
+    return Took(**dose._asdict(), past=meal if meal.end and meal.end <= clock.now else None)
+
+
+@rule(f"{_TOOK} <dose> (on time | earlier) [<past>]", mood=Mood.STATEMENT)
 def took_on_time(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
+    """A whole day stands for the time at which its dose was due."""
     return took(clock, dose, past or Phrase(days_on=0))
 
 
@@ -94,7 +99,7 @@ def took_several(clock: Clock, count: int, dose: Dose = _NOBODY, past: Phrase | 
     return took(clock, dose, past, amount=f"{count}x") if 0 < count < 10 else None
 
 
-@rule(f"{_TOOK} [only] half [of] <dose> ({_WHEN} | {_OCCASION})", mood=Mood.STATEMENT, priority=Priority.LOOSE)
+@rule(f"{_TOOK} [only] half [of] <dose> {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def took_half(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount="half")
 
@@ -146,8 +151,7 @@ def unsure(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose
 
 
 @rule(
-    f"{_SKIP} [<dose>] [[for] <past> | this time] {_EXCUSE}",
-    f"{_SKIP} [<dose>] {_TOO_LATE}",
+    f"{_SKIP} [<dose>] [[for] <past> | this time]",
     f"{_SKIP} <whose> [<dose>]",
     "(mark | log | change) [<whose>] <dose> [as | to] skipped",
     "<dose> skipped",

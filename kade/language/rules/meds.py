@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from kade.domain.core.medicines import COMMON, is_a_medicine
 from kade.domain.core.walltime import Clock
-from kade.language.intents import AddMed, EditMed, Intent, Move, Pause
+from kade.language.intents import AddMed, EditMed, Intent, Move
 from kade.language.moments import SaidTime
 from kade.language.names import Dose
 from kade.language.patterns import fits
@@ -123,7 +123,7 @@ def change_amount(dose: Dose, amount: str, day: date | None = None) -> EditMed:
 
 @rule(
     "<dose> (goes | is going | went) [up | down] to <amount> [[starting | from] (today | tonight | now)]",
-    "<dose> (is | should be) <amount> not (<number> [<unit>]) [i typed it wrong | typo | my bad]",
+    "<dose> (is | should be) <amount> not (<number> [<unit>])",
     priority=Priority.GUESS,
 )
 def amount_is_now(dose: Dose, amount: str, number: float = 0, unit: str = "") -> EditMed | None:
@@ -198,16 +198,6 @@ def stop_from(dose: Dose, day: date) -> Intent | None:
 @rule("(stop [taking] | end) <dose> after <day>", priority=Priority.GUESS)
 def stop_after(dose: Dose, day: date) -> EditMed | None:
     return EditMed(name=dose.name, last_day=day, guessed=True) if dose.name and not dose.label else None
-
-
-@rule(
-    "no <dose> (this week | for the rest of the week) [[because] (im | i am) (on (vacation | holiday) | off | away)]",
-    mood=Mood.STATEMENT,
-    priority=Priority.GUESS,
-)
-def week_off(clock: Clock, dose: Dose) -> Pause | None:
-    monday = clock.today + timedelta(7 - clock.today.weekday())
-    return Pause(name=dose.name, resumes_on=monday, guessed=True) if dose.name and not dose.label else None
 
 
 @rule(

@@ -1,12 +1,16 @@
 """Notes and habits."""
 
+from dataclasses import replace
+from datetime import time
+
 from kade.domain.core.walltime import Clock
 from kade.language.extract_time import lift
 from kade.language.guards import has_second_command, has_second_request, has_time
 from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
-from kade.language.med_intents import AddToNote, HabitRecord, MakeHabit
+from kade.language.memory_intents import AddToNote, HabitRecord, MakeHabit
+from kade.language.moments import SaidTime
 from kade.language.names import IT, Target
-from kade.language.patterns import leading
+from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.weekly_aim import without_weekly_aim
@@ -14,6 +18,7 @@ from kade.language.when import when_of
 from kade.language.word_classes import MEDICINES
 from kade.language.words import Words, bare, keys, spelled, split
 from kade.models.choices import Kind
+from kade.models.recurrence import Unit
 
 rule = Rulebook[Intent]()
 
@@ -98,9 +103,9 @@ def forget_note(title: str) -> Cancel:
     priority=Priority.SPECIAL,
 )
 def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead: Words = ()) -> AddHabit | None:
-    words, aim = without_weekly_aim(lead + body)
+    words, aim = without_weekly_aim(_as_daily(lead + body))
     lifted = lift(words, phrase)
-    when = when_of(lifted.phrase + Phrase(recurs=True), clock)
+    when = when_of(_spread(lifted.phrase) + Phrase(recurs=True), clock)
     return AddHabit(title=lifted.text, repeat=when.repeat, days_a_week=aim) if lifted.text and when.repeat else None
 
 
@@ -111,21 +116,31 @@ def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead
     priority=Priority.LOOSE,
 )
 def wants_a_habit(clock: Clock, body: Words) -> AddHabit | None:
-    is_a_dose = any(word.key in MEDICINES for word in body)
+    is_a_dose = any(word.key in MEDICINES | {"inject"} for word in body)
     return None if is_a_dose or body[0].key in ("it", "that", "this") else add_habit(clock, body)
 
 
 @rule(
     "(track | start tracking | help me track | keep track of) [my] <body>",
-    "(i want to | i wanna | id like to | im going to | im gonna) start <body>",
+    "(im going to | im gonna) start <body> | (i aim to | im (trying | aiming) to) <body>",
+    "([i] (want to | wanna) | id like to | [my | new] goal [is] [to]) [start] <body>",
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )
 def wants_to_keep_up(clock: Clock, body: Words) -> AddHabit | None:
     """With no repeat, as in "track my parcel", it is a thing to do once."""
-    repeats = without_weekly_aim(body)[1] or lift(body, None).phrase.repeats
+    if leading("be | get [a] reminded | have | set | add | a | take | know | see | remind | remember", body):
+        return None
+    phrase = lift(without_weekly_aim(_as_daily(body))[0], None).phrase
+    repeats = without_weekly_aim(body)[1] or (phrase.repeats and phrase.unit not in (Unit.MONTH, Unit.YEAR))
     habit = wants_a_habit(clock, body) if repeats else None
     return habit if isinstance(habit, AddHabit) else None
+
+
+@rule("(i (need | plan) to | im going to) <body>", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def aim_for(clock: Clock, body: Words) -> Intent | None:
+    """ "I need to swim twice a week" is a habit. With set days, it is as likely a chore."""
+    return wants_to_keep_up(clock, body) if without_weekly_aim(body)[1] else None
 
 
 @rule(
@@ -148,3 +163,17 @@ def make_habit(clock: Clock, name: Target = IT, phrase: Phrase | None = None) ->
 )
 def streak(name: Target = IT) -> HabitRecord:
     return HabitRecord(name=name["name"])
+
+
+def _as_daily(words: Words) -> Words:
+    """The "a day" of "read 10 pages a day" is the repeat."""
+    is_per_day = fits("(a | per) day", words[-2:]) and not fits("times | twice | once", words[-3:-2])
+    return (*words[:-2], *split(" daily")) if is_per_day else words
+
+
+def _spread(phrase: Phrase) -> Phrase:
+    """ "3 times a day", with no times given, is spread from 9am to 7pm."""
+    if not phrase.per_day or phrase.times or not 1 < phrase.per_day <= 11:
+        return phrase
+    hours = (9 + round(10 * at / (phrase.per_day - 1)) for at in range(phrase.per_day))
+    return replace(phrase, times=tuple(SaidTime(at=time(hour)) for hour in hours))

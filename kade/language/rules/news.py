@@ -8,7 +8,7 @@ from kade.domain.core.walltime import Clock
 from kade.language.event_intents import CallOff, Shift
 from kade.language.event_reading import minutes_in
 from kade.language.guards import has_second_request, has_time, is_plain
-from kade.language.intents import AddHabit, AddNote, Cancel, Done, Focus, Intent, Move, Promote, Rename, Reopen, Snooze
+from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Rename, Reopen, Snooze
 from kade.language.length import Length
 from kade.language.list_intents import Estimate, Shelve
 from kade.language.loose.intents import Perhaps
@@ -20,10 +20,9 @@ from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.ranges import days_in
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.rules import items, memory
+from kade.language.rules import items
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.when import when_of
-from kade.language.word_classes import MEDICINES
 from kade.language.words import Words, bare, spelled, split
 from kade.models.choices import Bucket, Kind
 from kade.models.todos import Shelf
@@ -169,17 +168,6 @@ def lent(body: Words) -> AddNote | None:
     """Who has the ladder is something to look up later."""
     is_a_loan = leading("[i | we | ive] (lent | loaned)", body) and body[2:]
     return AddNote(text=spelled(body)) if is_a_loan and not has_second_request(body) else None
-
-
-@rule(
-    "(i (want | aim | need | plan) to | id like to | im (trying | going | aiming) to | my goal is to) <body>",
-    mood=Mood.STATEMENT,
-)
-def aim_for(clock: Clock, body: Words) -> AddHabit | None:
-    """ "I want to swim twice a week" is a habit."""
-    is_a_dose = any(word.key in MEDICINES | {"take", "inject"} for word in body)
-    habit = memory.add_habit(clock, body) if without_weekly_aim(body)[1] and not is_a_dose else None
-    return habit if isinstance(habit, AddHabit) else None
 
 
 @rule("(make | change | set | drop | cut) <name> [down] [to] <lead>", priority=Priority.SPECIAL)

@@ -192,6 +192,7 @@ _ADHERENCE = """(
         ([med] adherence | (dose | med | meds) (history | log)) [report] [(for | of | on) <dose>]
         | <dose> (adherence | history) | (med | meds | prescriber) report | side effects
     )
+    | (make | print | give me | i need) [me] a [med] report for [my | the] (doctor | dr | psych | psychiatrist | gp)
     | how (am i doing | have i been [doing] | did i do | consistent have i been) (with | on | taking) <dose>
     | how many (doses [of <dose>] | <dose> doses) (did i miss | have i missed)
     | how many [doses of] <dose> (have i (had | taken) | did i take)

@@ -13,7 +13,7 @@ from kade.actions.doses import LogDose
 from kade.domain.core import names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.domain.meds import adherence, meds
+from kade.domain.meds import adherence, meds, report
 from kade.models.choices import DoseStatus
 from kade.models.meds import Dose, Med, Recall
 from kade.models.recurrence import Day
@@ -23,7 +23,6 @@ from kade.web.api.shapes import Page, View
 from kade.web.api.times import Moment, is_a_date, moment, past
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Doses"])
-_USUAL_RANGE = timedelta(days=29)
 Taken = Annotated[str | None, Field(max_length=60, description="ISO 8601; else now")]
 
 
@@ -96,7 +95,8 @@ class Period:
 
     def within(self, scope: Scope) -> tuple[date, date, Med | None]:
         last = self.last or scope.clock.today
-        return self.first or last - _USUAL_RANGE, last, None if self.med_id is None else scope.get(Med, self.med_id)
+        first = self.first or last - timedelta(report.USUAL_DAYS - 1)
+        return first, last, None if self.med_id is None else scope.get(Med, self.med_id)
 
 
 Days = Annotated[Period, Depends()]
@@ -138,8 +138,8 @@ def log_dose(me: Me, body: Report) -> DoseView:
     """Report a med as taken. 409, with options, unless exactly one dose fits."""
     with me.writing() as scope:
         med = _reported_med(scope, body)
-        report = LogDose(med_id=med.id, extra=body.extra, amount=body.amount, **_when_taken(scope, body.taken_at))
-        return DoseView.of(scope, me.perform(scope, report)).saved(scope)
+        action = LogDose(med_id=med.id, extra=body.extra, amount=body.amount, **_when_taken(scope, body.taken_at))
+        return DoseView.of(scope, me.perform(scope, action)).saved(scope)
 
 
 @router.get("/doses/{dose_id}")

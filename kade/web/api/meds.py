@@ -219,13 +219,16 @@ def _of_the_supply(med: Med, body: MedEdit) -> list[Action]:
 
 
 def _status(old: MedSpec, active: bool | None, paused: bool | None, body: MedEdit) -> str | None:
+    """The action's `status` for the two flags that were sent. None if it stays as it is."""
     if active is False:
         return "stopped"
     if active is None and not old.active:
         return None
     if paused is None:
         paused = (old.active and old.paused) or bool(body.resumes_on)
-    return None if (old.active, old.paused) == (True, paused) else "paused" if paused else "active"
+    if old.active and paused == old.paused:
+        return None
+    return "paused" if paused else "active"
 
 
 def _time(one: TimeOfDose) -> dict[str, Any]:

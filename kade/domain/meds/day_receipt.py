@@ -11,7 +11,7 @@ from kade.models.schedule import ScheduleKind
 _OPENING = "\n  🗓️ "
 
 
-def for_receipt(scope: Scope, active: list[Med], day: date) -> str:
+def lines(scope: Scope, active: list[Med], day: date) -> str:
     """The lines to end a receipt with. An earlier edit's in the same turn are out of date, and are removed."""
     for change in journal.of_turn(scope):
         change.receipt = change.receipt.partition(_OPENING)[0]
@@ -19,10 +19,10 @@ def for_receipt(scope: Scope, active: list[Med], day: date) -> str:
     due = {dose.med_id for dose in rows}
     resting = [med for med in active if med.id not in due and not timetable.is_finished(med, day)]
     others = [f"{med.name} ({_why_not(scope, med)})" for med in resting]
-    lines = [_line(scope, dose) for dose in rows]
+    listed = [_line(scope, dose) for dose in rows]
     if others:
-        lines.append(f"Not scheduled: {', '.join(others)}")
-    return "\n  • ".join([f"{_OPENING}{describe.day(scope.clock, day)}", *lines]) if lines else ""
+        listed.append(f"Not scheduled: {', '.join(others)}")
+    return "\n  • ".join([f"{_OPENING}{describe.day(scope.clock, day)}", *listed]) if listed else ""
 
 
 def _line(scope: Scope, dose: Dose) -> str:
