@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -246,8 +247,8 @@ class Piece:
 def _pieces(words: Words) -> str:
     """As a count, "one and a half" and "x2" are "1.5x" and "2x". Other words give ""."""
     said = keys(words)
-    if fraction := re.fullmatch(r"(?:([1-9]) (?:and )?)?(?:1/2|(?<=and )a half)", said):
-        return f"{fraction[1] or 0}.5x"
+    if found := re.fullmatch(r"(?:([1-9]) (?:and )?)?(1/[24]|3/4|(?<=and )a half)", said):
+        return f"{int(found[1] or 0) + float(Fraction(found[2].replace('a half', '1/2'))):g}x"
     times = re.fullmatch(r"x ?([1-9])", said)
     return f"{times[1]}x" if times else ""
 

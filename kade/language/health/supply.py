@@ -66,7 +66,7 @@ def _left(piece: Piece, name: str) -> Told | None:
         return Told(Stock(name=name, count=0)) if is_out and piece.own_meds else None
     if piece.times and (lasts := piece.find(_LASTS)) and not piece.leftover(lasts, besides=_OF_A_COUNT):
         end = when_of(piece.phrase, piece.clock).day or piece.clock.today
-        return Told(Stock(name=name, days=max(1, (end - piece.clock.today).days - 1)), sure=False)
+        return Told(Stock(name=name, days=max(1, (end - piece.clock.today).days)), sure=False)
     cue, low = piece.find(_LEFT), piece.find(_LOW)
     if not (cue or low) or piece.leftover(cue, low, besides=_OF_A_COUNT | {"day", "week", "month"}):
         return None

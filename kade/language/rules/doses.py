@@ -70,6 +70,8 @@ def took(
     earlier: Phrase | None = None,
     amount: str = "",
 ) -> Took | None:
+    if past and past.slashed in ((1, 2), (1, 4), (3, 4)):
+        return None  # "Took 1/2" is half a dose, and not a date.
     when = _said(clock, dose, past, whose, earlier)
     if when and when.start > clock.now and whose and whose.daypart and not past:  # Tonight's dose, taken early.
         return Took(name=dose.name, label=whose.daypart, amount=amount)
