@@ -60,6 +60,11 @@ def option(phrases: str | Sequence[str], *requests: Request) -> Option:
     return Option(phrases=ways, requests=tuple(request.dump() for request in requests))
 
 
+def all_of(count: int) -> tuple[str, ...]:
+    """The phrases of an option that picks every one of so many."""
+    return "both", "all", "all of them", "both of them", f"all {count}", f"all {count} of them", "everything"
+
+
 def numbered(question: str, options: Sequence[Option]) -> str:
     lines = (f"{number}. {one.phrases[0]}" for number, one in enumerate(options, 1))
     return "\n".join([question, *lines])

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from sqlmodel import col
 
-from kade.actions.asking import Ask, numbered, option
+from kade.actions.asking import Ask, all_of, numbered, option
 from kade.actions.turn import Turn
-from kade.chat import med_names, phrases
+from kade.chat import at_hand, med_names, phrases
 from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, names
 from kade.domain.core.medicines import is_a_medicine
@@ -23,6 +23,7 @@ from kade.language.cues import listed_names
 from kade.language.fetching import thing_fetched
 from kade.language.intents import About, AddMed, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
+from kade.language.positions import EVERY, picked, positions_named
 from kade.models.choices import Kind
 from kade.models.events import Event
 from kade.models.journal import Change
@@ -37,6 +38,8 @@ A = TypeVar("A", bound=About)
 _FRESH_IN_MIND = timedelta(hours=1)
 _MOST_OFFERED = 8
 _MOST_NAMES = 20
+_BEYOND_THE_LIST = "That list has only {count}. Which one do you mean?"
+_NOT_OPEN = "I can't do that to “{line}”: it may be done or gone already. No changes."
 
 
 def name_of(row: Named) -> str:
@@ -75,7 +78,40 @@ def find(turn: Turn, intent: About, *tables: type[N]) -> list[N]:
         wanted = [table for table in tables if table is Med]
     if intent.ids:
         return [turn.scope.get(wanted[0], row_id) for row_id in intent.ids]
+    if positions := positions_named(intent.name):
+        return _by_position(turn, intent, wanted, positions)
     return _by_name(turn, intent, wanted) if intent.name else _it(turn, intent, wanted)
+
+
+def names_a_todo(scope: Scope, intent: About) -> bool:
+    """Whether it speaks of a todo that exists, where the name could also be the title of a new one."""
+    points = intent.ids or not intent.name or positions_named(intent.name)
+    return bool(points or todo_lists.search(scope, intent.name))
+
+
+def _by_position(turn: Turn, intent: About, wanted: Sequence[type[N]], positions: tuple[slice, ...]) -> list[N]:
+    """The rows at these places in the list that Kade last showed. Alone, "the last one" is also the last one added."""
+    shown = at_hand.shown(turn, fewest=1 if positions == (slice(-1, None),) else 2)
+    if shown is None or (EVERY in positions and not shown.is_latest) or "step" in intent.name.lower():
+        raise Unread(None if intent.guessed else Reply(phrases.WHICH_IS_IT))
+    lines = [shown.lines[index] for index in picked(positions, len(shown.lines))]
+    if not lines:
+        raise Ask(_BEYOND_THE_LIST.format(count=describe.count(len(shown.lines), "thing")))
+    fits = [_on_the_line(turn.scope, line, wanted) for line in lines]
+    if not all(fits) and Todo not in wanted:
+        raise Unread
+    if not all(fits):
+        raise Ask(_NOT_OPEN.format(line=describe.shortened(lines[fits.index([])])))
+    rows = [row for fit in fits for row in fit]
+    if len(rows) > len(lines) or not shown.is_fresh:
+        raise which(turn, intent, rows)
+    return rows
+
+
+def _on_the_line(scope: Scope, line: str, tables: Sequence[type[N]]) -> list[N]:
+    title = line.partition(" (")[0].partition(" — ")[0]
+    pool = _only(_in_use(scope, title, tables), tables) if line else []
+    return _without_echoes([row for row in pool if at_hand.is_line_for(line, name_of(row))])
 
 
 def _each_name(scope: Scope, name: str, tables: Sequence[type[N]]) -> tuple[list[str], list[list[N]]]:
@@ -132,7 +168,7 @@ def which(turn: Turn, intent: About, rows: Sequence[Named], also: Sequence[About
         return Ask(phrases.DO_YOU_MEAN.format(name=options[0].phrases[0]), yes, option("no"), medical=medical)
     text = numbered(phrases.WHICH, options)
     if len(rows) <= _MOST_OFFERED and not isinstance(intent, Rename):
-        options.append(option(("both", "all"), *(aimed(intent, row) for row in rows), *also))
+        options.append(option(all_of(len(rows)), *(aimed(intent, row) for row in rows), *also))
     return Ask(text, *options, medical=medical)
 
 
@@ -229,6 +265,10 @@ def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
     scope = turn.scope
     every_med = intent.kind is Kind.MED and Cue.ALL_MEDS in intent.cues
     rows = [] if every_med else _only(whole(scope, pointed_at(turn)), tables)
+    if intent.kind is Kind.REMINDER:  # In "delete the alarm", the word for the kind is also what one is called.
+        said = names.words(turn.inbound.text)
+        called = [row for row in reminders.live(scope) if row.text.partition(":")[0].lower() in said]
+        rows = [row for row in rows if row in called] or _only(called, tables) or rows
     if not rows and len(tables) == 1:
         every: dict[type, Sequence[Named]] = {Med: meds.active(scope), Reminder: reminders.live(scope)}
         rows = _only(every.get(tables[0], []), tables)

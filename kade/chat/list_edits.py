@@ -1,24 +1,27 @@
 """Named lists, and a todo's details, estimate and shelf."""
 
-from typing import TypeVar
-
 from kade.actions.asking import Ask, numbered, option
 from kade.actions.lists import SaveList
 from kade.actions.perform import perform
-from kade.actions.todos import AddTodo, EditProject, EditTodo
+from kade.actions.todos import AddTodo, CompleteTodos, EditProject, EditTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
+from kade.chat import at_hand, finding, phrases
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.todos import named_lists, todo_lists, todos
 from kade.language import list_intents as intents
-from kade.models.todos import Project, Routine, Shelf, Todo
+from kade.language.held.intents import IsListed
+from kade.language.project_intents import Fetched
+from kade.models.todos import Project, Shelf, Todo
 
-Row = TypeVar("Row", Project, Routine, Todo)
 _NO_LIST = "You have no {name} list."
 _NOT_ON_IT = "“{item}” is not on the {title}."
+_WHAT_GOES_ON_IT = "What goes on it?"
+_WHICH_NAME = "What is it for? Say it like “start a packing list”."
+_IS_ON = "Yes, it's there: {items}."
+_STAYS_ON = "Then it stays for next time: {items}."
 _SHELVES = {
     Shelf.WAITING: ("Waiting", "You're not waiting on anything."),
     Shelf.SOMEDAY: ("Someday", "Nothing is parked for someday."),
@@ -35,20 +38,6 @@ def list_called(scope: Scope, name: str) -> Project | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def just_edited(scope: Scope, table: type[Row]) -> list[Row]:
-    """The rows of this table in the user's last change, if that was minutes ago."""
-    change = finding.last_change(scope)
-    if change is None or not scope.is_recent(change.at):
-        return []
-    ids = [int(edit.row_id) for edit in change.edits if edit.table == table.__name__.lower()]
-    return [row for row_id in ids if (row := scope.find(table, row_id))]
-
-
-def _list_at_hand(scope: Scope) -> Project | None:
-    of_items = [scope.find(Project, todo.project_id) for todo in just_edited(scope, Todo)]
-    return next((project for project in [*just_edited(scope, Project), *of_items] if project and project.is_list), None)
-
-
 def _list(scope: Scope, name: str) -> Project:
     if project := list_called(scope, name):
         return project
@@ -57,19 +46,29 @@ def _list(scope: Scope, name: str) -> Project:
 
 
 @handles
-def add_to_list(turn: Turn, intent: intents.AddToList) -> None:
+def add_to_list(turn: Turn, intent: intents.AddToList) -> Reply | None:
     scope = turn.scope
-    project = named_lists.named(scope, intent.name) if intent.name else _list_at_hand(scope)
-    if project is None and intent.guessed:
+    if not (intent.items or intent.name):
+        return Reply(_WHICH_NAME)
+    if not intent.items:
+        project = perform(turn, SaveList(name=intent.name))
+        is_empty = not todo_lists.in_project(scope, project)
+        return Reply(_WHAT_GOES_ON_IT, incomplete=intent) if is_empty else Reply(named_lists.read_back(scope, project))
+    project = named_lists.meant_by(scope, intent.name) if intent.name else at_hand.project(turn)
+    if intent.guessed and (project is None or intent.is_list not in (None, project.is_list)):
         raise Unread
-    if project is None and intent.items and (alike := list_called(scope, intent.name)) and alike.is_list:
+    if project is None and (alike := list_called(scope, intent.name)) and alike.is_list:
         project = alike
     perform(turn, SaveList(name=project.name if project else intent.name, add=intent.items))
+    return None
 
 
-def _list_holding(scope: Scope, item: str) -> Project:
+def _list_holding(turn: Turn, item: str) -> Project:
+    scope = turn.scope
     lists = named_lists.every(scope)
     holding = [one for one in lists if names.best(item, todo_lists.in_project(scope, one), finding.name_of)]
+    if (project := at_hand.project(turn)) and project in holding:
+        return project
     if len(holding) != 1:
         raise Unread
     return holding[0]
@@ -77,7 +76,7 @@ def _list_holding(scope: Scope, item: str) -> Project:
 
 @handles
 def take_off_list(turn: Turn, intent: intents.TakeOffList) -> None:
-    project = _list(turn.scope, intent.name) if intent.name else _list_holding(turn.scope, intent.items[0])
+    project = _list(turn.scope, intent.name) if intent.name else _list_holding(turn, intent.items[0])
     present = todo_lists.in_project(turn.scope, project)
     edits: list[EditTodo] = []
     for item in intent.items:
@@ -86,7 +85,7 @@ def take_off_list(turn: Turn, intent: intents.TakeOffList) -> None:
         if not choices:
             raise Refusal(Reason.NOT_FOUND, _NOT_ON_IT.format(item=item, title=named_lists.title(project)))
         if len(choices) > 1:
-            rest = intent.but(items=[other for other in intent.items if other != item])
+            rest = intent.but(name=project.name, items=[other for other in intent.items if other != item])
             options = [option(describe.shortened(title), edit, rest) for title, edit in choices.items()]
             raise Ask(numbered(phrases.WHICH, options), *options)
         edits += choices.values()
@@ -94,22 +93,49 @@ def take_off_list(turn: Turn, intent: intents.TakeOffList) -> None:
 
 
 @handles
-def show_list(turn: Turn, intent: intents.ShowList) -> Reply:
+def fetched(turn: Turn, intent: Fetched) -> None:
+    """Every word must belong to an item: first to those that are named in full, the longest first."""
     scope = turn.scope
-    return Reply(
-        named_lists.read_back(scope, _list(scope, intent.name)) if intent.name else named_lists.overview(scope)
-    )
+    items = [item for one in named_lists.every(scope) for item in todo_lists.in_project(scope, one)]
+    words, got = [*intent.words], []
+    for item in sorted(items, key=lambda item: -len(names.terms(item.title))):
+        if words and names.best(item.title, [" ".join(words)], str):
+            words = [word for word in words if not names.best(word, [item.title], str)]
+            got.append(item)
+    partly_named = [names.best(word, items, finding.name_of) for word in words]
+    if not (got or words) or any(len(fitting) != 1 for fitting in partly_named):
+        raise Unread
+    ids = dict.fromkeys(item.id for item in [*got, *(fitting[0] for fitting in partly_named)])
+    perform(turn, CompleteTodos(ids=tuple(sorted(ids))))
+
+
+@handles
+def is_listed(turn: Turn, intent: IsListed) -> Reply:
+    found = [todo for todo in todo_lists.search(turn.scope, intent.item) if todo.shelf is Shelf.ITEM]
+    if not found:
+        raise Unread
+    labels = describe.listed(finding.label(turn.scope, item) for item in found)
+    return Reply((_STAYS_ON if intent.as_news else _IS_ON).format(items=labels))
+
+
+@handles
+def show_list(turn: Turn, intent: intents.ShowList) -> Reply:
+    if not intent.name:
+        return Reply(named_lists.overview(turn.scope))
+    return Reply(named_lists.read_back(turn.scope, _list(turn.scope, intent.name)))
 
 
 @handles
 def clear_list(turn: Turn, intent: intents.ClearList) -> None:
+    if intent.guessed and not ((known := named_lists.meant_by(turn.scope, intent.name)) and known.is_list):
+        raise Unread
     project = _list(turn.scope, intent.name)
     perform(turn, EditProject(id=project.id, delete=True) if intent.remove else SaveList(name=project.name, clear=True))
 
 
 @handles
 def shelve(turn: Turn, intent: intents.Shelve) -> None:
-    if intent.or_add and intent.name and not (intent.ids or todo_lists.search(turn.scope, intent.name)):
+    if intent.or_add and not finding.names_a_todo(turn.scope, intent):
         perform(turn, AddTodo(title=intent.name, shelf=intent.shelf))
     else:
         perform(turn, *(_shelving(todo, intent) for todo in finding.find(turn, intent, Todo)))

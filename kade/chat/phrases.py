@@ -32,7 +32,6 @@ UNDO_THAT = "My log says: {receipt}. Undo that?"
 CANCEL_ALL = "Cancel {count}?"
 STILL_ASKING = "I need a little more than that: {choices}?"
 
-OWN_STEPS = "Only the first one matters for now. For steps of your own, say “break down {title} into this, then that”."
 NEXT_STEP = "Just this: {step} (from {title}). Say done when it is."
 ALL_STEPS = "That was the last step. Is {title} done?"
 FRESH_START = "Welcome back, no catching up required. 🌱 Want a fresh start, with Top 3 and Today cleared to your list?"

@@ -1,95 +1,121 @@
 """Making, renaming, reading back and closing a project or a whole list."""
 
+from kade.actions.base import Action
 from kade.actions.lists import SaveList
 from kade.actions.perform import perform
 from kade.actions.todos import AddProject, EditProject, EditTodo, FinishProject
 from kade.actions.turn import Turn
-from kade.chat import finding, todo_edits
+from kade.chat import finding
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.chat.list_edits import list_called
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
-from kade.domain.todos import named_lists, todo_lists
+from kade.domain.todos import named_lists, todo_lists, todos
 from kade.domain.views import views
 from kade.language import project_intents as intents
 from kade.language.cues import listed_names
+from kade.language.fetching import things_to_buy
 from kade.language.intents import Cancel, Done, Rename
-from kade.models.todos import Project, Todo
+from kade.language.loose.intents import Perhaps
+from kade.models.todos import Project, Shelf, Todo
 
 _NO_PROJECT = "You have no project or list called “{name}”, so nothing changed."
 _WHICH_LIST = "On which list? Say “got everything on the shopping list”."
-_NOTHING_LEFT = "Nothing is left in {name}."
+_WHAT_IS_IN_IT = "What needs doing in it?"
 
 
-def _project(scope: Scope, name: str) -> Project:
-    if project := list_called(scope, name):
+def _project(scope: Scope, intent: intents.AboutProject) -> Project:
+    if project := named_lists.meant_by(scope, intent.name) if intent.guessed else list_called(scope, intent.name):
         return project
+    if intent.guessed:
+        raise Unread
     others = f"\n{views.projects(scope)}" if todo_lists.projects(scope) else ""
-    raise Unread(Reply(_NO_PROJECT.format(name=describe.shortened(name)) + others))
+    raise Unread(Reply(_NO_PROJECT.format(name=describe.shortened(intent.name)) + others))
 
 
-def _todo_so_called(scope: Scope, name: str) -> str | None:
+def _todo_so_called(scope: Scope, intent: intents.AboutProject) -> str | None:
     """ "The science project" may be a todo, where no project has that name."""
-    whole = f"{name} project"
-    return whole if list_called(scope, name) is None and todo_lists.search(scope, whole) else None
-
-
-def _what_is_left(scope: Scope, project: Project) -> str:
-    if project.is_list:
-        return named_lists.read_back(scope, project)
-    lines = [
-        todo.title + (f" (due {describe.day(scope.clock, todo.due_on)})" if todo.due_on else "")
-        for todo in todo_lists.in_project(scope, project)
-    ]
-    return named_lists.bulleted(f"Left in {project.name}", lines) if lines else _NOTHING_LEFT.format(name=project.name)
+    whole = f"{intent.name} project"
+    is_no_project = not intent.guessed and list_called(scope, intent.name) is None
+    return whole if is_no_project and todo_lists.search(scope, whole) else None
 
 
 @handles
-def new_project(turn: Turn, intent: intents.NewProject) -> None:
-    perform(turn, AddProject(name=intent.name))
+def new_project(turn: Turn, intent: intents.NewProject) -> Reply | None:
+    project = named_lists.named(turn.scope, intent.name) or perform(turn, AddProject(name=intent.name))
+    if intent.todos:
+        perform(turn, SaveList(name=project.name, add=intent.todos))
+        return None
+    if todo_lists.in_project(turn.scope, project):
+        return Reply(named_lists.read_back(turn.scope, project))
+    return Reply(_WHAT_IS_IN_IT, incomplete=intent)
 
 
 @handles
 def rename_project(turn: Turn, intent: intents.RenameProject) -> Reply | None:
-    if name := _todo_so_called(turn.scope, intent.name):
+    if name := _todo_so_called(turn.scope, intent):
         return handle(turn, Rename(name=name, title=intent.title))
-    perform(turn, EditProject(id=_project(turn.scope, intent.name).id, name=intent.title))
+    perform(turn, EditProject(id=_project(turn.scope, intent).id, name=intent.title))
     return None
 
 
 @handles
 def close_project(turn: Turn, intent: intents.CloseProject) -> Reply | None:
-    if name := _todo_so_called(turn.scope, intent.name):
+    if name := _todo_so_called(turn.scope, intent):
         return handle(turn, Done(name=name) if intent.finished else Cancel(name=name))
-    project = _project(turn.scope, intent.name)
+    project = _project(turn.scope, intent)
+    if intent.finished and project.is_list:  # A list is used again.
+        return handle(turn, Perhaps.of(intents.GotEverything(name=project.name)))
     perform(turn, FinishProject(id=project.id) if intent.finished else EditProject(id=project.id, delete=True))
     return None
 
 
 @handles
+def shelve_project(turn: Turn, intent: intents.ShelveProject) -> None:
+    project = _project(turn.scope, intent)
+    if project.is_list:
+        raise Unread
+    perform(turn, *(EditTodo(id=todo.id, shelf=Shelf.WAITING) for todo in todo_lists.in_project(turn.scope, project)))
+
+
+@handles
 def show_project(turn: Turn, intent: intents.ShowProject) -> Reply:
-    if project := list_called(turn.scope, intent.name):
-        return Reply(_what_is_left(turn.scope, project))
-    match todo_lists.search(turn.scope, intent.name):
+    scope = turn.scope
+    project = _project(scope, intent) if intent.guessed else list_called(scope, intent.name)
+    if project and intent.guessed and not (project.is_list or todo_lists.in_project(scope, project)):
+        raise Unread  # "Garden" alone is then more likely a thing to do.
+    if project:
+        return Reply(named_lists.read_back(scope, project))
+    match todo_lists.search(scope, intent.name):
         case [todo] if todo.steps:
-            return todo_edits.next_step(todo)
+            return Reply(todos.in_full(scope, todo))
     raise Unread
-
-
-def _any_todo(scope: Scope, name: str) -> bool:
-    return any(todo_lists.search(scope, each) for each in listed_names(name))
 
 
 @handles
 def file_under(turn: Turn, intent: intents.FileUnder) -> None:
-    project = list_called(turn.scope, intent.project)
-    if intent.is_list and intent.name and not (intent.ids or _any_todo(turn.scope, intent.name)):
-        perform(turn, SaveList(name=project.name if project else intent.project, add=tuple(listed_names(intent.name))))
+    project = list_called(turn.scope, intent.project) if intent.project else None
+    if intent.only_if_known and not (project := named_lists.meant_by(turn.scope, intent.project)):
+        raise Unread
+    name = project.name if project else intent.project
+    if not intent.is_list:
+        perform(turn, *(EditTodo(id=todo.id, project=name) for todo in finding.find(turn, intent, Todo)))
+        return
+    parts = listed_names(intent.name)
+    if not any(finding.names_a_todo(turn.scope, intent.but(name=part)) for part in parts):
+        perform(turn, SaveList(name=name, add=tuple(parts)))
         return
     rows = finding.find(turn, intent, Todo)
-    if project is None and intent.is_list:
-        project = perform(turn, SaveList(name=intent.project))
-    perform(turn, *(EditTodo(id=todo.id, project=project.name if project else intent.project) for todo in rows))
+    if project is None:
+        perform(turn, SaveList(name=name))
+    perform(turn, *(action for todo in rows for action in _onto_a_list(todo, name)))
+
+
+def _onto_a_list(todo: Todo, name: str) -> list[Action]:
+    """The todo "buy soap and towels" becomes two items."""
+    if (things := things_to_buy(todo.title)) and not (todo.details or todo.steps):
+        return [EditTodo(id=todo.id, status="deleted"), SaveList(name=name, add=things)]
+    return [EditTodo(id=todo.id, project=name)]
 
 
 @handles

@@ -1,4 +1,4 @@
-"""Adding, promoting and breaking down todos."""
+"""Adding, promoting, reopening and working through todos."""
 
 from typing import Any
 
@@ -9,14 +9,13 @@ from kade.actions.reminders import StartFocus
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases
-from kade.chat.handlers import Reply, Unread, handles
+from kade.chat.handlers import Reply, handles
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
-from kade.domain.todos import tiny_steps, todo_lists
+from kade.domain.todos import todo_lists
 from kade.domain.todos.todos import twin_of
-from kade.domain.views import views
 from kade.language.cues import is_awaited, names_nothing
-from kade.language.intents import About, AddTodo, BreakDown, Done, Focus, FreshStart, Promote, Rename, Reopen
+from kade.language.intents import About, AddTodo, Done, Focus, FreshStart, Promote, Rename, Reopen
 from kade.models.choices import Clarity
 from kade.models.todos import Shelf, Todo
 
@@ -61,19 +60,6 @@ def promote(turn: Turn, intent: Promote) -> Reply | None:
 
 
 @handles
-def break_down(turn: Turn, intent: BreakDown) -> Reply | None:
-    if not intent.steps and turn.has_model:
-        raise Unread
-    known = not intent.name or todo_lists.search(turn.scope, intent.name)
-    todo: Todo = finding.find(turn, intent, Todo)[0] if known else perform(turn, todos.AddTodo(title=intent.name))
-    title = describe.shortened(todo.title)
-    if intent.steps or not todo.steps:
-        perform(turn, EditTodo(id=todo.id, steps=intent.steps or tiny_steps.starters(todo.title)))
-        return None if intent.steps else Reply(phrases.OWN_STEPS.format(title=title))
-    return Reply(views.section(f"Steps for {title}", (step.text for step in todo.steps if not step.done)))
-
-
-@handles
 def finish_step(turn: Turn, intent: FinishStep) -> Reply:
     (todo,) = finding.find(turn, intent, Todo)
     return next_step(perform(turn, EditTodo(id=todo.id, steps_done=(intent.index + 1,))))
@@ -106,8 +92,8 @@ def reopen(turn: Turn, intent: Reopen) -> None:
 
 @handles
 def focus(turn: Turn, intent: Focus) -> None:
-    fitting = todo_lists.search(turn.scope, intent.name) if intent.name else []
-    todo = finding.find(turn, intent, Todo)[0] if fitting or intent.ids else None
+    is_of_a_todo = (intent.name or intent.ids) and finding.names_a_todo(turn.scope, intent)
+    todo = finding.find(turn, intent, Todo)[0] if is_of_a_todo else None
     perform(turn, StartFocus(text=intent.name, minutes=intent.minutes, todo_id=todo.id if todo else None))
 
 

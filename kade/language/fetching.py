@@ -1,5 +1,6 @@
-"""The item in a report of having fetched it."""
+"""The items in a report of having fetched them, or in a todo to fetch them."""
 
+from kade.language.listing import items_in
 from kade.language.patterns import leading
 from kade.language.words import bare, split
 
@@ -9,3 +10,10 @@ def thing_fetched(name: str) -> str | None:
     words = split(name)
     size = leading("(got | bought | picked up | grabbed | packed) [some | more]", words)
     return bare(words[size:]) if 0 < size < len(words) else None
+
+
+def things_to_buy(title: str) -> tuple[str, ...]:
+    """The "soap" and "towels" of "buy soap and towels". Empty for any other todo."""
+    words = split(title)
+    size = leading("(buy | get | pick up | grab) [some | more]", words)
+    return items_in(words[size:]) if 0 < size < len(words) else ()

@@ -17,6 +17,8 @@ class AddToList(Intent):
     name: str
     items: tuple[str, ...] = ()
     guessed: bool = False
+    is_list: bool | None = None
+    """Set where the items can only be for a list, or only for a project."""
 
 
 class TakeOffList(Intent):
@@ -36,6 +38,7 @@ class ShowList(Intent):
 class ClearList(Intent):
     name: str
     remove: bool = False
+    guessed: bool = False
 
 
 class Shelve(About):
@@ -69,31 +72,50 @@ class AboutRoutine(Intent):
 
 
 class AddRoutine(AboutRoutine):
-    steps: tuple[str, ...]
+    """With no `steps`, Kade asks for them."""
+
+    steps: tuple[str, ...] = ()
     repeat: Recurrence | None = None
 
 
-class StartRoutine(AboutRoutine):
-    """From its first step."""
+class RunRoutine(AboutRoutine):
+    do: Literal["start", "next", "skip", "back", "finish", "stop", "pause", "resume", "delete"]
 
 
 class NextStep(AboutRoutine):
     """The step that it has reached."""
 
 
-class StopRoutine(AboutRoutine):
-    for_good: bool = False
+class AnswerSteps(AboutRoutine):
+    """Steps of a routine under way, by their words: "already showered"."""
+
+    steps: tuple[str, ...]
+    done: bool = True
+
+
+class SkipRoutine(AboutRoutine):
+    day: date
+
+
+class RenameRoutine(AboutRoutine):
+    title: str
 
 
 class ShowRoutine(AboutRoutine):
-    """With no name, all of them."""
+    """With no name, all of them. With `to_change`, Kade also says how to change one."""
+
+    to_change: bool = False
 
 
 class TimeRoutine(AboutRoutine):
-    """With `times_only`, its days stay as they are. A `guessed` one is of the routine just changed, if any."""
+    """With `times_only` its days stay as they are, and with `as_well` they gain these.
+
+    A `guessed` one is of the routine just changed, if any.
+    """
 
     repeat: Recurrence | None
     times_only: bool = False
+    as_well: bool = False
     guessed: bool = False
 
 
@@ -101,9 +123,29 @@ class PauseRoutine(AboutRoutine):
     resumes_on: date
 
 
-class ChangeSteps(AboutRoutine):
+class StepChanges(Intent):
+    """A step is named by its words or its position. New ones take the place of one that is dropped, else go last."""
+
     add: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+    after: str = ""
+    before: str = ""
+
+
+class ChangeSteps(StepChanges, AboutRoutine):
+    """Of a routine."""
+
+
+class ChangeTodoSteps(StepChanges, About):
+    """With no name, of the todo whose steps are at hand, and so for the two below."""
+
+
+class ShowSteps(About):
+    next_only: bool = False
+
+
+class TickSteps(About):
+    step: str
 
 
 class WantsImport(Intent):

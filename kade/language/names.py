@@ -7,6 +7,7 @@ from kade.language.grammar import phrase_of, phrases_from
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS, is_plain
 from kade.language.patterns import fits, leading, matches
 from kade.language.phrase import readings
+from kade.language.positions import positions_in
 from kade.language.words import Words, bare, split, vocabulary, with_signs
 from kade.models.choices import Kind
 
@@ -64,15 +65,17 @@ def times_named(name: str) -> tuple[time, ...]:
 
 
 def target_of(words: Words) -> Target | None:
-    """As in "it", "the 3pm reminder", "my reminder about the dentist" and "taxes"."""
-    if fits(_IT, words):
+    """As in "it", "the second one", "the 3pm reminder", "my reminder about the dentist" and "taxes"."""
+    if positions_in(words):
+        return Target(name="#" * words[0].before.endswith("#") + bare(words), kind=None)
+    if fits(_IT, words) and not any(word.text.isdecimal() for word in words):
         return IT
     for [(_, start, end)] in matches(_TIMED_REMINDER, words, lambda _: 5):
         if times_named(name := bare(words[start:end])):
             return Target(name=name, kind=Kind.REMINDER)
     if not _is_name(words) or not (words := words[leading(_POINTING, words) :]):
         return None
-    if len(words) == 1 and words[0].is_number:  # The 3 of "snooze 3 hours".
+    if words[0].is_number and fits("[as | for | to | on | is]", words[1:]):  # The 3 of "snooze 3 hours".
         return None
     kind, words = _kind_and_name(words)
     return Target(name=with_signs(words), kind=kind)

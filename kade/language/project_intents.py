@@ -4,32 +4,43 @@ from kade.language.intents import About, Intent
 
 
 class NewProject(Intent):
+    """If there is one of that name, it gets the `todos`."""
+
     name: str
+    todos: tuple[str, ...] = ()
 
 
-class RenameProject(Intent):
+class AboutProject(Intent):
+    """A `guessed` one does not say "project" or "list", so it is unread unless there is one of just that name."""
+
     name: str
+    guessed: bool = False
+
+
+class RenameProject(AboutProject):
     title: str
 
 
-class CloseProject(Intent):
+class CloseProject(AboutProject):
     """Remove it. If it is `finished`, its open todos are ticked off too."""
 
-    name: str
     finished: bool = False
 
 
-class ShowProject(Intent):
-    """What is left of a project, a list or a todo with steps. It is unread if there is none."""
+class ShelveProject(AboutProject):
+    """Put all that is left of it on hold."""
 
-    name: str
+
+class ShowProject(AboutProject):
+    """What is left of a project, a list or a todo with steps. It is unread if there is none."""
 
 
 class FileUnder(About):
-    """Put todos in a project or on a list, which is made if it is new."""
+    """Put todos in a project or on a list, which is made if it is new. With no `project`, take them out."""
 
     project: str
     is_list: bool = False
+    only_if_known: bool = False
 
 
 class GotEverything(Intent):
@@ -37,3 +48,9 @@ class GotEverything(Intent):
 
     name: str = ""
     left: tuple[str, ...] = ()
+
+
+class Fetched(Intent):
+    """Tick off the items that these words name, though no commas part them: "got the pasta pesto and rice"."""
+
+    words: tuple[str, ...]

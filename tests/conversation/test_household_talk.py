@@ -18,7 +18,7 @@ def test_a_project_is_made_filled_renamed_and_removed_in_chat():
         ("need to ring the bank, top up my oyster and post a card", "Todo added: top up my oyster"),
         ("put the bank thing under admin", "project admin"),
         ("rename the thesis project to Diss", "thesis is now Diss"),
-        ("how much is left on the diss", "Left in Diss\n• ethics form\n• lit review"),
+        ("how much is left on the diss", "Left in the Diss project\n• ethics form\n• lit review"),
         ("ethics form is a 10 min job", "about 10 min"),
         ("can't finish the ethics form till Jo signs it", "Waiting for: Jo signs it"),
         ("scrap the lit review, I'll do that tomorrow", "due Wed Jan 13"),

@@ -92,7 +92,8 @@ def read_back(scope: Scope, project: Project) -> str:
     items = todo_lists.in_project(scope, project)
     if not items:
         return f"The {title(project)} is empty."
-    return bulleted(f"On the {title(project)}", [item.title for item in items])
+    lines = [one.title + (f" (due {describe.day(scope.clock, one.due_on)})" if one.due_on else "") for one in items]
+    return bulleted(f"{'On' if project.is_list else 'Left in'} the {title(project)}", lines)
 
 
 def overview(scope: Scope) -> str:

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from kade.language.guards import is_plain
+from kade.domain.todos.named_lists import is_for_shopping
 from kade.language.intents import AddTodo, Intent
 from kade.language.list_intents import (
     AddDetails,
@@ -16,10 +16,11 @@ from kade.language.list_intents import (
     ShowShelf,
     TakeOffList,
 )
+from kade.language.listing import items_in as items_in
+from kade.language.listing import list_name, plain_items
 from kade.language.names import Target
-from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.words import Words, spelled, split, vocabulary
+from kade.language.words import Words, spelled
 from kade.models.todos import Shelf
 
 rule = Rulebook[Intent]()
@@ -40,58 +41,13 @@ _READ = """
 """
 _SOMEDAY = f"{_MY} (someday | some day | someday maybe) [list | pile]"
 _WAITING = f"{_MY} waiting [for | on] [list]"
-_KADES_OWN = vocabulary(
-    "todo todos do today today's tomorrow main top top3 whole full open med meds reminder reminders alarm alarms habit "
-    "habits notes vague unclear snoozed overdue someday waiting project projects calendar routine routines done"
+
+
+@rule(
+    f"{_ADD} <body> [back] {_ONTO} {_LIST} [too | as well | again]",
+    f"{_ADD} {_ONTO} {_LIST} <body>",
+    f"(i | we) need <body> on {_LIST}",
 )
-"""A "list" of these is something that Kade keeps already."""
-_NO_NAME = vocabulary(
-    "a an the my our this that your his her their to on of off out in from which what any all every new same"
-)
-_POINTERS = vocabulary("it that this them these those something anything item items everything")
-_ERRAND_VERBS = vocabulary("call email text ask tell meet thank invite compare wash clean sign print read review pay")
-_PAIRS = re.compile(
-    r"(?:mac(?:aroni)? and cheese|half and half|fish and chips|salt and vinegar|sweet and sour|head and shoulders"
-    r"|ben and jerry|cookies and cream|pork and beans|m and m)",
-    re.IGNORECASE,
-)
-_QUOTED = re.compile(r'"[^"]+"|“[^”]+”|\([^()]+\)')
-_BETWEEN = re.compile(r"\s*(?:(?:[;\n]|,(?!\d))\s*(?:(?:and|&|then|also)\s+)*|\s(?:and|&|plus)\s+(?:also\s+)?)", re.I)
-
-
-def items_in(words: Words) -> tuple[str, ...]:
-    """ "milk, eggs and bread" is three items. Quoted words, "mac and cheese" and "call Bo and Al" are one each."""
-    text = spelled(words)
-    whole = [match.span() for pattern in (_PAIRS, _QUOTED) for match in pattern.finditer(text)]
-    if words[0].before.endswith(('"', "“")) and not text.startswith(('"', "“")):
-        return (text,)
-    items, start = [], 0
-    for gap in _BETWEEN.finditer(text):
-        is_inside = any(first < gap.start() < last for first, last in whole)
-        joins_an_errand = not re.search("[,;\n]", gap[0]) and text[start:].partition(" ")[0].lower() in _ERRAND_VERBS
-        if not (is_inside or joins_an_errand):
-            items.append(text[start : gap.start()])
-            start = gap.end()
-    return tuple(item for each in [*items, text[start:]] if (item := each.strip(' "“”').removeprefix("- ")))
-
-
-def plain_items(body: Words) -> tuple[str, ...]:
-    items = items_in(body[leading("[that] (i | we) need [some | more] | away", body) :] or body)
-    if body[0].key == "to" or not all((words := split(item)) and is_plain(words) for item in items):
-        raise ValueError("an item with a time, a condition or another request")
-    if any({word.key for word in split(item)} <= _POINTERS | _NO_NAME or item.endswith(" list") for item in items):
-        raise ValueError("no item is named, or a second list is")
-    return items
-
-
-def list_name(project: str) -> str:
-    keys = [word.key for word in split(project)]
-    if keys[-1] in _KADES_OWN or _NO_NAME & set(keys) or "list" in keys:
-        raise ValueError("not the name of a list")
-    return project
-
-
-@rule(f"{_ADD} <body> {_ONTO} {_LIST}", f"{_ADD} {_ONTO} {_LIST} <body>", f"(i | we) need <body> on {_LIST}")
 def add_items(body: Words, project: str) -> AddToList:
     return AddToList(name=list_name(project), items=plain_items(body))
 
@@ -117,9 +73,9 @@ def new_list(project: str) -> AddToList:
     return AddToList(name=list_name(project))
 
 
-@rule(f"add <body> to {_MY} <project>", priority=Priority.LAST_RESORT)
+@rule(f"(add | put) <body> (to | on) {_MY} <project>", priority=Priority.LAST_RESORT)
 def add_to_a_bare_name(body: Words, project: str) -> AddToList:
-    is_surely_a_list = project.lower() in ("groceries", "shopping")
+    is_surely_a_list = is_for_shopping(project) or project.lower().endswith(("watchlist", "wishlist", "checklist"))
     return AddToList(name=list_name(project), items=plain_items(body), guessed=not is_surely_a_list)
 
 

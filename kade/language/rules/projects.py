@@ -3,6 +3,7 @@
 from kade.language.guards import is_plain
 from kade.language.intents import Intent
 from kade.language.list_intents import AddToList, TakeOffList
+from kade.language.listing import errands_in, is_an_errand, list_name, plain_items
 from kade.language.loose.intents import Perhaps
 from kade.language.names import Target
 from kade.language.project_intents import (
@@ -14,38 +15,61 @@ from kade.language.project_intents import (
     ShowProject,
 )
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.rules.lists import list_name, plain_items
-from kade.language.word_classes import VERBS
-from kade.language.words import Words, bare, split
+from kade.language.words import Words, vocabulary
 
 rule = Rulebook[Intent]()
 
 _MY = "[the | my | our]"
 _PROJECT = f"{_MY} (<project> project | project <project>)"
 _EITHER = f"({_PROJECT} | {_MY} <project> list)"
-_LONGEST_NAME = 5
+_PEOPLE = vocabulary("manager lead supervisor team client contractor guy lady people office coordinator owner about")
+_NEW = """
+    [(start | make | create | add | set up | im starting) [a]] new project | (start | make | create | add) project
+"""
 _SHOP = "[the] [grocery] (store | shop | shops | supermarket)"
 _WHAT_WE_NEED = "(what [else] do (i | we) [still] need | what did (i | we) need)"
 _GOT_ALL = "[i | ive | we] (got | bought | packed) (everything | it all) [else]"
 
 
 @rule(
-    "[(start | make | create | add) [a]] new project [called | named] <body>",
-    "(start | make | create | add) [a] project (called | named) <body>",
+    f"({_NEW}) [called | named | for [the | my | our]] <project> [(with [the] [todos | steps]) <body>]",
+    "(start | make | create | add) a project (called | named | for [the | my | our]) <project> [with [todos] <body>]",
+    "(start | make | create | add) a project <project> with [the] [todos | steps] <body>",
+    "(start | make | create | set up) a [new] <project> project [(with [the] [todos | steps]) <body>]",
 )
-def new_project(body: Words) -> NewProject | None:
+def new_project(project: str, body: Words = ()) -> NewProject | None:
     """ "New project idea: an app" is a note."""
-    is_a_name = len(body) <= _LONGEST_NAME and is_plain(body) and body[0].key not in ("idea", "ideas", "plan")
-    return NewProject(name=list_name(bare(body))) if is_a_name else None
+    name, todos = list_name(project), errands_in(body) if body else ()
+    is_a_name = name.split()[0].lower().rstrip(":") not in ("idea", "ideas", "plan") and ":" not in name
+    with_more = " with " in name or (body and not (todos[1:] or is_an_errand(todos[0])))
+    return NewProject(name=name, todos=todos) if is_a_name and not with_more and (not body or is_plain(body)) else None
+
+
+@rule(
+    f"(({_NEW} | (start | make | create) a project) [called | named] | project) <project> <body>",
+    priority=Priority.SPECIAL,
+)
+def new_project_with_todos(project: str, body: Words) -> Intent | None:
+    is_introduced = ":" in body[0].before or "\n" in body[0].before
+    return new_project(project, body) if is_introduced else None
+
+
+@rule(f"add <body> to {_PROJECT}", priority=Priority.SPECIAL)
+def add_several_todos(body: Words, project: str) -> NewProject | None:
+    todos = errands_in(body)
+    return NewProject(name=list_name(project), todos=todos) if todos[1:] and is_plain(body) else None
 
 
 @rule(
     f"rename {_EITHER} (to | as) <title>",
     f"change the name of {_EITHER} to <title>",
+    "(call | name) (the | my | our) <project> (project | list) <title>",
     priority=Priority.SPECIAL,
 )
-def rename_project(project: str, title: str) -> RenameProject:
-    return RenameProject(name=list_name(project), title=title)
+def rename_project(project: str, title: str) -> RenameProject | None:
+    """ "Call the thesis project supervisor" is an errand."""
+    is_a_person = title.lower().split()[0] in _PEOPLE
+    return None if is_a_person else RenameProject(name=list_name(project), title=title)
 
 
 @rule(f"(delete | remove | scrap | drop | bin | get rid of) {_PROJECT}")
@@ -94,7 +118,15 @@ def file_in_a_project(name: Target, project: str) -> FileUnder:
     return FileUnder(**name, project=list_name(project), guessed=True)
 
 
-@rule(f"move <name> (to | onto | over to) {_MY} <project> list")
+@rule(f"(take | move | remove) <name> (out of | from) {_PROJECT}", priority=Priority.SPECIAL)
+def take_out_of_its_project(name: Target, project: str) -> FileUnder:
+    return FileUnder(**name, project="", guessed=bool(list_name(project)))
+
+
+@rule(
+    f"move <name> (to | onto | over to) {_MY} <project> list [instead]",
+    f"(put | add) <name> (on | to) {_MY} <project> list instead",
+)
 def move_to_a_list(name: Target, project: str) -> FileUnder:
     return FileUnder(**name, project=list_name(project), is_list=True)
 
@@ -115,8 +147,7 @@ def add_more(body: Words) -> AddToList | None:
     """It goes on the list that was just changed, if it is things and not errands."""
     items = plain_items(body)
     says_more = any(word.key in ("to", "on", "in", "at", "as", "a", "med", "habit") for word in body)
-    is_an_errand = any(len(words := split(item)) > 1 and words[0].key in VERBS for item in items)
-    return None if says_more or is_an_errand else AddToList(name="", items=items, guessed=True)
+    return None if says_more or any(map(is_an_errand, items)) else AddToList(name="", items=items, guessed=True)
 
 
 @rule("take [the] <body> off", priority=Priority.GUESS)

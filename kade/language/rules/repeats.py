@@ -154,7 +154,8 @@ def clear_reminders(clock: Clock, lead: Words = (), whose: Phrase | None = None)
 def skip_days(clock: Clock, lead: Words, name: Target = IT) -> SkipDays | None:
     """As in "skip the trash this week". Today alone is an ordinary skip."""
     first, last = days_in(lead, clock)
-    return SkipDays(**name, first=first, last=last) if last > clock.today else None
+    is_a_routine = name["name"].lower().endswith("routine")
+    return SkipDays(**name, first=first, last=last) if last > clock.today and not is_a_routine else None
 
 
 @rule("skip (the | my) next <name>", "skip <name> next time")

@@ -1,13 +1,14 @@
 """Adding, placing and starting on todos."""
 
-import re
 from datetime import date
 
 from kade.language.guards import is_plain
 from kade.language.intents import AddTodo, BreakDown, Focus, FreshStart, Intent, Promote
+from kade.language.list_intents import ChangeTodoSteps, ShowSteps
+from kade.language.listing import placed_steps, steps_in
 from kade.language.names import IT, Target
-from kade.language.rulebook import Priority, Rulebook
-from kade.language.words import Words, spelled, split
+from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.words import Words, split
 from kade.models.choices import Bucket
 
 rule = Rulebook[Intent]()
@@ -71,11 +72,9 @@ def add_todo(
     title: str, bucket: Bucket = Bucket.LIST, day: date | None = None, project: str = "", tag: str = ""
 ) -> AddTodo | None:
     is_a_list = title.count(", ") > 1 and title.split()[0].endswith(",")  # "Laundry, dishes, taxes" is three.
-    return (
-        None
-        if (project and tag) or is_a_list
-        else AddTodo(title=title, bucket=bucket, due_on=day, project=project or tag)
-    )
+    if is_a_list or (project and tag):
+        return None
+    return AddTodo(title=title, bucket=bucket, due_on=day, project=project or tag)
 
 
 @rule(
@@ -86,16 +85,43 @@ def break_down(name: Target) -> BreakDown | None:
     return None if " into " in name["name"] or ":" in name["name"] else BreakDown(**name)
 
 
-@rule(f"({_BREAK_DOWN} | (break | split) <name> [up]) into [[these] steps] <text>", "steps for <name> are <text>")
-def give_steps(name: Target, text: str) -> BreakDown | None:
-    steps = [step.strip() for step in re.split(r"[,;\n] *(?:and |then )*| (?:and )?then ", text) if step.strip()]
+@rule(f"({_BREAK_DOWN} | (break | split) <name> [up]) into [[these] steps] <note>", "steps for <name> are <note>")
+def give_steps(name: Target, note: Words) -> BreakDown | None:
+    steps = steps_in(note)
     listed = len(steps) > 1 and all(is_plain(split(step), timed=True) for step in steps)
-    return BreakDown(**name, steps=tuple(steps)) if listed else None
+    return BreakDown(**name, steps=steps) if listed else None
 
 
-@rule("break down <name> <body>", priority=Priority.LOOSE)
-def list_steps(name: Target, body: Words) -> Intent | None:
-    return give_steps(name, spelled(body)) if ":" in body[0].before else None
+@rule("(break down <name> | [the] steps [(for | to) <name>] [are] | <name> steps) <note>", priority=Priority.LOOSE)
+def list_steps(note: Words, name: Target = IT) -> Intent | None:
+    return give_steps(name, note) if ":" in note[0].before else None
+
+
+@rule(
+    "add [a | another] [new] (step | subtask | steps | subtasks) (to | for) <name> <body>",
+    priority=Priority.SPECIAL,
+)
+def add_step_to(name: Target, body: Words) -> ChangeTodoSteps | None:
+    return ChangeTodoSteps(**name, **placed_steps(body)) if ":" in body[0].before else None
+
+
+@rule("add <body> (as a (step | subtask) [(to | for | of | in) <name>] | to the steps [(for | of) <name>])")
+def add_as_a_step(body: Words, name: Target = IT) -> ChangeTodoSteps:
+    return ChangeTodoSteps(**name, **placed_steps(body))
+
+
+@rule(
+    "(what are | show [me] | list | read [me]) [the | my] steps [(for | of | in | on | to) <name>] [again]",
+    "what (steps are left | are the remaining steps) [(for | of | in | on) <name>]",
+    mood=Mood.QUESTION,
+)
+def show_steps(name: Target = IT) -> ShowSteps:
+    return ShowSteps(**name)
+
+
+@rule("[whats | what is] [the | my] (next | 1st) step (for | of | in | on | with) <name>", mood=Mood.QUESTION)
+def show_next_step(name: Target) -> ShowSteps:
+    return ShowSteps(**name, next_only=True, guessed=True)
 
 
 @rule(

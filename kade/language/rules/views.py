@@ -27,6 +27,7 @@ _VIEWS = {
     ),
     View.NEXT: (
         f"what (now | next) | now what | {_WHATS} [the | my] next [todo | step | thing] | next [todo | step]",
+        f"{_WHATS} [the] most (important | urgent) [thing] | [is there] anything urgent",
         "what (should | do | can) i (do | work on | start with | focus on) [now | next | first | right now]",
         "where (do | should) i (start | begin) | (give me | pick) (one thing | something) [to do | for me]",
         "[i] dont know (what to do | where to start)",
@@ -34,6 +35,7 @@ _VIEWS = {
     View.TODOS: (
         f"{_SHOW} [open | whole | full] (todos | to dos | (todo | to do) list | list | backlog)",
         f"{_WHATS} on (my | the) [todo | to do] list | what todos {_HAVE}",
+        f"{_WHATS} [still] (open | outstanding | pending | not done | undone) | what am i forgetting",
     ),
     View.VAGUE: (f"{_SHOW} (vague | unclear) [todos | queue | ones | items | list]",),
     View.SNOOZED: (

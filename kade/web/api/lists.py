@@ -11,7 +11,7 @@ from kade.actions.todos import EditProject
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.todos import named_lists, routines, todo_lists
-from kade.language.rules.lists import items_in
+from kade.language.listing import items_in
 from kade.language.words import split
 from kade.models.recurrence import EVERY_DAY, WallTime, WeekdaysMask
 from kade.models.todos import Project, Routine

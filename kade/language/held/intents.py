@@ -1,0 +1,57 @@
+"""What is said of a todo that Kade holds. Each is unread unless the name fits one."""
+
+from kade.language.intents import About, Intent
+from kade.models.choices import Bucket
+
+
+class Did(Intent):
+    """ "Rang the vet", "rent paid". It finishes a thing only if that is what the thing asks to be done."""
+
+    verb: str
+    name: str = ""
+
+
+class NotFinished(About):
+    """ "Started on the garage", "haven't called the vet yet"."""
+
+    started: bool = False
+
+
+class WhenDone(Intent):
+    """ "Did I pay the rent?", "when did I last water the plants?"."""
+
+    name: str
+
+
+class Reword(About):
+    """Put `new` where the name stands in the title: "it's the gas bill, not the water bill"."""
+
+    new: str
+
+
+class ClearDueDate(About):
+    pass
+
+
+class Pick(Intent):
+    """Put these in a bucket, and add those that are new."""
+
+    titles: tuple[str, ...]
+    bucket: Bucket
+
+
+class RemoveAll(Intent):
+    """Every todo or item that the name fits."""
+
+    name: str
+
+
+class WhatToDrop(Intent):
+    pass
+
+
+class IsListed(Intent):
+    """ "Do we need milk?". With `as_news` it is no question: "they had no milk"."""
+
+    item: str
+    as_news: bool = False
