@@ -10,6 +10,7 @@ from kade.calendars.outline import check_whole
 from kade.domain.events.calendars import Entry, Feed, Window
 
 _PATIENCE_SECONDS = 300
+_WORKER = (sys.executable, "-P", "-m", "kade.calendars.worker")  # -P keeps the working folder off the import path.
 
 
 def read(data: bytes, window: Window, hint: str = "") -> Feed:
@@ -18,11 +19,8 @@ def read(data: bytes, window: Window, hint: str = "") -> Feed:
         raise too_big()
     check_whole(data)
     request = json.dumps([str(window.first_day), str(window.last_day), window.zone, hint]).encode()
-    # -P keeps the working folder off the import path. Its errors are dropped, since they could quote the calendar.
-    command = [sys.executable, "-P", "-m", "kade.calendars.worker"]
     try:
-        done = subprocess.run(command, input=request + b"\n" + data, capture_output=True, timeout=_PATIENCE_SECONDS)
-        answer = json.loads(done.stdout)
+        answer = json.loads(_ask_worker(request, data))
     except (subprocess.TimeoutExpired, ValueError):
         raise BadCalendar("That calendar could not be read.") from None
     if "error" in answer:
@@ -32,6 +30,11 @@ def read(data: bytes, window: Window, hint: str = "") -> Feed:
         for key, title, place, start, end, all_day, busy in answer["found"]
     ]
     return Feed(answer["name"], window, entries, answer["unreadable"], answer["sole_event"])
+
+
+def _ask_worker(request: bytes, data: bytes) -> bytes:
+    """Its errors are dropped, since they could quote the calendar."""
+    return subprocess.run(_WORKER, input=request + b"\n" + data, capture_output=True, timeout=_PATIENCE_SECONDS).stdout
 
 
 def _instant(seconds: float) -> datetime:

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from datetime import date
 from threading import Thread
 from time import process_time, sleep
@@ -40,18 +41,23 @@ class Watchdog(Thread):
         os._exit(0)
 
 
-def main() -> None:
-    warnings.simplefilter("ignore")
-    first_day, last_day, zone, hint = json.loads(sys.stdin.buffer.readline())
-    watchdog = Watchdog()
-    watchdog.start()
+def answer(request: bytes, data: bytes, starting: Callable[[], None]) -> str:
+    """`starting` is called before each event."""
+    first_day, last_day, zone, hint = json.loads(request)
     days = date.fromisoformat(first_day), date.fromisoformat(last_day)
     try:
-        answer = vars(Unroller(outline(sys.stdin.buffer.read()), *days, ZoneInfo(zone), hint).run(watchdog.next_event))
+        return json.dumps(vars(Unroller(outline(data), *days, ZoneInfo(zone), hint).run(starting)))
     except BadCalendar as error:
-        answer = {"error": str(error)}
+        return json.dumps({"error": str(error)})
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    watchdog = Watchdog()
+    watchdog.start()
+    text = answer(sys.stdin.buffer.readline(), sys.stdin.buffer.read(), watchdog.next_event)
     watchdog.rest()
-    print(json.dumps(answer))
+    print(text)
 
 
 if __name__ == "__main__":

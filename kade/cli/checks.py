@@ -24,6 +24,7 @@ from kade.deployments.catalogue import DEPLOYMENT, jobs
 from kade.domain.due import agenda, rewinding
 from kade.domain.outbox.trouble import STUCK
 from kade.host import instance
+from kade.meaning import encoder, weights
 from kade.models import snapshots
 from kade.models.database import Database
 from kade.models.migrate import NewerFormat, file_of, revision_of, revisions
@@ -74,6 +75,7 @@ def examine() -> Iterator[Result]:
     yield from _models(settings)
     for problem in Prompts(settings.kade_home).problems():
         yield Result(State.FAILED, "Prompts", problem, "Mend it, or delete it to use Kade's own.")
+    yield _encoder(settings)
     yield _whisper(settings)
 
 
@@ -225,6 +227,17 @@ def _model(settings: Settings, trial: checkup.Trial) -> Result:
         return Result(State.OK, "Model", f"{name} answers.")
     mend = "Its price is unknown, so the budget counts it as the dearest. Set KADE_MODEL_PRICE; 0/0 is free."
     return Result(State.OK, "Model", f"{name} answers.", mend)
+
+
+def _encoder(settings: Settings) -> Result:
+    without = "so loose wording is read by its words alone"
+    if not settings.kade_encoder:
+        return Result(State.OFF, "Encoder", f"Switched off by KADE_ENCODER, {without}.")
+    if not encoder.installed():
+        return Result(State.OFF, "Encoder", f"Not available on this machine, {without}.")
+    if not weights.present():
+        return Result(State.OFF, "Encoder", f"Not downloaded, {without}.", "`kade up` fetches it from huggingface.co.")
+    return Result(State.OK, "Encoder", f"Downloaded, in {weights.folder()}")
 
 
 def _whisper(settings: Settings) -> Result:

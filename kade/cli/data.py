@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.installation import id_of
 from kade.cli.terminal import plain
 
 if TYPE_CHECKING:
@@ -48,10 +50,7 @@ def restore(
 
     settings = load_settings()
     if file is None:
-        names = [found.name for found in backups.existing(settings)]
-        typer.echo("\n".join(names) or f"There are no backups in {backups.folder(settings)}.")
-        if names:
-            typer.echo(f"To restore the newest: kade restore {names[-1]}", err=True)
+        _list_backups(settings)
         return
     found = next((path for path in (file.expanduser(), backups.folder(settings) / file) if path.is_file()), None)
     if found is None:
@@ -59,6 +58,7 @@ def restore(
     for line in restoring.preview(settings, found):
         typer.echo(plain(line))
     if dry_run:
+        typer.echo("Nothing was changed.", err=True)
         return
     # A script has nobody to ask, and what is replaced is kept either way.
     if not yes and sys.stdin.isatty():
@@ -67,6 +67,20 @@ def restore(
     typer.echo(f"Restored {found.name}." + (f" What it replaced is in {kept}." if kept else ""))
     if kept is None or kept.name.startswith("damaged"):
         typer.echo("Doses logged after that backup are not in it, so Kade may ask about one that was already taken.")
+
+
+def _list_backups(settings: "Settings") -> None:
+    """A person is also told when each was taken. A script gets only the names."""
+    from kade.admin import backups
+
+    files = backups.existing(settings)
+    if not files:
+        typer.echo(f"There are no backups in {backups.folder(settings)}.")
+        return
+    for file in files:
+        taken = f"{datetime.fromtimestamp(file.stat().st_mtime, UTC).astimezone():%a %d %b %Y, %H:%M %Z}  "
+        typer.echo((taken if sys.stdout.isatty() else "") + file.name)
+    typer.echo(f"To restore the newest: kade restore {files[-1].name}", err=True)
 
 
 def export(
@@ -79,7 +93,7 @@ def export(
 
     runtime = open_runtime(_settings_with_data("export"))
     if user is not None:
-        with runtime.reading(user.strip().lower()) as scope:
+        with runtime.reading(id_of(user)) as scope:
             user = scope.user.id
     if to is None or to == "-":
         sys.stdout.buffer.writelines(as_json(runtime, user))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.installation import id_of, opened
 from kade.cli.terminal import plain
 
 if TYPE_CHECKING:
@@ -29,12 +30,10 @@ def import_files(
     from io import BytesIO
 
     from kade.admin.importing import running
-    from kade.admin.startup import open_runtime
     from kade.domain.changes.imports import left_out_lines
-    from kade.settings import load_settings
 
     contents = _read(files)
-    runtime, user = open_runtime(load_settings()), user.strip().lower()
+    runtime, user = opened(), id_of(user)
     preview, plan = running.preview_of(runtime, user, contents)
     typer.echo(plain("\n".join([preview, *left_out_lines(plan.left_out)])))
     if dry_run or plan.is_empty:
@@ -49,17 +48,17 @@ def import_files(
     if not yes or sys.stdin.isatty():
         job = _confirm_meds(runtime, job)
     if job.meds:
-        typer.echo("Its meds are still to be confirmed: say “import” to Kade, or see Todos, Import in the console.")
-    typer.echo("To take it all back, say “undo”.")
+        typer.echo("Its meds are still to be confirmed: run `kade say import`, or open Todos, Import in the console.")
+    typer.echo("To take it all back: kade say undo")
 
 
 def _read(paths: list[Path]) -> list["File"]:
     from kade.admin.importing.files import loaded
 
-    return list(loaded(_opened(paths)))
+    return list(loaded(_streams(paths)))
 
 
-def _opened(paths: list[Path]) -> Iterator[tuple[str, BinaryIO]]:
+def _streams(paths: list[Path]) -> Iterator[tuple[str, BinaryIO]]:
     for path in map(Path.expanduser, paths):
         if path.is_dir():
             raise Failure(f"{path} is a folder. Name the files in it, or the zip that it came from.")

@@ -20,7 +20,7 @@ from kade.cli.review import review
 from kade.cli.service import app as service_app
 from kade.cli.service_managers import LOG
 from kade.cli.setup import setup
-from kade.cli.talk import chat, say
+from kade.cli.talk import WordsCommand, chat, say
 from kade.cli.transcribe import transcribe
 from kade.cli.up import up
 from kade.cli.users import app as users_app
@@ -36,7 +36,7 @@ app = typer.Typer(
 )
 _DAILY, _SET_UP, _DATA, _TRIALS = "Every day", "Setting up", "Your data", "Trying things out"
 app.command(rich_help_panel=_DAILY)(up)
-app.command(rich_help_panel=_DAILY)(say)
+app.command(cls=WordsCommand, rich_help_panel=_DAILY)(say)
 app.command(rich_help_panel=_DAILY)(chat)
 app.command(rich_help_panel=_DAILY)(mcp)
 app.command(rich_help_panel=_SET_UP)(setup)

@@ -61,6 +61,8 @@ class Remote:
             response = self._http.request(method, host.url + path, headers=signed, **request)
         except httpx.TransportError:
             raise Failure(_STOPPED) from None
+        if "json" not in response.headers.get("content-type", ""):
+            raise Failure(f"Kade could not answer (HTTP {response.status_code}). Its log names the cause.")
         if response.is_error:
             raise Failure(response.json()["error"])
         return response.json()

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from kade.cli.installation import id_of, opened
 from kade.cli.terminal import plain
 
 _NO_NUDGE = {
@@ -22,12 +23,10 @@ def review(
     user: Annotated[str, typer.Option(help="Whose review.")] = "me",
 ) -> None:
     """Run the hourly review now. It sends one nudge at most, and changes nothing."""
-    from kade.admin.startup import open_runtime
     from kade.models.messages import Message
-    from kade.settings import load_settings
     from kade.steps import review as step
 
-    runtime, user = open_runtime(load_settings()), user.strip().lower()
+    runtime, user = opened(), id_of(user)
     outcome = step.review(runtime, user, hint)
     if outcome.trouble:
         typer.echo(f"The rules stood in, since {outcome.trouble}.", err=True)

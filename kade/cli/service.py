@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -86,15 +85,13 @@ def restart(home: Path) -> bool:
 
 def _stop(service: Manager, home: Path) -> bool:
     """It may not be running. Only systemd waits for it to end."""
+    from kade.cli.service_start import wait
     from kade.host import instance
 
     for command in service.remove:
         with suppress(Failure):
             _run([command])
-    deadline = time.monotonic() + _STOP_SECONDS
-    while (running := instance.claimed(home)) and time.monotonic() < deadline:
-        time.sleep(0.2)
-    return not running
+    return wait(lambda: not instance.claimed(home), _STOP_SECONDS)
 
 
 def _run(commands: Sequence[Sequence[str]]) -> None:

@@ -20,7 +20,7 @@ _CLOSED_TO_LAUNCHD = ("Documents", "Desktop", "Downloads")
 def wait(done: Callable[[], object], seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     while not (finished := done()) and time.monotonic() < deadline:
-        time.sleep(0.25)
+        time.sleep(0.1)
     return bool(finished)
 
 

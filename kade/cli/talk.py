@@ -1,5 +1,6 @@
 """`kade say` and `kade chat`: talking to the running Kade. Neither imports Prefect or opens the database."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,9 +8,10 @@ from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from kade.cli.failure import Failure
 from kade.cli.terminal import plain
@@ -20,12 +22,21 @@ if TYPE_CHECKING:
 _UNSEEN = 10
 
 
+class WordsCommand(TyperCommand):
+    """Its arguments are a person's words, so "- milk" and "-5 degrees" are not options."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [f" {word}" if re.match(r"-[\s\d]", word) else word for word in args])
+
+
 def say(
-    text: Annotated[list[str] | None, typer.Argument(help="What to tell Kade.", show_default=False)] = None,
+    text: Annotated[list[str] | None, typer.Argument(help="What to tell Kade. It can be piped in.")] = None,
     audio: Annotated[Path | None, typer.Option(help="A voice memo to send in place of text.", readable=False)] = None,
 ) -> None:
     """Tell the running Kade something, and print its reply."""
-    words = " ".join(text or ()).strip()
+    if not (text or audio or sys.stdin.isatty()):
+        text = [sys.stdin.read()]
+    words = " ".join(word.strip() for word in text or ()).strip()
     if bool(words) == bool(audio):
         raise Failure('Give either words or a recording: kade say "remind me at 3pm to call Sam", or --audio FILE.')
     remote = _connect()

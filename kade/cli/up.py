@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from kade.deployments.environment import Endpoint
     from kade.runtime import Runtime
 
+_TO_TRY = """
+In another terminal, try:
+  kade chat    say hi to get started, and see reminders as they arrive
+  kade setup   add Slack, phone pushes or a model
+  kade say "remind me in 2 minutes to stretch"
+"""
+
 
 def up(
     port: Annotated[int, typer.Option(min=0, max=65535, help="For the console and the API.")] = 8000,
@@ -69,12 +76,6 @@ def _greet(runtime: "Runtime", url: str, prefect: "Endpoint") -> None:
     }
     if problem := runtime.transcriber.problem():
         facts["Voice"] = problem
-    tries = {
-        'kade say "remind me in 2 minutes to stretch"': "",
-        "kade chat": "say hi to get started, and see reminders as they arrive",
-        "kade setup": "add Slack, phone pushes or a model",
-    }
     lines = [f"Kade is up at {url}. Ctrl-C stops it.", ""]
     lines += [f"  {name:<10} {value}" for name, value in facts.items()]
-    lines += ["", "In another terminal, try:", *(f"  {line:<12} {why}".rstrip() for line, why in tries.items()), ""]
-    typer.echo("\n".join(lines))
+    typer.echo("\n".join([*lines, _TO_TRY]))

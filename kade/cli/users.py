@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kade.cli.failure import Failure
+from kade.cli.installation import id_of, opened
 
 if TYPE_CHECKING:
     from kade.runtime import Runtime
@@ -32,8 +33,8 @@ def token(
     link: Annotated[bool, typer.Option("--link", help="Print a sign-in link for the console instead.")] = False,
 ) -> None:
     """Print the owner's API token."""
-    runtime = _runtime()
-    with runtime.reading(_id(user)) as scope:
+    runtime = opened()
+    with runtime.reading(id_of(user)) as scope:
         typer.echo(_sign_in_link(runtime, scope.user.id) if link else scope.user.token)
 
 
@@ -50,14 +51,15 @@ def add(
     from kade.admin import household
     from kade.domain.core.errors import Refusal
 
-    runtime = _runtime()
-    user = household.add(runtime, _id(name), timezone)
+    runtime = opened()
+    user = household.add(runtime, id_of(name), timezone)
     try:
         _set_channels(runtime, user.id, slack, discord, ntfy, first)
     except (Refusal, Failure):
         household.remove(runtime, user.id)
         raise
-    typer.echo(f"Added {user.id} ({user.timezone}). Their sign-in link: kade token --user {user.id} --link", err=True)
+    link = f"`kade token --user {user.id} --link` prints their sign-in link"
+    typer.echo(f"Added {user.id} ({user.timezone}). {link}. Their API token:", err=True)
     typer.echo(user.token)
 
 
@@ -70,14 +72,14 @@ def change(
     ntfy: Ntfy = False,
     first: First = None,
     drop: Annotated[list[Channel] | None, typer.Option(case_sensitive=False, help="Stop using a channel.")] = None,
-    budget: Annotated[float | None, typer.Option(metavar="DOLLARS", help="The most they may spend a month.")] = None,
+    budget: Annotated[float | None, typer.Option(min=0, metavar="DOLLARS", help="Their most for a month.")] = None,
 ) -> None:
     """Change a member's time zone, channels or budget."""
     from kade.admin import household, revocations
     from kade.models.choices import ChannelName
     from kade.models.users import OWNER
 
-    runtime, user_id = _runtime(), _id(name)
+    runtime, user_id = opened(), id_of(name)
     if user_id == OWNER and (slack or discord or ntfy or first or drop):
         raise Failure("The owner's channels come from the settings. Change them with `kade setup`.")
     if timezone:
@@ -97,7 +99,7 @@ def show() -> None:
     """Print each user's id, time zone and channels, first channel first."""
     from kade.steps.due_work import user_ids
 
-    runtime = _runtime()
+    runtime = opened()
     for user_id in sorted(user_ids(runtime)):
         typer.echo(_line(runtime, user_id))
 
@@ -107,7 +109,7 @@ def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do
     """Remove a member and all their data."""
     from kade.admin import household
 
-    runtime, user_id = _runtime(), _id(name)
+    runtime, user_id = opened(), id_of(name)
     household.check_removable(runtime, user_id)
     if not yes:
         if not sys.stdin.isatty():
@@ -122,18 +124,7 @@ def rotate(name: Name = "me") -> None:
     """Replace a user's API token and print it. The old one, their sign-ins and their push buttons stop working."""
     from kade.admin import household
 
-    typer.echo(household.rotate(_runtime(), _id(name)))
-
-
-def _id(name: str) -> str:
-    return name.strip().lower()
-
-
-def _runtime() -> "Runtime":
-    from kade.admin.startup import open_runtime
-    from kade.settings import load_settings
-
-    return open_runtime(load_settings())
+    typer.echo(household.rotate(opened(), id_of(name)))
 
 
 def _line(runtime: "Runtime", user_id: str) -> str:

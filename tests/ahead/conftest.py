@@ -1,5 +1,6 @@
 import pytest
 
+from kade.calendars import reading, worker
 from kade.steps import calendars
 from tests.servers.calendar import CalendarServer, ics
 from tests.world import World
@@ -19,12 +20,18 @@ class Planner(World):
 
 
 @pytest.fixture
-def world():
+def read_in_process(monkeypatch):
+    """Starting the reader's process takes longer than most tests. test_calendar_files.py starts the real one."""
+    monkeypatch.setattr(reading, "_ask_worker", lambda request, data: worker.answer(request, data, lambda: None))
+
+
+@pytest.fixture
+def world(read_in_process):
     return Planner()
 
 
 @pytest.fixture
-def stored(any_database):
+def stored(any_database, read_in_process):
     """A world on SQLite and on PostgreSQL in turn."""
     return Planner(database=any_database)
 

@@ -7,7 +7,7 @@ from tests.web.serving import serving
 
 
 @pytest.fixture
-def kade(tmp_path):
+def kade(tmp_path, read_in_process):
     with serving(f"sqlite:///{tmp_path / 'kade.db'}") as served:
         yield served
 

@@ -1,5 +1,6 @@
 """Calendar files as the big providers write them, read for a user in Chicago."""
 
+import sys
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -155,10 +156,16 @@ def test_two_files_may_give_one_zone_name_different_meanings():
         (b"", "not a calendar"),
         (ics(THREE_DAYS)[:-20], "cut off"),
         (ics() + b" " * MAX_BYTES, "limit of 25 MB"),
-        (ics(meeting("a", "X", "19900101T0000", "RRULE:FREQ=SECONDLY")), "limit of 50,000 occurrences"),
     ],
-    ids=["login page", "empty", "cut off", "too big", "endless"],
+    ids=["login page", "empty", "cut off", "too big"],
 )
 def test_what_is_no_whole_calendar_is_refused_with_its_cause(data, cause):
     with pytest.raises(BadCalendar, match=cause):
         reading.read(data, YEAR)
+
+
+def test_a_repeat_that_runs_away_is_stopped(monkeypatch):
+    impatient = "from kade.calendars import worker; worker._SECONDS_AN_EVENT = 0.1; worker.main()"
+    monkeypatch.setattr(reading, "_WORKER", (sys.executable, "-c", impatient))
+    with pytest.raises(BadCalendar, match="limit of 50,000 occurrences"):
+        reading.read(ics(meeting("a", "X", "19900101T0000", "RRULE:FREQ=SECONDLY")), YEAR)

@@ -1,14 +1,18 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 
 from kade.channels import links as tokens
 from kade.channels.ntfy import Ntfy
+from kade.cli.setup import trial
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.people import users
 from kade.models.choices import ChannelName, MessageKind
+from kade.models.reminders import Reminder
 from kade.settings import checked
 from kade.web import push_buttons
+from tests.servers.loopback import wait_until
 
 
 def token_of(push, index=0):
@@ -27,6 +31,18 @@ def test_a_pushs_button_answers_the_dose_and_clears_the_push(kade, request, serv
     assert rig.doses() == [status]
     (receipt,) = ntfy.on_screen(rig.topic)
     assert (receipt["priority"], [action["label"] for action in receipt["actions"]]) == (2, ["Undo"])
+
+
+def test_a_pushs_button_answers_the_test_reminder_of_setup(kade, ntfy, monkeypatch, capsys):
+    monkeypatch.setattr(trial, "ANSWER_SECONDS", 30)
+    rig = kade(ntfy)
+    with ThreadPoolExecutor() as pool:
+        setup = pool.submit(trial._remind, rig.runtime)
+        wait_until(lambda: rig.rows(Reminder))
+        rig.live(seconds=1)
+        rig.tap(ntfy.pushes(rig.topic)[0], "Done")
+        setup.result()
+    assert "It works" in capsys.readouterr().out
 
 
 def test_doses_due_together_share_three_buttons(kade, ntfy):

@@ -152,7 +152,8 @@ def test_kade_still_hears_after_slack_asks_it_to_reconnect(on_slack, slack):
     assert len(on_slack.heard()) == 1
 
 
-def test_history_is_still_read_first_when_the_network_comes_up_a_moment_after_kade(kade, slack):
+def test_history_is_still_read_first_when_the_network_comes_up_a_moment_after_kade(kade, slack, monkeypatch):
+    monkeypatch.setattr("kade.channels.listening._TRY_AGAIN", 0.01)
     rig = kade(slack, slack_app_token=None)
     slack.say("cancel feed the meter")
     slack.fail("conversations.history", Fault.ERROR)

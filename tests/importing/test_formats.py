@@ -159,6 +159,13 @@ def test_each_imported_med_waits_for_its_own_yes():
     assert [f"{dose.taken_at:%d %H:%M}" for dose in world.rows(Dose, Dose.status == DoseStatus.TAKEN)] == ["11 14:40"]
 
 
+def test_a_med_that_is_in_use_is_left_alone_and_named():
+    world = World()
+    world.tell("add med Lexapro at 9pm daily")
+    assert "you take Lexapro already" in bring(world, "medtimer.json")
+    assert [one.at for one in world.rows(Med)[0].schedule.times] == [time(21)]
+
+
 def test_importing_again_makes_no_copies_even_of_what_has_changed_since():
     world = World()
     names = [file.name for file in SAMPLES.iterdir() if file.name not in ("Checkmarks.csv", "medtimer.json")]

@@ -10,7 +10,7 @@ from threading import Event, Thread
 from kade.host import instance
 
 _SCRIPT = """\
-#!{python}
+#!{python} -IS
 import json, pathlib, sys
 folder = pathlib.Path(sys.argv[0]).parent
 with (folder / "calls").open("a") as calls:

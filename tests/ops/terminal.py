@@ -9,8 +9,7 @@ import pytest
 from tests.e2e.harness import KADE, PATIENCE, clean_environment, free_port
 
 pexpect = pytest.importorskip("pexpect.pty_spawn", reason="It needs a POSIX terminal", exc_type=ImportError)
-CLOSED = "http://127.0.0.1:9"
-ADDRESSES = ("SLACK_API_URL", "DISCORD_API_URL", "DISCORD_GATEWAY_URL", "ANTHROPIC_BASE_URL")
+ADDRESSES = ("SLACK_API_URL", "DISCORD_API_URL", "DISCORD_GATEWAY_URL", "ANTHROPIC_BASE_URL", "KADE_PREFECT_API_URL")
 
 
 class Terminal:
@@ -38,11 +37,12 @@ class Terminal:
 
 
 @contextmanager
-def setup(home, managers, *arguments, env=(), port=None):
-    local = {name: dict(env).get(name, CLOSED) for name in ADDRESSES}
+def setup(home, managers, env):
+    """`env` gives each of ADDRESSES."""
+    local = {name: env[name] for name in ADDRESSES}
     variables = clean_environment() | managers.env | local | {"KADE_HOME": str(home), "PYTHONUTF8": "1"}
-    ports = ["--port", str(port or free_port()), "--prefect-port", str(free_port())]
-    command = [*KADE[1:], "setup", *arguments, *ports]
+    ports = ["--port", str(free_port()), "--prefect-port", str(free_port())]
+    command = [*KADE[1:], "setup", *ports]
     process = pexpect.spawn(KADE[0], command, env=variables, encoding="utf-8", timeout=PATIENCE, dimensions=(50, 100))
     terminal = Terminal(process)
     try:

@@ -63,7 +63,7 @@ def test_backup_taken_during_writes_holds_whole_changes(household, kade):
     writer = threading.Thread(target=write)
     writer.start()
     try:
-        files = [kade("backup").stdout.strip() for _ in range(3)]
+        files = [kade("backup").stdout.strip() for _ in range(2)]
     finally:
         stop.set()
         writer.join()

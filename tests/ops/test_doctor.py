@@ -8,17 +8,11 @@ from kade.cli import checks
 from kade.domain.outbox import routing
 from kade.domain.reminders import reminders
 from kade.settings import save_settings
-from tests.e2e.harness import Kade, eventually, free_port
+from tests.e2e.harness import Kade, eventually
 from tests.servers import ntfy as ntfy_server
 from tests.servers.anthropic import AnthropicServer, say
 from tests.servers.discord import DiscordServer
 from tests.servers.slack import SlackServer
-
-
-@pytest.fixture(autouse=True)
-def speech_is_not_loaded(monkeypatch):
-    """It takes seconds, and tests/speech/test_trial.py covers it."""
-    monkeypatch.setattr(checks, "load_problem", lambda _: None)
 
 
 def _parts(state, text):
@@ -54,7 +48,7 @@ def test_first_look_makes_no_database_and_says_how_to_start(home, kade):
     assert not (home / "kade.db").exists()
 
 
-def test_each_broken_service_is_named_with_its_remedy_and_no_secret(kade, monkeypatch):
+def test_each_broken_service_is_named_with_its_remedy_and_no_secret(kade, monkeypatch, closed):
     with (
         AnthropicServer() as model,
         SlackServer() as slack,
@@ -74,7 +68,7 @@ def test_each_broken_service_is_named_with_its_remedy_and_no_secret(kade, monkey
             monkeypatch.setenv(name, env[name] + "x")
         slack.scopes.remove("files:read")
         monkeypatch.setenv("KADE_WHISPER_MODEL", "enormous")
-        monkeypatch.setenv("KADE_DATABASE_URL", f"postgresql://kade:hunter2@127.0.0.1:{free_port()}/kade")
+        monkeypatch.setenv("KADE_DATABASE_URL", f"postgresql://kade:hunter2@{closed}/kade")
         ill = kade("doctor", status=1).output
     assert _parts("FAIL", ill) == {"Database", "Kade", "Slack", "Discord", "Webhook", "Ntfy", "Model", "Whisper"}
     for remedy in ("files:read", "SLACK_APP_TOKEN", "NTFY_AUTH_TOKEN", "kade setup model", "KADE_DATABASE_URL"):
@@ -128,3 +122,9 @@ def test_a_broken_prompt_file_is_named(kade, home):
     (home / "prompts").mkdir(parents=True)
     (home / "prompts" / "profile.md").touch()
     assert "FAIL Prompts    prompts/profile.md is empty." in kade("doctor", status=1).stdout
+
+
+def test_an_encoder_that_was_never_downloaded_is_named_but_is_no_failure(kade, monkeypatch):
+    monkeypatch.setenv("KADE_ENCODER", "true")
+    monkeypatch.setattr(checks.weights, "present", lambda: False)
+    assert "-    Encoder    Not downloaded" in kade("doctor", status=1).stdout

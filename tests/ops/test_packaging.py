@@ -34,11 +34,16 @@ def _checkout(target, links):
     return target
 
 
-def _build(kind, source):
-    code = f"from setuptools import build_meta; build_meta.build_{kind}('out')"
+def _build(source, *kinds):
+    """One process builds each kind in turn, since loading setuptools is most of the work."""
+    builds = (f"build_meta.build_{kind}('out/{kind}')" for kind in kinds)
+    code = "; ".join(["from setuptools import build_meta", *builds])
     done = subprocess.run([sys.executable, "-c", code], cwd=source, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return next((source / "out").iterdir())
+
+
+def _built(source, kind):
+    return next((source / "out" / kind).iterdir())
 
 
 def _tree(checkout):
@@ -56,27 +61,29 @@ def _packed(wheel):
         return {name for name in archive.namelist() if ".dist-info/" not in name}
 
 
-both_checkouts = pytest.mark.parametrize("links", [True, False], ids=["links", "links as plain files"])
+@pytest.fixture(scope="module", params=[True, False], ids=["links", "links as plain files"])
+def checkout(request, tmp_path_factory):
+    """With its builds in out/. The source archive is made from a checkout with links, as releases are."""
+    folder = _checkout(tmp_path_factory.mktemp("checkout"), links=request.param)
+    _build(folder, *["sdist"] * request.param, "wheel", "editable")
+    return folder
 
 
-@both_checkouts
-def test_wheel_holds_exactly_the_tree(links, tmp_path):
-    checkout = _checkout(tmp_path, links)
-    assert _packed(_build("wheel", checkout)) == _tree(checkout), "List it under [tool.setuptools] in pyproject.toml."
+def test_wheel_holds_exactly_the_tree(checkout):
+    assert _packed(_built(checkout, "wheel")) == _tree(checkout), "List it under [tool.setuptools] in pyproject.toml."
 
 
-def test_wheel_built_from_the_source_archive_is_whole_too(tmp_path):
-    checkout = _checkout(tmp_path / "checkout", links=True)
-    with tarfile.open(_build("sdist", checkout)) as archive:
+@pytest.mark.parametrize("checkout", [True], ids=["links"], indirect=True)
+def test_wheel_built_from_the_source_archive_is_whole_too(checkout, tmp_path):
+    with tarfile.open(_built(checkout, "sdist")) as archive:
         archive.extractall(tmp_path / "unpacked", filter="data")
-    assert _packed(_build("wheel", next((tmp_path / "unpacked").iterdir()))) == _tree(checkout)
+    _build(unpacked := next((tmp_path / "unpacked").iterdir()), "wheel")
+    assert _packed(_built(unpacked, "wheel")) == _tree(checkout)
 
 
-@both_checkouts
-def test_editable_install_finds_the_four_top_level_folders(links, tmp_path):
-    checkout, site = _checkout(tmp_path / "checkout", links), tmp_path / "site"
-    with ZipFile(_build("editable", checkout)) as archive:
-        archive.extractall(site)
+def test_editable_install_finds_the_four_top_level_folders(checkout, tmp_path):
+    with ZipFile(_built(checkout, "editable")) as archive:
+        archive.extractall(site := tmp_path / "site")
     code = f"""
 import site; site.addsitedir({str(site)!r})
 from importlib.util import find_spec

@@ -81,15 +81,14 @@ def test_systemd_accepts_the_unit(tmp_path):
     assert str(ODD) in shlex.split(command.replace("%%", "%"))
 
 
-def test_launchd_runs_a_command_that_finds_the_data_folder(tmp_path, kade, home):
+def test_launchd_runs_a_command_that_finds_the_data_folder(tmp_path, kade, home, monkeypatch):
     agent = plistlib.loads(for_platform("darwin", home).content)
     assert agent["KeepAlive"] and agent["RunAtLoad"]
     *command, last = agent["ProgramArguments"]
-    elsewhere = os.environ | {"KADE_HOME": str(tmp_path / "elsewhere")}
-    assert (last, subprocess.check_output([*command, "token"], env=elsewhere, text=True)) == (
-        "up",
-        kade("token").stdout,
-    )
+    assert (last, subprocess.check_output([*command, "--version"], text=True)) == ("up", kade("--version").stdout)
+    token = kade("token").stdout
+    monkeypatch.setenv("KADE_HOME", str(tmp_path / "elsewhere"))
+    assert kade(*command[command.index("kade") + 1 :], "token").stdout == token
 
 
 def test_windows_task_runs_on_battery_and_without_a_time_limit():

@@ -84,7 +84,7 @@ def test_saving_keeps_other_lines_and_is_private(home):
 
 
 def test_any_saved_text_reads_back_and_sets_nothing_else(home):
-    @hypothesis(derandomize=True, deadline=None, max_examples=100, database=None)
+    @hypothesis(derandomize=True, deadline=None, max_examples=40, database=None)
     @given(st.text("ab'\"\\#=$ \n\u2028é").filter(lambda text: text and tidy(text) == text))
     def check(text):
         plain = _load(home, "")

@@ -1,14 +1,13 @@
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
+from types import SimpleNamespace
 
-import httpx
 import pytest
 
 from kade.cli import service
 from kade.domain.reminders import reminders
 from kade.host import instance
 from kade.settings import load_settings, save_settings
-from tests.e2e.harness import eventually, free_port
 from tests.ops.populated import rows
 from tests.ops.terminal import setup
 from tests.servers import discord as discord_server
@@ -28,18 +27,32 @@ def monitor():
             self.wfile.write(b"BEGIN:VCALENDAR\nX-WR-CALNAME:Home\nEND:VCALENDAR\n")
 
     with HTTPServer(("127.0.0.1", 0), Pings) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
 
 
-def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home, managers, monitor, request):
+@pytest.fixture
+def answering(kade, managers, home, monkeypatch):
+    """Runs setup in this process, with its answers typed ahead."""
+    home.mkdir()
+    monkeypatch.setattr("kade.cli.setup.sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+
+    def run(arguments, *answers, status=0):
+        return kade("setup", *arguments, input="".join(f"{answer}\n" for answer in answers), status=status).output
+
+    return run
+
+
+def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home, managers, monitor, closed, request):
+    # The test reminder is sent before a Prefect server could start, so none is started.
+    no_prefect = {"KADE_PREFECT_API_URL": f"http://{closed}/api"}
     with (
         AnthropicServer(workspace="wrkspc_home") as model,
         slack_server.SlackServer() as slack,
         discord_server.DiscordServer() as discord,
         ntfy_server.running(auth=True) as ntfy,
-        setup(home, managers, env=model.env | slack.env | discord.env) as terminal,
+        setup(home, managers, model.env | slack.env | discord.env | no_prefect) as terminal,
     ):
         model.default = say("OK")
         terminal.answer("Your time zone", "Central")
@@ -114,51 +127,24 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
     assert rows(runtime.database)["todo"] == [], "a pairing code is not a todo"
 
 
-def test_push_button_answers_the_test_reminder(home, managers):
-    port = free_port()
-    with ntfy_server.running() as ntfy:
-        home.mkdir()
-        where = {"ntfy_base_url": ntfy.url, "kade_public_url": f"http://127.0.0.1:{port}"}
-        save_settings(home, where | {"ntfy_topic_template": "kade-phone"})
-        with setup(home, managers, "test", port=port) as terminal:
-            terminal.answer("Send a test reminder")
-            [push] = eventually(lambda: ntfy.pushes("kade-phone"))
-            httpx.post(push["actions"][0]["url"], timeout=60).raise_for_status()
-            terminal.see("It works")
-            assert terminal.finish() == 0
-
-
-def test_running_it_again_changes_one_thing_and_restarts_the_service(home, managers, monitor):
-    home.mkdir()
+def test_running_it_again_changes_one_thing_and_restarts_the_service(answering, home, managers, monitor):
     save_settings(home, {"anthropic_api_key": "sk-ant-kept", "kade_heartbeat_url": f"{monitor}/old"})
-    with setup(home, managers, "login") as terminal:
-        terminal.answer("at each login")
-        assert terminal.finish() == 0
-    with setup(home, managers) as terminal:
-        terminal.answer("Which part", "Heart")
-        terminal.answer("What now", "change")
-        terminal.answer("ping URL", f"{monitor}/secret-check")
-        assert terminal.finish() == 0
+    assert "at each login" in answering(["login"], "")
+    assert "Which part" in answering([], "Heart", "change", f"{monitor}/secret-check")
     saved = load_settings()
     assert saved.anthropic_api_key.get_secret_value() == "sk-ant-kept"
     assert saved.kade_heartbeat_url.get_secret_value().endswith("secret-check")
     assert len(managers.calls()) == 2 * len(service.manager(home).start) + len(service.manager(home).remove)
 
 
-def test_failed_or_interrupted_change_keeps_what_worked(home, managers):
-    home.mkdir()
+def test_failed_or_interrupted_change_keeps_what_worked(answering, home, monkeypatch):
     save_settings(home, {"anthropic_api_key": "sk-ant-kept"})
     before = (home / ".env").read_text()
-    with AnthropicServer() as model, setup(home, managers, "model", env=model.env) as terminal:
-        terminal.answer("What now", "c")
-        terminal.answer("Key", "not a key")
-        terminal.see("has a space")
-        terminal.answer("Try again")
-        terminal.answer("Key", "sk-ant-revoked")
-        terminal.see("Try again")
-        terminal.process.sendintr()
-        assert terminal.finish() != 0
-    assert "Traceback" not in terminal.screen
+    with AnthropicServer() as model:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", model.url)
+        # The answers run out at the second "Try again?", which ends a prompt as Ctrl-C does.
+        said = answering(["model"], "c", "not a key", "", "sk-ant-revoked", status=1)
+    assert "has a space" in said and said.count("Try again") == 2
     assert (home / ".env").read_text() == before
 
 

@@ -6,9 +6,9 @@ from tests.ops.populated import rows
 
 
 @pytest.fixture
-def connected(monkeypatch):
+def connected(monkeypatch, closed):
     """Setting an address calls no service."""
-    closed = "http://127.0.0.1:9"
+    closed = f"http://{closed}"
     values = {"SLACK_BOT_TOKEN": "xoxb-1", "SLACK_USER_ID": "U0OWNER", "SLACK_API_URL": closed, "NTFY_BASE_URL": closed}
     for name, value in values.items():
         monkeypatch.setenv(name, value)

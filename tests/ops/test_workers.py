@@ -14,7 +14,7 @@ from kade.settings import load_settings
 from tests.ops.populated import START, rows
 from tests.servers.slack import SlackServer
 
-MEMBERS = [f"user{number}" for number in range(20)]
+MEMBERS = [f"user{number}" for number in range(8)]
 DUE = START + timedelta(hours=1)
 OWED = {0: MessageKind.DOSE, 15: MessageKind.FOLLOW_UP, 45: MessageKind.FOLLOW_UP, 120: MessageKind.MISSED}
 

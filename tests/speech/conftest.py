@@ -17,7 +17,7 @@ def new_transcriber(tmp_path_factory):
     return make
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def transcriber(new_transcriber):
     """`base` is the smallest size that can spell a medicine."""
     with new_transcriber("base") as shared:

@@ -15,22 +15,17 @@ def memo(tmp_path):
     return voices.speak("Remind me to call the dentist tomorrow.", tmp_path / "memo.ogg")
 
 
-def test_each_file_gets_one_line_and_a_bad_one_does_not_stop_the_rest(tmp_path, memo):
+def test_with_a_folder_as_the_model_each_file_gets_one_line_and_a_bad_one_stops_no_other(tmp_path, memo):
     quiet = voices.write(voices.silence(1), tmp_path / "quiet.wav")
-    result = transcribe("tiny", tmp_path / "absent.m4a", quiet, memo)
+    weights = Weights.named("tiny", tmp_path)
+    weights.fetch()
+    result = transcribe(weights.folder, tmp_path / "absent.m4a", quiet, memo)
     absent, silent, spoken = result.stdout.splitlines()
     assert (absent, silent, result.exit_code) == ("", "", 1)
     assert "dentist" in spoken
     assert "absent.m4a: There is no such file." in result.stderr
     assert "quiet.wav: I heard no speech." in result.stderr
     assert memo.exists()
-
-
-def test_the_model_can_be_a_folder(tmp_path, memo):
-    weights = Weights.named("tiny", tmp_path)
-    weights.fetch()
-    result = transcribe(weights.folder, memo)
-    assert ("dentist" in result.stdout, result.exit_code) == (True, 0)
 
 
 def test_a_model_that_cannot_be_used_is_explained(tmp_path, memo):

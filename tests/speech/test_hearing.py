@@ -22,11 +22,13 @@ NOT_SPEECH = {
 
 
 @pytest.fixture(scope="module", params=["faster-whisper", "openai-whisper"])
-def engine(request, new_transcriber):
-    if request.param == "openai-whisper":
-        needs.module("whisper")
-    with new_transcriber("base", request.param) as transcriber:
+def engine(request, transcriber, new_transcriber):
+    if request.param == "faster-whisper":
         yield transcriber
+        return
+    needs.module("whisper")
+    with new_transcriber("base", request.param) as reference:
+        yield reference
 
 
 @pytest.fixture
@@ -70,9 +72,24 @@ def test_a_short_pause_is_not_cut_out_in_case_it_holds_a_mumble():
 
 
 def test_a_memo_longer_than_whispers_window_is_heard_whole_and_in_order(transcriber, hear):
-    things = ["dentist", "passport", "garden", "birthday", "library", "insurance", "bicycle", "laundry", "window"]
-    said = [voices.spoken(f"Another thing that I really must not forget about is the {thing}.") for thing in things]
+    sentences = {
+        "dentist": "First of all, I really must ring the dentist before they close for the week.",
+        "passport": "My passport runs out in the spring, so that needs new photographs as well.",
+        "garden": "If it stays dry on Sunday, we could finally clear the leaves from the garden.",
+        "birthday": "Somebody has to order a cake, because her birthday is only ten days away.",
+        "library": "There are three books under the bed that should go back to the library.",
+        "insurance": "A letter came about the insurance, and it says the price is going up again.",
+        "bicycle": "Ask at the shop on the corner how much it would cost to mend the bicycle.",
+        "laundry": "Last but not least, do not leave wet laundry in the machine all night.",
+    }
+    things, said = list(sentences), [voices.spoken(sentence) for sentence in sentences.values()]
     samples = np.concatenate(said)
     assert len(samples) > 35 * voices.RATE
     words = [word.strip(".,") for word in hear(transcriber, samples).lower().split()]
     assert [word for word in words if word in things] == things
+
+
+def test_what_is_really_said_twice_is_heard_twice(transcriber, hear):
+    """It looks like Whisper going round in circles, so it is read again the careful way."""
+    said = voices.spoken("Remind me to call the dentist tomorrow.")
+    assert hear(transcriber, np.concatenate([said, said])).count("call the dentist") == 2

@@ -17,14 +17,19 @@ def quiet(tmp_path):
     return voices.write(voices.silence(1), tmp_path / "quiet.wav")
 
 
-def test_the_process_stays_warm_between_memos_and_yields_to_doses(new_transcriber, workers, quiet):
+def test_the_process_stays_warm_yields_to_doses_and_needs_no_pytorch_or_ffmpeg(
+    new_transcriber, workers, quiet, tmp_path, monkeypatch
+):
+    memo = voices.speak("Remind me to call the dentist tomorrow.", tmp_path / "memo.m4a")
+    monkeypatch.setenv("PATH", os.devnull)
     with new_transcriber() as transcriber:
         assert not workers()
         transcriber.transcribe(quiet)
         [first] = workers()
-        transcriber.transcribe(quiet)
+        assert "dentist" in transcriber.transcribe(memo)
         assert workers() == [first]
         assert first.nice() >= 10
+        assert not [mapped for mapped in first.memory_maps() if "libtorch" in mapped.path]
     assert not workers()
 
 
@@ -49,14 +54,6 @@ def test_shutting_down_does_not_wait_for_a_memo(new_transcriber, workers, quiet)
             memo = pool.submit(transcriber.transcribe, quiet)
         assert isinstance(memo.exception(), SpeechFailed)
     assert not workers()
-
-
-def test_the_default_engine_needs_neither_pytorch_nor_ffmpeg(new_transcriber, workers, tmp_path, monkeypatch):
-    memo = voices.speak("Remind me to call the dentist tomorrow.", tmp_path / "memo.m4a")
-    monkeypatch.setenv("PATH", os.devnull)
-    with new_transcriber() as transcriber:
-        assert "dentist" in transcriber.transcribe(memo)
-        assert not [mapped for mapped in workers()[0].memory_maps() if "libtorch" in mapped.path]
 
 
 def test_the_process_ends_when_kade_is_killed(quiet):

@@ -31,7 +31,7 @@ def make(scope: Scope, contents: Sequence[Found]) -> Plan:
     new_todos.add_to(plan, scope, contents)
     new_habits.add_to(plan, scope, contents)
     _add_notes(plan, scope, contents)
-    _drop_known_meds(plan, scope)
+    _drop_known_meds(plan, scope, contents)
     plan.sources = [*dict.fromkeys(found.kind for found in contents if found.kind)]
     plan.left_out = [one for found in contents for one in found.left_out]
     return plan
@@ -55,12 +55,15 @@ def _store_notes(texts: Sequence[str], scope: Scope) -> Added:
     return [("note", scope.add(notes.unsaved(scope, text)).id) for text in texts]
 
 
-def _drop_known_meds(plan: Plan, scope: Scope) -> None:
+def _drop_known_meds(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
     """An import never edits a med that is in use."""
     taken = {names.key(med.name) for med in meds.active(scope)}
     fresh = [offer for offer in plan.meds if names.key(offer.spec.name) not in taken]
     plan.known += len(plan.meds) - len(fresh)
     plan.meds = fresh
+    for found in contents:
+        for name in (offer.spec.name for offer in found.meds if names.key(offer.spec.name) in taken):
+            found.leave_out("", f"you take {name} already, so its schedule here stays, and its past doses are left out")
 
 
 def source(files: Sequence[str], plan: Plan) -> str:
@@ -77,7 +80,7 @@ def counts(plan: Plan) -> str:
 
 def preview(scope: Scope, files: Sequence[str], plan: Plan) -> str:
     examples = [*plan.examples[:EXAMPLES], *(meds.summary(scope, offer.spec) for offer in plan.meds)]
-    lines = [f"📥 {source(files, plan)} holds {counts(plan)}."]
+    lines = [f"📥 {source(files, plan)} {'holds' if len(files) == 1 else 'hold'} {counts(plan)}."]
     return "\n".join([*lines, *(f"• {example}" for example in examples), *remarks(plan)])
 
 
