@@ -38,7 +38,7 @@ def answer(turn: Turn) -> Reply | None:
     if found is None:
         return None
     turn.inbound.text = NOT_KEPT
-    said = f"{helplines.reply_to(found.danger, scope.user.timezone)}\n{_NOTHING_SAVED[found.danger]}"
+    said = f"{helplines.reply_to(found, scope.user.timezone)}\n{_NOTHING_SAVED[found.danger]}"
     if found.plain and found.danger is Danger.CRISIS:
         return Reply(said, alone=True)
     return _overrulable(said, text)

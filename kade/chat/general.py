@@ -64,11 +64,11 @@ def cancel(turn: Turn, intent: intents.Cancel) -> None:
         if not (live := reminders.live(turn.scope)):
             raise Ask(views.reminder_list(turn.scope))
         question = phrases.CANCEL_ALL.format(count=describe.count(len(live), "reminder"))
-        raise Ask(question, option("yes", *(_removal(row).agreeing(SEEN) for row in live)), option("no"))
-    perform(turn, *map(_removal, _editable(turn, intent)))
+        raise Ask(question, option("yes", *(removal(row).agreeing(SEEN) for row in live)), option("no"))
+    perform(turn, *map(removal, _editable(turn, intent)))
 
 
-def _removal(row: Editable) -> Action:
+def removal(row: Editable) -> Action:
     match row:
         case Med():
             return EditMed(id=row.id, status="stopped")

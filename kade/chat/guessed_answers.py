@@ -4,32 +4,30 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kade.actions.asking import option
-from kade.actions.events import EditEvent
-from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding, looking, welcome
+from kade.chat import finding, looking, phrases, welcome
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.events import events
 from kade.domain.meds import meds
 from kade.domain.notes import notes
+from kade.domain.outbox import inbox
 from kade.domain.people import quiet
 from kade.domain.reminders import reminders
 from kade.domain.todos import named_lists, todo_lists
 from kade.domain.views import search, what_now
 from kade.domain.views.sections import section
 from kade.language.event_intents import WhatNow
-from kade.language.intents import AddNote, AddTodo, DidITake, Snooze
-from kade.language.list_intents import AddDetails, ShowList
-from kade.language.loose.intents import AddToTheLast, AskAboutDosing, LookUp, Respond, ShowAList, Untimed
+from kade.language.intents import DidITake, Snooze
+from kade.language.list_intents import ShowList
+from kade.language.loose.intents import AskAboutDosing, LookUp, ReadAs, Respond, ShowAList, Untimed
 from kade.language.loose.kinds import Kind
 from kade.language.rules.welcome import Welcome
 from kade.meaning.nearest import CLOSE, nearest
 from kade.models.bookmarks import Listing, Topic
-from kade.models.events import Event
+from kade.models.choices import Kind as RowKind
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
 from kade.models.users import Option
 
 _CLOSEST = "I found no exact match. The closest I have:"
@@ -37,16 +35,16 @@ _NO_ADVICE = "I can't advise on doses, so please ask your prescriber or pharmaci
 _UNTIMED = "I set no reminder, because I couldn't tell when. What time shall I bring it up?"
 _AGAIN_LATER = "Heard. “{text}” is still open. Shall I bring it back in a bit?"
 _HEARD = "Heard. I saved nothing."
-_KEEP_IT = "To keep what you said, say “todo” or “note”."
 _RESPONSES = {
     Kind.STUCK: "That's a lot to carry, and being stuck isn't a flaw. You don't have to face all of it.",
-    Kind.LOW: "That sounds hard, and I'm sorry. A rough day is no verdict on you. Start with a glass of water? 💛",
+    Kind.LOW: "That sounds hard, and I'm sorry. Go gently on yourself. The lists can wait. 💛",
     Kind.TIRED: "Running on empty is hard. Rest counts, and I'll hold the list for you. 💛",
     Kind.GLAD: "Love that. Take a second to enjoy it. 🎉",
     Kind.SYMPTOM: "That sounds rough, so go gently. If it worries you or keeps up, ask your prescriber or pharmacist.",
     Kind.HELLO: "Hi! I'm here. What's on your mind?",
     Kind.THANKS: "Any time. 💛",
     Kind.BYE: "Take care. I'll keep track of things. 👋",
+    Kind.STARTING: "Good going. Starting is the hard part. 💪",
     Kind.ASIDE: "Heard. I'm here when you need me.",
     Kind.UNCLEAR: "I didn't follow that, so I've changed nothing.",
     Kind.DONE: "Nice. 🎉 I found nothing open like that to tick off.",
@@ -62,13 +60,19 @@ _RESPONSES = {
         "“add med Lexapro 10mg at 8am daily”, “change Lexapro to 20mg” or “pause Lexapro until Monday”?"
     ),
 }
+_AGAIN = {
+    _RESPONSES[Kind.STUCK]: "Okay. What stands in the way becomes the way, one small bit at a time.",
+    _RESPONSES[Kind.LOW]: "I hear you. It's okay to feel that, and telling someone you trust can help. 💛",
+    _RESPONSES[Kind.ASIDE]: "Got it.",
+}
 _MOST_COMPARED = 200
 _SHOWN = 3
 
 
 @handles
 def respond(turn: Turn, intent: Respond) -> Reply:
-    scope, reply = turn.scope, Reply(_RESPONSES[intent.kind])
+    scope = turn.scope
+    reply = Reply(_in_other_words(scope, _RESPONSES[intent.kind]))
     if intent.kind is Kind.HELLO and welcome.is_new(scope):
         return handle(turn, Welcome())
     if intent.kind is Kind.STUCK and not quiet.standing_hours_end(scope) and what_now.suggest(scope, None, 0).thing:
@@ -76,14 +80,22 @@ def respond(turn: Turn, intent: Respond) -> Reply:
         return replace(step, text=f"{reply.text}\n{step.text}")
     if intent.kind in (Kind.ASIDE, Kind.UNCLEAR) and (offer := _again_later(turn, intent.keepable)):
         return offer
-    if not intent.keepable or intent.kind in (Kind.TASK, Kind.ALARM):
+    if intent.kind is Kind.TASK:
+        return replace(reply, incomplete=ReadAs(kind=RowKind.REMINDER))
+    if not intent.keepable or intent.kind is Kind.ALARM:
         return reply
     said = _HEARD if intent.kind is Kind.ASIDE else reply.text
-    return Reply(f"{said}\n{_KEEP_IT}", [*_ways_to_keep(intent.keepable), option(("no", "ok", "yes"))])
+    return Reply(f"{said}\n{phrases.KEEP_IT}", [*_ways_to_keep(intent.keepable), option(("no", "ok", "yes"))])
+
+
+def _in_other_words(scope: Scope, text: str) -> str:
+    """The same comfort twice running sounds like a machine."""
+    earlier = [inbox.reply_to(scope, row) for row in inbox.recent(scope, 2)] if text in _AGAIN else []
+    return _AGAIN[text] if any(reply and text in reply.text for reply in earlier) else text
 
 
 def _ways_to_keep(text: str) -> list[Option]:
-    return [option("todo", AddTodo(title=text)), option("note", AddNote(text=text))] if text else []
+    return [option(kind, ReadAs(kind=kind, text=text)) for kind in (RowKind.TODO, RowKind.NOTE) if text]
 
 
 def _again_later(turn: Turn, keepable: str) -> Reply | None:
@@ -92,22 +104,8 @@ def _again_later(turn: Turn, keepable: str) -> Reply | None:
         case [Reminder() | Habit() as row] if row.open_for and not row.snoozed_until:
             text = _AGAIN_LATER.format(text=describe.shortened(finding.name_of(row)))
             options = [option("yes", finding.aimed(Snooze(), row)), option("no"), *_ways_to_keep(keepable)]
-            return Reply(f"{text}\n{_KEEP_IT}" if keepable else text, options, about=[row])
+            return Reply(f"{text}\n{phrases.KEEP_IT}" if keepable else text, options, about=[row])
     return None
-
-
-@handles
-def add_to_the_last(turn: Turn, intent: AddToTheLast) -> Reply:
-    change = finding.last_change(turn.scope)
-    match finding.changed(turn.scope, change) if change and turn.scope.is_recent(change.at) else []:
-        case [Event() as event] if intent.place:
-            perform(turn, EditEvent(id=event.id, place=intent.place))
-            return Reply()
-        case [Todo() as todo] if not todo.done_at:
-            return handle(turn, finding.aimed(AddDetails(text=intent.text), todo))
-        case [Event() | Reminder() as row]:
-            return handle(turn, AddNote(text=f"{finding.name_of(row)}: {intent.text}"))
-    raise Unread
 
 
 @handles

@@ -7,7 +7,7 @@ from itertools import chain
 
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.chat import care, dose_notice, health_talk, prompt_talk, vague_queue
+from kade.chat import afterthoughts, care, dose_notice, finding, health_talk, prompt_talk, vague_queue
 from kade.chat.handlers import Reply, Unread, handle
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
@@ -40,10 +40,10 @@ class Outcome:
 def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
     """`otherwise` is what the rules would say, having read the message and found nothing that it fits."""
     text, scope = turn.inbound.text, turn.scope
-    guesses = parts.guesses(text, scope.clock, [med.name for med in meds.every(scope)])
+    guesses = parts.guesses(text, scope.clock, [med.name for med in meds.every(scope)], _in_view(turn))
     if not any(guess.is_a_plain_request for guess in guesses) and (comfort := care.staying_with(turn)):
         return comfort
-    for reading in _in_context(turn, text) if guesses else ():
+    for reading in chain(_in_context(turn, text), afterthoughts.readings(turn, text)) if guesses else ():
         if reply := _tried(turn, reading):
             return replace(reply, medical=reply.medical or dose_notice.names_a_med(turn))
     if otherwise and len(guesses) < 2:
@@ -55,6 +55,11 @@ def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
     outcomes = [_outcome(turn, guess, parts.readings(guess, guesses, prompted=prompted)) for guess in open_parts]
     reply = _together(turn, outcomes, [guess for guess in guesses if guess.said.clause.ticked])
     return dose_notice.added(turn, reply, doubtful=any(guess.may_report_a_dose for guess in open_parts))
+
+
+def _in_view(turn: Turn) -> str:
+    rows = finding.pointed_at(turn)
+    return describe.shortened(finding.name_of(rows[0])) if len(rows) == 1 else ""
 
 
 def _follows_a_prompt(turn: Turn) -> bool:

@@ -7,6 +7,8 @@ from kade.chat import phrases, understanding, welcome
 from kade.chat.handlers import Reply, load
 from kade.domain.core import journal
 from kade.language.guards import NEGATIONS
+from kade.language.patterns import fits
+from kade.language.rules.chat import NO
 from kade.language.words import split
 from kade.models.users import Question
 
@@ -28,12 +30,14 @@ def picked_up(turn: Turn, reply: Reply, question: Question) -> Reply:
     """The reply, with that question again. If it cannot be asked again, the reply says what was not saved."""
     if reply.alone or _is_settled(turn, question):
         return reply
+    if reply.text.endswith(phrases.KEEP_IT):  # What was not understood was more likely an answer than a todo.
+        reply = replace(reply, text=reply.text.removesuffix(phrases.KEEP_IT).strip(), options=())
     if reply.options or reply.incomplete or question.repeated:
         notice = _NOT_SAVED if _is_unsaved(question) else _MED_NOT_SAVED if _names_a_med(question) else ""
         return replace(reply, text=f"{reply.text}\n{notice}".strip())
     return replace(
         reply,
-        text=f"{reply.text}\n{_BACK_TO_IT.format(question=_without_greeting(question.text))}".strip(),
+        text=f"{reply.text}\n{_BACK_TO_IT.format(question=_asked_in(question.text))}".strip(),
         options=question.options,
         incomplete=load(question.incomplete) if question.incomplete else None,
         medical=reply.medical or question.medical,
@@ -41,16 +45,18 @@ def picked_up(turn: Turn, reply: Reply, question: Question) -> Reply:
     )
 
 
-def _without_greeting(text: str) -> str:
-    return text.removeprefix(welcome.HELLO).removeprefix(welcome.WHY).strip()
+def _asked_in(text: str) -> str:
+    asides = (welcome.HELLO, welcome.WHY, _NOT_SAVED, _MED_NOT_SAVED)
+    return "\n".join(line for line in text.splitlines() if line not in asides)
 
 
 def _is_settled(turn: Turn, question: Question) -> bool:
     """Whether the message turned the offer down in its own words, or saw to the thing in another way."""
     edits = [edit for change in journal.of_turn(turn.scope) for edit in change.edits]
+    words = split(turn.inbound.text)
     if not _is_unsaved(question):
-        return any(edit.table == "med" for edit in edits)
-    declined = not edits and any(word.key in NEGATIONS for word in split(turn.inbound.text))
+        return any(edit.table == "med" for edit in edits) or fits(f"{NO} | nevermind | cancel | stop", words)
+    declined = not edits and any(word.key in NEGATIONS for word in words)
     return declined or any(edit.before is not None or edit.table in ("med", "dose") for edit in edits)
 
 

@@ -6,6 +6,7 @@ NO_CHANGES = "(No changes.)"
 ALREADY_SO = "That's how it already is. No changes."
 LEFT_ALONE = "Okay, left as it is. No changes."
 NOT_SAVED_YET = "Not saved yet"
+KEEP_IT = "To keep what you said, say “todo” or “note”."
 HEARD = "🎙️ I heard: “{text}”"
 
 ON_MY_OWN = "(I'm reading messages by myself for now, because {cause}.)"

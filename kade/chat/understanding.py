@@ -18,7 +18,6 @@ from kade.language import completions
 from kade.language.answers import read_answer
 from kade.language.intents import (
     AddMed,
-    AddNote,
     Done,
     Intent,
     Move,
@@ -30,7 +29,7 @@ from kade.language.intents import (
     Stock,
     Took,
 )
-from kade.language.loose.intents import RemindInstead
+from kade.language.loose.intents import MakeItA, ReadAs
 from kade.language.med_intents import AskNewTime
 from kade.language.reader import read, read_when
 from kade.language.rules.welcome import Welcome
@@ -116,11 +115,11 @@ def _completed(scope: Scope, request: Request, text: str) -> list[Request]:
         return [request.but(**said.model_dump(exclude={"name"}, exclude_defaults=True))]
     if isinstance(request, AskNewTime) and (said := completions.schedule(text, clock)) and said.times:
         return [request.answered(said.times)]
-    if isinstance(request, RemindInstead) and (when := read_when(text, clock)):
+    if isinstance(request, MakeItA) and (when := read_when(text, clock)):
         return [request.but(when=when)]
     if isinstance(request, Rename) and (title := completions.title(text, clock)):
         return [request.but(title=title)]
-    if isinstance(request, AddNote) and read(text, clock) is None:
+    if isinstance(request, ReadAs) and completions.is_the_thing_itself(text, clock):
         return [request.but(text=text.strip())]
     if type(request) in _COUNTED and (count := completions.count(text)) is not None:
         return [request.but(**{_COUNTED[type(request)]: count})]

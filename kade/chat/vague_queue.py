@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from kade.actions.asking import Ask, option
+from kade.actions.asking import option
 from kade.actions.base import Action
 from kade.actions.perform import perform
 from kade.actions.todos import AddTodo, EditTodo
@@ -24,7 +24,8 @@ from kade.language.event_intents import AddEvent
 from kade.language.intents import Intent
 from kade.language.list_intents import AddToList
 from kade.language.loose import kinds, parts
-from kade.language.loose.intents import KeepUnclear, RemindInstead, SortQueue
+from kade.language.loose.intents import KeepUnclear, MakeItA, SortQueue
+from kade.models.choices import Kind
 from kade.models.todos import Todo
 
 _NOT_SURE = "I'm not sure what that is"
@@ -32,7 +33,6 @@ _WHAT_IS_IT = "so it's in your vague queue. Is it a todo, a note, a reminder or 
 _KEPT_BEFORE = "It is already on your list. No changes."
 _WORTH_SORTING = 4
 _SORT_THEM = "(Several are waiting. “Sort my vague todos” goes through them all.)"
-_WHEN = "When shall I remind you?"
 _EMPTY = "Nothing vague. Crystal clear, you."
 _HEADING = "Still vague, and how I'd read each now:"
 _TAKE_THEM = "Take my readings? Say yes, or use the buttons."
@@ -64,7 +64,7 @@ def keep(turn: Turn, text: str, why: str = _NOT_SURE) -> Reply:
     options = [
         option(("todo", "a todo", "to do"), SortVague(id=todo.id, into="todo")),
         option("note", SortVague(id=todo.id, into="note")),
-        option(("reminder", "remind me"), finding.aimed(RemindInstead(), todo)),
+        option(("reminder", "remind me"), finding.aimed(MakeItA(into=Kind.REMINDER), todo)),
         option(("nothing", "neither", "drop it"), SortVague(id=todo.id, into="nothing")),
         option(("leave it", "ok", "no")),
     ]
@@ -75,15 +75,6 @@ def keep(turn: Turn, text: str, why: str = _NOT_SURE) -> Reply:
 
 def is_kept(reply: Reply) -> bool:
     return _WHAT_IS_IT in reply.text
-
-
-@handles
-def remind_instead(turn: Turn, intent: RemindInstead) -> Reply:
-    (todo,) = finding.find(turn, intent, Todo)
-    if intent.when is None:
-        raise Ask(_WHEN, incomplete=intent)
-    perform(turn, SortVague(id=todo.id, into="nothing"))
-    return handle(turn, intents.Remind(text=todo.title, when=intent.when))
 
 
 @handles

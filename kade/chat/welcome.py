@@ -11,10 +11,14 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.people import spend
 from kade.language.event_intents import Subscribe
-from kade.language.intents import AddMed, AddNote, Intent, Move, SetPreferences
+from kade.language.health import new_meds
+from kade.language.health.pieces import Known, Piece
+from kade.language.intents import AddMed, Intent, Move, SetPreferences
+from kade.language.loose.intents import ReadAs
 from kade.language.reader import read
 from kade.language.rules import welcome as answers
 from kade.language.rules.welcome import AskWhat, Topic, Welcome
+from kade.language.words import split
 from kade.models.choices import Kind
 from kade.models.journal import Change
 
@@ -83,8 +87,7 @@ def _question(scope: Scope, intent: Welcome) -> str:
 
 @handles
 def ask_what(turn: Turn, intent: AskWhat) -> Reply:
-    """A todo needs no completing: the answer is read as any other message, with its date."""
-    return Reply(_WHAT[intent.kind], incomplete=AddNote(text="") if intent.kind is Kind.NOTE else None)
+    return Reply(_WHAT[intent.kind], incomplete=ReadAs(kind=intent.kind))
 
 
 def _end(turn: Turn) -> Reply:
@@ -120,12 +123,23 @@ def _is_a_new_request(said: Intent | None) -> bool:
 
 def _meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[Intent]:
     first, *others = answers.each_med(text)
-    if said and not isinstance(said, AddMed):
+    if said and not (isinstance(said, AddMed) or (question.med and not _is_a_new_request(said))):
         return []
-    if answers.is_known_med(first):  # It takes the place of whatever was being asked about.
+    if question.med and answers.is_known_med(first):  # The one being asked about waits its turn, if it is a med.
+        others += [question.med] * (answers.is_known_med(question.med) or " " in question.med)
         question = question.but(med="")
-    question = question.but(other_meds=(*question.other_meds, *others))
-    return _med(scope, question, first, None if others else said)
+    return _med(scope, question.but(other_meds=(*question.other_meds, *others)), first, None if others else said)
+
+
+def _loosely_told(scope: Scope, question: Welcome, text: str) -> list[Intent]:
+    """Meds in words that the exact rules cannot read. Those whose times are not sure are asked about in turn."""
+    told = new_meds.told(Piece(split(answers.bare(text)), scope.clock, Known()))
+    meds = [(one.intent, one.sure and one.intent.is_timed) for one in told if isinstance(one.intent, AddMed)]
+    untimed = [f"{med.name} {med.amount}".strip() for med, is_timed in meds if not is_timed]
+    timed = [med for med, is_timed in meds if is_timed]
+    if untimed:
+        return [*timed, question.but(med=untimed[0], other_meds=(*untimed[1:], *question.other_meds))]
+    return [*timed, *_next_med(scope, question)] if timed else []
 
 
 def _med(scope: Scope, question: Welcome, text: str, said: Intent | None = None) -> list[Intent]:
@@ -137,6 +151,8 @@ def _med(scope: Scope, question: Welcome, text: str, said: Intent | None = None)
         return [timed.but(sure=True), *_next_med(scope, question)]
     if meds and not question.med and answers.is_a_med_name(meds[0]):
         return [question.but(med=f"{meds[0].name} {meds[0].amount}".strip())]
+    if not question.med and (told := _loosely_told(scope, question, text)):
+        return told
     return [question.but(med=text.partition(" ")[0])] if answers.is_known_med(text) else []
 
 

@@ -11,9 +11,9 @@ from kade.language.words import Words, keys, split, vocabulary
 
 LONGEST_ANSWER = 200
 
-_OPENER = (
-    "um | uh | oh | ah | hmm | well | actually | i (mean | meant | said) | lets (do | go with) | go with | make it"
-)
+_OPENER = """
+    um | uh | oh | ah | hmm | well | actually | i [just] (mean | meant | said) | lets (do | go with) | go with | make it
+"""
 _FILLER = vocabulary("the a my one it its is was that thats this in at please thanks just option number them i to on")
 _ASIDES = vocabulary("demote drop old meds")
 _POSITIONS = {"1st": 0, "former": 0, "second": 1, "2nd": 1, "3rd": 2, "last": -1, "latter": -1}

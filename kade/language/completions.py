@@ -4,8 +4,11 @@ import re
 from datetime import datetime, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.intents import AddMed, Took
+from kade.language.intents import About, AddMed, Took
+from kade.language.loose.clauses import clauses_of
+from kade.language.loose.forms import is_a_question
 from kade.language.reader import read
+from kade.language.words import split
 
 _COUNT = re.compile(r"(?i:(?:like|about|around|only|just) )*(\d{1,6}(?:[.,]\d\d?)?)(?: ?[^\W\d]{1,20}\b){0,2}[.!]*")
 _MEANT = re.compile(r"(?:(?:oh|no|sorry),? )?i meant? (?:to )?(.+)", re.IGNORECASE)
@@ -20,6 +23,13 @@ def schedule(text: str, clock: Clock) -> AddMed | None:
 def title(text: str, clock: Clock) -> str | None:
     meant = _MEANT.fullmatch(text.strip())
     return meant[1] if meant and read(text, clock) is None else None
+
+
+def is_the_thing_itself(text: str, clock: Clock) -> bool:
+    """Whether it answers "what shall I add?". A request, a question or several things are read as they stand."""
+    said = read(text, clock)
+    is_a_request = said is not None and not (isinstance(said, About) and said.guessed)
+    return not (is_a_request or is_a_question(split(text)) or len(clauses_of(text)) > 1)
 
 
 def count(text: str) -> float | None:

@@ -103,7 +103,7 @@ _TAKING = _any_of(
 _MANY = "(?:[5-9]|[1-9][0-9]|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)"
 _TOO_MUCH = _any_of(
     *sorted(EXCESS - {"extra"}),  # "Took an extra one" is how a further dose is logged.
-    r"bottle|boxes|packet|instead|wrong|mixed|bleach|antifreeze",
+    r"bottle|boxes|packet|instead of (?!\w* ?\d)\w+|wrong|mixed|bleach|antifreeze",
     rf"(?:{_SWALLOWED}|take|taking|had|ate|drank|gave \w+)(?: \w+){{0,5}} (?:all|every|everything|more|over|again)",
     r"at once|in one go|on top|as well|together|without thinking|lost count|[3-9]x|two doses",
     r"(?:kid|child|baby|toddler|son|daughter|dog) (?:just )?(?:ate|got|took|swallowed)",

@@ -1,6 +1,7 @@
 """What a classifier sees of a text: its words, their classes, and the kind of time that it names."""
 
 import math
+import re
 from itertools import combinations, pairwise
 
 from kade.language.grammar import limited_effort
@@ -11,6 +12,7 @@ from kade.language.word_classes import classes_of
 from kade.language.words import Words, split
 
 _MOST_WORDS = 80
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 _STEM = 4
 _SIGN_STRENGTH = 0.3
 
@@ -58,7 +60,7 @@ def _tokens(words: Words) -> list[str]:
     found: list[Span] = []
     with limited_effort():
         found = spans(words)
-    tokens = [word.key for word in words]
+    tokens = [_DRAWN_OUT.sub(r"\1", word.key) for word in words]
     for start, end, phrase in reversed(found):
         tokens[start:end] = _time_tokens(phrase)
     return tokens

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kade.language.distress import Danger
+from kade.language.distress import Danger, Distress
 from kade.language.places import country_of
 
 
@@ -26,6 +26,10 @@ _CRISIS = (
     "{crisis}, day or night. If you are in danger right now, call {emergency}. "
     "If there is someone you trust nearby, tell them too. The lists can wait. 💛"
 )
+_PERHAPS_A_CRISIS = (
+    "That sounds heavy, and I'm sorry. If any of it is thoughts of ending your life or hurting yourself, please don't "
+    "be alone with them: {crisis}, day or night, or call {emergency} if you are in danger. The lists can wait. 💛"
+)
 _OVERDOSE = (
     "That may be more than is safe. Please call {first} now, even if you feel fine, and have the packet with you. "
     "{worse}If any of it was on purpose, you deserve support and no blame: {crisis}."
@@ -42,10 +46,10 @@ _RELIEVED = {
 _IF_WORSE = "For trouble breathing, chest pain, a seizure or heavy drowsiness, call {emergency}. "
 
 
-def reply_to(danger: Danger, zone: str) -> str:
+def reply_to(found: Distress, zone: str) -> str:
     lines = _lines_for(zone)
-    if danger is Danger.CRISIS:
-        return _CRISIS.format(crisis=lines.crisis, emergency=lines.emergency)
+    if found.danger is Danger.CRISIS:
+        return _filled(_CRISIS if found.plain else _PERHAPS_A_CRISIS, zone)
     worse = _IF_WORSE.format(emergency=lines.emergency) if lines.poison else ""
     return _OVERDOSE.format(first=lines.poison or lines.emergency, worse=worse, crisis=lines.crisis)
 

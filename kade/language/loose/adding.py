@@ -29,7 +29,7 @@ from kade.language.words import Words, bare, spelled, split, vocabulary
 
 _SCHEDULING = """
     [a] [new] (event | appointment | calendar entry | entry) (for | called | that) | block (off | out) | save the date
-    | booked [a | the] | made a | got a | (i | we) (have | got) [a]
+    | booked [a | the] | made a | got [a] | (i | we) (have | got) [a] | (ive | weve) a | be | theyve given me a
 """
 _LEADING_TO_A_TIME = """
     is | are | was | got | has been | now | actually | (moved | pushed | rescheduled | changed) [to | for]
@@ -43,7 +43,7 @@ _RUNNING_OUT = """
     [i | im | i am | we | were | we are | weve | ive] [all | almost | nearly | just]
     ([ran | run | running] out of | [running] low on | used [up] the last [of [the]] | (have | got) no
         | need [to (buy | get | grab | pick up)] [more | some])
-    | no more | theres no | more | some | buy
+    | no [more] | theres no | more | some | buy | (i | we) could (do with | use) [some] [more]
 """
 _NO_GOODS = "it | them | that | this | i | we | they | is | are | was | dont | not | have | to"
 _NO_TITLE = vocabulary("good fine great perfect works better")
@@ -68,7 +68,7 @@ def _bare_occasion(title: Words) -> Words:
     """The title without the words that only led up to its time: "the review got moved to", "therapy's"."""
     *first, last = framing.without_ending(_LEADING_TO_A_TIME, title)
     stem = re.sub("['’]s$", "", last.text)
-    return (*first, last._replace(text=stem) if stem.lower() in classes.HAPPENINGS else last)
+    return (*first, last._replace(text=stem) if not anywhere("to | at", tuple(first)) else last)
 
 
 def _tidied_event(words: Words, said: Said) -> AddEvent | None:
@@ -118,7 +118,7 @@ def shopping(said: Said) -> Iterator[Reading]:
     named = list_named_by(said.clause.heading) or (place.name if place else "")
     words = framing.without_fillers(said.words)
     words = thing_put(words[leading(_RUNNING_OUT, words) :])
-    words = framing.without_ending("again", words[leading(_RUNNING_OUT, words) :])
+    words = framing.without_ending("again | left", words[leading(_RUNNING_OUT, words) :])
     items = items_in(words) if words and not anywhere(_NO_GOODS, words) else ()
     if not items or items[0].lower() == "groceries" or (said.times and not named):
         return

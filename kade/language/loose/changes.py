@@ -69,11 +69,15 @@ def _new_time(said: Said) -> When | None:
     old = ("from", "not", "of")
     new = [span for span in said.times if words[span.start].key not in old and words[span.start - 1].key not in old]
     after_to = [span for span in new if span.start and words[span.start - 1].key in ("to", "until")]
-    phrases = [span.phrase for span in after_to or new] or [_closing_hour(words)]
+    phrases = [span.phrase for span in after_to or new] or [_closing_hour(_up_to_not(words))]
     with suppress(ValueError, OverflowError):
         phrase = sum(phrases, Phrase())
         return when_of(phrase, said.clock) if phrase.said else None
     return None
+
+
+def _up_to_not(words: Words) -> Words:
+    return words[: next((at for at, word in enumerate(words) if at and word.key == "not"), len(words))]
 
 
 def _closing_hour(words: Words) -> Phrase:

@@ -12,7 +12,7 @@ from kade.language.loose import corrections, forms, framing
 from kade.language.loose.destinations import ADD_IT
 from kade.language.patterns import fits, leading
 from kade.language.time_spans import spans
-from kade.language.words import Words, bare, spelled, split, starts_sentence, vocabulary
+from kade.language.words import Word, Words, bare, spelled, split, starts_sentence, vocabulary
 
 _BULLET = re.compile(r"\s*(?:[-*•·–—◦▪☐]\s*|\d{1,2}[.)]\s+)?(?:\[(?P<tick>[ xX]?)\]\s*)?")
 _INLINE_NUMBER = re.compile(r"(?:^|\s)\d[.)]\s")
@@ -90,7 +90,13 @@ def _lines(text: str) -> list[str]:
 
 
 def _heading_size(words: Words) -> int:
-    return next((at + 1 for at, word in enumerate(words[:8]) if re.match(r":(\s|$)", word.after)), 0)
+    return next((at + 1 for at, word in enumerate(words[:8]) if _ends_a_heading(words[:at], word)), 0)
+
+
+def _ends_a_heading(before: Words, word: Word) -> bool:
+    """A colon does, and so does the dash of "things to do - ..."."""
+    only_announces = all(one.key in _ANNOUNCING for one in (*before, word))
+    return bool(re.match(r":(\s|$)", word.after) or (only_announces and re.fullmatch(" [-–—] ", word.after)))
 
 
 def _under_heading(words: Words, under: Clause, *, first_of_many: bool) -> tuple[Clause, Words]:
@@ -159,7 +165,9 @@ def _is_a_list_of_errands(words: Words) -> bool:
     starts = [at for at, word in enumerate(words) if not at or ", " in word.before]
     hearts = [framing.without_lead_in(words[at:end]) for at, end in pairwise([*starts, len(words)])]
     errands = sum(len(heart) > 1 and heart[0].key in classes.VERBS for heart in hearts)
-    return len(starts) > 2 and errands > 1 and max(map(len, hearts)) <= 6
+    if len(starts) < 3 or max(map(len, hearts)) > 6:
+        return False
+    return errands > 1 or (errands == 1 and all(len(heart) == 1 for heart in hearts[:2]))
 
 
 def _parts_here(left: Words, right: Words, commas: bool) -> bool:
@@ -167,9 +175,11 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
         return False
     if len(left) == 1 and leading("is | was", right):
         return False  # "Tulip42! is the password".
+    if _is_cut_in_two(left, right):
+        return False
     if starts_sentence(left[-1], right[0]) or (commas and ", " in right[0].before):
         return True
-    if " + " in right[0].before and right[0].key in classes.VERBS:
+    if right[0].before in (" + ", " / ") and right[0].key in classes.VERBS:
         return True
     if leading(_BUYING, framing.without_lead_in(left)) and _names_goods(right[1:]):
         return False
@@ -184,6 +194,16 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
         forms.form_of(left) is forms.Form.PAST and leading("they | he | she | its", rest) and spans(rest)
     )
     return emphatic or bool(tells_what_came_of_it) or _starts_a_clause(rest) or _each_has_its_time(left, rest)
+
+
+def _is_cut_in_two(left: Words, right: Words) -> bool:
+    """As dictation leaves "Need to call. The bank. About the card." where the speaker paused."""
+    if not right[0].before.startswith(". "):
+        return False
+    heart = framing.without_lead_in(left)
+    lacks_an_object = len(heart) == 1 and heart[0].key in classes.VERBS and leading("the | my | a", right)
+    goes_on = lacks_an_object or leading("about | with | for (the | my)", right)
+    return bool(goes_on) and forms.form_of(_first_piece(right)) is forms.Form.PHRASE
 
 
 def _names_goods(words: Words) -> bool:

@@ -55,6 +55,8 @@ _KADES_THINGS = """
 def form_of(words: Words) -> Form:
     if is_a_question(words):
         return Form.QUESTION
+    if leading("[i] (just | already | finally) (put | read | cut | set | quit | shut)", words):
+        return Form.PAST
     words = framing.without_fillers(_after_the_scene(framing.without_fillers(words)))
     if not words:
         return Form.PHRASE

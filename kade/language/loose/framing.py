@@ -8,11 +8,11 @@ from kade.language.words import Words, is_set_off, spelled, vocabulary
 
 _FILLER = """
     um | umm | uh | uhh | er | erm | hmm | oh [no | yeah] | ah | ok | so | and | also | plus | then | but | yeah | yes
-    | yep | hey | hi | hiya | hello | yo | kade | righto | anyway | btw | ugh | crap | shit | oops | omg | god | gosh
-    | damn | dammit | please | just | actually | now | basically | honestly | apparently | lastly | finally | what else
-    | lets see | you know | one more thing | another thing | first (of all | off | up) | after that | brain dump
-    | before i forget | by the way | go ahead and | that reminds me | while i (remember | think of it)
-    | [i] just (remembered | realized | realised)
+    | yep | hey | hi | hiya | hello | yo | oi | kade | righto | anyway | btw | ugh | crap | shit | oops | omg | [my] god
+    | gosh | damn | dammit | please | just | actually | now | basically | honestly | apparently | lastly | finally
+    | what else | lets see | you know | the thing is | [i] reckon | one more thing | another thing | brain dump
+    | first (of all | off | up) | after that | before i forget | by the way | go ahead and | that reminds me
+    | while i (remember | think of it) | [i] just (remembered | realized | realised)
 """
 _SOMETIMES_A_FILLER = "right | well | like | shoot | first | next | no | nah"
 _POLITELY = """
@@ -26,6 +26,7 @@ _OWING = f"""
         ((need | needs | have | got | have got | ought | want | would like | supposed | meant | forgot) to
         | gotta | must | should | wanna | (keep (forgetting | meaning) | been meaning) to) {_STRESSED}
         [get (around | round) to]
+    | (id | i had | wed) better
     | (someone | somebody) (needs | has) to | [it would | itd | would] be (good | nice | smart) to
     | (maybe | i (think | guess)) (i | we) (should | (need | have) to) | make a note to
     | id like to | (remember | make sure | be sure | try) to | make sure (i | we) | (i | we) {_STRESSED} need
@@ -42,9 +43,10 @@ INSISTING = """
     [it | this | that]
 """
 _REMIND_ME_TOO = "[and | so] [please | can you] (remind me | set a reminder) [(about | of) (it | that | this)]"
-_REMINDING = vocabulary("remind reminder reminded reminding nag ping poke nudge bug alert notify yell shout")
+_A_REMINDER = vocabulary("remind reminder reminded reminding")
+_REMINDING = vocabulary("nag ping poke nudge bug alert notify yell shout")
 _OF_A_REQUEST = vocabulary("""
-    a about add also and another be brand can could create do dont for forget get give help how i id if ill just like
+    us a about add also and another be brand can could create do dont for forget get give help how i id if ill just like
     make maybe me my myself need new of ok one please put set setup so that the to up use want will would you
 """)
 _HESITATIONS = vocabulary("um umm uh uhh erm")
@@ -85,7 +87,8 @@ def _reminding_at(words: Words) -> int | None:
     for at, word in enumerate(words):
         to_me = leading("[at] me | us | myself", words[at + 1 :])
         slip = word.key.startswith("r") and OSA.distance(word.key, "remind") <= 2
-        if word.key in ("remind", "reminder", "reminded", "reminding") or (to_me and (slip or word.key in _REMINDING)):
+        as_a_noun = word.key in _REMINDING and leading("give (me | us) a", words[max(0, at - 3) : at])
+        if as_a_noun or word.key in _A_REMINDER or (to_me and (slip or word.key in _REMINDING)):
             return at
         if word.key not in _OF_A_REQUEST:
             break

@@ -5,6 +5,7 @@ from typing import Any, Self
 from kade.language.intents import About, Intent
 from kade.language.loose.kinds import Kind
 from kade.language.moments import When
+from kade.models.choices import Kind as RowKind
 
 
 class Perhaps(Intent):
@@ -77,7 +78,15 @@ class SortQueue(Intent):
     """Go through the vague queue, with a new reading of each thing in it."""
 
 
-class RemindInstead(About):
-    """Turn a vague todo into a reminder. Until `when` is said, it asks."""
+class ReadAs(Intent):
+    """Store the text as the kind of thing that the user has said it is, with any date that it names."""
 
+    kind: RowKind
+    text: str = ""
+
+
+class MakeItA(About):
+    """Turn a todo, note, event or reminder into another of them. If that needs a `when` that it lacks, it asks."""
+
+    into: RowKind
     when: When | None = None

@@ -12,7 +12,7 @@ from kade.language.loose.forms import Form, names_a_deadline, wants_reminding
 from kade.language.patterns import anywhere, leading
 from kade.language.phrase import Phrase
 from kade.language.time_spans import spans
-from kade.language.words import Words, split, vocabulary
+from kade.language.words import Words, spelled, split, vocabulary
 from kade.meaning.encoder import ENCODER
 
 
@@ -55,6 +55,7 @@ class Kind(StrEnum):
     HELLO = "hello"
     THANKS = "thanks"
     BYE = "bye"
+    STARTING = "starting"
     ASIDE = "aside"
 
     UNCLEAR = "unclear"
@@ -94,6 +95,8 @@ _RULED_OUT = 0.02
 def chances_of(text: str, form: Form, *, names_a_med: bool = False, listed: bool = False) -> dict[Kind, float]:
     """How likely each kind is, the likeliest first. Kinds of one family lend each other weight."""
     words = split(text)
+    if form is Form.PHRASE and (joint := leading("and | also | plus", words[:-1])):
+        text = spelled(words[joint:])
     chances = {Kind(label): each for label, each in fitted("kinds").chances(text, ENCODER.vector(text)).items()}
     for kinds, factor in _signs(words, form, names_a_med, listed):
         chances |= {kind: chances[kind] * factor for kind in kinds}
@@ -121,7 +124,8 @@ def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterato
         (listed, {Kind.TASK}, _FOR),
         (listed and form is Form.PHRASE, {Kind.UNCLEAR, Kind.FACT, *ASKING, *CHATTING}, _AGAINST**2),
         (owed, {Kind.EVENT, Kind.FACT, Kind.DONE, Kind.GLAD}, _AGAINST**2),
-        (any(word.key in classes.FEELINGS for word in words[:1]), ADDING, _AGAINST),
+        (any(word.key in classes.FEELINGS for word in words[:2]), ADDING | {Kind.UNCLEAR}, _AGAINST),
+        (form is Form.PHRASE and len(words) < 3, {Kind.DONE}, _AGAINST),
         (not any(fitted("kinds").knows(word.key) for word in words), {Kind.UNCLEAR}, _FOR**2),
         (_names_a_day_and_an_hour(times) or (times and "booked" in said), {Kind.FACT}, _AGAINST**2),
         (_is_for_a_day(words), {Kind.EVENT}, _AGAINST**2),

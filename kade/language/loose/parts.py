@@ -8,7 +8,7 @@ from kade.language import event_intents, intents, list_intents
 from kade.language.dictation import punctuated
 from kade.language.grammar import limited_effort
 from kade.language.guards import DOUBTS, NEGATIONS
-from kade.language.loose import kinds
+from kade.language.loose import adding, framing, kinds, tasks
 from kade.language.loose.clauses import Clause, clauses_of, day_in, is_due_by_then
 from kade.language.loose.forms import Form
 from kade.language.loose.intents import Perhaps, Respond
@@ -17,6 +17,8 @@ from kade.language.loose.reader import Guess
 from kade.language.loose.said import Reading, Said
 from kade.language.patterns import anywhere, leading
 from kade.language.reader import read
+from kade.language.word_classes import VERBS
+from kade.models.choices import Kind as RowKind
 
 LONGEST_MESSAGE = 6000
 MOST_PARTS = 50
@@ -35,8 +37,11 @@ _MAY_EXPLAIN = kinds.ADDING | {Kind.DONE, Kind.ASIDE, Kind.SYMPTOM, Kind.LATER}
 _HEDGES = (NEGATIONS | DOUBTS | {"if", "said", "says", "wrong"}) - {"gonna", "going", "will", "ill", "getting"}
 
 
-def guesses(text: str, clock: Clock, med_names: Sequence[str] = ()) -> list[Guess]:
-    """Empty for what is best kept whole: a forward, a long paste, or a message with no words."""
+def guesses(text: str, clock: Clock, med_names: Sequence[str] = (), in_view: str = "") -> list[Guess]:
+    """Empty for what is best kept whole: a forward, a long paste, or a message with no words.
+
+    `in_view` names the thing last spoken of, which explains a todo as bare as "pick it up".
+    """
     if len(text) > LONGEST_MESSAGE or any(line.lstrip().startswith(">") for line in text.splitlines()):
         return []
     clauses: list[Clause] = []
@@ -46,7 +51,10 @@ def guesses(text: str, clock: Clock, med_names: Sequence[str] = ()) -> list[Gues
         return []
     found: list[Guess] = []
     for clause in clauses:
-        guess = Guess(Said(clause, clock, med_names, text))
+        said = Said(clause, clock, med_names, text)
+        if not found and framing.is_owed(said.words) and anywhere("it | them", said.words) and not said.terms(VERBS):
+            said = replace(said, clause=replace(clause, background=in_view))
+        guess = Guess(said)
         found = [*found[:-1], *_related(found[-1], guess)] if found and not clause.listed else [*found, guess]
     return found
 
@@ -88,6 +96,18 @@ def readings(guess: Guess, among: Sequence[Guess], *, prompted: bool = False) ->
         yield from _exactly(guess, [other for other in among if other is not guess])
     is_venting = guess.said.form is not Form.PHRASE and any(other.is_heartfelt for other in among)
     yield from guess.readings(wary=prompted or is_venting)
+
+
+def readings_as(kind: RowKind, text: str, clock: Clock) -> list[Reading]:
+    """The ways to store the text as that kind of thing. A todo or a note can always be the text as it stands."""
+    if kind is RowKind.NOTE:
+        return [(intents.AddNote(text=text),)]
+    asked = f"remind me {text}" if kind is RowKind.REMINDER else text
+    said = Said(Clause(punctuated(asked)), clock, message=asked)
+    found: list[Reading] = []
+    with limited_effort():
+        found += adding.event(said) if kind is RowKind.EVENT else tasks.task(said)
+    return found if kind is RowKind.EVENT else [*found, (intents.AddTodo(title=text),)]
 
 
 def _exactly(guess: Guess, others: list[Guess]) -> Iterator[Reading]:

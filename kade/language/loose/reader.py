@@ -13,6 +13,7 @@ from kade.language.loose.forms import Form, is_meant_for_kade
 from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
+from kade.language.patterns import leading
 from kade.language.word_classes import HAPPENINGS, MEDICINES
 from kade.language.words import split, vocabulary
 
@@ -47,8 +48,11 @@ _FILLERS: dict[Kind, Callable[[Said], Iterator[Reading]]] = {
 _OF_A_DOSE = MEDICINES | vocabulary("took taken take had gave swallowed skipped")
 ONLY_A_DOSE = _OF_A_DOSE - COMMON.keys()
 """Words that speak of a dose and name no med, as all of "took the booster" do."""
-_AGREEING = vocabulary("its it is thats good fine great perfect works better please")
+_AGREEING = vocabulary("its it is thats good fine great perfect works better please by before due for maybe say")
+_LIKELY = 0.4
 _SURE = 0.55
+_SURE_OF_A_FACT = 0.62
+"""With no number in it, a fact is worded just as a passing remark is."""
 _BEYOND_DOUBT = 0.8
 _KINDS_TRIED = 4
 _WORTH_TRYING = 0.04
@@ -115,7 +119,7 @@ class Guess:
     def has_substance(self) -> bool:
         """Whether the user would want to hear that nothing came of it, as they would not of "ugh" or "what else"."""
         is_talk = self.kind in kinds.CHATTING and self._chance_of(kinds.CHATTING) >= _BEYOND_DOUBT
-        return not is_talk and bool(self.said.terms())
+        return not is_talk and len(self.said.terms()) > (self.kind is Kind.UNCLEAR)
 
     @property
     def may_report_a_dose(self) -> bool:
@@ -150,7 +154,7 @@ class Guess:
         likely = [kind for kind in likelier_than_unclear if self.chances[kind] >= _WORTH_TRYING]
         if self._is_surely_a_reminder():
             return [Kind.TASK]
-        if self.kind is Kind.MOVE and said.form is not Form.COMMAND and said.keys & HAPPENINGS:
+        if self.kind is Kind.MOVE and said.form is not Form.COMMAND and self._may_be_an_event(wary):
             return [Kind.MOVE, Kind.EVENT]  # If Kade never had the meeting that has moved, it has it now.
         if self.kind in kinds.ADDING and self._may_be_stored(self.kind, wary):
             # It is not let go as chat only because its details could not be read.
@@ -160,12 +164,18 @@ class Guess:
         others -= kinds.CHATTING if not self._is_talk else set()
         return [kind for kind in likely if kind in others or self._may_be_stored(kind, wary)]
 
+    def _may_be_an_event(self, wary: bool) -> bool:
+        said = self.said
+        has_moved = said.has_an_hour and said.keys & {"moved", "rescheduled"} and not wary
+        return bool(said.keys & HAPPENINGS or has_moved) and not leading("it | its | that | thats", said.words)
+
     def _is_surely_a_reminder(self) -> bool:
         """ "Nudge me later about the rent" names a thing, however much it sounds like putting one off."""
         said = self.said
         if self.kind in kinds.ADDING | {Kind.MOVE} or (self.kind in kinds.ASKING and "about" not in said.keys):
             return False
-        return framing.asks_for_a_reminder(said.words) and bool(said.terms(_NUDGING))
+        is_timed_duty = said.has_an_hour and leading("[i] (have | need | got) to", said.words)
+        return (is_timed_duty or framing.asks_for_a_reminder(said.words)) and bool(said.terms(_NUDGING))
 
     def _may_be_stored(self, kind: Kind, wary: bool) -> bool:
         """Whether there is enough to store it as that kind: the less it sounds like a request, the more it takes."""
@@ -175,9 +185,13 @@ class Guess:
         if said.form in _ENOUGH_TO_ADD:
             return self._chance_of(kinds.ADDING | _MAY_BE_ERRANDS) >= _ENOUGH_TO_ADD[said.form]
         if kind is Kind.TASK and said.form is not Form.PHRASE:
-            is_timed = any(span.phrase.is_exact or span.phrase.repeats for span in said.times)
+            is_timed = said.has_an_hour or any(span.phrase.repeats for span in said.times)
             return self._chance_of(kinds.ADDING if is_timed else {kind}) >= _BEYOND_DOUBT
-        return self._chance_of(kinds.ADDING) >= _SURE
+        if kind is Kind.FACT and not any(word.text[-1].isdecimal() for word in said.words):
+            return self._chance_of({kind}) >= _SURE_OF_A_FACT
+        if kind is Kind.EVENT and not (said.has_an_hour or said.keys & HAPPENINGS):
+            return self._chance_of({kind}) >= _BEYOND_DOUBT
+        return self._chance_of(kinds.ADDING) >= _SURE and self._chance_of({kind, self.kind} & kinds.ADDING) >= _LIKELY
 
     def _instead_of_keeping(self, wary: bool) -> Kind | None:
         """What to say if no reading fits. None leaves it to the vague queue, which is for what may be a todo."""
@@ -186,7 +200,8 @@ class Guess:
         if self.kind in kinds.ASKING:
             return Kind.LOOKUP
         form = self.said.form
-        is_a_remark = form in (Form.STATEMENT, Form.PAST) or (form is Form.PHRASE and not self.said.terms())
+        is_a_scrap = len(self.said.terms()) < 2 or self._chance_of(kinds.ADDING | {Kind.UNCLEAR}) < _SURE
+        is_a_remark = form in (Form.STATEMENT, Form.PAST) or (form is Form.PHRASE and is_a_scrap)
         if self.is_plainly_new or not (wary or is_a_remark):
             return None
         return Kind.ASIDE if self._is_talk else Kind.UNCLEAR
@@ -197,7 +212,7 @@ class Guess:
 
     def _offering_to_keep(self, found: list[Reading]) -> list[Reading]:
         *earlier, (response, *rest) = found
-        if self._chance_of(kinds.ADDING) < _MAY_BE_WORTH_KEEPING:
+        if self._chance_of(kinds.ADDING | {Kind.UNCLEAR}) < _MAY_BE_WORTH_KEEPING:
             return found
         return [*earlier, (response.but(keepable=self.said.text), *rest)]
 

@@ -57,6 +57,10 @@ class Said:
     def times(self) -> list[Span]:
         return spans(self.words)
 
+    @property
+    def has_an_hour(self) -> bool:
+        return any(span.phrase.is_exact for span in self.times)
+
     @cached_property
     def form(self) -> Form:
         return form_of(self.words)

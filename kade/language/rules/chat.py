@@ -44,7 +44,8 @@ rule.fixed(
     "np | lol | haha | well done | good job | bye | good night | goodnight | gn",
 )
 rule.fixed(
-    SmallTalk(remark=Remark.NEVER_MIND), "nevermind [that] | forget it | cancel | leave it | (ignore | scratch) that"
+    SmallTalk(remark=Remark.NEVER_MIND),
+    "nevermind [that] | forget it | cancel | leave it | (ignore | scratch) that | actually (no | dont)",
 )
 rule.fixed(Done(), "[ok] (now i (have | did) | i have now)", mood=Mood.STATEMENT)
 rule.fixed(
