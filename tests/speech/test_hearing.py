@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
+from kade.speech.faster_engine import FasterEngine
 from kade.speech.pieces import spoken_pieces
+from kade.speech.recogniser import Recogniser
+from kade.speech.weights import Weights
 from tests import needs, voices
 
 NAMES = ["Vyvanse 30 mg", "guanfacine", "Adderall", "Concerta", "Kitchen remodel"]
@@ -89,7 +92,8 @@ def test_a_memo_longer_than_whispers_window_is_heard_whole_and_in_order(transcri
     assert [word for word in words if word in things] == things
 
 
-def test_what_is_really_said_twice_is_heard_twice(transcriber, hear):
-    """It looks like Whisper going round in circles, so it is read again the careful way."""
-    said = voices.spoken("Remind me to call the dentist tomorrow.")
-    assert hear(transcriber, np.concatenate([said, said])).count("call the dentist") == 2
+def test_a_quick_reading_that_derails_is_read_again_the_careful_way(tmp_path, monkeypatch):
+    monkeypatch.setattr(FasterEngine, "_read_quickly", lambda *_: None)
+    recogniser = Recogniser("faster-whisper", Weights.named("tiny", tmp_path))
+    [piece] = recogniser.pieces(voices.speak("Remind me to call the dentist tomorrow.", tmp_path / "memo.m4a"))
+    assert "call the dentist" in recogniser.words(piece, ())
