@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 
+from kade.models.choices import InboundKind
+from kade.models.messages import Inbound
 from kade.settings import Settings
 
 DEPLOYMENT = "kade"
@@ -25,6 +27,10 @@ class Name(StrEnum):
 
 CHAT = (Name.INBOUND_DM, Name.VOICE_MEMO)
 """The host runs these itself even when there is a work pool, because a worker takes seconds to start a run."""
+
+
+def answering(inbound: Inbound) -> Name:
+    return Name.VOICE_MEMO if inbound.kind is InboundKind.VOICE else Name.INBOUND_DM
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ _CLIENT = {
     "PREFECT_EVENTS_WORKER_MAX_QUEUE_SIZE": "10000",
     "PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL",
 }
+# Kade's own server has no cookies to forge, and is always of the client's version.
+_OWN_CLIENT = {"PREFECT_CLIENT_CSRF_SUPPORT_ENABLED": "false", "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false"}
 _SERVER = {
     # With glibc, each thread would otherwise keep freed memory of its own.
     "MALLOC_ARENA_MAX": "1",
@@ -120,8 +122,6 @@ def _shared(server: Endpoint) -> dict[str, str]:
         "PREFECT_PROFILES_PATH": str(server.folder / "profiles.toml"),
         "PREFECT_API_URL": server.api_url,
         **({"PREFECT_API_AUTH_STRING": server.auth} if server.auth else {}),
-        # Kade's own server has no cookies to forge, and is always of the client's version.
-        **({"PREFECT_CLIENT_CSRF_SUPPORT_ENABLED": "false"} if server.port else {}),
-        **({"PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false"} if server.port else {}),
+        **(_OWN_CLIENT if server.port else {}),
         **dict.fromkeys(["NO_PROXY", "no_proxy"], direct),
     }

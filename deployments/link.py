@@ -6,13 +6,12 @@ from prefect.client.schemas.objects import WorkPoolStatus
 from prefect.states import Scheduled
 
 from kade.deployments import stalls
-from kade.deployments.catalogue import Name
+from kade.deployments.catalogue import Name, answering
 from kade.deployments.reconciler import Reconciler
 from kade.deployments.recorder import Recorder
 from kade.deployments.registration import register
 from kade.deployments.runner import PREFETCH, WarmRunner
 from kade.deployments.stalls import Stall
-from kade.models.choices import InboundKind
 from kade.models.imports import Import, ImportStatus
 from kade.models.messages import Inbound
 from kade.runtime import Runtime
@@ -56,7 +55,7 @@ class Link:
         return not self._runner.failed_starts and self._recorder.catch_up()
 
     def answer(self, inbound: Inbound) -> None:
-        job = Name.VOICE_MEMO if inbound.kind is InboundKind.VOICE else Name.INBOUND_DM
+        job = answering(inbound)
         kind = run_names.of_inbound(inbound)
         self._runner.run_now(
             job,

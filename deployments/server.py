@@ -1,5 +1,6 @@
 """The private Prefect server's process. It lives exactly as long as its standard input, which the host holds."""
 
+import gc
 import os
 import sys
 import threading
@@ -44,6 +45,7 @@ def _add_entrance(app: "FastAPI", auth: str) -> None:
 
 def main() -> None:
     threading.Thread(target=_exit_with_host, daemon=True).start()
+    gc.set_threshold(20_000)  # By default, an eighth of the start goes on looking for garbage.
 
     import uvicorn
     from prefect.server.api.server import create_app

@@ -1,6 +1,8 @@
 from prefect import flow
 
-from kade.flows.outcomes import Ending, done, failed, reported
+from kade.flows.outcomes import reported
+from kade.models.runs import Ending
+from kade.steps.endings import done, failed
 from kade.steps.faults import StepFailed
 from kade.tasks.upkeep import back_up, fold_conversations, plan_doses, publish_report, sweep_recordings, write_openers
 

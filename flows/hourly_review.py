@@ -1,6 +1,7 @@
 from prefect import flow
 
-from kade.flows.outcomes import Ending, reported
+from kade.flows.outcomes import reported
+from kade.models.runs import Ending
 from kade.steps import endings
 from kade.steps.faults import StepFailed
 from kade.tasks.delivery import send_outbox

@@ -1,8 +1,10 @@
 from prefect import flow
 
 from kade.admin.importing import running
-from kade.flows.outcomes import Ending, failed, reported
+from kade.flows.outcomes import reported
+from kade.models.runs import Ending
 from kade.models.users import OWNER
+from kade.steps.endings import failed
 from kade.steps.faults import StepFailed
 from kade.tasks.delivery import send_outbox
 from kade.tasks.importing import give_up_import, read_and_store

@@ -1,6 +1,7 @@
 from prefect import flow
 
-from kade.flows.outcomes import Ending, reported, unanswered
+from kade.flows.outcomes import reported, unanswered
+from kade.models.runs import Ending
 from kade.steps import endings
 from kade.steps.faults import StepFailed
 from kade.tasks.base import runtime

@@ -23,8 +23,6 @@ from kade.tasks.base import as_task, runtime
 from kade.tasks.delivery import send_outbox
 from kade.tasks.inbound import give_up
 
-__all__ = ["WRONG_TIME", "Ending", "done", "ended", "failed", "reported", "state_of", "unanswered"]
-
 P = ParamSpec("P")
 WRONG_TIME = done("WrongTime", "The clock jumped while it waited, or it was started by hand too early.")
 ended: ContextVar[PendingRun | None] = ContextVar("ended", default=None)
@@ -70,19 +68,25 @@ def _or_failed(work: Callable[[], Ending]) -> Ending:
 
 
 def _conclude(job: str, flow_run: FlowRun, ending: Ending) -> Ending:
-    def pending(*, shown: bool) -> PendingRun:
-        given, now = flow_run.parameters, runtime().now()
-        run = PendingRun(user_id=OWNER, run=str(flow_run.id), job=job, kind=run_names.of_job(job), at=now)
-        run.user_id, run.inbound_id = given.get("user_id", OWNER), given.get("inbound_id")
-        run.ending, run.shown = ending, shown
-        return run
-
-    ended.set(pending(shown=False))
+    ended.set(_pending(job, flow_run, ending, shown=False))
     copies = endings.copies_of(runtime(), str(flow_run.id))
     if endings.still_trying(copies):
-        pending_runs.keep(runtime(), pending(shown=True))
+        pending_runs.keep(runtime(), _pending(job, flow_run, ending, shown=True))
     _rename(job, flow_run)
     return endings.with_delivery(ending, copies)
+
+
+def _pending(job: str, flow_run: FlowRun, ending: Ending, *, shown: bool) -> PendingRun:
+    return PendingRun(
+        user_id=flow_run.parameters.get("user_id", OWNER),
+        inbound_id=flow_run.parameters.get("inbound_id"),
+        run=str(flow_run.id),
+        job=job,
+        kind=run_names.of_job(job),
+        at=runtime().now(),
+        ending=ending,
+        shown=shown,
+    )
 
 
 def _rename(job: str, flow_run: FlowRun) -> None:

@@ -1,6 +1,7 @@
 from prefect import flow
 
-from kade.flows.outcomes import Ending, reported
+from kade.flows.outcomes import reported
+from kade.models.runs import Ending
 from kade.steps import calendars
 from kade.steps.faults import StepFailed
 from kade.tasks.calendars import list_calendars, sync_calendar

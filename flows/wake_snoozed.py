@@ -2,7 +2,8 @@ from prefect import flow
 from pydantic import AwareDatetime
 
 from kade.domain.due.agenda import Source
-from kade.flows.outcomes import WRONG_TIME, Ending, reported
+from kade.flows.outcomes import WRONG_TIME, reported
+from kade.models.runs import Ending
 from kade.steps import endings
 from kade.tasks.base import runtime
 from kade.tasks.delivery import queue_due, send_outbox, wait_until

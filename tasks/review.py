@@ -1,5 +1,6 @@
 """The hourly review."""
 
+from kade.domain.review.coaching import Verdict
 from kade.steps import due_work, review
 from kade.tasks.base import runtime, step
 
@@ -10,5 +11,5 @@ def list_users() -> list[str]:
 
 
 @step(timeout=11 * 60, retry_after=(5,))
-def review_user(user_id: str, hint: str | None) -> review.Verdict:
+def review_user(user_id: str, hint: str | None) -> Verdict:
     return review.review(runtime(), user_id, hint).verdict

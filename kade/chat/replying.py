@@ -159,7 +159,7 @@ def _held_by_quiet(turn: Turn, changes: list[Change]) -> str:
         return ""
     for change in changes:
         times = [at for row in finding.changed(scope, change) for at in quiet.delayed(scope, row)]
-        if any(describe.moment(scope.clock, at) in change.receipt for at in times):
+        if any(describe.hour(scope.clock, at) in change.receipt for at in times):
             return phrases.HELD.format(end=describe.moment(scope.clock, end))
     return ""
 

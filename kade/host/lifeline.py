@@ -11,7 +11,7 @@ from functools import partial
 
 from kade.admin import backups
 from kade.admin.importing import running
-from kade.deployments.catalogue import Name
+from kade.deployments.catalogue import Name, answering
 from kade.domain.core import trail
 from kade.domain.due import agenda
 from kade.models.choices import InboundKind
@@ -30,26 +30,22 @@ _SYNC_OVERDUE = timedelta(minutes=17)
 
 
 @contextmanager
-def _recording(runtime: Runtime, job: Name, kind: str, message: Inbound | None = None) -> Iterator[PendingRun]:
+def _recording(runtime: Runtime, job: Name, message: Inbound | None = None) -> Iterator[PendingRun]:
     """The block sets the run's `ending`. Without one, nothing happened that is worth a run."""
     now, steps = runtime.now(), list[PastStep]()
-    key = pending_runs.key_for_inbound(message) if message else pending_runs.key_for(job, now)
-    run = PendingRun(user_id=OWNER, run=key, job=job, kind=kind, at=now)
+    run = PendingRun(user_id=OWNER, run=pending_runs.key_for(job, now), job=job, kind=run_names.of_job(job), at=now)
     if message:
         run.user_id, run.inbound_id = message.user_id, message.id
-    with trail.following(pending_runs.noting(key, steps)) as followed:
+        run.run, run.kind = pending_runs.key_for_inbound(message), run_names.of_inbound(message)
+    with trail.following(pending_runs.noting(run.run, steps)) as followed:
         yield run
     if run.ending != Ending():
         run.ending, run.steps = endings.despite(run.ending, followed.trouble), tuple(steps)
         pending_runs.keep(runtime, run)
 
 
-def _job_of(message: Inbound) -> Name:
-    return Name.VOICE_MEMO if message.kind is InboundKind.VOICE else Name.INBOUND_DM
-
-
 def answer(runtime: Runtime, message: Inbound) -> None:
-    with _recording(runtime, _job_of(message), run_names.of_inbound(message), message) as run:
+    with _recording(runtime, answering(message), message) as run:
         if message.kind is InboundKind.VOICE:
             trail.step("fetch-audio", lambda: voice.fetch(runtime, message.id))
             trail.step("transcribe", lambda: voice.transcribe(runtime, message.id))
@@ -61,14 +57,14 @@ def answer(runtime: Runtime, message: Inbound) -> None:
 
 def overtake(runtime: Runtime, message: Inbound) -> bool:
     """Most tries come to nothing, so the run is made afterwards, and only for one that answered."""
-    with _recording(runtime, Name.INBOUND_DM, run_names.of_inbound(message), message) as run:
+    with _recording(runtime, Name.INBOUND_DM, message) as run:
         if answered := trail.step("answer-out-of-turn", lambda: inbound.answer_out_of_turn(runtime, message.id)):
             run.ending = endings.answered(runtime, message.id, message.user_id, by_rules=True)
     return answered
 
 
 def give_up(runtime: Runtime, message: Inbound, failure: faults.StepFailed) -> None:
-    with _recording(runtime, _job_of(message), run_names.of_inbound(message), message) as run:
+    with _recording(runtime, answering(message), message) as run:
         trail.step("give-up", lambda: faults.give_up(runtime, message.id, failure.for_user))
         run.ending = endings.failed("GaveUp", str(failure))
 
@@ -82,7 +78,7 @@ def queue_due(runtime: Runtime, has_run: Callable[[datetime], bool], then: Calla
     if (left := (at + GRACE * has_run(at) - runtime.now()).total_seconds()) > 0:
         return min(left, LOOK_SECONDS)
     try:
-        with _recording(runtime, Name.DELIVER_DUE, "") as run:
+        with _recording(runtime, Name.DELIVER_DUE) as run:
             sound = trail.step("queue-due", lambda: due_work.queue_due(runtime))
             if kind := run_names.of_messages(runtime, run.run):
                 run.kind, run.ending = kind, endings.queued(runtime, "Delivered", at, sound=sound)
@@ -102,7 +98,7 @@ def send_due(runtime: Runtime) -> float:
 
 def review_everyone(runtime: Runtime) -> None:
     verdicts, failures = [], []
-    with _recording(runtime, Name.HOURLY_REVIEW, run_names.of_job(Name.HOURLY_REVIEW)) as run:
+    with _recording(runtime, Name.HOURLY_REVIEW) as run:
         for user_id in due_work.user_ids(runtime):
             try:
                 verdicts.append(trail.step("review-user", partial(review.review, runtime, user_id)).verdict)
@@ -114,7 +110,7 @@ def review_everyone(runtime: Runtime) -> None:
 def sync_calendars(runtime: Runtime) -> float:
     """Sync the calendars that are new, or that no run has seen to. Returns the seconds until it should look again."""
     updated, failures = [], []
-    with _recording(runtime, Name.SYNC_CALENDARS, run_names.of_job(Name.SYNC_CALENDARS)) as run:
+    with _recording(runtime, Name.SYNC_CALENDARS) as run:
         for user_id, calendar_id in calendars.waiting(runtime, _SYNC_OVERDUE):
             try:
                 updated.append(trail.step("sync-calendar", partial(calendars.sync, runtime, user_id, calendar_id)))
@@ -126,13 +122,14 @@ def sync_calendars(runtime: Runtime) -> float:
 
 
 def import_files(runtime: Runtime, import_id: int) -> None:
-    with _recording(runtime, Name.IMPORT_FILES, run_names.of_job(Name.IMPORT_FILES)) as run:
+    with _recording(runtime, Name.IMPORT_FILES) as run:
         run.ending = running.ending(trail.step("read-and-store", lambda: running.run(runtime, import_id)))
 
 
 def back_up(runtime: Runtime) -> None:
     """The daily run does this too, but a backup must not depend on Prefect, nor land on a pool's worker alone."""
-    with _recording(runtime, Name.BUILD_MED_SCHEDULE, "backup") as run:
+    with _recording(runtime, Name.BUILD_MED_SCHEDULE) as run:
+        run.kind = "backup"
         try:
             if trail.step("back-up", lambda: backups.daily(runtime)):
                 run.ending = endings.done("BackedUp", "Today's backup is on disk.")

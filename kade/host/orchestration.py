@@ -51,7 +51,7 @@ class Orchestration:
 
     def answer(self, inbound: Inbound) -> bool:
         """Run the message's flow, if Prefect is fit to. True if the message then has its reply."""
-        if not ((link := self._link) and self.state in _ANSWERING and self._chat_runs.acquire(blocking=False)):
+        if not ((link := self._working_link()) and self._chat_runs.acquire(blocking=False)):
             return False
         try:
             link.answer(inbound)
@@ -65,14 +65,14 @@ class Orchestration:
 
     def import_files(self, job: Import) -> None:
         """Run the import's flow, if Prefect is fit to."""
-        if (link := self._link) and self.state in _ANSWERING:
+        if link := self._working_link():
             try:
                 link.import_files(job)
             except Exception as error:
                 self._failed(error)
 
     def runs(self) -> list[Run]:
-        return link.reconciler.runs if (link := self._link) and self.state in _ANSWERING else []
+        return link.reconciler.runs if (link := self._working_link()) else []
 
     def stall(self) -> Stall | None:
         return link.stall if (link := self._link) and self.state == "stalled" else None
@@ -92,6 +92,9 @@ class Orchestration:
             self._stopped = True
             if self._supervisor:
                 self._supervisor.stop()
+
+    def _working_link(self) -> "Link | None":
+        return self._link if self.state in _ANSWERING else None
 
     def _poll(self) -> bool:
         from kade.deployments.link import Link

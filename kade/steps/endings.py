@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlmodel import col, select
 
@@ -67,9 +67,8 @@ def despite(ending: Ending, trouble: Ending | None) -> Ending:
     return ending if ending.failed or trouble is None else trouble.but(message=f"{trouble.message} {ending.message}")
 
 
-@dataclass(frozen=True)
-class Copy:
-    """How one message stands on one channel."""
+class Copy(NamedTuple):
+    """How one message stands on one channel. The names are those of Delivery's columns."""
 
     id: int
     message_id: int
@@ -98,12 +97,11 @@ def messages_of(runtime: Runtime, run: str) -> list[Message]:
 
 
 def copies_of(runtime: Runtime, run: str) -> list[Copy]:
-    query = select(Delivery).join(Message).where(Message.run == run).order_by(col(Delivery.id))
+    """As plain values, since a run reads them over and over while it waits, and can have thousands."""
+    columns = [getattr(Delivery, name) for name in Copy._fields]
+    query = select(*columns).join(Message).where(Message.run == run).order_by(col(Delivery.id))
     with runtime.database.read() as session:
-        return [
-            Copy(row.id, row.message_id, row.channel, row.status, row.mirror, row.error, row.refused)
-            for row in session.exec(query)
-        ]
+        return [Copy(*row) for row in session.exec(query)]
 
 
 def undelivered(copies: Collection[Copy]) -> list[Copy]:

@@ -15,8 +15,6 @@ from kade.models.messages import Message
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 
-__all__ = ["Outcome", "Verdict", "review"]
-
 MAX_HINT = 1000
 _REPORT_AGAIN = timedelta(days=30)
 

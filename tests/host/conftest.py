@@ -2,17 +2,15 @@ import pytest
 
 from kade.domain.outbox import inbox
 from kade.models.choices import ChannelName
-from kade.models.database import Database
-from kade.models.migrate import migrate
 from kade.settings import load_settings
+from tests import databases
 from tests.world import World
 
 
 @pytest.fixture
-def world(tmp_path):
+def world():
     """On a file, because the host reads from several threads."""
-    database = Database(load_settings().database_url)
-    migrate(database)
+    database = databases.with_tables(load_settings().database_url)
     yield World(database=database)
     database.close()
 

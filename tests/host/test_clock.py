@@ -1,6 +1,7 @@
 """A clock that is wrong for a while, and is then put right."""
 
 from datetime import timedelta
+from functools import cache
 
 import pytest
 
@@ -53,18 +54,23 @@ def schedule(world):
     return [(one.at.replace(second=0), one.kind, one.text) for one in sent if one.kind != "review"]
 
 
+@cache
+def with_a_steady_clock():
+    world = busy()
+    world.until("08:35")
+    return schedule(world), world.outcome()["doses"]
+
+
 @pytest.mark.parametrize("hours", [6, 30 * 24, -6, -30 * 24])
 def test_everything_comes_as_it_would_have_after_the_clock_was_wrong_for_a_moment(hours):
-    steady, world = busy(), busy()
-    for one in (steady, world):
-        one.until("08:35")
+    world = busy()
+    world.until("08:35")
     leap(world, timedelta(hours=hours))
     with world.reading() as scope:
         latest = outbox.recent(scope, 1)[0].text
     assert ("clock read" in latest and "If you took a dose" in latest) is (hours > 0)
     assert hours < 0 or world.rows(Message, Message.at > world.now) == []
-    assert schedule(world) == schedule(steady)
-    assert world.outcome()["doses"] == steady.outcome()["doses"]
+    assert (schedule(world), world.outcome()["doses"]) == with_a_steady_clock()
 
 
 def test_a_dose_taken_by_the_wrong_clock_is_not_asked_for_again(any_database):

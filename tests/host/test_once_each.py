@@ -91,3 +91,10 @@ def test_a_reminder_that_cannot_be_sent_holds_up_no_other(monkeypatch):
         assert not due_work.queue_due(world.runtime)
     assert "call Sam" in world.last().text
     assert ["broken" in one.text for one in world.wait(minutes=1)] == [True]
+
+
+def test_the_receipt_for_an_event_owns_up_that_quiet_will_hold_its_heads_up():
+    world = World()
+    world.tell("shut up till 5pm")
+    assert "5:00pm" in world.tell("dentist today at 2pm")
+    assert "5:00pm" not in world.tell("haircut tomorrow at 2pm")

@@ -26,10 +26,12 @@ from kade.models.recurrence import Recurrence
 from kade.models.reminders import Habit, Reminder
 from kade.models.schedule import MedSpec
 from kade.models.todos import Project, Routine, Todo
-from kade.models.users import User
 from tests.world import World
 
-WATCHED = ("project", "todo", "note", "reminder", "habit", "habitentry", "event", "routine", "stockentry")
+WATCHED = {
+    name: select(*SQLModel.metadata.tables[name].c)
+    for name in ("project", "todo", "note", "reminder", "habit", "habitentry", "event", "routine", "stockentry")
+}
 ADDS = [
     lambda s, n: todos.add(s, f"todo {n}"),
     lambda s, n: todos.add(s, f"item {n}", project=f"list {n % 2}"),
@@ -77,11 +79,11 @@ EDITS = {
 choices = st.sampled_from(range(84))
 
 
-def cells(session):
+def cells(scope):
     """Every value that the user could lose, by table, row and column."""
-    found = {("user", "me", name): value for name, value in session.get(User, "me").preferences}
-    for name in WATCHED:
-        for row in session.execute(select(*SQLModel.metadata.tables[name].c)).mappings():
+    found = {("user", "me", name): value for name, value in scope.preferences}
+    for name, query in WATCHED.items():
+        for row in scope.execute(query).mappings():
             found |= {(name, row["id"], column): value for column, value in row.items()}
     return found
 
@@ -97,14 +99,19 @@ class Undoing(RuleBasedStateMachine):
         self.world, self.number = World(), 0
         with self.world.writing() as scope:
             meds.add(scope, MedSpec(name="Ibuprofen"))
+        self.read = []
+        """The cells, until something is written."""
+        self.world.runtime.database.on_commit.append(self.read.clear)
         self.start = self.cells()
         self.turns = []
         """Oldest first: the ids of its changes still in force, and the cells before and after it."""
         self.in_order = True
 
     def cells(self):
-        with self.world.reading() as scope:
-            return cells(scope.session)
+        if not self.read:
+            with self.world.reading() as scope:
+                self.read.append(cells(scope))
+        return self.read[0]
 
     def act(self, change):
         self.number, before = self.number + 1, self.cells()
@@ -140,6 +147,7 @@ class Undoing(RuleBasedStateMachine):
                 undo.one(scope, scope.get(Change, change_id))
         except Refusal as refusal:
             assert not (is_newest and change_id == ids[-1]), refusal.message
+            self.read.clear()
             assert self.cells() == now
             return
         self.in_order &= is_newest and change_id == ids[-1]

@@ -65,8 +65,12 @@ def delayed(scope: Scope, row: object) -> list[datetime]:
     if isinstance(row, Dose | Med):
         rows = doses.between(scope, scope.now, end, row) if isinstance(row, Med) else [row]
         times = [dose.next_at for dose in rows if dose.phase is Phase.WAITING and holds(scope, dose)]
-    elif isinstance(row, Habit | Todo) or (isinstance(row, Reminder) and not row.important):
-        times = [row.snoozed_until or (None if isinstance(row, Todo) else row.due_at)]
+    elif isinstance(row, Event):
+        times = [row.heads_up_at]
+    elif isinstance(row, Todo):
+        times = [row.snoozed_until]
+    elif isinstance(row, Habit) or (isinstance(row, Reminder) and not row.important):
+        times = [row.snoozed_until or row.due_at]
     return [at for at in times if at and start <= at < end]
 
 
