@@ -1,10 +1,13 @@
 """Summaries, and forgetting."""
 
 from contextlib import closing
+from datetime import timedelta
 
 from sqlmodel import SQLModel
 
 from kade.domain.notes import memory
+from kade.domain.outbox import inbox
+from kade.models.choices import ChannelName
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.models.notes import Note, Summary
@@ -81,10 +84,12 @@ def test_when_two_notes_fit_kade_asks_and_forgets_neither(world):
 
 def test_summaries_stay_bounded_and_cover_every_message_once(world):
     for day in range(40):
-        world.tell(f"note that parcel{day} went to depot{day} with courier{day} " + "and so on " * 30)
-        world.tell("thanks")
-        next_day(world)
-        fold_conversations(world.runtime)
+        with world.writing() as scope:
+            for text in (f"parcel{day} went to depot{day} with courier{day} " + "and so on " * 30, "thanks"):
+                inbox.receive(scope, ChannelName.LOCAL, f"{day} {text}", text).done_at = scope.now
+        world.now += timedelta(days=1)
+        for _ in range(2):
+            fold_conversations(world.runtime)
     summaries = world.rows(Summary)
     assert len(summaries) == memory.MAX_SUMMARIES
     assert sum(summary.messages for summary in summaries) == 80

@@ -72,7 +72,7 @@ EDITS = {
     ],
     Habit: [
         lambda s, row, n: habits.log(s, row, Progress.DONE, day=s.clock.today - timedelta(n)),
-        lambda s, row, n: habits.update(s, row, title=f"habit {n}"),
+        lambda s, row, n: habits.update(s, row, title=f"habit {n}", weekly_aim=None),
         lambda s, row, n: habits.delete(s, row),
     ],
 }
