@@ -6,9 +6,9 @@ The sync may take 20 s and 300 MB, and may hold up due work by a second. A messa
 import argparse
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from fastapi.testclient import TestClient
 
+from benchmarks._due_work import beside_due_work
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.steps import calendars
@@ -77,19 +78,13 @@ def memory():
 
 
 def sync(world, data):
-    """Seconds, CPU seconds, added megabytes, and the longest that a write of due work had to wait."""
-    with CalendarServer(data) as server, ThreadPoolExecutor(1) as pool:
-        before = peak = memory()
-        began, cpu, longest = time.monotonic(), sum(psutil.Process().cpu_times()[:4]), 0
-        job = pool.submit(calendars.subscribe, world.runtime, "me", server.url)
-        while not job.done():
-            asked = time.monotonic()
-            with world.writing():
-                longest = max(longest, time.monotonic() - asked)
-            peak = max(peak, memory())
-            time.sleep(0.1)
-        cpu = sum(psutil.Process().cpu_times()[:4]) - cpu
-        return job.result().events, time.monotonic() - began, cpu, peak - before, longest
+    """Occurrences, seconds, CPU seconds, added megabytes, and the longest that a write of due work had to wait."""
+    with CalendarServer(data) as server:
+        used, began = [memory()], sum(psutil.Process().cpu_times()[:4])
+        subscribe = partial(calendars.subscribe, world.runtime, "me", server.url)
+        synced, seconds, delay = beside_due_work(world, subscribe, lambda: used.append(memory()))
+        cpu = sum(psutil.Process().cpu_times()[:4]) - began
+    return synced.events, seconds, cpu, max(used) - used[0], delay
 
 
 def jobs(world):

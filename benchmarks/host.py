@@ -21,19 +21,8 @@ from tests.servers.loopback import wait_until
 from tests.servers.slack import SlackServer, buttons, shown
 
 VERBS = ["wash", "paint", "mend", "sort", "polish", "measure", "fetch", "return", "pack", "weigh", "sell", "dust"]
-THINGS = [
-    "the bike",
-    "the shed",
-    "the boots",
-    "the lamp",
-    "the kettle",
-    "the chair",
-    "the rug",
-    "the vase",
-    "the tent",
-    "the van",
-]
-CHORES = (f"{verb} {thing}" for thing, verb in product(THINGS, VERBS))
+THINGS = ["bike", "shed", "boots", "lamp", "kettle", "chair", "rug", "vase", "tent", "van"]
+CHORES = (f"{verb} the {thing}" for thing, verb in product(THINGS, VERBS))
 
 
 def timed(work):

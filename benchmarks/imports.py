@@ -7,13 +7,13 @@ import argparse
 import json
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date, timedelta
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks._due_work import beside_due_work
 from kade.admin.importing import running
 from kade.models.database import Database
 from kade.models.migrate import migrate
@@ -59,24 +59,10 @@ def ics():
     return f"BEGIN:VCALENDAR\n{''.join(todos)}END:VCALENDAR\n"
 
 
-def beside_due_work(world, work):
-    """Seconds, CPU seconds, and the longest that a write of due work had to wait."""
-    with ThreadPoolExecutor(1) as pool:
-        began, cpu, longest = time.monotonic(), time.process_time(), 0
-        job = pool.submit(work)
-        while not job.done():
-            asked = time.monotonic()
-            with world.writing():
-                longest = max(longest, time.monotonic() - asked)
-            time.sleep(0.1)
-        job.result()
-        return time.monotonic() - began, time.process_time() - cpu, longest
-
-
 def measure(folder, name, text):
     with closing(Database(f"sqlite:///{Path(folder, 'kade.db')}")) as database:
         migrate(database)
-        world = World(database=database, kade_home=Path(folder))
+        world = World(database=database)
         world.tell("add med Lexapro at 8:30am daily")
 
         def bring():
@@ -86,9 +72,11 @@ def measure(folder, name, text):
             world.tell("yes")
             assert running.run(world.runtime, job.id) == "done"
 
-        seconds, cpu, delay = beside_due_work(world, bring)
+        began = time.process_time()
+        _, seconds, delay = beside_due_work(world, bring)
+        cpu = time.process_time() - began
         stored = len(world.rows(Todo))
-        undo_seconds, _, undo_delay = beside_due_work(world, lambda: world.tell("undo"))
+        _, undo_seconds, undo_delay = beside_due_work(world, lambda: world.tell("undo"))
         assert stored > 0.95 * ROWS and not world.rows(Todo)
     print(
         f"{name}: {seconds:.1f} s ({cpu:.1f} s of CPU), undone in {undo_seconds:.1f} s. "

@@ -5,9 +5,7 @@ Tokens are estimated from bytes, and priced at list prices, with the cache's fiv
 """
 
 import json
-import os
 import sys
-import tempfile
 from datetime import timedelta
 from itertools import product
 
@@ -89,8 +87,7 @@ class Month:
 
 
 def main():
-    with tempfile.TemporaryDirectory() as home, AnthropicServer() as server:
-        os.environ["KADE_HOME"] = home
+    with AnthropicServer() as server:
         month = Month(server)
         for text in SET_UP:
             month.world.tell(text)

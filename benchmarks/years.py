@@ -5,11 +5,9 @@ import sys
 import time
 from collections import Counter
 from datetime import datetime, timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from kade.admin import replay, replay_outcome
-from kade.settings import checked
+from kade.settings import load_settings
 
 LIMIT = 12
 START = datetime(2027, 1, 4, 6)
@@ -56,10 +54,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=365, help="the length of the shorter run")
     days = parser.parse_args().days
-    with TemporaryDirectory() as home:
-        settings = checked(Path(home), {})
-        measure(settings, 3)  # The grammar and the compiled queries are built once, outside the timing.
-        short, long = (measure(settings, days * times) for times in (1, 10))
+    settings = load_settings()
+    measure(settings, 3)  # The grammar and the compiled queries are built once, outside the timing.
+    short, long = (measure(settings, days * times) for times in (1, 10))
     for length, (seconds, statuses) in zip((days, days * 10), (short, long), strict=True):
         print(f"{length:>5} days: {seconds:6.1f} s of CPU, {statuses.total():,} doses {dict(statuses)}")
     print(f"Ten times the days took {long[0] / short[0]:.1f} times as long (limit {LIMIT}).")
