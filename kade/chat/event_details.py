@@ -1,6 +1,6 @@
 """Adding details to an event after it was told, and answering questions about one."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from itertools import combinations
 
 from sqlmodel import col
@@ -14,11 +14,12 @@ from kade.chat import finding
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
-from kade.domain.events import announcing, events, occurrences, wording
+from kade.domain.events import events, occurrences, wording
 from kade.domain.events.occurrences import Occurrence
 from kade.domain.views.sections import section
-from kade.language.event_intents import Lead, Prepare, ShowClashes, ShowEvent
+from kade.language.event_intents import Prepare, ShowClashes, ShowEvent
 from kade.language.intents import About
+from kade.language.leads import Lead
 from kade.language.moments import SaidTime, When
 from kade.language.phrase import readings
 from kade.models.events import Event
@@ -37,12 +38,8 @@ def _event_meant(turn: Turn, intent: About) -> Event:
     """The event that is named, or else the one just spoken of or announced."""
     if intent.name or intent.ids:
         return finding.find(turn, intent, Event)[0]
-    pointed = finding.pointed_at(turn)
-    spoken_of = [row for row in pointed if isinstance(row, Event)]
-    if spoken_of:
+    if spoken_of := [row for row in finding.pointed_at(turn) if isinstance(row, Event)]:
         return spoken_of[-1]
-    if not pointed and (announced := announcing.just_announced(turn.scope)):
-        return announced
     raise Unread
 
 
@@ -76,7 +73,7 @@ def _warnings(scope: Scope, row: Event | Todo | Reminder, leads: tuple[Lead, ...
     clock = scope.clock
     if isinstance(row, Event):
         start = events.shown(scope, row).start
-        return [EditEvent(id=row.id, leads=(*row.leads, *(_minutes_before(scope, start, lead) for lead in leads)))]
+        return [EditEvent(id=row.id, leads=(*row.leads, *(lead.minutes_before(start, clock) for lead in leads)))]
     if isinstance(row, Reminder) and row.due_at and not row.repeat:
         start, note = row.due_at, describe.moment(clock, row.due_at)
     elif isinstance(row, Todo) and row.due_on and not any(lead.minutes % (24 * 60) for lead in leads):
@@ -84,16 +81,7 @@ def _warnings(scope: Scope, row: Event | Todo | Reminder, leads: tuple[Lead, ...
     else:
         raise Unread
     text = f"{describe.shortened(finding.name_of(row), 200)} ({note})"
-    return [AddReminder(text=text, at=start - _minutes_before(scope, start, lead) * _MINUTE) for lead in leads]
-
-
-def _minutes_before(scope: Scope, start: datetime, lead: Lead) -> int:
-    """ "The morning of" something early is an hour before it. That of an all-day event is 0, its usual time."""
-    if lead.at is None:
-        return lead.minutes
-    local = scope.clock.local(start)
-    minutes = (start - scope.clock.at(local.date() - lead.minutes * _MINUTE, lead.at)) // _MINUTE
-    return max(minutes, 0 if local.time() == time() else 60)
+    return [AddReminder(text=text, at=start - lead.minutes_before(start, clock) * _MINUTE) for lead in leads]
 
 
 def heads_up_at(scope: Scope, event: Event, when: When) -> EditEvent | None:

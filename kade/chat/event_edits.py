@@ -19,9 +19,10 @@ from kade.domain.events import announcing, calendars, events, occurrences, wordi
 from kade.domain.events.occurrences import Occurrence
 from kade.domain.meds import doses
 from kade.domain.views.sections import section
-from kade.language.cues import says_how_it_is
+from kade.language.cues import means_everything, says_how_it_is
 from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Shift, ShowCalendars, Subscribe
 from kade.language.intents import Cue, Move, Skip
+from kade.language.moments import When
 from kade.models.events import Calendar, Event
 from kade.models.meds import Med
 from kade.models.reminders import Habit, Reminder
@@ -30,12 +31,18 @@ from kade.models.todos import Todo
 _HOW_TO_ADD = "To add one, paste its private ICS address on the console's Week page, or run “kade setup calendar”."
 _READING_IT = "I'll read it within a minute, and say so if I can't. The address is a secret, so delete your message."
 _DROP_THE_OLD = "You also have {old}. Does the new one replace it?"
+_NO_EVENTS_THEN = "I hold no events of yours then, so nothing changed."
 _HIDDEN = "(a calendar's address)"
 _WHICH_CALENDAR = "Which calendar?"
 
 
 @handles
 def add_event(turn: Turn, intent: AddEvent) -> None:
+    for one in (intent, *intent.also):
+        _add(turn, one)
+
+
+def _add(turn: Turn, intent: AddEvent) -> None:
     details = intent.model_dump(include={"all_day", "place", "travel_minutes", "leads"}, exclude_defaults=True)
     if twin := _same_event(turn.scope, intent) if {"place", "travel_minutes", "leads"} & details.keys() else None:
         # Said again with more to it, it is the same event.
@@ -89,11 +96,21 @@ def occurrences_in(scope: Scope, event: Event, first: date, last: date) -> list[
 
 @handles
 def call_off(turn: Turn, intent: CallOff) -> None:
+    if means_everything(intent.name) and intent.during:
+        perform(turn, *_calling_off_all(turn.scope, *intent.during))
+        return
     for event in finding.find(turn, intent, Event):
         if intent.during:
             skip_between(turn, event, *intent.during)
         else:
             perform(turn, EditEvent(id=event.id, cancel=True, day=intent.day))
+
+
+def _calling_off_all(scope: Scope, first: date, last: date) -> list[EditEvent]:
+    own = [one for one in occurrences.on_days(scope, first, last) if one.event.calendar_id is None]
+    if not own:
+        raise Unread(Reply(_NO_EVENTS_THEN))
+    return [EditEvent(id=one.event.id, cancel=True, day=one.days(scope.clock)[0]) for one in own]
 
 
 def skipped(turn: Turn, intent: Skip) -> bool:
@@ -163,6 +180,14 @@ def moving(scope: Scope, event: Event, intent: Move) -> EditEvent:
         return edit.but(every_one=True)
     just_one = when.day or intent.during or Cue.ONCE in intent.cues
     return edit.but(day=day) if just_one and event.repeat else edit
+
+
+def copied(scope: Scope, event: Event, when: When) -> actions.AddEvent:
+    """Return what adds the same event again, at its own hour or on its own day if the other is all that was said."""
+    start = said_times.kept_where_unsaid(scope, when, scope.clock.local(event.starts_at))
+    end = start + (event.ends_at - event.starts_at) if event.ends_at else None
+    alike = event.model_dump(include={"title", "all_day", "place", "travel_minutes"})
+    return actions.AddEvent(at=start, until=end, **alike)
 
 
 def _occurrence_meant(scope: Scope, event: Event, intent: Move) -> Occurrence:

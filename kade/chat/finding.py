@@ -13,7 +13,7 @@ from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe, names
 from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.scope import Scope
-from kade.domain.events import events, wording
+from kade.domain.events import announcing, events, wording
 from kade.domain.meds import meds
 from kade.domain.notes import notes
 from kade.domain.outbox import buttons, inbox
@@ -248,6 +248,8 @@ def last_touched(scope: Scope) -> list[Named]:
     change, raised = last_change(scope), buttons.still_open(scope)
     if raised and scope.now - raised[0][0] < _FRESH_IN_MIND and (change is None or raised[0][0] > change.at):
         return [row for at, row in raised if at == raised[0][0]]
+    if announced := announcing.just_announced(scope, since=change.at if change else None):
+        return [announced]
     return changed(scope, change) if change else []
 
 

@@ -2,7 +2,6 @@
 
 from datetime import datetime, time, timedelta
 
-from kade.actions.events import AddEvent
 from kade.actions.habits import EditHabit
 from kade.actions.perform import perform
 from kade.actions.reminders import AddReminder
@@ -13,6 +12,7 @@ from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
 from kade.domain.events import events, occurrences
 from kade.language import news_intents as intents
+from kade.language.moments import When
 from kade.models.events import Event
 from kade.models.reminders import Habit
 from kade.models.todos import Todo
@@ -38,11 +38,8 @@ def _event_just_changed(scope: Scope) -> Event:
 
 @handles
 def also_on(turn: Turn, intent: intents.AlsoOn) -> None:
-    clock, event = turn.scope.clock, _event_just_changed(turn.scope)
-    start = clock.at(intent.day, clock.local(event.starts_at).time())
-    end = start + (event.ends_at - event.starts_at) if event.ends_at else None
-    alike = event.model_dump(include={"title", "all_day", "place", "travel_minutes"})
-    perform(turn, AddEvent(at=start, until=end, **alike))
+    on_that_day = When(at=turn.scope.clock.start_of(intent.day), day=intent.day)
+    perform(turn, event_edits.copied(turn.scope, _event_just_changed(turn.scope), on_that_day))
 
 
 @handles

@@ -38,7 +38,13 @@ def kept_where_unsaid(scope: Scope, when: When, was: datetime) -> datetime:
         at = nearest(when.times[0], was.time())
         ends_the_day = when.day and said.time() == at and said.date() == day + timedelta(1) and at.hour < 4
         return when.at if ends_the_day else clock.at(day, at)
-    return clock.at(day, said.time() if when.daypart else was.time())
+    return clock.at(day, _in_that_part(was.time(), said.time()) if when.daypart else was.time())
+
+
+def _in_that_part(was: time, usual: time) -> time:
+    """After a reminder at 7, "I meant tonight" is 7pm. Where the hour is far from that part of the day, it goes."""
+    either_half = nearest(SaidTime(at=was.replace(hour=was.hour % 12), certain=False), usual)
+    return either_half if either_half != was and dose_times.minutes_apart(either_half, usual) <= 150 else usual
 
 
 def placed(scope: Scope, intent: R, med_ids: Collection[int]) -> R:

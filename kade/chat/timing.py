@@ -21,8 +21,10 @@ from kade.domain.meds import dose_fit
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
 from kade.domain.reminders import reminders
+from kade.language.cues import adds_a_time
 from kade.language.intents import AddHabit, Cue, Intent, Move, Nag, Remind, Snooze
-from kade.language.moments import When
+from kade.language.moments import SaidTime, When
+from kade.language.repeat_intents import OtherHalf
 from kade.models.choices import Verb
 from kade.models.events import Event
 from kade.models.journal import Change
@@ -109,7 +111,37 @@ def move(turn: Turn, intent: Move) -> None:
         perform(turn, *(answer_with(row, Verb.SNOOZE, intent.when.at) for row in raised))
         return
     rows = _meant(turn, intent)
+    if adds_a_time(turn.inbound.text) and (again := _once_more(turn.scope, rows[0], intent.when)):
+        perform(turn, again)
+        return
     perform(turn, *(_later_today(turn.scope, row, intent) or _moving(turn.scope, row, intent) for row in rows))
+
+
+@handles
+def other_half(turn: Turn, intent: OtherHalf) -> None:
+    scope = turn.scope
+    match finding.last_changed(scope):
+        case [Reminder(due_at=datetime() as at)]:
+            was = scope.clock.local(at)
+        case [Event(all_day=False) as event]:
+            was = scope.clock.local(events.shown(scope, event).start)
+        case _:
+            raise Unread
+    said = SaidTime(at=was.time().replace(hour=was.hour % 12 + 12 * intent.pm))
+    move(turn, Move(when=When(at=scope.clock.next_time(said.at), times=(said,)), cues=frozenset({Cue.FOR_GOOD})))
+
+
+def _once_more(scope: Scope, row: Movable, when: When) -> Action | None:
+    """Return what adds a second time to something just set, as "and again at 5" does."""
+    if when.repeat or not isinstance(row, Reminder | Event):
+        return None
+    if isinstance(row, Event):
+        return None if row.repeat else event_edits.copied(scope, row, when)
+    if row.open_for or not row.due_at:
+        return None
+    if row.repeat and when.times and not when.day:
+        return EditReminder(id=row.id, times=(*row.repeat.times, scope.clock.local(when.at).time()))
+    return AddReminder(text=row.text, at=_instant(scope, scope.clock.local(row.due_at), when))
 
 
 def _raised(turn: Turn) -> list[Answerable]:

@@ -3,7 +3,10 @@
 import re
 
 from kade.domain.core import names
+from kade.language.grammar import phrase_of
 from kade.language.intents import Cue
+from kade.language.patterns import fits, leading
+from kade.language.words import split
 
 _SIGNS = {
     Cue.FOR_GOOD: r"from now on|going forward|taking|tracking|any ?more|longer|deactivate|discontinue",
@@ -56,3 +59,11 @@ def means_a_booster(name: str) -> bool:
 def says_how_it_is(text: str) -> bool:
     """Whether it may be news of a known event: "therapy is at 5 today", and not just "therapy at 5"."""
     return bool({"is", "now", "instead", "actually"}.intersection(names.words(text)))
+
+
+def adds_a_time(text: str) -> bool:
+    """Whether a time comes on top of one already set: "and Friday", "again at 5", "at 5 too"."""
+    words = split(text)
+    opening = leading("[and] [then] [also | again | another one]", words)
+    closing = next((size for size in (2, 1) if fits("too | as well", words[-size:])), 0)
+    return bool((opening or closing) and phrase_of(words[opening : len(words) - closing]))

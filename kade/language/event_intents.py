@@ -1,10 +1,11 @@
 """What a message can ask about events, calendars and the days ahead."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime
 
 from kade.language.intents import About, Intent
+from kade.language.leads import Lead
 from kade.language.moments import SaidTime
-from kade.models.recurrence import Recurrence, Value
+from kade.models.recurrence import Recurrence
 
 
 class AddEvent(Intent):
@@ -18,13 +19,8 @@ class AddEvent(Intent):
     place: str = ""
     travel_minutes: int = 0
     leads: tuple[int, ...] = ()
-
-
-class Lead(Value):
-    """A heads-up `minutes` before. With `at`, those are whole days, and it comes at that time of day."""
-
-    minutes: int
-    at: time | None = None
+    also: tuple["AddEvent", ...] = ()
+    """The same event on other days."""
 
 
 class Prepare(About):

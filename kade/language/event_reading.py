@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 from kade.domain.core.walltime import Clock
 from kade.language import ranges
@@ -11,13 +10,14 @@ from kade.language.days import one_day
 from kade.language.event_intents import AddEvent
 from kade.language.grammar import duration_of, is_time_word, limited_effort, phrase_of
 from kade.language.guards import is_plain
+from kade.language.leads import WARN_ME, Lead, leads_in, minutes_in
 from kade.language.length import Length
 from kade.language.moments import SaidTime
 from kade.language.patterns import fits, leading, runs
 from kade.language.phrase import DAYPARTS, Phrase, readings
 from kade.language.repeat_days import recurrence_of
 from kade.language.when import when_of
-from kade.language.words import Word, Words, is_set_off, spelled, split, vocabulary
+from kade.language.words import Word, Words, spelled, split, vocabulary
 from kade.models.recurrence import Recurrence, Unit
 
 _ABOUT = "[about | around | like | roughly | maybe]"
@@ -28,8 +28,6 @@ TRAVEL = f"""
         | (by | on the) (car | bus | train | bike | metro | subway | tube) | from (here | home | work))
     | [the] (travel [time] | commute | drive) [is | takes] {_ABOUT} <length> | leave <length> (before | early)
 """
-BEFORE = "(before | beforehand | ahead | earlier | prior | in advance)"
-_LEAD = f"[please] ((remind | warn | tell | ping) me | [give me a] heads up | reminder) <length> {BEFORE} [it | that]"
 _HAVING = """
     (i | we) (have | have got | got) [a | my | the | our] | (ive | weve) got [a | my | the] | (theres | there is) [a]
     | (im | i am | we are) | my | our | a
@@ -38,6 +36,8 @@ _LINKING = """
     [(is | are | will be) [now | actually] | starts | begins | runs | is scheduled | is booked | scheduled] [on | for]
 """
 _EVENING = vocabulary("dinner drinks party movie concert gig show date night evening bar pub theater theatre")
+_MORNING = vocabulary("breakfast sunrise parkrun")
+_ROOM = "room | rm | building | hall | gate | floor | suite | ward | zoom | online"
 _YEARLY = vocabulary("birthday bday anniversary")
 _JOINING = vocabulary("from between to until through back and all next weekend")
 _DAY = timedelta(days=1)
@@ -54,16 +54,59 @@ class Times:
 
 def event_in(words: Words, clock: Clock) -> AddEvent | None:
     """The event, if the words are a title and a time with nothing left over. The caller decides if it is one."""
+    return _one_event(words, clock) or _on_two_days(words, clock)
+
+
+def _one_event(words: Words, clock: Clock) -> AddEvent | None:
     with suppress(ValueError, OverflowError):
-        words, extras = _without_extras(words)
+        words, travel_minutes = _without_travel(_without_an_open_end(words))
+        words, leads = _without_leads(words)
         said, before, after = _split(words[leading(_HAVING, words) :], clock)
         title, place = _title_and_place(before, after)
-        when = times_in(said, clock, evening=any(word.key in _EVENING for word in title))
-        if when.all_day and title[-1].key in _YEARLY and not when.repeat:
-            when = replace(when, repeat=Recurrence(unit=Unit.YEAR))
-        extras |= {"starts_at": when.start, "ends_at": when.end, "all_day": when.all_day, "repeat": when.repeat}
-        return AddEvent(title=spelled(title), place=spelled(place), **extras)
+        when = times_in(said, clock, half=_half_of_the_day(title))
+        is_yearly = when.all_day and title[-1].key in _YEARLY and not when.repeat
+        return AddEvent(
+            title=spelled(title),
+            starts_at=when.start,
+            ends_at=when.end,
+            all_day=when.all_day,
+            repeat=Recurrence(unit=Unit.YEAR) if is_yearly else when.repeat,
+            place=spelled(place),
+            travel_minutes=travel_minutes,
+            leads=tuple(lead.minutes_before(when.start, clock) for lead in leads),
+        )
     return None
+
+
+def _on_two_days(words: Words, clock: Clock) -> AddEvent | None:
+    """As in "shift Thursday 6-10 and Saturday 12-8". Hours said only once go for both days."""
+    at = max((index for index, word in enumerate(words) if word.key == "and"), default=0)
+    first = event_in(words[:at], clock) if at and words[at + 1 :] and not words[at + 1].is_number else None
+    if first is None or first.repeat:
+        return None
+    with suppress(ValueError, OverflowError):
+        says_its_week = any(word.key in ("next", "tomorrow", "today", "tonight") for word in words[at:])
+        then = clock if says_its_week else replace(clock, now=max(clock.now, first.starts_at + timedelta(hours=5)))
+        when = times_in(words[at + 1 :], then, half=_half_of_the_day(split(first.title)))
+        second = first.but(starts_at=when.start, ends_at=when.end, all_day=when.all_day, also=())
+        days = [_at_the_hours_of(second, one, clock) for one in (first.but(also=()), *first.also)]
+        return None if when.repeat else days[0].but(also=(*days[1:], _at_the_hours_of(first, second, clock)))
+    return None
+
+
+def _at_the_hours_of(timed: AddEvent, event: AddEvent, clock: Clock) -> AddEvent:
+    if timed.all_day or not event.all_day:
+        return event
+    start = clock.at(clock.local(event.starts_at).date(), clock.local(timed.starts_at).time())
+    return event.but(
+        starts_at=start, ends_at=timed.ends_at and start + (timed.ends_at - timed.starts_at), all_day=False
+    )
+
+
+def _half_of_the_day(title: Words) -> int | None:
+    """Return which reading of a bare hour the title suggests: 0 for am, 1 for pm."""
+    said = {word.key for word in title}
+    return 1 if said & _EVENING else 0 if said & _MORNING else None
 
 
 def read_times(text: str, clock: Clock) -> Times | None:
@@ -73,38 +116,28 @@ def read_times(text: str, clock: Clock) -> Times | None:
     return None
 
 
-def minutes_in(words: Words) -> int | None:
-    """As in "25 min", "an hour", "the day" and "a month", which counts as 30 days."""
-    words = (Word("a", ""), *words[1:]) if leading("the", words) else words
-    length = duration_of(words) or duration_of((Word("a", ""), *words))
-    return round(replace(length, months=0, days=length.days + 30 * length.months).minutes) if length else None
+def _without_an_open_end(words: Words) -> Words:
+    """ "6-close" and "8 till late" have only a start."""
+    for at, word in enumerate(words[2:], 2):
+        start = at - 1 if "-" in word.before else at - 2 if words[at - 1].key in ("to", "until") else None
+        if word.key in ("close", "late") and start and words[start].is_number:
+            return (*words[:start], Word("at", "at", " ", " "), words[start]._replace(after=" "), *words[at + 1 :])
+    return words
 
 
-def _without_extras(words: Words) -> tuple[Words, dict[str, Any]]:
-    """Take a travel time and any heads-ups out, wherever they stand after the first word."""
-    extras: dict[str, Any] = {}
-    for name, pattern in (("travel_minutes", TRAVEL), ("leads", _LEAD)):
-        if found := _clause(words, f"[and | but | so] ({pattern})"):
-            start, end, amounts = found
-            words, extras[name] = words[:start] + words[end:], amounts if name == "leads" else amounts[0]
-    return words, extras
+def _without_travel(words: Words) -> tuple[Words, int]:
+    for start, end, slots in runs(f"[and | but | so] ({TRAVEL})", words, widest=7):
+        runs_on = any("," in word.before for word in slots["length"][1:])
+        if start and not runs_on and (minutes := minutes_in(slots["length"])):
+            return words[:start] + words[end:], minutes
+    return words, 0
 
 
-def _clause(words: Words, pattern: str) -> tuple[int, int, list[int]] | None:
-    for start, end, slots in runs(pattern, words, widest=7):
-        if start and (amounts := _amounts(slots["length"])):
-            return start, end, amounts
-    return None
-
-
-def _amounts(words: Words) -> list[int]:
-    """ "A week and a day" is two heads-ups, but "an hour and a half" is one."""
-    for index, word in enumerate(words):
-        first, second = (minutes_in(words[:index]), minutes_in(words[index + 1 :])) if word.key == "and" else (0, 0)
-        if first and second and first >= 24 * 60:
-            return [first, second]
-    runs_on = any(is_set_off(word) and "," in word.before for word in words[1:])
-    return [minutes] if not runs_on and (minutes := minutes_in(words)) else []
+def _without_leads(words: Words) -> tuple[Words, tuple[Lead, ...]]:
+    for start, end, slots in runs(f"[and | but | so] [please] ({WARN_ME}) <leads> [it | that]", words, widest=12):
+        if start and (leads := leads_in(slots["leads"])):
+            return words[:start] + words[end:], leads
+    return words, ()
 
 
 def _split(words: Words, clock: Clock) -> tuple[Words, Words, Words]:
@@ -144,6 +177,8 @@ def _end_of_time(words: Words, start: int, clock: Clock, *, going_on: bool) -> i
 
 
 def _title_and_place(before: Words, after: Words) -> tuple[Words, Words]:
+    if before and leading(_ROOM, after):
+        after = (Word("in", "in", " ", " "), *after)
     if not before:
         after = after[leading(f"{_HAVING} | is", after) :]
     elif after and not leading("at | in | on | with | for", after):
@@ -160,22 +195,22 @@ def _title_and_place(before: Words, after: Words) -> tuple[Words, Words]:
     return title, place
 
 
-def times_in(words: Words, clock: Clock, *, evening: bool = False) -> Times:
-    """When an event is. With `evening`, a bare hour is after noon."""
+def times_in(words: Words, clock: Clock, *, half: int | None = None) -> Times:
+    """When an event is. With `half`, a bare hour is am (0) or pm (1)."""
     words = _without_all_day(words)
     for index in range(1, len(words)):
         if length := _length(words[index:]):
-            found = times_in(words[:index], clock, evening=evening)
+            found = times_in(words[:index], clock, half=half)
             if not (found.repeat and length.is_whole_days):
                 return replace(found, end=length.from_now(replace(clock, now=found.start)))
-    if span := _from_and_to(words, clock, evening):
+    if span := _from_and_to(words, clock, half):
         return span
     phrase = phrase_of(words)
     if phrase is None or phrase.said <= {"week", "weekend"}:
         if not fits("[this | next | the] (week | weekend)", words):
             raise ValueError("not a time")
         return _whole_days(*ranges.days_in(words, clock), clock)
-    return _starting(phrase, clock, evening)
+    return _starting(phrase, clock, half)
 
 
 def _without_all_day(words: Words) -> Words:
@@ -191,11 +226,11 @@ def _whole_days(first: date, last: date, clock: Clock, repeat: Recurrence | None
     return Times(clock.at(first, time()), clock.at(last + _DAY, time()), True, repeat)
 
 
-def _starting(phrase: Phrase, clock: Clock, evening: bool) -> Times:
+def _starting(phrase: Phrase, clock: Clock, half: int | None) -> Times:
     if phrase.is_exact or phrase.daypart:
         (said,) = phrase.settled_times() or [None]
-        if said and evening and not said.certain:
-            phrase = replace(phrase, times=(SaidTime(at=readings(said)[-1]),))
+        if said and half is not None and not said.certain:
+            phrase = replace(phrase, times=(SaidTime(at=readings(said)[half]),))
         elif said and phrase.repeats and 7 <= said.at.hour < 12:  # A 9:45 standup is not at night once 9:45 has gone.
             phrase = replace(phrase, times=(said.but(certain=True),))
         when = when_of(phrase, clock)
@@ -211,21 +246,21 @@ def _starting(phrase: Phrase, clock: Clock, evening: bool) -> Times:
     return _whole_days(first, first, clock, repeat)
 
 
-def _from_and_to(words: Words, clock: Clock, evening: bool) -> Times | None:
+def _from_and_to(words: Words, clock: Clock, half: int | None) -> Times | None:
     for left, right in ranges.halves(words):
         start, end = phrase_of(left), phrase_of(right)
         minutes_to = leading("at", left[-2:]) and leading("to", words[len(left) :]) and left[-1].key in ("5", "10")
         if start and end and start.times and end.times and not minutes_to:
-            return _hours(start, end, clock, evening)
+            return _hours(start, end, clock, half)
     days = ranges.day_range(words, clock)
     return _whole_days(*days, clock) if days else None
 
 
-def _hours(start: Phrase, end: Phrase, clock: Clock, evening: bool) -> Times:
+def _hours(start: Phrase, end: Phrase, clock: Clock, half: int | None) -> Times:
     """As in "Friday 2-4pm", "2-4pm Friday" and "Friday 6pm to Sunday 2pm"."""
     (first,), (last,) = start.settled_times(), end.settled_times()
-    if evening and not (first.certain or last.certain):
-        start = replace(start, times=(SaidTime(at=readings(first)[-1]),))
+    if half is not None and not (first.certain or last.certain):
+        start = replace(start, times=(SaidTime(at=readings(first)[half]),))
     begins, ends = ranges.clock_times(start, end)
     days = [replace(phrase, times=None, daypart=None, loose=None) for phrase in (start, end)]
     two_days = days[0].said and days[1].said and not (days[0].repeats or days[1].repeats)

@@ -27,7 +27,7 @@ from kade.language.words import Word, Words, bare, split, vocabulary
 _LONGEST = 40
 _SMALL = vocabulary("""
     i im ive it its that thats this them him her one the a my of to for with about on in at ok oh ah ugh yeah yes yep so
-    and just actually please sorry thanks lol then now
+    and just actually please sorry thanks lol then now fine love mate pet shit damn omg oops
 """)
 _PUTTING_OFF = _SMALL | vocabulary("""
     ill will can could should gonna going go do try again remind ask ping nudge tell text bug poke check me lets let
@@ -44,7 +44,7 @@ _OF_FINISHING = (
     | _FINISHED
     | vocabulary("""
     is are was were have has had we all already finally earlier today morning afternoon also too up out off back got
-    there mark tick as
+    there mark tick as husband wife partner mum mom dad son daughter he she they someone
 """)
 )
 _CONTACTING = vocabulary("call ring phone called rang phoned rung spoke talked")
@@ -57,7 +57,8 @@ _MOVING = vocabulary("make move change")
 _IN_A_MOMENT = """
     (hang | hold) on | later | in a (bit | while | minute | second | moment | few) | (1 | a) (second | minute | moment)
     | busy | driving | in (a | the) (meeting | class | shower | car | middle) | on (a call | the phone) | in class
-    | (cant | not) [do it] ([right] now | rn | atm) | in the middle of
+    | (cant | not) [do it] ([right] now | rn | atm) | in the middle of | cba [rn | now | atm]
+    | stuck (in traffic | at work) | still (running | going | at work | out)
 """
 _DELAYING = f"[ok] [ill | i will | give me | remind me | ask me] [do it] [again] ({_IN_A_MOMENT})"
 _ON_ARRIVING = "(when | once | after | as soon as) (i | im | ive | we | were | the | this | my)"

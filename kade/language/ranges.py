@@ -10,7 +10,7 @@ from kade.domain.core.walltime import Clock
 from kade.language.days import one_day
 from kade.language.grammar import duration_of, phrase_of
 from kade.language.patterns import fits, leading
-from kade.language.phrase import Phrase, readings
+from kade.language.phrase import DAYPARTS, Phrase, readings
 from kade.language.words import Word, Words
 
 Days = tuple[date, date]
@@ -45,7 +45,7 @@ def days_in(words: Words, clock: Clock, step: int = 1) -> Days:
     phrase = phrase_of(words)
     if phrase is None or phrase.loose:
         raise ValueError("not a day")
-    day = one_day(replace(phrase, daypart=None), clock, step)
+    day = clock.today if phrase.is_a_landmark else one_day(replace(phrase, daypart=None), clock, step)
     return day, day
 
 
@@ -127,6 +127,8 @@ def _week_or_month(words: Words, clock: Clock, step: int) -> Days | None:
 def hours_in(words: Words, clock: Clock) -> tuple[datetime, datetime]:
     """As in "Friday afternoon", "tomorrow at 3" and "this weekend". A bare day is its waking hours."""
     words = words[leading("for", words) :]
+    if open_ended := _after_or_before(words, clock):
+        return open_ended
     for left, right in halves(words):
         start, end = phrase_of(left), phrase_of(right)
         if start and end and start.times and end.times:
@@ -136,13 +138,29 @@ def hours_in(words: Words, clock: Clock) -> tuple[datetime, datetime]:
         rest = replace(phrase, times=None, daypart=None, loose=None)
         day = one_day(rest, clock) if rest.said else clock.today
         if not phrase.times:
-            return clock.at(day, time(_HOURS[phrase.daypart or ""][0])), clock.at(
-                day, time(_HOURS[phrase.daypart or ""][1])
-            )
+            first_hour, last_hour = _HOURS[phrase.daypart or ""]
+            return clock.at(day, time(first_hour)), clock.at(day, time(last_hour))
         at = clock.at(day, _by_day(readings(phrase.settled_times()[0])))
         return at, at + timedelta(hours=1)
     first, last = days_in(words, clock)
     return clock.at(first, time(8)), clock.at(last, time(22))
+
+
+def _after_or_before(words: Words, clock: Clock) -> tuple[datetime, datetime] | None:
+    """As in "Thursday after 3", "before noon tomorrow" and "after lunch"."""
+    at = next((index for index, word in enumerate(words) if word.key in ("after", "before")), None)
+    if at is None:
+        return None
+    phrase = phrase_of((*words[:at], Word("at", "at"), *words[at + 1 :]))
+    if not (phrase and phrase.times):
+        phrase = phrase_of(words)
+    if not (phrase and (phrase.times or phrase.daypart)):
+        return None
+    rest = replace(phrase, times=None, daypart=None, loose=None)
+    day = one_day(rest, clock) if rest.said else clock.today
+    hour = _by_day(readings(phrase.settled_times()[0])) if phrase.times else DAYPARTS[phrase.daypart or ""].usual
+    first, last = (hour, time(22)) if words[at].key == "after" else (time(8), hour)
+    return (clock.at(day, first), clock.at(day, last)) if first < last else None
 
 
 def _by_day(options: tuple[time, ...]) -> time:

@@ -42,7 +42,9 @@ def is_a_reason(clause: Words) -> bool:
     said, first = {word.key for word in clause}, clause[0].key
     is_under_way = first.endswith("ing") and first not in VERBS | HAPPENINGS
     opens_as_one = leading(_EXCUSING, clause) or is_under_way or first in FEELINGS
-    return bool(opens_as_one or (said & _STATE and said & _OF_BAD_TIMING)) and not _holds_a_task(clause)
+    return bool(opens_as_one or "still" in said or (said & _STATE and said & _OF_BAD_TIMING)) and not _holds_a_task(
+        clause
+    )
 
 
 def is_a_remark(clause: Words, *, any_opening: bool = False) -> bool:

@@ -23,6 +23,12 @@ class SetTerms(About):
     """Weekdays to leave out from now on, counted from Monday, 0."""
 
 
+class OtherHalf(About):
+    """What was just set is at the right hour in the wrong half of the day."""
+
+    pm: bool
+
+
 class ClearReminders(Intent):
     """Drop the reminders that would come in a stretch of time. Repeats carry on after it."""
 

@@ -19,11 +19,26 @@ def waits_in(words: Words, *, with_today: bool = False) -> list[Span]:
     """Return the times still to come, from left to right. "Today" alone is one only `with_today`."""
     found, at = [], 0
     while at < len(words):
-        span = max(filter(None, (_phrase_at(words, at), _length_at(words, at))), key=lambda one: one.end, default=None)
+        ways = (_minutes_at(words, at), _phrase_at(words, at), _length_at(words, at))
+        span = max(filter(None, ways), key=lambda one: one.end, default=None)
         if span and (with_today or span.phrase != Phrase(days_on=0)):
             found.append(span)
         at = span.end if span else at + 1
     return found
+
+
+def _minutes_at(words: Words, at: int) -> Span | None:
+    """A bare number is minutes in "give me 10", and where it stands alone and is too big for an hour: "busy, 20"."""
+    word = words[at]
+    if not (word.key.isdecimal() and len(word.key) < 3 and int(word.key)):
+        return None
+    is_asked_for = at > 0 and words[at - 1].key in _BEFORE_MINUTES and word.text.lower() != "one"
+    is_no_hour = _stands_alone(words, at, at + 1) and int(word.key) > 12 and int(word.key) % 5 == 0
+    return Span(at, at + 1, Phrase(ahead=Length(seconds=60 * int(word.key)))) if is_asked_for or is_no_hour else None
+
+
+def _stands_alone(words: Words, start: int, end: int) -> bool:
+    return (start == 0 or is_set_off(words[start])) and end == len(words)
 
 
 def _phrase_at(words: Words, start: int) -> Span | None:
@@ -34,8 +49,6 @@ def _phrase_at(words: Words, start: int) -> Span | None:
             return Span(start, end, _LATER_TODAY)
         if phrase.loose and _length_at(words, end - 1):
             return None  # "Like 20 more minutes".
-        if phrase.loose and phrase.times and previous in _BEFORE_MINUTES and end == start + 1:
-            return Span(start, end, Phrase(ahead=Length(seconds=60 * int(float(words[start].key.partition(":")[0])))))
         if not (phrase.ago or phrase.length or _is_something_else(words, Span(start, end, phrase), previous)):
             return Span(start, end, phrase)
     return None
@@ -45,9 +58,8 @@ def _is_something_else(words: Words, span: Span, previous: str) -> bool:
     """A number that counts something, the "one" of "this one", or a meal that is being eaten."""
     first, is_one_word = words[span.start], span.end == span.start + 1
     if span.phrase.loose and span.phrase.times and first.is_number:
-        stands_alone = bool(span.start) and is_set_off(first) and span.end == len(words)
         points_back = first.text.lower() == "one" and is_one_word and previous != "until"
-        return points_back or not (previous in _BEFORE_AN_HOUR or stands_alone)
+        return points_back or not (previous in _BEFORE_AN_HOUR or _stands_alone(words, span.start, span.end))
     if span.phrase.said == {"daypart"} and not span.phrase.is_a_landmark:
         return previous in _AT_A_MEAL or (is_one_word and first.key in DAYPARTS and previous not in _BEFORE_A_PART)
     return False

@@ -9,7 +9,7 @@ END = "2027-01-17T00:00"
 def test_a_heads_up_comes_before_the_time_to_leave_and_whenever_else_was_asked(stored):
     receipt = stored.tell("dentist thursday at 2pm at Smile Dental, takes 25 min to get there")
     assert "Thu Jan 14, 2:00pm, Smile Dental, leave by 1:35pm. Heads-up 1:20pm" in receipt
-    assert "Wed Jan 13, 2:00pm and 1:20pm" in stored.tell("remind me the day before")
+    assert "Wed Jan 13, 2:00pm and Thu Jan 14, 1:20pm" in stored.tell("remind me the day before")
     sent = stored.sent("event", END)
     assert [*sent] == ["Wed 14:00", "Thu 13:20"]
     assert sent["Wed 14:00"].startswith("📅 Tomorrow: dentist") and "Leave in 15 min" in sent["Thu 13:20"]

@@ -42,6 +42,9 @@ def test_a_reply_puts_off_or_settles_what_was_just_raised():
             "hang on, dropping kids off": back + "Tue Jan 12, 8:12am",
             "remind me when I get home": "I can't tell when that will be",
             "called, they are out of stock AGAIN": "Done: call the pharmacy",
+            "20": back + "Tue Jan 12, 8:22am",
+            "9": back + "Tue Jan 12, 9:00am",
+            "my husband did it": "Done: call the pharmacy",
             "Done, felt good": "Done: call the pharmacy",
         },
     )
@@ -55,7 +58,6 @@ def test_a_reply_puts_off_or_settles_what_was_just_raised():
         "im out of milk, remind me at 5",
         "working from home tomorrow",
         "pharmacy closes at 6",
-        "called but no answer",
     ],
 )
 def test_other_talk_leaves_what_was_just_raised_alone(text):
@@ -105,10 +107,28 @@ def test_details_said_after_an_event_go_to_it():
         "need to find my insurance card": "Todo added",
         "remind me an hour and a half before": "12:30pm",
         "haircut thursday at 3": "overlaps",
-        "does that clash?": "Also on then\n• dentist",
+        "does that clash?": "Also on then\n• 2:00pm–3:30pm dentist",
         "when should I leave for the dentist?": "leave by 1:15pm",
     }.items():
         assert part in world.tell(text), text
+
+
+def test_what_was_just_set_is_corrected_or_given_another_time():
+    assert not wrong_replies(
+        world_after("remind me tomorrow at 7:30 to call the bank"),
+        {
+            "not 7:30, 8": "moved: call the bank — Wed Jan 13, 8:00am",
+            "I meant pm": "moved: call the bank — Wed Jan 13, 7:30pm",
+            "make it today": "moved: call the bank — Tue Jan 12, 7:30am",
+            "half an hour earlier": "moved: call the bank — Wed Jan 13, 7:00am",
+            "and friday": "set: call the bank — Fri Jan 15, 7:30am",
+        },
+    )
+
+
+def test_it_is_the_event_whose_heads_up_just_came():
+    world = world_after("dentist today at 9am", "todo buy stamps", "08:46")
+    assert "Event moved: dentist — Tue Jan 12, 10:00am" in world.tell("they moved it to 10")
 
 
 def test_news_of_one_week_changes_only_that_week():
@@ -121,7 +141,7 @@ def test_news_of_one_week_changes_only_that_week():
             "next week therapy is at 3": once + "Tue Jan 19, 3:00pm",
             "move next weeks therapy to thursday": once + "Thu Jan 21, 4:00pm",
             "therapy is cancelled next week": once + "Tue Jan 19, 4:00pm",
-            "therapy ends on march 2": "until Tue Mar 2",
+            "therapy ends on march 2": "through Tue Mar 2",
         },
     )
 

@@ -1,6 +1,6 @@
 """Turning the heads-ups that have come due into one message."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import takewhile
 
 from sqlmodel import col
@@ -39,11 +39,13 @@ def run(scope: Scope, events: list[Event]) -> None:
     outbox.post(scope, MessageKind.EVENT, "\n".join(lines), why=f"It is on {wording.when(clock, due[0])}.")
 
 
-def just_announced(scope: Scope) -> Event | None:
+def just_announced(scope: Scope, since: datetime | None = None) -> Event | None:
     """The event of the heads-up that Kade sent a moment ago, if it has raised nothing since."""
     unasked = scope.select(Message, Message.kind != MessageKind.REPLY).order_by(col(Message.id).desc())
     message = scope.first(unasked)
     if message is None or message.kind is not MessageKind.EVENT or scope.now - message.at > _TOO_LATE:
+        return None
+    if since and message.at < since:
         return None
     first_line = message.text.partition("\n")[0]
     return next((one.event for one in occurrences.each_next(scope, 50) if wording.title(one) in first_line), None)

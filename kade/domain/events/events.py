@@ -180,10 +180,8 @@ def summary(scope: Scope, event: Event) -> str:
         return text + (". That has passed" if one.over_at <= scope.now else "")
     planned = heads_ups.moments(clock, one, announced=heads_ups.is_announced(scope, event))
     times = sorted({event.heads_up_at, *(at for at in planned if at > scope.now)})
-    that_day = one.days(clock)[0]
-    said = (
-        describe.hour(clock, at) if clock.local(at).date() == that_day else describe.moment(clock, at) for at in times
-    )
+    all_that_day = all(clock.local(at).date() == one.days(clock)[0] for at in times)
+    said = ((describe.hour if all_that_day else describe.moment)(clock, at) for at in times)
     return f"{text}. Heads-up {describe.listed(said)}"
 
 

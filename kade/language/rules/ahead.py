@@ -67,7 +67,7 @@ def its_agenda(clock: Clock, whose: Phrase) -> Intent:
 
 @rule(
     "[show [me]] (this week | my week | [the] week ahead) | week",
-    f"{_WHATS} (coming [up] | ahead | due soon) | anything coming up | upcoming",
+    f"{_WHATS} (coming [up] | ahead | due [soon]) | anything coming up | upcoming",
     f"{_WHATS} (on | in) (my | the) calendar",
     "[show [me] | check] [my] (calendar | [upcoming] (events | appointments))",
     mood=Mood.QUESTION,

@@ -9,7 +9,7 @@ from kade.language.intents import Intent, Move
 from kade.language.length import Length
 from kade.language.loose.intents import Perhaps
 from kade.language.moments import When
-from kade.language.names import Target
+from kade.language.names import IT, Target
 from kade.language.patterns import runs
 from kade.language.ranges import Days, days_in
 from kade.language.rulebook import Mood, Priority, Rulebook
@@ -34,6 +34,7 @@ _JUST_THEN = """
 @rule(
     "<name> [day | night | time] (is (moving | changing) | moves | changes | [has] changed) to <when> [from now on]",
     f"<name> {_HAS_BEEN} {_MOVED} (to | for | until) <when> {_AS_BEFORE}",
+    f"swap <name> (to | for) <when> {_AS_BEFORE}",
     f"(they | she | he | theyve) [have | just] {_MOVED} <name> (to | until) <when> {_AS_BEFORE}",
     f"<name> (is | will be) (now | actually) <when> {_AS_BEFORE} | <name> (is | will be) <when> (now | after all)",
     mood=Mood.STATEMENT,
@@ -61,11 +62,12 @@ def push_back(name: Target, duration: Length) -> Shift:
 
 @rule(
     "(move | bring | shift | make) <name> [by] <duration> (earlier | sooner)",
+    "<duration> (earlier | sooner)",
     "(move | bring) <name> (up | forward) [by] <duration>",
     "<name> (is | starts | will be) [now] <duration> (earlier | early) [now | today]",
     priority=Priority.USUAL,
 )
-def bring_forward(name: Target, duration: Length) -> Shift:
+def bring_forward(duration: Length, name: Target = IT) -> Shift:
     return Shift(**name, minutes=-round(duration.minutes), guessed=bool(name["name"]))
 
 
@@ -86,6 +88,16 @@ def called_off(clock: Clock, name: Target, lead: Words = ()) -> CallOff:
 @rule("[i | we] (cant | cannot | wont) make [it to] <name> [<day>]", mood=Mood.STATEMENT, priority=Priority.GUESS)
 def cannot_go(name: Target, day: date | None = None) -> Perhaps | None:
     return Perhaps.of(CallOff(**name, day=day, guessed=True)) if name["name"] else None
+
+
+@rule(
+    "(cancel | clear) (everything | all [my] (events | meetings | appointments | plans) | my (calendar | day)) <lead>"
+)
+@rule("clear [my] <lead>", mood=Mood.STATEMENT)
+def clear_days(clock: Clock, lead: Words) -> Perhaps | None:
+    """ "Clear today" is about the todos picked for it."""
+    days = days_in(lead, clock)
+    return None if days == (clock.today, clock.today) else Perhaps.of(CallOff(name="everything", during=days))
 
 
 _this_once = Rulebook[Intent](priority=Priority.LAST_RESORT)

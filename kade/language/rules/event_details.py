@@ -1,69 +1,41 @@
 """Details added to an event afterwards, and questions about one. With no such event, the message is read afresh."""
 
-from datetime import time as Time
-
-from kade.language.event_intents import Lead, Prepare, ShowClashes, ShowEvent
-from kade.language.event_reading import BEFORE, TRAVEL, minutes_in
+from kade.language.event_intents import Prepare, ShowClashes, ShowEvent
+from kade.language.event_reading import TRAVEL
 from kade.language.grammar import phrase_of
 from kade.language.guards import has_second_request, has_time
-from kade.language.intents import Intent
+from kade.language.intents import Intent, Remark, SmallTalk
+from kade.language.leads import WARN_ME, leads_in, minutes_in
 from kade.language.moments import SaidTime
 from kade.language.names import IT, Target
-from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.word_classes import FEELINGS
-from kade.language.words import Words, is_set_off, spelled, split, vocabulary
+from kade.language.words import Words, spelled, split, vocabulary
 
 rule = Rulebook[Intent]()
 
 _DAY = 24 * 60
 _TOO = "[too | as well | also]"
-_WARN_ME = """
-    ([i] [also] (want | need) | id like | [also] (give | send) me | add | set | put) [a | another]
-        (heads up | reminder | warning | nudge | alert | ping) [for (it | that)]
-    | (remind | warn | ping | tell | nudge | alert | text) me [again | also] [(about | of) (it | that)]
-    | let me know | [a | another] (heads up | reminder)
-"""
-_SET_LEADS = {
-    "[on] [the] (night | evening) before": Lead(minutes=_DAY, at=Time(19)),
-    "[on] [the] morning before": Lead(minutes=_DAY, at=Time(9)),
-    "[on] [the] (morning | day) of [it] | on the (morning | day) | that (morning | day)": Lead(minutes=0, at=Time(8)),
-}
 _IT_IS = "(its | it is | thats | that is | itll be | it will be | theyre | they are | this is)"
 _ABOUT = "[about | around | like | roughly | only | probably | maybe]"
 _NOT_A_PLACE = FEELINGS | vocabulary("me you us them him her hold fire track time sale purpose way hand progress")
 
 
-def _lead(words: Words, before: Words) -> Lead | None:
-    """One heads-up. In "a week and a day before", the first shares the `before` of the second."""
-    if set_lead := next((lead for pattern, lead in _SET_LEADS.items() if fits(pattern, words)), None):
-        return set_lead
-    size = next((size for size in (2, 1) if words[size:] and fits(BEFORE, words[-size:])), 0)
-    minutes = minutes_in(words[: len(words) - size]) if size or before else None
-    return Lead(minutes=minutes) if minutes else None
-
-
-def _leads(words: Words) -> tuple[Lead, ...]:
-    """As in "the night before and an hour before". "An hour and a half before" is one."""
-    for at, word in enumerate(words):
-        rest = words[at + leading("and [again | also | then]", words[at:]) :]
-        if at and (word.key == "and" or is_set_off(word)) and (others := _leads(rest)):
-            first = _lead(words[:at], rest)
-            if first and (first.minutes >= _DAY or _lead(words[:at], ())):
-                return first, *others
-    return (only,) if words and (only := _lead(words, ())) else ()
-
-
 @rule(
-    f"({_WARN_ME}) <lead> [[of] <name>] {_TOO}",
+    f"({WARN_ME}) <lead> [[of] <name>] {_TOO}",
     f"(remind | warn) me (about | of) <name> <lead> {_TOO}",
     mood=Mood.QUESTION,
 )
-@rule(f"<lead> {_TOO}", mood=Mood.STATEMENT)
 def heads_up(lead: Words, name: Target = IT) -> Prepare | None:
-    leads = _leads(lead)
+    leads = leads_in(lead)
     is_a_name = " to " not in f" {name['name']} " and not (name["name"] and phrase_of(split(name["name"])))
     return Prepare(**name, leads=leads, guessed=True) if leads and is_a_name else None
+
+
+@rule(f"<lead> {_TOO}", mood=Mood.STATEMENT)
+def another_heads_up(lead: Words) -> Intent | None:
+    """As in "and the night before". Alone, "an hour earlier" is a move."""
+    return None if lead[-1].key == "earlier" else heads_up(lead)
 
 
 @rule(
@@ -143,8 +115,17 @@ def clashes(name: Target = IT) -> ShowClashes:
 
 @rule(
     "(when | what time) (should i | do i (need | have) to | must i) (leave | head out | set off) for <name>",
-    "(when | what time) should i leave | (when | what time | where) (is | was) (it | that) [again]",
+    "what time do i (need | have) to leave | (when | what time) should i leave",
+    "(when | what time | where) (is | was) (it | that) [again]",
     mood=Mood.QUESTION,
 )
 def when_to_leave(name: Target = IT) -> ShowEvent:
     return ShowEvent(**name, guessed=True)
+
+
+rule.fixed(
+    SmallTalk(remark=Remark.OK),
+    "omw | [im | i am] (on (my | the) way | leaving | heading (out | off | over | there) | setting off) [now]",
+    mood=Mood.STATEMENT,
+    priority=Priority.LOOSE,
+)

@@ -9,7 +9,9 @@ from kade.language.length import Length
 from kade.language.moments import SaidTime, When
 from kade.language.names import IT, Dose, Target, target_of
 from kade.language.past import past_of
+from kade.language.patterns import fits
 from kade.language.phrase import Phrase
+from kade.language.repeat_intents import OtherHalf
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.when import when_of
 from kade.language.words import Words, vocabulary
@@ -91,7 +93,7 @@ _TRY = "[give me | gimme | [ill] (try | do it) [again] | (ask | remind | ping) m
 
 
 @rule(
-    f"{_BUSY} {_TRY} (<until> | <count> more [minutes])",
+    f"{_BUSY} {_TRY} (<until> | <count> [more [minutes]])",
     f"{_BUSY} {_TRY} <when>",
     "<count> more",
     mood=Mood.STATEMENT,
@@ -122,6 +124,7 @@ def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
     f"{_MOVE} <name> to <when> (instead of | not) <time>",
     "reschedule <name> for <when>",
     "(make (it | that) | i meant) <when> [instead]",
+    f"[thats | its | that is] [way | a bit] too (early | late | soon) (make it | {_MOVE} it to | try | lets do) <when>",
 )
 def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | None:
     """An old time picks among a med's doses. It cannot pick a reminder."""
@@ -136,6 +139,27 @@ def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | 
 def correct_time(when: When, phrase: Phrase) -> Move:
     """As in "I meant Monday, not Friday"."""
     return Move(when=when)
+
+
+@rule("[no] not <time> <end>", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def correct_hour(clock: Clock, time: SaidTime, end: SaidTime) -> Move:
+    """As in "not 3, 4"."""
+    return Move(when=when_of(Phrase(times=(end,)), clock))
+
+
+@rule(
+    "(no | [no] (i meant | i mean | i said | make (it | that) | its)) [in the] <lead> [not (am | pm)]",
+    mood=Mood.STATEMENT,
+)
+def correct_half(lead: Words) -> Intent | None:
+    """As in "I meant pm"."""
+    return OtherHalf(pm=lead[0].key == "pm") if fits("am | pm", lead) else None
+
+
+@rule("[no] (i meant | i said | make (it | that)) today [not <day>] | today not <day>", priority=Priority.USUAL)
+def correct_to_today(clock: Clock, day: date | None = None) -> Move:
+    """It keeps its hour if that is still to come."""
+    return Move(when=When(at=clock.now + timedelta(hours=1), day=clock.today))
 
 
 @rule("no [sorry | wait] <when>", mood=Mood.STATEMENT, priority=Priority.GUESS)

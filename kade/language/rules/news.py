@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
 from kade.language.event_intents import CallOff, Shift
-from kade.language.event_reading import minutes_in
 from kade.language.guards import has_second_request, has_time, is_plain
 from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Rename, Reopen, Snooze
+from kade.language.leads import minutes_in
 from kade.language.length import Length
 from kade.language.list_intents import Estimate, Shelve
 from kade.language.loose.intents import Perhaps

@@ -3,6 +3,7 @@
 from datetime import time as Time
 
 from kade.language.intents import Intent, SetPreferences
+from kade.language.loose.intents import Perhaps
 from kade.language.moments import SaidTime
 from kade.language.phrase import readings
 from kade.language.rulebook import Priority, Rulebook
@@ -50,7 +51,7 @@ _MINUTES = {
 _MORNING_TIMES = {
     "briefing_time": f"""
         ({_SET} | [(send | give) [me] | i want | id like | turn on | enable | add | schedule | start] [a | my | the])
-        {_BRIEFING} [time | on] {_DAILY} [to | for] <time> {_DAILY}
+        {_BRIEFING} [time | on] {_DAILY} [to | for] <time> {_DAILY} [instead | from now on]
         | brief me {_DAILY} <time> {_DAILY}
     """,
     "day_starts": f"{_SET} day (starts | start) [time] [to] <time> | start my day <time>",
@@ -113,6 +114,28 @@ def not_before(time: SaidTime) -> SetPreferences | None:
 @rule(f"{_NO_PINGS} after <time> [every (day | night) | ever]", priority=Priority.SPECIAL)
 def not_after(time: SaidTime) -> SetPreferences | None:
     return _set(quiet_hours_start=readings(time)[-1]) if readings(time)[-1].hour >= 19 else None
+
+
+_I_USUALLY = "i (usually | normally | always | generally | tend to)"
+
+
+@rule(f"({_I_USUALLY} | i) sleep [from] <time> (to | until) <end>", f"({_I_USUALLY} | i) sleep <time> <end>")
+def sleeping_hours(time: SaidTime, end: SaidTime) -> Perhaps:
+    start = time.at if time.at.hour < 6 else readings(time)[-1]
+    return Perhaps.of(_set(quiet_hours_start=start, quiet_hours_end=end.at))
+
+
+@rule(f"{_I_USUALLY} go to (bed | sleep) <time> | my bedtime is <time>")
+def bedtime(time: SaidTime) -> Perhaps:
+    return Perhaps.of(_set(quiet_hours_start=time.at if time.at.hour < 6 else readings(time)[-1]))
+
+
+@rule(
+    f"{_I_USUALLY} (wake | get) up <time> | i (dont | do not | never) (wake | get) up (until | before) <time>",
+    f"i (wake | get) up <time> [so] {_NO_PINGS} before (then | that)",
+)
+def waking_time(time: SaidTime) -> Perhaps:
+    return Perhaps.of(_set(quiet_hours_end=_morning(time)))
 
 
 @rule(f"{_SET} [monthly | model] budget {_TO} <number> [dollars | bucks | usd] [(a | per) month]")

@@ -4,11 +4,18 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from kade.domain.core.walltime import Clock
+from kade.language.grammar import phrase_of
 from kade.language.intents import Back, Intent, MoveMeds, Quiet, Travel
 from kade.language.moments import SaidTime
+from kade.language.patterns import leading
 from kade.language.phrase import Phrase, readings
+from kade.language.ranges import days_in, hours_in
+from kade.language.reasons import clauses_of, is_a_reason
 from kade.language.rulebook import Priority, Rulebook
+from kade.language.waits import waits_in
 from kade.language.when import when_of
+from kade.language.word_classes import HAPPENINGS
+from kade.language.words import Words
 
 rule = Rulebook[Intent]()
 
@@ -49,6 +56,35 @@ def quiet_between(
 )
 def quiet(until: datetime | None = None) -> Quiet:
     return Quiet(until=until)
+
+
+@rule(f"{_QUIET} [for] [the rest of] <lead>", priority=Priority.LOOSE)
+def quiet_during(clock: Clock, lead: Words) -> Quiet | None:
+    """As in "this afternoon", "on Saturday" and "this weekend"."""
+    phrase = phrase_of(lead[leading("the", lead) :])
+    if phrase and (phrase.times or phrase.repeats):
+        return None
+    if phrase and phrase.daypart:
+        start, end = hours_in(lead[leading("the", lead) :], clock)
+    else:
+        first, last = days_in(lead, clock)
+        start, end = clock.start_of(first), clock.span_of(last)[1]
+    return Quiet(start=start if start > clock.now else None, until=end) if end > clock.now else None
+
+
+@rule(f"<body> [so] [please] {_QUIET} [until then]", priority=Priority.LOOSE)
+@rule(f"{_QUIET} [<until>] [because] <body>")
+def quiet_for_a_reason(clock: Clock, body: Words, until: datetime | None = None) -> Quiet | None:
+    """As in "in meetings till 3, don't bug me"."""
+    waits = waits_in(body)
+    is_a_length = all({"for", "until"} & {word.key for word in body[: span.start + 1]} for span in waits)
+    if len(waits) + bool(until) != 1 or not is_a_length or not all(map(_is_why, clauses_of(body))):
+        return None
+    return Quiet(until=until or when_of(waits[0].phrase, clock).at)
+
+
+def _is_why(clause: Words) -> bool:
+    return is_a_reason(clause) or (len(clause) == 1 and clause[0].key in HAPPENINGS)
 
 
 rule.fixed(

@@ -11,12 +11,11 @@ from kade.language.intents import AddTodo, Intent, Nag, Remind
 from kade.language.length import Length
 from kade.language.moments import When
 from kade.language.names import IT, Target
-from kade.language.parsing import terminal_of
 from kade.language.patterns import fits, leading
 from kade.language.phrase import Phrase
 from kade.language.reminder_terms import NAG, UNTIL_DONE, as_pace
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.weekly_aim import without_weekly_aim
+from kade.language.spreading import with_set_times
 from kade.language.when import separately, when_of
 from kade.language.words import Word, Words, is_set_off, spelled, split
 from kade.models.choices import Bucket
@@ -57,7 +56,6 @@ _ASKING_AFTERWARDS = f"""
 """
 _TELLING = "((to (remind | alert | notify | tell) | reminding | telling | that reminds) me | to go off)"
 _NOT_FIRST = ASKING | {"again", "not", "and", "or", "off"}
-_SPREAD = {2: "Monday and Thursday", 3: "Monday, Wednesday and Friday", 5: "weekday"}
 _THE_SAME_THING = "[[do] (it | that | this)] [again] [too | as well]"
 _NAMES_NOTHING = "[do] [my] (it | that | this | something | stuff | (that | the) thing | meds | reminders | todos)"
 
@@ -69,7 +67,7 @@ def _reminder(
     body = _without_fillers(body)
     if body and body[0].key in _NOT_FIRST and not leading("not to", body):
         return None
-    lifted = lift(_on_set_days(body), known, setting, told)
+    lifted = lift(with_set_times(body), known, setting, told)
     if not lifted.phrase.said or _is_only_today(lifted.phrase, clock):
         return None if nag else _todo(clock, lifted, body)
     text = "" if _says_only(_THE_SAME_THING, lifted.text) else lifted.text
@@ -86,14 +84,6 @@ def _set_for(phrase: Phrase, text: str, clock: Clock) -> Remind:
     if count < 1:
         raise ValueError("it stops before it starts")
     return Remind(text=text, when=when, count=count)
-
-
-def _on_set_days(body: Words) -> Words:
-    """Spread "twice a week" over the week. The receipt names the days."""
-    rest, times = without_weekly_aim(body)
-    if times not in _SPREAD or any(terminal_of(word.key) in ("WEEKDAY", "WEEKDAYS") for word in rest):
-        return body
-    return split(f"every {_SPREAD[times]} ") + rest
 
 
 def _is_only_today(phrase: Phrase, clock: Clock) -> bool:

@@ -17,7 +17,7 @@ _VIEWS = {
     View.TODAY: (
         f"({_WHATS} | what do i have | what have i got) [on | up | left | due | planned | to do] [for] today",
         f"{_WHATS} on (my | the) (list | plate | agenda | schedule | docket) [for] today",
-        f"{_WHATS} (on | left [to do] | on (my plate | the agenda) | due | on today's list | (in | on) [my] top 3)",
+        f"{_WHATS} (on | left [to do] | on (my plate | the agenda) | on today's list | (in | on) [my] top 3)",
         f"{_SHOW} (today | today's (list | plan | todos | agenda | schedule) | day | top 3 | top3)",
         f"{_SHOW} (agenda | plan | schedule) [[for] today]",
         f"{_SHOW} (todos | list) for today",
