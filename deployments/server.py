@@ -45,7 +45,7 @@ def _add_entrance(app: "FastAPI", auth: str) -> None:
 
 def main() -> None:
     threading.Thread(target=_exit_with_host, daemon=True).start()
-    gc.set_threshold(20_000)  # By default, an eighth of the start goes on looking for garbage.
+    gc.set_threshold(20_000)  # By default, a tenth of the start goes on looking for garbage.
 
     import uvicorn
     from prefect.server.api.server import create_app

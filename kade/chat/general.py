@@ -24,6 +24,7 @@ from kade.domain.outbox import buttons, inbox
 from kade.domain.people import spend
 from kade.domain.reminders import reminders
 from kade.domain.views import views
+from kade.domain.views.sections import section
 from kade.language import intents
 from kade.language.cues import means_everything
 from kade.language.intents import View
@@ -109,7 +110,7 @@ def add_note(turn: Turn, intent: intents.AddNote) -> None:
 
 
 def _notes(scope: Scope, heading: str, rows: list[Note]) -> str:
-    return views.section(heading, (notes.line(scope, note) for note in rows))
+    return section(heading, (notes.line(scope, note) for note in rows))
 
 
 @handles

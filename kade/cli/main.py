@@ -1,5 +1,6 @@
 """The list of commands."""
 
+import gc
 import os
 import sys
 from importlib import metadata
@@ -66,6 +67,7 @@ def _options(
     home: Annotated[Path | None, typer.Option(help="The data folder, in place of KADE_HOME.")] = None,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
+    gc.set_threshold(20_000)  # By default, a tenth of a start goes on looking for garbage.
     if home:
         os.environ["KADE_HOME"] = str(home.expanduser().resolve())
     if sys.stdout is None:  # Task Scheduler starts it without a console.

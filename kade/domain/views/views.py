@@ -20,8 +20,6 @@ from kade.models.meds import Med
 from kade.models.preferences import Preferences
 from kade.models.todos import Todo
 
-__all__ = ["section"]
-
 _OVERDUE_SHOWN = 5
 _DUE_SHOWN = 8
 _EVENTS_SHOWN = 15
