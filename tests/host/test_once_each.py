@@ -98,3 +98,23 @@ def test_the_receipt_for_an_event_owns_up_that_quiet_will_hold_its_heads_up():
     world.tell("shut up till 5pm")
     assert "5:00pm" in world.tell("dentist today at 2pm")
     assert "5:00pm" not in world.tell("haircut tomorrow at 2pm")
+
+
+@pytest.mark.parametrize(("every", "following"), [(1, "Thu 00:30"), (2, "Fri 00:30")])
+def test_a_repeat_after_midnight_that_counts_from_done_waits_its_whole_gap(every, following):
+    world = World()
+    with world.writing() as scope:
+        reminders.add(scope, "drops", None, Recurrence(every=every, times=[time(0, 30)]), from_done=True)
+    assert sent(world, "00:35") == ["Wed 00:30"]
+    world.tell("done")
+    assert sent(world, "2027-01-15T12:00")[0] == following
+
+
+def test_a_pause_until_the_morning_does_not_bring_back_the_one_just_sent():
+    world = World()
+    with world.writing() as scope:
+        reminders.add(scope, "drops", None, Recurrence(times=[time(0, 30)]))
+    world.until("00:35")
+    with world.writing() as scope:
+        reminders.pause(scope, scope.get(Reminder, 1), scope.clock.today + timedelta(1))
+    assert sent(world, "2027-01-14T12:00") == ["Thu 00:30"]

@@ -21,7 +21,7 @@ def clock_for(clock: Clock, row: Reminder) -> Clock:
 def is_plain_period(repeat: Recurrence) -> bool:
     """Whether it is only a gap, such as "every 3 days", and so can count from any day."""
     on_set_days = repeat.weekdays_mask != EVERY_DAY or repeat.month_day or repeat.days_before_end or repeat.days_on
-    return not on_set_days
+    return not on_set_days and len(repeat.times) <= 1
 
 
 def is_paused(clock: Clock, row: Reminder) -> bool:
@@ -29,12 +29,12 @@ def is_paused(clock: Clock, row: Reminder) -> bool:
 
 
 def first_from(clock: Clock, repeat: Recurrence, day: date) -> datetime | None:
-    """Return the first occurrence on or after a day."""
+    """Return the first occurrence on or after a day that is still to come."""
     if repeat.unit is Unit.MINUTE:
         return clock.next_prompt(
             repeat, clock.at(day, clock.preferences.default_time) - timedelta(minutes=repeat.every)
         )
-    return clock.next_occurrence(repeat, clock.at(day, time()) - timedelta(seconds=1))
+    return clock.next_occurrence(repeat, max(clock.now, clock.at(day, time()) - timedelta(seconds=1)))
 
 
 def unless_paused(clock: Clock, row: Reminder, repeat: Recurrence, first: datetime) -> datetime | None:
@@ -101,8 +101,10 @@ def counted_from_now(clock: Clock, row: Reminder, repeat: Recurrence) -> dict[st
     elif repeat.ends_on and repeat.ends_on < clock.today:
         following = None
     else:
-        repeat = repeat.but(starts_on=clock.today)
-        following = first_from(clock, repeat, clock.today + timedelta(1))
+        # A repeat counts calendar days, and today's time in the small hours falls on the next of those.
+        day = clock.today + timedelta(any(at < clock.preferences.day_starts for at in repeat.times))
+        repeat = repeat.but(starts_on=min(day, repeat.ends_on or day))
+        following = first_from(clock, repeat, day + timedelta(1))
     following = following and unless_paused(clock, row, repeat, following)
     already_counted = row.open_for or (row.outcome == "done" and repeat == row.repeat)
     return {"repeat": repeat} | ({"due_at": following} if already_counted else count_one(row, following))
