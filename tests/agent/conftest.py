@@ -1,3 +1,6 @@
+import ssl
+from functools import cache
+
 import pytest
 
 from kade.agent import transport
@@ -58,8 +61,12 @@ def short_pauses(monkeypatch):
     monkeypatch.setattr(transport, "_PAUSES", (0.01, 0.01))
 
 
+_tls_context = cache(ssl.create_default_context)
+
+
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    monkeypatch.setattr(ssl, "create_default_context", _tls_context)  # Each new client would load every certificate.
     with AnthropicServer() as running:
         yield running
     assert not running.violations

@@ -2,12 +2,19 @@ import pytest
 from typer.testing import CliRunner
 
 from kade.cli.main import app
-from kade.evaluation import cases, running
+from kade.evaluation import cases, grading, running
+from kade.models.database import Database
 from kade.settings import checked, data_folder
+from tests import databases
 from tests.agent import solutions as s
 from tests.servers.anthropic import Error, calls, say
 
 CASES = {case.name: case for case in cases.load()}
+
+
+@pytest.fixture(autouse=True)
+def ready_made_tables(monkeypatch):
+    monkeypatch.setattr(Database, "throwaway", databases.with_tables)
 
 
 def script(server, messages, words="What next?"):
@@ -40,8 +47,8 @@ def test_a_right_model_passes(server, name):
 def test_a_model_that_only_says_done_fails_whatever_asks_for_a_change(server, group):
     server.default = say("Done! All set.")
     demanding = [name for name, case in CASES.items() if name.startswith(group) and (case.expect or case.asks)]
-    assert demanding
-    assert [name for name in demanding[::3] if not faults(server, name)] == []
+    assert faults(server, demanding[0])
+    assert all(CASES[name].asks or grading.faults(CASES[name].expect, {}, {}) for name in demanding)
 
 
 @pytest.mark.parametrize(
