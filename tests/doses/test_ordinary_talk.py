@@ -183,3 +183,9 @@ def test_a_note_can_be_added_to_and_forgotten_in_passing(world):
     world.tell("note that Rohan owes me 2500")
     world.tell("add to the Rohan note: by March")
     assert "Forget “Rohan owes me 2500; by March”" in world.tell("Rohan has paid back, you can forget that")
+
+
+def test_a_remark_after_a_nudge_logs_no_habit(nudged):
+    for said in ["42", "in a bit ok", "not okay today", "i was 40 minutes late", "cant wait for saturday", "booked it"]:
+        nudged.tell(said)
+        assert nudged.rows(HabitEntry) == [], said

@@ -1,5 +1,6 @@
 """What a piece of a message says of a dose: taken, skipped, forgotten, in doubt, or logged wrongly."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from kade.language.guards import NEGATIONS
@@ -17,26 +18,27 @@ from kade.models.meds import Recall
 
 UNSURE = "think | maybe | might | probably | prob | guess | not sure | unsure | pretty sure | (cant | dont) remember"
 
+_NO_REPORT = "except | if | almost | nearly | me off | (is | was) it | (can | should | shall) i"
 _SWALLOWED = """
     took | taken | tkn | tk | swallowed | popped | downed | necked | gulped [it | them] down | dosed | injected
     | (did | managed to) take
 """
 _HAD = """
-    had | did | done | used | applied | ate | put on | remembered | (is | are) in | (both | all) down
-    | needed | down the hatch | in my system
+    had | did | done | used | applied | ate | put on | remembered | (is | are) in | (both | all | meds | pills | are) down
+    | needed (a | my | some | 1 | 2) | log my | down the hatch | in my system
     | (taking | having | doing) [it | them] [right] now
 """
 _SKIPPING = "[gonna | going to | ill | will | decided to | lets | want to | think ill] (skip | skipping | skipped)"
 _GOING_WITHOUT = """
     (not | wont [be]) [gonna | going to] (taking | take | having | have | bothering [with] | doing) | no need [for]
     | (dont | do not | wont) (need | want) [to take] | [taking | having] [a] (break | day off | holiday) [from]
-    | going without | (too late | decided not) (to take | for) | leaving | passing on | (dont think ill | wont) bother
+    | going without | (too late | decided not) (to take | for) | leaving | (pass | passing) on | (dont think ill | wont) bother
 """
 _FORGOT = """
     [totally | completely] (forgot | forgotten | missed | spaced [on] | slept through | fell asleep (before | without))
     [to take | taking | about]
 """
-_NOT_TAKEN = "(didnt | did not | havent | have not | never) [actually | really | even] (take | taken | took | had)"
+_NOT_TAKEN = "(didnt | did not | havent | have not | hadnt | never) [actually | even | end up] (take | taken | taking | took | had)"
 _NOT_AT_HAND = """
     (left | forgot) [it | them | my | the] [meds | pills | tablets | bottle | strip | pack] (at | in) [the | my]
         (home | work | car | office | school | house)
@@ -46,9 +48,8 @@ _NOT_AT_HAND = """
 _OF_LOGGING = vocabulary("told you by way to log logged mark tell say forgot correct earlier late early on time only")
 _SHADING = _OF_LOGGING | vocabulary("instead and but then plus so do did bit little ish usual normal as some")
 _CIRCUMSTANCES = vocabulary("with for in on before after when while during at")
-_EARLIER = (
-    "on time | earlier | when i (woke | got up) | first thing | before you | at the (usual | normal | right) time"
-)
+_EARLIER = "on time | earlier | ages ago | when i (woke | got) up | first thing | before you | at the (usual | normal | right) time"
+_LONGEST_CORRECTION = timedelta(hours=12)
 _ANOTHER = "another | a (extra | second | 2nd) | one more"
 _NO_MERE_NAME = NEGATIONS | vocabulary("have got is its was do did late early")
 _CORRECTING = "actually | was | meant | mean | only | make that | more like | no | not | sorry"
@@ -63,7 +64,7 @@ class Told(NamedTuple):
 
 def told(piece: Piece) -> Told | None:
     """Raises ValueError where its time cannot be that of a dose."""
-    if not piece.known.meds or len(piece.drugs) > 1 or piece.keys & {"except", "if", "almost", "nearly"}:
+    if not piece.known.meds or len(piece.drugs) > 1 or piece.find(_NO_REPORT):
         return None
     readers = (_in_doubt, _not_at_hand, _not_taken, _taken, _skipped, _taken_back, _corrected)
     return next(filter(None, (reader(piece) for reader in (*readers, _was_another_amount, _only_named))), None)
@@ -137,7 +138,8 @@ def _not_taken(piece: Piece) -> Told | None:
         return None
     which = {"name": _name(piece), "label": piece.label.text, "past": piece.past}
     if forgot:
-        return Told(Recalled.model_validate(which | {"recall": Recall.FORGOTTEN}))
+        is_clear = _names_a_dose(piece) or piece.known.in_view is InView.OPEN_DOSE
+        return Told(Recalled.model_validate(which | {"recall": Recall.FORGOTTEN}), sure=is_clear)
     return Told(NotTaken.model_validate(which))
 
 
@@ -151,8 +153,10 @@ def _taken(piece: Piece) -> Told | None:
     if _is_about_a_dose(piece):
         if stray and not (plain and _names_a_dose(piece)):
             return None
-    elif not plain or piece.leftover(verb, another, piece.find(_EARLIER), besides=_SHADING):
+    elif not plain or stray:
         return None
+    if verb.text.lower() in ("did", "done") and piece.amounts and not _names_a_dose(piece):
+        return None  # "Did 20", "about half done".
     report = _report(piece).but(another=bool(another))
     is_only_begun = piece.find("remembered | needed | taking | having | doing")
     is_clear = piece.known.in_view is InView.OPEN_DOSE or _is_clear_by_itself(piece, report)
@@ -161,7 +165,8 @@ def _taken(piece: Piece) -> Told | None:
 
 def _is_clear_by_itself(piece: Piece, report: Took) -> bool:
     """With no prompt just before it, "had it" may be about anything, and "after lunch" may be hours ago."""
-    is_of_a_dose = piece.find(_SWALLOWED) or _names_a_dose(piece)
+    verb = piece.find(_SWALLOWED)
+    is_of_a_dose = _names_a_dose(piece) or (verb and not piece.leftover(verb, piece.find(_EARLIER), besides=_SHADING))
     return bool(is_of_a_dose) and not (piece.keys & {"before", "after", "when", "while", "during"} and not report.past)
 
 
@@ -211,6 +216,8 @@ def _skipped(piece: Piece) -> Told | None:
     verb = plain or piece.find(_GOING_WITHOUT) or (piece.find("no") if _names_a_dose(piece) and piece.times else None)
     if not verb or not _is_about_a_dose(piece) or piece.other_drugs or piece.amounts:
         return None
+    if not (plain or _names_a_dose(piece) or piece.find("it | them | taking | without | need | bother")):
+        return None  # "Leaving now", "on a break".
     if piece.leftover(verb, besides=vocabulary("and but so for time nah no nope on")):
         return None
     name = _name(piece)
@@ -244,6 +251,8 @@ def _corrected(piece: Piece) -> Told | None:
     past, amount = piece.past, amounts[0].text if amounts else ""
     if not (past or amount or piece.label or piece.drugs) or (past and past.end):
         return None
+    if past and piece.clock.now - past.start > _LONGEST_CORRECTION:
+        return None  # "Actually 4pm", said at 2pm, is about something else.
     correction = CorrectDose(name=_name(piece), label=piece.label.text, past=past, amount=amount)
     # With no cue, "at 3" may be the start of something else.
     return Told(correction, sure=bool(cue) and not amount.isdecimal() and "not" not in piece.keys)

@@ -8,7 +8,7 @@ from kade.domain.core import names
 from kade.language.guards import NEGATIONS
 from kade.language.health.doses import Told
 from kade.language.health.med_changes import end_of_a_break
-from kade.language.health.pieces import FILLER, SOMEONE_ELSE, Found, InView, Piece
+from kade.language.health.pieces import DOSE_WORDS, FILLER, SOMEONE_ELSE, Found, InView, Piece
 from kade.language.intents import Cancel, Intent, Move, Pause, Undo
 from kade.language.memory_intents import HabitRecord, HabitReport
 from kade.language.phrase import Phrase
@@ -18,10 +18,10 @@ from kade.language.words import bare, split, vocabulary
 from kade.models.choices import Kind, Progress
 
 _ALIKE = (
-    "gym workout exercise lift weight train",
+    "gym workout exercise weights",
     "run jog",
     "walk stroll",
-    "read book page chapter",
+    "read page chapter",
     "meditate meditation mindfulness",
     "journal diary",
     "water hydrate",
@@ -42,6 +42,11 @@ _HOW_IT_WENT = "(was | felt) [so | really] (great | good | nice | fun | hard | t
 _MISSED = """
     didnt | did not | couldnt | forgot | missed | skip | skipped | skipping | no | not [gonna | going] | wont | cant
     | too (tired | sore | late | busy | sick | cold | hot | wet) | (rest | off) day | never
+"""
+_ANSWERING = """
+    did | done | went | managed | skip | skipped | skipping | missed (it | yesterday | last night) | no time
+    | forgot (yesterday | last night) | didnt (do | go | get to | get it done) | too (tired | sore | busy | sick)
+    | (not | cant) [happening | feeling it] (today | tonight) | not happening | rest day
 """
 _RESTING = "pause | pausing | break | on hold | no | not | skip | skipping | stop | off | cant"
 _ENDING = "(stop | quit | give up [on] | giving up [on] | drop | delete | remove | done with) | anymore | no more"
@@ -93,15 +98,17 @@ def asked(piece: Piece) -> Intent | None:
     return None
 
 
-def told(piece: Piece, title_before: str) -> Told | None:
+def told(piece: Piece, title_before: str, *, is_first: bool) -> Told | None:
     """`title_before` is the habit that an earlier piece named. Raises ValueError for a time still to come."""
-    if piece.drugs or piece.keys & SOMEONE_ELSE - {"dog", "cat"}:
+    if piece.drugs or piece.keys & (DOSE_WORDS | SOMEONE_ELSE - {"dog", "cat"}):
         return None
     title, naming = _habit_named(piece)
-    in_view = piece.known.name_in_view if piece.known.in_view is InView.HABIT_NUDGE else ""
+    in_view = piece.known.name_in_view if piece.known.in_view is InView.HABIT_NUDGE and is_first else ""
     if not title and piece.known.in_view is InView.HABIT_ENTRY and piece.is_only_a_denial:
         return Told(Undo())
     if not (title := title or title_before or in_view):
+        return None
+    if not (naming or _is_an_answer(piece)):
         return None
     if split(title)[0].key in _AVOIDING:
         return _avoided(piece, title, naming)
@@ -112,6 +119,12 @@ def told(piece: Piece, title_before: str) -> Told | None:
         or _missed(piece, title, naming)
         or _done(piece, title, naming, is_expected)
     )
+
+
+def _is_an_answer(piece: Piece) -> bool:
+    """Whether words that name no habit plainly answer its nudge. "20 minutes" alone may ask for a snooze."""
+    how_many = piece.keys & (_MEASURES - {"minute", "hour", "second", "m", "few", "times"})
+    return bool(how_many or piece.find(_ANSWERING)) and not piece.find("take | took | done for | half done")
 
 
 def _avoided(piece: Piece, title: str, naming: list[Found]) -> Told | None:
@@ -166,7 +179,7 @@ def _done(piece: Piece, title: str, naming: list[Found], is_expected: bool) -> T
     is_over = went or piece.find(f"{_DID} | yesterday | last night") or any(is_past(key) for key in piece.keys)
     if not (is_over or may_be_past or (is_expected and how_much)) or not (naming or how_much or piece.times):
         return None
-    partly = piece.find("only | half")
+    partly = "only" in piece.keys
     note = bare(piece.words[bool(piece.joint) :]) if how_much else ""
     return Told(_report(piece, title, Progress.PARTIAL if partly else Progress.DONE).but(note=note))
 

@@ -35,6 +35,16 @@ _CHANGING = vocabulary("""
     starting set update be do try
 """)
 _OF_A_TIME = vocabulary("early earlier late later time move moved remind reminder")
+_OF_A_CHANGE = (
+    _RAISING
+    | _CHANGING
+    | _OF_A_TIME
+    | vocabulary("""
+    and but to on in for until not no take taking only dont doctor doc dr gp psych she he they has went goes says said
+    want can you day week month switching swapped
+""")
+)
+"""With no med named, any other word suggests that it is about something else."""
 _THE_OLD_ONE = vocabulary("not from was of")
 _TERMS = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit"}
 _UNDECIDED = vocabulary("think thinking might maybe if whether considering")
@@ -60,11 +70,14 @@ def _med_meant(piece: Piece) -> str | None:
     if piece.own_meds:
         return piece.own_meds[0].text if len({med.text.casefold() for med in piece.own_meds}) == 1 else None
     in_view = piece.known.in_view in (InView.OPEN_DOSE, InView.LOGGED_DOSE, InView.MED)
-    if piece.known.meds and piece.keys & DOSE_WORDS:
-        return piece.known.name_in_view if in_view else ""
-    about_it = _RAISING | _CHANGING | _OF_A_TIME | vocabulary("to on not no take only dont doctor doc dr too but and")
-    for_good = piece.amounts or piece.phrase.repeats or piece.find("from now on | every day | too (early | late)")
-    return piece.known.name_in_view if in_view and for_good and not piece.leftover(besides=about_it) else None
+    name = piece.known.name_in_view if in_view else ""
+    if not piece.known.meds or piece.leftover(piece.find(_STOPPING), piece.find(_RESTING), besides=_OF_A_CHANGE):
+        return None
+    if piece.keys & DOSE_WORDS or piece.other_drugs:
+        return None if piece.find("i take the pill") else name
+    is_a_strength = any(not (_is_bare(one) and _could_be_an_hour(one.text)) for one in piece.amounts)
+    for_good = piece.find("from now on | every day | too (early | late) | i [only | dont] take it")
+    return name if in_view and (is_a_strength or for_good) else None
 
 
 def _first_day(piece: Piece) -> date | None:
@@ -80,12 +93,12 @@ def _first_day(piece: Piece) -> date | None:
 
 def _switched(piece: Piece, name: str) -> Intent | None:
     new = piece.other_drugs[0]
-    if not (piece.own_meds and piece.find(f"{_SWITCHING} | replacing | instead of | in place of")):
+    if not piece.find(f"{_SWITCHING} | replacing | instead of | in place of"):
         return None
     if piece.words[new.start - 1].key in ("from", "of") and new.start:
         return None  # It is the old one that Kade does not have.
     amount = next((one.text for one in piece.amounts if one.start == new.end or one.end == new.start), "")
-    return SwitchMed(name=name, to=new.text, amount=amount.removesuffix("x"), starting=_first_day(piece))
+    return SwitchMed(name=name, kind=Kind.MED, to=new.text, amount=amount.removesuffix("x"), starting=_first_day(piece))
 
 
 def _resumed(piece: Piece, name: str) -> Intent | None:

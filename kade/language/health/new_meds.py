@@ -16,11 +16,11 @@ from kade.language.words import Words, vocabulary
 
 _STARTING = vocabulary("""
     take taking on start started starting begin beginning prescribed prescription script new put gave given added add
-    use using supposed
+    use using supposed track
 """)
 _LEADING_UP = _STARTING | vocabulary("""
     and plus but no doctor doc dr gp psych psychiatrist she he they has wants to be been med meds are currently some for
-    course back as track told says said need from will ill
+    course back can you as track told says said need from will ill
 """)
 _AS_NEEDED = "(as | when | if | whenever) [i] (need | needed | required) | prn | now and then | occasionally"
 _IDLE = FILLER | vocabulary("""

@@ -185,6 +185,8 @@ class Piece:
         word = self.words[at]
         if word.key in _PARTS_OF_A_DOSE:
             return _PARTS_OF_A_DOSE[word.key]
+        if at and self.words[at - 1].key in ("all", "both"):
+            return ""  # "Took all three" counts the meds, and not the pills of one.
         if not word.is_number or word.text.lower() == "one" or not 0 < float(word.key) < 100_000:
             return ""
         return f"{word.key}x" if float(word.key) <= _MOST_PIECES_IN_A_DOSE else word.key
@@ -214,7 +216,7 @@ class Piece:
     @property
     def is_only_a_denial(self) -> bool:
         """As "no wait, I didn't" is."""
-        denial = self.find("didnt | did not | havent | have not | lied")
+        denial = self.find("didnt | did not | havent | have not | hadnt | lied")
         return bool(denial) and not (self.times or self.drugs or self.leftover(denial, besides=_OF_A_DENIAL))
 
     def cut_up(self) -> list["Piece"]:
@@ -293,5 +295,5 @@ def _is_theirs(words: Words, own: tuple[str, ...]) -> bool:
         opening = " ".join(names.words(name)[: len(words)])
         is_distinctive = len(words[0].text) >= _DISTINCTIVE and words[0].key != "vitamin"
         if is_distinctive and len(opening.split()[0]) >= _DISTINCTIVE and names.best(said, [opening], str):
-            return words[-1].key not in DOSE_WORDS
+            return len(names.terms(said)) == len(words)
     return False

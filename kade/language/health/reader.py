@@ -10,7 +10,7 @@ from kade.language.grammar import limited_effort
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.health import doses, habits, med_changes, new_meds, supply
 from kade.language.health.doses import Told
-from kade.language.health.pieces import InView, Known, Piece
+from kade.language.health.pieces import SOMEONE_ELSE, InView, Known, Piece
 from kade.language.intents import About, Intent, Refilled, Stock, Took
 from kade.language.loose import framing
 from kade.language.loose.forms import is_a_question
@@ -27,7 +27,7 @@ _LONGEST = 400
 _LONGEST_ASIDE = 9
 _OPENS_AN_ASIDE = """
     i | im | ive | its | it | ill | was | feel | feels | felt | too | not | no | didnt | dont | cant | gonna | off to
-    | out with | at [a | the] | in (a | the) | busy | long day | overslept | slept in | got (home | stuck) | had a
+    | want to | wanna | out with | at [a | the] | in (a | the) | busy | long day | overslept | slept in | got (home | stuck) | had a
     | (pressed | hit | tapped) [it | taken | the button] by | on (my | the) way | about to | all good
     | [i] forgot to (log | say | tell | mark | answer | reply | press)
 """
@@ -38,6 +38,7 @@ _ANSWERS = vocabulary("no nope nah")
 def read(text: str, clock: Clock, known: Known, message: str) -> Together | None:
     """`message` is the whole of which `text` is a part. Its other parts may take this one back."""
     words = split(text)
+    words = words[leading("i (said | thought) i (took it | had) but", words) :]
     if not words or len(text) > _LONGEST:
         return None
     with limited_effort():
@@ -71,7 +72,10 @@ def _news(whole: Piece) -> list[Told]:
         return []
     if any(told) and all(_is_an_aside(piece, after) for piece, after in rest):
         effects = [Told(NoteEffect(text=bare(piece.words[bool(piece.joint) :]))) for piece, _ in rest if _ails(piece)]
-        return [*_without_needless(told), *effects * any(isinstance(one.intent, Took) for one in told if one)]
+        return [
+            *_without_needless(told, whole.clock),
+            *effects * any(isinstance(one.intent, Took) for one in told if one),
+        ]
     if any(one and isinstance(one.intent, Took | HabitReport) for one in told):
         return []
     with suppress(ValueError, OverflowError):
@@ -80,7 +84,11 @@ def _news(whole: Piece) -> list[Told]:
 
 
 def _as_a_whole(whole: Piece) -> list[Told]:
-    if whole.known.meds and whole.find("(threw | throwing) [it | them] up | vomited | puked"):
+    if (
+        whole.known.meds
+        and whole.find("(threw | throwing) [it | them] up | vomited | puked")
+        and not whole.keys & SOMEONE_ELSE
+    ):
         return [Told(NoteEffect(text=bare(whole.words))), Told(Respond(kind=Kind.SYMPTOM))]
     if changes := _changes(whole):
         return [Told(change, sure=False) for change in changes]
@@ -98,16 +106,23 @@ def _changes(whole: Piece) -> list[Intent]:
     return [change for change in found if change]
 
 
-def _without_needless(told: list[Told | None]) -> list[Told]:
+def _without_needless(told: list[Told | None], clock: Clock) -> list[Told]:
     """A count answers "running low", and "doing it now" overtakes "forgot"."""
     found = [one for one in told if one]
-    later = [{type(other.intent) for other in found[at + 1 :]} for at in range(len(found))]
+    return [
+        one
+        for at, one in enumerate(found)
+        if not any(_overtakes(later.intent, one.intent, clock) for later in found[at + 1 :])
+    ]
 
-    def is_needless(intent: Intent, following: set[type[Intent]]) -> bool:
-        is_of_now = isinstance(intent, Recalled | NotTaken) and not (intent.name or intent.past or intent.label)
-        return (is_of_now and Took in following) or (isinstance(intent, RunningLow) and Stock in following)
 
-    return [one for one, following in zip(found, later, strict=True) if not is_needless(one.intent, following)]
+def _overtakes(later: Intent, earlier: Intent, clock: Clock) -> bool:
+    if isinstance(earlier, RunningLow):
+        return isinstance(later, Stock)
+    if not (isinstance(earlier, Recalled | NotTaken) and isinstance(later, Took)):
+        return False
+    is_of_another_dose = later.label or later.past or later.name not in ("", earlier.name)
+    return not is_of_another_dose and (earlier.past is None or clock.day_of(earlier.past.start) == clock.today)
 
 
 def _each(pieces: list[Piece]) -> list[Told | None]:
@@ -123,7 +138,7 @@ def _each(pieces: list[Piece]) -> list[Told | None]:
 
 def _told(piece: Piece, earlier: Told | None, med_before: str) -> Told | None:
     before: Intent | None = earlier.intent if earlier else None
-    if isinstance(before, HabitReport) and (habit := habits.told(piece, before.name)):
+    if isinstance(before, HabitReport) and (habit := habits.told(piece, before.name, is_first=False)):
         return habit
     if isinstance(before, Refilled) and (refill := supply.like(piece, before)):
         return refill
@@ -133,7 +148,7 @@ def _told(piece: Piece, earlier: Told | None, med_before: str) -> Told | None:
         if med_before and isinstance(found.intent, About) and not found.intent.name and piece.find("it | one"):
             return found._replace(intent=found.intent.but(name=med_before))
         return None if earlier and type(found.intent) is type(before) and _only_repeats(piece) else found
-    return habits.told(piece, "")
+    return habits.told(piece, "", is_first=earlier is None)
 
 
 def _only_repeats(piece: Piece) -> bool:

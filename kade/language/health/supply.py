@@ -80,7 +80,7 @@ def _left(piece: Piece, name: str) -> Told | None:
 def _refilled(piece: Piece, name: str) -> Told | None:
     verb = piece.find(_FETCHED)
     just_got = piece.find("got") and piece.find("today | yesterday | more | just") and _count(piece)
-    if not (verb or just_got) or piece.keys & (NEGATIONS | {"organizer", "organiser", "need", "to"}):
+    if not (verb or just_got) or piece.keys & (NEGATIONS | {"organizer", "organiser", "need", "to", "get"}):
         return None
     days, past = _days(piece), piece.past if not _days(piece) else None
     count, unit = (None, "") if days else _count(piece) or (None, "")

@@ -115,7 +115,7 @@ def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )
-def wants_a_habit(clock: Clock, body: Words) -> AddHabit | None:
+def wants_a_habit(clock: Clock, body: Words) -> Intent | None:
     is_a_dose = any(word.key in MEDICINES | {"inject"} for word in body)
     return None if is_a_dose or body[0].key in ("it", "that", "this") else add_habit(clock, body)
 
@@ -127,14 +127,13 @@ def wants_a_habit(clock: Clock, body: Words) -> AddHabit | None:
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )
-def wants_to_keep_up(clock: Clock, body: Words) -> AddHabit | None:
+def wants_to_keep_up(clock: Clock, body: Words) -> Intent | None:
     """With no repeat, as in "track my parcel", it is a thing to do once."""
     if leading("be | get [a] reminded | have | set | add | a | take | know | see | remind | remember", body):
         return None
     phrase = lift(without_weekly_aim(_as_daily(body))[0], None).phrase
     repeats = without_weekly_aim(body)[1] or (phrase.repeats and phrase.unit not in (Unit.MONTH, Unit.YEAR))
-    habit = wants_a_habit(clock, body) if repeats else None
-    return habit if isinstance(habit, AddHabit) else None
+    return wants_a_habit(clock, body) if repeats else None
 
 
 @rule("(i (need | plan) to | im going to) <body>", mood=Mood.STATEMENT, priority=Priority.GUESS)
