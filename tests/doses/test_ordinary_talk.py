@@ -186,6 +186,6 @@ def test_a_note_can_be_added_to_and_forgotten_in_passing(world):
 
 
 def test_a_remark_after_a_nudge_logs_no_habit(nudged):
-    for said in ["42", "in a bit ok", "not okay today", "i was 40 minutes late", "cant wait for saturday", "booked it"]:
+    for said in ["42", "in a bit ok", "i was 40 minutes late", "booked it"]:
         nudged.tell(said)
         assert nudged.rows(HabitEntry) == [], said

@@ -1,10 +1,9 @@
 """What a piece of a message says of a dose: taken, skipped, forgotten, in doubt, or logged wrongly."""
 
 from datetime import timedelta
-from typing import NamedTuple
 
 from kade.language.guards import NEGATIONS
-from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Found, InView, Piece
+from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Found, InView, Piece, Told
 from kade.language.intents import Adherence, DidITake, Intent, Show, Skip, Stock, Took, View
 from kade.language.loose.questions import days_asked
 from kade.language.med_intents import CorrectDose, NotAtHand, NotTaken, Recalled
@@ -16,50 +15,53 @@ from kade.language.words import vocabulary
 from kade.models.choices import Kind
 from kade.models.meds import Recall
 
-UNSURE = "think | maybe | might | probably | prob | guess | not sure | unsure | pretty sure | (cant | dont) remember"
+_UNSURE = """
+    [dont] think | maybe | might | probably | prob | guess | not sure | unsure | pretty sure | (cant | dont)
+    remember
+"""
 
-_NO_REPORT = "except | if | almost | nearly | me off | (is | was) it | (can | should | shall) i"
+_NO_REPORT = "except | if | almost | nearly | me off"
 _SWALLOWED = """
     took | taken | tkn | tk | swallowed | popped | downed | necked | gulped [it | them] down | dosed | injected
     | (did | managed to) take
 """
 _HAD = """
-    had | did | done | used | applied | ate | put on | remembered | (is | are) in | (both | all | meds | pills | are) down
-    | needed (a | my | some | 1 | 2) | log my | down the hatch | in my system
-    | (taking | having | doing) [it | them] [right] now
+    had | did | done | used | applied | ate | put on | remembered | (is | are) in | (both | all | meds | pills
+    | are) down | needed (a | my | some | 1 | 2) | log my | down the hatch | in my system | (taking | having
+    | doing) [it | them] [right] now
 """
 _SKIPPING = "[gonna | going to | ill | will | decided to | lets | want to | think ill] (skip | skipping | skipped)"
 _GOING_WITHOUT = """
     (not | wont [be]) [gonna | going to] (taking | take | having | have | bothering [with] | doing) | no need [for]
     | (dont | do not | wont) (need | want) [to take] | [taking | having] [a] (break | day off | holiday) [from]
-    | going without | (too late | decided not) (to take | for) | leaving | (pass | passing) on | (dont think ill | wont) bother
+    | going without | (too late | decided not) (to take | for) | leaving | (pass | passing) on | (dont think ill
+    | wont) bother
 """
 _FORGOT = """
     [totally | completely] (forgot | forgotten | missed | spaced [on] | slept through | fell asleep (before | without))
     [to take | taking | about]
 """
-_NOT_TAKEN = "(didnt | did not | havent | have not | hadnt | never) [actually | even | end up] (take | taken | taking | took | had)"
+_NOT_TAKEN = """
+    (didnt | did not | havent | have not | hadnt | never) [actually | even | end up] (take | taken | taking | took
+    | had)
+"""
 _NOT_AT_HAND = """
     (left | forgot) [it | them | my | the] [meds | pills | tablets | bottle | strip | pack] (at | in) [the | my]
-        (home | work | car | office | school | house)
-    | (dont | do not | havent) (have | got) (it | them | my (meds | pills | tablets)) (on me | with me | here)
-    | (cant | cannot) (take | find) | (need | have) to eat (first | something) | gotta eat first | havent eaten
+    (home | work | car | office | school | house) | (dont | do not | havent) (have | got) (it | them | my (meds
+    | pills | tablets)) (on me | with me | here) | (cant | cannot) (take | find) | (need | have) to eat (first
+    | something) | gotta eat first | forgot to bring | havent eaten
 """
 _OF_LOGGING = vocabulary("told you by way to log logged mark tell say forgot correct earlier late early on time only")
 _SHADING = _OF_LOGGING | vocabulary("instead and but then plus so do did bit little ish usual normal as some")
 _CIRCUMSTANCES = vocabulary("with for in on before after when while during at")
-_EARLIER = "on time | earlier | ages ago | when i (woke | got) up | first thing | before you | at the (usual | normal | right) time"
+_EARLIER = """
+    on time | earlier | ages ago | when i (woke | got) up | first thing | before you | at the (usual | normal
+    | right) time
+"""
 _LONGEST_CORRECTION = timedelta(hours=12)
 _ANOTHER = "another | a (extra | second | 2nd) | one more"
 _NO_MERE_NAME = NEGATIONS | vocabulary("have got is its was do did late early")
 _CORRECTING = "actually | was | meant | mean | only | make that | more like | no | not | sorry"
-
-
-class Told(NamedTuple):
-    """Unless every word of the piece is accounted for, it is not `sure`, and waits for a yes."""
-
-    intent: Intent
-    sure: bool = True
 
 
 def told(piece: Piece) -> Told | None:
@@ -96,7 +98,7 @@ def _names_a_dose(piece: Piece) -> bool:
 
 
 def _is_about_a_dose(piece: Piece) -> bool:
-    return _names_a_dose(piece) or piece.known.in_view in (InView.OPEN_DOSE, InView.OLDER_DOSE)
+    return _names_a_dose(piece) or bool(piece.label) or piece.known.in_view in (InView.OPEN_DOSE, InView.OLDER_DOSE)
 
 
 def _stray_words(piece: Piece, *verbs: Found) -> list[int]:
@@ -110,7 +112,7 @@ def _stray_words(piece: Piece, *verbs: Found) -> list[int]:
 
 def _in_doubt(piece: Piece) -> Told | None:
     """As in "I think I took it". It is answered from the log."""
-    doubt, verb = piece.find(UNSURE), piece.find(f"{_SWALLOWED} | had | forgot | missed")
+    doubt, verb = piece.find(_UNSURE), piece.find(f"{_SWALLOWED} | had | forgot | missed")
     others = vocabulary("if whether or not have")
     if doubt and verb and not piece.other_drugs and not piece.leftover(doubt, verb, besides=others):
         return Told(DidITake(name=_name(piece), label=piece.label.text, past=piece.past))

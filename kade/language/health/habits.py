@@ -6,9 +6,8 @@ from functools import cache
 
 from kade.domain.core import names
 from kade.language.guards import NEGATIONS
-from kade.language.health.doses import Told
 from kade.language.health.med_changes import end_of_a_break
-from kade.language.health.pieces import DOSE_WORDS, FILLER, SOMEONE_ELSE, Found, InView, Piece
+from kade.language.health.pieces import DOSE_WORDS, FILLER, SOMEONE_ELSE, Found, InView, Piece, Told
 from kade.language.intents import Cancel, Intent, Move, Pause, Undo
 from kade.language.memory_intents import HabitRecord, HabitReport
 from kade.language.phrase import Phrase
@@ -45,8 +44,7 @@ _MISSED = """
 """
 _ANSWERING = """
     did | done | went | managed | skip | skipped | skipping | missed (it | yesterday | last night) | no time
-    | forgot (yesterday | last night) | didnt (do | go | get to | get it done) | too (tired | sore | busy | sick)
-    | (not | cant) [happening | feeling it] (today | tonight) | not happening | rest day
+    | forgot (yesterday | last night) | didnt (do | go | get to) | too (tired | sore | busy | sick) | rest day
 """
 _RESTING = "pause | pausing | break | on hold | no | not | skip | skipping | stop | off | cant"
 _ENDING = "(stop | quit | give up [on] | giving up [on] | drop | delete | remove | done with) | anymore | no more"

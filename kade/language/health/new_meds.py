@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from kade.language.days import DAY_FIELDS
 from kade.language.guards import NEGATIONS
-from kade.language.health.doses import Told
-from kade.language.health.pieces import FILLER, Found, Piece, day_and_rest
+from kade.language.health.pieces import FILLER, Found, Piece, Told, day_and_rest
 from kade.language.intents import AddMed
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase

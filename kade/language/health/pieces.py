@@ -13,6 +13,7 @@ from kade.domain.core import medicines, names
 from kade.domain.core.walltime import Clock
 from kade.language.amounts import amount_of
 from kade.language.days import DAY_FIELDS
+from kade.language.intents import Intent
 from kade.language.length import Length
 from kade.language.mentions import owner_of
 from kade.language.moments import Past
@@ -65,6 +66,13 @@ class Known(NamedTuple):
     in_view: InView = InView.NOTHING
     name_in_view: str = ""
     """That of the med or habit in view, if there is only one."""
+
+
+class Told(NamedTuple):
+    """Unless every word of the piece is accounted for, it is not `sure`, and waits for a yes."""
+
+    intent: Intent
+    sure: bool = True
 
 
 class Found(NamedTuple):

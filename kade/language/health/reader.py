@@ -7,10 +7,9 @@ from itertools import zip_longest
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.grammar import limited_effort
-from kade.language.guards import DOUBTS, NEGATIONS
-from kade.language.health import doses, habits, med_changes, new_meds, supply
-from kade.language.health.doses import Told
-from kade.language.health.pieces import SOMEONE_ELSE, InView, Known, Piece
+from kade.language.guards import NEGATIONS
+from kade.language.health import asides, doses, habits, med_changes, new_meds, supply
+from kade.language.health.pieces import SOMEONE_ELSE, InView, Known, Piece, Told
 from kade.language.intents import About, Intent, Refilled, Stock, Took
 from kade.language.loose import framing
 from kade.language.loose.forms import is_a_question
@@ -19,33 +18,28 @@ from kade.language.loose.kinds import Kind
 from kade.language.med_intents import NoteEffect, NotTaken, Recalled, RunningLow, Together
 from kade.language.memory_intents import ForgetThat, HabitReport
 from kade.language.patterns import leading
-from kade.language.rules.effects import names_a_symptom
-from kade.language.word_classes import VERBS
-from kade.language.words import bare, split, vocabulary
+from kade.language.words import bare, split
 
 _LONGEST = 400
-_LONGEST_ASIDE = 9
-_OPENS_AN_ASIDE = """
-    i | im | ive | its | it | ill | was | feel | feels | felt | too | not | no | didnt | dont | cant | gonna | off to
-    | want to | wanna | out with | at [a | the] | in (a | the) | busy | long day | overslept | slept in | got (home | stuck) | had a
-    | (pressed | hit | tapped) [it | taken | the button] by | on (my | the) way | about to | all good
-    | [i] forgot to (log | say | tell | mark | answer | reply | press)
-"""
-_HEDGES = NEGATIONS | DOUBTS | vocabulary("wrong joking")
-_ANSWERS = vocabulary("no nope nah")
+_MISTAKEN = "i (said | thought) i (took it | had) but"
+_VOMITING = "(threw | throwing) [it | them] up | vomited | puked"
 
 
 def read(text: str, clock: Clock, known: Known, message: str) -> Together | None:
     """`message` is the whole of which `text` is a part. Its other parts may take this one back."""
     words = split(text)
-    words = words[leading("i (said | thought) i (took it | had) but", words) :]
+    words = words[leading(_MISTAKEN, words) :]
     if not words or len(text) > _LONGEST:
         return None
     with limited_effort():
         whole = Piece(words, clock, known)
-        if told := _question(whole) if _is_asked(whole) else _news(whole):
-            sure = all(one.sure for one in told) and not _is_hedged(Piece(split(message[: _LONGEST * 2]), clock, known))
-            return Together.of([_with_cues(one.intent, text) for one in told], sure=sure or _is_asked(whole))
+        if _is_asked(whole):
+            question = doses.asked(whole) or habits.asked(whole)
+            return Together.of([question], sure=True) if question else None
+        if told := _news(whole):
+            is_hedged = asides.is_hedged(replace(whole, words=split(message[:_LONGEST]) or words))
+            is_sure = all(one.sure for one in told) and not is_hedged
+            return Together.of([_with_cues(one.intent, text) for one in told], sure=is_sure)
     return None
 
 
@@ -54,13 +48,10 @@ def _with_cues(intent: Intent, text: str) -> Intent:
 
 
 def _is_asked(whole: Piece) -> bool:
+    if whole.find("is it (too | ok | safe) | (should | shall) i"):
+        return True
     asks_for_a_change = framing.is_a_request(whole.words)
     return not asks_for_a_change and (is_a_question(whole.words) or ("?" in whole.words[-1].after))
-
-
-def _question(whole: Piece) -> list[Told]:
-    intent = doses.asked(whole) or habits.asked(whole)
-    return [Told(intent)] if intent else []
 
 
 def _news(whole: Piece) -> list[Told]:
@@ -68,27 +59,25 @@ def _news(whole: Piece) -> list[Told]:
     pieces = whole.cut_up()
     told = _each(pieces)
     rest = [(piece, after) for piece, after, one in zip_longest(pieces, pieces[1:], told) if one is None]
-    if any(_is_a_request(piece) for piece, _ in rest if len(pieces) > 1):
+    found = [one for one in told if one]
+    if pieces[1:] and any(asides.is_a_request(piece) for piece, _ in rest):
         return []
-    if any(told) and all(_is_an_aside(piece, after) for piece, after in rest):
-        effects = [Told(NoteEffect(text=bare(piece.words[bool(piece.joint) :]))) for piece, _ in rest if _ails(piece)]
-        return [
-            *_without_needless(told, whole.clock),
-            *effects * any(isinstance(one.intent, Took) for one in told if one),
-        ]
-    if any(one and isinstance(one.intent, Took | HabitReport) for one in told):
+    if found and all(asides.is_an_aside(piece, after) for piece, after in rest):
+        return [*_without_needless(found, whole.clock), *_side_effects(found, [piece for piece, _ in rest])]
+    if any(isinstance(one.intent, Took | HabitReport) for one in found):
         return []
     with suppress(ValueError, OverflowError):
         return _as_a_whole(whole)
     return []
 
 
+def _side_effects(found: list[Told], rest: list[Piece]) -> list[Told]:
+    ailing = filter(asides.ails, rest) if any(isinstance(one.intent, Took) for one in found) else ()
+    return [Told(NoteEffect(text=bare(piece.words[bool(piece.joint) :]))) for piece in ailing]
+
+
 def _as_a_whole(whole: Piece) -> list[Told]:
-    if (
-        whole.known.meds
-        and whole.find("(threw | throwing) [it | them] up | vomited | puked")
-        and not whole.keys & SOMEONE_ELSE
-    ):
+    if whole.known.meds and whole.find(_VOMITING) and not whole.keys & SOMEONE_ELSE:
         return [Told(NoteEffect(text=bare(whole.words))), Told(Respond(kind=Kind.SYMPTOM))]
     if changes := _changes(whole):
         return [Told(change, sure=False) for change in changes]
@@ -106,9 +95,8 @@ def _changes(whole: Piece) -> list[Intent]:
     return [change for change in found if change]
 
 
-def _without_needless(told: list[Told | None], clock: Clock) -> list[Told]:
+def _without_needless(found: list[Told], clock: Clock) -> list[Told]:
     """A count answers "running low", and "doing it now" overtakes "forgot"."""
-    found = [one for one in told if one]
     return [
         one
         for at, one in enumerate(found)
@@ -154,38 +142,3 @@ def _told(piece: Piece, earlier: Told | None, med_before: str) -> Told | None:
 def _only_repeats(piece: Piece) -> bool:
     """As the second half of "took it, all done" does."""
     return not (piece.drugs or piece.times or piece.label)
-
-
-def _is_a_request(piece: Piece) -> bool:
-    """Whether it is something else to do, which must not be lost. A wish to sleep is only a reason."""
-    words = framing.without_fillers(piece.words)
-    if not words or piece.drugs or piece.find("forgot to (log | say | tell | mark | answer) | want to | wanna | ill"):
-        return False
-    if piece.find("make it | take (it | one | them) | (mark | log | correct) (it | that) | remind me (every | at)"):
-        return False
-    return framing.is_owed(words) or framing.is_a_request(words) or (words[0].key in VERBS and len(words) > 1)
-
-
-def _is_an_aside(piece: Piece, following: Piece | None) -> bool:
-    """Whether it is a reason or a passing remark, with nothing in it to store."""
-    if not piece.leftover(besides=_ANSWERS | vocabulary("and but did tell told you done mark log correct")):
-        return not (piece.times or piece.amounts) or bool(following and not piece.amounts)
-    if piece.joint in ("because", "since") or (following and following.joint == "so"):
-        return not piece.drugs
-    words = framing.without_fillers(piece.words[bool(piece.joint) :])
-    if not words or len(words) > _LONGEST_ASIDE or piece.amounts or piece.find("out of"):
-        return False
-    if any(span.phrase.said - {"daypart", "days_on"} or (span.phrase.days_on or 0) > 0 for span in piece.times):
-        return False
-    is_talk = leading(_OPENS_AN_ASIDE, words) or words[0].key.endswith("ing") or names_a_symptom(words)
-    return bool(is_talk) and (not piece.drugs or words[0].key == "not")
-
-
-def _ails(piece: Piece) -> bool:
-    return names_a_symptom(piece.words) and not piece.find("no | not")
-
-
-def _is_hedged(message: Piece) -> bool:
-    """Whether a later part only casts doubt, as "not really" and "I think" do."""
-    later = [piece for piece in message.cut_up()[1:] if piece.known.in_view is not InView.LOGGED_DOSE]
-    return any(piece.keys & _HEDGES and not (piece.times or piece.leftover(besides=_HEDGES)) for piece in later)

@@ -2,8 +2,7 @@
 
 from kade.language.grammar import duration_of
 from kade.language.guards import NEGATIONS
-from kade.language.health.doses import Told
-from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Piece
+from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Piece, Told
 from kade.language.intents import AddTodo, Refilled, Stock
 from kade.language.med_intents import RefillNews, RunningLow
 from kade.language.when import when_of
