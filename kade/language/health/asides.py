@@ -14,7 +14,7 @@ _OF_THE_LOG = """
     | [i] (pressed | hit | tapped) [it | taken | the button] by | [please] (mark | log | correct) (it | that)
 """
 _OF_THE_DAY = """
-    [i] (want to | wanna) | gonna | [i] (overslept | slept) | long day | [i] had a | [i] typed it | (my | a) day off
+    [i] (want to | wanna) | [i] (overslept | slept) | long day | [i] had a | [i] typed it | (my | a) day off
 """
 _OF_THE_MED = "make it | take (it | one | them) | remind me (every | at)"
 _NOTHING_NEW = vocabulary("no nope nah and but did tell told you done")
@@ -40,6 +40,8 @@ def is_an_aside(piece: Piece, following: Piece | None) -> bool:
         return True
     timed = {at for span in piece.times for at in range(span.start, span.end)}
     words = framing.without_fillers(tuple(word for at, word in enumerate(piece.words) if at not in timed))
+    if leading("[im] (gonna | going to | about to)", words):
+        return "now" in piece.keys  # "Gonna shower now" is under way, and no todo.
     wants_a_chore = any(word.key in VERBS for word in words) and not leading(_OF_THE_LOG, words)
     return is_a_remark(words) or (bool(leading(f"{_OF_THE_LOG} | {_OF_THE_DAY}", words)) and not wants_a_chore)
 

@@ -64,7 +64,7 @@ def _news(whole: Piece) -> list[Told]:
         return []
     if found and all(asides.is_an_aside(piece, after) for piece, after in rest):
         return [*_without_needless(found, whole.clock), *_side_effects(found, [piece for piece, _ in rest])]
-    if any(isinstance(one.intent, Took | HabitReport) for one in found):
+    if any(one.sure and isinstance(one.intent, Took | HabitReport) for one in found):
         return []
     with suppress(ValueError, OverflowError):
         return _as_a_whole(whole)
