@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
@@ -15,6 +14,8 @@ from dotenv.parser import Binding, parse_stream
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from kade.saving import saving
 
 
 class SettingsError(Exception):
@@ -222,11 +223,8 @@ def save_settings(home: Path, changes: Mapping[str, str | None]) -> None:
     kept = "".join(line.original.string for line in _lines(file) if (line.key or "").lower() not in changes)
     quoted = {name: value.replace("\\", "\\\\").replace("'", "\\'") for name, value in changes.items() if value}
     lines = [kept.rstrip(), *(f"{name.upper()}='{value}'" for name, value in quoted.items())]
-    with NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, delete=False) as draft:
-        draft.writelines(f"{line}\n" for line in lines if line)
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(file)
+    with saving(file) as stream:
+        stream.writelines(f"{line}\n".encode() for line in lines if line)
 
 
 def _lines(file: Path) -> list[Binding]:

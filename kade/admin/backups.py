@@ -44,7 +44,8 @@ def take(settings: Settings, database: Database, occasion: Occasion, now: dateti
         snapshots.save(database, file)
         if kept := KEPT.get(occasion):
             # If the clock was once ahead, the new file sorts among the old ones.
-            for old in [other for other in existing(settings, occasion) if other != file][: 1 - kept]:
+            earlier = [other for other in existing(settings, occasion) if other != file]
+            for old in earlier[: -(kept - 1)]:
                 old.unlink()
     return file
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
-from typing import Any, Self
+from typing import Self
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field, field_validator, model_validator
@@ -104,11 +105,10 @@ class Player:
         with self.runtime.database.read() as session:
             return agenda.first_wake(session) or self.now
 
-    def say(self, text: str, sent_at: datetime | None = None, **details: Any) -> int:
+    def say(self, text: str, sent_at: datetime | None = None) -> None:
         with self.runtime.writing(OWNER) as scope:
-            stored = inbox.receive(scope, ChannelName.LOCAL, str(next(self._ids)), text, sent_at=sent_at, **details)
+            stored = inbox.receive(scope, ChannelName.LOCAL, str(next(self._ids)), text, sent_at=sent_at)
         inbound.answer(self.runtime, stored.id)
-        return stored.id
 
     def perform(self, step: Step, sent_at: datetime | None = None) -> None:
         if step.file:
@@ -122,30 +122,35 @@ class Player:
         due_work.note_downtime(self.runtime)
 
 
+@dataclass
+class _Downtime:
+    ends_at: datetime
+    missed: list[tuple[datetime, Step]] = field(default_factory=list)
+
+
 def play(runtime: Runtime, script: Script) -> None:
     until = script.instant(script.until)
-    steps = sorted(((script.instant(step.at), step) for step in script.steps), key=lambda pair: pair[0])
-    steps = [(at, step) for at, step in steps if at <= until]
-    start = steps[0][0] if steps else until
-    player = Player(runtime, script.timezone, start)
-    back_at: datetime | None = None
-    waiting: list[tuple[datetime, Step]] = []
-    for at, step in [*steps, (until, None)]:
-        if back_at and back_at <= at:
-            player.come_back(back_at)
-            for sent_at, missed in waiting:
+    timed = sorted(((script.instant(step.at), step) for step in script.steps), key=lambda pair: pair[0])
+    # An empty last step takes the clock to the end.
+    steps = [*((at, step) for at, step in timed if at <= until), (until, Step(at=until))]
+    player = Player(runtime, script.timezone, steps[0][0])
+    down: _Downtime | None = None
+    for at, step in steps:
+        if down and down.ends_at <= at:
+            player.come_back(down.ends_at)
+            for sent_at, missed in down.missed:
                 player.perform(missed, sent_at)
-            back_at, waiting = None, []
-        if back_at is None:
+            down = None
+        down_until = script.instant(step.down_until) if step.down_until else at
+        if down:
+            down.missed.append((at, step))
+            down.ends_at = max(down.ends_at, down_until)
+            continue
+        player.run_until(at)
+        player.perform(step)
+        if down_until > at:
             player.run_until(at)
-        if step and back_at:
-            waiting.append((at, step))
-        elif step:
-            player.perform(step)
-        if step and step.down_until and (end := script.instant(step.down_until)) > at:
-            if back_at is None:
-                player.run_until(at)
-            back_at = max(end, back_at or end)
+            down = _Downtime(down_until)
     player.now = until
 
 

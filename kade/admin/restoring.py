@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -38,8 +38,9 @@ class Loss:
     receipts: list[str]
 
     def lines(self) -> list[str]:
-        unnamed = len(self.receipts) - _NAMED
-        return [f"• {unnamed:,} earlier ones"] * (unnamed > 0) + [f"• {one}" for one in self.receipts[-_NAMED:]]
+        named = [f"• {receipt}" for receipt in self.receipts[-_NAMED:]]
+        unnamed = len(self.receipts) - len(named)
+        return [f"• {unnamed:,} earlier ones", *named] if unnamed else named
 
 
 def preview(settings: Settings, file: Path) -> list[str]:
@@ -84,8 +85,7 @@ def _set_aside(settings: Settings, database: Database, now: datetime, *, running
 
 def _prepare(settings: Settings, live: Connection, backup: Database, now: datetime) -> None:
     """Ready the staged copy, while nothing can write to the live database."""
-    with ExitStack() as stack:
-        present, staged = stack.enter_context(Session(live)), stack.enter_context(backup.write())
+    with Session(live) as present, backup.write() as staged:
         losses = _losses(present, staged)
         carry_over.everything(present, staged, revocations.listed(settings), _last_alive(settings, now))
     for loss in losses:

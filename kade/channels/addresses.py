@@ -34,17 +34,12 @@ def templated_topic(settings: Settings, user_id: str) -> str | None:
 
 
 def sync(scope: Scope, settings: Settings) -> None:
+    """Bring a user's addresses in line with the settings. One on a channel that is not set up is kept, inactive."""
     configured = wiring.configured(settings)
     known = {address.channel: address for address in scope.all(scope.select(Address))}
     wanted = {channel: address.address for channel, address in known.items()}
     if scope.user.id == OWNER:
-        topic = wanted.get(ChannelName.NTFY, "")
-        wanted = {
-            ChannelName.SLACK: (settings.slack_user_id or "").upper(),
-            ChannelName.DISCORD: settings.target_user_id or "",
-            ChannelName.NTFY: templated_topic(settings, OWNER) or (topic if re.match(_RANDOM, topic) else new_topic()),
-            ChannelName.WEBHOOK: "webhook",  # Its URL is a secret, and stays in the settings.
-        }
+        wanted = _of_owner(settings, wanted.get(ChannelName.NTFY, ""))
     elif ChannelName.NTFY not in known:
         wanted[ChannelName.NTFY] = templated_topic(settings, scope.user.id) or ""
     for channel, value in wanted.items():
@@ -53,6 +48,17 @@ def sync(scope: Scope, settings: Settings) -> None:
         elif channel in known:
             known[channel].active = False
         send_results.retry_now(scope, channel)
+
+
+def _of_owner(settings: Settings, present_topic: str) -> dict[ChannelName, str]:
+    """With no template, a random topic is made once and then kept."""
+    random_topic = present_topic if re.match(_RANDOM, present_topic) else new_topic()
+    return {
+        ChannelName.SLACK: (settings.slack_user_id or "").upper(),
+        ChannelName.DISCORD: settings.target_user_id or "",
+        ChannelName.NTFY: templated_topic(settings, OWNER) or random_topic,
+        ChannelName.WEBHOOK: "webhook",  # Its URL is a secret, and stays in the settings.
+    }
 
 
 def assign(scope: Scope, settings: Settings, channel: ChannelName, value: str | None, *, first: bool) -> str:

@@ -5,7 +5,6 @@ import sys
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,6 +12,7 @@ import typer
 from kade.cli.failure import Failure
 from kade.cli.installation import id_of
 from kade.cli.terminal import plain
+from kade.saving import saving
 
 if TYPE_CHECKING:
     from kade.settings import Settings
@@ -43,7 +43,7 @@ def restore(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be lost.")] = False,
 ) -> None:
     """Replace the database with a backup, keeping a copy of what it replaces. Kade can keep running."""
-    from kade.admin import backups, restoring
+    from kade.admin import restoring
     from kade.domain.core.walltime import utcnow
     from kade.host import instance
     from kade.settings import load_settings
@@ -52,9 +52,7 @@ def restore(
     if file is None:
         _list_backups(settings)
         return
-    found = next((path for path in (file.expanduser(), backups.folder(settings) / file) if path.is_file()), None)
-    if found is None:
-        raise Failure(f"There is no file {file}. `kade restore` lists the backups.")
+    found = _backup_named(settings, file)
     for line in restoring.preview(settings, found):
         typer.echo(plain(line))
     if dry_run:
@@ -67,6 +65,15 @@ def restore(
     typer.echo(f"Restored {found.name}." + (f" What it replaced is in {kept}." if kept else ""))
     if kept is None or kept.name.startswith("damaged"):
         typer.echo("Doses logged after that backup are not in it, so Kade may ask about one that was already taken.")
+
+
+def _backup_named(settings: "Settings", name: Path) -> Path:
+    from kade.admin import backups
+
+    for path in (name.expanduser(), backups.folder(settings) / name):
+        if path.is_file():
+            return path
+    raise Failure(f"There is no file {name}. `kade restore` lists the backups.")
 
 
 def _list_backups(settings: "Settings") -> None:
@@ -99,12 +106,8 @@ def export(
         sys.stdout.buffer.writelines(as_json(runtime, user))
         return
     file = _new_file(to, f"kade-{runtime.now():%Y%m%dT%H%M%S}Z.json")
-    with TemporaryDirectory(prefix=".partial-", dir=file.parent) as folder:
-        draft = Path(folder, file.name)
-        draft.touch(0o600)
-        with draft.open("wb") as stream:
-            stream.writelines(as_json(runtime, user))
-        draft.replace(file)
+    with saving(file) as stream:
+        stream.writelines(as_json(runtime, user))
     typer.echo(file)
 
 

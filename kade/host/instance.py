@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from filelock import FileLock, Timeout
+
+from kade.saving import saving
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,8 @@ def claimed(home: Path) -> bool:
 
 
 def publish(home: Path, presence: Presence) -> None:
-    """A temporary file is readable by the user alone, and the rename keeps it so."""
-    with NamedTemporaryFile("w", encoding="utf-8", dir=home, delete=False) as draft:
-        json.dump(asdict(presence), draft)
-    Path(draft.name).replace(_file(home))
+    with saving(_file(home)) as file:
+        file.write(json.dumps(asdict(presence)).encode())
 
 
 def running(home: Path) -> Presence | None:

@@ -1,29 +1,11 @@
 """Recordings as files. These refusals need no decoder, so they never wait behind another memo."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
-from uuid import uuid4
 
 from kade.speech.errors import DAMAGED, MAX_BYTES, BadAudio
-
-
-@contextmanager
-def saving(path: Path) -> Iterator[BinaryIO]:
-    """The file appears whole and on disk, or not at all."""
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    unfinished = path.with_name(f"{uuid4().hex}.part")
-    try:
-        with unfinished.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def copy(source: BinaryIO, target: BinaryIO) -> None:

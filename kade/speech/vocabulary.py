@@ -75,10 +75,10 @@ class _Reading:
 
     def consider(self, suspect: Suspect) -> None:
         fit = self._fit(suspect)
-        # The first test only saves time: priming makes the words as heard likelier still.
-        if fit - _LEVEL > sum(self._unprimed) and fit - _LEVEL > sum(
-            self._hearing.weigh(self.words, f"{suspect.heard}.")
-        ):
+        # This test only saves time: priming makes the words as heard likelier still.
+        if fit - _LEVEL <= sum(self._unprimed):
+            return
+        if fit - _LEVEL > sum(self._hearing.weigh(self.words, f"{suspect.heard}.")):
             scored = [(fit, suspect), *((self._fit(rival), rival) for rival in rivals(suspect))]
             self._accepted.append(max(scored, key=lambda pair: pair[0])[1])
 

@@ -16,6 +16,7 @@ from kade.domain.todos import todo_lists
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.messages import Inbound
 from kade.runtime import Runtime
+from kade.saving import saving
 from kade.speech import recordings
 from kade.speech.errors import FIRST_IS_SLOW, MAX_BYTES, NO_SPEECH, BadAudio
 from kade.speech.transcriber import UNAVAILABLE
@@ -30,7 +31,7 @@ _ORPHAN_LIFE = timedelta(hours=1)
 def store_upload(runtime: Runtime, stream: BinaryIO) -> str:
     """Save a recording, and return what `Inbound.audio` should hold. Raises `BadAudio` past the size limit."""
     name = f"upload-{uuid4().hex}"
-    with recordings.saving(_folder(runtime) / name) as file:
+    with saving(_folder(runtime) / name) as file:
         recordings.copy(stream, file)
     return name
 
@@ -108,7 +109,7 @@ def _fetched(runtime: Runtime, memo: Inbound) -> Path:
     file = _file(runtime, memo)
     if memo.channel is not ChannelName.LOCAL and not file.exists():
         try:
-            with recordings.saving(file) as target:
+            with saving(file) as target:
                 runtime.channels.download(memo.channel, str(memo.audio), target, MAX_BYTES)
         except ChannelError as error:
             if error.permanent:
@@ -128,4 +129,6 @@ def _file(runtime: Runtime, memo: Inbound) -> Path:
 
 
 def _folder(runtime: Runtime) -> Path:
-    return runtime.settings.kade_home / "audio"
+    folder = runtime.settings.kade_home / "audio"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -55,8 +55,8 @@ def test_newcomer_sets_up_everything_and_answers_a_reminder_on_their_phone(home,
         setup(home, managers, model.env | slack.env | discord.env | no_prefect) as terminal,
     ):
         model.default = say("OK")
-        terminal.answer("Your time zone", "Central")
-        terminal.answer("Your time zone", " america/chicago ")
+        terminal.answer("Your time zone", "here")
+        terminal.answer("Your time zone", " chicago ")
 
         terminal.see("the model's provider gets")
         terminal.answer("Set up a model", "y")

@@ -36,7 +36,7 @@ def engine(request, transcriber, new_transcriber):
 
 @pytest.fixture
 def hear(tmp_path):
-    return lambda by, samples: by.transcribe(voices.write(samples, tmp_path / "memo.m4a"), NAMES)
+    return lambda by, samples, names=NAMES: by.transcribe(voices.write(samples, tmp_path / "memo.m4a"), names)
 
 
 def test_speech_becomes_its_words(engine, hear):
@@ -88,7 +88,7 @@ def test_a_memo_longer_than_whispers_window_is_heard_whole_and_in_order(transcri
     things, said = list(sentences), [voices.spoken(sentence) for sentence in sentences.values()]
     samples = np.concatenate(said)
     assert len(samples) > 35 * voices.RATE
-    words = [word.strip(".,") for word in hear(transcriber, samples).lower().split()]
+    words = [word.strip(".,") for word in hear(transcriber, samples, ["guanfacine"]).lower().split()]
     assert [word for word in words if word in things] == things
 
 

@@ -20,7 +20,7 @@ from kade.language.reader import read_when
 _NUMERIC = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)(?:\2\d{2,4}|(?<=/\d)|(?<=/\d\d))(?![\d/:-])")
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.combine(date(1899, 12, 30), time())
-_YEARS = range(1990, 2200)
+YEARS = range(1990, 2200)
 _LONGEST = 100
 RECENTLY = timedelta(days=90)
 """How far back a date with no year can be."""
@@ -82,7 +82,7 @@ class Dates:
             moment = _exact(text) or self._loose(text, clock) or _relative(text, clock)
             if isinstance(moment, datetime) and moment.tzinfo is None:
                 moment = clock.at(moment.date(), moment.time())
-            return moment if moment and moment.year in _YEARS else None
+            return moment if moment and moment.year in YEARS else None
         return None
 
     def due(self, entry: Entry, text: str, clock: Clock | None = None) -> None:

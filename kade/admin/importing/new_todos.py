@@ -98,17 +98,17 @@ def _usable(found: Found) -> list[Entry]:
 def _new(found: Found, known: _Known, entry: Entry) -> _New | None:
     """A repeat is a recurring reminder. It is also a todo if it is overdue, or has details or steps to keep."""
     key, clock = names.key(entry.title), found.clock
-    new, repeating = _New(entry.project), _repeating(found, entry)
-    if repeating and not known.has_repeat(key):
-        new.reminders.append(repeating)
+    repeating = _repeating(found, entry)
+    if repeating and known.has_repeat(key):
+        return None
     if repeating and not (any(entry.notes) or entry.steps or _is_overdue(clock, entry)):
-        if new.reminders and entry.project:
+        if entry.project:
             found.leave_out(entry.row, "it repeats, so it is a reminder, which has no project")
-    elif (new.reminders or not repeating) and (origin := known.origin_if_new(entry, key)):
-        new.todo = {"key": key, "origin": origin, **_todo(found, entry)}
-        if not repeating:
-            new.reminders += _alarms(clock, entry)
-    return new if new.todo or new.reminders else None
+        return _New(entry.project, reminders=[repeating])
+    if origin := known.origin_if_new(entry, key):
+        todo = {"key": key, "origin": origin, **_todo(found, entry)}
+        return _New(entry.project, todo, [repeating] if repeating else _alarms(clock, entry))
+    return _New(entry.project, reminders=[repeating]) if repeating else None
 
 
 def _past(clock: Clock, moment: date | None) -> datetime | None:

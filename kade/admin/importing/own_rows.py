@@ -45,11 +45,9 @@ def add_to(plan: Plan, scope: Scope, found: Found) -> None:
     ids = Renumbering()
     fresh: dict[type[SQLModel], list[Values]] = {}
     for model, rows in export.items():
-        name = model.__name__.lower()
         owned = [row | {"user_id": people[row["user_id"]]["id"]} for row in rows if row.get("user_id") in people]
         fresh[model] = _new_rows(scope, model, [row for row in owned if _can_come(found, ids, model, row)], ids)
-        plan.new[name if name in _SHOWN else "other record"] += len(fresh[model])
-        plan.known += len(ids.known[name]) if name in _SHOWN else 0
+        _count(plan, model.__name__.lower(), ids)
     takes_settings = not any(scope.first(scope.select(table)) for table in (Todo, Med, Reminder, Habit))
     if not (takes_settings or any(fresh.values())):
         return
@@ -62,6 +60,14 @@ def add_to(plan: Plan, scope: Scope, found: Found) -> None:
         plan.in_batches(rows, partial(_store, model, ids))
     plan.pieces.append(Piece(0, partial(_finish, [*people.values()])))
     plan.meds += [_offer(row, is_stored=row["id"] in ids.new["med"]) for row in offers]
+
+
+def _count(plan: Plan, table: str, ids: Renumbering) -> None:
+    if table in _SHOWN:
+        plan.new[table] += len(ids.new[table])
+        plan.known += len(ids.known[table])
+    else:
+        plan.new["other record"] += len(ids.new[table])
 
 
 def _offer(row: Values, *, is_stored: bool) -> OfferedMed:

@@ -43,6 +43,7 @@ def _add_notes(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
     fresh = [text for text in texts if text and text not in known]
     plan.known += len(known & texts.keys())
     plan.new["note"] += len(fresh)
+    plan.examples += [f"{describe.shortened(text)} (note)" for text in fresh[:EXAMPLES]]
     plan.in_batches(fresh, _store_notes)
 
 

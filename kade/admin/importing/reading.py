@@ -126,11 +126,11 @@ def _read_table(found: Found, file: File, beside: Sequence[File]) -> bool:
         return False
     for line in (line for line in table.lines if line.overflows):
         found.leave_out(line.row, "it has more cells than there are headers, and the extra ones are left out")
-    if table.has("type", "content", "indent") or table.has("type", "content", "priority"):
+    if todoist.recognises(table):
         todoist.read(found, table, file.title)
-    elif table.has("listname", "title", "foldername") or table.has("listname", "title", "isallday"):
+    elif ticktick.recognises(table):
         ticktick.read(found, table)
-    elif table.has("name", "numrepetitions") or table.has("name", "frequencynumerator"):
+    elif loop.recognises(table):
         loop.read(found, table, beside)
     else:
         return spreadsheet.read(found, table)

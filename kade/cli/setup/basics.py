@@ -10,6 +10,7 @@ from kade.cli.failure import Failure
 from kade.cli.setup.wizard import Changes, Wizard, ask, ask_secret, say
 from kade.domain.core.walltime import zone_named
 from kade.host import instance
+from kade.language.places import zone_of
 from kade.models.users import OWNER
 from kade.settings import Settings
 
@@ -18,8 +19,8 @@ def zone(wizard: Wizard) -> None:
     with wizard.runtime() as runtime:
         with runtime.reading(OWNER) as scope:
             present = scope.user.timezone
-        while not (name := zone_named(ask("Your time zone", present))):
-            say("I need a name such as America/Chicago, Europe/London or Asia/Kolkata.")
+        while not (name := zone_named(answer := ask("Your time zone", present)) or zone_of(answer)):
+            say("I need a large city, or a name such as America/Chicago, Europe/London or Asia/Kolkata.")
         say(household.set_zone(runtime, OWNER, name))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from icalendar import Calendar, Component
 
 from kade.admin.importing import repeats
-from kade.admin.importing.dates import in_zone, without_midnight
+from kade.admin.importing.dates import YEARS, in_zone, without_midnight
 from kade.admin.importing.found import Entry, Found, check_size, unreadable
 from kade.domain.core.walltime import Clock
 
@@ -88,7 +88,7 @@ def _value(part: Component, name: str) -> object:
 
 def _moment(part: Component, name: str, clock: Clock) -> date | None:
     value = _value(part, name)
-    if not isinstance(value, date) or not 1990 <= value.year < 2200:
+    if not isinstance(value, date) or value.year not in YEARS:
         return None
     return clock.at(value.date(), value.time()) if isinstance(value, datetime) and not value.tzinfo else value
 

@@ -22,6 +22,10 @@ Mark = tuple[str, str, str]
 """A date, a value and a note."""
 
 
+def recognises(table: Table) -> bool:
+    return table.has("name", "numrepetitions") or table.has("name", "frequencynumerator")
+
+
 def read(found: Found, table: Table, beside: Sequence[File]) -> None:
     found.kind = "Loop Habit Tracker"
     checkmarks = [file for file in beside if file.path.name.lower() == "checkmarks.csv"]

@@ -19,6 +19,10 @@ _DURATION = TypeAdapter(timedelta)
 _ESCAPED = re.compile(r"\\([][()#*_~.!+-])")
 
 
+def recognises(table: Table) -> bool:
+    return table.has("listname", "title", "foldername") or table.has("listname", "title", "isallday")
+
+
 def read(found: Found, table: Table) -> None:
     found.kind = "TickTick"
     dates = Dates(found, table.values("startdate", "duedate", "createdtime", "completedtime"))

@@ -17,6 +17,10 @@ _NO_PRIORITY = 4
 _DURATION_UNITS = {"minute": 1, "day": 24 * 60}
 
 
+def recognises(table: Table) -> bool:
+    return table.has("type", "content", "indent") or table.has("type", "content", "priority")
+
+
 def read(found: Found, table: Table, project: str) -> None:
     found.kind = "Todoist"
     dates = Dates(found, table.values("date", "deadline"))
