@@ -2,9 +2,12 @@
 
 import pytest
 
+from kade.language.health import reader
+from kade.language.health.pieces import InView, Known
 from kade.models.meds import Dose, Med
 from kade.models.reminders import HabitEntry
 from tests.doses.reading import taken, times
+from tests.language.phrasebook import clock_at
 from tests.world import World
 
 
@@ -64,6 +67,18 @@ def test_what_only_sounds_like_a_dose_logs_none(prompted):
     ]:
         prompted.tell(said)
         assert log(prompted) == [], said
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    ["{}?", "🤷 {}", "❌ {}", "~{}~", "maybe {}", "not sure but {}", "{}, I guess", "{} or did I", "{}, not", "{} jk"],
+)
+def test_a_doubt_added_to_any_report_keeps_it_from_being_logged_unasked(doubt):
+    known = Known(("Lexapro",), (), InView.OPEN_DOSE, "Lexapro")
+    for report in ["had it", "took half in the car", "had my lexapro with lunch", "meds are in", "skipping it today"]:
+        said = doubt.format(report)
+        told = reader.read(said, clock_at(), known, said)
+        assert not (told and told.sure and told.requests[0].keys() & {"Took", "Skip"}), said
 
 
 def test_the_dose_just_logged_can_be_corrected(prompted):

@@ -56,6 +56,11 @@ def ails(piece: Piece) -> bool:
 
 
 def is_hedged(message: Piece) -> bool:
-    """Whether a later part only casts doubt, as "not really" does. After a logged dose, that is a retraction."""
-    later = [] if message.known.in_view is InView.LOGGED_DOSE else message.cut_up()[1:]
-    return any(piece.keys & _HEDGES and not (piece.times or piece.leftover(besides=_HEDGES)) for piece in later)
+    """Whether one part only casts doubt on the rest, as "not really" does. An opening "no" answers Kade."""
+    if message.known.in_view is InView.LOGGED_DOSE:
+        return False  # It takes back the dose just logged.
+    first, *later = message.cut_up()
+    opening = [first] if later and first.keys & (_HEDGES - NEGATIONS) else []
+    return any(
+        piece.keys & _HEDGES and not (piece.times or piece.leftover(besides=_HEDGES)) for piece in opening + later
+    )

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from kade.language.guards import NEGATIONS
+from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Found, InView, Piece, Told
 from kade.language.intents import Adherence, DidITake, Intent, Show, Skip, Stock, Took, View
 from kade.language.loose.questions import days_asked
@@ -61,6 +61,7 @@ _EARLIER = """
 _LONGEST_CORRECTION = timedelta(hours=12)
 _ANOTHER = "another | a (extra | second | 2nd) | one more"
 _NO_MERE_NAME = NEGATIONS | vocabulary("have got is its was do did late early")
+_TAKING_IT_BACK = NEGATIONS | DOUBTS - {"going", "getting", "half"}
 _CORRECTING = "actually | was | meant | mean | only | make that | more like | no | not | sorry"
 
 
@@ -105,8 +106,9 @@ def _stray_words(piece: Piece, *verbs: Found) -> list[int]:
     """The words that are not accounted for, leaving out a closing circumstance such as "for my headache"."""
     places = range(verbs[0].end, len(piece.words))
     end = next((at for at in places if piece.words[at].key in _CIRCUMSTANCES), len(piece.words))
-    if not _names_a_dose(piece) and "for" in piece.keys:
-        end = len(piece.words)  # "Took it in for repair".
+    is_of_something_else = not _names_a_dose(piece) and "for" in piece.keys  # "Took it in for repair".
+    if is_of_something_else or any(word.key in _TAKING_IT_BACK for word in piece.words[end:]):
+        end = len(piece.words)
     return [at for at in piece.leftover(*verbs, besides=_SHADING) if at < end]
 
 

@@ -1,5 +1,6 @@
 """Reads a whole message, or one clause, as news of doses, meds and habits. What it cannot account for, it leaves."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
@@ -18,10 +19,13 @@ from kade.language.loose.kinds import Kind
 from kade.language.med_intents import NoteEffect, NotTaken, Recalled, RunningLow, Together
 from kade.language.memory_intents import ForgetThat, HabitReport
 from kade.language.patterns import leading
+from kade.language.spellings import DOUBTING_EMOJI, NEGATING_EMOJI
 from kade.language.words import bare, split
 
 _LONGEST = 400
 _MISTAKEN = "i (said | thought) i (took it | had) but"
+_DISOWNED = re.compile("|".join([r"~\w[^~]*~", *NEGATING_EMOJI, *DOUBTING_EMOJI]))
+_ASKING = re.compile("[?？¿]")
 _VOMITING = "(threw | throwing) [it | them] up | vomited | puked"
 
 
@@ -29,11 +33,11 @@ def read(text: str, clock: Clock, known: Known, message: str) -> Together | None
     """`message` is the whole of which `text` is a part. Its other parts may take this one back."""
     words = split(text)
     words = words[leading(_MISTAKEN, words) :]
-    if not words or len(text) > _LONGEST:
+    if not words or len(text) > _LONGEST or _DISOWNED.search(message):
         return None
     with limited_effort():
         whole = Piece(words, clock, known)
-        if _is_asked(whole):
+        if _is_asked(whole, text):
             question = doses.asked(whole) or habits.asked(whole)
             return Together.of([question], sure=True) if question else None
         if told := _news(whole):
@@ -47,11 +51,11 @@ def _with_cues(intent: Intent, text: str) -> Intent:
     return intent.but(cues=cues_in(text)) if isinstance(intent, About) else intent
 
 
-def _is_asked(whole: Piece) -> bool:
+def _is_asked(whole: Piece, text: str) -> bool:
     if whole.find("is it (too | ok | safe) | (should | shall) i"):
         return True
     asks_for_a_change = framing.is_a_request(whole.words)
-    return not asks_for_a_change and (is_a_question(whole.words) or ("?" in whole.words[-1].after))
+    return not asks_for_a_change and (is_a_question(whole.words) or bool(_ASKING.search(text)))
 
 
 def _news(whole: Piece) -> list[Told]:
