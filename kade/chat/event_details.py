@@ -97,10 +97,16 @@ def _detailed(scope: Scope, event: Event, intent: Prepare) -> EditEvent:
     edit, start = EditEvent(id=event.id), events.shown(scope, event).start
     if intent.place:
         return edit.but(place=intent.place)
+    if intent.person:
+        return edit.but(title=f"{event.title} with {intent.person}")
     if intent.travel_minutes:
         return edit.but(travel_minutes=intent.travel_minutes)
     if event.all_day:
         raise Unread
+    return _with_its_hours(scope, edit, start, intent)
+
+
+def _with_its_hours(scope: Scope, edit: EditEvent, start: datetime, intent: Prepare) -> EditEvent:
     if intent.leave_at and (leave := _before(scope, start, intent.leave_at, _LONGEST_JOURNEY)):
         return edit.but(travel_minutes=(start - leave) // _MINUTE)
     if intent.ends_at and (end := _before(scope, start + _LONGEST_EVENT, intent.ends_at, _LONGEST_EVENT)):

@@ -142,7 +142,20 @@ def snoozed(turn: Turn, until: datetime | None) -> bool:
 @handles
 def shift(turn: Turn, intent: Shift) -> None:
     rows: list[Event | Reminder | Todo] = finding.find(turn, intent, Event, Reminder, Todo)
-    perform(turn, *(_shifting(turn.scope, row, timedelta(minutes=intent.minutes)) for row in rows))
+    by, every_time = timedelta(minutes=intent.minutes), Cue.OF_THE_SCHEDULE in intent.cues
+    perform(
+        turn, *((every_time and _shifting_all(turn.scope, row, by)) or _shifting(turn.scope, row, by) for row in rows)
+    )
+
+
+def _shifting_all(scope: Scope, row: Event | Reminder | Todo, by: timedelta) -> Action | None:
+    """None unless it repeats, and stays on its days."""
+    if isinstance(row, Todo) or not row.repeat or by.days not in (0, -1):
+        return None
+    if isinstance(row, Event):
+        return EditEvent(id=row.id, at=events.shown(scope, row).start + by, every_one=True)
+    times = tuple((datetime.combine(scope.clock.today, at) + by).time() for at in row.repeat.times)
+    return EditReminder(id=row.id, times=times) if times else None
 
 
 def _shifting(scope: Scope, row: Event | Reminder | Todo, by: timedelta) -> Action:

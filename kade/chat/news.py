@@ -4,7 +4,7 @@ from datetime import datetime, time, timedelta
 
 from kade.actions.habits import EditHabit
 from kade.actions.perform import perform
-from kade.actions.reminders import AddReminder
+from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.todos import AddTodo
 from kade.actions.turn import Turn
 from kade.chat import event_edits, finding
@@ -14,7 +14,7 @@ from kade.domain.events import events, occurrences
 from kade.language import news_intents as intents
 from kade.language.moments import When
 from kade.models.events import Event
-from kade.models.reminders import Habit
+from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
 _EVENING = time(19)
@@ -22,9 +22,12 @@ _EVENING = time(19)
 
 @handles
 def not_on(turn: Turn, intent: intents.NotOn) -> None:
-    event = finding.find(turn, intent, Event)[0]
+    event = finding.find(turn, intent, Event, Reminder)[0]
+    if isinstance(event, Reminder) and event.repeat:
+        perform(turn, EditReminder(id=event.id, skip_from=intent.first, skip_to=intent.last))
+        return
     happens = any(one.event is event for one in occurrences.on_days(turn.scope, intent.first, intent.last))
-    if not (event.repeat and happens):
+    if not (isinstance(event, Event) and event.repeat and happens):
         raise Unread
     event_edits.skip_between(turn, event, intent.first, intent.last)
 

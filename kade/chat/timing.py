@@ -25,11 +25,11 @@ from kade.language.cues import adds_a_time
 from kade.language.intents import AddHabit, Cue, Intent, Move, Nag, Remind, Snooze
 from kade.language.moments import SaidTime, When
 from kade.language.repeat_intents import OtherHalf
-from kade.models.choices import Verb
+from kade.models.choices import Kind, Verb
 from kade.models.events import Event
 from kade.models.journal import Change
 from kade.models.meds import Med
-from kade.models.recurrence import Recurrence
+from kade.models.recurrence import Recurrence, weekday_bit
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
@@ -92,10 +92,29 @@ def _setting(intent: Remind) -> AddReminder:
 @handles
 def nag(turn: Turn, intent: Nag) -> Reply:
     pace: dict[str, Any] = {"nag_minutes": intent.minutes} if intent.minutes else {}
+    if intent.on and not intent.ids and (text := _with_no_reminder_yet(turn, intent)):
+        perform(turn, AddReminder(text=text, at=_first_nag(turn.scope, intent.minutes), nag=True, **pace))
+        return Reply()
     rows = finding.find(turn, intent, Reminder)
     stops = not intent.on and any(row.nag and row.open_for for row in rows)
     perform(turn, *(EditReminder(id=row.id, nag=intent.on, **pace) for row in rows))
     return Reply(_NO_MORE_NAGGING if stops else "")
+
+
+def _with_no_reminder_yet(turn: Turn, intent: Nag) -> str:
+    """Return the words for a new reminder, where the nagging is for a todo or for something that Kade lacks."""
+    fitting: list[finding.Named] = [*finding.pointed_at(turn)]
+    if intent.name:
+        fitting = [*finding.fitting(turn.scope, intent.name, (Reminder, Todo, Med, Habit))]
+    if not all(isinstance(row, Todo) for row in fitting) or intent.kind is Kind.REMINDER:
+        return ""
+    return finding.name_of(fitting[0]) if len(fitting) == 1 else intent.name
+
+
+def _first_nag(scope: Scope, minutes: int | None) -> datetime:
+    """Nagging by the day comes at the usual time for a reminder."""
+    gap = timedelta(minutes=minutes or scope.preferences.reminder_follow_up_minutes)
+    return scope.clock.next_time(scope.preferences.default_time) if gap.days else scope.now + gap
 
 
 @handles
@@ -189,7 +208,7 @@ def _later_today(scope: Scope, row: Movable, intent: Move) -> Action | None:
 def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
     if isinstance(row, Event):
         return event_edits.moving(scope, row, intent)
-    when = _only_then(scope, row, intent) if intent.during else intent.when
+    when = _only_then(scope, row, intent) if intent.during else _on_its_new_weekday(row, intent)
     if isinstance(row, Med):
         return med_edits.moving(row, intent)
     if isinstance(row, Reminder):
@@ -202,6 +221,14 @@ def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
     if when.repeat:
         raise Unread
     return answer_with(row, Verb.SNOOZE, when.at)
+
+
+def _on_its_new_weekday(row: Movable, intent: Move) -> When:
+    """ "Bin day is now Thursday" moves a weekly reminder for good, and not just the next one."""
+    when, repeat = intent.when, row.repeat if isinstance(row, Reminder) else None
+    if not (repeat and repeat.weekdays_mask.bit_count() == 1 and when.day and Cue.OF_THE_SCHEDULE in intent.cues):
+        return when
+    return when.but(repeat=when.repeat or repeat.but(weekdays_mask=weekday_bit(when.day), starts_on=None))
 
 
 def _only_then(scope: Scope, row: Movable, intent: Move) -> When:

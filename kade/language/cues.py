@@ -16,7 +16,7 @@ _SIGNS = {
     Cue.ONLY: r"only|just",
     Cue.PART_OF_DAY: r"to (the |every )?(morning|afternoon|evening|night|bedtime)s?",
     Cue.ONCE: r"this (one|time|once)",
-    Cue.BAD_HOUR: r"too (early|late)|from now on|going forward",
+    Cue.OF_THE_SCHEDULE: r"too (early|late)|from now on|going forward|every (day|night|week|time)|(is|are) now",
     Cue.BOTH: r"both",
     Cue.THAT: r"that",
     Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",

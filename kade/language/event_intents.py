@@ -31,6 +31,7 @@ class Prepare(About):
     leave_at: SaidTime | None = None
     ends_at: SaidTime | None = None
     lasts_minutes: int | None = None
+    person: str = ""
     place: str = ""
 
 

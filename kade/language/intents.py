@@ -29,7 +29,7 @@ class Cue(StrEnum):
     ONLY = "only"
     ONCE = "once"
     BOTH = "both"
-    BAD_HOUR = "bad_hour"
+    OF_THE_SCHEDULE = "of_the_schedule"
     PART_OF_DAY = "part_of_day"
 
 

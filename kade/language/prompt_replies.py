@@ -123,7 +123,7 @@ class _Reply:
             return None
         if not all(self._may_go_with_it(one) for one in (*before, reasons, *following)):
             return None
-        for_good = any(word.key in _MOVING for word in request) and Cue.BAD_HOUR in cues_in(bare(self.words))
+        for_good = any(word.key in _MOVING for word in request) and Cue.OF_THE_SCHEDULE in cues_in(bare(self.words))
         wish = Wish.MOVE if for_good else Wish.LATER
         is_plain = bool(request) or not any((*before, reasons, *following))
         return Replied(wish, self._when(last.phrase, earlier), "", is_plain, self._names_it(request + reasons + tail))

@@ -77,7 +77,7 @@ def _check(phrase: Phrase) -> None:
 
 def _start(phrase: Phrase, clock: Clock) -> date | None:
     day = phrase.starts and replace(phrase.starts, times=None)
-    return later_day(day, clock) if day and day.said else None
+    return later_day(day, clock) if day and day.said and day != Phrase(week=0) else None
 
 
 def _end(phrase: Phrase, first: date, clock: Clock) -> date | None:

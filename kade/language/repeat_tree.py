@@ -95,7 +95,7 @@ class RepeatTree(DayTree):
 
     def every_nth_weekday(self, nth: str, name: str) -> Phrase:
         if nth == "2nd":
-            raise ValueError("every second Thursday may be monthly, or every two weeks")
+            raise ValueError("every 2nd Thursday may be monthly, or every two weeks")
         return self.nth_weekday(ordinal(nth), name)
 
     def every_last_weekday(self, name: str) -> Phrase:

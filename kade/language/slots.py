@@ -45,7 +45,7 @@ def _phrase(words: Words) -> Phrase:
 
 def _when(words: Words, clock: Clock) -> When | None:
     """The "one" of "make the gym one weekly" is no hour."""
-    phrase = _phrase(words)
+    phrase = _phrase(words[1:] if words[0].key == "the" and words[-1].key in DAYPARTS and not words[2:] else words)
     points_back = phrase.loose and words[0].text.lower() == "one" and words[1:] and not words[1].is_number
     return None if points_back else when_of(phrase, clock)
 

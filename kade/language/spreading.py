@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from kade.language.grammar import phrase_of
 from kade.language.parsing import terminal_of
-from kade.language.patterns import runs
+from kade.language.patterns import leading, runs
 from kade.language.phrase import DAYPARTS
 from kade.language.time_spans import spans
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.words import Words, split
+from kade.models.recurrence import Unit
 
 _OVER_A_WEEK = {2: "Monday and Thursday", 3: "Monday, Wednesday and Friday", 5: "weekday"}
 _OVER_A_DAY = {2: "9am and 8pm", 3: "9am, 2pm and 8pm", 4: "8am, 12pm, 4pm and 8pm"}
@@ -26,9 +27,21 @@ def with_set_times(words: Words) -> Words:
         rest = words[:start] + words[end:]
         if not any(word.key == "at" or word.is_number for word in words[end : end + 1]) and not _has_an_hour(rest):
             return words[:start] + split(f" every day at {hours} ") + words[end:]
-    for start, end, _ in runs(_BY_DAY, words, widest=0):
-        if any(span.phrase.repeats for span in spans(words[:start])):
-            return words[:start] + words[end:]  # Quiet hours keep an interval to the day.
+    return _with_its_end(words)
+
+
+def _with_its_end(words: Words) -> Words:
+    """Bring a closing "until 5" up to its "every hour". "During the day" goes: quiet hours see to that."""
+    interval = next((span for span in spans(words) if span.phrase.unit is Unit.MINUTE), None)
+    if interval is None:
+        return words
+    head, rest = words[: interval.end], words[interval.end :]
+    for start, end, _ in runs(_BY_DAY, rest, widest=0):
+        return head + rest[:start] + rest[end:]
+    for start in range(1, len(rest)):
+        whole = phrase_of(words[interval.start : interval.end] + rest[start:])
+        if whole and whole.stops and leading("until | for the next", rest[start:]):
+            return head + rest[start:] + rest[:start]
     return words
 
 

@@ -95,6 +95,24 @@ def test_stop_ends_the_nagging_and_keeps_the_reminder():
     assert "call the pharmacy" in world.tell("overdue")
 
 
+def test_nagging_can_be_asked_for_before_there_is_a_reminder():
+    world = world_after("todo renew passport")
+    assert "renew passport — Tue Jan 12, 7:15am, until you answer" in world.tell("keep bugging me about it")
+    assert "tax form — Tue Jan 12, 9:00am" in world.tell("nag me about the tax form every day until i do it")
+    assert len([sent for sent in world.until("2027-01-13T09:30") if "tax form" in sent.text]) == 2
+
+
+def test_a_weekly_reminder_is_changed_for_good():
+    assert not wrong_replies(
+        world_after("remind me every monday at 7pm to take the bins out"),
+        {
+            "bin day is now thursday": "repeats on Thu at 7:00pm",
+            "the bins reminder is too late, make it an hour earlier": "repeats on Mon at 6:00pm",
+            "no bins next week": "next Mon Jan 25",
+        },
+    )
+
+
 def test_details_said_after_an_event_go_to_it():
     world = world_after("dentist thursday at 2pm")
     for text, part in {

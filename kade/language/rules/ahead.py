@@ -100,6 +100,12 @@ def am_i_free(clock: Clock, lead: Words = ()) -> ShowFree:
 
 
 rule.fixed(
+    Show(view=View.REMINDERS),
+    "how (long | much (time | longer)) [is] [left] (on | until) (the | my) timer | how long [is] left",
+    mood=Mood.QUESTION,
+    priority=Priority.SPECIAL,
+)
+rule.fixed(
     ShowNextEvent(),
     f"(whens | when is | {_WHATS} | how long (until | before) | what time is) my next (meeting | event | appointment)",
     "[my] next (meeting | event | appointment) | when do i (need | have) to leave",

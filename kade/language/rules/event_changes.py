@@ -24,6 +24,7 @@ _MOVED = """(
     | brought
 ) [back | up | forward | out]"""
 _AS_BEFORE = "[[at] [the] same time | now | instead | from now on]"
+_EVERY_TIME = "[every (day | night | week | time) | from now on]"
 _OFF = "(cancelled | canceled | called off)"
 _JUST_THEN = """
     [just | only] [for] ((this | next) (week | weeks | week's) | today | tonight | today's | tonight's | tomorrow's
@@ -36,7 +37,8 @@ _JUST_THEN = """
     f"<name> {_HAS_BEEN} {_MOVED} (to | for | until) <when> {_AS_BEFORE}",
     f"swap <name> (to | for) <when> {_AS_BEFORE}",
     f"(they | she | he | theyve) [have | just] {_MOVED} <name> (to | until) <when> {_AS_BEFORE}",
-    f"<name> (is | will be) (now | actually) <when> {_AS_BEFORE} | <name> (is | will be) <when> (now | after all)",
+    f"<name> [day | night] (is | will be) (now | actually) <when> {_AS_BEFORE}",
+    "<name> (is | will be) <when> (now | after all)",
     mood=Mood.STATEMENT,
 )
 def was_moved(name: Target, when: When) -> Move | None:
@@ -50,18 +52,23 @@ def _without_has(name: Target) -> Target:
     return Target(name=re.sub("['’]s$", "", name["name"]), kind=name["kind"])
 
 
-@rule("(push | move | bump | shift | delay) <name> [back] [by] <duration> [later]")
+@rule(
+    f"(push | move | bump | shift | delay) <name> [back] [by] <duration> [later] {_EVERY_TIME}",
+    f"[<name> is too early] make (it | that) <duration> later {_EVERY_TIME}",
+    "add [another] <duration> [to <name>]",
+)
 @rule(
     "<name> (is | starts | will be) [now | running] <duration> (later | late) [now | today]",
     f"<name> {_HAS_BEEN} (delayed | postponed) [by] <duration>",
     mood=Mood.STATEMENT,
 )
-def push_back(name: Target, duration: Length) -> Shift:
+def push_back(duration: Length, name: Target = IT) -> Shift:
     return Shift(**name, minutes=round(duration.minutes), guessed=bool(name["name"]))
 
 
 @rule(
-    "(move | bring | shift | make) <name> [by] <duration> (earlier | sooner)",
+    f"<name> is too late make (it | that) <duration> (earlier | sooner) {_EVERY_TIME}",
+    f"(move | bring | shift | make) <name> [by] <duration> (earlier | sooner) {_EVERY_TIME}",
     "<duration> (earlier | sooner)",
     "(move | bring) <name> (up | forward) [by] <duration>",
     "<name> (is | starts | will be) [now] <duration> (earlier | early) [now | today]",
@@ -69,6 +76,11 @@ def push_back(name: Target, duration: Length) -> Shift:
 )
 def bring_forward(duration: Length, name: Target = IT) -> Shift:
     return Shift(**name, minutes=-round(duration.minutes), guessed=bool(name["name"]))
+
+
+@rule("(move | push | bump | reschedule) <name> to the (week after | following week)")
+def a_week_on(name: Target) -> Intent | None:
+    return push_back(Length(days=7), name)
 
 
 @rule(

@@ -15,7 +15,7 @@ from kade.language.words import Words, spelled, split, vocabulary
 rule = Rulebook[Intent]()
 
 _DAY = 24 * 60
-_TOO = "[too | as well | also]"
+_TOO = "[too | as well | also | instead]"
 _IT_IS = "(its | it is | thats | that is | itll be | it will be | theyre | they are | this is)"
 _ABOUT = "[about | around | like | roughly | only | probably | maybe]"
 _NOT_A_PLACE = FEELINGS | vocabulary("me you us them him her hold fire track time sale purpose way hand progress")
@@ -97,6 +97,11 @@ def place(body: Words, name: Target = IT) -> Prepare | None:
     if is_a_time or has_second_request(body) or len(body) > 12 or body[-1].key in _NOT_A_PLACE:
         return None
     return Prepare(**name, place=spelled(body), guessed=True)
+
+
+@rule(f"({_IT_IS} | <name> is) with <person>", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
+def with_whom(person: str, name: Target = IT) -> Prepare:
+    return Prepare(**name, person=person, guessed=True)
 
 
 _CLASH = "(clash | conflict | overlap | collide)"

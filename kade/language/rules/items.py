@@ -124,7 +124,8 @@ def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
     f"{_MOVE} <name> to <when> (instead of | not) <time>",
     "reschedule <name> for <when>",
     "(make (it | that) | i meant) <when> [instead]",
-    f"[thats | its | that is] [way | a bit] too (early | late | soon) (make it | {_MOVE} it to | try | lets do) <when>",
+    f"[thats | its | that is | <name> is] [way | a bit] too (early | late | soon)"
+    f" (make it | {_MOVE} it to | try | lets do) <when>",
 )
 def move(when: When, name: Target = IT, time: SaidTime | None = None) -> Move | None:
     """An old time picks among a med's doses. It cannot pick a reminder."""
@@ -192,7 +193,11 @@ def only_on(clock: Clock, name: Target, lead: Words) -> Intent | None:
     return move_perhaps(name, when_of(days, clock)) if days and days.recurs and days.weekdays else None
 
 
-@rule("rename <name> (to | as) <title>", "change the (name | title) of <name> to <title>")
+@rule(
+    "rename <name> (to | as) <title>",
+    "change the (name | title) of <name> to <title>",
+    "(change | make) <name> [to] say <title>",
+)
 def rename(name: Target, title: str) -> Rename:
     return Rename(**name, title=title)
 
@@ -200,7 +205,10 @@ def rename(name: Target, title: str) -> Rename:
 _HOW_LONG = "[until <later_day> | [for [the next]] <duration> | for now | for a (bit | while) | until further notice]"
 
 
-@rule(f"(pause | suspend | hold) <name> {_HOW_LONG}", f"put <name> on (hold | pause) {_HOW_LONG}")
+@rule(
+    f"(pause | suspend | hold) <name> [while (im | i am | were | we are) (away | on (holiday | vacation))] {_HOW_LONG}",
+    f"put <name> on (hold | pause) {_HOW_LONG}",
+)
 def pause(clock: Clock, name: Target, later_day: date | None = None, duration: Length | None = None) -> Pause | None:
     if later_day == clock.today or (duration and not duration.is_whole_days):
         return None
@@ -243,6 +251,14 @@ rule.fixed(
 )
 def cancel(name: Target) -> Cancel:
     return Cancel(**name)
+
+
+@rule(
+    "[i | we] ((dont | do not) (need | want) | no longer need) <name> [anymore | any more | now]", mood=Mood.STATEMENT
+)
+def no_longer_needed(name: Target) -> Cancel | None:
+    """Only where it is called a reminder: "I don't need the Vyvanse" may be about today."""
+    return Cancel(**name) if name["kind"] is Kind.REMINDER and name["name"] else None
 
 
 @rule("(cancel | drop | stop | forget) <body>", priority=Priority.GUESS)

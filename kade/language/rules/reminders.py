@@ -30,7 +30,7 @@ _PREAMBLE = """
     | (i (need | want | would like) | id like) [for] you to | (remember | be sure | make sure | dont forget) to
     | make sure you
 """
-_REMIND_ME = f"""
+REMIND_ME = f"""
     (remind | alert | ping | notify | nudge | poke | bug | reminder) (me | myself | us) [(with | by) a reminder]
     | ({_I_WANT}) (to be reminded | reminding) | ((can | could) i be | make sure (im | i am | i get)) reminded
     | [start] reminding me
@@ -145,12 +145,12 @@ def remind_until_answered(clock: Clock, body: Words, lead: Words | None = None) 
     return _reminder(clock, body, _leading_time(lead), nag=True)
 
 
-@rule(f"[<lead>] ({_REMIND_ME}) <body>", f"<lead> ({_REMIND_ME})", mood=Mood.QUESTION)
+@rule(f"[<lead>] ({REMIND_ME}) <body>", f"<lead> ({REMIND_ME})", mood=Mood.QUESTION)
 def remind(clock: Clock, body: Words = (), lead: Words | None = None) -> Intent | None:
     return _reminder(clock, body, _leading_time(lead))
 
 
-@rule(f"({_REMIND_ME}) <note> and [then] <phrase> to <body>", priority=Priority.LOOSE)
+@rule(f"({REMIND_ME}) <note> and [then] <phrase> to <body>", priority=Priority.LOOSE)
 def remind_of_two(clock: Clock, note: Words, phrase: Phrase, body: Words) -> Remind | None:
     """As in "remind me Friday to pay Jo and Saturday to call Dad". A second hour alone keeps the first one's day."""
     first = _reminder(clock, note)

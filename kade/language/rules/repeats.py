@@ -55,7 +55,8 @@ def remind_with_terms(clock: Clock, body: Words) -> Remind | None:
     if not terms:
         return None
     intent = _chore(rest, clock) if "from_done" in terms else reminders.rule.read(rest, clock)
-    if not isinstance(intent, Remind) and "nag_minutes" in terms:  # With no time said, it starts after one gap.
+    if not isinstance(intent, Remind) and "nag_minutes" in terms and not leading(f"{NAG} [me] about", rest):
+        # With no time said, it starts after one gap.
         intent = reminders.rule.read(rest + split(f" in {terms['nag_minutes']} minutes"), clock)
     return with_terms(intent, terms) if isinstance(intent, Remind) and intent.text else None
 
