@@ -9,7 +9,7 @@ from kade.actions.doses import LogDose
 from kade.actions.perform import perform
 from kade.actions.stock import Refill, SetPortion
 from kade.actions.turn import Turn
-from kade.chat import phrases, welcome
+from kade.chat import held_talk, phrases, welcome
 from kade.chat.handlers import Reply, Unread, handle, load
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -47,7 +47,7 @@ def requests_of(turn: Turn) -> list[Request]:
     if turn.inbound.kind is InboundKind.CHECK_MARK:
         return [Done()]
     question = turn.scope.user.question
-    intent = read(turn.inbound.text, turn.scope.clock)
+    intent = held_talk.follow_up(turn) or read(turn.inbound.text, turn.scope.clock)
     if question and is_open(turn, question):
         return _with_a_question_open(turn, question, intent)
     if question and (intent is None or _assents(intent)) and _answer_to(turn, question, may_ask=False):
