@@ -73,7 +73,7 @@ _SHOWN = 3
 def respond(turn: Turn, intent: Respond) -> Reply:
     scope = turn.scope
     reply = Reply(_in_other_words(scope, _RESPONSES[intent.kind]))
-    if intent.kind is Kind.HELLO and welcome.is_new(scope):
+    if intent.kind is Kind.HELLO and welcome.is_new(scope) and len(inbox.recent(scope, 2)) < 2:
         return handle(turn, Welcome())
     if intent.kind is Kind.STUCK and not quiet.standing_hours_end(scope) and what_now.suggest(scope, None, 0).thing:
         step = handle(turn, WhatNow())

@@ -46,7 +46,7 @@ def picked_up(turn: Turn, reply: Reply, question: Question) -> Reply:
 
 
 def _asked_in(text: str) -> str:
-    asides = (welcome.HELLO, welcome.WHY, _NOT_SAVED, _MED_NOT_SAVED)
+    asides = (welcome.HELLO, welcome.WHY, welcome.MISSED, _NOT_SAVED, _MED_NOT_SAVED)
     return "\n".join(line for line in text.splitlines() if line not in asides)
 
 

@@ -13,7 +13,8 @@ from kade.domain.people import spend
 from kade.language.event_intents import Subscribe
 from kade.language.health import new_meds
 from kade.language.health.pieces import Known, Piece
-from kade.language.intents import AddMed, Intent, Move, SetPreferences
+from kade.language.intents import About, AddMed, Intent, SetPreferences, SmallTalk
+from kade.language.loose import parts
 from kade.language.loose.intents import ReadAs
 from kade.language.reader import read
 from kade.language.rules import welcome as answers
@@ -24,6 +25,7 @@ from kade.models.journal import Change
 
 HELLO = "Hi, I'm Kade. I remember things so that you don't have to. Five quick questions; say “skip” to any, or “stop”."
 WHY = "I keep your meds, todos and plans, and remind you of them. I ask only so that I can, and “skip” is fine."
+MISSED = "Sorry, I didn't catch that, so I saved nothing. “Skip” is fine too."
 _WHAT = {Kind.TODO: "Sure. What needs doing?", Kind.NOTE: "Sure. What shall I note?"}
 _QUESTIONS = {
     Topic.MEDS: "Do you take any meds? Tell me one, like “Vyvanse 30 mg at 8am”.",
@@ -37,6 +39,7 @@ _QUESTIONS = {
 }
 _WHEN = "When do you take {med}? Like “8am”, “8am and 1pm” or “as needed”."
 _STOPPED = "Okay, no more questions. What has a receipt is saved, and “set me up” starts them again."
+_WHAT_TIME = "At what time in the {part} do you take {med}?"
 _TRIAL = "try out Kade"
 _ENDING = (
     "That comes in a minute. Press Done on it, on your phone if you can, and you're set. From here, just talk to me."
@@ -46,6 +49,7 @@ _A_KEY = (
     "typically a dollar or two a month, and never over {budget}."
 )
 _ORDER = (Topic.MEDS, Topic.DAY, Topic.BRIEFING, Topic.CALENDAR, Topic.OLD_LIST, Topic.TRIAL)
+_OF_MEDS = (Topic.MEDS, Topic.MORE_MEDS, Topic.ONE_MED)
 _SKIP = ("skip", "no", "next", "none", "later", "not now", "thats all", "thats it", "no more", "done")
 
 
@@ -70,7 +74,7 @@ def ask(turn: Turn, intent: Welcome) -> Reply:
         )
     morning, following = turn.scope.preferences.quiet_hours_end, _after(intent.topic)
     options = [option(_SKIP, following), option(("stop", "nevermind", "enough"), Welcome(topic=Topic.STOPPED))]
-    affirmed = intent.but(affirmed=True, again=False)
+    affirmed = intent.but(affirmed=True, again=False, missed=False)
     if intent.topic is Topic.BRIEFING:
         options.append(option("yes", SetPreferences(values={"briefing_time": morning}), following))
     else:
@@ -79,10 +83,17 @@ def ask(turn: Turn, intent: Welcome) -> Reply:
 
 
 def _question(scope: Scope, intent: Welcome) -> str:
-    opening = WHY if intent.again else HELLO if intent == Welcome() else ""
+    opening = WHY if intent.again else MISSED if intent.missed else HELLO if intent == Welcome() else ""
     which_med = intent.affirmed and intent.topic in (Topic.MEDS, Topic.MORE_MEDS)
-    text = _WHEN if intent.med else _QUESTIONS[Topic.ONE_MED if which_med else intent.topic]
-    return f"{opening}\n{text.format(med=intent.med, morning=describe.wall(scope.preferences.quiet_hours_end))}".strip()
+    text = (
+        _WHAT_TIME
+        if intent.part_of_day
+        else _WHEN
+        if intent.med
+        else _QUESTIONS[Topic.ONE_MED if which_med else intent.topic]
+    )
+    morning = describe.wall(scope.preferences.quiet_hours_end)
+    return f"{opening}\n{text.format(med=intent.med, part=intent.part_of_day, morning=morning)}".strip()
 
 
 @handles
@@ -100,25 +111,41 @@ def _end(turn: Turn) -> Reply:
 
 def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
     """What an answer in the user's own words asks for, and then the next question. Empty if it is no answer."""
+    afresh = question.but(again=False, missed=False, affirmed=False)
     if answers.is_beside_the_point(text):
-        return [question.but(again=True)]
+        return [afresh.but(again=True)]
     said = read(text, scope.clock)
-    match question.topic:
-        case Topic.MEDS | Topic.MORE_MEDS if answers.takes_no_meds(text):
-            return [_after(question.topic)]
-        case Topic.MEDS | Topic.MORE_MEDS | Topic.ONE_MED:
-            return _meds(scope, question.but(again=False, affirmed=False), text, said)
-        case Topic.DAY if not _is_a_new_request(said):
-            said = answers.waking_hours(text)
-        case Topic.BRIEFING if not _is_a_new_request(said):
-            said = answers.briefing(text)
+    if found := _understood(scope, afresh, text, said):
+        return found
+    if answers.puts_it_off(text):
+        return [Welcome(topic=Topic.STOPPED)]
+    if question.topic is Topic.ONE_MED or _is_something_else(scope, text, said):
+        return []
+    if question.topic in _OF_MEDS and (question.med or not answers.declines(text)):
+        return [afresh.but(missed=True, affirmed=True)]  # A med is worth asking about until it is skipped.
+    moves_on = question.topic is Topic.OLD_LIST or question.missed or answers.declines(text)
+    return [_after(question.topic) if moves_on else afresh.but(missed=True)]
+
+
+def _understood(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[Intent]:
+    if question.topic in _OF_MEDS:
+        return _meds(scope, question, text, said)
+    if question.topic is Topic.DAY and not _is_a_new_request(said):
+        said = answers.waking_hours(text)
+    if question.topic is Topic.BRIEFING and not _is_something_else(scope, text, said):
+        said = answers.briefing(text)
     is_an_answer = isinstance(said, Subscribe if question.topic is Topic.CALENDAR else SetPreferences)
     return [said, _after(question.topic)] if said and is_an_answer else []
 
 
+def _is_something_else(scope: Scope, text: str, said: Intent | None) -> bool:
+    return _is_a_new_request(said) or parts.is_about_something_else(text, scope.clock)
+
+
 def _is_a_new_request(said: Intent | None) -> bool:
-    """ "Make it 8:30" is not one, since it names nothing else."""
-    return said is not None and not (isinstance(said, Move) and not said.name)
+    """Small talk is none, and nor is "make it 8:30", which names nothing."""
+    names_nothing = isinstance(said, About) and (said.guessed or not said.name)
+    return not (said is None or names_nothing or isinstance(said, SmallTalk))
 
 
 def _meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[Intent]:
@@ -127,7 +154,7 @@ def _meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> li
         return []
     if question.med and answers.is_known_med(first):  # The one being asked about waits its turn, if it is a med.
         others += [question.med] * (answers.is_known_med(question.med) or " " in question.med)
-        question = question.but(med="")
+        question = question.but(med="", part_of_day="")
     return _med(scope, question.but(other_meds=(*question.other_meds, *others)), first, None if others else said)
 
 
@@ -143,14 +170,18 @@ def _loosely_told(scope: Scope, question: Welcome, text: str) -> list[Intent]:
 
 
 def _med(scope: Scope, question: Welcome, text: str, said: Intent | None = None) -> list[Intent]:
-    readings = [said, *(read(f"add med {question.med} {joint} {text}", scope.clock) for joint in ("", "at"))]
+    hinted = [f"{text} in the {question.part_of_day}"] * bool(question.part_of_day)
+    asked = [f"add med {question.med} {joint} {when}" for when in [*hinted, text] for joint in ("", "at")]
+    readings = [said, *(read(one, scope.clock) for one in asked)]
     meds = [one for one in readings if isinstance(one, AddMed)]
     if question.med:  # The 8 of "8 and noon" is no part of its name.
         meds = [one for one in meds if one is said or set(one.name.split()) <= set(question.med.split())]
     if timed := next((one for one in meds if one.is_timed), None):
         return [timed.but(sure=True), *_next_med(scope, question)]
-    if meds and not question.med and answers.is_a_med_name(meds[0]):
-        return [question.but(med=f"{meds[0].name} {meds[0].amount}".strip())]
+    if meds and not question.med and answers.is_a_med_name(meds[0]) and not answers.declines(text):
+        return [question.but(med=f"{meds[0].name} {meds[0].amount}".strip(), part_of_day=answers.part_of_day(text))]
+    if question.med and (part := answers.part_of_day(text)):
+        return [question.but(part_of_day=part)]
     if not question.med and (told := _loosely_told(scope, question, text)):
         return told
     return [question.but(med=text.partition(" ")[0])] if answers.is_known_med(text) else []

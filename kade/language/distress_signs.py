@@ -85,8 +85,9 @@ _HINTED_CRISIS = re.compile(f" {_HINT_OF_CRISIS} ")
 _PLAIN_OVERDOSE = re.compile(f"(?<!almost)(?<!nearly)(?<!havent)(?<! not)(?<! never) {_OVERDOSE} ")
 
 _FIGURE_OF_SPEECH = _any_of(
-    r"(?:will|ll|gonna|going to|would) (?:kill|murder) me|killing me|(?:death|end) of me",
+    r"(?:will|ll|gonna|going to|would|trying to) (?:kill|murder) me|killing me|(?:death|end) of me",
     r"(?:gonna|going to|will|ll) (?:literally )?die(?! (?:tonight|today|anyway|alone))",
+    r"(?:phone|battery|laptop|car|plant)\S* (?:is |has |just |about to )*(?:died?|dying|dead)",
     r"the hang of|hang (?:on|out)|to death|to die for|(?:die|died|dying) (?:of|for|to|on|inside|laughing)",
     r"kill (?:my(?! self)|whoever|for|the|this|that)",
     r"(?:career|political|social) suicide|suicide (?:squad|awareness|prevention)",
@@ -97,8 +98,8 @@ _FIGURE_OF_SPEECH = _any_of(
     r"(?:this|the) (?:day|week|semester|meeting|year) to (?:end|be over)",
 )
 _TAKING = _any_of(
-    r"\b(?:took|take|taking|had|ate|dr[au]nk|down|swallow|popped|necked|inject|gave|mixed|emptied|finished|got into)",
-    r"\b(?:od|poisoned|doubled|overdid|too m)|dos[ei]",
+    r"\b(?:took|take(?!s)|taking|had|ate|dr[au]nk|down|swallow|popped|necked|inject|gave|mixed|emptied|finished)",
+    r"\b(?:got into|od|poisoned|doubled|overdid|too m)|dos[ei]",
 )
 _MANY = "(?:[5-9]|[1-9][0-9]|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)"
 _TOO_MUCH = _any_of(

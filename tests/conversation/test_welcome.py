@@ -95,3 +95,18 @@ def test_questions_about_kade_get_their_own_answers():
         "what's a top 3": "matter most",
     }
     assert [question for question, answer in answers.items() if answer not in world.tell(question)] == []
+
+
+def test_an_answer_that_is_not_understood_is_asked_for_again_and_never_stored():
+    world = World()
+    world.tell("hi there, I'm Priya")
+    assert "Which med" in world.tell("blood pressure tablets")
+    world.tell("ramipril")
+    assert "in the morning" in world.tell("with breakfast")
+    assert "8:30am" in world.tell("half eight")
+    assert "your day" in world.tell("no that's the lot thank you")
+    assert "at 6:30am?" in world.tell("I'm in bed by ten and up at half six")
+    assert "calendar" in world.tell("make it 8:30")
+    assert "old todo list" in world.tell("i dont have one")
+    assert "no more questions" in world.tell("can we do this later")
+    assert (hours(world), world.rows(Todo), world.rows(Reminder)) == (["06:30", "22:00", "08:30"], [], [])

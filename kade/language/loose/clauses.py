@@ -12,10 +12,11 @@ from kade.language.loose import corrections, forms, framing
 from kade.language.loose.destinations import ADD_IT
 from kade.language.patterns import fits, leading
 from kade.language.time_spans import spans
-from kade.language.words import Word, Words, bare, spelled, split, starts_sentence, vocabulary
+from kade.language.words import Words, bare, spelled, split, starts_sentence, vocabulary
 
 _BULLET = re.compile(r"\s*(?:[-*•·–—◦▪☐]\s*|\d{1,2}[.)]\s+)?(?:\[(?P<tick>[ xX]?)\]\s*)?")
 _INLINE_NUMBER = re.compile(r"(?:^|\s)\d[.)]\s")
+_BEFORE_A_HEADING = re.compile(r"(?<=[a-z]{3}[.!]) (?=(?:[a-z]+ ){0,2}[a-z]+: [^.]*, )", re.IGNORECASE)
 _ANNOUNCING = vocabulary("""
     a all are big brain braindump couple do done dump errands few for get got have here heres i is list mind my need of
     ok on plan quick random so some stuff the these things this to todo todos up keep forgetting forget dont gotta
@@ -32,7 +33,7 @@ _NEW_THOUGHT = """
 _LEADS_ON = vocabulary("""
     that because so if when since think what where how why which who said says me and but know unless until before
     after like to can could you please im do did ill not mean something thing things stuff everything all today
-    i we really still also just probably definitely dont no gonna will might may they you he she would now
+    i we really still also just probably definitely dont no gonna will might may they you he she would now guess
 """)
 _OBJECTS = vocabulary("it them him her one")
 _STATING = vocabulary("needs need wants is are has have was asked got due")
@@ -52,6 +53,8 @@ class Clause:
     """Any other words that it was listed under."""
     background: str = ""
     """What was said just before it, and explains its "it" or "then"."""
+    follows_from: bool = False
+    """It is what the clause before it calls for: "the bulb has gone, so I need to get one"."""
     listed: bool = False
     """It is a line or an item of a list, where even a bare noun is a thing to do."""
     ticked: bool = False
@@ -86,17 +89,19 @@ def clauses_of(text: str) -> list[Clause]:
 
 def _lines(text: str) -> list[str]:
     numbered = len(_INLINE_NUMBER.findall(text)) > 1 and "\n" not in text
-    return _INLINE_NUMBER.split(text) if numbered else text.splitlines()
+    return _INLINE_NUMBER.split(text) if numbered else _BEFORE_A_HEADING.sub("\n", text).splitlines()
 
 
 def _heading_size(words: Words) -> int:
-    return next((at + 1 for at, word in enumerate(words[:8]) if _ends_a_heading(words[:at], word)), 0)
+    return next((at + 1 for at in range(len(words[:8])) if _ends_a_heading(words, at)), 0)
 
 
-def _ends_a_heading(before: Words, word: Word) -> bool:
-    """A colon does, and so does the dash of "things to do - ..."."""
-    only_announces = all(one.key in _ANNOUNCING for one in (*before, word))
-    return bool(re.match(r":(\s|$)", word.after) or (only_announces and re.fullmatch(" [-–—] ", word.after)))
+def _ends_a_heading(words: Words, at: int) -> bool:
+    """A colon does, but for that of "1:1", and so does the dash of "things to do - ..."."""
+    gap = words[at].after
+    if gap.startswith(":"):
+        return gap[1:2].isspace() or not words[at + 1 :]
+    return gap in (" - ", " – ", " — ") and all(word.key in _ANNOUNCING for word in words[: at + 1])
 
 
 def _under_heading(words: Words, under: Clause, *, first_of_many: bool) -> tuple[Clause, Words]:
@@ -111,11 +116,15 @@ def _under_heading(words: Words, under: Clause, *, first_of_many: bool) -> tuple
     if not size or not (announces or (marked and lists_things)):
         return under, words
     said_day = bare(heading[day.start : day.end]) if day else ""
-    return Clause("", said_day, "" if announces else bare(other), listed=True), rest
+    return Clause(
+        "", said_day, "" if announces else bare(framing.without_ending("stuff | things", other)), listed=True
+    ), rest
 
 
 def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
     day = under.day
+    if _is_a_list_of_errands(words):
+        under, commas = replace(under, listed=True), True
     for part in corrections.applied([*_parts(words, commas=commas)]):
         heart = framing.without_fillers(part)
         if not heart:
@@ -125,7 +134,13 @@ def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
             day = day_in(heart[: own[0].end])
         if not (own and own[0].end - own[0].start == len(heart) and heart != words):
             opens_the_message = part[0] == words[0] and not leading("first", part)
-            yield replace(under, text=_text(part if opens_the_message else heart), day="" if own else day)
+            text = _text(part if opens_the_message else heart)
+            yield replace(under, text=text, day="" if own else day, follows_from=_follows_from(part))
+
+
+def _follows_from(part: Words) -> bool:
+    is_curt = ", " in part[0].before and leading("need | gotta | should | must | better | have to", part)
+    return bool(is_curt) or (bool(leading("so", part)) and framing.is_owed(part[1:]))
 
 
 def _text(words: Words) -> str:
@@ -146,7 +161,6 @@ def is_due_by_then(words: Words) -> bool:
 
 def _parts(words: Words, *, commas: bool) -> Iterator[Words]:
     """With `commas`, every comma parts two things."""
-    commas = commas or _is_a_list_of_errands(words)
     inside_a_time = {at for span in spans(words) for at in range(span.start + 1, span.end)}
     start = 0
     for at in range(1, len(words)):
@@ -183,7 +197,7 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
         return True
     if leading(_BUYING, framing.without_lead_in(left)) and _names_goods(right[1:]):
         return False
-    join = leading(_JOINS, right)
+    join = leading(_JOINS, right) or int(right[0].key == "so" and framing.is_owed(right[1:]))
     if not join and ", " not in right[0].before:
         return bool(leading(_NEW_THOUGHT, right)) and left[-1].key not in _LEADS_ON and not _sets_the_scene(left)
     rest = framing.without_fillers(right)

@@ -27,10 +27,10 @@ _ASKS = """
 """
 _NEEDING = """
     need | needs | due | overdue | deadline | expires | expired | expiring | (runs | run | running) out | wants
-    | (asked | told | reminded) (me | us) | asked (for | if) | (said | says) to | owe | promised | volunteered
+    | (asked | told | reminded) (me | us) | asked (for | if (i | we)) | (said | says) to | owe | promised | volunteered
     | (i | we) (said | agreed) (id | i would | to) | (have | has | got | supposed) to | gotta | should | must
     | still havent | (i | we) (never | havent) | waiting (on | for) (me | my) | (is | are) (broken | late)
-    | (fix | replace | renew | pay | update | cancel) it
+    | better (get | call | ring | book | check) | (i | we) told | (fix | replace | renew | pay | update | cancel) it
 """
 _SUBJECTS = vocabulary("i im ive id ill we weve he hes she shes they theyre it its that thats this theres you youre")
 _FINITE = classes.AUXILIARIES - {"am", "do"} | vocabulary("""

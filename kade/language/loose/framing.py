@@ -19,10 +19,11 @@ _POLITELY = """
     [maybe] (can | could | would | will) (you | we) | (can | could | may) i [please] (get | have) | if you could
     | (i (need | want | would like) | id like) [for] you to
     | i need for you to | maybe we (can | could) | you (need | have) to | lets | help me [to]
+    | (put | write | jot) down that
 """
 _STRESSED = "[really | still | also | just | probably | definitely | seriously]"
 _OWING = f"""
-    [i | we | ive | weve | ill | im | i am] {_STRESSED} {_STRESSED}
+    [i | we | ive | weve | ill | im | i am | i was] {_STRESSED} {_STRESSED}
         ((need | needs | have | got | have got | ought | want | would like | supposed | meant | forgot) to
         | gotta | must | should | wanna | (keep (forgetting | meaning) | been meaning) to) {_STRESSED}
         [get (around | round) to]
@@ -44,11 +45,12 @@ INSISTING = """
 """
 _REMIND_ME_TOO = "[and | so] [please | can you] (remind me | set a reminder) [(about | of) (it | that | this)]"
 _A_REMINDER = vocabulary("remind reminder reminded reminding")
-_REMINDING = vocabulary("nag ping poke nudge bug alert notify yell shout")
+_REMINDING = vocabulary("nag ping poke nudge bug alert notify yell shout check")
 _OF_A_REQUEST = vocabulary("""
     us a about add also and another be brand can could create do dont for forget get give help how i id if ill just like
     make maybe me my myself need new of ok one please put set setup so that the to up use want will would you
 """)
+_STAMMERED = vocabulary("the my i")
 _HESITATIONS = vocabulary("um umm uh uhh erm")
 
 
@@ -85,7 +87,7 @@ def is_owed(words: Words) -> bool:
 def _reminding_at(words: Words) -> int | None:
     """Where the "remind" of a request stands, even if it is mistyped."""
     for at, word in enumerate(words):
-        to_me = leading("[at] me | us | myself", words[at + 1 :])
+        to_me = leading("[at | on] me | us | myself", words[at + 1 :])
         slip = word.key.startswith("r") and OSA.distance(word.key, "remind") <= 2
         as_a_noun = word.key in _REMINDING and leading("give (me | us) a", words[max(0, at - 3) : at])
         if as_a_noun or word.key in _A_REMINDER or (to_me and (slip or word.key in _REMINDING)):
@@ -99,7 +101,9 @@ def asks_for_a_reminder(words: Words) -> bool:
     """ "Remind me where I parked" and "my reminder list" do not."""
     words = without_fillers(words)
     at = _reminding_at(words)
-    return at is not None and not leading("[me] (what | whats | where | who | which | how | list)", words[at + 1 :])
+    return at is not None and not leading(
+        "[me] (what | whats | where | who | which | how | list | if (i | my))", words[at + 1 :]
+    )
 
 
 def after_the_request(words: Words) -> Words:
@@ -107,7 +111,7 @@ def after_the_request(words: Words) -> Words:
     words = without_fillers(words)
     while (at := _reminding_at(words)) is not None:
         words = words[at + 1 :]
-        words = words[leading("[set] [up] [for] [[at] me | us | myself] [please] [or so] [until i]", words) :]
+        words = words[leading("[set] [up] [for] [[at | on] me | us | myself] [please] [or so] [until i]", words) :]
         words = words[leading("(later | sometime | at some point | in a (bit | while)) (about | to)", words) :]
         words = words[leading("to | about | of | for | that | so [that] i [can]", words) :]
     return without_lead_in(words)
@@ -153,13 +157,19 @@ def without(words: Words, start: int, end: int) -> Words:
     left, right = words[start - 1], words[end]
     closing = left.after.split(" ")[0].strip(",.;:-–—(")
     opening = right.before.rpartition(" ")[2] if " " in right.before else ""
-    gap = closing + ("," if is_set_off(right) and words[start].key not in _HESITATIONS else "") + " " + opening
+    gap = (
+        closing
+        + ("," if is_set_off(right) and words[start].key not in _HESITATIONS | _STAMMERED else "")
+        + " "
+        + opening
+    )
     return (*words[: start - 1], left._replace(after=gap), right._replace(before=gap), *words[end + 1 :])
 
 
 def title_of(words: Words) -> str:
     """The words as the user spelled them, less "um" and a closing "please"."""
     for at in reversed(range(len(words))):
-        if words[at].key in _HESITATIONS and not words[at].literal:
+        stammered = words[at].key in _STAMMERED and [word.key for word in words[at + 1 : at + 2]] == [words[at].key]
+        if (stammered or words[at].key in _HESITATIONS) and not words[at].literal:
             words = without(words, at, at + 1)
     return spelled(without_closing(words)).rstrip("?")

@@ -81,6 +81,7 @@ _WANTING_TO_KNOW = """
 _OF_OTHER_KINDS = vocabulary("add thank talk push move give go")
 """Verbs that open an event, a change or a goodbye about as often as an errand."""
 _ASKING_WORDS = classes.QUESTION_WORDS | classes.SHOWING | vocabulary("if whether remember forget forgot find sure")
+_GREETING = "(hi | hello | hey | hiya) (there | kade | [there | kade] (im | i am | my name is | this is))"
 _RINGING = """
     alarm | alarms | timer | countdown | count down | time | wake | awake | nap | buzz | beep | shout | (be | me) up
     | (let me know | tell me) (when | in)
@@ -135,6 +136,7 @@ def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterato
         (framing.asks_for_a_reminder(words), {Kind.TASK}, _FOR),
         (names_a_deadline(words), {Kind.EVENT, Kind.FACT}, _RULED_OUT),
         (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _FOR**2),
+        (leading(_GREETING, words) >= len(words) - 1 > 0, {Kind.HELLO}, _FOR**2),
         (leading("nevermind (the | that | my | about)", words), {Kind.REMOVE}, _FOR**2),
         (anywhere("didnt | did not | havent | couldnt", words[:3]), {Kind.DONE}, _RULED_OUT),
         (anywhere("(took | taken) (it | them)", words), {Kind.TOOK, Kind.DOSE_LOG}, _FOR**2),

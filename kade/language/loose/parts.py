@@ -18,6 +18,7 @@ from kade.language.loose.said import Reading, Said
 from kade.language.patterns import anywhere, leading
 from kade.language.reader import read
 from kade.language.word_classes import VERBS
+from kade.language.words import bare
 from kade.models.choices import Kind as RowKind
 
 LONGEST_MESSAGE = 6000
@@ -61,14 +62,26 @@ def guesses(text: str, clock: Clock, med_names: Sequence[str] = (), in_view: str
 
 def _related(earlier: Guess, guess: Guess) -> list[Guess]:
     """Two parts in a row. In "the sink leaks, call someone about it", the first is only background to the second."""
+    is_a_noun = earlier.kind is Kind.TASK and earlier.said.form is Form.PHRASE and not earlier.said.times
+    if is_a_noun and {*earlier.said.terms()} < {*guess.said.terms()}:
+        return [guess]  # "The passport. I need to find the passport".
     if not _leans_on(earlier, guess):
         return [earlier, guess]
     said = guess.said
-    shares_the_day = earlier.said.form is Form.NEED or is_due_by_then(said.words)
-    day = said.clause.day or (day_in(earlier.said.words) if shares_the_day and not said.times else "")
+    day = said.clause.day or ("" if said.times else _shared_time(earlier, said))
     stays = earlier.kind in (Kind.DONE, Kind.EVENT) or earlier.said.form is Form.REQUEST
     clause = replace(said.clause, day=day, background=earlier.said.text)
     return [*[earlier] * stays, Guess(replace(said, clause=clause))]
+
+
+def _shared_time(earlier: Guess, said: Said) -> str:
+    """The earlier part's day or time, if it holds for this part too."""
+    words = earlier.said.words
+    if is_due_by_then(said.words):
+        return day_in(words)
+    if said.words[-1].key == "then" or earlier.kind is Kind.TASK:
+        return " ".join(bare(words[start:end]) for start, end, phrase in earlier.said.times if not phrase.ago)
+    return ""
 
 
 def _leans_on(earlier: Guess, guess: Guess) -> bool:
@@ -76,7 +89,9 @@ def _leans_on(earlier: Guess, guess: Guess) -> bool:
         return False
     if earlier.said.clause.background or not earlier.said.terms() or earlier.said.form is Form.COMMAND:
         return False
-    if is_due_by_then(guess.said.words):
+    said = guess.said
+    is_called_for = said.clause.follows_from and earlier.said.form is not Form.REQUEST and guess.kind is Kind.TASK
+    if is_called_for or is_due_by_then(said.words) or (said.words[-1].key == "then" and earlier.said.times):
         return True
     pointing = leading("it | its | they | theyre", guess.said.words) or anywhere(_POINTING_BACK, guess.said.words)
     is_a_remark = earlier.kind in (Kind.TASK, Kind.FACT) and not earlier.is_plainly_new
@@ -85,6 +100,16 @@ def _leans_on(earlier: Guess, guess: Guess) -> bool:
     return (bool(pointing) and earlier.said.form is not Form.REQUEST) or (
         is_a_remark and earlier.said.form is Form.STATEMENT
     )
+
+
+def is_about_something_else(text: str, clock: Clock) -> bool:
+    """Whether it plainly asks for something, or tells of a feeling, and so is no garbled answer to Kade's question."""
+    for guess in guesses(text, clock):
+        asks_to_keep = guess.is_plainly_new and guess.said.form in (Form.REQUEST, Form.COMMAND, Form.NEED)
+        is_dated = guess.kind is Kind.EVENT and guess.is_plainly_new and bool(day_in(guess.said.words))
+        if asks_to_keep or is_dated or guess.is_heartfelt or guess.said.form is Form.QUESTION:
+            return True
+    return False
 
 
 def readings(guess: Guess, among: Sequence[Guess], *, prompted: bool = False) -> Iterator[Reading]:
@@ -117,7 +142,7 @@ def _exactly(guess: Guess, others: list[Guess]) -> Iterator[Reading]:
     if intent is None or clause.idle or clause.background or is_an_errand:
         return
     if isinstance(intent, intents.SmallTalk | event_intents.ShowMore):
-        yield (Respond(kind=Kind.ASIDE),)
+        yield (Respond(kind=Kind.HELLO if guess.kind is Kind.HELLO else Kind.ASIDE),)
     elif isinstance(intent, _ADDING) and clause.day:
         dated = read(f"{said.text} {clause.day}", said.clock)
         if dated or isinstance(intent, list_intents.AddToList | intents.AddNote):

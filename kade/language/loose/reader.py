@@ -51,8 +51,7 @@ ONLY_A_DOSE = _OF_A_DOSE - COMMON.keys()
 _AGREEING = vocabulary("its it is thats good fine great perfect works better please by before due for maybe say")
 _LIKELY = 0.4
 _SURE = 0.55
-_SURE_OF_A_FACT = 0.62
-"""With no number in it, a fact is worded just as a passing remark is."""
+_QUITE_SURE = 0.6
 _BEYOND_DOUBT = 0.8
 _KINDS_TRIED = 4
 _WORTH_TRYING = 0.04
@@ -106,7 +105,7 @@ class Guess:
     @property
     def is_plainly_new(self) -> bool:
         """Whether it is something to store, whatever was said around it."""
-        if self.kind not in kinds.ADDING:
+        if self.kind not in kinds.ADDING or "forgot" in self.said.keys:
             return False
         is_asked_for = self.said.form in (Form.REQUEST, Form.COMMAND) and self._chance_of(kinds.ADDING) >= _SURE
         return is_asked_for or self.chances[self.kind] >= _BEYOND_DOUBT
@@ -158,7 +157,7 @@ class Guess:
             return [Kind.MOVE, Kind.EVENT]  # If Kade never had the meeting that has moved, it has it now.
         if self.kind in kinds.ADDING and self._may_be_stored(self.kind, wary):
             # It is not let go as chat only because its details could not be read.
-            return [*dict.fromkeys(kind for kind in [*likely[:2], Kind.TASK] if self._may_be_stored(kind, wary))]
+            return [*dict.fromkeys([*(kind for kind in likely[:2] if self._may_be_stored(kind, wary)), Kind.TASK])]
         others = kinds.CHANGING if self.kind in kinds.ADDING else {*Kind} - kinds.ADDING
         others -= {kind for kind in _ONLY_IF_SURE if self._chance_of({kind}) < _SURE}
         others -= kinds.CHATTING if not self._is_talk else set()
@@ -184,14 +183,18 @@ class Guess:
             return False
         if said.form in _ENOUGH_TO_ADD:
             return self._chance_of(kinds.ADDING | _MAY_BE_ERRANDS) >= _ENOUGH_TO_ADD[said.form]
+        return self._chance_of(kinds.ADDING) >= _SURE and self._chance_of({kind}) >= self._enough_for(kind)
+
+    def _enough_for(self, kind: Kind) -> float:
+        """How likely that very kind must be, for a clause that asks for nothing."""
+        said = self.said
         if kind is Kind.TASK and said.form is not Form.PHRASE:
-            is_timed = said.has_an_hour or any(span.phrase.repeats for span in said.times)
-            return self._chance_of(kinds.ADDING if is_timed else {kind}) >= _BEYOND_DOUBT
-        if kind is Kind.FACT and not any(word.text[-1].isdecimal() for word in said.words):
-            return self._chance_of({kind}) >= _SURE_OF_A_FACT
+            return _SURE if said.has_an_hour or any(span.phrase.repeats for span in said.times) else _BEYOND_DOUBT
+        if kind is Kind.FACT:  # With no number in it, a fact is worded just as a passing remark is.
+            return _LIKELY if any(word.text[-1].isdecimal() for word in said.words) else _SURE
         if kind is Kind.EVENT and not (said.has_an_hour or said.keys & HAPPENINGS):
-            return self._chance_of({kind}) >= _BEYOND_DOUBT
-        return self._chance_of(kinds.ADDING) >= _SURE and self._chance_of({kind, self.kind} & kinds.ADDING) >= _LIKELY
+            return _QUITE_SURE
+        return _LIKELY
 
     def _instead_of_keeping(self, wary: bool) -> Kind | None:
         """What to say if no reading fits. None leaves it to the vague queue, which is for what may be a todo."""

@@ -22,7 +22,7 @@ from kade.language.loose.kinds import Kind
 from kade.language.loose.questions import days_asked
 from kade.language.loose.said import Reading, Said
 from kade.language.moments import When
-from kade.language.patterns import fits, leading
+from kade.language.patterns import anywhere, fits, leading
 from kade.language.phrase import Phrase
 from kade.language.time_spans import Span, spans
 from kade.language.when import when_of
@@ -150,9 +150,9 @@ def _last_to(words: Words) -> int | None:
 
 
 def _title(words: Words, clause: Clause) -> str:
-    words = framing.without_ending(BY_THEN, words) if clause.background and clause.day else words
+    words = framing.without_ending(f"{BY_THEN} | then", words) if clause.background and clause.day else words
     verb = framing.without_lead_in(split(clause.heading))
-    if len(verb) == 1 and verb[0].key in VERBS:  # "Need to buy: tape, stamps".
+    if len(verb) == 1 and verb[0].key in VERBS - {"work", "study", "shop"}:  # "Need to buy: tape, stamps".
         return f"{verb[0].text} {framing.title_of(words)}"
     return clause.in_context(framing.title_of(words))
 
@@ -161,6 +161,8 @@ def _lifted(words: Words, reminding: bool) -> tuple[Phrase, Words]:
     """When it is, and the thing to do without those words. A time that disagrees with the first stays in the title."""
     phrase, taken = Phrase(), []
     for span in spans(words) or _closing_duration(words):
+        if span.phrase.ahead and anywhere("havent | hasnt", words[: span.start]):
+            continue  # "Haven't rung Gran in three weeks".
         if _is_its_purpose(words, span, reminding):
             phrase = phrase if phrase.said or span.phrase.is_exact or span.phrase.repeats else span.phrase
             continue

@@ -8,9 +8,10 @@ from kade.domain.core import names
 from kade.domain.core.medicines import COMMON
 from kade.language.intents import AddMed, Intent, SetPreferences
 from kade.language.names import times_named
-from kade.language.patterns import fits
+from kade.language.patterns import anywhere, fits
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.words import split
+from kade.language.spellings import NUMBERS
+from kade.language.words import split, vocabulary
 from kade.models.choices import Kind
 
 
@@ -34,7 +35,11 @@ class Welcome(Intent):
     med: str = ""
     other_meds: tuple[str, ...] = ()
     """What the same answer said of further meds, which are taken up in turn."""
+    part_of_day: str = ""
+    """They said only "mornings" of that med, which settles the hour that comes next."""
     again: bool = False
+    missed: bool = False
+    """The last answer to it was not understood."""
     affirmed: bool = False
     """They said only "yes", to a question that needs more."""
 
@@ -63,17 +68,28 @@ _PUZZLED = """
 _INTRODUCTION = re.compile(
     r"(?i:(?:(?:hi|hey|hello)\W+)?(?:i['’]?m|i am|my name is|my name['’]?s)) [A-Z][a-z]+(?:[,.!]|$)"
 )
-_NO_MEDS = """
-    [no | nope] (no [more | other] | [im | i am] not (on | taking) [any] | i (dont | do not) [take] [any])
-    [meds | med | anything] [right now | yet | at the moment]
+_DECLINING = """
+    no | nope | nah | none | nothing | not (on | taking | really | at the moment) | (im | i am) not | skip | next | pass
+    | i (dont | do not | havent | have none) | (just | only) (that | those | the one) | thats (it | all | the lot)
 """
+_PUTTING_OFF = "(this | that | it) (later | another time) | not [right] now | no time | stop asking | enough questions"
 _LEAD_IN = re.compile(
     r"^((yes|yeah|yep|sure|ok|no|and|also|but|usually|maybe|like|about|around|from|at|i take( it)?|i['’]?m on"
     r"|(like |as )?i (just |already )?(said|told you)|make it|(let['’]?s|can you|could you) (do|say)"
     r"|how about)\b[ ,]*)+",
     re.IGNORECASE,
 )
-_HOUR = re.compile(r"\b(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m)?|noon|midnight)(?!\w)", re.IGNORECASE)
+_PARTS_OF_DAY = {
+    "morning": vocabulary("morning mornings breakfast wake"),
+    "afternoon": vocabulary("afternoon afternoons lunch"),
+    "evening": vocabulary("evening evenings night nights dinner bed bedtime"),
+}
+_SPELLED = "|".join(word for word, number in NUMBERS.items() if 1 < int(number) <= 12)
+_HOUR = re.compile(
+    rf"\b(?:(?:half |quarter )(?:past |to )?)?(?:\d\d?(?:[:.]?\d\d)?|{_SPELLED}|noon|midnight)(?: thirty)?"
+    r"(?: ?[ap]\.?m)?(?=ish\b|(?!\w))",
+    re.IGNORECASE,
+)
 _WAKING = range(4, 14)
 
 
@@ -88,8 +104,18 @@ def is_beside_the_point(text: str) -> bool:
     return fits(_PUZZLED, words) or (bool(_INTRODUCTION.match(text.strip())) and not has_more)
 
 
-def takes_no_meds(text: str) -> bool:
-    return fits(_NO_MEDS, split(text))
+def declines(text: str) -> bool:
+    """As "no thanks", "I don't have one" and "that's the lot" do."""
+    return anywhere(_DECLINING, split(text)[:4])
+
+
+def puts_it_off(text: str) -> bool:
+    return anywhere(_PUTTING_OFF, split(text))
+
+
+def part_of_day(text: str) -> str:
+    """The "morning" of "mornings" or "with breakfast"."""
+    return next((part for word in split(text) for part, signs in _PARTS_OF_DAY.items() if word.key in signs), "")
 
 
 def each_med(text: str) -> list[str]:
@@ -115,19 +141,25 @@ def is_a_med_name(said: AddMed) -> bool:
 
 
 def waking_hours(text: str) -> SetPreferences | None:
-    """From "7am to 11pm" or "up at 7, bed at 11": the rest of the day is quiet."""
-    hours = [times_named(f"at {hour}") for hour in _HOUR.findall(text)]
-    if len(hours) != 2 or not all(hours):
+    """From "7am to 11pm", "up at 7, bed at 11" or "asleep from 11 to 7": the rest of the day is quiet."""
+    hours = _hours_in(text)
+    if len(hours) != 2:
         return None
+    if anywhere("sleep | asleep | bed", split(_HOUR.split(text)[0])):
+        hours.reverse()
     up, bed = _morning(hours[0]), max(hours[1], key=lambda at: (at.hour - _WAKING.start) % 24)
     return SetPreferences(values={"quiet_hours_end": up, "quiet_hours_start": bed})
 
 
 def briefing(text: str) -> SetPreferences | None:
     """From "7:15", or "yes, but 8:30 would be better"."""
-    one_hour = _HOUR.findall(text) if len(_HOUR.findall(text)) == 1 and len(text.split()) < 9 else []
-    hours = next(filter(None, (times_named(f"at {said}") for said in [bare(text), *one_hour])), ())
-    return SetPreferences(values={"briefing_time": _morning(hours)}) if hours else None
+    hours = _hours_in(text)
+    return SetPreferences(values={"briefing_time": _morning(hours[0])}) if len(hours) == 1 else None
+
+
+def _hours_in(text: str) -> list[tuple[time, ...]]:
+    """What each time of day in it can mean. Here any number is one."""
+    return [hours for said in _HOUR.findall(text) if (hours := times_named(f"at {said}"))]
 
 
 def _morning(readings: tuple[time, ...]) -> time:
