@@ -14,6 +14,7 @@ from kade.language.grammar import duration_of, phrases_from
 from kade.language.guards import has_time
 from kade.language.intents import AddNote, AddTodo, Remind
 from kade.language.list_intents import AddToList
+from kade.language.listing import items_in
 from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in, other_names, thing_put
 from kade.language.loose.forms import Form
@@ -22,7 +23,6 @@ from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
 from kade.language.patterns import anywhere, leading
 from kade.language.phrase import Phrase
-from kade.language.rules.lists import items_in
 from kade.language.time_spans import spans
 from kade.language.when import when_of
 from kade.language.words import Words, bare, spelled, split, vocabulary

@@ -16,7 +16,6 @@ from kade.language.list_intents import (
     ShowShelf,
     TakeOffList,
 )
-from kade.language.listing import items_in as items_in
 from kade.language.listing import list_name, plain_items
 from kade.language.names import Target
 from kade.language.rulebook import Mood, Priority, Rulebook
