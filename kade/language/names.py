@@ -75,7 +75,7 @@ def target_of(words: Words) -> Target | None:
             return Target(name=name, kind=Kind.REMINDER)
     if not _is_name(words) or not (words := words[leading(_POINTING, words) :]):
         return None
-    if words[0].is_number and fits("[as | for | to | on | is]", words[1:]):  # The 3 of "snooze 3 hours".
+    if words[0].is_number and fits("[as | for | to | on | is]", words[1:2]):  # The 3 of "snooze 3 hours".
         return None
     kind, words = _kind_and_name(words)
     return Target(name=with_signs(words), kind=kind)
