@@ -51,6 +51,11 @@ def test_a_plain_report_is_logged_at_once_with_its_amount_and_time(prompted):
         prompted.tell("undo")
 
 
+def test_a_report_is_not_lost_beside_other_news(prompted):
+    prompted.tell("took it, meeting at 3")
+    assert (log(prompted), len(prompted.outcome()["events"])) == (["taken Vyvanse 40mg 08:05"], 1)
+
+
 def test_a_report_in_any_doubt_waits_for_a_yes(prompted):
     for said, wanted in [("took 15", "taken Vyvanse 15mg 08:05"), ("don't need it today", "skipped Vyvanse 40mg")]:
         prompted.tell(said)
@@ -71,7 +76,19 @@ def test_what_only_sounds_like_a_dose_logs_none(prompted):
 
 @pytest.mark.parametrize(
     "doubt",
-    ["{}?", "🤷 {}", "❌ {}", "~{}~", "maybe {}", "not sure but {}", "{}, I guess", "{} or did I", "{}, not", "{} jk"],
+    [
+        "{}?",
+        "🤷 {}",
+        "❌ {}",
+        "~{}~",
+        "maybe {}",
+        "not sure but {}",
+        "{}, I guess",
+        "{} or did I",
+        "{}, or did I",
+        "{}, not",
+        "{} jk",
+    ],
 )
 def test_a_doubt_added_to_any_report_keeps_it_from_being_logged_unasked(doubt):
     known = Known(("Lexapro",), (), InView.OPEN_DOSE, "Lexapro")

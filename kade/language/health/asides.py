@@ -62,5 +62,6 @@ def is_hedged(message: Piece) -> bool:
     first, *later = message.cut_up()
     opening = [first] if later and first.keys & (_HEDGES - NEGATIONS) else []
     return any(
-        piece.keys & _HEDGES and not (piece.times or piece.leftover(besides=_HEDGES)) for piece in opening + later
+        piece.keys & _HEDGES and not (piece.times or piece.leftover(besides=_HEDGES | {"did", "do"}))
+        for piece in opening + later
     )

@@ -40,6 +40,8 @@ _JOINTS = vocabulary("and but so because then since plus")
 _OF_A_DENIAL = vocabulary("no nope do done yet")
 _BEFORE_A_STRENGTH = vocabulary("to not is its on from took was now")
 _TIME_UNITS = "am | pm | minute | hour | day | week | past"
+_SOMETHING_ELSE = "[i] (need | have) to | [i] gotta | remind me | whats | what is"
+_BEFORE_A_NEED = _JOINTS | vocabulary("i dont not wont no when if also you please")
 _LONGEST_NAME = 3
 _LONGEST_AMOUNT = 6
 _DISTINCTIVE = 6
@@ -247,7 +249,8 @@ class Piece:
         runs_on = (
             word.key in ("its", "im") and at > 1 and before.key not in _JOINTS | {"when", "if", "think", "actually"}
         )
-        return word.key in _JOINTS or is_set_off(word) or runs_on
+        turns_to_else = at > 1 and before.key not in _BEFORE_A_NEED and leading(_SOMETHING_ELSE, self.words[at:])
+        return word.key in _JOINTS or is_set_off(word) or runs_on or bool(turns_to_else)
 
     def _is_only_a_detail(self) -> bool:
         shading = _JOINTS | {"only", "not", "instead", "starting", "from", "ish"}

@@ -41,6 +41,7 @@ _NOT_A_SUBJECT = vocabulary("it its that thats they he she which who if when bec
 _BUYING = "buy | get | grab | order | pick up"
 BY_THEN = "(before | by) [then | that] | beforehand"
 _OF_WHOLE_DAYS = DAY_FIELDS | {"recurs", "unit", "every"}
+_REPORTING_A_DOSE = "[i | ive] [just | already] ((took | taken) (it | them | my) | had (it | my (meds | pills)))"
 _LOOKS_AHEAD = 12
 
 
@@ -193,6 +194,8 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
         return False
     if starts_sentence(left[-1], right[0]) or (commas and ", " in right[0].before):
         return True
+    if _follows_a_dose(left, right):
+        return True
     if right[0].before in (" + ", " / ") and right[0].key in classes.VERBS:
         return True
     if leading(_BUYING, framing.without_lead_in(left)) and _names_goods(right[1:]):
@@ -208,6 +211,15 @@ def _parts_here(left: Words, right: Words, commas: bool) -> bool:
         forms.form_of(left) is forms.Form.PAST and leading("they | he | she | its", rest) and spans(rest)
     )
     return emphatic or bool(tells_what_came_of_it) or _starts_a_clause(rest) or _each_has_its_time(left, rest)
+
+
+def _follows_a_dose(left: Words, right: Words) -> bool:
+    """Whatever comes after "took it," is another matter, unless it says when or how."""
+    left = framing.without_fillers(left)
+    if leading("need to | gotta", right):
+        return bool(left[1:] and leading("[i] took", left)) and left[-1].key not in _LEADS_ON | {"i"}
+    goes_on = leading("at | around | about | like | but | only | with | for", right) or not right[1:]
+    return ", " in right[0].before and bool(leading(_REPORTING_A_DOSE, left)) and not goes_on
 
 
 def _is_cut_in_two(left: Words, right: Words) -> bool:
@@ -261,7 +273,9 @@ def _starts_a_clause(words: Words) -> bool:
         return first not in ("which", "who") and len(piece) > 1
     if leading("left (side | hand | of)", piece):
         return False
-    if first in classes.VERBS | {"skip", "snooze", "mark", "note", "show", "did", "took"} or classes.is_past(first):
+    if first in classes.VERBS | {"skip", "pause", "snooze", "mark", "note", "show", "did", "took"} or classes.is_past(
+        first
+    ):
         return len(piece) > 1 and not any(word.key in _OBJECTS for word in piece[1:3] if first != "took")
     if any(word.key in classes.QUESTION_WORDS for word in piece[:3]):
         return False  # "And say what they are".
