@@ -21,13 +21,14 @@ from kade.domain.views.sections import section
 from kade.language.event_intents import WhatNow
 from kade.language.intents import DidITake, Snooze
 from kade.language.list_intents import ShowList
-from kade.language.loose.intents import AskAboutDosing, LookUp, ReadAs, Respond, ShowAList, Untimed
+from kade.language.loose.intents import AskAboutDosing, LookUp, MakeItA, ReadAs, Respond, ShowAList, Untimed
 from kade.language.loose.kinds import Kind
 from kade.language.rules.welcome import Welcome
 from kade.meaning.nearest import CLOSE, nearest
 from kade.models.bookmarks import Listing, Topic
 from kade.models.choices import Kind as RowKind
 from kade.models.reminders import Habit, Reminder
+from kade.models.todos import Todo
 from kade.models.users import Option
 
 _CLOSEST = "I found no exact match. The closest I have:"
@@ -110,7 +111,8 @@ def _again_later(turn: Turn, keepable: str) -> Reply | None:
 
 @handles
 def untimed(turn: Turn, intent: Untimed) -> Reply:
-    return Reply(_UNTIMED)
+    todos = [row for row in finding.last_changed(turn.scope) if isinstance(row, Todo)]
+    return Reply(_UNTIMED, incomplete=finding.aimed(MakeItA(into=RowKind.REMINDER), *todos) if todos else None)
 
 
 @handles

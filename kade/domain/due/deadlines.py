@@ -20,6 +20,8 @@ def arm(scope: Scope) -> None:
     if user.deadlines_at and user.deadlines_at <= scope.now:
         return
     at = scope.preferences.default_time
+    if asleep := clock.quiet_hours_around(clock.next_time(at)):
+        at = clock.local(asleep[1]).time()
     day = clock.local(clock.next_time(at)).date()
     soonest = scope.execute(_SOONEST, day=day).scalar()
     user.deadlines_at = clock.at(max(day, soonest - timedelta(1)), at) if soonest else None
