@@ -18,6 +18,8 @@ from kade.language.places import country_of
 from kade.language.reader import read_when
 
 _NUMERIC = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)(?:\2\d{2,4}|(?<=/\d)|(?<=/\d\d))(?![\d/:-])")
+_OFFSET = re.compile(r" \(?(?:GMT|UTC)([+-]\d\d?(?::?\d\d)?)\)?")
+"""As in "(GMT+1)". Left as it is, dateutil would read it as an hour behind."""
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.combine(date(1899, 12, 30), time())
 YEARS = range(1990, 2200)
@@ -62,7 +64,7 @@ class Dates:
         """None unless it is certainly one date."""
         clock = clock or self._found.clock
         if (key := (text, clock.zone.key)) not in self._read:
-            self._read[key] = self._parsed(unicodedata.normalize("NFKC", text).replace(" @ ", " ").strip(), clock)
+            self._read[key] = self._parsed(self._plain(text, clock), clock)
         return self._read[key]
 
     def day(self, text: str) -> date | None:
@@ -74,6 +76,16 @@ class Dates:
         with suppress(ValueError, OverflowError):
             return self._loose(text, self._found.clock) is not None
         return False
+
+    def _plain(self, text: str, clock: Clock) -> str:
+        """Of a range, its last date. A zone is kept as an offset, or dropped if it is the clock's own."""
+        text = unicodedata.normalize("NFKC", text[: 2 * _LONGEST]).replace(" @ ", " ")
+        text = _OFFSET.sub(r" \1", text)
+        for month in (1, 7):
+            own = clock.local().replace(month=month, day=1).tzname() or ""
+            text = re.sub(rf" \(?{own}\b\)?", "", text) if own.isalpha() else text
+        start, _, end = text.partition("→")
+        return (end if end and self.is_calendar_date(end) else start).strip()
 
     def _parsed(self, text: str, clock: Clock) -> date | None:
         if not text or len(text) > _LONGEST:

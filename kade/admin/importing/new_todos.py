@@ -24,6 +24,7 @@ from kade.models.reminders import Reminder
 from kade.models.todos import LONG_AGO, Project, Shelf, Step, Todo
 
 _SHELVES = {"waiting": Shelf.WAITING, "waitingfor": Shelf.WAITING, "someday": Shelf.SOMEDAY, "maybe": Shelf.SOMEDAY}
+_NO_PROJECT = ("inbox", "todo", "todos", "to do", "to-do", "todo list", "to do list", "to-do list", "tasks")
 _MOST_ALARMS = 5
 
 
@@ -87,6 +88,8 @@ def _usable(found: Found) -> list[Entry]:
     for entry in subtasks.fold(found.entries):
         entry.title = storable(entry.title).strip()
         entry.project = storable(entry.project).strip()[: todos.MAX_PROJECT_NAME]
+        if entry.project.lower() in _NO_PROJECT:
+            entry.project = ""
         whole = entry.title, entry.project, entry.due, entry.done, entry.done_at, entry.repeat
         if not entry.title:
             found.leave_out(entry.row, "it has no title")
@@ -102,8 +105,8 @@ def _new(found: Found, known: _Known, entry: Entry) -> _New | None:
     if repeating and known.has_repeat(key):
         return None
     if repeating and not (any(entry.notes) or entry.steps or _is_overdue(clock, entry)):
-        if entry.project:
-            found.leave_out(entry.row, "it repeats, so it is a reminder, which has no project")
+        if any([entry.project, *entry.tags, *entry.labels.values()]):
+            found.leave_out(entry.row, "it repeats, so it is a reminder, which has no project, tags or details")
         return _New(entry.project, reminders=[repeating])
     if origin := known.origin_if_new(entry, key):
         todo = {"key": key, "origin": origin, **_todo(found, entry)}

@@ -107,7 +107,7 @@ def _read_rows(found: Found, file: File, beside: Sequence[File]) -> None:
     if file.suffix in (".csv", ".tsv"):
         if not _read_table(found, file, beside):
             raise unreadable(file.name, "no column is headed Task, Title or Name. Add a header row that says so.")
-    elif file.suffix in (".md", ".markdown") or markdown.has_items(file.text):
+    elif file.suffix in (".md", ".markdown") or markdown.is_mostly_items(file.text):
         markdown.read(found, file.text)
     elif not (_looks_like_a_table(file) and _read_table(found, file, beside)):
         todo_txt.read(found, file.text)

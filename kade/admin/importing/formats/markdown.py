@@ -7,13 +7,8 @@ from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates
 from kade.admin.importing.found import Entry, Found
 from kade.admin.importing.subtasks import Nesting
+from kade.admin.importing.typed_lists import Item, heading_on, is_blank, item_on
 
-_BULLET = r"(?:[-*+•]|\d+[.)])"
-_CHECKBOX = re.compile(
-    rf"^[ \t>]*(?:{_BULLET}[ \t]*\[(?P<mark>.?)\]|\[(?P<bare>[ xX])\])[ \t]+(?P<text>\S.*)", re.MULTILINE
-)
-_ITEM = re.compile(rf"[ \t]*{_BULLET}[ \t]+(?P<text>\S.*)")
-_HEADING = re.compile(r"#{1,6}[ \t]+(.*)")
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]+)")
 _DAY = r"\d[\d/.-]{4,}\d(?:[ T]\d\d?:\d\d)?"
 _PRIORITIES = {"🔺": "highest", "⏫": "high", "🔼": "medium", "🔽": "low", "⏬": "lowest"}
@@ -37,27 +32,29 @@ _FRONT_MATTER = re.compile(r"\A---\n(?:(?:[\w -]+:| +- ).*\n)+---$", re.MULTILIN
 _LONGEST_MARKED = 2000
 
 
-def has_items(text: str) -> bool:
-    """Whether a file that is not named as Markdown is a checklist, or opens with a bullet, all the same."""
-    return bool(_CHECKBOX.search(text) or _ITEM.match(text.lstrip()))
+def is_mostly_items(text: str) -> bool:
+    """Whether a file that is not named as Markdown is a list with bullets or checkboxes all the same."""
+    lines = [line for line in text.split("\n") if not (is_blank(line) or heading_on(line))]
+    return 2 * sum(item_on(line) is not None for line in lines) >= len(lines)
 
 
 def read(found: Found, text: str) -> None:
     """Headings are projects. What is indented under an item is its steps or details, and other text is a note."""
     found.kind = "Markdown"
-    pattern = _CHECKBOX if _CHECKBOX.search(text) else _ITEM
+    has_headings = bool(re.search(r"^#{1,6} ", text, re.MULTILINE))  # If so, "Next steps:" is only a line of text.
+    has_boxes = any(item.box is not None for item in map(item_on, text.split("\n")) if item)
     dates = Dates(found, [*re.findall(_DAY, text), *(due[1] for due in map(_closing_date, text.split("\n")) if due)])
     project, nesting = "", Nesting()
     prose: dict[str, list[str]] = {}
     for row, line, is_code in _lines(text):
         indent = len(line) - len(line.lstrip(" >"))
         parent = nesting.parent_at(indent)
-        heading, item = (None, None) if is_code else (_HEADING.match(line), pattern.match(line))
-        if heading:
-            project = heading[1].strip(" #*:")
-        elif item and item.groupdict().get("mark") == "-":
+        heading, item = (None, None) if is_code else (heading_on(line), item_on(line))
+        if heading is not None and (line.startswith("#") or not has_headings):
+            project = heading
+        elif item and item.cancelled:
             found.leave_out(row, "it was cancelled")
-        elif item:
+        elif item and (item.box is not None or not has_boxes):
             entry = found.add(_entry(found, dates, row, item))
             entry.project = project
             nesting.place(entry, indent)
@@ -75,7 +72,7 @@ def _lines(text: str) -> Iterator[tuple[str, str, bool]]:
     for number, line in enumerate(text.expandtabs(4).split("\n"), 1):
         if line.lstrip().startswith("```"):
             in_code = not in_code
-        elif line.strip(" -*_=[]|"):
+        elif not is_blank(line):
             yield f"line {number}", line.rstrip(), in_code
 
 
@@ -83,21 +80,20 @@ def _closing_date(line: str) -> re.Match[str] | None:
     return _CLOSING_DATE.search(line.rstrip()) if len(line) <= _LONGEST_MARKED else None
 
 
-def _entry(found: Found, dates: Dates, row: str, item: re.Match[str]) -> Entry:
-    title, marks = _EMPHASIS.sub(r"\2", item["text"]), dict.fromkeys(_MARKS, "")
+def _entry(found: Found, dates: Dates, row: str, item: Item) -> Entry:
+    title, marks = _EMPHASIS.sub(r"\2", item.text), dict.fromkeys(_MARKS, "")
     for name, pattern in _MARKS.items():
         if mark := re.search(pattern, title[:_LONGEST_MARKED]):
             marks[name] = next(filter(None, mark.groups())).strip()
             title = f"{title[: mark.start()].rstrip()} {title[mark.end() :].lstrip()}"
     if not marks["due"] and (due := _closing_date(title)) and due.start() and dates.is_calendar_date(due[1]):
         title, marks["due"] = title[: due.start()], due[1]
-    ticks = item.groupdict()
     entry = Entry(
         row,
         title.strip(),
         tags=_TAG.findall(title),
         labels={"Priority": _PRIORITIES.get(marks["priority"], ""), "Starts": marks["start"]},
-        done=(ticks.get("mark") or ticks.get("bare")) in ("x", "X", "✓", "✔"),
+        done=item.done,
         done_at=dates.read(marks["done"]),
         created_at=dates.read(marks["created"]),
     )

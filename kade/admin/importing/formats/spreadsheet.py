@@ -9,6 +9,7 @@ from kade.admin.importing.found import Entry, Found
 from kade.admin.importing.tables import Line, Table, column_key, number_in
 from kade.language.grammar import duration_of
 from kade.language.words import split
+from kade.models.recurrence import Unit
 from kade.models.todos import Step
 
 _HEADERS = {
@@ -46,20 +47,19 @@ def read(found: Found, table: Table) -> bool:
     if "title" not in columns:
         return False
     found.kind = "spreadsheet"
-    for key, name in table.columns.items():
-        if key not in columns.values() and any(table.values(key)):
-            found.leave_out("", f"the column “{name[:40]}” has no place in Kade")
+    others = {key: name[:40] for key, name in table.columns.items() if key not in columns.values()}
     lines = [Line(line.row, {field: line[key] for field, key in columns.items()}) for line in table.lines]
     if lines and column_key(lines[-1]["title"]) in ("total", "totals", "sum", "grandtotal"):
         found.leave_out(lines.pop().row, "it is a row of totals")
 
     dates = Dates(found, (line[field] for line in lines for field in ("due", "done_at", "created_at", "status")))
     by_title: dict[str, Entry] = {}
-    for line in lines:
+    for line, as_saved in zip(lines, table.lines, strict=False):
         if column_key(line["status"]) in _DROPPED:
             found.leave_out(line.row, "it was cancelled")
             continue
         entry = found.add(_entry(found, dates, line))
+        entry.labels |= {name: as_saved[key] for key, name in others.items() if as_saved[key]}
         entry.parent = by_title.get(line["parent"]) if line["parent"] else None
         by_title[entry.title] = entry
     return True
@@ -69,7 +69,7 @@ def _columns(table: Table) -> dict[str, str]:
     columns: dict[str, str] = {}
     for field, names in _HEADERS.items():
         if free := [name for name in names.split() if table.has(name) and name not in columns.values()]:
-            columns[field] = free[0]
+            columns[field] = min(free, key=lambda name: "%" in table.columns[name])  # "Status" before "% Complete".
     return columns
 
 
@@ -86,21 +86,22 @@ def _entry(found: Found, dates: Dates, line: Line) -> Entry:
         labels={"Priority": line["priority"]},
         tags=[tag.strip() for tag in re.split("[,;]", line["tags"])],
         created_at=dates.read(line["created_at"]),
-        steps=[Step(text=text) for text in re.split(r"[;\n]", line["steps"])],
+        steps=[Step(text=text) for text in re.split(r"[;\n]", line["steps"]) if text.strip()],
     )
     _set_status(dates, entry, line)
     dates.due(entry, _given(line["due"]))
-    if _given(line["time"]):
-        _set_time(found, dates, entry, line["time"])
     if length := _given(line["estimate"]) or (_given(line["hours"]) and f"{line['hours']}h"):
         _set_estimate(found, entry, length)
     repeats.set_from_words(found, entry, _given(line["repeat"]), found.clock)
+    if _given(line["time"]):
+        _set_time(found, dates, entry, line["time"])
     return entry
 
 
 def _set_status(dates: Dates, entry: Entry, line: Line) -> None:
     """A column such as "Completed" may hold a word, a tick or the date."""
-    status = column_key(line["status"].removesuffix(".0"))
+    number = number_in(line["status"].removesuffix("%"))
+    status = column_key(line["status"]) if number is None else f"{number:g}"
     is_a_word = status in _DONE | _OPEN
     entry.done_at = dates.read(line["done_at"])
     if not is_a_word and re.search(r"\d{4}|\d/\d", line["status"]):
@@ -113,13 +114,16 @@ def _set_status(dates: Dates, entry: Entry, line: Line) -> None:
 
 
 def _set_time(found: Found, dates: Dates, entry: Entry, text: str) -> None:
+    """It is the time of day of the due date and of the repeat, whichever of them the entry has."""
     day = day_of(entry.due, found.clock)
     is_a_clock_time = re.search(r":|\d ?[ap]", text, re.IGNORECASE)
-    moment = dates.read(f"{day} {text}") if day and is_a_clock_time else None
-    if isinstance(moment, datetime):
-        entry.due = moment
-    else:
+    moment = dates.read(f"{day or found.clock.today} {text}") if is_a_clock_time else None
+    if not (isinstance(moment, datetime) and (day or entry.repeat)):
         found.keep_as_text(entry, "time", text)
+        return
+    entry.due = moment if day else None
+    if entry.repeat and not entry.repeat.times and entry.repeat.unit is not Unit.MINUTE:
+        entry.repeat = entry.repeat.but(times=[found.clock.local(moment).time()])
 
 
 def _set_estimate(found: Found, entry: Entry, text: str) -> None:

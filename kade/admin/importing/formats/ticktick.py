@@ -48,7 +48,7 @@ def _entry(found: Found, dates: Dates, line: Line) -> Entry:
     entry = Entry(
         line.row,
         line["title"],
-        project="" if line["listname"] == "Inbox" else line["listname"],
+        project=line["listname"],
         notes=[_CHECKLIST_ITEM.sub("", content).strip()],
         labels={
             "Folder": line["foldername"],

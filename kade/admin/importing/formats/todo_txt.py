@@ -1,10 +1,11 @@
-"""todo.txt: one todo a line. A plain list of lines is one too."""
+"""todo.txt: one todo a line. A plain list of lines is one too, with its headings as projects."""
 
 import re
 
 from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates
 from kade.admin.importing.found import Entry, Found
+from kade.admin.importing.typed_lists import Item, heading_on, is_blank, item_on
 
 _DATE = r"\d{4}[-/]\d\d?[-/]\d\d?"
 _OPENING = re.compile(
@@ -19,9 +20,14 @@ _KEYED = re.compile(r"(?<!\S)(due|rec|t|pri):(\S+)", re.IGNORECASE)
 def read(found: Found, text: str) -> None:
     found.kind = "todo.txt"
     dates = Dates(found, (value for _, value in _KEYED.findall(text)))
+    project = ""
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            found.add(_entry(found, dates, f"line {number}", line.strip()))
+        if (heading := heading_on(line)) is not None:
+            project = heading
+        elif not is_blank(line):
+            item = item_on(line) or Item(line, None)
+            entry = found.add(_entry(found, dates, f"line {number}", item.text.strip()))
+            entry.project, entry.done = entry.project or project, entry.done or item.done
 
 
 def _entry(found: Found, dates: Dates, row: str, line: str) -> Entry:

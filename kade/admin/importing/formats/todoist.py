@@ -28,7 +28,7 @@ def read(found: Found, table: Table, project: str) -> None:
     for line in table.lines:
         match column_key(line["type"]):
             case "task":
-                entry = found.add(_entry(found, dates, line, "" if project == "Inbox" else project))
+                entry = found.add(_entry(found, dates, line, project))
                 entry.labels["Section"] = section
                 nesting.place(entry, line.whole("indent") or 1)
             case "section":
