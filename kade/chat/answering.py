@@ -26,7 +26,7 @@ from kade.models.todos import Routine, Todo
 
 _COMPETES = timedelta(hours=24)
 """Anything raised longer ago than this is no rival to an open dose for a bare answer."""
-_JUST_RAISED = timedelta(hours=1)
+JUST_RAISED = timedelta(hours=1)
 _STILL_TOGETHER = timedelta(hours=3)
 _MOST_RIVALS = 5
 
@@ -61,7 +61,7 @@ def snooze(turn: Turn, intent: Snooze) -> None:
 
 def _was_just_raised(turn: Turn) -> bool:
     raised = buttons.still_open(turn.scope)
-    return bool(turn.inbound.reply_to) or any(turn.scope.now - at < _JUST_RAISED for at, _ in raised)
+    return bool(turn.inbound.reply_to) or any(turn.scope.now - at < JUST_RAISED for at, _ in raised)
 
 
 def _answer(turn: Turn, intent: Done | Skip | Snooze, verb: Verb) -> None:

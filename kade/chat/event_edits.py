@@ -1,11 +1,11 @@
-"""Adding, moving and calling off events, and looking after calendars."""
+"""Adding, moving and calling off events."""
 
 from datetime import UTC, date, datetime, timedelta
 
 from kade.actions import events as actions
-from kade.actions.asking import Ask, numbered, option
+from kade.actions.asking import Ask, option
 from kade.actions.base import Action
-from kade.actions.events import EditCalendar, EditEvent
+from kade.actions.events import EditEvent
 from kade.actions.perform import perform
 from kade.actions.reminders import EditReminder
 from kade.actions.repeats import Repeat
@@ -15,25 +15,20 @@ from kade.chat import finding, said_times
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
-from kade.domain.events import announcing, calendars, events, occurrences, wording
+from kade.domain.events import announcing, events, occurrences, wording
 from kade.domain.events.occurrences import Occurrence
 from kade.domain.meds import doses
-from kade.domain.views.sections import section
 from kade.language.cues import means_everything, says_how_it_is
-from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, Shift, ShowCalendars, Subscribe
+from kade.language.event_intents import AddEvent, CallOff, Shift
 from kade.language.intents import Cue, Move, Skip
 from kade.language.moments import When
-from kade.models.events import Calendar, Event
+from kade.models.events import Event
 from kade.models.meds import Med
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
-_HOW_TO_ADD = "To add one, paste its private ICS address on the console's Week page, or run “kade setup calendar”."
-_READING_IT = "I'll read it within a minute, and say so if I can't. The address is a secret, so delete your message."
 _DROP_THE_OLD = "You also have {old}. Does the new one replace it?"
 _NO_EVENTS_THEN = "I hold no events of yours then, so nothing changed."
-_HIDDEN = "(a calendar's address)"
-_WHICH_CALENDAR = "Which calendar?"
 
 
 @handles
@@ -212,38 +207,3 @@ def _occurrence_meant(scope: Scope, event: Event, intent: Move) -> Occurrence:
     day = intent.when.day
     same_day = occurrences_in(scope, event, day, day) if day and event.repeat and intent.when.times else []
     return same_day[0] if same_day else events.shown(scope, event)
-
-
-def _calendar_list(scope: Scope) -> str:
-    lines = (wording.calendar(scope.clock, calendar) for calendar in calendars.every(scope))
-    return f"{section('Your calendars', lines) or 'No calendars yet.'}\n{_HOW_TO_ADD}"
-
-
-@handles
-def show_calendars(turn: Turn, intent: ShowCalendars) -> Reply:
-    return Reply(_calendar_list(turn.scope))
-
-
-@handles
-def subscribe(turn: Turn, intent: Subscribe) -> Reply:
-    """The stored message loses the address, or the model and exports would see it."""
-    known = any(calendar.url == intent.url for calendar in calendars.every(turn.scope))
-    if not known:
-        perform(turn, actions.Subscribe(url=intent.url))
-    turn.inbound.text = turn.inbound.text.replace(intent.url, _HIDDEN)
-    return Reply("I follow that calendar already." if known else _READING_IT)
-
-
-@handles
-def change_calendar(turn: Turn, intent: ChangeCalendar) -> None:
-    def edit(calendar: Calendar) -> EditCalendar:
-        return EditCalendar(id=calendar.id, heads_ups=intent.heads_ups, delete=intent.heads_ups is None)
-
-    every = calendars.every(turn.scope)
-    if not every:
-        raise Unread(Reply(_calendar_list(turn.scope)))
-    named = names.best(intent.name, every, lambda calendar: calendar.name) if intent.name else every
-    if len(named) != 1:
-        options = [option(calendar.name, edit(calendar)) for calendar in named or every]
-        raise Ask(numbered(_WHICH_CALENDAR, options), *options)
-    perform(turn, edit(named[0]))

@@ -10,7 +10,7 @@ from kade.language.guards import is_plain
 from kade.language.mentions import Mention, Role, mentions
 from kade.language.moments import SaidTime
 from kade.language.patterns import leading
-from kade.language.phrase import DAYPARTS, Phrase, readings
+from kade.language.phrase import DAYPARTS, MEALS, Phrase, readings
 from kade.language.words import Word, Words, is_set_off, spelled, vocabulary
 from kade.models.recurrence import Unit
 
@@ -29,7 +29,6 @@ _WAKING_UP = "wake [up] | wakeup | get up | be up | get out of bed"
 _LASTING = vocabulary("for takes take took about around of is was lasts last est estimate only roughly than to at")
 _PREPOSITIONS = vocabulary("at in on by around")
 _WARNING_HOURS = 4
-_MEALS = vocabulary("breakfast lunch dinner bedtime")
 _TAKE_TO = vocabulary(
     "go going get head walk drive run come back talk speak reply respond write listen return move switch need have has "
     "is are want time trip flight train bus ride visit call email letter tickets payment"
@@ -125,7 +124,7 @@ def _head(words: Words, setting: bool) -> tuple[Phrase, Words]:
 def _opening(words: Words, setting: bool) -> tuple[int, Phrase] | None:
     """Return the time phrase that opens the words, and where it ends."""
     skip = leading("for" if setting else "", words)
-    if words[skip:] and words[skip].key in _MEALS:  # "A reminder for lunch" is about lunch.
+    if words[skip:] and words[skip].key in MEALS | {"bedtime"}:  # "A reminder for lunch" is about lunch.
         return None
     for end, phrase in chain(phrases_from(words, skip), phrases_from(words, 0) if skip else ()):
         rest = words[end:]

@@ -114,6 +114,11 @@ def duration_of(words: Words) -> Length | None:
     return length
 
 
+def length_of(words: Words) -> Length | None:
+    """A duration whose count may be left out, as it is after "the next" or "another": "hour", "couple of days"."""
+    return duration_of(words) or duration_of((Word("a", ""), *words))
+
+
 def phrases_from(words: Words, start: int) -> Iterator[tuple[int, Phrase]]:
     """Every phrase that begins at `start`, longest first, with where it ends."""
     end = start

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.grammar import duration_of
+from kade.language.grammar import length_of
 from kade.language.patterns import fits, leading
-from kade.language.words import Word, Words, is_set_off
+from kade.language.words import Words, is_set_off
 from kade.models.recurrence import Value
 
 _DAY = 24 * 60
@@ -44,26 +44,23 @@ _SET_LEADS = {
 
 def minutes_in(words: Words) -> int | None:
     """As in "25 min", "an hour", "the day" and "a month", which counts as 30 days."""
-    words = (Word("a", ""), *words[1:]) if leading("the", words) else words
-    length = duration_of(words) or duration_of((Word("a", ""), *words))
+    length = length_of(words[leading("the", words) :])
     return round(replace(length, months=0, days=length.days + 30 * length.months).minutes) if length else None
 
 
-def _lead(words: Words, before: Words) -> Lead | None:
-    """One heads-up. In "a week and a day before", the first shares the `before` of the second."""
+def _lead(words: Words, *, shares_before: bool = False) -> Lead | None:
+    """One heads-up. In "a week and a day before", the first `shares_before` with the second."""
     if set_lead := next((lead for pattern, lead in _SET_LEADS.items() if fits(pattern, words)), None):
         return set_lead
     size = next((size for size in (3, 2, 1) if words[size:] and fits(_BEFORE, words[-size:])), 0)
-    minutes = minutes_in(words[: len(words) - size]) if size or before else None
-    return Lead(minutes=minutes) if minutes else None
+    minutes = minutes_in(words[: len(words) - size]) if size or shares_before else None
+    return Lead(minutes=minutes) if minutes and (size or minutes >= _DAY) else None
 
 
 def leads_in(words: Words) -> tuple[Lead, ...]:
     """As in "the night before and an hour before". "An hour and a half before" is one."""
-    for at, word in enumerate(words):
-        rest = words[at + leading("and [again | also | then]", words[at:]) :]
-        if at and (word.key == "and" or is_set_off(word)) and (others := leads_in(rest)):
-            first = _lead(words[:at], rest)
-            if first and (first.minutes >= _DAY or _lead(words[:at], ())):
-                return first, *others
-    return (only,) if words and (only := _lead(words, ())) else ()
+    for at, word in enumerate(words[1:], 1):
+        if (word.key == "and" or is_set_off(word)) and (first := _lead(words[:at], shares_before=True)):
+            others = leads_in(words[at + leading("and [again | also | then]", words[at:]) :])
+            return (first, *others) if others else ()
+    return (only,) if words and (only := _lead(words)) else ()

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from kade.language.grammar import phrase_of, phrases_from
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS, is_plain
 from kade.language.patterns import fits, leading, matches
-from kade.language.phrase import readings
+from kade.language.phrase import MEALS, readings
 from kade.language.positions import positions_in
 from kade.language.words import Words, bare, split, vocabulary, with_signs
 from kade.models.choices import Kind
@@ -27,8 +27,7 @@ _KINDS = {
     Kind.MED: vocabulary("med meds pill pills tablet tablets dose doses"),
 }
 _KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words}
-_MEALS = vocabulary("breakfast lunch dinner")
-_LABELS = _MEALS | vocabulary("morning noon afternoon evening night bedtime am pm")
+_LABELS = MEALS | vocabulary("morning noon afternoon evening night bedtime am pm")
 _NOT_IN_A_MED = vocabulary(
     "to of off out from for in into on at with by away back up down over too much many more less wrong double extra "
     "twice again only some it is was late early instead his her their your break has had have got gets get took "
@@ -99,7 +98,7 @@ def dose_of(words: Words) -> Dose | None:
         return Dose("")
     words = words[leading(f"[(all | both) [of]] {_POINTING}", words) :]
     label, size = leading_label(words)
-    if not words[size:] and (not words or words[0].key in _MEALS or label[0].isdecimal()):
+    if not words[size:] and (not words or words[0].key in MEALS or label[0].isdecimal()):
         return None  # "Skipped breakfast" is about a meal.
     if words[size:] and not _is_name(words[size:]):
         return None

@@ -48,6 +48,7 @@ DAYPARTS = {
     "before bedtime": Daypart(range(18, 29), time(21, 30), "bedtime"),
     "after bedtime": Daypart(range(18, 29), time(20, 30), "evening"),  # The children's.
 }
+MEALS = frozenset({"breakfast", "lunch", "dinner"})
 LAST_DAY = -1  # As a `month_day`.
 
 
@@ -121,6 +122,10 @@ class Phrase:
             if getattr(self, name) != getattr(other, name) or name in ("ahead", "ago", "shift"):
                 raise ValueError(f"two values for {name}")
         return replace(self, loose=self.loose or other.loose, **{name: getattr(other, name) for name in other.said})
+
+    def without_hours(self) -> "Phrase":
+        """Only what it says of the days."""
+        return replace(self, times=None, daypart=None, loose=None)
 
     def settled_times(self) -> tuple[SaidTime, ...]:
         """The times, with a word like "morning" from elsewhere in the phrase applied."""

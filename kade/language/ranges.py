@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from kade.domain.core.walltime import Clock
 from kade.language.days import one_day
-from kade.language.grammar import duration_of, phrase_of
+from kade.language.grammar import length_of, phrase_of
 from kade.language.patterns import fits, leading
 from kade.language.phrase import DAYPARTS, Phrase, readings
 from kade.language.words import Word, Words
@@ -81,8 +81,7 @@ def _from_today(words: Words, clock: Clock, step: int) -> Days | None:
     if fits("[the | my] week [ahead] | [the] (next | coming) few days", words):
         return (today, today + _WEEK - _DAY) if step > 0 else (today - _WEEK + _DAY, today)
     skipped = leading("the (next | coming | last | past) | past", words) or leading("next | last", words[:-2])
-    rest = words[skipped:]
-    length = (duration_of(rest) or duration_of((Word("a", ""), *rest))) if skipped else None
+    length = length_of(words[skipped:]) if skipped else None
     if not (length and length.is_whole_days):
         return None
     if words[skipped - 1].key in ("last", "past"):
@@ -132,11 +131,10 @@ def hours_in(words: Words, clock: Clock) -> tuple[datetime, datetime]:
     for left, right in halves(words):
         start, end = phrase_of(left), phrase_of(right)
         if start and end and start.times and end.times:
-            return time_range(start, end, clock)
+            return _time_range(start, end, clock)
     phrase = phrase_of(words)
     if phrase and (phrase.times or phrase.daypart in _HOURS):
-        rest = replace(phrase, times=None, daypart=None, loose=None)
-        day = one_day(rest, clock) if rest.said else clock.today
+        day = _day_or_today(phrase, clock)
         if not phrase.times:
             first_hour, last_hour = _HOURS[phrase.daypart or ""]
             return clock.at(day, time(first_hour)), clock.at(day, time(last_hour))
@@ -156,11 +154,15 @@ def _after_or_before(words: Words, clock: Clock) -> tuple[datetime, datetime] | 
         phrase = phrase_of(words)
     if not (phrase and (phrase.times or phrase.daypart)):
         return None
-    rest = replace(phrase, times=None, daypart=None, loose=None)
-    day = one_day(rest, clock) if rest.said else clock.today
+    day = _day_or_today(phrase, clock)
     hour = _by_day(readings(phrase.settled_times()[0])) if phrase.times else DAYPARTS[phrase.daypart or ""].usual
     first, last = (hour, time(22)) if words[at].key == "after" else (time(8), hour)
     return (clock.at(day, first), clock.at(day, last)) if first < last else None
+
+
+def _day_or_today(phrase: Phrase, clock: Clock) -> date:
+    days = phrase.without_hours()
+    return one_day(days, clock) if days.said else clock.today
 
 
 def _by_day(options: tuple[time, ...]) -> time:
@@ -179,8 +181,7 @@ def clock_times(start: Phrase, end: Phrase) -> tuple[time, time]:
     return min(((begins, ends) for begins in starts for ends in readings(last)), key=length)
 
 
-def time_range(start: Phrase, end: Phrase, clock: Clock) -> tuple[datetime, datetime]:
+def _time_range(start: Phrase, end: Phrase, clock: Clock) -> tuple[datetime, datetime]:
     begins, ends = clock_times(start, end)
-    rest = replace(start, times=None, daypart=None, loose=None) + replace(end, times=None, daypart=None, loose=None)
-    day = one_day(rest, clock) if rest.said else clock.today
+    day = _day_or_today(start.without_hours() + end.without_hours(), clock)
     return clock.at(day, begins), clock.at(day + _DAY * (ends <= begins), ends)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from kade.domain.core.walltime import Clock
 from kade.language.amounts import amount_of
 from kade.language.days import later_day, one_day
-from kade.language.grammar import LONGEST_PHRASE, duration_of, phrase_of
+from kade.language.grammar import LONGEST_PHRASE, duration_of, length_of, phrase_of
 from kade.language.guards import has_tag, is_plain
-from kade.language.length import Length
 from kade.language.mentions import owner_of
 from kade.language.moments import SaidTime, When
 from kade.language.names import dose_of, target_of
@@ -17,7 +16,7 @@ from kade.language.patterns import fits, leading
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
 from kade.language.when import when_of
-from kade.language.words import Word, Words, bare, spelled, vocabulary
+from kade.language.words import Words, bare, spelled, vocabulary
 from kade.models.choices import Bucket
 
 UNITS = vocabulary(
@@ -56,9 +55,7 @@ def _until(words: Words, clock: Clock) -> datetime | None:
         return clock.start_of(clock.today + timedelta(1))
     skipped = leading("[for | by] [the next | about | like | another]", words)
     words = words[skipped:]
-    if skipped and len(words) == 1 and words[0].key in ("hour", "day", "week"):
-        words = (Word("a", ""), *words)
-    if length := duration_of(words):
+    if length := length_of(words) if skipped else duration_of(words):
         return length.from_now(clock)
     if not leading("until | to | in | tomorrow | tonight | after | before", words):
         return None
@@ -88,12 +85,8 @@ def _day(words: Words, clock: Clock, step: int = 1) -> date:
     return one_day(_phrase(words), clock, step)
 
 
-def _duration(words: Words, _: Clock) -> Length | None:
-    return duration_of(words) or duration_of((Word("a", ""), *words))
-
-
-def _minutes(words: Words, clock: Clock) -> float | None:
-    length = _duration(words, clock)
+def _minutes(words: Words, _: Clock) -> float | None:
+    length = length_of(words)
     return length.minutes if length else None
 
 
@@ -145,7 +138,7 @@ SLOTS = {
     "later_day": Slot(6, lambda words, clock: later_day(_phrase(words), clock)),
     "since": Slot(6, lambda words, clock: _day(words, clock, -1)),
     "through": Slot(6, lambda words, clock: _day(words, clock, -1)),
-    "duration": Slot(7, _duration),
+    "duration": Slot(7, lambda words, _: length_of(words)),
     "minutes": Slot(7, _minutes),
     "number": Slot(1, _number),
     "count": Slot(1, _count),

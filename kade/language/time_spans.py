@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from kade.language.grammar import phrases_from
-from kade.language.phrase import DAYPARTS, Phrase
+from kade.language.phrase import DAYPARTS, MEALS, Phrase
 from kade.language.words import Words, vocabulary
 
 _COUNTING = vocabulary("the a my our your his her their")
-_MEALS = vocabulary("breakfast lunch dinner")
 _ALSO_WORDS = vocabulary("sun sat wed mon")
 _AFTER_A_TIME = vocabulary("to for with at in on about and so because then or but if not no please remind i")
 
@@ -33,7 +32,7 @@ def _span_at(words: Words, start: int) -> Span | None:
     joined_on = start > 0 and first.before in ("", "-", "/", ":", ".")
     if first.text.lower() == "one" and start and words[start + 1 :] and words[start + 1].is_number:
         return None  # "Make the dentist one 4pm".
-    if joined_on or first.before.endswith(("$", "£", "€", "#")) or first.key in ("start", "starts", *_MEALS):
+    if joined_on or first.before.endswith(("$", "£", "€", "#")) or first.key in ("start", "starts", *MEALS):
         return None
     for end, phrase in phrases_from(words, start):
         if _is_a_time(words, Span(start, end, phrase)):
@@ -70,7 +69,7 @@ def _is_never_a_time(words: Words, span: Span) -> bool:
     """Part of a longer word, a meal, "tired after lunch", "for 20 minutes", or the bare number of "buy 10 stamps"."""
     is_cut_short = span.end < len(words) and not words[span.end].before
     is_a_bare_number = bool(span.phrase.loose) and span.phrase.said == {"times"}
-    is_a_meal = words[span.end - 1].key in _MEALS and " " not in (span.phrase.daypart or "")
+    is_a_meal = words[span.end - 1].key in MEALS and " " not in (span.phrase.daypart or "")
     only_describes = span.phrase.is_a_landmark and not any(word.key == "remind" for word in words)
     return is_cut_short or is_a_bare_number or is_a_meal or only_describes or span.phrase.said == {"length"}
 

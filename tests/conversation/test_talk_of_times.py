@@ -113,6 +113,17 @@ def test_a_weekly_reminder_is_changed_for_good():
     )
 
 
+def test_the_answer_to_what_time_makes_the_reminder():
+    world = world_after("remind me to call the vet when I get home")
+    assert "Reminder set: call the vet when I get home — Tue Jan 12, 6:00pm" in world.tell("6")
+
+
+def test_a_due_date_is_not_raised_in_quiet_hours():
+    world = world_after("quiet hours 2am to 10am", "todo buy a gift by thursday")
+    assert world.until("2027-01-13T09:59") == []
+    assert "buy a gift" in world.until("10:00")[0].text
+
+
 def test_details_said_after_an_event_go_to_it():
     world = world_after("dentist thursday at 2pm")
     for text, part in {

@@ -65,7 +65,7 @@ def test_no_reminder_is_set_in_the_past(phrase, clock):
 
 
 @pytest.mark.parametrize("opening", ["remind me", "remind me to go", "add med X"])
-@pytest.mark.parametrize("repeated", ["at {}", "{}am,", "monday {}"])
+@pytest.mark.parametrize("repeated", ["at {}", "{}am,", "monday {}", "{} days,"])
 def test_a_flood_of_times_does_not_stall(opening, repeated, monkeypatch):
     parsed, parse = [], grammar.parse
     monkeypatch.setattr(grammar, "parse", lambda keys, start: parsed.append(keys) or parse(keys, start))

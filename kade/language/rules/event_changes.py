@@ -13,7 +13,7 @@ from kade.language.names import IT, Target
 from kade.language.patterns import runs
 from kade.language.ranges import Days, days_in
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.rules import items
+from kade.language.rules import moves
 from kade.language.words import Words, split
 
 rule = Rulebook[Intent](priority=Priority.LOOSE)
@@ -130,7 +130,7 @@ def moved_this_once(clock: Clock, body: Words) -> Move | None:
         if not (rest and is_marked):
             return None
         is_news = any(word.key in ("is", "be", "instead") for word in rest)
-        move = items.rule.read(rest, clock) or rule.read(rest, clock) or (is_news and _this_once.read(rest, clock))
+        move = moves.rule.read(rest, clock) or rule.read(rest, clock) or (is_news and _this_once.read(rest, clock))
         if not isinstance(move, Move) or move.when.repeat or move.during:
             return None
         return move.but(during=days)

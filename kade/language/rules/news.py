@@ -1,13 +1,12 @@
 """News of something known, and requests that lean on it. Where the name fits nothing, the message is read afresh."""
 
 import re
-from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from kade.domain.core.walltime import Clock
 from kade.language.event_intents import CallOff, Shift
 from kade.language.guards import has_second_request, has_time, is_plain
-from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Rename, Reopen, Snooze
+from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Rename, Reopen
 from kade.language.leads import minutes_in
 from kade.language.length import Length
 from kade.language.list_intents import Estimate, Shelve
@@ -22,14 +21,12 @@ from kade.language.ranges import days_in
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import items
 from kade.language.weekly_aim import without_weekly_aim
-from kade.language.when import when_of
 from kade.language.words import Words, bare, spelled, split
 from kade.models.choices import Bucket, Kind
 from kade.models.todos import Shelf
 
 rule = Rulebook[Intent](priority=Priority.GUESS)
 
-_A_MEAL = timedelta(hours=1)
 _NIGHT_BEFORE = "(the (night | evening) | <lead>) before"
 
 
@@ -141,14 +138,6 @@ def awaiting_word(body: Words) -> Shelve | None:
     if not leading("waiting (to hear | (on | for) a (reply | answer | response | call))", body) or not is_plain(body):
         return None
     return Shelve(name=spelled(body), shelf=Shelf.WAITING, or_add=True)
-
-
-@rule("(snooze | postpone) [<name>] until after <label>")
-def snooze_past_a_meal(clock: Clock, label: str, name: Target = IT) -> Snooze | None:
-    if label not in ("breakfast", "lunch", "dinner"):
-        return None
-    meal = when_of(Phrase(daypart=label), replace(clock, now=clock.now - _A_MEAL))
-    return Snooze(**name, until=meal.at + _A_MEAL)
 
 
 @rule("(undo | untick) <name>")

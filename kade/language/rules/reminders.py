@@ -159,7 +159,11 @@ def remind_of_two(clock: Clock, note: Words, phrase: Phrase, body: Words) -> Rem
     if first.when.day and phrase.said <= {"times", "daypart"}:
         phrase += Phrase(days_on=(first.when.day - clock.today).days)
     second = _reminder(clock, (Word("to", ""), *body), phrase)
-    return first.but(also=(*first.also, second)) if isinstance(second, Remind) and second.text else None
+    return (
+        first.but(also=(*first.also, second.but(also=()), *second.also))
+        if isinstance(second, Remind) and second.text
+        else None
+    )
 
 
 @rule(

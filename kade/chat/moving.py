@@ -1,7 +1,6 @@
-"""Setting and moving reminders and habits."""
+"""Moving anything that has a time: one occurrence, or its whole schedule."""
 
-from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 
 from kade.actions import habits
@@ -12,20 +11,18 @@ from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat, arguments_for
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import event_details, event_edits, finding, med_edits, once_or_always, phrases, prompt_talk, said_times
-from kade.chat.handlers import Reply, Unread, handle, handles
-from kade.domain.core import names
+from kade.chat import event_edits, finding, med_edits, once_or_always, said_times
+from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
-from kade.domain.events import announcing, events
+from kade.domain.events import events
 from kade.domain.meds import dose_fit
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
-from kade.domain.reminders import reminders
 from kade.language.cues import adds_a_time
-from kade.language.intents import AddHabit, Cue, Intent, Move, Nag, Remind, Snooze
+from kade.language.intents import Cue, Move
 from kade.language.moments import SaidTime, When
 from kade.language.repeat_intents import OtherHalf
-from kade.models.choices import Kind, Verb
+from kade.models.choices import Verb
 from kade.models.events import Event
 from kade.models.journal import Change
 from kade.models.meds import Med
@@ -34,92 +31,6 @@ from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
 Movable = Todo | Reminder | Habit | Med | Event
-_JUST_RAISED = timedelta(hours=1)
-_NO_MORE_NAGGING = "No more nagging. It stays under Overdue until you say done."
-
-
-@handles
-def remind(turn: Turn, intent: Remind) -> Reply | None:
-    if not intent.when.repeat and (put_off := _puts_off_what_is_open(turn, intent)):
-        return [handle(turn, one) for one in put_off][-1]
-    if intent.text:
-        perform(turn, *map(_setting, _with_its_others(intent)))
-    else:
-        _remind_of_it(turn, intent)
-    return None
-
-
-def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Sequence[Intent]:
-    """ "I'm driving, remind me at 5" reads like a new reminder. One that repeats a title is new."""
-    scope = turn.scope
-    if intent.text:
-        is_its_own = any(names.best(intent.text, [row], finding.name_of) for _, row in buttons.still_open(scope))
-        return () if is_its_own or intent.also else next(iter(prompt_talk.readings(turn, turn.inbound.text)), ())
-    raised, change = buttons.still_open(scope), finding.last_change(scope)
-    moved_on = raised and change and change.at > raised[0][0] and finding.adds(change, Todo, Reminder, Event)
-    just_raised = raised and scope.now - raised[0][0] < _JUST_RAISED and not moved_on
-    is_a_snooze = turn.inbound.reply_to or just_raised or announcing.just_announced(scope)
-    return [Snooze(until=intent.when.at)] if is_a_snooze else ()
-
-
-def _remind_of_it(turn: Turn, intent: Remind) -> None:
-    """With no words of its own, a reminder is about what was last spoken of."""
-    scope, text = turn.scope, phrases.BARE_REMINDER
-    change = finding.last_change(scope)
-    just_now = change and scope.is_recent(change.at)
-    match finding.last_touched(scope):
-        case [Event() as event] if just_now:
-            if heads_up := event_details.heads_up_at(scope, event, intent.when):
-                perform(turn, heads_up)
-                return
-            text = event.title
-        case [Todo() as todo] if not todo.done_at:
-            text = todo.title[: reminders.MAX_TEXT]
-        case [Reminder() as reminder] if just_now and reminder.due_at and intent.when.times:
-            text = reminder.text
-    perform(turn, *(_setting(one.but(text=one.text or text)) for one in _with_its_others(intent)))
-
-
-def _with_its_others(intent: Remind) -> list[Remind]:
-    return [intent, *(one for other in intent.also for one in _with_its_others(other))]
-
-
-def _setting(intent: Remind) -> AddReminder:
-    terms = intent.model_dump(exclude={"when", "also"}, exclude_defaults=True)
-    return AddReminder(at=intent.when.at, **terms, **arguments_for(intent.when.repeat))
-
-
-@handles
-def nag(turn: Turn, intent: Nag) -> Reply:
-    pace: dict[str, Any] = {"nag_minutes": intent.minutes} if intent.minutes else {}
-    if intent.on and not intent.ids and (text := _with_no_reminder_yet(turn, intent)):
-        perform(turn, AddReminder(text=text, at=_first_nag(turn.scope, intent.minutes), nag=True, **pace))
-        return Reply()
-    rows = finding.find(turn, intent, Reminder)
-    stops = not intent.on and any(row.nag and row.open_for for row in rows)
-    perform(turn, *(EditReminder(id=row.id, nag=intent.on, **pace) for row in rows))
-    return Reply(_NO_MORE_NAGGING if stops else "")
-
-
-def _with_no_reminder_yet(turn: Turn, intent: Nag) -> str:
-    """Return the words for a new reminder, where the nagging is for a todo or for something that Kade lacks."""
-    fitting: list[finding.Named] = [*finding.pointed_at(turn)]
-    if intent.name:
-        fitting = [*finding.fitting(turn.scope, intent.name, (Reminder, Todo, Med, Habit))]
-    if not all(isinstance(row, Todo) for row in fitting) or intent.kind is Kind.REMINDER:
-        return ""
-    return finding.name_of(fitting[0]) if len(fitting) == 1 else intent.name
-
-
-def _first_nag(scope: Scope, minutes: int | None) -> datetime:
-    """Nagging by the day comes at the usual time for a reminder."""
-    gap = timedelta(minutes=minutes or scope.preferences.reminder_follow_up_minutes)
-    return scope.clock.next_time(scope.preferences.default_time) if gap.days else scope.now + gap
-
-
-@handles
-def add_habit(turn: Turn, intent: AddHabit) -> None:
-    perform(turn, habits.AddHabit(title=intent.title, days_a_week=intent.days_a_week, **arguments_for(intent.repeat)))
 
 
 @handles
