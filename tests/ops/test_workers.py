@@ -11,10 +11,11 @@ from kade.domain.people import users
 from kade.models.choices import ChannelName, DoseStatus, MessageKind
 from kade.models.schedule import DoseTime, MedSpec, Schedule
 from kade.settings import load_settings
+from kade.steps import due_work, sending
 from tests.ops.populated import START, rows
 from tests.servers.slack import SlackServer
 
-MEMBERS = [f"user{number}" for number in range(8)]
+MEMBERS = [f"user{number}" for number in range(12)]
 DUE = START + timedelta(hours=1)
 OWED = {0: MessageKind.DOSE, 15: MessageKind.FOLLOW_UP, 45: MessageKind.FOLLOW_UP, 120: MessageKind.MISSED}
 
@@ -34,12 +35,14 @@ def test_two_workers_racing_over_the_same_doses_send_each_message_once(database_
                 meds.add(scope, MedSpec(name="Lexapro", schedule=Schedule(times=[DoseTime(at=time(DUE.hour))])))
 
         command, pipe = [sys.executable, "-P", Path(__file__).with_name("racer.py")], subprocess.PIPE
-        workers = [stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)) for _ in "ab"]
-        assert [worker.stdout.readline() for worker in workers] == ["ready\n"] * 2
-        for minutes in OWED:
-            for worker in workers:
-                print((DUE + timedelta(minutes=minutes)).isoformat(), file=worker.stdin, flush=True)
-            assert sum(int(worker.stdout.readline()) for worker in workers) == len(MEMBERS)
+        other = stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
+        assert other.stdout.readline() == "ready\n"
+        stack.callback(runtime.channels.stop)
+        for instant in (DUE + timedelta(minutes=minutes) for minutes in OWED):
+            print(instant.isoformat(), file=other.stdin, flush=True)
+            runtime.now = lambda instant=instant: instant  # This process is the second worker.
+            assert due_work.queue_due(runtime)
+            assert sending.send_due(runtime) + int(other.stdout.readline()) == len(MEMBERS)
 
         stored = rows(runtime.database)
         for user_id in MEMBERS:
