@@ -20,6 +20,7 @@ from kade.domain.meds import dose_fit, doses, meds
 from kade.language.cues import listed_names, means_a_booster
 from kade.language.intents import Cue, Skip, Snooze, Took
 from kade.language.med_intents import CorrectDose, NotTaken, Recalled
+from kade.language.moments import Past
 from kade.language.reader import read
 from kade.models.choices import Verb
 from kade.models.meds import Dose, Med, StockEntry
@@ -46,10 +47,26 @@ def _by_amount(turn: Turn, intent: Took) -> list[Took]:
 
 def taking(turn: Turn, intent: Took) -> list[LogDose]:
     named = named_in(turn, intent)
-    intent = said_times.placed(turn.scope, intent, [row.id if isinstance(row, Med) else row.med_id for row in named])
+    med_ids = [row.id if isinstance(row, Med) else row.med_id for row in named]
+    intent = _if_told_late(turn.scope, said_times.placed(turn.scope, intent, med_ids), med_ids)
     rows = named or (_last_taken if intent.another else _unnamed)(turn, intent)
     report = _report(intent)
     return [report.of(row) if isinstance(row, Dose) else report.but(med_id=row.id).agreeing(FORM) for row in rows]
+
+
+def _if_told_late(scope: Scope, intent: Took, med_ids: list[int]) -> Took:
+    """At 7pm, "I took the morning ones" and "took it, forgot to log" are about the time they were due, not now."""
+    if intent.past or intent.another or Cue.JUST_NOW in intent.cues:
+        return intent
+
+    def meant(rows: list[Dose]) -> list[Dose]:
+        return dose_fit.labelled(scope, [dose for dose in rows if not med_ids or dose.med_id in med_ids], intent.label)
+
+    start, end = scope.clock.span_of(scope.clock.today)
+    has_lapsed = meant(doses.lapsed(scope, scope.now - start)) and not meant(doses.awaiting(scope))
+    its_time_is_over = intent.label and not dose_fit.answers_to(intent.label, "", scope.med_clock.local().time())
+    was_earlier = Cue.EARLIER in intent.cues or (its_time_is_over and intent.label not in dose_fit.PLACES)
+    return intent.but(past=Past(start=start, end=end)) if has_lapsed and was_earlier else intent
 
 
 def named_in(turn: Turn, intent: Report) -> Sequence[Med | Dose]:
@@ -187,7 +204,7 @@ def _with_none_open(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     in_use = meds_in_use(turn.scope)
     if not in_use:
         raise Unread(Reply(phrases.NO_MEDS))
-    if len(in_use) == 1:
+    if len(in_use) == 1 and not (Cue.EVERY_ONE in intent.cues and intent.past):
         return in_use
     as_needed = [med for med in in_use if med.schedule.kind is ScheduleKind.AS_NEEDED]
     if not (intent.amount and as_needed):
@@ -205,6 +222,8 @@ def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:
     fits = [_report(intent).fit(scope, med) for med in in_use]
     logged = taken_last([fit.logged for fit in fits if fit.logged])
     rows = [fit.sure for fit in fits if fit.sure]
+    if intent.past and intent.past.end:  # A med with two doses in that stretch is no less in it.
+        rows += [dose for fit in fits for dose in fit.options]
     just_logged = not intent.past and any(
         scope.now - (dose.taken_at or scope.now) < dose_fit.JUST_TAKEN for dose in logged
     )
@@ -218,7 +237,8 @@ def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:
 def _due_together(turn: Turn, intent: Took, rows: list[Dose], *, may_correct: bool) -> list[Dose]:
     """The doses, if one report can be about them all. Otherwise it asks."""
     one_of_each_med = len(rows) == len({dose.med_id for dose in rows})
-    if Cue.EVERY_ONE in intent.cues and one_of_each_med and (len(rows) == 2 or intent.past):
+    is_of_a_stretch = intent.past and intent.past.end
+    if Cue.EVERY_ONE in intent.cues and (is_of_a_stretch or (one_of_each_med and len(rows) == 2)):
         return rows  # "Took both", "took them all yesterday".
     if may_correct and intent.past and not intent.past.end:
         # "Actually I took it at 8:15" may correct the dose just logged, whatever else fits that time.

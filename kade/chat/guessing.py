@@ -7,7 +7,17 @@ from itertools import chain
 
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.chat import afterthoughts, care, dose_notice, finding, health_talk, held_talk, prompt_talk, vague_queue
+from kade.chat import (
+    afterthoughts,
+    care,
+    dose_notice,
+    finding,
+    health_talk,
+    held_talk,
+    note_edits,
+    prompt_talk,
+    vague_queue,
+)
 from kade.chat.handlers import Reply, Unread, handle
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
@@ -71,7 +81,7 @@ def _follows_a_prompt(turn: Turn) -> bool:
 
 def _in_context(turn: Turn, text: str) -> Iterator[Reading]:
     """The readings that rest on what Kade holds or has just raised. They go before any guess at the kind."""
-    for subject in (health_talk, held_talk, prompt_talk):
+    for subject in (health_talk, note_edits, held_talk, prompt_talk):
         yield from subject.readings(turn, text)
 
 

@@ -47,6 +47,8 @@ def _one_time(spec: MedSpec, said: SaidTime | None, label: str, again: Callable[
 
 def moving(med: Med, intent: Move) -> meds.EditMed:
     when, spec, edit = intent.when, med.spec, meds.EditMed(id=med.id)
+    if Cue.STRENGTH in intent.cues:
+        raise Unread  # The 100 of "change Zoloft to 100" is no time.
     if Cue.PART_OF_DAY in intent.cues and not when.times:
         raise Unread  # It has no time, so it is read afresh, and Kade asks for one.
     if (when.day and not when.repeat) or not (when.times or when.repeat):

@@ -8,7 +8,7 @@ from kade.chat import finding, med_names, phrases
 from kade.chat.finding import N, Named, aimed
 from kade.chat.handlers import Reply, Unread
 from kade.domain.core import describe
-from kade.domain.meds import doses
+from kade.domain.meds import doses, meds
 from kade.language.intents import About, Cancel, Cue, EditMed, Move, Pause, Skip, Snooze, Undo
 from kade.models.choices import Kind
 from kade.models.journal import Change
@@ -21,9 +21,8 @@ Edit = Cancel | EditMed | Move | Pause
 
 def find(turn: Turn, intent: Edit, *tables: type[N]) -> list[N]:
     """The rows to edit for good. Where the words could as well mean one occurrence, or an undo, it asks."""
-    if isinstance(intent, EditMed | Move) and intent.label and not (intent.name or intent.ids):
-        labelled = med_names.due_in(turn.scope, intent.label)
-        intent = aimed(intent, *labelled) if labelled else intent
+    if not (intent.name or intent.ids) and (group := _group_of_meds(turn, intent)):
+        intent = aimed(intent, *group)
     if intent.ids or Cue.FOR_GOOD in intent.cues or (isinstance(intent, Move) and intent.when.repeat):
         return finding.find(turn, intent, *tables)
     means_a_dose = intent.kind is Kind.MED and Cue.OF_A_DOSE in intent.cues
@@ -35,6 +34,14 @@ def find(turn: Turn, intent: Edit, *tables: type[N]) -> list[N]:
     if intent.name and isinstance(intent, Cancel | Move) and len(rows) == 1 and isinstance(med := rows[0], Med):
         _check_named_med(turn, intent, med)
     return rows
+
+
+def _group_of_meds(turn: Turn, intent: Edit) -> list[Med]:
+    """Those of "move my morning meds" and "pause all my meds"."""
+    if isinstance(intent, EditMed | Move) and intent.label:
+        return med_names.due_in(turn.scope, intent.label)
+    is_of_all = isinstance(intent, Pause) and {Cue.ALL_MEDS, Cue.EVERY_ONE} <= intent.cues
+    return meds.active(turn.scope) if is_of_all else []
 
 
 def _check_named_med(turn: Turn, intent: Cancel | Move, med: Med) -> None:

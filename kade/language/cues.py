@@ -20,6 +20,9 @@ _SIGNS = {
     Cue.BOTH: r"both",
     Cue.THAT: r"that",
     Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",
+    Cue.EARLIER: r"already|told you|(forgot to|didn ?t) (log|say|tell|mark|answer|reply|press)",
+    Cue.JUST_NOW: r"just (took|taken|had|did)|now|finally|late",
+    Cue.STRENGTH: r"(is|(change|set|switch|bump|update) .* to) (1[3-9]|[2-9]\d|\d\d?[05]0)(?! ?[ap]m| \d\d)",
     Cue.EVERY_ONE: r"both|all|everything",
     Cue.FINISHED: r"finished|done with",
 }

@@ -30,6 +30,13 @@ class AddToNote(About):
 
 
 class ForgetThat(Intent):
-    """ "Rohan paid me back, you can forget that": the note that shares most of these words."""
+    """Forget the note that shares most of these words, or else the latest."""
 
-    words: str
+    words: str = ""
+
+
+class UpdateNote(Intent):
+    """Give the note "SUBJECT is ..." a new value. With no subject, it is the note just taken."""
+
+    subject: str = ""
+    value: str

@@ -109,11 +109,21 @@ def test_the_dose_just_logged_can_be_corrected(prompted):
         assert log(prompted) == wanted, said
 
 
+def test_doses_told_of_late_are_all_logged_at_the_times_they_were_due(world):
+    world.tell("add med Zoloft at 8am daily")
+    world.tell("add med Metformin at 8am and 7pm daily")
+    world.until("2027-01-13T17:00")
+    world.tell("i took everything yesterday")
+    world.tell("I took the morning ones")
+    assert sorted(at for due, at in taken(world) if due == at) == [*["Tue 08:00"] * 2, "Tue 19:00", *["Wed 08:00"] * 2]
+
+
 def test_a_change_to_a_med_is_shown_and_waits_for_a_yes(prompted):
     before = prompted.tell("my meds")
     for said, shown in [
         ("vyvanse is 30 not 40", "Vyvanse 30mg: 8:00am daily"),
         ("doc upped my sertraline to 150 starting tomorrow", "9:00pm daily, then 150mg from Wed Jan 13"),
+        ("change sertraline to 100", "sertraline 100mg: 9:00pm daily"),
         ("8 is too early, make it 9", "Vyvanse 40mg: 9:00am daily"),
         ("i don't take vyvanse on weekends", "8:00am on weekdays"),
         ("doctor says to stop the antidepressant for two weeks because of my legs", "paused until Tue Jan 26"),
@@ -221,3 +231,18 @@ def test_a_remark_after_a_nudge_logs_no_habit(nudged):
     for said in ["42", "in a bit ok", "i was 40 minutes late", "booked it"]:
         nudged.tell(said)
         assert nudged.rows(HabitEntry) == [], said
+
+
+def test_a_new_value_replaces_the_old_one_only_in_the_note_that_states_it(world):
+    for said in [
+        "note that my locker code is 5521",
+        "note that Sam's gate code is 77",
+        "change the locker code to 1234",
+    ]:
+        world.tell(said)
+    world.tell("no wait it's 1243")
+    assert "corrected" not in world.tell("my locker is jammed now")
+    assert sorted(note["text"] for note in world.outcome()["notes"] if "code" in note["text"]) == [
+        "Sam's gate code is 77",
+        "my locker code is 1243",
+    ]

@@ -40,6 +40,7 @@ _NICKNAMES = {
         r".*(alopram|faxine)|(flu|par|dul)oxetine|sertraline|zoloft|lexapro|prozac|bupropion|wellbutrin.*|mirtazapine",
     ),
     **dict.fromkeys(("vitamin", "vitamins"), "(multi)?vitamin.*"),
+    "inhaler": "ventolin|salbutamol|albuterol|symbicort|advair|flovent",
     "statin": r".*vastatin|lipitor|crestor",
     "thyroid": "levothyroxine|synthroid",
 }

@@ -77,15 +77,24 @@ def asked(piece: Piece) -> Intent | None:
     """Questions that the exact rules leave: when a med is taken, and how many are left or were missed."""
     if not piece.known.meds or piece.other_drugs:
         return None
-    if piece.own_meds and (asks := piece.find("(what time | when | how much | how often) (do i | am i [meant to])")):
-        return None if piece.leftover(asks, besides=vocabulary("take taking")) else Show(view=View.MEDS)
-    if piece.find("(what | which) [meds | pills | tablets] do i take"):
-        return Show(view=View.MEDS)
+    what_is_prescribed = piece.find("do i take | am i (on | taking | meant to take) | whats my | what is my")
+    is_advice = piece.find("if | with | should | can | next | last | more")
+    if what_is_prescribed and not is_advice and (piece.own_meds or piece.words[0].key in ("what", "which")):
+        return Show(view=View.MEDS) if piece.own_meds or "take" in piece.keys else None
+    if piece.find("(still | left) to take"):
+        return DidITake()
     if piece.own_meds and piece.find("how (many | much)") and piece.find("have i got | do i have | left"):
         return Stock(name=_name(piece))
-    if piece.find("how (many | often)") and piece.keys & {"miss", "missed", "skip", "skipped", "forget", "forgot"}:
+    if piece.find("how (many | often) | any") and piece.keys & {
+        "miss",
+        "missed",
+        "skip",
+        "skipped",
+        "forget",
+        "forgot",
+    }:
         first, last = days_asked(piece.words, piece.clock, -1) or (None, None)
-        of_doses = _names_a_dose(piece) or ("day" in piece.keys and not piece.known.habits)
+        of_doses = _names_a_dose(piece) or (piece.find("day | any") and not piece.known.habits)
         return Adherence(name=_name(piece), first=first, last=last) if of_doses else None
     return None
 

@@ -41,7 +41,7 @@ _OF_A_CHANGE = (
     | _OF_A_TIME
     | vocabulary("""
     and but to on in for until not no take taking only dont doctor doc dr gp psych she he they has went goes says said
-    want can you day week month switching swapped
+    want can you hospital day week month switching swapped
 """)
 )
 """With no med named, any other word suggests that it is about something else."""
@@ -70,13 +70,16 @@ def _med_meant(piece: Piece) -> str | None:
     if piece.own_meds:
         return piece.own_meds[0].text if len({med.text.casefold() for med in piece.own_meds}) == 1 else None
     in_view = piece.known.in_view in (InView.OPEN_DOSE, InView.LOGGED_DOSE, InView.MED)
-    name = piece.known.name_in_view if in_view else ""
+    is_a_group = piece.label or piece.find("meds | pills | tablets")
+    name = piece.known.name_in_view if in_view and not is_a_group else ""
+    if piece.known.meds and piece.label and piece.keys & DOSE_WORDS:
+        return name
     if not piece.known.meds or piece.leftover(piece.find(_STOPPING), piece.find(_RESTING), besides=_OF_A_CHANGE):
         return None
     if piece.keys & DOSE_WORDS or piece.other_drugs:
         return None if piece.find("i take the pill") else name
     is_a_strength = any(not (_is_bare(one) and _could_be_an_hour(one.text)) for one in piece.amounts)
-    for_good = piece.find("from now on | every day | too (early | late) | i [only | dont] take it")
+    for_good = piece.find("from now on | every day | too (early | late) | i [only | dont] take (it | them)")
     return name if in_view and (is_a_strength or for_good) else None
 
 
@@ -218,7 +221,8 @@ def _new_time(piece: Piece, name: str) -> Intent | None:
         amount = next((one.text for one in piece.amounts if not _is_bare(one)), "")
         return edit.but(label="", add_times=[one.but(amount=amount) for one in times])
     if times:
-        return edit.but(move_to=times)
+        days = next((span.phrase for span in piece.times if span.phrase.weekdays and span.phrase.repeats), None)
+        return edit.but(move_to=times, weekdays=days and recurrence_of(days, piece.clock).weekdays_mask)
     parts = [word.key.removesuffix("s") for word in piece.words if word.key.removesuffix("s") in DAYPARTS]
     for_good = piece.phrase.repeats or piece.find(
         "now | instead | move | moved | moving | switch | switched | switching | change | changed"

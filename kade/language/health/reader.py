@@ -8,7 +8,6 @@ from itertools import zip_longest
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.grammar import limited_effort
-from kade.language.guards import NEGATIONS
 from kade.language.health import asides, doses, habits, med_changes, new_meds, supply
 from kade.language.health.pieces import SOMEONE_ELSE, InView, Known, Piece, Told
 from kade.language.intents import About, Intent, Refilled, Stock, Took
@@ -17,7 +16,7 @@ from kade.language.loose.forms import is_a_question
 from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
 from kade.language.med_intents import NoteEffect, NotTaken, Recalled, RunningLow, Together
-from kade.language.memory_intents import ForgetThat, HabitReport
+from kade.language.memory_intents import HabitReport
 from kade.language.patterns import leading
 from kade.language.spellings import DOUBTING_EMOJI, NEGATING_EMOJI
 from kade.language.words import bare, split
@@ -85,9 +84,6 @@ def _as_a_whole(whole: Piece) -> list[Told]:
         return [Told(NoteEffect(text=bare(whole.words))), Told(Respond(kind=Kind.SYMPTOM))]
     if changes := _changes(whole):
         return [Told(change, sure=False) for change in changes]
-    forget = whole.find("[you can] forget (that | about | the | my) | (delete | remove) that note")
-    if forget and not whole.keys & (NEGATIONS | {"always", "keep", "ill", "will"}):
-        return [Told(ForgetThat(words=bare(whole.words[: forget.start] + whole.words[forget.end :])))]
     return new_meds.told(whole)
 
 

@@ -41,6 +41,11 @@ def add_note(note: Words) -> AddNote | None:
     return AddNote(text=text + "?" if note[-1].after.strip() == "?" else text)
 
 
+@rule("(keep this | journal | diary) <note>", priority=Priority.SPECIAL)
+def under_a_heading(note: Words) -> Intent | None:
+    return add_note(note) if ":" in note[0].before else None
+
+
 @rule(
     "(remember | keep in mind) that <text>",
     "remember this <text>",
