@@ -54,21 +54,26 @@ def wanted(runtime: Runtime) -> set[WakeUp]:
 
 
 def plan(coming: Collection[WakeUp], runs: Iterable[Run], now: datetime) -> Plan:
-    changes, covered, late = Plan(), set(), set()
     # Runs under way first, so that they are the ones kept; then the latest, so that a pile-up keeps its last.
-    for run in sorted(runs, key=lambda run: (not run.waiting, run.at), reverse=True):
-        if run.wake_up and run.waiting and run.at < now - OVERDUE:
+    ordered = sorted(runs, key=lambda run: (not run.waiting, run.at), reverse=True)
+    changes, covered = Plan(cancel=_piled_up(ordered, now)), set()
+    for run in (run for run in ordered if run.wake_up):
+        is_needless = run.wake_up in covered or (run.at > now and run.wake_up not in coming)
+        if run.waiting and run.at < now - OVERDUE:
             changes.cancel.append(run)
-        elif run.wake_up and run.waiting and (run.wake_up in covered or (run.at > now and run.wake_up not in coming)):
+        elif run.waiting and is_needless:
             changes.delete.append(run)
-        elif run.wake_up:
+        else:
             covered.add(run.wake_up)
-        elif run.recurring and run.waiting and run.at <= now:
-            if run.job in late:
-                changes.cancel.append(run)
-            late.add(run.job)
     changes.create = sorted((one for one in set(coming) - covered if one.at > now + TOO_SOON), key=lambda one: one.at)
     return changes
+
+
+def _piled_up(latest_first: Iterable[Run], now: datetime) -> list[Run]:
+    """Return a schedule's late runs, but for the latest of each job."""
+    late = [run for run in latest_first if run.recurring and run.waiting and run.at <= now]
+    kept = {run.job: run for run in reversed(late)}
+    return [run for run in late if run is not kept[run.job]]
 
 
 def stranded(run: Run, ours_since: datetime, now: datetime, *, pooled: bool) -> bool:

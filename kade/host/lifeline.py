@@ -75,7 +75,8 @@ def queue_due(runtime: Runtime, has_run: Callable[[datetime], bool], then: Calla
         at = agenda.first_wake(session)
     if at is None:
         return LOOK_SECONDS
-    if (left := (at + GRACE * has_run(at) - runtime.now()).total_seconds()) > 0:
+    step_in_at = at + GRACE if has_run(at) else at
+    if (left := (step_in_at - runtime.now()).total_seconds()) > 0:
         return min(left, LOOK_SECONDS)
     try:
         with _recording(runtime, Name.DELIVER_DUE) as run:

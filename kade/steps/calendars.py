@@ -64,14 +64,15 @@ def import_file(
     with runtime.writing(user_id) as scope:
         scope.turn = turn or scope.turn
         earlier = calendars.earlier_import(scope, file_name, feed)
-        calendar = earlier if earlier or dry_run else calendars.add_file(scope, file_name, name, len(feed.entries))
+        calendar = earlier
         if earlier and not dry_run:
             calendars.note_replaced(scope, earlier, len(feed.entries))
+        elif not dry_run:
+            calendar = calendars.add_file(scope, file_name, name, len(feed.entries))
     if calendar and not dry_run:
         _apply(runtime, calendar, feed, Download(data, Version()))
-    return Imported(
-        name, len(feed.entries), feed.unreadable, earlier is not None, calendar.id if calendar else None, scope.turn
-    )
+    calendar_id = calendar.id if calendar else None
+    return Imported(name, len(feed.entries), feed.unreadable, earlier is not None, calendar_id, scope.turn)
 
 
 def subscribe(runtime: Runtime, user_id: str, url: str, name: str = "", *, heads_ups: bool = True) -> Imported:
@@ -184,7 +185,7 @@ def _apply(runtime: Runtime, calendar: Calendar, feed: Feed, download: Download 
     with runtime.reading(calendar.user_id) as scope:
         changed, gone = calendars.differences(scope, calendar, feed)
     # Each batch has its own transaction, so a dose that comes due meanwhile waits for one at most.
-    for keys, entries in zip_longest(tables.batches(gone), tables.batches(changed), fillvalue=[]):
+    for keys, entries in zip_longest(tables.batches(gone), tables.batches(changed), fillvalue=()):
         with _editing(runtime, calendar) as (scope, row):
             if row is None:
                 return

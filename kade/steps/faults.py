@@ -41,14 +41,21 @@ def sanitised(error: BaseException) -> StepFailed:
         return StepFailed(str(error), for_user=str(error))
     if isinstance(error, Refusal):
         return StepFailed(f"Refused ({error.reason})", lasting=True)
+    code = _code_of(error)
+    kind = f"{type(error).__name__} ({code})" if code else type(error).__name__
+    is_storage = isinstance(error, _STORAGE) or code in ("ENOSPC", "EDQUOT")
+    return StepFailed(f"{kind} at {_place_of(error)}", passing=is_storage)
+
+
+def _code_of(error: BaseException) -> str | None:
+    if isinstance(error, OSError):
+        return errno.errorcode.get(error.errno or 0)
+    return getattr(getattr(error, "orig", error), "sqlite_errorname", None)
+
+
+def _place_of(error: BaseException) -> str:
     frames = [frame for frame in extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
-    trail = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames[-8:]))
-    code = errno.errorcode.get(error.errno or 0) if isinstance(error, OSError) else None
-    code = code or getattr(getattr(error, "orig", error), "sqlite_errorname", None)
-    return StepFailed(
-        f"{type(error).__name__}{f' ({code})' if code else ''} at {trail}",
-        passing=isinstance(error, _STORAGE) or code in ("ENOSPC", "EDQUOT"),
-    )
+    return " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames[-8:]))
 
 
 def give_up(runtime: Runtime, inbound_id: int, cause: str = "") -> None:

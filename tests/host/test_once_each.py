@@ -6,7 +6,7 @@ import pytest
 
 from kade.domain.due import nudges
 from kade.domain.events import events
-from kade.domain.people import users
+from kade.domain.people import quiet, users
 from kade.domain.reminders import reminders
 from kade.domain.todos import todos
 from kade.models.events import Event
@@ -118,3 +118,11 @@ def test_a_pause_until_the_morning_does_not_bring_back_the_one_just_sent():
     with world.writing() as scope:
         reminders.pause(scope, scope.get(Reminder, 1), scope.clock.today + timedelta(1))
     assert sent(world, "2027-01-14T12:00") == ["Thu 00:30"]
+
+
+def test_a_new_spell_of_quiet_names_the_one_that_it_ends():
+    world = World()
+    with world.writing() as scope:
+        quiet.start(scope, world.at("16:00"), begin=world.at("15:00"))
+    assert "replaces your quiet from 3:00pm to 4:00pm" in world.tell("shut up till 8am")
+    assert "replaces" not in world.tell("shut up till 9am")

@@ -40,40 +40,47 @@ def check(scope: Scope, row: SQLModel) -> None:
 
 def settle(scope: Scope, row: SQLModel, edit: Edit, made_at: datetime) -> None:
     """Rebuild what follows from the row, as if the change had never been made."""
-    replanned = not {*MedSpec.model_fields, "med_timezone"}.isdisjoint(edit.before or {})
-    since = max(made_at, scope.now - planning.REPLAN_MARGIN) if replanned else scope.now
-    if isinstance(row, Dose):
-        _reopen(row)
-        planning.rearm(row, scope.preferences)
-        planning.sync(scope, scope.get(Med, row.med_id))
-    elif isinstance(row, Med | User):
-        for med in [row] if isinstance(row, Med) else meds.active(scope):
-            planning.sync(scope, med, since)
-    if isinstance(row, User) and "briefing_at" in (edit.before or {}):
-        at = scope.preferences.briefing_time
-        row.briefing_at = scope.clock.next_time(at) if at else None
-    if isinstance(row, Dose | Med | User):
-        users.apply_preferences(scope)
-    if isinstance(row, Import):
-        imports.take_back(scope, row)
-    if isinstance(row, Reminder | Habit | Routine):
-        _pass_what_was_sent(scope, row, made_at)
-    _rearm_heads_ups(scope, row, edit)
+    restored = set(edit.before or ())
+    match row:
+        case Dose():
+            _reopen(row)
+            planning.rearm(row, scope.preferences)
+            _replan(scope, [scope.get(Med, row.med_id)], restored, made_at)
+        case Med():
+            _replan(scope, [row], restored, made_at)
+        case User():
+            _replan(scope, meds.active(scope), restored, made_at)
+            _retime_for_settings(scope, restored)
+        case Reminder() | Habit() | Routine():
+            _pass_what_was_sent(scope, row, made_at)
+        case Event() if not restored <= {"title", "place"}:
+            row.heads_up_at = heads_ups.first(scope, row)
+        case Calendar():
+            heads_ups.rearm(scope, row)
+        case Import():
+            imports.take_back(scope, row)
+
+
+def _replan(scope: Scope, affected: list[Med], restored: set[str], made_at: datetime) -> None:
+    """When a schedule comes back, so do the doses that it would have had since the change."""
+    is_a_schedule = restored & {*MedSpec.model_fields, "med_timezone"}
+    since = max(made_at, scope.now - planning.REPLAN_MARGIN) if is_a_schedule else scope.now
+    for med in affected:
+        planning.sync(scope, med, since)
+    users.apply_preferences(scope)
+
+
+def _retime_for_settings(scope: Scope, restored: set[str]) -> None:
+    if "briefing_at" in restored:
+        scope.user.briefing_at = users.next_briefing(scope)
+    if restored & {"preferences", "timezone"}:
+        heads_ups.rearm(scope)
 
 
 def _pass_what_was_sent(scope: Scope, row: Reminder | Habit | Routine, made_at: datetime) -> None:
     """An old time that comes back is not owed, if the prompt has since gone out for a later one."""
     if row.due_at and row.open_for and row.due_at <= row.open_for and row.prompted_since(made_at):
-        row.due_at = row.repeat and scope.clock.next_prompt(row.repeat, row.open_for)
-
-
-def _rearm_heads_ups(scope: Scope, row: SQLModel, edit: Edit) -> None:
-    if isinstance(row, Event) and not set(edit.before or {}) <= {"title", "place"}:
-        row.heads_up_at = heads_ups.first(scope, row)
-    elif isinstance(row, Calendar):
-        heads_ups.rearm(scope, row)
-    elif isinstance(row, User) and not {"preferences", "timezone"}.isdisjoint(edit.before or {}):
-        heads_ups.rearm(scope)
+        row.due_at = scope.clock.next_prompt(row.repeat, row.open_for) if row.repeat else None
 
 
 def standing(scope: Scope, row: SQLModel) -> str:

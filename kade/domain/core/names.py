@@ -50,6 +50,11 @@ def _signs(text: str) -> set[str]:
     return {*re.findall("[#+]+", text), *(each for each in text if unicodedata.category(each) == "So")}
 
 
+def is_filler(text: str) -> bool:
+    """Whether it has no word that tells one thing from another."""
+    return all(word in _FILLER for word in re.findall(r"\w+", text.casefold()))
+
+
 def terms(text: str) -> list[str]:
     return [_PRESENT.get(word, word) for word in words(text) if word not in _FILLER] or words(text)
 

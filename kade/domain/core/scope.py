@@ -51,7 +51,7 @@ class Scope:
         return Clock(self.now, ZoneInfo(self.user.med_timezone), self.preferences)
 
     def select(self, table: type[R], *where: Any) -> SelectOfScalar[R]:
-        own: SelectOfScalar[R] = _rows_of(table, self.user.id)  # type: ignore[arg-type]
+        own: SelectOfScalar[R] = _rows_of(table, self.user.id)
         return own.where(*where) if where else own
 
     def all(self, query: SelectOfScalar[T], **parameters: Any) -> list[T]:

@@ -70,7 +70,9 @@ class Clock:
             moment = after + timedelta(minutes=repeat.every)
             wanted = self.local(moment).date()
             day = next(repeat.days(wanted, wanted + LOOKAHEAD), None)
-            return None if day is None else moment if day == wanted else self.at(day, self.preferences.default_time)
+            if day is None:
+                return None
+            return moment if day == wanted else self.at(day, self.preferences.default_time)
         first = self.local(after).date()
         times = repeat.times or (self.preferences.default_time,)
         for day in repeat.days(first, first + LOOKAHEAD):

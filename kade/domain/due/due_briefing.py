@@ -7,6 +7,7 @@ from sqlmodel import col
 from kade.domain.core.scope import Scope
 from kade.domain.due import backlog, nudges
 from kade.domain.outbox import outbox
+from kade.domain.people import users
 from kade.domain.views import bookmarks, today, views
 from kade.models.bookmarks import Listing
 from kade.models.choices import MessageKind
@@ -16,8 +17,8 @@ _STALE = timedelta(hours=4)
 
 
 def run(scope: Scope) -> None:
-    due_at, at = scope.user.briefing_at or scope.now, scope.preferences.briefing_time
-    scope.user.briefing_at = scope.clock.next_time(at) if at else None
+    due_at = scope.user.briefing_at or scope.now
+    scope.user.briefing_at = users.next_briefing(scope)
     if _is_stale(scope, due_at):
         return
     if today.been_away(scope):

@@ -19,7 +19,7 @@ from kade.domain.people import users
 from kade.models.choices import DeliveryStatus, DoseStatus, Kind, MessageKind
 from kade.models.clockwork import Advance
 from kade.models.events import Calendar
-from kade.models.journal import Change
+from kade.models.journal import Change, Edit
 from kade.models.meds import Dose
 from kade.models.messages import Delivery, Inbound, Message
 from kade.models.reminders import Habit, Reminder
@@ -34,6 +34,7 @@ _IMPLAUSIBLE = timedelta(days=400)
 _REREAD = timedelta(days=1)
 _UNANSWERED = (DoseStatus.PENDING, DoseStatus.MISSED, DoseStatus.NOT_REMINDED)
 _ANSWERS = ("status", "prompt_at", "active")
+_SNOOZE_ENDS = {"snoozed_until", "prompt_at"}
 _NOTICE = (
     "🕰️ This machine's clock read {wrong}, and has gone back to {right}. Ignore what I sent by the wrong clock: "
     "your doses, reminders and habits are back on schedule."
@@ -86,7 +87,7 @@ def rewind(scope: Scope) -> None:
         clock = scope.clock
         text = _NOTICE.format(wrong=describe.moment(clock, reached), right=describe.moment(clock, scope.now))
         about_doses = any(edit.table == Kind.DOSE for advance in advances for edit in advance.edits)
-        outbox.post(scope, MessageKind.DIGEST, text + _IF_TAKEN * about_doses, why=_WHY)
+        outbox.post(scope, MessageKind.DIGEST, text + _IF_TAKEN if about_doses else text, why=_WHY)
 
 
 def _put_back(scope: Scope, advances: list[Advance]) -> None:
@@ -130,12 +131,16 @@ def _shorten_snoozes(scope: Scope) -> None:
     """A snooze that was asked for by the wrong clock runs for its length from now."""
     for change in scope.all(scope.select(Change, Change.at > scope.now, col(Change.undone_at).is_(None))):
         for edit in change.edits:
-            snoozes = {name: at for name, at in (edit.after or {}).items() if name in ("snoozed_until", "prompt_at")}
-            row = scope.session.get(tables.by_name()[edit.table], edit.row_id) if snoozes else None
-            for name, until in journal.values(edit.table, snoozes).items() if row else ():
-                if until and getattr(row, name) == until:
-                    earliest = row.due_at if isinstance(row, Dose) else scope.now
-                    setattr(row, name, max(earliest, scope.now + (until - change.at)))
+            for column in _SNOOZE_ENDS & set(edit.after or ()):
+                _shorten_snooze(scope, edit, column, asked_at=change.at)
+
+
+def _shorten_snooze(scope: Scope, edit: Edit, column: str, asked_at: datetime) -> None:
+    row = scope.session.get(tables.by_name()[edit.table], edit.row_id)
+    until = journal.values(edit.table, edit.after or {})[column]
+    if row and until and getattr(row, column) == until:
+        earliest = row.due_at if isinstance(row, Dose) else scope.now
+        setattr(row, column, max(earliest, scope.now + (until - asked_at)))
 
 
 def _replan_doses(scope: Scope) -> None:
@@ -162,7 +167,7 @@ def _release_outbox(scope: Scope) -> None:
         if premature and copy.status is DeliveryStatus.PENDING:
             copy.status, copy.next_at, copy.claim = DeliveryStatus.WITHDRAWN, None, None
         elif copy.next_at:
-            copy.next_at = min(copy.next_at, scope.now + leases.LEASE * bool(copy.claim))
+            copy.next_at = min(copy.next_at, scope.now + leases.LEASE if copy.claim else scope.now)
 
 
 def _redate_messages(scope: Scope) -> None:

@@ -141,11 +141,8 @@ def loosely_named(scope: Scope, name: str) -> list[Event]:
 def _from_calendars(scope: Scope, name: str) -> list[Event]:
     """The next calendar event of each title that holds the name."""
     coming = select(Event.title, Event.id).where(Event.user_id == scope.user.id, col(Event.starts_at) > scope.now)
-    next_of = dict(
-        scope.session.exec(
-            coming.where(col(Event.calendar_id).is_not(None)).order_by(col(Event.starts_at).desc())
-        ).all()
-    )
+    soonest_last = coming.where(col(Event.calendar_id).is_not(None)).order_by(col(Event.starts_at).desc())
+    next_of = dict(scope.session.exec(soonest_last).all())
     return [scope.get(Event, next_of[title]) for title in names.best(name, next_of, str)[:_OFFERED]]
 
 

@@ -83,12 +83,22 @@ def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetim
     begin = max(begin or scope.now, scope.now)
     if not timedelta(0) < end - begin <= LONGEST:
         raise Refusal(Reason.INVALID, f"Quiet has to end after it starts, within {LONGEST.days} days.", "until")
+    lines = _replaced(scope, begin, end)
     draft = Draft(scope).set(scope.user, quiet_from=begin, quiet_until=end, quiet_meds=meds_too)
-    lines = _forecast(scope, begin, end)
+    lines += _forecast(scope, begin, end)
     more = [f"and {len(lines) - _LISTED} more"] if len(lines) > _LISTED else []
     later = f"from {describe.moment(scope.clock, begin)} " if begin > scope.now else ""
     head = f"🤫 Quiet {later}until {describe.moment(scope.clock, end)}{', meds too' if meds_too else ''}"
     draft.record("\n  • ".join([head, *lines[:_LISTED], *more]))
+
+
+def _replaced(scope: Scope, begin: datetime, end: datetime) -> list[str]:
+    """A user has one spell of quiet at a time, so a new one ends any that is on or planned for another time."""
+    old_begin, old_end = scope.user.quiet_from, scope.user.quiet_until
+    if not (old_begin and old_end) or old_end <= scope.now or (old_begin < end and begin < old_end):
+        return []
+    span = " to ".join(describe.near(scope.clock, at) for at in (old_begin, old_end))
+    return [f"This replaces your quiet from {span}"]
 
 
 def stop(scope: Scope) -> bool:

@@ -10,6 +10,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import zone_named
 from kade.domain.events import heads_ups
 from kade.domain.meds import doses, meds, planning, timetable
+from kade.domain.people import users
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import routines
 from kade.models.meds import Dose, Med
@@ -51,8 +52,7 @@ def set_zone(scope: Scope, name: str) -> None:
             moved = scope.clock.at(was.date(), was.time())
             following = scope.clock.next_occurrence(row.repeat, scope.now)
             draft.set(row, due_at=moved if moved > scope.now else min(row.due_at, following or row.due_at))
-    if at := scope.preferences.briefing_time:
-        draft.set(scope.user, briefing_at=scope.clock.next_time(at))
+    draft.set(scope.user, briefing_at=users.next_briefing(scope))
     heads_ups.rearm_all_day(scope)
     draft.record(f"🌍 Time zone: {zone}, where it is {describe.moment(scope.clock, scope.now)}")
 

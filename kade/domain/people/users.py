@@ -57,11 +57,16 @@ def preference_text(preferences: Preferences, name: str) -> str:
     return f"{Preferences.model_fields[name].title}: {shown}"
 
 
+def next_briefing(scope: Scope) -> datetime | None:
+    at = scope.preferences.briefing_time
+    return scope.clock.next_time(at) if at else None
+
+
 def set_preferences(scope: Scope, **values: Any) -> None:
     old, new = scope.preferences, scope.preferences.but(**values)
     draft = Draft(scope).set(scope.user, preferences=new)
     if new.briefing_time != old.briefing_time:
-        draft.set(scope.user, briefing_at=new.briefing_time and scope.clock.next_time(new.briefing_time))
+        draft.set(scope.user, briefing_at=next_briefing(scope))
     if (new.quiet_hours_start, new.quiet_hours_end) != (old.quiet_hours_start, old.quiet_hours_end):
         _retime_intervals(scope, draft, old.quiet_hours_end)
     apply_preferences(scope)

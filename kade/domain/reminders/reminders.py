@@ -60,19 +60,24 @@ def live(scope: Scope) -> list[Reminder]:
 
 def first_occurrence(clock: Clock, repeat: Recurrence, at: datetime | None) -> tuple[Recurrence, datetime]:
     """Pin a recurrence to the day and time it starts, from which "every other week" and "monthly" count."""
-    if at and not repeat.times and repeat.unit is not Unit.MINUTE:
-        repeat = repeat.but(times=[clock.local(at).time()])
-    if repeat.unit is Unit.MINUTE:
-        chosen = at and at != clock.next_occurrence(repeat, clock.now)
-        first = at if chosen else clock.next_prompt(repeat, clock.now)
-        repeat = repeat if chosen else repeat.but(starts_on=repeat.starts_on or clock.local().date())
+    if repeat.unit is not Unit.MINUTE:
+        repeat = repeat.but(times=[clock.local(at).time()]) if at and not repeat.times else repeat
+        first = _first_on_its_days(clock, repeat, at)
+    elif at and at != clock.next_occurrence(repeat, clock.now):
+        first = at  # They chose this start, so it stands in quiet hours too.
     else:
-        start = repeat.starts_on or clock.local(at).date()
-        probe = repeat.model_copy(update={"starts_on": start, "every": repeat.every if repeat.starts_on else 1})
-        first = clock.next_occurrence(probe, max(clock.now, at - timedelta(seconds=60)) if at else clock.now)
+        first = clock.next_prompt(repeat, clock.now)
+        repeat = repeat.but(starts_on=repeat.starts_on or clock.local().date())
     if first is None:
         raise Refusal(Reason.INVALID, "That repeat would be over before it ever came.", "repeat")
     return repeat.but(starts_on=repeat.starts_on or clock.local(first).date()), first
+
+
+def _first_on_its_days(clock: Clock, repeat: Recurrence, at: datetime | None) -> datetime | None:
+    """With no start yet, "every other Friday" begins on the next Friday."""
+    if repeat.starts_on is None:
+        repeat = repeat.model_copy(update={"starts_on": clock.local(at).date(), "every": 1})
+    return clock.next_occurrence(repeat, max(clock.now, at - timedelta(minutes=1)) if at else clock.now)
 
 
 def _timing(

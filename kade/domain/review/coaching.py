@@ -1,5 +1,6 @@
 """When the hourly review may speak: seldom, never twice about one thing, and less when it is ignored."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -80,7 +81,9 @@ def assess(scope: Scope, hint: str | None, *, with_model: bool) -> Opening | Out
     opening = Opening(fresh, change_id, f"hint:{names.key(hint)}:{scope.clock.today}" if hint else None)
     if not (_is_news(scope, opening, around) if with_model else fresh):
         return unchanged
-    return _held(scope, {one.topic for one in standing}, seen_at, asked=bool(hint)) or opening
+    # A nudge counts as ignored while the user has not been in touch since, or its topic still stands.
+    topics = {one.topic for one in standing}
+    return _held(scope, lambda nudge: nudge.at > seen_at or nudge.topic in topics, asked=bool(hint)) or opening
 
 
 def claim(scope: Scope, opening: Opening) -> None:
@@ -94,7 +97,7 @@ def nudge(scope: Scope, chosen: Candidate, hint: str | None) -> Outcome:
     if end := quiet.end_of_any(scope):
         return Outcome(Verdict.QUIET, end)
     standing = {one.topic for one in slipping.candidates(scope)}
-    if held := _held(scope, standing, scope.user.last_seen_at, asked=bool(hint), ignoring=False):
+    if held := _held(scope, lambda _: False, asked=bool(hint)):
         return held
     if (chosen.title and chosen.topic not in standing) or not _unsaid(scope, [chosen]):
         return Outcome(Verdict.SILENT, scope.now)
@@ -133,8 +136,8 @@ def _is_news(scope: Scope, opening: Opening, around: bool) -> bool:
     return (around and opening.change_id != last.change_id) or not set(opening.topics) <= set(last.topics)
 
 
-def _held(scope: Scope, standing: set[str], seen_at: datetime, *, asked: bool, ignoring: bool = True) -> Outcome | None:
-    """A nudge counts as ignored while the user has not been in touch since, or its topic still stands."""
+def _held(scope: Scope, was_ignored: Callable[[Nudge], bool], *, asked: bool) -> Outcome | None:
+    """Return why no nudge may go now: the day's cap or, unless one was asked for, the last nudge or a busy time."""
     cap, clock = scope.preferences.nudges_per_day, scope.clock
     nudges = scope.all(scope.select(Nudge).order_by(col(Nudge.at).desc()).limit(max(cap, len(GAPS))))
     if sum(clock.day_of(one.at) >= clock.today for one in nudges) >= cap:
@@ -142,7 +145,7 @@ def _held(scope: Scope, standing: set[str], seen_at: datetime, *, asked: bool, i
     if asked:
         return None
     if nudges:
-        ignored = [*takewhile(lambda one: ignoring and (one.at > seen_at or one.topic in standing), nudges)]
+        ignored = [*takewhile(was_ignored, nudges)]
         if scope.now < (again := nudges[0].at + GAPS[min(len(ignored), len(GAPS) - 1)]):
             return Outcome(Verdict.BACKING_OFF, min(again, tomorrow(scope)))
     return Outcome(Verdict.QUIET, end) if (end := _busy_until(scope)) else None

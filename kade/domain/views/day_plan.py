@@ -21,6 +21,8 @@ _DAY_ENDS = time(18)
 _AT_LEAST = timedelta(hours=3)
 _SOON = timedelta(days=7)
 _CONSIDERED = 20
+_NO_ROOM = "I see no room for a todo in what's left of today."
+_NO_TODOS = "Tell me what needs doing and I'll fit it in."
 
 
 @dataclass(frozen=True)
@@ -106,14 +108,8 @@ def text(scope: Scope, plan: Plan) -> str:
     planned = {todo.id for todo, _ in plan.slots}
     also = [todo for todo in day.due_today + day.today if todo.due_on == clock.today and todo.id not in planned]
     if not plan.slots:
-        waiting = todo_lists.count_open(scope)
-        why = (
-            "I see no room for a todo in what's left of today."
-            if waiting
-            else "Tell me what needs doing and I'll fit it in."
-        )
-        return joined(section("The rest of today", lines), why)
-    return joined(section("A plan for today", lines, 40), f"Also due today: {overdue.named(also)}" * bool(also))
+        return joined(section("The rest of today", lines), _NO_ROOM if todo_lists.count_open(scope) else _NO_TODOS)
+    return joined(section("A plan for today", lines, 40), f"Also due today: {overdue.named(also)}" if also else "")
 
 
 def _todo(scope: Scope, todo: Todo) -> str:

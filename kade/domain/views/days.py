@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from itertools import islice, takewhile
 
 from sqlmodel import col
 
@@ -18,7 +19,7 @@ from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views.sections import SHOWN, joined, section, todo_line
 from kade.models.choices import DoseStatus
-from kade.models.recurrence import Unit
+from kade.models.recurrence import Recurrence, Unit
 from kade.models.reminders import Reminder
 from kade.models.todos import Todo
 
@@ -78,11 +79,13 @@ def _times(clock: Clock, row: Reminder, start: datetime, end: datetime) -> Itera
     """When a reminder comes in the span. One that comes many times a day is given once a day."""
     if row.snoozed_until and start <= row.snoozed_until < end:
         yield row.snoozed_until
-    at, repeat, left = row.due_at, row.repeat, row.times_left
-    while at and at < end and left != 0:
-        left = left and left - 1
-        if at >= start:
-            yield at
+    coming = islice(_occurrences(clock, row.repeat, row.due_at), row.times_left)
+    yield from (at for at in takewhile(lambda at: at < end, coming) if at >= start)
+
+
+def _occurrences(clock: Clock, repeat: Recurrence | None, at: datetime | None) -> Iterator[datetime]:
+    while at:
+        yield at
         if repeat is None:
             return
         frequent = repeat.every < 24 * 60 if repeat.unit is Unit.MINUTE else len(repeat.times) > _A_DAY

@@ -28,13 +28,18 @@ def text(scope: Scope, first: date, last: date, page: int = 0) -> str:
     clock, name = scope.clock, days.name_of(scope.clock, first, last)
     start, end = clock.start_of(first), min(clock.span_of(last)[1], scope.now)
     done = [(todo.done_at or start, todo.title) for todo in todos(scope, first, last)] + _reminders(scope, start, end)
-    lines = [describe.shortened(title) + (f" ({clock.day_of(at):%a})" * (first != last)) for at, title in sorted(done)]
+    lines = [
+        describe.shortened(title) + (f" ({clock.day_of(at):%a})" if first < last else "") for at, title in sorted(done)
+    ]
     listed = section(f"Done, {name}: {len(lines)}", lines, page=page)
     if page:
         return listed
     met = [one for one in occurrences.between(scope, start, end) if one.takes_time and one.start < end]
-    rest = joined(_habits(scope, first, last), f"Also on the calendar: {describe.count(len(met), 'event')}" * bool(met))
-    return joined(listed or f"Nothing is ticked off for {name}. Plenty of real work never makes a list.", rest)
+    return joined(
+        listed or f"Nothing is ticked off for {name}. Plenty of real work never makes a list.",
+        _habits(scope, first, last),
+        f"Also on the calendar: {describe.count(len(met), 'event')}" if met else "",
+    )
 
 
 def _reminders(scope: Scope, start: datetime, end: datetime) -> list[tuple[datetime, str]]:

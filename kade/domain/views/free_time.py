@@ -76,5 +76,6 @@ def _one_span(scope: Scope, start: datetime, end: datetime) -> str:
     lines += [days.reminder_line(clock, at, row) for at, row in agenda.reminders if start <= at < end]
     if not any(one.takes_time for one in events):
         return section(f"No appointments {name}, but there is:", lines) or f"Yes, you're free {name}."
-    free = [_span(clock, gap) for gap in gaps(events, start, end)]
-    return joined(section(f"{'Partly' if free else 'No'}. On {name}:", lines), f"Free: {', '.join(free)}" * bool(free))
+    if free := ", ".join(_span(clock, gap) for gap in gaps(events, start, end)):
+        return joined(section(f"Partly. On {name}:", lines), f"Free: {free}")
+    return section(f"No. On {name}:", lines)

@@ -55,7 +55,7 @@ def _folded(text: str) -> str:
 def _test_for(query: str) -> Test:
     """A text passes if it holds each word of the query, or the word's stem, anywhere."""
     words = [word.strip('?!,:;"“”') for word in query.split()]
-    telling = [word for word in words if word and names.terms(f"{word} x") != ["x"]] or words
+    telling = [word for word in words if not names.is_filler(word)] or words
     spellings = [{_folded(word) or word, _stem(word)} for word in telling[:_TERMS] if word]
 
     def test(text: str) -> bool:

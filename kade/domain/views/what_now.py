@@ -53,8 +53,9 @@ def _offer(scope: Scope, thing: Thing) -> str:
         return f"Just this: {step} (from {title})"
     if thing.estimate_minutes:
         title += f" (about {describe.duration(timedelta(minutes=thing.estimate_minutes))})"
-    steps = tiny_steps.fitting(title)
-    return f"Just this: {title}. {f'{steps[0]}, and see how it goes' if steps else 'Give it two minutes'}."
+    if steps := tiny_steps.fitting(title):
+        return f"Just this: {title}. {steps[0]}, and see how it goes."
+    return f"Just this: {title}. Give it two minutes."
 
 
 def _nothing(scope: Scope, minutes: int | None, passed: int) -> str:
@@ -74,7 +75,6 @@ def _time_left(scope: Scope, day: Today) -> str:
     event, free = today.next_event(scope, day), today.minutes_free(scope, day)
     if event is None or free is None or free > _WORTH_SAYING:
         return ""
-    what = f"{'you leave for ' * bool(event.event.travel_minutes)}{wording.title(event)}"
-    return (
-        f"You have {describe.duration(timedelta(minutes=free))} until {what} at {describe.hour(clock, event.leave_at)}."
-    )
+    what = f"you leave for {wording.title(event)}" if event.event.travel_minutes else wording.title(event)
+    left = describe.duration(timedelta(minutes=free))
+    return f"You have {left} until {what} at {describe.hour(clock, event.leave_at)}."
