@@ -76,7 +76,8 @@ def read_as(turn: Turn, intent: ReadAs) -> Reply:
 
 @handles
 def make_it_a(turn: Turn, intent: MakeItA) -> Reply:
-    row: Kept = finding.find(turn, intent, Todo, Note, Event, Reminder)[0]
+    rows: list[Kept] = finding.find(turn, intent, Todo, Note, Event, Reminder)
+    row = rows[0]
     is_vague = isinstance(row, Todo) and row.clarity is Clarity.VAGUE
     if type(row).__name__.lower() == intent.into and not is_vague:
         return Reply(_AS_IT_IS)
@@ -116,4 +117,4 @@ def _time_of(scope: Scope, row: Kept) -> tuple[datetime | None, bool]:
     if isinstance(row, Event) and not row.all_day:
         return events.shown(scope, row).start, True
     day = events.shown(scope, row).days(scope.clock)[0] if isinstance(row, Event) else getattr(row, "due_on", None)
-    return day and scope.clock.at(day, scope.preferences.default_time), False
+    return scope.clock.at(day, scope.preferences.default_time) if day else None, False

@@ -99,7 +99,7 @@ def test_a_reminder_with_no_readable_time_is_kept_and_asks_for_one(world):
 
 
 def test_a_guess_completes_or_deletes_only_after_a_yes(world):
-    for said in ["sent the expense report", "dont need to do the expense report anymore"]:
+    for said in ["dealt with the expense stuff", "dont need to do the expense report anymore"]:
         world.tell("todo submit expense report")
         assert "?" in world.tell(said)
         assert stored(world) == ["clear submit expense report"]

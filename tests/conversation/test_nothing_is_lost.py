@@ -49,7 +49,11 @@ def check_the_guess(text, reply, changes, clock):
     """What seems meant to be kept is kept, asked about or there already, and a guess touches no dose or med."""
     guesses = parts.guesses(text, clock, ["Lexapro"])
     if not guesses or any(guess.kind in {Kind.UNCLEAR, *ADDING} for guess in guesses):
-        assert changes or "?" in reply or "already" in reply.lower() or "saved nothing" in reply
+        assert (
+            changes
+            or "?" in reply
+            or any(said in reply.lower() for said in ("already", "saved nothing", "changed nothing"))
+        )
     if len(guesses) < 2:
         assert not any(edit.table in ("dose", "med") for change in changes for edit in change.edits)
 

@@ -104,7 +104,7 @@ def later(said: Said) -> Iterator[Reading]:
     not_today = any(span.phrase.said <= DAY_FIELDS for span in said.times)
     tomorrow = clock.at(clock.today + timedelta(1), clock.preferences.default_time)
     when = _new_time(said)
-    until = tomorrow if not_today else when and when.at
+    until = tomorrow if not_today else when.at if when else None
     yield (OfSomethingKnown.of(Snooze(until=until), ()),)
     yield (Respond(kind=Kind.LATER),)
 

@@ -43,6 +43,7 @@ INSISTING = """
     [and | so | please] ((dont | do not) let me (forget | miss) | [i] (cant | must not) (forget | miss) | dont forget)
     [it | this | that]
 """
+BY_THEN = "(before | by) [then | that] | beforehand"
 _REMIND_ME_TOO = "[and | so] [please | can you] (remind me | set a reminder) [(about | of) (it | that | this)]"
 _A_REMINDER = vocabulary("remind reminder reminded reminding")
 _REMINDING = vocabulary("nag ping poke nudge bug alert notify yell shout check")
@@ -101,9 +102,8 @@ def asks_for_a_reminder(words: Words) -> bool:
     """ "Remind me where I parked" and "my reminder list" do not."""
     words = without_fillers(words)
     at = _reminding_at(words)
-    return at is not None and not leading(
-        "[me] (what | whats | where | who | which | how | list | if (i | my))", words[at + 1 :]
-    )
+    asking = "[me] (what | whats | where | who | which | how | list | if (i | my))"
+    return at is not None and not leading(asking, words[at + 1 :])
 
 
 def after_the_request(words: Words) -> Words:

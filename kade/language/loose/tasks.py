@@ -15,7 +15,7 @@ from kade.language.guards import NEGATIONS, has_time
 from kade.language.intents import AddTodo, BreakDown, Intent, Move, Remind
 from kade.language.list_intents import Estimate
 from kade.language.loose import framing
-from kade.language.loose.clauses import BY_THEN, Clause
+from kade.language.loose.clauses import Clause
 from kade.language.loose.destinations import destination_in, thing_put
 from kade.language.loose.intents import Respond, Untimed
 from kade.language.loose.kinds import Kind
@@ -150,7 +150,7 @@ def _last_to(words: Words) -> int | None:
 
 
 def _title(words: Words, clause: Clause) -> str:
-    words = framing.without_ending(f"{BY_THEN} | then", words) if clause.background and clause.day else words
+    words = framing.without_ending(f"{framing.BY_THEN} | then", words) if clause.background and clause.day else words
     verb = framing.without_lead_in(split(clause.heading))
     if len(verb) == 1 and verb[0].key in VERBS - {"work", "study", "shop"}:  # "Need to buy: tape, stamps".
         return f"{verb[0].text} {framing.title_of(words)}"

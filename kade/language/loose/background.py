@@ -1,0 +1,84 @@
+"""A clause that is only background to the next, as the first of "the sink leaks, call someone about it" is."""
+
+from dataclasses import replace
+
+from kade.language.loose import framing, kinds
+from kade.language.loose.clauses import day_in
+from kade.language.loose.forms import Form
+from kade.language.loose.kinds import Kind
+from kade.language.loose.reader import Guess
+from kade.language.loose.said import Said
+from kade.language.patterns import anywhere, leading
+from kade.language.word_classes import VERBS
+from kade.language.words import bare
+
+_POINTING_BACK = "it | them | someone | a new one | if (he | she | they)"
+_MAY_EXPLAIN = kinds.ADDING | {Kind.DONE, Kind.ASIDE, Kind.SYMPTOM, Kind.LATER}
+
+
+def joined(parts: list[Said], in_view: str) -> list[Guess]:
+    """A guess for each part that stands by itself. `in_view` names what was last spoken of, before this message."""
+    found: list[Guess] = []
+    for said in parts:
+        if not found:
+            found = [_against(in_view, said) if _names_only_it(said) else Guess(said)]
+        else:
+            found += [Guess(said)] if said.clause.listed else _related(found.pop(), Guess(said))
+    return found
+
+
+def _names_only_it(said: Said) -> bool:
+    """As "need to pick it up" does."""
+    return framing.is_owed(said.words) and anywhere("it | them", said.words) and not said.terms(VERBS)
+
+
+def _against(background: str, said: Said, day: str = "") -> Guess:
+    return Guess(replace(said, clause=replace(said.clause, background=background, day=said.clause.day or day)))
+
+
+def _related(earlier: Guess, guess: Guess) -> list[Guess]:
+    is_a_noun = earlier.kind is Kind.TASK and earlier.said.form is Form.PHRASE and not earlier.said.times
+    if is_a_noun and {*earlier.said.terms()} < {*guess.said.terms()}:
+        return [guess]  # "The passport. I need to find the passport".
+    if not (_may_explain(earlier) and _leans_on(earlier, guess)):
+        return [earlier, guess]
+    explained = _against(earlier.said.text, guess.said, _shared_time(earlier, guess.said))
+    stands_too = earlier.kind in (Kind.DONE, Kind.EVENT) or earlier.said.form is Form.REQUEST
+    return [earlier, explained] if stands_too else [explained]
+
+
+def _may_explain(earlier: Guess) -> bool:
+    said = earlier.said
+    if said.clause.background or said.form is Form.COMMAND:
+        return False
+    return earlier.kind in _MAY_EXPLAIN and bool(said.terms())
+
+
+def _leans_on(earlier: Guess, guess: Guess) -> bool:
+    said, form = guess.said, earlier.said.form
+    points_back = bool(leading("it | its | they | theyre", said.words)) or anywhere(_POINTING_BACK, said.words)
+    if guess.kind is Kind.FACT:
+        return points_back and earlier.kind is Kind.FACT
+    if guess.kind not in (Kind.TASK, Kind.EVENT):
+        return False
+    if earlier.said.times and (_is_due_by_then(said) or said.words[-1].key == "then"):
+        return True
+    is_a_remark = form is Form.STATEMENT and earlier.kind in (Kind.TASK, Kind.FACT) and not earlier.odds.is_plainly_new
+    return form is not Form.REQUEST and (points_back or said.clause.follows_from or is_a_remark)
+
+
+def _is_due_by_then(said: Said) -> bool:
+    calls_in = leading("(stop | swing | drop | come) by", said.words[-2:])
+    return framing.without_ending(framing.BY_THEN, said.words) != said.words and not calls_in
+
+
+def _shared_time(earlier: Guess, said: Said) -> str:
+    """The earlier part's day or time, if it holds for this part too."""
+    words = earlier.said.words
+    if said.times:
+        return ""
+    if _is_due_by_then(said):
+        return day_in(words)
+    if said.words[-1].key == "then" or earlier.kind is Kind.TASK:
+        return " ".join(bare(words[start:end]) for start, end, phrase in earlier.said.times if not phrase.ago)
+    return ""
