@@ -23,7 +23,7 @@ from kade.language.cues import listed_names
 from kade.language.fetching import thing_fetched
 from kade.language.intents import About, AddMed, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
-from kade.language.positions import EVERY, picked, positions_named
+from kade.language.positions import EVERY, picked, positions_named, speaks_of_several
 from kade.models.choices import Kind
 from kade.models.events import Event
 from kade.models.journal import Change
@@ -263,9 +263,24 @@ def whole(scope: Scope, rows: Sequence[Named]) -> list[Named]:
     return [*{id(row): row for row in wholes}.values()]
 
 
+def _several_todos(turn: Turn) -> list[Todo]:
+    """The todos that Kade's last message changed or listed, if it was of todos alone and nothing is waiting."""
+    scope = turn.scope
+    if buttons.still_open(scope):
+        return []
+    if ids := at_hand.edited(turn, Todo):
+        return [todo for row_id in dict.fromkeys(ids) if (todo := scope.find(Todo, row_id))]
+    shown = at_hand.shown(turn)
+    lines = shown.lines if shown and shown.is_latest and shown.is_fresh else []
+    fits = [_on_the_line(scope, line, [Todo]) for line in lines]
+    return [fit[0] for fit in fits] if all(len(fit) == 1 for fit in fits) else []
+
+
 def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
     scope = turn.scope
     every_med = intent.kind is Kind.MED and Cue.ALL_MEDS in intent.cues
+    if Todo in tables and speaks_of_several(turn.inbound.text) and (them := _several_todos(turn)):
+        return _only(them, tables)
     rows = [] if every_med else _only(whole(scope, pointed_at(turn)), tables)
     if intent.kind is Kind.REMINDER:  # In "delete the alarm", the word for the kind is also what one is called.
         said = names.words(turn.inbound.text)

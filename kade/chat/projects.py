@@ -1,5 +1,7 @@
 """Making, renaming, reading back and closing a project or a whole list."""
 
+from sqlmodel import col
+
 from kade.actions.base import Action
 from kade.actions.lists import SaveList
 from kade.actions.perform import perform
@@ -14,7 +16,7 @@ from kade.domain.todos import named_lists, todo_lists, todos
 from kade.domain.views import views
 from kade.language import project_intents as intents
 from kade.language.cues import listed_names
-from kade.language.fetching import things_to_buy
+from kade.language.fetching import list_gone_through, things_to_buy
 from kade.language.intents import Cancel, Done, Rename
 from kade.language.loose.intents import Perhaps
 from kade.models.todos import Project, Shelf, Todo
@@ -75,7 +77,18 @@ def shelve_project(turn: Turn, intent: intents.ShelveProject) -> None:
     project = _project(turn.scope, intent)
     if project.is_list:
         raise Unread
-    perform(turn, *(EditTodo(id=todo.id, shelf=Shelf.WAITING) for todo in todo_lists.in_project(turn.scope, project)))
+    shelf = Shelf.ACTIVE if intent.resumed else Shelf.WAITING
+    left = [todo for todo in todo_lists.in_project(turn.scope, project) if todo.shelf is not Shelf.SOMEDAY]
+    perform(turn, *(EditTodo(id=todo.id, shelf=shelf) for todo in left))
+
+
+@handles
+def reuse_list(turn: Turn, intent: intents.ReuseList) -> None:
+    """Each thing that was ever ticked off it comes back, once."""
+    scope, project = turn.scope, _project(turn.scope, intent)
+    latest = scope.select(Todo, Todo.project_id == project.id).order_by(col(Todo.id).desc())
+    titles = {todo.key: todo.title for todo in scope.all(latest.limit(named_lists.MAX_AT_ONCE))}
+    perform(turn, SaveList(name=project.name, add=tuple(reversed(titles.values()))))
 
 
 @handles
@@ -95,7 +108,7 @@ def show_project(turn: Turn, intent: intents.ShowProject) -> Reply:
 @handles
 def file_under(turn: Turn, intent: intents.FileUnder) -> None:
     project = list_called(turn.scope, intent.project) if intent.project else None
-    if intent.only_if_known and not (project := named_lists.meant_by(turn.scope, intent.project)):
+    if intent.only_if_known and project is None:
         raise Unread
     name = project.name if project else intent.project
     if not intent.is_list:
@@ -125,6 +138,8 @@ def got_everything(turn: Turn, intent: intents.GotEverything) -> None:
     named = [list_called(scope, intent.name)] if intent.name else named_lists.every(scope)
     lists = [items for project in named if project and (items := todo_lists.in_project(scope, project))]
     fitting = [items for items in lists if all(names.best(one, items, finding.name_of) for one in intent.left)]
+    if fitting[1:] and (usual := named_lists.meant_by(scope, list_gone_through(turn.inbound.text))):
+        fitting = [items for items in fitting if items[0].project_id == usual.id] or fitting
     if len(fitting) != 1:
         raise Unread(Reply(_WHICH_LIST) if fitting else None)
     left = [item for one in intent.left for item in names.best(one, fitting[0], finding.name_of)]

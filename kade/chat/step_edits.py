@@ -7,13 +7,14 @@ from kade.actions.perform import perform
 from kade.actions.todos import AddTodo, EditTodo
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases, todo_edits
-from kade.chat.handlers import Reply, Unread, handles
+from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal
-from kade.domain.todos import tiny_steps, todo_lists, todos
+from kade.domain.todos import named_lists, tiny_steps, todo_lists, todos
 from kade.language.intents import About, BreakDown
 from kade.language.list_intents import ChangeTodoSteps, ShowSteps, StepChanges, TickSteps
 from kade.language.positions import picked, positions_named
+from kade.language.project_intents import NewProject
 from kade.models.todos import Todo
 
 _NO_SUCH_STEP = "There is no step “{step}” in {title}."
@@ -25,6 +26,8 @@ _MOST_LOOKED_AT = 100
 def break_down(turn: Turn, intent: BreakDown) -> Reply | None:
     if not intent.steps and turn.has_model:
         raise Unread
+    if intent.name and (project := named_lists.named(turn.scope, intent.name)) and not project.is_list:
+        return handle(turn, NewProject(name=project.name, todos=intent.steps))
     is_known = intent.guessed or finding.names_a_todo(turn.scope, intent)
     todo: Todo = finding.find(turn, intent, Todo)[0] if is_known else perform(turn, AddTodo(title=intent.name))
     if todo.steps and not intent.steps:
@@ -33,8 +36,8 @@ def break_down(turn: Turn, intent: BreakDown) -> Reply | None:
     return None if intent.steps else Reply(_OWN_STEPS, incomplete=finding.aimed(BreakDown(), todo))
 
 
-def _todo_meant(turn: Turn, intent: About) -> Todo:
-    """With no name: the one just changed or offered, else the only one that has steps left."""
+def _todo_meant(turn: Turn, intent: About, step: str = "") -> Todo:
+    """With no name: the one just changed or offered, else the only one with steps left. A guess needs the `step`."""
     scope = turn.scope
     if intent.name or intent.ids:
         return finding.find(turn, intent, Todo)[0]
@@ -42,6 +45,8 @@ def _todo_meant(turn: Turn, intent: About) -> Todo:
     under_way = [todo for todo in todo_lists.top(scope, _MOST_LOOKED_AT) if todo_edits.open_step(todo)]
     is_adding = isinstance(intent, ChangeTodoSteps) and not intent.drop
     rows = [todo for todo in touched if todo.steps or is_adding] or under_way
+    if step and intent.guessed:
+        rows = [todo for todo in under_way if names.best(step, [one.text for one in todo.steps if not one.done], str)]
     if not rows:
         raise Unread(Reply(phrases.WHICH_IS_IT))
     if rows[1:]:
@@ -59,14 +64,14 @@ def show_steps(turn: Turn, intent: ShowSteps) -> Reply | None:
 
 @handles
 def tick_steps(turn: Turn, intent: TickSteps) -> Reply:
-    todo = _todo_meant(turn, intent)
+    todo = _todo_meant(turn, intent, intent.step)
     indexes = _named([step.text for step in todo.steps], intent.step or _current(todo), todo.title)
     return todo_edits.next_step(perform(turn, EditTodo(id=todo.id, steps_done=tuple(at + 1 for at in indexes))))
 
 
 @handles
 def change_todo_steps(turn: Turn, intent: ChangeTodoSteps) -> None:
-    todo = _todo_meant(turn, intent)
+    todo = _todo_meant(turn, intent, *intent.drop[:1])
     intent = intent.but(drop=[step or _current(todo) for step in intent.drop])
     steps = changed([step.text for step in todo.steps], finding.aimed(intent, todo), todo.title)
     perform(turn, EditTodo(id=todo.id, steps=steps))

@@ -12,9 +12,11 @@ from kade.chat import finding, phrases
 from kade.chat.handlers import Reply, handles
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
+from kade.domain.core.scope import Scope
 from kade.domain.todos import todo_lists
 from kade.domain.todos.todos import twin_of
 from kade.language.cues import is_awaited, names_nothing
+from kade.language.held.mentions import without_project
 from kade.language.intents import About, AddTodo, Done, Focus, FreshStart, Promote, Rename, Reopen
 from kade.models.choices import Clarity
 from kade.models.todos import Shelf, Todo
@@ -26,6 +28,7 @@ class FinishStep(About):
 
 @handles
 def add_todo(turn: Turn, intent: AddTodo) -> Reply | None:
+    intent = intent if intent.project else _in_its_project(turn.scope, intent)
     vague = names_nothing(intent.title)
     details = intent.model_dump(exclude={"title", "bucket"} if vague else {"title"}, exclude_defaults=True)
     if details and (twin := twin_of(turn.scope, intent.title, None)):
@@ -35,6 +38,13 @@ def add_todo(turn: Turn, intent: AddTodo) -> Reply | None:
         details["shelf"] = Shelf.WAITING
     todo = perform(turn, todos.AddTodo(title=intent.title, vague=vague, **details))
     return Reply(phrases.CLARIFY, incomplete=clarifying(todo)) if vague else None
+
+
+def _in_its_project(scope: Scope, intent: AddTodo) -> AddTodo:
+    for project in todo_lists.projects(scope):
+        if not project.is_list and (title := without_project(intent.title, project.name)):
+            return intent.but(title=title, project=project.name)
+    return intent
 
 
 def clarifying(todo: Todo) -> Rename:

@@ -31,6 +31,7 @@ _STILL_OPEN = "“{title}” isn't ticked off."
 _OLDEST = "These have waited longest, and have no due date"
 _LET_GO = "Say “delete 2” or “move 2 to someday”. Letting go counts as progress."
 _NOTHING_TO_DROP = "Nothing on your list is without a due date or a place in your day."
+_ALREADY_HIDDEN = "Finished ones are off your list already. I keep them only for “what did I get done”."
 _OFFERED = 5
 _MOST_READ = 500
 
@@ -144,3 +145,8 @@ def what_to_drop(turn: Turn, intent: intents.WhatToDrop) -> Reply:
         for todo in undated[:_OFFERED]
     ]
     return Reply(f"{section(_OLDEST, lines)}\n{_LET_GO}" if lines else _NOTHING_TO_DROP)
+
+
+@handles
+def clear_finished(turn: Turn, intent: intents.ClearFinished) -> Reply:
+    return Reply(_ALREADY_HIDDEN)

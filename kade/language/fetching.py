@@ -17,3 +17,8 @@ def things_to_buy(title: str) -> tuple[str, ...]:
     words = split(title)
     size = leading("(buy | get | pick up | grab) [some | more]", words)
     return items_in(words[size:]) if 0 < size < len(words) else ()
+
+
+def list_gone_through(message: str) -> str:
+    """The list that "got everything" most likely means, where there are several."""
+    return "packing" if any(word.key == "packed" for word in split(message)) else "shopping"

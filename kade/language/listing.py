@@ -133,7 +133,7 @@ def is_a_thing(item: str) -> bool:
     """Whether it could be bought or packed, as an errand or a remark could not."""
     words = split(item)
     is_a_chore = is_an_errand(item) or any(word.key in _CHORES for word in words[-1:])
-    is_a_place = leading("at | in | on | to | for | from", words)
+    is_a_place = leading("at | in | on | to | for | from | and | also | then | anything", words)
     return is_no_sentence(item) and len(words) <= _LONGEST_THING and not (is_a_chore or is_a_place)
 
 

@@ -4,7 +4,7 @@ from kade.language.patterns import fits, leading
 from kade.language.words import Word, Words, split
 
 EVERY = slice(None)
-_ALL = "(them | em | those | these) (all | both) | (all | both) [of] (them | em | those | these) | the lot"
+_ALL = "(them | em | those | these) (all | both) | (all | both) [of] (them | em | those | these) | the lot | both"
 _ALL_BY_COUNT = "all (2 | 3 | 4 | 5) [of (them | those)]"
 _NUMBERED = "number | numbers | item | items | line | step | steps | todo | todos"
 _IN_THE_LIST = "(on | in | from | off | of) [my | the | that] [todo | to do] list"
@@ -68,3 +68,7 @@ def picked(positions: tuple[slice, ...], length: int) -> list[int]:
     """The indexes that they pick in a list this long, or none if one lies beyond its end."""
     parts = [range(length)[part] for part in positions]
     return [*dict.fromkeys(index for part in parts for index in part)] if all(parts) else []
+
+
+def speaks_of_several(message: str) -> bool:
+    return any(word.key in ("them", "em", "those", "these") for word in split(message))

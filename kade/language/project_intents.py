@@ -28,7 +28,13 @@ class CloseProject(AboutProject):
 
 
 class ShelveProject(AboutProject):
-    """Put all that is left of it on hold."""
+    """Put all that is left of it on hold, or take it off hold."""
+
+    resumed: bool = False
+
+
+class ReuseList(AboutProject):
+    """Put back what was ticked off, as for the next trip."""
 
 
 class ShowProject(AboutProject):

@@ -19,7 +19,7 @@ of_a_project = Rulebook[Intent]()
 of_a_routine = Rulebook[Intent]()
 of_what_was_shown = Rulebook[Intent]()
 
-_IT = "(it | that | (the | that) (list | project))"
+_IT = "(it | that | there | (the | that) (list | project))"
 
 
 for _book in (of_a_list, of_a_project):
@@ -49,7 +49,7 @@ def more_items(body: Words) -> AddToList:
 @of_a_project(f"(add | put) <body> [(to | in) {_IT}] [too | as well]", "[the] 1st (thing | step | todo) is [to] <body>")
 def more_todos(body: Words) -> AddToList | None:
     todos = errands_in(body)
-    goes_elsewhere = any(word.key in ("list", "project", "todo", "todos", "top") for word in body)
+    goes_elsewhere = any(word.key in ("list", "project", "todo", "todos", "top", "chores") for word in body)
     is_to_do = is_plain(body) and all(map(is_an_errand, todos)) and not goes_elsewhere
     return AddToList(name="", items=todos) if is_to_do else None
 

@@ -14,6 +14,7 @@ from kade.language.project_intents import (
     FileUnder,
     GotEverything,
     RenameProject,
+    ReuseList,
     ShelveProject,
     ShowProject,
 )
@@ -29,6 +30,11 @@ _WHAT_WE_NEED = "what [else] (do | did) (i | we) [still] need [to (get | buy)] |
 _GOT = "[i | ive | we] [just] (got | bought | picked up | grabbed | packed)"
 _NOT_TO_BE_HAD = "[but | and] (they (were | are) out of | they (didnt have | had no) | (couldnt | didnt) (find | get))"
 _FOR_A_LIST = vocabulary("ideas checklist watchlist wishlist packing questions recommendations")
+_ASKING_TO_SEE = vocabulary("show list whats what hows how where status progress todos")
+_AROUND_A_NAME = vocabulary("""
+    me the my our all is are am i we do have in on for of with at to left still next far along going coming doing
+    project back again there
+""")
 _EDITING = vocabulary("swap change edit update switch fix move add put take remove set make do push")
 _TO_A_LIST = "to (watch | read | see | try | pack | bring | ask | visit)"
 
@@ -82,7 +88,7 @@ def things_for_a_list(body: Words, project: str) -> AddToList:
     return AddToList(name=list_name(project), items=things(body), guessed=True, is_list=True)
 
 
-@rule(f"(move | put | file) <name> (to | in | into | onto) {_THE}")
+@rule(f"((move | put | file) <name> (to | in | into | onto) | <name> (is part of | belongs (to | in))) {_THE}")
 def move_into(name: Target, project: str) -> FileUnder:
     return FileUnder(**name, project=list_name(project), guessed=True, only_if_known=True)
 
@@ -92,15 +98,17 @@ def got_everything_there(project: str) -> GotEverything:
     return GotEverything(name=list_name(project))
 
 
-@rule(
-    f"(show [me] | open | read [me] | list | (whats | what is) (in | on)) {_THE}",
-    f"(hows | how is) {_THE} [going | coming [along]] | where (am i | are we) (on | with) {_THE}",
-    f"[im | i am] (at | in) <project> [now] ({_WHAT_WE_NEED})",
-    mood=Mood.QUESTION,
-    priority=Priority.GUESS,
-)
-def show(project: str) -> ShowProject:
+@rule(f"[im | i am] (at | in) <project> [now] ({_WHAT_WE_NEED})", mood=Mood.QUESTION, priority=Priority.GUESS)
+def at_its_shop(project: str) -> ShowProject:
     return ShowProject(name=list_name(project))
+
+
+@rule("<body>", mood=Mood.QUESTION, priority=Priority.GUESS)
+def asked_about(body: Words) -> ShowProject | None:
+    """Whatever is left without the words that only ask to see it may be its name: "how far along is the website"."""
+    name = [word.text for word in body if word.key not in _ASKING_TO_SEE | _AROUND_A_NAME]
+    is_asking = any(word.key in _ASKING_TO_SEE for word in body)
+    return ShowProject(name=list_name(" ".join(name))) if is_asking and 0 < len(name) <= 4 else None
 
 
 @rule(_THE, "[im | i am] at <project> [now]", mood=Mood.QUESTION, priority=Priority.GUESS)
@@ -136,23 +144,44 @@ def remove(project: str) -> Perhaps:
     return Perhaps.of(CloseProject(name=list_name(project), guessed=True))
 
 
-@rule(f"(clear [out] | empty | wipe | reset) {_THE}")
+@rule(f"(clear [out] | empty | wipe | reset | start over (on | with)) {_THE}")
 def clear(project: str) -> ClearList:
     return ClearList(name=list_name(project), guessed=True)
 
 
 @rule(
     f"{_THE} [is] [all | finally] (done | finished | over | complete)",
-    f"[i | we | im] [finally] (finished | done with) {_THE}",
+    f"[i | we | im] [finally] (finished | done with) {_THE} | (archive | close) {_THE}",
     mood=Mood.STATEMENT,
 )
 def finish(project: str) -> CloseProject:
     return CloseProject(name=list_name(project), finished=True, guessed=True)
 
 
-@rule(f"(put {_THE} on hold | {_THE} is on hold | (pause | shelve | park) {_THE}) [for now]")
+@rule(f"(put {_THE} on hold | {_THE} [is] on hold | (pause | shelve | park) {_THE}) [for now]")
 def hold(project: str) -> ShelveProject:
-    return ShelveProject(name=list_name(project), guessed=True)
+    return ShelveProject(name=list_name(project).removesuffix("'s"), guessed=True)
+
+
+@rule(f"(resume | unpause | restart) {_THE} | take {_THE} off hold | {_THE} is back on")
+def off_hold(project: str) -> ShelveProject:
+    return ShelveProject(name=list_name(project), resumed=True, guessed=True)
+
+
+@rule(f"(reuse | restore | (uncheck | untick) [(everything | it all | all) on]) {_THE}")
+def reuse(project: str) -> ReuseList:
+    return ReuseList(name=list_name(project), guessed=True)
+
+
+@rule("[(dont forget | remember | [i | we] need) to] pack <body> [too | as well]", priority=Priority.GUESS)
+def to_pack(body: Words) -> AddToList | None:
+    is_a_chore = any(word.key in ("for", "up", "lunch", "lunches", "bag", "bags", "boxes", "car") for word in body)
+    return None if is_a_chore else AddToList(name="packing", items=things(body), guessed=True, is_list=True)
+
+
+@rule(f"((add | new) [a] [new] todo (to | for | in) {_THE} | add to {_THE} | {_THE} todo) <body>")
+def under_a_heading(project: str, body: Words) -> Intent | None:
+    return under_its_name(project, body)
 
 
 rule.fixed(
@@ -161,6 +190,7 @@ rule.fixed(
     "[the] (groceries | [grocery] shopping) [is | are] done",
     mood=Mood.STATEMENT,
 )
+rule.fixed(Perhaps.of(GotEverything(name="packing")), "[im | were] all packed", mood=Mood.STATEMENT)
 
 
 @rule(f"{_GOT} <body> [({_NOT_TO_BE_HAD} | but (no | not)) <lead>]", mood=Mood.STATEMENT, priority=Priority.SPECIAL)
@@ -171,7 +201,8 @@ def fetched(body: Words, lead: Words = ()) -> Fetched | None:
 
 
 @rule(
-    "(do (i | we) [still] need [any | more] <title>) | (is | are) <title> [already] on (the | my) list",
+    "do (i | we) [still] need [any | more] <title>",
+    "(is | are | did (i | we) (put | add)) <title> [already] (on | to) (the | my) list",
     mood=Mood.QUESTION,
 )
 def is_listed(title: str) -> IsListed:

@@ -55,3 +55,7 @@ class IsListed(Intent):
 
     item: str
     as_news: bool = False
+
+
+class ClearFinished(Intent):
+    """There is nothing to do for it, since no list shows them."""

@@ -4,19 +4,29 @@ from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
 from kade.language.event_intents import Search
-from kade.language.held.intents import ClearDueDate, Did, NotFinished, Pick, RemoveAll, Reword, WhatToDrop, WhenDone
-from kade.language.intents import BreakDown, Cancel, Done, Intent, Move, Promote, Reopen, Show, Snooze, View
+from kade.language.held.intents import (
+    ClearDueDate,
+    ClearFinished,
+    Did,
+    NotFinished,
+    Pick,
+    RemoveAll,
+    Reword,
+    WhatToDrop,
+    WhenDone,
+)
+from kade.language.intents import AddTodo, BreakDown, Cancel, Done, Intent, Move, Promote, Reopen, Show, Snooze, View
 from kade.language.list_intents import AddToList, ChangeTodoSteps, Estimate, ShowDetails, TickSteps
 from kade.language.listing import EVERY_STEP, is_no_sentence, items_in, placed_steps
 from kade.language.loose.intents import OfSomethingKnown, Perhaps
 from kade.language.moments import When
 from kade.language.names import IT, Target, target_of
-from kade.language.patterns import fits
+from kade.language.patterns import fits, leading
 from kade.language.positions import positions_in
 from kade.language.reader import read_when
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.word_classes import VERBS, is_past
-from kade.language.words import Words, bare, vocabulary
+from kade.language.words import Words, bare, spelled, vocabulary
 from kade.models.choices import Bucket, Kind
 
 rule = Rulebook[Intent]()
@@ -28,6 +38,7 @@ _DONE_BY_OTHERS = vocabulary("called rang phoned texted emailed messaged replied
 """In "the dentist called", it was not the user who did."""
 _MINUTES_IN_A_WORKING_DAY = 8 * 60
 _CANNOT = "[i] (cba [with] | (cant | cannot | wont) (do | face | get to | manage) | no time for)"
+_NOT_TODAY = f"({_CANNOT} | [im] (not doing | not getting to | skipping))"
 
 
 def _todo(name: Target) -> Target:
@@ -43,14 +54,14 @@ def _is_past(key: str) -> bool:
 
 @rule(f"{_I} <body> [back] [already | today | just now | this morning]", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def did(body: Words) -> Did | None:
-    name = target_of(body[1 + (len(body) > 2 and body[1].key in ("up", "off", "out")) :]) if body[1:] else IT
+    name = target_of(body[1 + (len(body) > 2 and body[1].key in ("up", "off", "out", "in")) :]) if body[1:] else IT
     if name is None or not _is_past(body[0].key) or (body[1:] and not name["name"]):
         return None
     return Did(verb=body[0].key, name=name["name"])
 
 
 @rule(
-    "<name> [is | are | has been | have been | got] [all | now | finally] <lead> [up | off] [now | already | finally]",
+    "<name> [is | are | has been | have been | got] [all | now | finally] <lead> [up | off | in] [now | already]",
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )
@@ -108,14 +119,18 @@ def not_done_after_all(name: Target) -> Perhaps:
     "(did | have) (i | we) [already | ever] [do | done] <name> [yet | already | today | this week]",
     "when did (i | we) [last] [do] <name> [last] | when was the last time (i | we) [did] <name>",
     "how long (since | ago did | has it been since) (i | we) [last] [did | do] <name>",
-    "when (was | were) <name> last [done]",
+    "when (was | were) <name> last [done] | (is | are) <name> (done | finished) [yet]",
     mood=Mood.QUESTION,
 )
 def when_done(name: Target) -> WhenDone | None:
     return WhenDone(name=name["name"]) if name["name"] else None
 
 
-@rule("(scratch | strike | nix | cut | nevermind) <name> [off | out]", mood=Mood.STATEMENT)
+@rule(
+    "(scratch | strike | nix | cut | nevermind | no more) <name> [off | out | needed]",
+    "[i] gave up on <name> | <name> ([is] not | isnt) happening [anymore]",
+    mood=Mood.STATEMENT,
+)
 def scratch(name: Target) -> Perhaps:
     return Perhaps.of(Cancel(**_todo(name), guessed=True))
 
@@ -127,10 +142,11 @@ def remove_all(name: Target) -> RemoveAll:
 
 @rule(
     "<name> [is | are] [really | super | very | now] (urgent | [the] most (important | urgent) [one | thing])",
-    "<name> (comes | goes) 1st | <name> is [my | the] (priority | number 1) [today]",
+    "[[i] (need to | have to | should | gotta | will) | ill] [do] <name> [comes | goes] 1st [then <body>]",
+    "<name> is [my | the] (priority | number 1) [today] | bump <name> [up]",
     mood=Mood.STATEMENT,
 )
-def urgent(name: Target) -> Promote:
+def urgent(name: Target, body: Words = ()) -> Promote:
     return Promote(**_todo(name), bucket=Bucket.TOP3, guessed=True)
 
 
@@ -178,7 +194,7 @@ def arrow(clock: Clock, name: Target, body: Words) -> Intent | None:
     return when and Move(**_todo(name), when=when, guessed=True)
 
 
-@rule(f"{_CANNOT} <name> today", mood=Mood.STATEMENT)
+@rule(f"{_NOT_TODAY} <name> today", mood=Mood.STATEMENT)
 def not_today(clock: Clock, name: Target) -> Perhaps:
     return Perhaps.of(Move(**_todo(name), when=_on(clock, clock.today + timedelta(1)), guessed=True))
 
@@ -260,6 +276,17 @@ def needs_a_start(name: Target) -> BreakDown:
 
 rule.fixed(BreakDown(guessed=True), "[thats | its] too big | (break it down | make it) smaller", mood=Mood.STATEMENT)
 rule.fixed(Show(view=View.NEXT), "whats [up] 1st | what comes 1st", mood=Mood.QUESTION)
+rule.fixed(Show(view=View.TODOS), "what (havent i | have i not) (done | finished) [yet]", mood=Mood.QUESTION)
+rule.fixed(
+    OfSomethingKnown.of(Done(), (), everything=True),
+    "[mark] everything [(on | for) today] [is | as] done | [i] (did | finished) everything (on | for) today",
+    mood=Mood.STATEMENT,
+)
+rule.fixed(
+    ClearFinished(),
+    "(clear | delete | remove | hide) [all] [the | my] (done | completed | finished) [todos | ones | items | stuff]",
+    priority=Priority.SPECIAL,
+)
 rule.fixed(AddToList(name=""), "(make | start | create) [me] a [new] list | new list")
 
 
@@ -284,6 +311,27 @@ def drop_step(lead: Words, name: Target = IT) -> ChangeTodoSteps:
 @rule("(change | replace | make) <lead> [(of | for | in | on) <name>] (to | with) <text>", priority=Priority.SPECIAL)
 def replace_step(lead: Words, text: str, name: Target = IT) -> ChangeTodoSteps:
     return ChangeTodoSteps(**name, drop=(_step_named(lead),), add=(text,))
+
+
+@rule(
+    f"{_I} (did | done with | finished) <name> | <name> [is | are] (done | finished)",
+    mood=Mood.STATEMENT,
+    priority=Priority.GUESS,
+)
+def step_done_by_its_words(name: Target) -> TickSteps:
+    return TickSteps(step=_todo(name)["name"], guessed=True)
+
+
+@rule("(remove | delete | drop) <name>", priority=Priority.GUESS)
+def drop_step_by_its_words(name: Target) -> ChangeTodoSteps:
+    return ChangeTodoSteps(drop=(_todo(name)["name"],), guessed=True)
+
+
+@rule("<body>", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
+def to_be_found(body: Words) -> AddTodo | None:
+    """The exact rules have searched for it already, and found nothing."""
+    is_an_errand = leading("find (the | my)", body) and 2 < len(body) <= 6 and is_no_sentence(bare(body))
+    return AddTodo(title=spelled(body)) if is_an_errand and "," not in bare(body) else None
 
 
 def _step_named(words: Words) -> str:

@@ -34,7 +34,8 @@ _READ = """
         (hear | know | show [me] | read [me] [out | back | off] | list [out] | go over | tell me | give me | send me
             | open | check | view | display | pull up | [let me] see)
         [(whats | what is | what i have | everything | [all] the (items | things)) (on | in)]
-    | (whats | what is | what else is | what [all | else] do (i | we) have | what (items | things) are | anything)
+    | (whats | what is | what else is | what [all | else] do (i | we) have | what (items | things) are
+        | anything [else])
         [left] (on | in)
     | (whats | what is) | what do (i | we) need (on | from)
 """
@@ -106,7 +107,7 @@ rule.fixed(ShowList(name="grocery"), "grocery list | groceries list", mood=Mood.
 rule.fixed(ShowList(name="shopping"), "shopping list", mood=Mood.QUESTION)
 rule.fixed(
     ShowList(),
-    "[show [me] | list | read [me] | tell me | what are] [all [of]] [my | the] lists",
+    "[show [me] | list | read [me] | tell me | what are] [all [of] | both] [my | the] lists",
     "(what | which | how many) lists (do i have | are there | have i (got | made))",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
@@ -131,14 +132,14 @@ def remove_list(project: str) -> ClearList:
 
 @rule(
     f"(move | put | park | push | add) <name> (to | on | in | into | under) {_SOMEDAY}",
-    "(mark <name> [as] | <name> is for) someday",
+    "(mark <name> [as] | <name> is (for | a)) someday",
     priority=Priority.SPECIAL,
 )
 def for_someday(name: Target) -> Shelve:
     return Shelve(**name, shelf=Shelf.SOMEDAY, or_add=True)
 
 
-@rule("someday [maybe] [i (want | would like) to | id like to] <title>")
+@rule("[maybe] someday [maybe] [i (want | would like) to | id like to] <title>")
 def add_for_someday(title: str) -> Shelve:
     return Shelve(name=title, shelf=Shelf.SOMEDAY, or_add=True)
 

@@ -6,7 +6,7 @@ from datetime import date
 from kade.domain.core.walltime import Clock
 from kade.language.event_intents import CallOff, Shift
 from kade.language.guards import has_second_request, has_time, is_plain
-from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Rename, Reopen
+from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Reopen
 from kade.language.leads import minutes_in
 from kade.language.length import Length
 from kade.language.list_intents import Estimate, Shelve
@@ -104,13 +104,6 @@ def chosen_for_today(name: Target) -> Promote:
 @rule("[im] (starting | working) [on] <name> [now] [and] check (on me | in [on me | with me]) in <minutes>")
 def check_on_me(minutes: float, name: Target = IT) -> Focus | None:
     return Focus(**name, minutes=round(minutes)) if 1 <= minutes <= 24 * 60 else None
-
-
-@rule("change <name> to <title>", priority=Priority.LAST_RESORT)
-def reword(name: Target, title: str) -> Perhaps | None:
-    """The new title must keep a word of the old, as "change the sheets to flannel" does not."""
-    shared = set(name["name"].lower().split()) & set(title.lower().split())
-    return Perhaps.of(Rename(name=name["name"], kind=Kind.TODO, title=title, guessed=True)) if shared else None
 
 
 @rule("(bin | ditch) <name>", "(i give | im giving) up on <name>", mood=Mood.STATEMENT)

@@ -28,7 +28,7 @@ _NEW = """
 """
 _SHOP = "[the] [grocery] (store | shop | shops | supermarket)"
 _WHAT_WE_NEED = "(what [else] do (i | we) [still] need | what did (i | we) need)"
-_GOT_ALL = "[i | ive | we] (got | bought | packed) (everything | it all) [else]"
+_GOT_ALL = "[i | ive | we] (got | bought | packed) (everything | it all | all of it) [else]"
 
 
 @rule(
@@ -72,7 +72,10 @@ def rename_project(project: str, title: str) -> RenameProject | None:
     return None if is_a_person else RenameProject(name=list_name(project), title=title)
 
 
-@rule(f"(delete | remove | scrap | drop | bin | get rid of) {_PROJECT}")
+@rule(
+    f"(delete | remove | scrap | drop | bin | cancel | get rid of) {_PROJECT}",
+    f"{_PROJECT} (is | got) (cancelled | canceled | off | dead)",
+)
 def delete_project(project: str) -> CloseProject:
     return CloseProject(name=list_name(project))
 
@@ -103,6 +106,7 @@ def what_is_left(project: str) -> ShowProject:
 rule.fixed(
     ShowProject(name="shopping"),
     f"[im | i am] at {_SHOP} {_WHAT_WE_NEED}",
+    "what [else] do we [still] need",
     f"{_WHAT_WE_NEED} (to buy | [to (buy | get)] (at | from) {_SHOP})",
     mood=Mood.QUESTION,
 )
@@ -113,7 +117,7 @@ rule.fixed(
 )
 
 
-@rule(f"(move | put | file) <name> (to | in | into | under) {_PROJECT}")
+@rule(f"((move | put | file) <name> (to | in | into | under) | <name> (is part of | belongs (to | in))) {_PROJECT}")
 def file_in_a_project(name: Target, project: str) -> FileUnder:
     return FileUnder(**name, project=list_name(project), guessed=True)
 
