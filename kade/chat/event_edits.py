@@ -64,7 +64,7 @@ def _same_event(scope: Scope, intent: AddEvent) -> Event | None:
 
 def _namesake(scope: Scope, intent: AddEvent) -> Event | None:
     """The one event of the user's own that has this title already."""
-    match [event for event in events.candidates(scope) if names.key(event.title) == names.key(intent.title)]:
+    match names.best(intent.title, events.candidates(scope), finding.name_of):
         case [event] if not intent.repeat:
             return event
     return None

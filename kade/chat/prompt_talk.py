@@ -10,7 +10,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
 from kade.language import prompt_replies
-from kade.language.intents import About, Done, Intent, Move, Nag, Skip, Snooze
+from kade.language.intents import About, Done, Intent, Move, Nag, Pause, Skip, Snooze
 from kade.language.moments import When
 from kade.language.prompt_replies import Replied, Wish
 from kade.language.repeat_intents import AskForATime, SkipDays
@@ -72,6 +72,8 @@ def _meaning(turn: Turn, row: Answerable, reply: Replied) -> About | None:
             intent = Nag(on=False) if isinstance(row, Reminder) and row.nag else Skip()
         case Wish.NOT_TODAY:
             intent = None if isinstance(row, Routine) else _not_today(scope, row, reply.daypart)
+        case Wish.NOT_THIS_WEEK:
+            intent = _not_this_week(scope, row)
         case Wish.ON_ARRIVING:
             intent = Snooze(until=scope.now + _UNTIL_ARRIVING)
         case _ if when and (when.repeat or reply.wish is Wish.MOVE):
@@ -110,6 +112,16 @@ def _not_today(scope: Scope, row: Answerable, daypart: str) -> About:
     if daypart in _AFTER and (later := clock.at(clock.today, _AFTER[daypart])) > scope.now:
         return Snooze(until=later)
     return Snooze(until=clock.at(clock.today + timedelta(1), scope.preferences.default_time))
+
+
+def _not_this_week(scope: Scope, row: Answerable) -> About | None:
+    today = scope.clock.today
+    monday = today + timedelta(7 - today.weekday())
+    if isinstance(row, Reminder) and row.repeat and row.due_at and row.due_at - scope.now <= timedelta(7):
+        return SkipDays(first=today, last=monday - timedelta(1))
+    if isinstance(row, Habit):
+        return Pause(resumes_on=monday)
+    return None if isinstance(row, Routine) else Snooze(until=scope.clock.at(monday, scope.preferences.default_time))
 
 
 def _is_frequent(reminder: Reminder) -> bool:

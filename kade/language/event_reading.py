@@ -12,7 +12,7 @@ from kade.language.guards import is_plain
 from kade.language.leads import WARN_ME, Lead, leads_in, minutes_in
 from kade.language.patterns import fits, leading, runs
 from kade.language.phrase import DAYPARTS
-from kade.language.words import Word, Words, spelled, split, vocabulary
+from kade.language.words import Word, Words, keys, spelled, split, vocabulary
 from kade.models.recurrence import Recurrence, Unit
 
 _ABOUT = "[about | around | like | roughly | maybe]"
@@ -28,7 +28,8 @@ _HAVING = """
     | (im | i am | we are) | my | our | a
 """
 _LINKING = """
-    [(is | are | will be) [now | actually] | starts | begins | runs | is scheduled | is booked | scheduled] [on | for]
+    [(is | are | will be) [now | actually] | starts | begins | runs | is scheduled | is booked | scheduled]
+    [on | for | from]
 """
 _EVENING = vocabulary("dinner drinks party movie concert gig show date night evening bar pub theater theatre")
 _MORNING = vocabulary("breakfast sunrise parkrun")
@@ -68,15 +69,16 @@ def _on_two_days(words: Words, clock: Clock) -> AddEvent | None:
     """As in "shift Thursday 6-10 and Saturday 12-8". Hours said only once go for both days."""
     at = max((index for index, word in enumerate(words) if word.key == "and"), default=0)
     first = event_in(words[:at], clock) if at and words[at + 1 :] and not words[at + 1].is_number else None
-    if first is None or first.repeat:
+    if first is None:
         return None
     with suppress(ValueError, OverflowError):
-        says_its_week = any(word.key in ("next", "tomorrow", "today", "tonight") for word in words[at:])
+        says_its_week = first.repeat or any(word.key in ("next", "tomorrow", "today", "tonight") for word in words[at:])
         then = clock if says_its_week else replace(clock, now=max(clock.now, first.starts_at + timedelta(hours=5)))
         when = times_in(words[at + 1 :], then, half=_half_of_the_day(split(first.title)))
-        second = first.but(starts_at=when.start, ends_at=when.end, all_day=when.all_day, also=())
+        second = first.but(starts_at=when.start, ends_at=when.end, all_day=when.all_day, repeat=when.repeat, also=())
         days = [_at_the_hours_of(second, one, clock) for one in (first.but(also=()), *first.also)]
-        return None if when.repeat else days[0].but(also=(*days[1:], _at_the_hours_of(first, second, clock)))
+        alike = bool(when.repeat) == bool(first.repeat)
+        return days[0].but(also=(*days[1:], _at_the_hours_of(first, second, clock))) if alike else None
     return None
 
 
@@ -96,11 +98,13 @@ def _half_of_the_day(title: Words) -> int | None:
 
 
 def _without_an_open_end(words: Words) -> Words:
-    """ "6-close" and "8 till late" have only a start."""
-    for at, word in enumerate(words[2:], 2):
-        start = at - 1 if "-" in word.before else at - 2 if words[at - 1].key in ("to", "until") else None
-        if word.key in ("close", "late") and start and words[start].is_number:
-            return (*words[:start], Word("at", "at", " ", " "), words[start]._replace(after=" "), *words[at + 1 :])
+    """ "6-close", "8pm till late" and "7 for 7:30" have only a start."""
+    for start, end, slots in runs("<hour> [am | pm] ([to | until] (close | late) | for <later>)", words, widest=1):
+        size = 1 + leading("am | pm", words[start + 1 :])
+        is_a_range = words[start + size].key in ("to", "until") or "-" in words[start + size].before
+        if start and slots["hour"][0].key[0].isdecimal() and (is_a_range or ":" in keys(slots.get("later", ()))):
+            at = () if words[start - 1].key == "at" else (Word("at", "at", " ", " "),)
+            return (*words[:start], *at, *words[start : start + size], *words[end:])
     return words
 
 

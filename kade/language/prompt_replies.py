@@ -15,13 +15,13 @@ from kade.language.cues import cues_in
 from kade.language.grammar import limited_effort
 from kade.language.intents import Cue
 from kade.language.moments import When
-from kade.language.patterns import fits, leading
+from kade.language.patterns import anywhere, fits, leading
 from kade.language.phrase import Phrase
 from kade.language.reasons import clauses_of, is_a_reason, is_a_remark
 from kade.language.time_spans import Span
 from kade.language.waits import waits_in
 from kade.language.when import when_of
-from kade.language.word_classes import VERBS, is_past
+from kade.language.word_classes import HAPPENINGS, VERBS, is_past
 from kade.language.words import Word, Words, bare, split, vocabulary
 
 _LONGEST = 40
@@ -33,7 +33,7 @@ _PUTTING_OFF = _SMALL | vocabulary("""
     ill will can could should gonna going go do try again remind ask ping nudge tell text bug poke check me lets let
     snooze push bump move change leave make put off back get take be home free there up by maybe probably prob nah no
     instead later until around round like give gimme need another more you how said meant mean better is works have
-    come after wait itll finish sort start
+    come after itself only wait itll finish sort start
 """)
 _GOING_WITHOUT = vocabulary("not cant cannot wont dont skip skipping leave leaving pass forget")
 _NOT_TODAY = _PUTTING_OFF | _GOING_WITHOUT | vocabulary("happening doing feeling bother bothering want wanna nope miss")
@@ -43,8 +43,8 @@ _OF_FINISHING = (
     _SMALL
     | _FINISHED
     | vocabulary("""
-    is are was were have has had we all already finally earlier today morning afternoon also too up out off back got
-    there mark tick as husband wife partner mum mom dad son daughter he she they someone
+    is are was were have has had we all already finally earlier yesterday today morning afternoon also too up out off
+    back got there mark tick as husband wife partner mum mom dad son daughter he she they someone
 """)
 )
 _CONTACTING = vocabulary("call ring phone called rang phoned rung spoke talked")
@@ -53,7 +53,8 @@ _ASKING_AGAIN = """
     | maybe | (make | move | change | push | bump | leave) (it | that | this) | how about | gonna | can you | come back
 """
 _BECOMING_FREE = vocabulary("open opens home back finish finishes free")
-_MOVING = vocabulary("make move change")
+_OCCASIONS = HAPPENINGS | VERBS
+_MOVING = vocabulary("make move change be")
 _IN_A_MOMENT = """
     (hang | hold) on | later | in a (bit | while | minute | second | moment | few) | (1 | a) (second | minute | moment)
     | busy | driving | in (a | the) (meeting | class | shower | car | middle) | on (a call | the phone) | in class
@@ -78,6 +79,7 @@ class Wish(Enum):
     LATER = auto()
     ON_ARRIVING = auto()  # At a time that Kade cannot know: "when I get home".
     NOT_TODAY = auto()
+    NOT_THIS_WEEK = auto()
     MOVE = auto()  # For good: "7 is too early, make it 8".
     ENOUGH = auto()
 
@@ -95,7 +97,9 @@ class Replied(NamedTuple):
 def read(text: str, clock: Clock, title: str) -> Replied | None:
     """Return what the text says about the thing called `title`, if all of it is a reply to that."""
     words = split(text)
-    asks = "?" in text and not any(leading("(can | could) (you | we) | how about", one) for one in clauses_of(words))
+    asks = "?" in text and not any(
+        leading("(can | could) (you | we | this | it) | how about", one) for one in clauses_of(words)
+    )
     if not 0 < len(words) <= _LONGEST or asks:
         return None
     with limited_effort(), suppress(ValueError, OverflowError):
@@ -112,9 +116,11 @@ class _Reply:
 
     def put_off(self) -> Replied | None:
         """The last time in the message is the one to come back at."""
-        *earlier, last = waits_in(self.words) or [None]
-        if last is None:
+        if not (waits := waits_in(self.words)) or waits[-1].phrase == Phrase(week=0):
             return None
+        *earlier, last = waits
+        if self._points_back_to(last):
+            return Replied(Wish.LATER, self._when(last.phrase, earlier))
         before, after = clauses_of(self.words[: last.start], open_ended=True), self.words[last.end :]
         reasons, request = self._request_in(before.pop(), last)
         following = clauses_of(after)
@@ -123,10 +129,19 @@ class _Reply:
             return None
         if not all(self._may_go_with_it(one) for one in (*before, reasons, *following)):
             return None
-        for_good = any(word.key in _MOVING for word in request) and Cue.OF_THE_SCHEDULE in cues_in(bare(self.words))
+        of_the_schedule = Cue.OF_THE_SCHEDULE in cues_in(bare(self.words))
+        for_good = anywhere("should be", request) or (of_the_schedule and any(word.key in _MOVING for word in request))
         wish = Wish.MOVE if for_good else Wish.LATER
         is_plain = bool(request) or not any((*before, reasons, *following))
-        return Replied(wish, self._when(last.phrase, earlier), "", is_plain, self._names_it(request + reasons + tail))
+        names_it = self._names_it(request + reasons + tail)
+        return Replied(wish, self._when(last.phrase, earlier), is_plain=is_plain, names_it=names_it)
+
+    def _points_back_to(self, wait: Span) -> bool:
+        """As in "payday is Friday, remind me then"."""
+        rest = self.words[wait.end :]
+        asks = anywhere(_ASKING_AGAIN, rest) and rest[-1].key == "then" and self._only(rest, _PUTTING_OFF)
+        reason = self.words[: wait.start]
+        return asks and is_a_reason(reason, any_opening=True) and not any(word.key in _OCCASIONS for word in reason)
 
     def _request_in(self, clause: Words, wait: Span) -> tuple[Words, Words | None]:
         """Part the words that lead up to the time into a reason and a request. None if they ask for no wait."""
@@ -149,14 +164,15 @@ class _Reply:
     def not_today(self) -> Replied | None:
         clauses = clauses_of(self.words)
         for clause in clauses:
-            today = [span for span in waits_in(clause, with_today=True) if span.phrase.days_on == 0]
+            today = [span for span in waits_in(clause, with_today=True) if 0 in (span.phrase.days_on, span.phrase.week)]
             if len(today) != 1 or today[0].phrase.times:
                 continue
             rest = clause[: today[0].start] + clause[today[0].end :]
             refuses = any(word.key in _GOING_WITHOUT for word in rest) or (leading("no", rest) and self._names_it(rest))
             others = (one for one in clauses if one is not clause)
             if refuses and self._only(rest, _NOT_TODAY) and all(map(self._may_go_with_it, others)):
-                return Replied(Wish.NOT_TODAY, daypart=today[0].phrase.daypart or "", names_it=self._names_it(rest))
+                wish = Wish.NOT_THIS_WEEK if today[0].phrase.week == 0 else Wish.NOT_TODAY
+                return Replied(wish, daypart=today[0].phrase.daypart or "", names_it=self._names_it(rest))
         return None
 
     def done(self) -> Replied | None:

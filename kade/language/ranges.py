@@ -42,6 +42,8 @@ def days_in(words: Words, clock: Clock, step: int = 1) -> Days:
     words = words[leading("[for | in | during | over] [the rest of]", words) :]
     if found := _from_today(words, clock, step) or _period(words, clock, step) or day_range(words, clock, step):
         return found
+    if two_days := _two_days_running(words, clock, step):
+        return two_days
     phrase = phrase_of(words)
     if phrase is None or phrase.loose:
         raise ValueError("not a day")
@@ -65,6 +67,12 @@ def day_range(words: Words, clock: Clock, step: int = 1) -> Days | None:
         except ValueError:
             continue
     return None
+
+
+def _two_days_running(words: Words, clock: Clock, step: int) -> Days | None:
+    """As in "today and tomorrow"."""
+    days = day_range(tuple(word._replace(key="to") if word.key == "and" else word for word in words), clock, step)
+    return days if days and days[1] - days[0] == _DAY else None
 
 
 def _as_a_day(words: Words) -> Phrase | None:

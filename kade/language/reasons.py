@@ -12,7 +12,8 @@ _HESITATING = "ugh | oh | ah | nah | no | nope | sorry | ok | argh | oops | yeah
 _EXCUSING = """
     im | i am | were | we are | its | it is | theyre | they | he | she | hes | shes | still | at | in | on | out | off
     | too | way too | not | [i | we] (cant | cannot | wont | dont | do not) | busy | stuck | closed | let me | hang on
-    | hold on | no (answer | time | signal | luck | reply | one) | nobody | [i] (havent | have not) (had | eaten | left)
+    | hold on | no (answer | time | signal | luck | reply | one | money | energy | car) | nobody
+    | [i] was | i just (got | woke | left) | [i] overslept | [i] (havent | have not) (had | eaten | left)
     | [i] (have | got) [my] hands full | with | about to | (got | went to) voicemail | half asleep | asleep | [i] feel
     | [i] (tried | called | rang | phoned) | [i] (need | have) to (eat | shower | finish) | gotta (eat | shower | run)
 """
@@ -33,7 +34,7 @@ def clauses_of(words: Words, *, open_ended: bool = False) -> list[Words]:
     return [*clauses, ()] if open_ended and starts_afresh else clauses
 
 
-def is_a_reason(clause: Words) -> bool:
+def is_a_reason(clause: Words, *, any_opening: bool = False) -> bool:
     """As in "in a meeting", "dropping the kids off", "the shop is shut" and "7 is too early"."""
     while (size := leading(_HESITATING, clause)) and not leading(_EXCUSING, clause):
         clause = clause[size:]
@@ -41,10 +42,9 @@ def is_a_reason(clause: Words) -> bool:
         return True
     said, first = {word.key for word in clause}, clause[0].key
     is_under_way = first.endswith("ing") and first not in VERBS | HAPPENINGS
-    opens_as_one = leading(_EXCUSING, clause) or is_under_way or first in FEELINGS
-    return bool(opens_as_one or "still" in said or (said & _STATE and said & _OF_BAD_TIMING)) and not _holds_a_task(
-        clause
-    )
+    opens_as_one = any_opening or leading(_EXCUSING, clause) or is_under_way or first in FEELINGS
+    is_stated = said & _STATE or (len(clause) == 2 and first not in VERBS)  # "Website down".
+    return bool(opens_as_one or "still" in said or (is_stated and said & _OF_BAD_TIMING)) and not _holds_a_task(clause)
 
 
 def is_a_remark(clause: Words, *, any_opening: bool = False) -> bool:

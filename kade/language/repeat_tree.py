@@ -39,7 +39,9 @@ class RepeatTree(DayTree):
             raise ValueError("in 'at 5 before dinner', dinner describes the thing to do")
         whole = self.merged(*parts)
         goes_on = whole.said & {"length", "ends"} and whole.said <= {"times", "length", "starts", "ends"}
-        return replace(whole, recurs=True) if whole.times and goes_on and not whole.loose else whole
+        weekly = whole.said == {"times", "weekdays", "length"} and whole.length and whole.length.days % 7 == 0
+        is_a_repeat = whole.times and (goes_on or (weekly and whole.length != Length(days=7))) and not whole.loose
+        return replace(whole, recurs=True) if is_a_repeat else whole
 
     def every_duration(self, length: Length) -> Phrase:
         if months := length.months:

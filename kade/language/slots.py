@@ -16,7 +16,7 @@ from kade.language.patterns import fits, leading
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
 from kade.language.when import when_of
-from kade.language.words import Words, bare, spelled, vocabulary
+from kade.language.words import Word, Words, bare, spelled, vocabulary
 from kade.models.choices import Bucket
 
 UNITS = vocabulary(
@@ -44,7 +44,9 @@ def _phrase(words: Words) -> Phrase:
 
 def _when(words: Words, clock: Clock) -> When | None:
     """The "one" of "make the gym one weekly" is no hour."""
-    phrase = _phrase(words[1:] if words[0].key == "the" and words[-1].key in DAYPARTS and not words[2:] else words)
+    if fits("the (morning | afternoon | evening | weekend)", words):
+        words = (Word("at" if words[1].key == "weekend" else "in", ""), *words)
+    phrase = _phrase(words)
     points_back = phrase.loose and words[0].text.lower() == "one" and words[1:] and not words[1].is_number
     return None if points_back else when_of(phrase, clock)
 

@@ -113,6 +113,7 @@ PAIRS = {
     ("week", "day"): "weekday",
     ("week", "end"): "weekend",
     ("work", "day"): "workday",
+    ("school", "day"): "workday",
     ("new", "year"): "newyear",
     ("new", "year's"): "newyear",
     ("m", "f"): "weekdays",

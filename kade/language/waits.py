@@ -2,6 +2,7 @@
 
 from kade.language.grammar import duration_of, phrases_from
 from kade.language.length import Length
+from kade.language.patterns import leading
 from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.time_spans import Span
 from kade.language.words import Words, is_set_off, vocabulary
@@ -43,6 +44,8 @@ def _stands_alone(words: Words, start: int, end: int) -> bool:
 
 def _phrase_at(words: Words, start: int) -> Span | None:
     previous = words[start - 1].key if start else ""
+    if leading("the weekend", words[start:]):
+        return Span(start, start + 2, Phrase(weekend=True))
     for end, said in phrases_from(words, start):
         phrase = said.ends if said.ends and said.said == {"ends"} else said
         if phrase == Phrase(days_on=0) and words[start].key == "later":

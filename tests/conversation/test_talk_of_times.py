@@ -42,6 +42,8 @@ def test_a_reply_puts_off_or_settles_what_was_just_raised():
             "hang on, dropping kids off": back + "Tue Jan 12, 8:12am",
             "remind me when I get home": "I can't tell when that will be",
             "called, they are out of stock AGAIN": "Done: call the pharmacy",
+            "payday is friday, remind me then": back + "Fri Jan 15, 8:00am",
+            "Sorry, I was in the shower. Can you remind me at 9?": back + "Tue Jan 12, 9:00am",
             "20": back + "Tue Jan 12, 8:22am",
             "9": back + "Tue Jan 12, 9:00am",
             "my husband did it": "Done: call the pharmacy",
@@ -58,6 +60,7 @@ def test_a_reply_puts_off_or_settles_what_was_just_raised():
         "im out of milk, remind me at 5",
         "working from home tomorrow",
         "pharmacy closes at 6",
+        "party is saturday, remind me then",
     ],
 )
 def test_other_talk_leaves_what_was_just_raised_alone(text):
@@ -81,6 +84,17 @@ def test_not_today_skips_a_frequent_repeat_and_brings_back_a_rare_one():
     assert "Snoozed: pay rent — back Wed Jan 13" in world.tell("nah not today")
     world.until("16:01")
     assert "next Wed Jan 13, 8:00am" in world.tell("Leave the exercises for today")
+
+
+def test_a_reply_leaves_out_days_of_a_repeat():
+    assert not wrong_replies(
+        world_after("remind me every weekday at 8am to pack lunch", "08:01"),
+        {
+            "not this week, im on holiday": "next Mon Jan 18",
+            "skip today and tomorrow": "next Thu Jan 14",
+            "not on fridays": "repeats on Mon, Tue, Wed and Thu at 8:00am",
+        },
+    )
 
 
 def test_a_repeat_that_is_too_early_moves_for_good():

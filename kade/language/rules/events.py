@@ -10,6 +10,7 @@ from kade.language.intents import Intent, SetPreferences
 from kade.language.names import Target
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.word_classes import VERBS
 from kade.language.words import Words, split, vocabulary
 
 rule = Rulebook[Intent]()
@@ -21,6 +22,7 @@ _OCCASIONS = vocabulary(
 )
 _MEALS = vocabulary("breakfast brunch lunch dinner coffee drinks")
 _AWAY = "on (call | vacation | holiday | leave) | out of (office | the office | town) | off work | flying to"
+_STAYING = "[is | are] (visiting | staying | in town)"
 _JOURNEY = "flight to"
 _KINDS_OF = _OCCASIONS | vocabulary(
     "doctors dr dental vet eye psych psychiatrist therapist hair team staff work job school board parent teacher piano"
@@ -48,7 +50,10 @@ def add_event(clock: Clock, body: Words, lead: Words = ()) -> AddEvent | None:
 def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
     """As in "dentist Thursday at 2pm", and anything timed that takes a while to get to."""
     said = {word.key for word in body}
-    if not said & (_OCCASIONS | _MEALS | {"there", "away", "drive", "travel"}) or body[0].key in ("add", *ASKING):
+    if not said & (_OCCASIONS | _MEALS | {"there", "away", "drive", "travel", "parents"}) or body[0].key in (
+        "add",
+        *ASKING,
+    ):
         return None
     event = event_in(body, clock)
     title = split(event.title) if event else ()
@@ -64,13 +69,14 @@ def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
 @rule("[im | i am | were | we are | ill be] <body>", mood=Mood.STATEMENT, priority=Priority.GUESS)
 def away(clock: Clock, body: Words) -> AddEvent | None:
     """As in "I'm on call next week" and "flying to Seattle Thursday, back Sunday"."""
-    event = event_in(body, clock) if leading(_AWAY, body) else None
+    is_a_stay = leading(_AWAY, body) or any(leading(_STAYING, body[at:]) for at in (1, 2, 3))
+    event = event_in(body, clock) if is_a_stay and body[0].key not in VERBS else None
     return None if event is None or any(word.key in _NOT_A_TITLE for word in split(event.title)) else event
 
 
 def _names_an_occasion(title: Words) -> bool:
     """ "Leo's dentist appointment" and "meeting with Sam" do. "Book dentist" does not."""
-    if leading(f"{_JOURNEY} | (breakfast | brunch | lunch | dinner | coffee | drinks) with", title):
+    if leading(f"{_JOURNEY} | parents evening | (breakfast | brunch | lunch | dinner | coffee | drinks) with", title):
         return True
     head = title[: next((index for index, word in enumerate(title) if word.key == "with"), len(title))]
     if len(head) == 2 and head[0].key.endswith("s") and head[1].key in ("birthday", "bday"):

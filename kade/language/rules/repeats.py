@@ -63,6 +63,7 @@ def remind_with_terms(clock: Clock, body: Words) -> Remind | None:
 
 @rule(
     f"{NAG} [me] [about <name>] every <minutes> [{UNTIL_DONE}]",
+    f"(remind | ask) me [again] [about <name>] every <minutes> {UNTIL_DONE}",
     f"{NAG} [me] every <minutes> about <name> [{UNTIL_DONE}]",
 )
 def nag_at_a_pace(minutes: float, name: Target = IT) -> Nag:
@@ -117,10 +118,11 @@ def count_from_done(name: Target, lead: Words) -> SetTerms | None:
     "(dont | do not) (remind | nag | bug) me (to | about | of) <name> <phrase>",
     "(stop reminding me (to | about | of) <name> | (stop | skip | no) [the] <name> (reminder | reminders)) <phrase>",
 )
-def days_off(name: Target, phrase: Phrase) -> SetTerms | None:
+@rule("[but] (not | except) <phrase>", mood=Mood.STATEMENT)
+def days_off(phrase: Phrase, name: Target = IT) -> SetTerms | None:
     """As in "don't remind me to stretch on weekends"."""
     is_of_weekdays = phrase.weekdays and phrase.said == {"weekdays", "recurs"}
-    return SetTerms(name=name["name"], kind=Kind.REMINDER, days_off=phrase.weekdays) if is_of_weekdays else None
+    return SetTerms(name=name["name"], kind=Kind.REMINDER, days_off=phrase.weekdays or ()) if is_of_weekdays else None
 
 
 @rule(
