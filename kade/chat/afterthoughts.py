@@ -58,7 +58,7 @@ def add_to_the_last(turn: Turn, intent: AddToTheLast) -> Reply:
             return Reply()
         case Todo() as todo:
             return handle(turn, finding.aimed(AddDetails(text=intent.text), todo))
-        case Event() | Reminder() as row:
+        case Event() | Reminder() as row if not intent.is_a_need:
             return handle(turn, AddNote(text=f"{finding.name_of(row)}: {intent.text}"))
     raise Unread
 

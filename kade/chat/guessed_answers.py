@@ -46,6 +46,7 @@ _RESPONSES = {
     Kind.THANKS: "Any time. 💛",
     Kind.BYE: "Take care. I'll keep track of things. 👋",
     Kind.STARTING: "Good going. Starting is the hard part. 💪",
+    Kind.WISH: "Good aim, and I can nudge you. Pick a time, like “add habit stretch at 9pm daily”.",
     Kind.ASIDE: "Heard. I'm here when you need me.",
     Kind.UNCLEAR: "I didn't follow that, so I've changed nothing.",
     Kind.DONE: "Nice. 🎉 I found nothing open like that to tick off.",

@@ -124,7 +124,8 @@ def _together(turn: Turn, outcomes: list[Outcome], ticked: list[Guess]) -> Reply
     heartfelt = [one for one in chat if one.guess.is_heartfelt]
     if not doing and not ticked:
         greetings = [one for one in chat if one.guess.kind is Kind.HELLO]
-        return max(heartfelt or greetings or chat, key=lambda one: len(one.guess.said.words)).reply
+        keepable = [one for one in chat if one.reply.options]
+        return max(heartfelt or greetings or keepable or chat, key=lambda one: len(one.guess.said.words)).reply
     question, lines = _account(doing, chat, ticked)
     if heartfelt and journal.of_turn(turn.scope):
         lines.insert(0, _UNBURDENED if heartfelt[0].guess.kind is Kind.STUCK else _SORRY)

@@ -46,6 +46,8 @@ def picked_up(turn: Turn, reply: Reply, question: Question) -> Reply:
 
 
 def _asked_in(text: str) -> str:
+    """The question, without what else was said in the same reply."""
+    text = text[max(0, text.find(phrases.NOT_SAVED_YET)) :]
     asides = (welcome.HELLO, welcome.WHY, welcome.MISSED, _NOT_SAVED, _MED_NOT_SAVED)
     return "\n".join(line for line in text.splitlines() if line not in asides)
 

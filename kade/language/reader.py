@@ -109,8 +109,8 @@ def _ends_with_a_closer(words: Words) -> bool:
     finished = before.key in _COMPLETE | _CLOSERS or _ends_a_time(before)
     if finished and last.key in ("thanks", "lol"):
         return True
-    to_be_said = last.key == "thanks" and any(word.key in _SAYING for word in words[-4:])
-    return last.key in ("please", "thanks") and not (to_be_said or before.key in ("say", "to", "is"))
+    to_be_said = last.key != "please" and any(word.key in _SAYING for word in words[-4:])
+    return last.key in ("please", "thanks", "lol", "haha") and not (to_be_said or before.key in ("say", "to", "is"))
 
 
 def _ends_a_time(word: Word) -> bool:

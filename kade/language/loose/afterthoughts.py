@@ -47,6 +47,8 @@ def read(text: str, last: str) -> Intent | None:
         return None
     if another_kind := _another_kind(words):
         return another_kind
+    if last and leading("and (ask | tell | see) (about | if | him | her | them)", words):
+        return Rename(title=f"{last} {spelled(words)}")
     if not last or spans(words):
         return None
     if leading(_GOING_ON, words) and form_of(words) is Form.PHRASE and words[1:] and not leading(_IDIOMS, words):

@@ -28,8 +28,10 @@ def joined(parts: list[Said], in_view: str) -> list[Guess]:
 
 
 def _names_only_it(said: Said) -> bool:
-    """As "need to pick it up" does."""
-    return framing.is_owed(said.words) and anywhere("it | them", said.words) and not said.terms(VERBS)
+    """As "need to pick it up" and "we should start on Monday" do."""
+    heart = framing.without_lead_in(said.words)
+    is_bare = anywhere("it | them", heart) or leading("start | begin | finish | book | check | pay | go", heart)
+    return bool(framing.is_owed(said.words) and is_bare) and not said.terms(VERBS)
 
 
 def _against(background: str, said: Said, day: str = "") -> Guess:

@@ -14,7 +14,7 @@ _FILLER = """
     | first (of all | off | up) | after that | before i forget | by the way | go ahead and | that reminds me
     | while i (remember | think of it) | [i] just (remembered | realized | realised)
 """
-_SOMETIMES_A_FILLER = "right | well | like | shoot | first | next | no | nah"
+_SOMETIMES_A_FILLER = "right | well | like | shoot | first | next | no | nah | wait"
 _POLITELY = """
     [maybe] (can | could | would | will) (you | we) | (can | could | may) i [please] (get | have) | if you could
     | (i (need | want | would like) | id like) [for] you to
@@ -36,7 +36,7 @@ _OWING = f"""
 """
 _CLOSING = """
     please | thanks | lol | haha | too | as well | though | i guess | i think | or (something | whatever | so) | for me
-    | at some point | sometime | eventually | later | soon | ok | um | uh
+    | instead | at some point | sometime | eventually | later | soon | ok | um | uh
     | and | so | oh | also | then | but | [because] i (always forget | keep forgetting) | (or | otherwise) ill forget
 """
 INSISTING = """

@@ -64,6 +64,8 @@ class AddToTheLast(Intent):
 
     text: str
     place: str = ""
+    is_a_need: bool = False
+    """It is a todo of its own, unless it explains the todo that was just stored."""
 
 
 class Untimed(Intent):

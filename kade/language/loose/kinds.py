@@ -56,6 +56,7 @@ class Kind(StrEnum):
     THANKS = "thanks"
     BYE = "bye"
     STARTING = "starting"
+    WISH = "wish"
     ASIDE = "aside"
 
     UNCLEAR = "unclear"
@@ -82,6 +83,11 @@ _OF_OTHER_KINDS = vocabulary("add thank talk push move give go")
 """Verbs that open an event, a change or a goodbye about as often as an errand."""
 _ASKING_WORDS = classes.QUESTION_WORDS | classes.SHOWING | vocabulary("if whether remember forget forgot find sure")
 _GREETING = "(hi | hello | hey | hiya) (there | kade | [there | kade] (im | i am | my name is | this is))"
+_FOCUSING = """
+    body double | (sit | stay | work) with | company | sprint | pomodoro | focus | concentrate | accountable | deep work
+    | check (on | in) | time (me | box) | on (task | track) | locking | race
+    | lets | gonna | going to | starting | doing | working
+"""
 _RINGING = """
     alarm | alarms | timer | countdown | count down | time | wake | awake | nap | buzz | beep | shout | (be | me) up
     | (let me know | tell me) (when | in)
@@ -143,6 +149,8 @@ def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterato
         (names_a_med, OF_MEDS | {Kind.SYMPTOM}, _FOR),
         (not (names_a_med or said & classes.MEDICINES), OF_MEDS, _AGAINST),
         (not (times or said & classes.CALENDARS), {Kind.EVENT}, _AGAINST),
+        (not anywhere(_FOCUSING, words), {Kind.FOCUS}, _RULED_OUT),
+        (times, {Kind.WISH}, _AGAINST**2),
         (not anywhere(_RINGING, words), {Kind.ALARM}, _RULED_OUT),
     ]
     return ((kinds, factor) for shown, kinds, factor in signs if shown)

@@ -17,7 +17,7 @@ from kade.language.list_intents import Estimate
 from kade.language.loose import framing
 from kade.language.loose.clauses import Clause
 from kade.language.loose.destinations import destination_in, thing_put
-from kade.language.loose.intents import Respond, Untimed
+from kade.language.loose.intents import AddToTheLast, Respond, Untimed
 from kade.language.loose.kinds import Kind
 from kade.language.loose.questions import days_asked
 from kade.language.loose.said import Reading, Said
@@ -47,7 +47,11 @@ def task(said: Said) -> Iterator[Reading]:
         yield (BreakDown(name=" ".join(said.terms(vocabulary("help started start begin")))),)
     if (event := event_in(framing.without_lead_in(words), said.clock)) and (event.leads or event.travel_minutes):
         yield (event,)
-    yield from _to_do(thing_put(words) if destination_in(words) else words, said, reminding)
+    if leading("he | she | they", words) and not (said.times or said.clause.listed):
+        yield (AddToTheLast(text=said.text, is_a_need=True),)
+    heart = framing.without_lead_in(words)
+    is_put = destination_in(words) or (leading("add", heart) and heart[1:] and heart[1].key in VERBS)
+    yield from _to_do(thing_put(words) if is_put else words, said, reminding)
 
 
 def _to_do(words: Words, said: Said, reminding: bool) -> Iterator[Reading]:

@@ -44,7 +44,10 @@ _WORDINGS = {
         (my | the) (laptop | computer) is (closed | off | asleep)
     """,
     Matter.TOP3: "(whats | what is) a top 3 | what does top 3 mean",
-    Matter.LAST_SAVED: "what did you [just] (save | add | do | change | put [down]) | did (that | it) (save | work)",
+    Matter.LAST_SAVED: """
+        what did you [just] (save | add | do | change | put [down]) | did (that | it) (save | work | go in)
+        | did (i | you) [already] (add | save | get) that
+    """,
     Matter.NOW: """
         what (time | day | date) is it [today | now | right now] | what day (is today | of the week is it)
         | (whats | what is) (the time | the date | today's date) [today | now]
