@@ -63,9 +63,6 @@ def fitted(lines: Iterable[str], limit: int, more: str) -> list[str]:
 
 def todo(scope: Scope, row: Todo, *, whole: bool = False) -> str:
     clock, project = scope.clock, scope.find(Project, row.project_id)
-    steps = [
-        f"{n}. {step.text}{' (done)' * step.done}" for n, step in enumerate(row.steps, 1) if whole or not step.done
-    ]
     facts = [
         describe.done(clock, row.done_at) if row.done_at else _place(row),
         f"{row.estimate_minutes} min" if row.estimate_minutes else "",
@@ -73,10 +70,20 @@ def todo(scope: Scope, row: Todo, *, whole: bool = False) -> str:
         f"due {row.due_on}" if row.due_on else "",
         f"snoozed until {describe.moment(clock, row.snoozed_until)}" if row.snoozed_until else "",
         f"project {clipped(project.name, 30)}" if project else "",
-        ("steps " + " ".join(steps) if whole else f"next step {clipped(steps[0], 40)}") if steps else "",
+        _all_steps(row) if whole else _next_step(row),
         f"details {clipped(row.details, 400)}" if whole and row.details else "",
     ]
     return f"#{row.id} {clipped(row.title, 300 if whole else 60)} [{', '.join(filter(None, facts))}]"
+
+
+def _all_steps(row: Todo) -> str:
+    steps = [f"{number}. {step.text}{' (done)' * step.done}" for number, step in enumerate(row.steps, 1)]
+    return " ".join(["steps", *steps]) if steps else ""
+
+
+def _next_step(row: Todo) -> str:
+    left = (f"{number}. {step.text}" for number, step in enumerate(row.steps, 1) if not step.done)
+    return next((f"next step {clipped(step, 40)}" for step in left), "")
 
 
 def _place(row: Todo) -> str:

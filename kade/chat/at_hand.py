@@ -11,6 +11,7 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons, outbox
 from kade.domain.todos import named_lists, todo_lists
+from kade.language.positions import EVERY, LAST
 from kade.models.choices import MessageKind
 from kade.models.columns import Row
 from kade.models.events import Event
@@ -30,18 +31,23 @@ _CUT_AT = (80, 120, 200)
 class Shown(NamedTuple):
     lines: list[str]
     is_fresh: bool
-    is_latest: bool
 
 
-def shown(turn: Turn, fewest: int = 2) -> Shown | None:
-    """The latest list in Kade's messages: one that it read out, or at least `fewest` things that it added."""
-    scope = turn.scope
-    for age, message in enumerate(_messages(turn)):
+def shown(turn: Turn, positions: tuple[slice, ...]) -> Shown | None:
+    """The latest list in Kade's messages: one that it read out, or several things that it added at once.
+
+    "The last one" may also be a single thing added, and "all of them" must be in Kade's very last message.
+    """
+    scope, fewest = turn.scope, 1 if positions == (LAST,) else 2
+    for message in _messages(turn)[: 1 if EVERY in positions else None]:
         bullets = [line.removeprefix(_BULLET) for line in message.text.splitlines() if line.startswith(_BULLET)]
         if bullets or len(added := _added(scope, message)) >= fewest:
-            is_fresh = scope.now - message.at < _IN_MIND or turn.inbound.reply_to is not None
-            return Shown(bullets or added, is_fresh, is_latest=age == 0)
+            return Shown(bullets or added, _is_in_mind(turn, message))
     return None
+
+
+def _is_in_mind(turn: Turn, message: Message) -> bool:
+    return turn.inbound.reply_to is not None or turn.scope.now - message.at < _IN_MIND
 
 
 def is_line_for(line: str, title: str) -> bool:
@@ -56,14 +62,17 @@ def project(turn: Turn) -> Project | None:
     if (reply := _last_reply(turn)) is None:
         return None
     if edits := _edits(scope, reply):
-        todos = [scope.find(Todo, int(edit.row_id)) for edit in edits if edit.table == "todo"]
-        ids = {int(edit.row_id) for edit in edits if edit.table == "project"}
-        ids |= {todo.project_id or 0 for todo in todos if todo}
-        ids |= {(edit.before or {}).get("project_id") or 0 for edit in edits if edit.after is None}
+        ids = {_project_id(scope, edit) for edit in edits}
         return scope.find(Project, ids.pop()) if len(ids) == 1 else None
-    heading = reply.text.partition("\n")[0]
-    named = (one for one in todo_lists.projects(scope) if f"the {named_lists.title(one)}".lower() in heading.lower())
-    return next(named, None)
+    heading = reply.text.partition("\n")[0].lower()
+    return next((one for one in todo_lists.projects(scope) if f"the {named_lists.title(one).lower()}" in heading), None)
+
+
+def _project_id(scope: Scope, edit: Edit) -> int | None:
+    if edit.table == "project":
+        return int(edit.row_id)
+    todo = scope.find(Todo, int(edit.row_id)) if edit.table == "todo" else None
+    return todo.project_id if todo else (edit.before or {}).get("project_id")
 
 
 def edited(turn: Turn, table: type[Row]) -> list[int]:
@@ -83,7 +92,7 @@ def _messages(turn: Turn) -> list[Message]:
 
 def _last_reply(turn: Turn) -> Message | None:
     reply = next((one for one in _messages(turn) if one.kind is MessageKind.REPLY), None)
-    return reply if reply and (turn.inbound.reply_to or turn.scope.now - reply.at < _IN_MIND) else None
+    return reply if reply and _is_in_mind(turn, reply) else None
 
 
 def _edits(scope: Scope, message: Message) -> list[Edit]:

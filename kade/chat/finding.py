@@ -1,6 +1,6 @@
 """From a name, or "it", to the rows meant. Where that is not certain, it asks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ from kade.domain.reminders import habits, reminders
 from kade.domain.todos import named_lists, routines, todo_lists
 from kade.language.cues import listed_names
 from kade.language.fetching import thing_fetched
+from kade.language.held.verbs import tells_of_something_else
 from kade.language.intents import About, AddMed, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
 from kade.language.positions import EVERY, picked, positions_named, speaks_of_several
@@ -90,20 +91,18 @@ def names_a_todo(scope: Scope, intent: About) -> bool:
 
 
 def _by_position(turn: Turn, intent: About, wanted: Sequence[type[N]], positions: tuple[slice, ...]) -> list[N]:
-    """The rows at these places in the list that Kade last showed. Alone, "the last one" is also the last one added."""
-    shown = at_hand.shown(turn, fewest=1 if positions == (slice(-1, None),) else 2)
-    if shown is None or (EVERY in positions and not shown.is_latest) or "step" in intent.name.lower():
+    """The rows at these places in the list that Kade last showed. If that was a while ago, it asks."""
+    shown = at_hand.shown(turn, positions)
+    if shown is None or "step" in intent.name.lower():
         raise Unread(None if intent.guessed else Reply(phrases.WHICH_IS_IT))
-    lines = [shown.lines[index] for index in picked(positions, len(shown.lines))]
-    if not lines:
+    if not (indexes := picked(positions, len(shown.lines))):
         raise Ask(_BEYOND_THE_LIST.format(count=describe.count(len(shown.lines), "thing")))
-    fits = [_on_the_line(turn.scope, line, wanted) for line in lines]
-    if not all(fits) and Todo not in wanted:
-        raise Unread
-    if not all(fits):
-        raise Ask(_NOT_OPEN.format(line=describe.shortened(lines[fits.index([])])))
-    rows = [row for fit in fits for row in fit]
-    if len(rows) > len(lines) or not shown.is_fresh:
+    rows: list[N] = []
+    for line in (shown.lines[index] for index in indexes):
+        if not (fit := _on_the_line(turn.scope, line, wanted)):
+            raise Ask(_NOT_OPEN.format(line=describe.shortened(line))) if Todo in wanted else Unread
+        rows += fit
+    if len(rows) > len(indexes) or not shown.is_fresh:
         raise which(turn, intent, rows)
     return rows
 
@@ -126,9 +125,10 @@ def _each_name(scope: Scope, name: str, tables: Sequence[type[N]]) -> tuple[list
 
 def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
     parts, fits = _each_name(turn.scope, intent.name, wanted)
-    fits = [_without_echoes(fit) for fit in fits] if isinstance(intent, Done) else fits
-    if fits == [[]] and isinstance(intent, Done) and Todo in wanted:
-        _refuse_if_done(turn.scope, intent.name)
+    if isinstance(intent, Done):
+        if fits == [[]] and Todo in wanted:
+            _refuse_if_done(turn.scope, intent.name)
+        fits = [_finished_by(intent, part, fit) for part, fit in zip(parts, fits, strict=True)]
     if intent.guessed and (not all(fits) or any(_is_its_title(turn, row) for fit in fits for row in fit)):
         raise Unread
     if not all(fits):
@@ -137,6 +137,12 @@ def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
     return [*{id(fit[0]): fit[0] for fit in fits}.values()]
+
+
+def _finished_by(intent: Done, report: str, rows: list[N]) -> list[N]:
+    if intent.guessed:
+        rows = [row for row in rows if not (isinstance(row, Todo) and tells_of_something_else(report, row.title))]
+    return _without_echoes(rows)
 
 
 def _without_echoes(rows: list[N]) -> list[N]:
@@ -186,15 +192,19 @@ def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
         due = ((row, row.snoozed_until or row.due_at or row.open_for) for row in reminders.live(scope))
         return _only([row for row, at in due if scope.clock.local(at).time() in times], tables)
     found = names.best(name, _in_use(scope, name, tables), name_of)
-    if not found and Todo in tables and (thing := thing_fetched(name)):
-        found = [todo for todo in todo_lists.search(scope, thing) if todo.shelf is Shelf.ITEM]
-    if not found and Med in tables:
-        found = [*(med_names.also_called(scope, name) or names.best(name, meds.every(scope), name_of))]
-    if not found and Event in tables:
-        found = [*events.loosely_named(scope, name)]
-    if not found and Note in tables:
-        found = [*notes.matching(scope, name, _MOST_OFFERED)]
-    return _only(found, tables)
+    return _only(found or next(filter(None, _looser_fits(scope, name, tables)), []), tables)
+
+
+def _looser_fits(scope: Scope, name: str, tables: Sequence[type[N]]) -> Iterator[Sequence[Named]]:
+    """Where nothing in use has the name, the places to look next, in order."""
+    if Todo in tables and (thing := thing_fetched(name)):
+        yield [todo for todo in todo_lists.search(scope, thing) if todo.shelf is Shelf.ITEM]
+    if Med in tables:
+        yield med_names.also_called(scope, name) or names.best(name, meds.every(scope), name_of)
+    if Event in tables:
+        yield events.loosely_named(scope, name)
+    if Note in tables:
+        yield notes.matching(scope, name, _MOST_OFFERED)
 
 
 def _in_use(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[Named]:
@@ -270,10 +280,16 @@ def _several_todos(turn: Turn) -> list[Todo]:
         return []
     if ids := at_hand.edited(turn, Todo):
         return [todo for row_id in dict.fromkeys(ids) if (todo := scope.find(Todo, row_id))]
-    shown = at_hand.shown(turn)
-    lines = shown.lines if shown and shown.is_latest and shown.is_fresh else []
+    shown = at_hand.shown(turn, (EVERY,))
+    lines = shown.lines if shown and shown.is_fresh else []
     fits = [_on_the_line(scope, line, [Todo]) for line in lines]
     return [fit[0] for fit in fits] if all(len(fit) == 1 for fit in fits) else []
+
+
+def _called_by_its_kind(turn: Turn) -> list[Reminder]:
+    """In "delete the alarm", the word for the kind is also what a reminder is called."""
+    said = names.words(turn.inbound.text)
+    return [row for row in reminders.live(turn.scope) if row.text.partition(":")[0].lower() in said]
 
 
 def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
@@ -282,10 +298,8 @@ def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
     if Todo in tables and speaks_of_several(turn.inbound.text) and (them := _several_todos(turn)):
         return _only(them, tables)
     rows = [] if every_med else _only(whole(scope, pointed_at(turn)), tables)
-    if intent.kind is Kind.REMINDER:  # In "delete the alarm", the word for the kind is also what one is called.
-        said = names.words(turn.inbound.text)
-        called = [row for row in reminders.live(scope) if row.text.partition(":")[0].lower() in said]
-        rows = [row for row in rows if row in called] or _only(called, tables) or rows
+    if intent.kind is Kind.REMINDER and (called := _only(_called_by_its_kind(turn), tables)):
+        rows = [row for row in rows if row in called] or called
     if not rows and len(tables) == 1:
         every: dict[type, Sequence[Named]] = {Med: meds.active(scope), Reminder: reminders.live(scope)}
         rows = _only(every.get(tables[0], []), tables)

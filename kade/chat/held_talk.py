@@ -14,6 +14,7 @@ from kade.language.held.intents import Did
 from kade.language.intents import About, Intent
 from kade.language.list_intents import AnswerSteps, TakeOffList, TickSteps
 from kade.language.loose.intents import Perhaps
+from kade.language.positions import EVERY
 from kade.language.project_intents import Fetched
 from kade.models.todos import Routine
 
@@ -29,8 +30,8 @@ def follow_up(turn: Turn) -> Intent | None:
 def _of_what_was_shown(turn: Turn) -> Intent | None:
     """With something waiting for an answer, "all done" is that answer."""
     intent = reader.follow_up(turn.inbound.text, turn.scope.clock, follow_ups.of_what_was_shown)
-    shown = at_hand.shown(turn) if intent and not buttons.still_open(turn.scope) else None
-    return intent if shown and shown.is_latest and shown.is_fresh else None
+    shown = at_hand.shown(turn, (EVERY,)) if intent and not buttons.still_open(turn.scope) else None
+    return intent if shown and shown.is_fresh else None
 
 
 def _of_a_routine(turn: Turn) -> Intent | None:

@@ -1,5 +1,7 @@
 """Making, renaming, reading back and closing a project or a whole list."""
 
+from typing import Literal
+
 from sqlmodel import col
 
 from kade.actions.base import Action
@@ -77,7 +79,7 @@ def shelve_project(turn: Turn, intent: intents.ShelveProject) -> None:
     project = _project(turn.scope, intent)
     if project.is_list:
         raise Unread
-    shelf = Shelf.ACTIVE if intent.resumed else Shelf.WAITING
+    shelf: Literal[Shelf.ACTIVE, Shelf.WAITING] = Shelf.ACTIVE if intent.resumed else Shelf.WAITING
     left = [todo for todo in todo_lists.in_project(turn.scope, project) if todo.shelf is not Shelf.SOMEDAY]
     perform(turn, *(EditTodo(id=todo.id, shelf=shelf) for todo in left))
 
@@ -133,14 +135,23 @@ def _onto_a_list(todo: Todo, name: str) -> list[Action]:
 
 @handles
 def got_everything(turn: Turn, intent: intents.GotEverything) -> None:
-    """With no list named, the things that are left must show which is meant."""
+    items = todo_lists.in_project(turn.scope, _list_got(turn, intent))
+    left = [item for one in intent.left for item in names.best(one, items, finding.name_of)]
+    perform(turn, *(EditTodo(id=item.id, status="done") for item in items if item not in left))
+
+
+def _list_got(turn: Turn, intent: intents.GotEverything) -> Project:
+    """With no list named, the things that are left, or else the verb, must show which is meant."""
     scope = turn.scope
+
+    def could_be(project: Project) -> bool:
+        items = todo_lists.in_project(scope, project)
+        return bool(items) and all(names.best(one, items, finding.name_of) for one in intent.left)
+
     named = [list_called(scope, intent.name)] if intent.name else named_lists.every(scope)
-    lists = [items for project in named if project and (items := todo_lists.in_project(scope, project))]
-    fitting = [items for items in lists if all(names.best(one, items, finding.name_of) for one in intent.left)]
-    if fitting[1:] and (usual := named_lists.meant_by(scope, list_gone_through(turn.inbound.text))):
-        fitting = [items for items in fitting if items[0].project_id == usual.id] or fitting
+    fitting = [project for project in named if project and could_be(project)]
+    if (usual := named_lists.meant_by(scope, list_gone_through(turn.inbound.text))) and usual in fitting:
+        return usual
     if len(fitting) != 1:
         raise Unread(Reply(_WHICH_LIST) if fitting else None)
-    left = [item for one in intent.left for item in names.best(one, fitting[0], finding.name_of)]
-    perform(turn, *(EditTodo(id=item.id, status="done") for item in fitting[0] if item not in left))
+    return fitting[0]

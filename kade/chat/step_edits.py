@@ -38,20 +38,29 @@ def break_down(turn: Turn, intent: BreakDown) -> Reply | None:
 
 def _todo_meant(turn: Turn, intent: About, step: str = "") -> Todo:
     """With no name: the one just changed or offered, else the only one with steps left. A guess needs the `step`."""
-    scope = turn.scope
     if intent.name or intent.ids:
         return finding.find(turn, intent, Todo)[0]
-    touched = [row for row in finding.pointed_at(turn) if isinstance(row, Todo) and not row.done_at]
-    under_way = [todo for todo in todo_lists.top(scope, _MOST_LOOKED_AT) if todo_edits.open_step(todo)]
-    is_adding = isinstance(intent, ChangeTodoSteps) and not intent.drop
-    rows = [todo for todo in touched if todo.steps or is_adding] or under_way
+    rows = [todo for todo in todo_lists.top(turn.scope, _MOST_LOOKED_AT) if _open_steps(todo)]
     if step and intent.guessed:
-        rows = [todo for todo in under_way if names.best(step, [one.text for one in todo.steps if not one.done], str)]
+        rows = [todo for todo in rows if names.best(step, _open_steps(todo), str)]
+    else:
+        rows = _just_touched(turn, intent) or rows
     if not rows:
         raise Unread(Reply(phrases.WHICH_IS_IT))
     if rows[1:]:
         raise finding.which(turn, intent, rows)
     return rows[0]
+
+
+def _open_steps(todo: Todo) -> list[str]:
+    return [step.text for step in todo.steps if not step.done]
+
+
+def _just_touched(turn: Turn, intent: About) -> list[Todo]:
+    """One with no steps counts only if it is to get some."""
+    only_adds = isinstance(intent, ChangeTodoSteps) and not intent.drop
+    touched = [row for row in finding.pointed_at(turn) if isinstance(row, Todo) and not row.done_at]
+    return [todo for todo in touched if todo.steps or only_adds]
 
 
 @handles

@@ -39,11 +39,16 @@ _MOST_READ = 500
 @handles
 def did(turn: Turn, intent: intents.Did) -> Reply:
     scope = turn.scope
-    rows = finding.fitting(scope, intent.name or intent.verb, (Todo, Reminder))
+    rows = _todos_and_reminders(scope, intent.name or intent.verb)
     finished = [row for row in rows if finishes(intent.verb, finding.name_of(row)) and _is_open(row)]
     if len(finished) != 1:
         raise Unread
     return handle(turn, finding.aimed(Done(), *finished))
+
+
+def _todos_and_reminders(scope: Scope, name: str) -> list[Todo | Reminder]:
+    tables: tuple[type[Todo | Reminder], ...] = (Todo, Reminder)
+    return finding.fitting(scope, name, tables)
 
 
 def _is_open(row: Todo | Reminder) -> bool:
@@ -60,7 +65,7 @@ def not_finished(turn: Turn, intent: intents.NotFinished) -> Reply:
 def when_done(turn: Turn, intent: intents.WhenDone) -> Reply:
     scope = turn.scope
     done = names.best(intent.name, _done_lately(scope, intent.name), lambda pair: pair[1])
-    rows = finding.fitting(scope, intent.name, (Todo, Reminder))
+    rows = _todos_and_reminders(scope, intent.name)
     lines = [
         _DONE_ON.format(title=describe.shortened(title), when=describe.moment(scope.clock, at))
         for at, title in sorted(done)[-1:]

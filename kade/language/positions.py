@@ -3,7 +3,7 @@
 from kade.language.patterns import fits, leading
 from kade.language.words import Word, Words, split
 
-EVERY = slice(None)
+EVERY, LAST = slice(None), slice(-1, None)
 _ALL = "(them | em | those | these) (all | both) | (all | both) [of] (them | em | those | these) | the lot | both"
 _ALL_BY_COUNT = "all (2 | 3 | 4 | 5) [of (them | those)]"
 _NUMBERED = "number | numbers | item | items | line | step | steps | todo | todos"
@@ -44,16 +44,20 @@ def _position(words: Words, *, is_numbered: bool) -> slice | None:
     if len(words) == 1 and words[0].key.isdecimal():
         return _nth(int(words[0].key[:4])) if is_numbered else None
     has_noun = len(words) > 1 and _is_a_noun(words[-1])
-    match [word.key for word in words[: -1 if has_noun else None]]:
-        case [key] if key in _ORDINALS and words[0].text.lower() not in ("sec", "secs", "seconds"):
-            return _nth(_ORDINALS[key])
-        case ["last"]:
-            return slice(-1, None)
-        case ["top" | "bottom" as end] if has_noun:
-            return _nth(1) if end == "top" else slice(-1, None)
-        case ["1st" | "last" as end, count] if count.isdecimal() and len(count) == 1 and count != "0":
-            return slice(0, int(count)) if end == "1st" else slice(-int(count), None)
-    return None
+    said = words[:-1] if has_noun else words
+    if len(said) == 2:
+        return _at_one_end(said[0].key, said[1].key)
+    if len(said) != 1 or said[0].text.lower() in ("sec", "secs", "seconds"):
+        return None
+    key = {"top": "1st", "bottom": "last"}.get(said[0].key, said[0].key) if has_noun else said[0].key
+    return LAST if key == "last" else _nth(_ORDINALS.get(key, 0))
+
+
+def _at_one_end(end: str, count: str) -> slice | None:
+    """As in "the first two"."""
+    if count not in [*"23456789"]:
+        return None
+    return {"1st": slice(0, int(count)), "last": slice(-int(count), None)}.get(end)
 
 
 def _is_a_noun(word: Word) -> bool:

@@ -69,7 +69,7 @@ def test_a_number_with_no_list_shown_changes_nothing():
 
 
 def test_a_todo_is_finished_by_saying_that_its_own_thing_was_done():
-    world = with_todos()
+    world = with_todos("todo: cancel the cake order")
     sure = {
         "rang the dentist": "✅ Done: call",
         "water bill paid": "✅ Done: pay",
@@ -80,7 +80,13 @@ def test_a_todo_is_finished_by_saying_that_its_own_thing_was_done():
         "took care of the water bill": "✅ Done: pay",
     }
     assert not misread(world, sure)
-    for text in ("paid the dentist", "the dentist called", "moved the quote", "rang the dentist, no answer"):
+    for text in (
+        "paid the dentist",
+        "the dentist called",
+        "moved the quote",
+        "ordered the cake",
+        "rang the dentist, no answer",
+    ):
         world.tell(text)
     assert not any(todo.done_at for todo in world.rows(Todo))
 

@@ -255,3 +255,6 @@ def of_a_routine(body: Words) -> ShowRoutine | None:
     if "routine" not in said[1:] or is_for_something_else:
         return None
     return ShowRoutine(name=body[said.index("routine", 1) - 1].text, to_change=True)
+
+
+rule.fixed(AddToList(name=""), "(make | start | create) [me] a [new] list | new list")

@@ -8,10 +8,10 @@ from kade.domain.core.walltime import Clock
 from kade.language import reader
 from kade.language.grammar import limited_effort
 from kade.language.guards import DOUBTS, NEGATIONS
-from kade.language.held import groups, todos
+from kade.language.held import finishing, groups, steps, todos
 from kade.language.intents import About, BreakDown, Intent
 from kade.language.list_intents import AddRoutine, AddToList
-from kade.language.listing import errands_in, is_a_thing, is_an_errand, is_no_sentence, plain_items, steps_in
+from kade.language.listing import is_a_thing, is_an_errand, is_no_sentence, plain_items, steps_in
 from kade.language.loose import framing
 from kade.language.patterns import leading
 from kade.language.positions import positions_named
@@ -19,7 +19,7 @@ from kade.language.project_intents import NewProject
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.words import Words, split, vocabulary
 
-_RULES = Rulebook[Intent]([*todos.rule.rules, *groups.rule.rules])
+_RULES = Rulebook[Intent]([rule for subject in (finishing, todos, steps, groups) for rule in subject.rule.rules])
 _LONGEST = 600
 _MOST_READINGS = 20
 _ASKING = "[please] [(can | could | would | will) you [please]]"
@@ -86,12 +86,11 @@ def contents(text: str, empty: Intent) -> Intent | None:
 def _filled(empty: Intent, words: Words) -> Intent | None:
     if isinstance(empty, AddToList):
         items = plain_items(words)
-        return empty.but(items=items) if all(map(is_a_thing if len(items) < 3 else is_no_sentence, items)) else None
-    steps = steps_in(words)
-    if not all(map(is_no_sentence, steps)):
+        fits_a_list = is_a_thing if len(items) < 3 else is_no_sentence
+        return empty.but(items=items) if all(map(fits_a_list, items)) else None
+    listed = steps_in(words)
+    if not all(map(is_no_sentence, listed)):
         return None
-    if isinstance(empty, NewProject):
-        return (
-            empty.but(todos=steps if steps[1:] else errands_in(words)) if steps[1:] or is_an_errand(steps[0]) else None
-        )
-    return empty.but(steps=steps) if steps[1:] and isinstance(empty, AddRoutine | BreakDown) else None
+    if isinstance(empty, NewProject) and (listed[1:] or is_an_errand(listed[0])):
+        return empty.but(todos=listed)
+    return empty.but(steps=listed) if listed[1:] and isinstance(empty, AddRoutine | BreakDown) else None

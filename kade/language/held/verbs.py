@@ -1,7 +1,7 @@
 """Whether a thing that was done is the thing that a title asks for."""
 
 from kade.domain.core import names
-from kade.language.word_classes import VERBS
+from kade.language.word_classes import VERBS, is_past
 from kade.language.words import vocabulary
 
 _ALIKE = (
@@ -14,6 +14,7 @@ _ALIKE = (
     "fix repair mend",
 )
 _HANDING_IN, _WORKING_ON = "submit send hand turn file", "finish complete do write prepare draft work"
+_PARTICLES = vocabulary("out back away in")
 _FINISH_ANYTHING = vocabulary("sorted handled completed finished done did")
 _FINISH_NOTHING = vocabulary("start move push cancel look try plan leave check ask find go change update add set put")
 """They are as likely said of a thing that is still to do: "moved the dentist"."""
@@ -21,13 +22,20 @@ _FINISH_NOTHING = vocabulary("start move push cancel look try plan leave check a
 
 def finishes(verb: str, title: str) -> bool:
     """ "Rang" finishes "call the vet", and "paid" does not. A title with no verb of its own takes any."""
-    if verb in _FINISH_ANYTHING or _has(title, verb):
+    asked = names.terms(title)[0]
+    if verb in _FINISH_ANYTHING or _has(asked, verb) or (verb in _PARTICLES and verb in names.words(title)):
         return True
     pairs = [*zip(_ALIKE, _ALIKE, strict=True), (_HANDING_IN, _WORKING_ON)]
-    if any(_has(done, verb) and _has(asked, names.terms(title)[0]) for done, asked in pairs):
+    if any(_has(done, verb) and _has(wanted, asked) for done, wanted in pairs):
         return True
-    has_a_verb = names.words(title)[0] in VERBS - {"water"}
-    return not has_a_verb and _has(" ".join(VERBS), verb) and not _has(" ".join(_FINISH_NOTHING), verb)
+    has_no_verb = asked not in VERBS - {"water"}
+    return has_no_verb and _has(" ".join([title, *VERBS - _FINISH_NOTHING]), verb)
+
+
+def tells_of_something_else(report: str, title: str) -> bool:
+    """ "Ordered the cake" has the words of "cancel the cake order", and does not finish it."""
+    verb = names.words(report)[0]
+    return is_past(verb) and not finishes(verb, title)
 
 
 def _has(text: str, word: str) -> bool:

@@ -45,15 +45,20 @@ class Body(BaseModel):
         if not isinstance(data, dict):
             return data
         fields, known = {to_snake(storable(name[:100])): value for name, value in data.items()}, _names(cls)
-        shown = cls.shown_as.model_fields.keys() if cls.shown_as else set[str]()
-        passed_over = _BOOKKEEPING | (shown if "id" in fields or "id" not in shown else set())
-        unknown = sorted(name for name in fields.keys() - known - passed_over if fields[name] not in _EMPTY)
+        strangers = fields.keys() - known - _BOOKKEEPING - cls._sent_back(fields)
+        unknown = sorted(name for name in strangers if fields[name] not in _EMPTY)
         for name in unknown:
             meant = get_close_matches(name, known, n=1, cutoff=0.75)
             if meant or known.keys().isdisjoint(fields) or not cls._can_do_without(name):
                 hint = f"Did you mean {meant[0]}?" if meant else f"It takes {', '.join(cls.model_fields)}."
                 raise Refusal(Reason.INVALID, f"This has no field called {name}. {hint}", name)
         return {name: fields[name] for name in [*_one_name_each(fields, known), *unknown]}
+
+    @classmethod
+    def _sent_back(cls, fields: dict[str, Any]) -> set[str]:
+        """The names in the row as Kade shows it, if this body is such a row: one with its id, where rows have one."""
+        shown = set(cls.shown_as.model_fields if cls.shown_as else ())
+        return shown if "id" in fields or "id" not in shown else set()
 
     @classmethod
     def _can_do_without(cls, name: str) -> bool:
