@@ -80,14 +80,19 @@ def correct_dose(turn: Turn, intent: CorrectDose) -> None:
         raise Unread
     if intent.amount.endswith("x") and logged[0].slot is not None:
         raise _count_or_hour(turn, intent, logged[0])
+    report = LogDose(at=_corrected_time(intent, logged[0]), amount=intent.amount)
     meant = dose_fit.labelled(turn.scope, [dose for dose in logged if dose.med_id in named], intent.label)
-    at = _corrected_time(intent, logged[0])
     if meant and (intent.past or intent.amount):
-        perform(turn, *(LogDose(at=at, amount=intent.amount).of(dose) for dose in meant))
-        return
-    wrong = [LogDose(dose_id=dose.id, status="reopened") for dose in logged if dose not in meant]
-    report = LogDose(at=at, amount=intent.amount, label=intent.label).agreeing(FORM)
-    perform(turn, *wrong, *(report.but(med_id=med_id) for med_id in named if not meant))
+        perform(turn, *map(report.of, meant))
+    else:
+        _swap(
+            turn, [dose for dose in logged if dose not in meant], report.but(label=intent.label), [] if meant else named
+        )
+
+
+def _swap(turn: Turn, wrong: list[Dose], report: LogDose, med_ids: list[int]) -> None:
+    reopen = [LogDose(dose_id=dose.id, status="reopened") for dose in wrong]
+    perform(turn, *reopen, *(report.but(med_id=med_id).agreeing(FORM) for med_id in med_ids))
 
 
 def _count_or_hour(turn: Turn, intent: CorrectDose, dose: Dose) -> Ask:

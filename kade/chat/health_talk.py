@@ -6,6 +6,7 @@ from kade.actions.asking import in_order
 from kade.actions.turn import Turn
 from kade.chat import finding
 from kade.chat.handlers import Reply, Unread, handle, handles, load
+from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
 from kade.domain.meds import dose_fit, doses, meds
 from kade.domain.reminders import habits
@@ -15,7 +16,7 @@ from kade.language.intents import Intent
 from kade.language.loose.intents import Perhaps
 from kade.language.med_intents import Together
 from kade.models.meds import Dose, Med
-from kade.models.reminders import Habit, HabitEntry
+from kade.models.reminders import Habit
 
 _ONE_AT_A_TIME = "Then tell me the next one again: I haven't saved it yet."
 
@@ -33,23 +34,31 @@ def _in_view(turn: Turn) -> tuple[InView, str]:
     """What was last raised or changed or, if that was a while ago, any dose that still has no answer."""
     scope = turn.scope
     rows = finding.pointed_at(turn)
-    change = None if rows else finding.last_change(scope)
-    if change and scope.is_recent(change.at) and any(edit.table == HabitEntry.__tablename__ for edit in change.edits):
+    if not rows and _just_logged_a_habit(scope):
         return InView.HABIT_ENTRY, ""
     if not (rows := rows or [*doses.awaiting(scope)]):
         return InView.OLDER_DOSE if doses.lapsed(scope, dose_fit.LAST_NIGHT) else InView.NOTHING, ""
     names = {finding.name_of(row) for row in rows}
-    name = names.pop() if len(names) == 1 else ""
-    if in_view := [row for row in rows if isinstance(row, Dose)]:
-        if all(dose.taken_at for dose in in_view):
-            return InView.LOGGED_DOSE, name
-        return InView.OPEN_DOSE if in_view == rows else InView.OLDER_DOSE, name
+    return _sort_of(rows), names.pop() if len(names) == 1 else ""
+
+
+def _just_logged_a_habit(scope: Scope) -> bool:
+    change = finding.last_change(scope)
+    return bool(change and scope.is_recent(change.at) and any(edit.table == "habitentry" for edit in change.edits))
+
+
+def _sort_of(rows: list[finding.Named]) -> InView:
+    in_view = [row for row in rows if isinstance(row, Dose)]
     match rows:
+        case _ if in_view and all(dose.taken_at for dose in in_view):
+            return InView.LOGGED_DOSE
+        case _ if in_view:
+            return InView.OPEN_DOSE if in_view == rows else InView.OLDER_DOSE
         case [Med()]:
-            return InView.MED, name
+            return InView.MED
         case [Habit() as habit]:
-            return InView.HABIT_NUDGE if habit.open_for else InView.HABIT_ENTRY, name
-    return InView.NOTHING, ""
+            return InView.HABIT_NUDGE if habit.open_for else InView.HABIT_ENTRY
+    return InView.NOTHING
 
 
 @handles
@@ -61,11 +70,8 @@ def together(turn: Turn, intent: Together) -> Reply:
     replies = in_order(requests, lambda request: _handled(turn, request))
     asking = [reply for reply in replies if reply.options or reply.incomplete]
     question = asking[0] if asking else replies[-1]
-    lines = [
-        *(reply.text for reply in replies if reply not in asking),
-        question.text,
-        _ONE_AT_A_TIME * bool(asking[1:]),
-    ]
+    lines = [*(reply.text for reply in replies if reply not in asking), question.text]
+    lines += [_ONE_AT_A_TIME] if asking[1:] else []
     text = "\n".join(dict.fromkeys(filter(None, lines)))
     return replace(question, text=text, medical=any(reply.medical for reply in replies))
 

@@ -37,6 +37,8 @@ def test_a_plain_report_is_logged_at_once_with_its_amount_and_time(prompted):
         ("took it in the car", ["taken Vyvanse 40mg 08:05"]),
         ("took it, but only half", ["taken Vyvanse 0.5 x 40mg 08:05"]),
         ("took one and a half", ["taken Vyvanse 1.5 x 40mg 08:05"]),
+        ("took my vyvanse with 2 eggs", ["taken Vyvanse 40mg 08:05"]),
+        ("had a dose of 20mg", ["taken Vyvanse 20mg 08:05"]),
         ("took 1/2", ["taken Vyvanse 0.5 x 40mg 08:05"]),
         ("i told you i took it. like 7:15", ["taken Vyvanse 40mg 07:15"]),
         ("took it on time, forgot to log", ["taken Vyvanse 40mg 08:00"]),

@@ -168,24 +168,34 @@ def _missed(piece: Piece, title: str, naming: list[Found]) -> Told | None:
 
 
 def _done(piece: Piece, title: str, naming: list[Found], is_expected: bool) -> Told | None:
-    """It must be told as over: by its verb, by its time, or by how much, in answer to the nudge."""
-    went = piece.find(_HOW_IT_WENT)
-    if piece.keys & NEGATIONS - {"no"} or piece.leftover(*naming, went, besides=_DOING | _MEASURES | {"only", "no"}):
+    around = _DOING | _MEASURES | {"only", "no"}
+    if piece.keys & NEGATIONS - {"no"} or piece.leftover(*naming, piece.find(_HOW_IT_WENT), besides=around):
         return None
-    how_much = bool(piece.amounts or piece.find("a (bit | little | few)") or piece.keys & _MEASURES)
-    may_be_past = any(word.text == "read" for word in naming) and (how_much or is_expected)
-    is_over = went or piece.find(f"{_DID} | yesterday | last night") or any(is_past(key) for key in piece.keys)
-    if not (is_over or may_be_past or (is_expected and how_much)) or not (naming or how_much or piece.times):
+    if not _is_told_as_over(piece, is_expected):
         return None
-    partly = "only" in piece.keys
-    note = bare(piece.words[bool(piece.joint) :]) if how_much else ""
-    return Told(_report(piece, title, Progress.PARTIAL if partly else Progress.DONE).but(note=note))
+    note = bare(piece.words[bool(piece.joint) :]) if _says_how_much(piece) else ""
+    return Told(_report(piece, title, Progress.PARTIAL if "only" in piece.keys else Progress.DONE).but(note=note))
+
+
+def _says_how_much(piece: Piece) -> bool:
+    return bool(piece.amounts or piece.find("a (bit | little | few)") or piece.keys & _MEASURES)
+
+
+def _is_told_as_over(piece: Piece, is_expected: bool) -> bool:
+    """By its verb, by its time, or by how much in answer to the nudge. "Read chapter 3" is as likely a thing to do."""
+    if piece.find(f"{_DID} | {_HOW_IT_WENT} | yesterday | last night") or any(map(is_past, piece.keys)):
+        return True
+    if is_expected:
+        return _says_how_much(piece) or "read" in piece.keys
+    return "read" in piece.keys and _says_how_much(piece) and not piece.words[-1].is_number
 
 
 def _report(piece: Piece, title: str, status: Progress) -> HabitReport:
     """A length, such as "for 20 minutes", says how much and not when."""
     dated = [span for span in piece.times if not span.phrase.said <= {"length", "ahead"}]
     pasts = [piece.past_of([span._replace(phrase=phrase)]) for span in dated for phrase in _each_day(span.phrase)]
+    if status is not Progress.SKIPPED and any(past and past.start > piece.clock.now for past in pasts):
+        raise ValueError("it is still to come")
     days = sorted({piece.clock.day_of(past.start) for past in pasts if past})
     return HabitReport(name=title, kind=Kind.HABIT, status=status, days=tuple(days))
 

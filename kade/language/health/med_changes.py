@@ -45,7 +45,8 @@ _OF_A_CHANGE = (
 """)
 )
 """With no med named, any other word suggests that it is about something else."""
-_THE_OLD_ONE = vocabulary("not from was of")
+_A_MED_IN_VIEW = (InView.OPEN_DOSE, InView.LOGGED_DOSE, InView.MED)
+_FOR_GOOD = "now | instead | move | moved | moving | switch | switched | switching | change | changed"
 _TERMS = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit"}
 _UNDECIDED = vocabulary("think thinking might maybe if whether considering")
 
@@ -69,18 +70,23 @@ def _med_meant(piece: Piece) -> str | None:
     """The one med that it names, else the one in view. It is "" for "my meds", and None if it is about no med."""
     if piece.own_meds:
         return piece.own_meds[0].text if len({med.text.casefold() for med in piece.own_meds}) == 1 else None
-    in_view = piece.known.in_view in (InView.OPEN_DOSE, InView.LOGGED_DOSE, InView.MED)
-    is_a_group = piece.label or piece.find("meds | pills | tablets")
-    name = piece.known.name_in_view if in_view and not is_a_group else ""
-    if piece.known.meds and piece.label and piece.keys & DOSE_WORDS:
-        return name
-    if not piece.known.meds or piece.leftover(piece.find(_STOPPING), piece.find(_RESTING), besides=_OF_A_CHANGE):
+    if not (piece.known.meds and _is_of_an_unnamed_med(piece)):
         return None
-    if piece.keys & DOSE_WORDS or piece.other_drugs:
-        return None if piece.find("i take the pill") else name
+    is_a_group = piece.label or piece.find("meds | pills | tablets")
+    return piece.known.name_in_view if piece.known.in_view in _A_MED_IN_VIEW and not is_a_group else ""
+
+
+def _is_of_an_unnamed_med(piece: Piece) -> bool:
+    """As "my morning meds at 9" and "the dose is 30 now" are and, with a med in view, "I'm on 50 now"."""
+    if piece.label and piece.keys & DOSE_WORDS:
+        return True
+    if piece.leftover(piece.find(_STOPPING), piece.find(_RESTING), besides=_OF_A_CHANGE):
+        return False
+    if piece.names_a_dose:
+        return not piece.find("i take the pill")
     is_a_strength = any(not (_is_bare(one) and _could_be_an_hour(one.text)) for one in piece.amounts)
     for_good = piece.find("from now on | every day | too (early | late) | i [only | dont] take (it | them)")
-    return name if in_view and (is_a_strength or for_good) else None
+    return piece.known.in_view in _A_MED_IN_VIEW and bool(is_a_strength or for_good)
 
 
 def _first_day(piece: Piece) -> date | None:
@@ -148,7 +154,7 @@ def end_of_a_break(piece: Piece) -> date | None:
 
 def _stopped(piece: Piece, name: str) -> Intent | None:
     verb = piece.find(_STOPPING)
-    if not verb or piece.amounts or piece.keys & {"working", "reminding", "cant", "never"}:
+    if not verb or piece.amounts or piece.find("working | reminding | never | (cant | dont | not to | shouldnt) stop"):
         return None
     if piece.label:
         return EditMed(name=name, drop_label=piece.label.text)
@@ -178,13 +184,9 @@ def _shifted(piece: Piece, name: str) -> Intent | None:
     return EditMed(name=name, label=piece.label.text, shift_minutes=minutes if way.text == "later" else -minutes)
 
 
-def _is_the_old_one(piece: Piece, start: int) -> bool:
-    return start > 0 and piece.words[start - 1].key in _THE_OLD_ONE
-
-
 def _new_amount(piece: Piece, name: str) -> Intent | None:
     """A number with no unit is a strength, unless a clock could show it and nothing says that it went up or down."""
-    new = [one for one in piece.amounts if not _is_the_old_one(piece, one.start)]
+    new = [one for one in piece.amounts if not (piece.is_the_old_one(one.start) or _follows_was(piece, one))]
     if len(new) != 1 or not piece.keys & (_RAISING | _CHANGING | {"not"}) or piece.keys & {"left", "took", "had"}:
         return None
     amount = new[0].text
@@ -195,6 +197,10 @@ def _new_amount(piece: Piece, name: str) -> Intent | None:
         if _could_be_an_hour(amount) and not piece.keys & _RAISING:
             return None
     return EditMed(name=name, label=piece.label.text or _part_of_day(piece), amount=amount, starting=_first_day(piece))
+
+
+def _follows_was(piece: Piece, amount: Found) -> bool:
+    return amount.start > 0 and piece.words[amount.start - 1].key == "was"
 
 
 def _is_bare(amount: Found) -> bool:
@@ -211,29 +217,39 @@ def _part_of_day(piece: Piece) -> str:
 
 
 def _new_time(piece: Piece, name: str) -> Intent | None:
-    if not piece.keys & (_CHANGING | _OF_A_TIME | {"also", "add", "second", "take"}) or piece.keys & {"took", "had"}:
+    if not _is_of_its_times(piece):
         return None
-    if any(span.phrase.days_on == 0 for span in piece.times) or piece.find("this (time | one | once)"):
-        return None  # One dose is put off, and the med stays as it is.
-    edit = EditMed(name=name, label=piece.label.text, starting=_first_day(piece))
-    times = _clock_times(piece)
+    edit, times = EditMed(name=name, starting=_first_day(piece)), _clock_times(piece)
+    if not times:
+        return _new_part_of_day(piece, name)
     if len(times) == 1 and piece.find("also | add | a second | another | as well | twice"):
         amount = next((one.text for one in piece.amounts if not _is_bare(one)), "")
-        return edit.but(label="", add_times=[one.but(amount=amount) for one in times])
-    if times:
-        days = next((span.phrase for span in piece.times if span.phrase.weekdays and span.phrase.repeats), None)
-        return edit.but(move_to=times, weekdays=days and recurrence_of(days, piece.clock).weekdays_mask)
+        return edit.but(add_times=[times[0].but(amount=amount)])
+    return edit.but(label=piece.label.text, move_to=times, weekdays=_weekdays(piece))
+
+
+def _is_of_its_times(piece: Piece) -> bool:
+    """With "today" or "this once", one dose is put off and the med stays as it is."""
+    is_of_one_dose = any(span.phrase.days_on == 0 for span in piece.times) or piece.find("this (time | one | once)")
+    asks = piece.keys & (_CHANGING | _OF_A_TIME | {"also", "add", "second", "take", "please"})
+    return bool(asks) and not (is_of_one_dose or piece.find("took | had"))
+
+
+def _weekdays(piece: Piece) -> int | None:
+    days = next((span.phrase for span in piece.times if span.phrase.weekdays and span.phrase.repeats), None)
+    return recurrence_of(days, piece.clock).weekdays_mask if days else None
+
+
+def _new_part_of_day(piece: Piece, name: str) -> Intent | None:
     parts = [word.key.removesuffix("s") for word in piece.words if word.key.removesuffix("s") in DAYPARTS]
-    for_good = piece.phrase.repeats or piece.find(
-        "now | instead | move | moved | moving | switch | switched | switching | change | changed"
-    )
+    for_good = piece.phrase.repeats or piece.find(_FOR_GOOD)
     return AskNewTime(name=name, daypart=parts[0]) if parts and for_good and not piece.label else None
 
 
 def _clock_times(piece: Piece) -> tuple[SaidTime, ...]:
     """The new times. In "8 is too early, make it 9", that is the number that closes the message."""
     for span in reversed(piece.times):
-        if span.phrase.times and not _is_the_old_one(piece, span.start) and piece.words[span.start].key != "from":
+        if span.phrase.times and not piece.is_the_old_one(span.start) and piece.words[span.start].key != "from":
             return span.phrase.settled_times()
     starts = [at for at, word in enumerate(piece.words) if at and _may_lead_to_an_hour(piece.words[at - 1])]
     phrase = next(filter(None, (phrase_of(piece.words[at:]) for at in starts)), None)

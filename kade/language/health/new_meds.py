@@ -1,12 +1,14 @@
 """A med that the user says they take, or have been put on, in their own words."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS
 from kade.language.guards import NEGATIONS
 from kade.language.health.pieces import FILLER, Found, Piece, Told, day_and_rest
 from kade.language.intents import AddMed
-from kade.language.patterns import leading
+from kade.language.patterns import anywhere, leading
 from kade.language.phrase import Phrase
 from kade.language.prescription import bare_strength, med_of
 from kade.language.prescription_clauses import Clause, clauses_among
@@ -17,6 +19,7 @@ _STARTING = vocabulary("""
     take taking on start started starting begin beginning prescribed prescription script new put gave given added add
     use using supposed track
 """)
+_BEGINNING = _STARTING - {"take", "taking", "on"}
 _LEADING_UP = _STARTING | vocabulary("""
     and plus but no doctor doc dr gp psych psychiatrist she he they has wants to be been med meds are currently some for
     course back can you as track told says said need from will ill
@@ -34,21 +37,30 @@ _ONE_EACH_TIME = "1 (every | a | at | in | daily | per)"
 def told(piece: Piece) -> list[Told]:
     """Each new med. It is sure if it has its times, and nothing that was said of it was passed over."""
     drugs = piece.other_drugs or _named_by_strength(piece)
-    if any(piece.words[drug.start - 1].key == "after" for drug in drugs):
-        return []  # It is timed from that one, which the exact rules read.
-    if not drugs or any(med.text.lower() != "booster" for med in piece.own_meds):
+    if not drugs or _leans_on_a_med(piece, drugs):
         return []
     starts = [_with_its_amount(piece, drug) for drug in drugs]
     lead = {piece.words[at].key for at in piece.leftover(*drugs) if at < starts[0]}
     if lead - _LEADING_UP or piece.keys & (NEGATIONS - {"no", "not", "without"}):
         return []
-    before = [span for span in piece.times if span.end <= starts[0]]
-    shared = tuple(word for span in before for word in piece.words[span.start : span.end])
-    found = []
-    for drug, start, end in zip(drugs, starts, [*starts[1:], len(piece.words)], strict=True):
-        said = piece.words[start : drug.start] + piece.words[drug.end : end] + shared
-        found.append(_med(piece, drug.text, said, is_introduced=bool(lead & _STARTING)))
+    found = [
+        _med(piece, name, said, is_introduced=bool(lead & _STARTING)) for name, said in _each(piece, drugs, starts)
+    ]
     return [one for one in found if one] if all(found) else []
+
+
+def _leans_on_a_med(piece: Piece, drugs: list[Found]) -> bool:
+    """Whether it names one that they have, or one to time a dose from. Other readers take those."""
+    names_their_own = any(med.text.lower() != "booster" for med in piece.own_meds)
+    return names_their_own or any(piece.words[drug.start - 1].key == "after" for drug in drugs)
+
+
+def _each(piece: Piece, drugs: list[Found], starts: list[int]) -> Iterator[tuple[str, Words]]:
+    """Each drug's name, and what is said of it. A time said before the first is for them all."""
+    words = piece.words
+    shared = tuple(word for span in piece.times if span.end <= starts[0] for word in words[span.start : span.end])
+    for drug, start, end in zip(drugs, starts, [*starts[1:], len(words)], strict=True):
+        yield drug.text, words[start : drug.start] + words[drug.end : end] + shared
 
 
 def _named_by_strength(piece: Piece) -> list[Found]:
@@ -73,21 +85,25 @@ def _with_its_amount(piece: Piece, drug: Found) -> int:
 
 
 def _med(piece: Piece, name: str, said: Words, *, is_introduced: bool) -> Told | None:
+    clauses, passed_over = _clauses(said, piece.clock)
+    med = med_of(name, clauses, piece.clock)
+    if anywhere(_AS_NEEDED, said) and not med.is_timed:
+        med = med.but(as_needed=True)
+    recurs = any(isinstance(clause, Phrase) and clause.repeats for clause in clauses)
+    if not recurs and anywhere("today | tonight | tomorrow", said) and not piece.keys & _BEGINNING:
+        return None  # "Take ibuprofen tonight" is one dose.
+    is_plain = is_introduced or recurs or _is_like_a_label(med)
+    if not (is_plain or med.as_needed):
+        return None
+    return Told(med, sure=is_plain and all(word.key in _IDLE for word in passed_over))
+
+
+def _clauses(said: Words, clock: Clock) -> tuple[list[Clause], Words]:
+    """The clauses among the words, and the words that are in none."""
     said = tuple(word for at, word in enumerate(said) if not leading(_ONE_EACH_TIME, said[at:]))
     strength = bare_strength(said)
-    clauses, passed_over = clauses_among(said[bool(strength) :], piece.clock)
-    clauses[:0] = [strength] if strength else []
-    med = med_of(name, [_from_that_day(clause) for clause in clauses], piece.clock)
-    if any(leading(_AS_NEEDED, said[at:]) for at in range(len(said))) and not med.is_timed:
-        med = med.but(as_needed=True)
-    recurs = any(getattr(clause, "repeats", False) for clause in clauses)
-    is_one_off = any(word.key in ("today", "tonight", "tomorrow") for word in said) and not recurs
-    if not (is_introduced or med.as_needed or recurs or (_has_a_strength(med) and (med.is_timed or med.daypart))):
-        return None
-    if is_one_off and not (piece.keys & _STARTING - {"take", "taking", "on"}):
-        return None
-    stray = [word for word in passed_over if word.key not in _IDLE]
-    return Told(med, sure=not stray and (_has_a_strength(med) or is_introduced or recurs))
+    clauses, passed_over = clauses_among(said[bool(strength) :], clock)
+    return [*filter(None, [strength]), *map(_from_that_day, clauses)], passed_over
 
 
 def _from_that_day(clause: Clause) -> Clause:
@@ -98,5 +114,7 @@ def _from_that_day(clause: Clause) -> Clause:
     return replace(rest, starts=starts)
 
 
-def _has_a_strength(med: AddMed) -> bool:
-    return bool(med.amount or any(said.amount for said in med.times))
+def _is_like_a_label(med: AddMed) -> bool:
+    """Whether it has both a strength and a time, as "sertraline 50 at night" does."""
+    has_a_strength = med.amount or any(said.amount for said in med.times)
+    return bool(has_a_strength and (med.is_timed or med.daypart))

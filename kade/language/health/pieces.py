@@ -42,6 +42,7 @@ _BEFORE_A_STRENGTH = vocabulary("to not is its on from took was now")
 _TIME_UNITS = "am | pm | minute | hour | day | week | past"
 _SOMETHING_ELSE = "[i] (need | have) to | [i] gotta | remind me | whats | what is"
 _BEFORE_A_NEED = _JOINTS | vocabulary("i dont not wont no when if also you please")
+_LAST_HOUR = 12
 _LONGEST_NAME = 3
 _LONGEST_AMOUNT = 6
 _DISTINCTIVE = 6
@@ -129,6 +130,20 @@ class Piece:
     def other_drugs(self) -> list[Found]:
         return [drug for drug in self.drugs if drug not in self.own_meds]
 
+    @property
+    def drug_name(self) -> str:
+        """That of the first medicine that it names, or ""."""
+        return self.drugs[0].text if self.drugs else ""
+
+    @property
+    def names_a_dose(self) -> bool:
+        return bool(self.drugs or self.keys & DOSE_WORDS)
+
+    def is_the_old_one(self, at: int) -> bool:
+        """Whether the amount or time that starts there is being replaced, as in "20, not 40" and "from 40 to 20"."""
+        before = keys(self.words[max(0, at - 2) : at])
+        return bool(re.search(r"\b(not|from|instead of|usual)$", before))
+
     @cached_property
     def label(self) -> Found:
         """Which dose of the day: the "morning" of "my morning one", the "9am" of "the 9am Ritalin", or "second"."""
@@ -166,15 +181,21 @@ class Piece:
 
     def _as_time_sees_it(self, at: int) -> Word:
         """The 150 of "upped it to 150" is not ten to two, and the 7 of "took it about 7" is no count."""
-        word, before = self.words[at], self.words[at - 1].key if at else ""
-        after_a_name = before in ("it", "them") or any(drug.end == at for drug in self.drugs)
-        is_large = word.text.isdecimal() and len(word.text) > 1 and word.key not in ("10", "11", "12")
-        is_a_strength = is_large and (after_a_name or before in _BEFORE_A_STRENGTH)
-        if at in self._not_times or (is_a_strength and not leading(_TIME_UNITS, self.words[at + 1 :])):
+        word = self.words[at]
+        if at in self._not_times or self._is_a_strength(at):
             return Word("and", "and", word.before, word.after)
-        is_roughly = word.key == "around" or (word.key in ("about", "like") and after_a_name)
-        hour_follows = any(one.is_number for one in self.words[at + 1 : at + 2]) and not self.words[at + 2 :]
-        return word._replace(key="at") if is_roughly and hour_follows else word
+        is_roughly = word.key == "around" or (word.key in ("about", "like") and self._follows_a_name(at))
+        only_an_hour_follows = [one.is_number for one in self.words[at + 1 :]] == [True]
+        return word._replace(key="at") if is_roughly and only_an_hour_follows else word
+
+    def _is_a_strength(self, at: int) -> bool:
+        text = self.words[at].text
+        if not (at and text.isdecimal() and int(text[:6]) > _LAST_HOUR) or leading(_TIME_UNITS, self.words[at + 1 :]):
+            return False
+        return self._follows_a_name(at) or self.words[at - 1].key in _BEFORE_A_STRENGTH
+
+    def _follows_a_name(self, at: int) -> bool:
+        return at > 0 and (self.words[at - 1].key in ("it", "them") or any(drug.end == at for drug in self.drugs))
 
     @cached_property
     def _not_times(self) -> frozenset[int]:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.grammar import limited_effort
-from kade.language.health import asides, doses, habits, med_changes, new_meds, supply
+from kade.language.health import asides, doses, habits, med_changes, new_meds, questions, supply
 from kade.language.health.pieces import SOMEONE_ELSE, InView, Known, Piece, Told
 from kade.language.intents import About, Intent, Refilled, Stock, Took
 from kade.language.loose import framing
@@ -37,7 +37,7 @@ def read(text: str, clock: Clock, known: Known, message: str) -> Together | None
     with limited_effort():
         whole = Piece(words, clock, known)
         if _is_asked(whole, text):
-            question = doses.asked(whole) or habits.asked(whole)
+            question = questions.asked(whole) or habits.asked(whole)
             return Together.of([question], sure=True) if question else None
         if told := _news(whole):
             is_hedged = asides.is_hedged(replace(whole, words=split(message[:_LONGEST]) or words))
@@ -125,18 +125,30 @@ def _each(pieces: list[Piece]) -> list[Told | None]:
 
 
 def _told(piece: Piece, earlier: Told | None, med_before: str) -> Told | None:
-    before: Intent | None = earlier.intent if earlier else None
-    if isinstance(before, HabitReport) and (habit := habits.told(piece, before.name, is_first=False)):
-        return habit
-    if isinstance(before, Refilled) and (refill := supply.like(piece, before)):
-        return refill
-    if found := supply.told(piece, med_before) or (earlier and doses.like(piece, earlier)):
+    if earlier and (more := _more_of_the_same(piece, earlier)):
+        return more
+    if found := supply.told(piece, med_before):
         return found
     if found := doses.told(piece):
-        if med_before and isinstance(found.intent, About) and not found.intent.name and piece.find("it | one"):
-            return found._replace(intent=found.intent.but(name=med_before))
-        return None if earlier and type(found.intent) is type(before) and _only_repeats(piece) else found
+        is_said_twice = earlier and type(found.intent) is type(earlier.intent) and _only_repeats(piece)
+        return None if is_said_twice else _with_its_med(found, piece, med_before)
     return habits.told(piece, "", is_first=earlier is None)
+
+
+def _more_of_the_same(piece: Piece, earlier: Told) -> Told | None:
+    """A piece that leans on the one before for its verb or its habit."""
+    match earlier.intent:
+        case HabitReport(name=title):
+            return habits.told(piece, title, is_first=False)
+        case Refilled() as refill:
+            return supply.like(piece, refill)
+    return doses.like(piece, earlier)
+
+
+def _with_its_med(found: Told, piece: Piece, med_before: str) -> Told:
+    """The "it" of "forgot the Lexapro, taking it now" is the med named before."""
+    is_only_it = isinstance(found.intent, About) and not found.intent.name and piece.find("it | one")
+    return found._replace(intent=found.intent.but(name=med_before)) if is_only_it else found
 
 
 def _only_repeats(piece: Piece) -> bool:

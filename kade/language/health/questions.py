@@ -1,0 +1,35 @@
+"""Questions about meds that the exact rules leave: what is prescribed, what is left, and what was missed."""
+
+from kade.language.health.pieces import Piece
+from kade.language.intents import Adherence, DidITake, Intent, Show, Stock, View
+from kade.language.loose.questions import days_asked
+
+_PRESCRIBED = "do i take | am i (on | taking | meant to take) | whats my | what is my"
+_WANTING_ADVICE = "if | with | should | can | next | last | more"
+_MISSING = "miss | missed | skip | skipped | forget | forgot"
+
+
+def asked(piece: Piece) -> Intent | None:
+    if not piece.known.meds or piece.other_drugs:
+        return None
+    if _asks_what_is_prescribed(piece):
+        return Show(view=View.MEDS)
+    if piece.find("(still | left) to take"):
+        return DidITake()
+    if piece.own_meds and piece.find("how (many | much)") and piece.find("have i got | do i have | left"):
+        return Stock(name=piece.drug_name)
+    if _asks_what_was_missed(piece):
+        first, last = days_asked(piece.words, piece.clock, -1) or (None, None)
+        return Adherence(name=piece.drug_name, first=first, last=last)
+    return None
+
+
+def _asks_what_is_prescribed(piece: Piece) -> bool:
+    is_of_meds = piece.own_meds or piece.find("(what | which) [meds | pills | tablets] do i take")
+    return bool(is_of_meds and piece.find(_PRESCRIBED)) and not piece.find(_WANTING_ADVICE)
+
+
+def _asks_what_was_missed(piece: Piece) -> bool:
+    """For someone with habits, "how many days did I miss?" may be about those."""
+    is_of_doses = piece.names_a_dose or (piece.find("day | any") and not piece.known.habits)
+    return bool(is_of_doses and piece.find("how (many | often) | any") and piece.find(_MISSING))
