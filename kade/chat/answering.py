@@ -55,8 +55,16 @@ def _skip_of_a_day(turn: Turn, intent: Skip) -> Skip:
 def snooze(turn: Turn, intent: Snooze) -> None:
     if intent.guessed and not (intent.name or intent.ids or _was_just_raised(turn)):
         raise Unread
-    if intent.name or intent.ids or intent.kind or not event_edits.snoozed(turn, intent.until):
+    if intent.guessed and not (intent.name or intent.ids) and (prompted := just_prompted(turn)):
+        perform(turn, *(answering(row, Verb.SNOOZE, intent.until) for row in prompted))  # "Still in bed".
+    elif intent.name or intent.ids or intent.kind or not event_edits.snoozed(turn, intent.until):
         _answer(turn, intent, Verb.SNOOZE)
+
+
+def just_prompted(turn: Turn) -> list[Answerable]:
+    """What Kade's last prompt was about, if that is still what "it" means."""
+    pointed = finding.pointed_at(turn)
+    return [row for _, row in buttons.still_open(turn.scope) if row in pointed]
 
 
 def _was_just_raised(turn: Turn) -> bool:

@@ -1,6 +1,6 @@
 """Adding details to an event after it was told, and answering questions about one."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from itertools import combinations
 
 from sqlmodel import col
@@ -10,12 +10,13 @@ from kade.actions.events import EditEvent
 from kade.actions.perform import perform
 from kade.actions.reminders import AddReminder
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import finding, said_times
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.events import events, occurrences, wording
 from kade.domain.events.occurrences import Occurrence
+from kade.domain.views import what_now
 from kade.domain.views.sections import section
 from kade.language.event_intents import Prepare, ShowClashes, ShowEvent
 from kade.language.intents import About
@@ -31,12 +32,14 @@ _BEFORE_WHAT = "Before what? Say it like “remind me a day before the dentist�
 _MINUTE = timedelta(minutes=1)
 _LONGEST_JOURNEY = timedelta(hours=6)
 _LONGEST_EVENT = timedelta(hours=12)
+_EARLIEST_ARRIVAL = timedelta(hours=3, minutes=1)
 _WEEK = timedelta(days=6)
 
 
 def _event_meant(turn: Turn, intent: About) -> Event:
     """The event that is named, or else the one just spoken of or announced."""
-    if intent.name or intent.ids:
+    is_a_place = isinstance(intent, Prepare) and intent.travel_minutes  # "40 minutes to get to the airport".
+    if intent.ids or (intent.name and (not is_a_place or finding.fitting(turn.scope, intent.name, [Event]))):
         return finding.find(turn, intent, Event)[0]
     if spoken_of := [row for row in finding.pointed_at(turn) if isinstance(row, Event)]:
         return spoken_of[-1]
@@ -101,9 +104,23 @@ def _detailed(scope: Scope, event: Event, intent: Prepare) -> EditEvent:
         return edit.but(title=f"{event.title} with {intent.person}")
     if intent.travel_minutes:
         return edit.but(travel_minutes=intent.travel_minutes)
+    if intent.arrive_at:
+        return _arriving(scope, event, intent.arrive_at, intent.ends_at)
     if event.all_day:
         raise Unread
     return _with_its_hours(scope, edit, start, intent)
+
+
+def _arriving(scope: Scope, event: Event, said: SaidTime, end: SaidTime | None) -> EditEvent:
+    """To be there shortly before it starts is to leave earlier. Any other hour is when it starts."""
+    one, clock = events.shown(scope, event), scope.clock
+    early = None if event.all_day or end else _before(scope, one.start, said, _EARLIEST_ARRIVAL)
+    if early:
+        return EditEvent(id=event.id, travel_minutes=event.travel_minutes + (one.start - early) // _MINUTE)
+    near = time(13) if event.all_day else clock.local(one.start).time()
+    start = clock.at(one.days(clock)[0], said_times.nearest(said, near))
+    until = end and _before(scope, start + _LONGEST_EVENT, end, _LONGEST_EVENT)
+    return EditEvent(id=event.id, at=start, until=until, all_day=False, every_one=True)
 
 
 def _with_its_hours(scope: Scope, edit: EditEvent, start: datetime, intent: Prepare) -> EditEvent:
@@ -125,6 +142,9 @@ def _before(scope: Scope, moment: datetime, said: SaidTime, within: timedelta) -
 
 @handles
 def show_event(turn: Turn, intent: ShowEvent) -> Reply:
+    """With none named or just spoken of, it is the next."""
+    if not intent.name and not any(isinstance(row, Event) for row in finding.pointed_at(turn)):
+        return Reply(what_now.next_event(turn.scope))
     return Reply(f"📅 {events.summary(turn.scope, _event_meant(turn, intent))}")
 
 

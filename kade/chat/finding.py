@@ -67,7 +67,7 @@ def label(scope: Scope, row: Named) -> str:
         return f"{describe.shortened(row.title)} (event, {wording.when(scope.clock, events.shown(scope, row))})"
     if isinstance(row, Todo) and (project := scope.find(Project, row.project_id)):
         return f"{describe.shortened(row.title)} ({named_lists.title(project) if project.is_list else project.name})"
-    when = row.snoozed_until or row.due_at or row.open_for if isinstance(row, Reminder) else None
+    when = row.snoozed_until or row.open_for or row.due_at if isinstance(row, Reminder) else None
     detail = f", {describe.near(scope.clock, when)}" if when else ""
     return f"{describe.shortened(name_of(row))} ({buttons.kind_of(row)}{detail})"
 

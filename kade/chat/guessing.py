@@ -11,6 +11,7 @@ from kade.chat import (
     afterthoughts,
     care,
     dose_notice,
+    event_talk,
     finding,
     health_talk,
     held_talk,
@@ -81,7 +82,7 @@ def _follows_a_prompt(turn: Turn) -> bool:
 
 def _in_context(turn: Turn, text: str) -> Iterator[Reading]:
     """The readings that rest on what Kade holds or has just raised. They go before any guess at the kind."""
-    for subject in (health_talk, note_edits, held_talk, prompt_talk):
+    for subject in (health_talk, note_edits, held_talk, event_talk, prompt_talk):
         yield from subject.readings(turn, text)
 
 

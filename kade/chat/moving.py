@@ -11,18 +11,16 @@ from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat, arguments_for
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import event_edits, finding, med_edits, once_or_always, said_times
+from kade.chat import answering, event_edits, finding, med_edits, once_or_always, said_times
 from kade.chat.handlers import Unread, handles
 from kade.domain.core.scope import Scope
 from kade.domain.events import events
 from kade.domain.meds import dose_fit
-from kade.domain.outbox import buttons
-from kade.domain.outbox.buttons import Answerable
 from kade.language.cues import adds_a_time
 from kade.language.intents import Cue, Move
 from kade.language.moments import SaidTime, When
 from kade.language.repeat_intents import OtherHalf
-from kade.models.choices import Verb
+from kade.models.choices import Bucket, Verb
 from kade.models.events import Event
 from kade.models.journal import Change
 from kade.models.meds import Med
@@ -37,7 +35,7 @@ Movable = Todo | Reminder | Habit | Med | Event
 def move(turn: Turn, intent: Move) -> None:
     if intent.was_on and not intent.ids:
         intent = finding.aimed(intent, _just_set_for(turn.scope, intent.was_on))
-    if Cue.ONCE in intent.cues and not (intent.name or intent.ids) and (raised := _raised(turn)):
+    if Cue.ONCE in intent.cues and not (intent.name or intent.ids) and (raised := answering.just_prompted(turn)):
         perform(turn, *(answer_with(row, Verb.SNOOZE, intent.when.at) for row in raised))
         return
     rows = _meant(turn, intent)
@@ -72,12 +70,6 @@ def _once_more(scope: Scope, row: Movable, when: When) -> Action | None:
     if row.repeat and when.times and not when.day:
         return EditReminder(id=row.id, times=(*row.repeat.times, scope.clock.local(when.at).time()))
     return AddReminder(text=row.text, at=_instant(scope, scope.clock.local(row.due_at), when))
-
-
-def _raised(turn: Turn) -> list[Answerable]:
-    """What "this one" means: the prompt just sent, and not its schedule."""
-    waiting = [row for _, row in buttons.still_open(turn.scope)]
-    return [row for row in waiting if row in finding.pointed_at(turn)]
 
 
 def _meant(turn: Turn, intent: Move) -> list[Movable]:
@@ -127,11 +119,18 @@ def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
         return EditReminder(id=row.id, **_new_repeat(row.repeat, when) or {"at": _instant(scope, was, when)})
     if isinstance(row, Habit) and (repeat := _new_repeat(row.repeat, when)):
         return habits.EditHabit(id=row.id, **repeat)
-    if isinstance(row, Todo) and when.day and not (when.times or when.repeat):
-        return EditTodo(id=row.id, due_on=when.day)
+    if isinstance(row, Todo) and when.day and not when.repeat and (Cue.DUE in intent.cues or not when.times):
+        return _dating(scope, row, when.day, intent)
     if when.repeat:
         raise Unread
     return answer_with(row, Verb.SNOOZE, when.at)
+
+
+def _dating(scope: Scope, todo: Todo, day: date, intent: Move) -> EditTodo:
+    """What is put off to another day is no longer picked for today. A deadline says nothing of that."""
+    edit = EditTodo(id=todo.id, due_on=day)
+    is_put_off = day > scope.clock.today and Cue.DUE not in intent.cues and todo.bucket is not Bucket.LIST
+    return edit.but(bucket=Bucket.LIST) if is_put_off else edit
 
 
 def _on_its_new_weekday(row: Movable, intent: Move) -> When:

@@ -48,7 +48,8 @@ def also_on(turn: Turn, intent: intents.AlsoOn) -> None:
 @handles
 def do_before(turn: Turn, intent: intents.DoBefore) -> None:
     scope = turn.scope
-    day = events.shown(scope, _event_just_changed(scope)).days(scope.clock)[0]
+    event = finding.find(turn, intent, Event)[0] if intent.name else _event_just_changed(scope)
+    day = max(scope.clock.today, events.shown(scope, event).days(scope.clock)[0] - timedelta(intent.days))
     perform(turn, AddTodo(title=intent.title, due_on=day))
 
 

@@ -6,9 +6,12 @@ from datetime import datetime, time, timedelta
 from kade.actions.turn import Turn
 from kade.chat import finding
 from kade.chat.handlers import Reply, handles
+from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
+from kade.domain.reminders import reminders
+from kade.domain.todos import todo_lists
 from kade.language import prompt_replies
 from kade.language.intents import About, Done, Intent, Move, Nag, Pause, Skip, Snooze
 from kade.language.moments import When
@@ -17,13 +20,14 @@ from kade.language.repeat_intents import AskForATime, SkipDays
 from kade.models.meds import Dose
 from kade.models.recurrence import Unit
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Routine
+from kade.models.todos import Routine, Todo
 
 _STILL_IN_MIND = timedelta(hours=14)
 _UNTIL_ARRIVING = timedelta(hours=1)
 _AFTER = {"morning": time(14), "afternoon": time(18)}
 _TELL_ME_WHEN = "I can't tell when that will be. If another time is better, just say it."
 _MOST_TRIED = 12
+_MOST_HELD = 100
 
 
 def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
@@ -37,13 +41,14 @@ def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
 def _replies(turn: Turn, text: str) -> Iterator[tuple[Sequence[Answerable], Replied]]:
     """The one open thing that it names; else what was just raised; else the latest, if nothing has happened since."""
     scope = turn.scope
-    if not (raised := buttons.still_open(scope)[:_MOST_TRIED]):
-        return
+    raised = buttons.still_open(scope)[:_MOST_TRIED]
     read = [(at, row, prompt_replies.read(text, scope.clock, finding.name_of(row))) for at, row in raised]
     fitting = [(at, row, reply) for at, row, reply in read if reply]
     named = [(row, reply) for _, row, reply in fitting if reply.names_it]
-    if len(named) == 1:
+    if len(named := named or _named_but_not_raised(turn, text)) == 1:
         yield [named[0][0]], named[0][1]
+    if named:
+        return
     pointed = finding.pointed_at(turn)
     is_whole = text == turn.inbound.text
     if pointed:
@@ -55,6 +60,18 @@ def _replies(turn: Turn, text: str) -> Iterator[tuple[Sequence[Answerable], Repl
         yield [row for row, _ in meant], meant[0][1]
 
 
+def _named_but_not_raised(turn: Turn, text: str) -> list[tuple[Answerable, Replied]]:
+    """As in "rang the bank, no answer, try again at 3", whatever Kade last spoke of."""
+    scope = turn.scope
+    if text != turn.inbound.text or not prompt_replies.may_ask_again(text):
+        return []
+    held: list[Answerable] = [*todo_lists.top(scope, _MOST_HELD), *reminders.upcoming(scope, _MOST_HELD)]
+    said = set(names.terms(text))
+    sharing = (row for row in held if not said.isdisjoint(names.terms(finding.name_of(row))))
+    read = ((row, prompt_replies.read(text, scope.clock, finding.name_of(row))) for row in sharing)
+    return [(row, reply) for row, reply in read if reply and reply.names_it and reply.is_a_request]
+
+
 def _stands_alone(reply: Replied) -> bool:
     """In a longer message, a time or a reason may belong to another of its parts."""
     return reply.wish in (Wish.DONE, Wish.NOT_TODAY)
@@ -63,24 +80,27 @@ def _stands_alone(reply: Replied) -> bool:
 def _meaning(turn: Turn, row: Answerable, reply: Replied) -> About | None:
     """A dose is only ever put off here, and only to an hour. Logging one takes plainer words."""
     scope, when = turn.scope, reply.when
-    if isinstance(row, Dose) and (reply.wish not in (Wish.LATER, Wish.ON_ARRIVING) or _is_another_day(scope, when)):
-        return None
-    match reply.wish:
-        case Wish.DONE:
-            intent: About | None = Done()
-        case Wish.ENOUGH:
-            intent = Nag(on=False) if isinstance(row, Reminder) and row.nag else Skip()
-        case Wish.NOT_TODAY:
-            intent = None if isinstance(row, Routine) else _not_today(scope, row, reply.daypart)
-        case Wish.NOT_THIS_WEEK:
-            intent = _not_this_week(scope, row)
-        case Wish.ON_ARRIVING:
-            intent = Snooze(until=scope.now + _UNTIL_ARRIVING)
-        case _ if when and (when.repeat or reply.wish is Wish.MOVE):
-            intent = Move(when=when) if isinstance(row, Reminder | Habit) else None
-        case _:
-            intent = _later(scope, row, when)
+    if reply.wish is Wish.ON_ARRIVING:
+        intent: About | None = Snooze(until=scope.now + _UNTIL_ARRIVING)
+    elif isinstance(row, Dose):
+        intent = _later(scope, row, when) if reply.wish is Wish.LATER and not _is_another_day(scope, when) else None
+    elif when and (when.repeat or reply.wish is Wish.MOVE):
+        intent = Move(when=when) if isinstance(row, Reminder | Habit) else None
+    else:
+        intent = _later(scope, row, when) if reply.wish is Wish.LATER else _settling(scope, row, reply)
     return intent and finding.aimed(intent, row)
+
+
+def _settling(scope: Scope, row: Answerable, reply: Replied) -> About | None:
+    if reply.wish is Wish.DONE:
+        return Done()
+    if reply.wish is Wish.ENOUGH and isinstance(row, Reminder) and row.nag:
+        return Nag(on=False)
+    if reply.wish in (Wish.ENOUGH, Wish.SKIP):
+        return Skip()
+    if isinstance(row, Routine):
+        return None
+    return _not_this_week(scope, row) if reply.wish is Wish.NOT_THIS_WEEK else _not_today(scope, row, reply.daypart)
 
 
 def _is_another_day(scope: Scope, when: When | None) -> bool:
@@ -93,6 +113,8 @@ def _later(scope: Scope, row: Answerable, when: When | None) -> About:
         return Snooze()
     if _is_another_day(scope, when) and not when.times and _comes_by(scope, row, when.at):
         return _not_today(scope, row, "")
+    if (isinstance(row, Todo) and when.day and not when.times) or (isinstance(row, Reminder) and not row.open_for):
+        return Move(when=when)
     if isinstance(row, Reminder) and row.open_for and when.day and not (when.times or when.daypart):
         return Snooze(until=max(scope.clock.at(when.day, scope.clock.local(row.open_for).time()), scope.now))
     return Snooze(until=when.at)
@@ -121,7 +143,7 @@ def _not_this_week(scope: Scope, row: Answerable) -> About | None:
         return SkipDays(first=today, last=monday - timedelta(1))
     if isinstance(row, Habit):
         return Pause(resumes_on=monday)
-    return None if isinstance(row, Routine) else Snooze(until=scope.clock.at(monday, scope.preferences.default_time))
+    return Snooze(until=scope.clock.at(monday, scope.preferences.default_time))
 
 
 def _is_frequent(reminder: Reminder) -> bool:

@@ -17,7 +17,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.events import announcing
 from kade.domain.outbox import buttons
 from kade.domain.reminders import reminders
-from kade.language.intents import AddHabit, Intent, Nag, Remind, Snooze
+from kade.language.intents import AddHabit, Intent, Nag, Pause, Remind, Snooze
 from kade.models.choices import Kind
 from kade.models.events import Event
 from kade.models.meds import Med
@@ -80,6 +80,9 @@ def nag(turn: Turn, intent: Nag) -> Reply:
     if intent.on and not intent.ids and (text := _with_no_reminder_yet(turn, intent)):
         perform(turn, AddReminder(text=text, at=_first_nag(turn.scope, intent.minutes), nag=True, **pace))
         return Reply()
+    match finding.fitting(turn.scope, intent.name, (Reminder, Habit)) if intent.name and not intent.on else []:
+        case [Habit() as habit]:
+            return handle(turn, finding.aimed(Pause(), habit))
     rows = finding.find(turn, intent, Reminder)
     stops = not intent.on and any(row.nag and row.open_for for row in rows)
     perform(turn, *(EditReminder(id=row.id, nag=intent.on, **pace) for row in rows))

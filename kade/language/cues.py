@@ -18,6 +18,7 @@ _SIGNS = {
     Cue.ONCE: r"this (one|time|once)",
     Cue.OF_THE_SCHEDULE: r"too (early|late)|from now on|going forward|every (day|night|week|time)|(is|are) now",
     Cue.BOTH: r"both",
+    Cue.DUE: r"due|deadline|by",
     Cue.THAT: r"that",
     Cue.ALL_MEDS: r"meds|medications|medicines|pills|tablets",
     Cue.EARLIER: r"already|told you|(forgot to|didn ?t) (log|say|tell|mark|answer|reply|press)",

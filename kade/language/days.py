@@ -25,7 +25,7 @@ def days_meant(phrase: Phrase, clock: Clock, step: int = 1) -> list[date]:
     if distance := phrase.ahead or (phrase.ago and -phrase.ago):
         if not distance.is_whole_days:
             raise ValueError("hours are not a day")
-        return [_in_that_week(distance.after(clock.today), phrase)]
+        return [_near(distance.after(clock.today), phrase, clock)]
     if not phrase.said & DAY_FIELDS:
         return []
     days = _dates(phrase, clock, step)
@@ -50,11 +50,14 @@ def later_day(phrase: Phrase, clock: Clock) -> date:
     return day + timedelta(7) if day == clock.today and phrase.said == {"weekdays"} else day
 
 
-def _in_that_week(day: date, phrase: Phrase) -> date:
-    """As in "on Friday in two weeks". Any other day said beside a distance contradicts it."""
+def _near(day: date, phrase: Phrase, clock: Clock) -> date:
+    """As in "on Friday in two weeks" and "in six weeks, June 25". Any other day beside a distance contradicts it."""
     said = phrase.said & DAY_FIELDS
     if not said:
         return day
+    dated = one_day(replace(phrase.without_hours(), ahead=None), clock) if phrase.ahead and phrase.month else None
+    if dated and abs(dated - day).days <= 7:
+        return dated
     in_weeks = phrase.ahead and not phrase.ahead.months and phrase.ahead.days % 7 == 0
     if said != {"weekdays"} or not in_weeks:
         raise ValueError("two days")

@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from kade.language.intents import About, Intent
 from kade.language.leads import Lead
-from kade.language.moments import SaidTime
+from kade.language.moments import SaidTime, When
 from kade.models.recurrence import Recurrence
 
 
@@ -28,6 +28,7 @@ class Prepare(About):
 
     leads: tuple[Lead, ...] = ()
     travel_minutes: int | None = None
+    arrive_at: SaidTime | None = None
     leave_at: SaidTime | None = None
     ends_at: SaidTime | None = None
     lasts_minutes: int | None = None
@@ -41,6 +42,12 @@ class ShowClashes(About):
 
 class ShowEvent(About):
     """When it is, where, and when to leave."""
+
+
+class BookAgain(About):
+    """Add the same event at another time."""
+
+    when: When
 
 
 class Shift(About):

@@ -19,7 +19,7 @@ _ABOUT = "[about | around | like | roughly | maybe]"
 TRAVEL = f"""
     [it | which | that | itll | it will | i need | ill need | allow] [takes | take] [me | us] {_ABOUT} <length>
         (to ((get | drive | walk | cycle) there | reach [there]) | for (travel | traffic | the drive) | each way)
-    | [its | it is | its like] {_ABOUT} [a] <length> (away | drive | walk | ride | commute | travel [time]
+    | [its | it is | its like] {_ABOUT} [a] <length> (away | [to] drive | walk | ride | commute | travel [time]
         | (by | on the) (car | bus | train | bike | metro | subway | tube) | from (here | home | work))
     | [the] (travel [time] | commute | drive) [is | takes] {_ABOUT} <length> | leave <length> (before | early)
 """
@@ -95,6 +95,13 @@ def _half_of_the_day(title: Words) -> int | None:
     """Return which reading of a bare hour the title suggests: 0 for am, 1 for pm."""
     said = {word.key for word in title}
     return 1 if said & _EVENING else 0 if said & _MORNING else None
+
+
+def apart_from_preparations(words: Words) -> tuple[Words, Words]:
+    """Return the words of the event itself, and those that give a travel time or heads-ups."""
+    own = _without_leads(_without_travel(words)[0])[0]
+    kept = set(map(id, own))
+    return own, tuple(word for word in words if id(word) not in kept)
 
 
 def _without_an_open_end(words: Words) -> Words:

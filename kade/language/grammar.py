@@ -105,6 +105,8 @@ def _read(words: Words, start: str) -> Any:
 
 
 def phrase_of(words: Words) -> Phrase | None:
+    if len(words) == 1 and words[0].text.lower() in ("first", "third"):
+        return None  # "Do the report first".
     phrase: Phrase | None = _read(words, "phrase")
     return phrase
 

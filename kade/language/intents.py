@@ -31,6 +31,7 @@ class Cue(StrEnum):
     FINISHED = "finished"
     ONLY = "only"
     ONCE = "once"
+    DUE = "due"
     BOTH = "both"
     OF_THE_SCHEDULE = "of_the_schedule"
     PART_OF_DAY = "part_of_day"

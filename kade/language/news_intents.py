@@ -26,9 +26,10 @@ class RemindBefore(About):
 
 
 class DoBefore(About):
-    """A todo that is due by the day of an event."""
+    """A todo that is due by the day of an event, or some `days` before it."""
 
     title: str
+    days: int = 0
 
 
 class SetAim(About):

@@ -13,6 +13,7 @@ from kade.domain.core import names
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.grammar import limited_effort
+from kade.language.guards import NEGATIONS
 from kade.language.intents import Cue
 from kade.language.moments import When
 from kade.language.patterns import anywhere, fits, leading
@@ -33,10 +34,12 @@ _PUTTING_OFF = _SMALL | vocabulary("""
     ill will can could should gonna going go do try again remind ask ping nudge tell text bug poke check me lets let
     snooze push bump move change leave make put off back get take be home free there up by maybe probably prob nah no
     instead later until around round like give gimme need another more you how said meant mean better is works have
-    come after itself only wait itll finish sort start
+    come when after itself only wait itll finish sort start
 """)
 _GOING_WITHOUT = vocabulary("not cant cannot wont dont skip skipping leave leaving pass forget")
-_NOT_TODAY = _PUTTING_OFF | _GOING_WITHOUT | vocabulary("happening doing feeling bother bothering want wanna nope miss")
+_NOT_TODAY = (
+    _PUTTING_OFF | _GOING_WITHOUT | vocabulary("happening doing feeling bother bothering bothered want wanna nope miss")
+)
 _BESIDE_A_REQUEST = _NOT_TODAY | vocabulary("stop reminder")
 _FINISHED = vocabulary("done did finished sorted handled completed been went dealt")
 _OF_FINISHING = (
@@ -50,7 +53,8 @@ _OF_FINISHING = (
 _CONTACTING = vocabulary("call ring phone called rang phoned rung spoke talked")
 _ASKING_AGAIN = """
     remind | (ask | ping | nudge | tell | text | bug | poke | give) me | try | gimme | snooze | ill | will | lets
-    | maybe | (make | move | change | push | bump | leave) (it | that | this) | how about | gonna | can you | come back
+    | maybe | (make | move | change | push | bump | leave) (it | that | this | to)
+    | how about | gonna | can you | come back
 """
 _BECOMING_FREE = vocabulary("open opens home back finish finishes free")
 _OCCASIONS = HAPPENINGS | VERBS
@@ -59,10 +63,10 @@ _IN_A_MOMENT = """
     (hang | hold) on | later | in a (bit | while | minute | second | moment | few) | (1 | a) (second | minute | moment)
     | busy | driving | in (a | the) (meeting | class | shower | car | middle) | on (a call | the phone) | in class
     | (cant | not) [do it] ([right] now | rn | atm) | in the middle of | cba [rn | now | atm]
-    | stuck (in traffic | at work) | still (running | going | at work | out)
+    | stuck (in traffic | at work) | still (running | going | at work | out | in bed | asleep)
 """
 _DELAYING = f"[ok] [ill | i will | give me | remind me | ask me] [do it] [again] ({_IN_A_MOMENT})"
-_ON_ARRIVING = "(when | once | after | as soon as) (i | im | ive | we | were | the | this | my)"
+_ON_ARRIVING = "(when | once | after | until | as soon as) (i | im | ive | we | were | the | this | my)"
 _ENOUGH = """
     [ok | omg | ugh | oh my god | please | just | yes] [ok | please | just]
     (stop [it | stop | that] | [thats] enough | quit it | knock it off | i know [i know] | i (get it | heard you)
@@ -70,6 +74,12 @@ _ENOUGH = """
     | shut up about (it | this | that))
     [please | already | now]
 """
+_SKIPPING = """
+    [so] [i] [will | ill | im | am | gonna] (skip | skipping | pass | (give | giving) it a miss)
+    [it | this one] [today | tonight]
+"""
+_NOT_TO = vocabulary("not dont to cant never a the")
+_ON_THE_PHONE = "[im] (on the phone | talking | speaking) [(with | to) (her | him | them)] [right] now"
 _AWAKE = "[yes | yeah | ok] [ok] [im | i am] (up | awake | out of bed) [now] | (alarm | timer) off"
 _FELL_THROUGH = vocabulary("answer voicemail closed engaged half part some but didnt couldnt not almost")
 
@@ -78,6 +88,7 @@ class Wish(Enum):
     DONE = auto()
     LATER = auto()
     ON_ARRIVING = auto()  # At a time that Kade cannot know: "when I get home".
+    SKIP = auto()
     NOT_TODAY = auto()
     NOT_THIS_WEEK = auto()
     MOVE = auto()  # For good: "7 is too early, make it 8".
@@ -92,6 +103,8 @@ class Replied(NamedTuple):
     is_plain: bool = True
     """Whether it would be a reply even hours later. "In a meeting until 3" is one only straight after the prompt."""
     names_it: bool = False
+    is_a_request: bool = False
+    """Whether it says "try again" or the like, and not just a time."""
 
 
 def read(text: str, clock: Clock, title: str) -> Replied | None:
@@ -104,8 +117,14 @@ def read(text: str, clock: Clock, title: str) -> Replied | None:
         return None
     with limited_effort(), suppress(ValueError, OverflowError):
         reply = _Reply(words, clock, title)
-        return reply.put_off() or reply.not_today() or reply.done() or reply.in_a_moment()
+        return reply.done() or reply.put_off() or reply.not_today() or reply.skipped() or reply.in_a_moment()
     return None
+
+
+def may_ask_again(text: str) -> bool:
+    """A quick look, before the text is read against many titles."""
+    words = split(text)
+    return len(words) <= _LONGEST and anywhere(_ASKING_AGAIN, words)
 
 
 @dataclass(frozen=True)
@@ -133,8 +152,14 @@ class _Reply:
         for_good = anywhere("should be", request) or (of_the_schedule and any(word.key in _MOVING for word in request))
         wish = Wish.MOVE if for_good else Wish.LATER
         is_plain = bool(request) or not any((*before, reasons, *following))
-        names_it = self._names_it(request + reasons + tail)
-        return Replied(wish, self._when(last.phrase, earlier), is_plain=is_plain, names_it=names_it)
+        names_it = any(map(self._names_it, (*before, reasons, request, tail)))
+        return Replied(
+            wish,
+            self._when(last.phrase, earlier),
+            is_plain=is_plain,
+            names_it=names_it,
+            is_a_request=anywhere(_ASKING_AGAIN, request),
+        )
 
     def _points_back_to(self, wait: Span) -> bool:
         """As in "payday is Friday, remind me then"."""
@@ -145,14 +170,18 @@ class _Reply:
 
     def _request_in(self, clause: Words, wait: Span) -> tuple[Words, Words | None]:
         """Part the words that lead up to the time into a reason and a request. None if they ask for no wait."""
-        if self._only(clause, _PUTTING_OFF):
+        if self._asks(clause):
             return (), clause
         for at in range(1, len(clause)):
-            if leading(_ASKING_AGAIN, clause[at:]) and self._only(clause[at:], _PUTTING_OFF):
-                return clause[:at], clause[at:]
+            if leading(_ASKING_AGAIN, clause[at:]) and self._asks(clause[at:]):
+                return clause[:at], None if clause[at - 1].key in NEGATIONS else clause[at:]
         edge = {word.key for word in self.words[max(0, wait.start - 2) : wait.start + 1]}
         ends_the_reason = edge & {"until", "for"} or (wait.phrase.is_exact and edge & _BECOMING_FREE)
         return clause, () if ends_the_reason else None
+
+    def _asks(self, words: Words) -> bool:
+        """ "Ordered them this morning" has only such words too, but tells of the past."""
+        return self._only(words, _PUTTING_OFF) and not any(is_past(word.key) for word in words)
 
     def _when(self, phrase: Phrase, earlier: list[Span]) -> When:
         """An hour alone takes a later day that was said before it: "I'll do it tomorrow, remind me at 10"."""
@@ -175,6 +204,15 @@ class _Reply:
                 return Replied(wish, daypart=today[0].phrase.daypart or "", names_it=self._names_it(rest))
         return None
 
+    def skipped(self) -> Replied | None:
+        """As in "my shoulder is too sore, I'll give it a miss"."""
+        for at in range(1, len(self.words)):
+            if fits(_SKIPPING, self.words[at:]):
+                reasons = clauses_of(self.words[:at])
+                is_why = all(is_a_reason(one, any_opening=True) for one in reasons)
+                return Replied(Wish.SKIP, is_plain=False) if is_why and self.words[at - 1].key not in _NOT_TO else None
+        return None
+
     def done(self) -> Replied | None:
         if fits(_AWAKE, self.words):
             return Replied(Wish.DONE) if {"alarm", "wake", "timer"}.intersection(names.words(self.title)) else None
@@ -188,6 +226,10 @@ class _Reply:
 
     def _says_done(self, clause: Words) -> bool:
         """As in "sorted", "called them", "been to the chemist" and, of "take the bins out", "bins are out"."""
+        if fits("[i] got (them | em | him | her | it (out | off | in))", clause):
+            return True
+        if fits(_ON_THE_PHONE, clause):
+            return not _CONTACTING.isdisjoint(names.words(self.title))
         if not self._only(clause, _OF_FINISHING):
             return False
         said = {word.key for word in clause}
@@ -219,7 +261,8 @@ class _Reply:
         timed = {at for span in waits_in(clause, with_today=True) for at in range(span.start, span.end)}
         untimed = tuple(word for at, word in enumerate(clause) if at not in timed)
         is_of_another_day = any(span.phrase.days_on for span in waits_in(clause))
-        return self._only(untimed, _BESIDE_A_REQUEST) or (is_a_reason(clause) and not is_of_another_day)
+        tried_it = bool(clause) and is_past(clause[0].key) and self._only(clause[1:], _SMALL)  # "Rang the bank".
+        return tried_it or self._only(untimed, _BESIDE_A_REQUEST) or (is_a_reason(clause) and not is_of_another_day)
 
     def _only(self, words: Words, allowed: frozenset[str]) -> bool:
         return all(word.key in allowed or self._is_of_the_title(word) for word in words)

@@ -44,17 +44,17 @@ def is_a_reason(clause: Words, *, any_opening: bool = False) -> bool:
     is_under_way = first.endswith("ing") and first not in VERBS | HAPPENINGS
     opens_as_one = any_opening or leading(_EXCUSING, clause) or is_under_way or first in FEELINGS
     is_stated = said & _STATE or (len(clause) == 2 and first not in VERBS)  # "Website down".
-    return bool(opens_as_one or "still" in said or (is_stated and said & _OF_BAD_TIMING)) and not _holds_a_task(clause)
+    return bool(opens_as_one or "still" in said or (is_stated and said & _OF_BAD_TIMING)) and not holds_a_task(clause)
 
 
 def is_a_remark(clause: Words, *, any_opening: bool = False) -> bool:
     """Whether nothing would be lost with it, as with the "felt good" of "done, felt good"."""
     opens_as_one = any_opening or leading(_COMMENTING, clause) or is_a_reason(clause)
     is_worth_keeping = any(word.is_number or word.key in MEDICINES or word.key == "took" for word in clause)
-    return bool(opens_as_one) and not (is_worth_keeping or has_time(clause) or _holds_a_task(clause))
+    return bool(opens_as_one) and not (is_worth_keeping or has_time(clause) or holds_a_task(clause))
 
 
-def _holds_a_task(clause: Words) -> bool:
+def holds_a_task(clause: Words) -> bool:
     if clause and (clause[-1].key == "first" or clause[-1].key == "1st"):
         return False  # "I need to eat first".
     for left, right in pairwise(clause):

@@ -64,7 +64,8 @@ def _is_something_else(words: Words, span: Span, previous: str) -> bool:
         points_back = first.text.lower() == "one" and is_one_word and previous != "until"
         return points_back or not (previous in _BEFORE_AN_HOUR or _stands_alone(words, span.start, span.end))
     if span.phrase.said == {"daypart"} and not span.phrase.is_a_landmark:
-        return previous in _AT_A_MEAL or (is_one_word and first.key in DAYPARTS and previous not in _BEFORE_A_PART)
+        is_marked = previous in _BEFORE_A_PART or (span.start > 0 and _stands_alone(words, span.start, span.end))
+        return previous in _AT_A_MEAL or (is_one_word and first.key in DAYPARTS and not is_marked)
     return False
 
 

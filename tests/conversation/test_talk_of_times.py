@@ -174,6 +174,28 @@ def test_it_is_the_event_whose_heads_up_just_came():
     assert "Event moved: dentist — Tue Jan 12, 10:00am" in world.tell("they moved it to 10")
 
 
+@pytest.mark.parametrize(
+    ("before", "text", "part"),
+    [
+        ((), "kids rugby sat 9am kerikeri 45 min away", "leave by 8:15am"),
+        ((), "surgery feb 3, need to arrive by 6:30am", "surgery — Wed Feb 3, 6:30am"),
+        ((), "flight friday 6pm, need to be there by 4", "leave by 4:00pm"),
+        ((), "Dog groomer on the 20th, drop off at 9 pick up at noon", "Wed Jan 20, 9:00am–12:00pm"),
+        ((), "The clocks go forward on Sunday, remind me Saturday at bedtime", "Sat Jan 16, 9:30pm"),
+        (["flight to rome thurs night"], "rome is 9.30pm, takes me 40 min to get to changi", "leave by 8:50pm"),
+        (["physio tomorrow at 11"], "The physio can't do tomorrow so it's Friday now", "Fri Jan 15, 11:00am"),
+        (["physio today at 8", "11:00"], "She wants to see me again on feb 25 at ten", "physio — Thu Feb 25, 10:00am"),
+        (["wedding friday at 2"], "need to get my suit pressed the day before the wedding", "due Thu Jan 14"),
+        (["remind me Sunday at 8 to phone Mo"], "the Mo one is eight at night", "Sun Jan 17, 8:00pm"),
+        (["todo ring the bank", "todo file receipts"], "rang the bank, no answer. try again at 3", "ring the bank"),
+        (["remind me at 8 to order felt", "08:02"], "Ordered it this morning.", "Done: order felt"),
+        (["remind me at 8 to iron", "08:02"], "im away so dont ping me after 9pm tonight", "Quiet from Tue Jan 12, 9"),
+    ],
+)
+def test_a_time_told_in_a_story_reaches_the_right_thing(before, text, part):
+    assert part in world_after(*before).tell(text)
+
+
 def test_news_of_one_week_changes_only_that_week():
     once = "this once: therapy — "
     assert not wrong_replies(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from kade.language import word_classes as classes
 from kade.language.days import DAY_FIELDS
 from kade.language.event_intents import AddEvent
-from kade.language.event_reading import event_in
+from kade.language.event_reading import apart_from_preparations, event_in
 from kade.language.extract_time import on_waking
 from kade.language.grammar import duration_of, phrases_from
 from kade.language.guards import has_time
@@ -73,6 +73,7 @@ def _bare_occasion(title: Words) -> Words:
 
 def _tidied_event(words: Words, said: Said) -> AddEvent | None:
     """For a title that the exact reading would not take, such as one that goes on after its time."""
+    words, preparations = apart_from_preparations(words)
     times = spans(words)
     rest = words
     for start, end, _ in reversed(times):
@@ -80,7 +81,7 @@ def _tidied_event(words: Words, said: Said) -> AddEvent | None:
         rest = framing.without(rest, start - linked, end)
     when = " ".join(bare(words[start:end]) for start, end, _ in times)
     occasion = next((word.text for word in rest if word.key in classes.HAPPENINGS), "thing")
-    found = event_in(split(f"{occasion} {when}"), said.clock) if rest and times else None
+    found = event_in(split(f"{occasion} {when}, {bare(preparations)}"), said.clock) if rest and times else None
     return found.but(title=framing.title_of(rest)) if found and not _has_another_time(rest) else None
 
 

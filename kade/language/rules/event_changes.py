@@ -8,13 +8,16 @@ from kade.language.event_intents import CallOff, Shift
 from kade.language.intents import Intent, Move
 from kade.language.length import Length
 from kade.language.loose.intents import Perhaps
-from kade.language.moments import When
+from kade.language.moments import SaidTime, When
 from kade.language.names import IT, Target
 from kade.language.patterns import runs
+from kade.language.phrase import Phrase
 from kade.language.ranges import Days, days_in
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import moves
+from kade.language.when import when_of
 from kade.language.words import Words, split
+from kade.models.choices import Kind
 
 rule = Rulebook[Intent](priority=Priority.LOOSE)
 
@@ -23,7 +26,7 @@ _MOVED = """(
     moved | rescheduled | pushed | changed | switched | shifted | bumped | postponed | preponed | rebooked
     | brought
 ) [back | up | forward | out]"""
-_AS_BEFORE = "[[at] [the] same time | now | instead | from now on]"
+_AS_BEFORE = "[[at] [the] same (time | timing) | now | instead | from now on]"
 _EVERY_TIME = "[every (day | night | week | time) | from now on]"
 _OFF = "(cancelled | canceled | called off)"
 _JUST_THEN = """
@@ -45,6 +48,15 @@ def was_moved(name: Target, when: When) -> Move | None:
     """The hour of "it's an hour later now" counts from the event, and not from now."""
     is_a_distance = not (when.day or when.times or when.daypart or when.repeat)
     return None if is_a_distance else Move(**_without_has(name), when=when, guessed=True)
+
+
+@rule("<name> (is | starts) <time>", mood=Mood.STATEMENT, priority=Priority.USUAL)
+def is_at(clock: Clock, name: Target, time: SaidTime) -> Move | None:
+    """An hour with no day, said of an event that Kade holds, corrects it."""
+    if name["kind"] or not 0 < len(name["name"].split()) <= 3:
+        return None
+    when = when_of(Phrase(times=(time,)), clock)
+    return Move(name=name["name"], kind=Kind.EVENT, when=when, guessed=True)
 
 
 def _without_has(name: Target) -> Target:

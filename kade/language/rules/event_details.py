@@ -23,6 +23,7 @@ _NOT_A_PLACE = FEELINGS | vocabulary("me you us them him her hold fire track tim
 
 @rule(
     f"({WARN_ME}) <lead> [[of] <name>] {_TOO}",
+    f"<name> (remind | warn) me <lead> {_TOO}",
     f"(remind | warn) me (about | of) <name> <lead> {_TOO}",
     mood=Mood.QUESTION,
 )
@@ -38,9 +39,14 @@ def another_heads_up(lead: Words) -> Intent | None:
     return None if lead[-1].key == "earlier" else heads_up(lead)
 
 
+_I_MUST = "[i | we | ill | well] [need to | have to | gotta | must | should | want to]"
+_LEAVE = "(leave [home | the house | work] | head out | set off | be out the door)"
+
+
 @rule(
     TRAVEL.replace("<length>", "<lead>"),
     "[it] takes [me] [about] <lead> to (get to | drive to | walk to | reach) <name>",
+    f"{_I_MUST} {_LEAVE} ([for <name>] <lead> (before | early) | <lead> (before | early for) <name>)",
     "<name> is [about] [a] <lead> (away | drive | walk)",
     mood=Mood.STATEMENT,
 )
@@ -49,18 +55,24 @@ def travel_time(lead: Words, name: Target = IT) -> Prepare | None:
     return Prepare(**name, travel_minutes=minutes, guessed=True) if minutes and minutes < _DAY else None
 
 
-_I_MUST = "[i | we | ill | well] [need to | have to | gotta | must | should | want to]"
-_LEAVE = "(leave [home | the house | work] | head out | set off | be out the door)"
-
-
 @rule(
     f"{_I_MUST} {_LEAVE} [for (it | that)] <time> [for <name>]",
-    f"[for <name>] {_I_MUST} {_LEAVE} <time>",
+    f"[[for] <name>] {_I_MUST} {_LEAVE} <time>",
     f"{_I_MUST} {_LEAVE} for <name> <time>",
     mood=Mood.STATEMENT,
 )
 def leave_by(time: SaidTime, name: Target = IT) -> Prepare:
     return Prepare(**name, leave_at=time, guessed=True)
+
+
+@rule(
+    f"{_I_MUST} (arrive | be there | get there | check in | report | drop off | doors [open] | kick off | [it] starts)"
+    " [time] [is] <time> [[and] (pick up | collect | until) [is] <end>]",
+    mood=Mood.STATEMENT,
+    priority=Priority.LOOSE,
+)
+def arrive_by(time: SaidTime, end: SaidTime | None = None) -> Prepare:
+    return Prepare(arrive_at=time, ends_at=end, guessed=True)
 
 
 @rule(
@@ -120,8 +132,7 @@ def clashes(name: Target = IT) -> ShowClashes:
 
 @rule(
     "(when | what time) (should i | do i (need | have) to | must i) (leave | head out | set off) for <name>",
-    "what time do i (need | have) to leave | (when | what time) should i leave",
-    "(when | what time | where) (is | was) (it | that) [again]",
+    "(what time do i (need | have) to | (when | what time) should i) leave [today | tonight | tomorrow]",
     mood=Mood.QUESTION,
 )
 def when_to_leave(name: Target = IT) -> ShowEvent:

@@ -100,6 +100,11 @@ def move_perhaps(name: Target, when: When) -> Move:
     return Move(**name, when=when, guessed=True)
 
 
+@rule("(the | my | that) <name> (one | reminder) (is | should be | was meant to be) <when>", priority=Priority.SPECIAL)
+def correct_by_name(name: Target, when: When) -> Intent | None:
+    return move_perhaps(name, when)
+
+
 @rule("<name> [on] <lead> only", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
 def only_on(clock: Clock, name: Target, lead: Words) -> Intent | None:
     days = phrase_of(lead)

@@ -68,9 +68,14 @@ def remind_before(name: Target, title: str, lead: Words = ()) -> RemindBefore | 
     return None if lead and not minutes else RemindBefore(**name, text=title, minutes=minutes, guessed=True)
 
 
-@rule("[i | we] (need to | have to | gotta | must) <title> (before | by) then", mood=Mood.STATEMENT)
-def do_before_then(title: str) -> DoBefore:
-    return DoBefore(title=title)
+@rule(
+    "[i | we] (need [to] | have to | gotta | must) <title>"
+    " ((before | by) then | [<lead>] (before | in time for) <name>)",
+    mood=Mood.STATEMENT,
+)
+def do_before(title: str, name: Target = IT, lead: Words = ()) -> DoBefore | None:
+    minutes = minutes_in(lead) if lead else 0
+    return None if minutes is None else DoBefore(**name, title=title, days=minutes // (24 * 60), guessed=True)
 
 
 @rule(

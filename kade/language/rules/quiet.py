@@ -6,7 +6,7 @@ from datetime import date, datetime
 from kade.domain.core.walltime import Clock
 from kade.language.grammar import phrase_of
 from kade.language.intents import Back, Intent, MoveMeds, Quiet, Travel
-from kade.language.moments import SaidTime
+from kade.language.moments import SaidTime, When
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase, readings
 from kade.language.ranges import days_in, hours_in
@@ -25,6 +25,7 @@ _QUIET = f"""(
     | hush | shush | shh | shhh | stfu | leave me (alone | be) | go away
     | [turn on | set | enable | start | go] (dnd | do not disturb) [mode] [on]
     | (dont | do not) (disturb | bother | bug | ping | message | text | interrupt | talk to) [me]
+    | (dont | do not) be (pinging | bothering | messaging | texting) me
     | (mute | silence | pause | hold | snooze) (everything | [all] [my] {_PINGS}) | mute [yourself | all]
     | no [more] {_PINGS} | stop (messaging | pinging | bothering | texting | talking to) me
 )"""
@@ -77,10 +78,21 @@ def quiet_during(clock: Clock, lead: Words) -> Quiet | None:
 def quiet_for_a_reason(clock: Clock, body: Words, until: datetime | None = None) -> Quiet | None:
     """As in "in meetings till 3, don't bug me"."""
     waits = waits_in(body)
+    if len(waits) == 1 and waits[0].phrase.window and not until and all(map(_is_why, clauses_of(body))):
+        when = when_of(waits[0].phrase, clock)
+        return None if when.repeat else Quiet(start=when.at, until=when.until)
     is_a_length = all({"for", "until"} & {word.key for word in body[: span.start + 1]} for span in waits)
     if len(waits) + bool(until) != 1 or not is_a_length or not all(map(_is_why, clauses_of(body))):
         return None
     return Quiet(until=until or when_of(waits[0].phrase, clock).at)
+
+
+@rule(f"[<body>] {_QUIET} (from | after) <when>", priority=Priority.GUESS)
+def quiet_from(clock: Clock, when: When, body: Words = ()) -> Quiet | None:
+    """It lasts until the morning."""
+    until = replace(clock, now=when.at).next_time(clock.preferences.quiet_hours_end)
+    is_an_hour = when.times and not when.repeat
+    return Quiet(start=when.at, until=until) if is_an_hour and all(map(_is_why, clauses_of(body))) else None
 
 
 def _is_why(clause: Words) -> bool:

@@ -4,9 +4,10 @@ from dataclasses import replace
 from datetime import timedelta
 
 from kade.domain.core.walltime import Clock
+from kade.language.days import DAY_FIELDS
 from kade.language.extract_time import Lifted, lift, on_waking
 from kade.language.grammar import phrase_of
-from kade.language.guards import ASKING, NEGATIONS, has_tag, is_background
+from kade.language.guards import ASKING, NEGATIONS, has_second_request, has_tag, is_background
 from kade.language.intents import AddTodo, Intent, Nag, Remind
 from kade.language.length import Length
 from kade.language.moments import When
@@ -16,6 +17,7 @@ from kade.language.phrase import Phrase
 from kade.language.reminder_terms import NAG, UNTIL_DONE, as_pace
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.spreading import with_set_times
+from kade.language.time_spans import spans
 from kade.language.when import separately, when_of
 from kade.language.words import Word, Words, is_set_off, spelled, split
 from kade.models.choices import Bucket
@@ -272,7 +274,11 @@ def remind_afterwards(clock: Clock, body: Words, lead: Words | None = None) -> I
         return None
     if lead and body[1:] and body[-1].key == "later":
         body = body[:-1]
-    intent = _reminder(clock, (Word("that", ""), *body), _leading_time(lead), told=True)
+    phrase = _leading_time(lead)
+    if phrase and phrase.said & DAY_FIELDS and any(span.phrase.said & DAY_FIELDS for span in spans(body)):
+        # Each has its own day: "the clocks change on Sunday, remind me Saturday night".
+        return None if has_second_request(body) else Remind(text=spelled(body), when=when_of(phrase, clock))
+    intent = _reminder(clock, (Word("that", ""), *body), phrase, told=True)
     return intent if isinstance(intent, Remind) and intent.text else None
 
 
