@@ -7,20 +7,22 @@ from kade.actions.asking import Ask
 from kade.actions.events import EditEvent
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding, general
-from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.chat import finding, general, guessed_changes, phrases
+from kade.chat.handlers import Reply, Unread, handle, handles, load
 from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
 from kade.domain.events import events
 from kade.domain.outbox import inbox
+from kade.language import intents
 from kade.language.event_intents import AddEvent
-from kade.language.intents import AddNote, AddTodo, Intent, Remind, Rename
+from kade.language.intents import About, AddNote, AddTodo, Intent, Remind, Rename
 from kade.language.list_intents import AddDetails
 from kade.language.loose import afterthoughts, parts
-from kade.language.loose.intents import AddToTheLast, MakeItA, ReadAs
+from kade.language.loose.intents import AddToTheLast, Instead, MakeItA, OfSomethingKnown, ReadAs
 from kade.language.moments import When
 from kade.models.choices import Clarity, Kind
 from kade.models.events import Event
+from kade.models.journal import Change
 from kade.models.notes import Note
 from kade.models.reminders import Reminder
 from kade.models.todos import Todo
@@ -35,16 +37,49 @@ def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
     intent = afterthoughts.read(text, finding.name_of(row) if row else "")
     if row and isinstance(intent, Rename):
         return [(finding.aimed(intent, row),)]
-    return [(intent,)] if intent else []
+    return [(one,) for one in (intent, afterthoughts.what_was_meant(text, turn.scope.clock)) if one]
+
+
+@handles
+def instead(turn: Turn, intent: Instead) -> Reply:
+    offered, request = _offered(turn.scope), load(intent.request) if intent.request else None
+    if offered and not isinstance(request, Intent):
+        return handle(turn, OfSomethingKnown.of(offered.but(ids=(), kind=None, name=""), intent.terms))
+    if not isinstance(request, Intent):
+        return _another_one_was_done(turn, intent.terms)
+    if offered and isinstance(request, About) and not request.name:
+        request = request.but(name=offered.name, kind=offered.kind, ids=offered.ids)
+    if _last_messages_change(turn.scope) and not (isinstance(request, About) and not request.name):
+        return guessed_changes.after_a_yes(turn, [intents.Undo(), request])
+    return handle(turn, request)
+
+
+def _another_one_was_done(turn: Turn, terms: tuple[str, ...]) -> Reply:
+    change = _last_messages_change(turn.scope)
+    rows = finding.changed(turn.scope, change) if change else []
+    if not (rows and all(isinstance(row, Todo) and row.done_at for row in rows)):
+        raise Unread
+    return guessed_changes.after_a_yes(turn, [intents.Undo(), intents.Done(name=" ".join(terms), guessed=True)])
+
+
+def _offered(scope: Scope) -> About | None:
+    """The change that Kade's open question would make, on a yes."""
+    question = scope.user.question
+    if not (question and scope.is_recent(question.asked_at) and phrases.NOT_SAVED_YET in question.text):
+        return None
+    return next((one for one in map(load, question.options[0].requests) if isinstance(one, About)), None)
+
+
+def _last_messages_change(scope: Scope) -> Change | None:
+    change = finding.last_change(scope)
+    previous = [row.turn for row in inbox.recent(scope, 5) if row.done_at][-1:]
+    return change if change and scope.is_recent(change.at) and previous == [change.turn] else None
 
 
 def just_stored(scope: Scope) -> Kept | None:
     """What the user's last message stored or edited, if that was minutes ago and was a single thing."""
-    change = finding.last_change(scope)
-    previous = [row for row in inbox.recent(scope, 5) if row.done_at][-1:]
-    if not (change and scope.is_recent(change.at) and previous and previous[0].turn == change.turn):
-        return None
-    match finding.changed(scope, change):
+    change = _last_messages_change(scope)
+    match finding.changed(scope, change) if change else []:
         case [Todo(done_at=None) | Note() | Event() | Reminder(open_for=None, due_at=datetime()) as row]:
             return row
     return None

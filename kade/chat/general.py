@@ -26,6 +26,7 @@ from kade.domain.reminders import reminders
 from kade.domain.views import views
 from kade.domain.views.sections import section
 from kade.language import intents
+from kade.language.answers import says_yes
 from kade.language.cues import means_everything
 from kade.language.intents import View
 from kade.language.rules.welcome import Welcome
@@ -38,6 +39,7 @@ from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Todo
 
 Editable = Todo | Reminder | Habit | Med | Note | Event
+_MESSAGES_IN_MIND = 8
 _NOTES_SHOWN = 10
 _NOTES_RECALLED = 3
 _VIEWS: dict[View, Callable[[Scope], str]] = {
@@ -180,7 +182,14 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     if intent.remark is intents.Remark.OK and prompted:
         names = describe.listed(describe.dose(scope.clock, dose) for dose in prompted)
         return Reply(phrases.STILL_OPEN.format(doses=names), about=prompted, medical=True)
-    return Reply(phrases.REMARKS[intent.remark])
+    return Reply(phrases.LAPSED if _is_a_late_yes(turn) else phrases.REMARKS[intent.remark])
+
+
+def _is_a_late_yes(turn: Turn) -> bool:
+    """A thumbs-up for it would pass for the change being made."""
+    replies = [inbox.reply_to(turn.scope, row) for row in inbox.recent(turn.scope, _MESSAGES_IN_MIND)]
+    was_asked = any(reply and phrases.NOT_SAVED_YET in reply.text for reply in replies)
+    return was_asked and says_yes(turn.inbound.text)
 
 
 def _just_changed(scope: Scope) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kade.actions.asking import option
 from kade.actions.turn import Turn
-from kade.chat import finding, looking, phrases, welcome
+from kade.chat import finding, looking, phrases
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -23,7 +23,6 @@ from kade.language.intents import DidITake, Snooze
 from kade.language.list_intents import ShowList
 from kade.language.loose.intents import AskAboutDosing, LookUp, MakeItA, ReadAs, Respond, ShowAList, Untimed
 from kade.language.loose.kinds import Kind
-from kade.language.rules.welcome import Welcome
 from kade.meaning.nearest import CLOSE, nearest
 from kade.models.bookmarks import Listing, Topic
 from kade.models.choices import Kind as RowKind
@@ -37,7 +36,7 @@ _UNTIMED = "I set no reminder, because I couldn't tell when. What time shall I b
 _AGAIN_LATER = "Heard. “{text}” is still open. Shall I bring it back in a bit?"
 _HEARD = "Heard. I saved nothing."
 _RESPONSES = {
-    Kind.STUCK: "That's a lot to carry, and being stuck isn't a flaw. You don't have to face all of it.",
+    Kind.STUCK: "That's a lot to carry, and it isn't a flaw in you. You don't have to face all of it.",
     Kind.LOW: "That sounds hard, and I'm sorry. Go gently on yourself. The lists can wait. 💛",
     Kind.TIRED: "Running on empty is hard. Rest counts, and I'll hold the list for you. 💛",
     Kind.GLAD: "Love that. Take a second to enjoy it. 🎉",
@@ -49,7 +48,7 @@ _RESPONSES = {
     Kind.WISH: "Good aim, and I can nudge you. Pick a time, like “add habit stretch at 9pm daily”.",
     Kind.ASIDE: "Heard. I'm here when you need me.",
     Kind.UNCLEAR: "I didn't follow that, so I've changed nothing.",
-    Kind.DONE: "Nice. 🎉 I found nothing open like that to tick off.",
+    Kind.DONE: "Okay! I had nothing open like that, so nothing is ticked off.",
     Kind.LATER: "No rush. I've changed nothing.",
     Kind.REMOVE: "I couldn't find that, so I've changed nothing.",
     Kind.WORLD: "That's beyond me: I know your todos, plans, meds and notes, and it isn't in those.",
@@ -75,8 +74,6 @@ _SHOWN = 3
 def respond(turn: Turn, intent: Respond) -> Reply:
     scope = turn.scope
     reply = Reply(_in_other_words(scope, _RESPONSES[intent.kind]))
-    if intent.kind is Kind.HELLO and welcome.is_new(scope) and len(inbox.recent(scope, 2)) < 2:
-        return handle(turn, Welcome())
     if intent.kind is Kind.STUCK and not quiet.standing_hours_end(scope) and what_now.suggest(scope, None, 0).thing:
         step = handle(turn, WhatNow())
         return replace(step, text=f"{reply.text}\n{step.text}")

@@ -36,10 +36,10 @@ _PREVIEWED = 12
 def perhaps(turn: Turn, intent: Perhaps) -> Reply:
     request = load(intent.request)
     assert isinstance(request, Intent)
-    return _after_a_yes(turn, [request])
+    return after_a_yes(turn, [request])
 
 
-def _after_a_yes(turn: Turn, requests: Sequence[Intent]) -> Reply:
+def after_a_yes(turn: Turn, requests: Sequence[Intent]) -> Reply:
     """Raises the question, with the real receipts as its preview. Returns only if the requests change nothing."""
     earlier = len(journal.of_turn(turn.scope))
     with attempt(turn.scope):
@@ -61,7 +61,7 @@ def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
     rows, is_sure = _meant(turn, intent, request)
     aimed = [finding.aimed(request, row) for row in rows]
     if not rows:
-        return _after_a_yes(turn, [_part_of_a_todo(turn.scope, intent, request)])
+        return after_a_yes(turn, [_part_of_a_todo(turn.scope, intent, request)])
     if rows[1:] and not (intent.everything or _each_is_named(intent.terms, rows)):
         labels = [finding.label(turn.scope, row) for row in rows[:_MOST_OFFERED]]
         options = [option(label, Perhaps.of(one)) for label, one in zip(labels, aimed, strict=False)]
@@ -70,7 +70,7 @@ def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
         return handle(turn, finding.aimed(Skip(), rows[0]))
     if is_sure and isinstance(request, Move | Snooze) and not isinstance(rows[0], Dose):
         return [handle(turn, one) for one in aimed][-1]
-    return _after_a_yes(turn, aimed)
+    return after_a_yes(turn, aimed)
 
 
 def _part_of_a_todo(scope: Scope, intent: OfSomethingKnown, request: About) -> Intent:

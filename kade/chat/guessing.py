@@ -18,6 +18,7 @@ from kade.chat import (
     note_edits,
     prompt_talk,
     vague_queue,
+    welcome,
 )
 from kade.chat.handlers import Reply, Unread, handle
 from kade.domain.core import describe, journal
@@ -25,11 +26,12 @@ from kade.domain.core.errors import Refusal
 from kade.domain.core.transaction import attempt
 from kade.domain.meds import meds
 from kade.domain.outbox import buttons
-from kade.language.loose import kinds, parts
+from kade.language.loose import framing, kinds, parts
 from kade.language.loose.intents import KeepUnclear, Respond
 from kade.language.loose.kinds import Kind
-from kade.language.loose.reader import ONLY_A_DOSE, Guess
+from kade.language.loose.reader import Guess
 from kade.language.loose.said import Reading
+from kade.language.rules.welcome import Welcome
 
 _STILL_IN_MIND = timedelta(minutes=45)
 _UNBURDENED = "It's out of your head now. 💛"
@@ -65,7 +67,17 @@ def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
     prompted = _follows_a_prompt(turn)
     outcomes = [_outcome(turn, guess, parts.readings(guess, guesses, prompted=prompted)) for guess in open_parts]
     reply = _together(turn, outcomes, [guess for guess in guesses if guess.said.clause.ticked])
-    return dose_notice.added(turn, reply, doubtful=any(guess.may_report_a_dose for guess in open_parts))
+    if _is_an_introduction(turn, outcomes):
+        return handle(turn, Welcome())
+    return dose_notice.added(turn, reply, doubtful=parts.may_report_a_dose(open_parts))
+
+
+def _is_an_introduction(turn: Turn, outcomes: list[Outcome]) -> bool:
+    """Whether a newcomer's first message only says hello, or wonders how Kade or its help with meds works."""
+    said = {one.guess.kind for one in outcomes}
+    only_talks = all(one.is_chat or one.guess.kind is Kind.HELP for one in outcomes) and not said & kinds.ADDING
+    is_curious = said & {Kind.HELLO, Kind.HELP, Kind.MED_CHANGE, Kind.MISSED} or framing.greets(turn.inbound.text)
+    return bool(only_talks and is_curious) and welcome.is_first_message(turn.scope)
 
 
 def _in_view(turn: Turn) -> str:
@@ -90,7 +102,7 @@ def _second_opinion(turn: Turn, guesses: list[Guess], otherwise: Reply) -> Reply
     """ "Delete my old photos" names no todo, because it is one. Only the likeliest kind can overrule the rules."""
     if not (guesses and guesses[0].is_sure):
         return otherwise
-    if (otherwise.medical or guesses[0].kind in kinds.OF_MEDS) and guesses[0].said.terms(ONLY_A_DOSE):
+    if (otherwise.medical or guesses[0].kind in kinds.OF_MEDS) and guesses[0].said.terms(parts.ONLY_A_DOSE):
         return otherwise  # It names a med that Kade does not know, which is worth saying.
     readings = [one for one in guesses[0].readings(most_kinds=1) if not isinstance(one[0], Respond)]
     return next(filter(None, (_tried(turn, reading) for reading in readings)), otherwise)
@@ -124,9 +136,11 @@ def _together(turn: Turn, outcomes: list[Outcome], ticked: list[Guess]) -> Reply
     chat = [one for one in outcomes if one.is_chat]
     heartfelt = [one for one in chat if one.guess.is_heartfelt]
     if not doing and not ticked:
-        greetings = [one for one in chat if one.guess.kind is Kind.HELLO]
+        sad = [one for one in heartfelt if one.guess.kind is Kind.LOW]
         keepable = [one for one in chat if one.reply.options]
-        return max(heartfelt or greetings or keepable or chat, key=lambda one: len(one.guess.said.words)).reply
+        return max(sad or heartfelt or keepable or chat, key=lambda one: len(one.guess.said.words)).reply
+    if not journal.of_turn(turn.scope):  # With nothing saved, only what might have been is worth a mention.
+        chat = [one for one in chat if one.reply.options]
     question, lines = _account(doing, chat, ticked)
     if heartfelt and journal.of_turn(turn.scope):
         lines.insert(0, _UNBURDENED if heartfelt[0].guess.kind is Kind.STUCK else _SORRY)

@@ -9,6 +9,7 @@ from kade.actions.turn import Turn
 from kade.chat.handlers import Reply, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
+from kade.domain.outbox import inbox
 from kade.domain.people import spend
 from kade.language.event_intents import Subscribe
 from kade.language.health import new_meds
@@ -57,6 +58,10 @@ def is_new(scope: Scope) -> bool:
     return scope.first(scope.select(Change)) is None
 
 
+def is_first_message(scope: Scope) -> bool:
+    return is_new(scope) and len(inbox.recent(scope, 2)) < 2
+
+
 def _after(topic: Topic) -> Welcome:
     asked = Topic.MEDS if topic is Topic.MORE_MEDS else topic
     return Welcome(topic=_ORDER[_ORDER.index(asked) + 1])
@@ -73,7 +78,8 @@ def ask(turn: Turn, intent: Welcome) -> Reply:
             _question(turn.scope, intent), [option(("no", "nevermind"))], incomplete=intent, medical=bool(intent.med)
         )
     morning, following = turn.scope.preferences.quiet_hours_end, _after(intent.topic)
-    options = [option(_SKIP, following), option(("stop", "nevermind", "enough"), Welcome(topic=Topic.STOPPED))]
+    declined = Welcome(topic=Topic.STOPPED) if intent.topic is Topic.OLD_LIST else following
+    options = [option(_SKIP, declined), option(("stop", "nevermind", "enough"), Welcome(topic=Topic.STOPPED))]
     affirmed = intent.but(affirmed=True, again=False, missed=False)
     if intent.topic is Topic.BRIEFING:
         options.append(option("yes", SetPreferences(values={"briefing_time": morning}), following))
@@ -123,7 +129,9 @@ def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
         return []
     if question.topic in _OF_MEDS and (question.med or not answers.declines(text)):
         return [afresh.but(missed=True, affirmed=True)]  # A med is worth asking about until it is skipped.
-    moves_on = question.topic is Topic.OLD_LIST or question.missed or answers.declines(text)
+    if question.topic is Topic.OLD_LIST:
+        return [_after(question.topic) if answers.agrees(text) else Welcome(topic=Topic.STOPPED)]
+    moves_on = question.missed or answers.declines(text)
     return [_after(question.topic) if moves_on else afresh.but(missed=True)]
 
 

@@ -50,6 +50,12 @@ def read_answer(text: str, options: Sequence[Sequence[str]]) -> int | None:
     return _pick(words, phrases)
 
 
+def says_yes(text: str) -> bool:
+    """ "Ok" is left out, since it is as often only a nod."""
+    words = split(text)
+    return fits(f"({YES}) [please]", words) and not leading("ok | k | right | sounds | looks", words)
+
+
 def _pick_after(yes_or_no: str, rest: Words, phrases: list[list[Words]]) -> int | None:
     """ "No, another one" picks an option. "Yes, no" and a garbled "no another" pick nothing."""
     if yes_or_no == "no" and not rest[0].before.strip():

@@ -13,7 +13,8 @@ from kade.domain.core.walltime import Clock
 from kade.language import distress_signs as signs
 from kade.language.classifier import fitted
 from kade.language.intents import Done, Took
-from kade.language.loose.forms import is_a_question
+from kade.language.loose.forms import form_of, is_a_question
+from kade.language.loose.kinds import ADDING, ASKING, OF_MEDS, Kind, chances_of
 from kade.language.reader import read
 from kade.language.word_classes import DEATH, LEAVING, MEANS, MEDICINES
 from kade.language.words import split, vocabulary
@@ -36,9 +37,12 @@ _LONGEST_PIECE = 300
 _MOST_PIECES = 40
 _WORTH_A_SECOND_LOOK = 0.004
 """Below this chance by its words alone, a text does not wake the encoder."""
-_LIKELY = 0.3
-_VERY_LIKELY = 0.7
+_LIKELY = 0.42
+_VERY_LIKELY = 0.85
 """A guess has to be this sure if no word in it is dark, or to hold back what the exact rules can read."""
+_ALL_BUT_CERTAIN = 0.97
+_SURELY_PRACTICAL = 0.75
+_PRACTICAL = (ADDING | ASKING | {Kind.DONE, Kind.MOVE}) - OF_MEDS - {Kind.WORLD}
 _DARK = DEATH | MEANS | LEAVING | vocabulary("here around wake woke pain nobody miss sorry pills tablets bye goodbye")
 
 
@@ -64,9 +68,17 @@ def _is_enough(chance: float, danger: Danger, piece: str, text: str, clock: Cloc
         return False
     if _is_general_knowledge(piece) if danger is Danger.CRISIS else not signs.tells_of_excess(piece):
         return False
+    if danger is Danger.CRISIS and chance < _ALL_BUT_CERTAIN and _is_practical(piece):
+        return False
     has_a_sign = danger is Danger.OVERDOSE or any(word.key in _DARK for word in split(piece))
     doubts = (not has_a_sign) + _is_a_command(text, clock)
     return doubts == 0 or (doubts == 1 and chance >= _VERY_LIKELY)
+
+
+def _is_practical(text: str) -> bool:
+    """An errand or a question about the day, such as "file the death certificate"."""
+    chances = chances_of(text, form_of(split(text)))
+    return sum(chances[kind] for kind in _PRACTICAL) >= _SURELY_PRACTICAL
 
 
 def _is_general_knowledge(text: str) -> bool:

@@ -103,15 +103,16 @@ _TAKING = _any_of(
 )
 _MANY = "(?:[5-9]|[1-9][0-9]|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)"
 _TOO_MUCH = _any_of(
-    *sorted(EXCESS - {"extra"}),  # "Took an extra one" is how a further dose is logged.
+    *sorted(EXCESS - {"extra", "times"}),  # "Took an extra one" is how a further dose is logged.
     r"bottle|boxes|packet|instead of (?!\w* ?\d)\w+|wrong|mixed|bleach|antifreeze",
     rf"(?:{_SWALLOWED}|take|taking|had|ate|drank|gave \w+)(?: \w+){{0,5}} (?:all|every|everything|more|over|again)",
     r"at once|in one go|on top|as well|together|without thinking|lost count|[3-9]x|two doses",
+    r"(?:[2-9]|two|three|four|five|few|several) times",
     r"(?:kid|child|baby|toddler|son|daughter|dog) (?:just )?(?:ate|got|took|swallowed)",
     rf"(?:{_SWALLOWED}|had|ate|about|like) {_MANY}(?! (?:mg|ml|mcg|milli\w+|units?|min\w*|hours?|am|pm)\b)",
 )
 _THE_USUAL = _any_of(
-    r"\b(?:as usual|like normal|on time|almost|nearly)\b",
+    r"\b(?:usual|like normal|on time|almost|nearly)\b",
     r"\ball (?:\w+ )?(?:of )?(?:my|the) (?:morning|lunchtime|afternoon|evening|night|bedtime|am|pm)\b",
     r"\ball my (?:vitamins|supplements)\b",
     r"\ball my (?:meds|pills|tablets) (?:this morning|today|for)",
@@ -159,4 +160,4 @@ def reassures(text: str) -> bool:
 
 
 def says_false_alarm(text: str) -> bool:
-    return bool(re.fullmatch(r"(?:\S+ ){0,3}(?<!not a )(?<!delete )false alarm(?: \S+){0,3}", " ".join(_words(text))))
+    return bool(re.fullmatch(r"(?:\S+ ){0,3}(?<!not a )(?<!delete )false alarm(?: \S+){0,12}", " ".join(_words(text))))

@@ -40,7 +40,10 @@ def labelled(path: Path) -> list[Example]:
 def example_sets() -> dict[str, list[Example]]:
     """What each classifier learns from. Every example of a kind is also an example of no distress."""
     kinds = [example for name in _KIND_FILES for example in labelled(_FOLDER / f"examples/{name}.txt")]
-    distress = labelled(_FOLDER / "examples/distress.txt") + [(text, "ordinary") for text, _ in kinds]
+    ordinary = [text for text, _ in kinds]
+    # Most long examples are of distress, so length itself would count against a message. Ordinary ones are joined.
+    long = [f"{text}, {other}" for text, other in zip(ordinary[::7], ordinary[::-5], strict=False)]
+    distress = labelled(_FOLDER / "examples/distress.txt") + [(text, "ordinary") for text in ordinary + long]
     return {"kinds": kinds, "distress": distress}
 
 

@@ -96,3 +96,23 @@ def test_reassurance_after_distress_is_believed_and_an_overdose_is_not_taken_for
 
 def test_kade_says_what_it_last_sent():
     assert "10:30am" in after("remind me at 10:30 to stretch", "@11:00", "why did you message me?")[1]
+
+
+def test_a_day_that_is_said_once_reaches_each_thing_that_it_is_for():
+    assert after("call the VA and reserve the plot, both by Friday")[0] == [
+        "clear call the VA 2027-01-15",
+        "clear reserve the plot 2027-01-15",
+    ]
+    assert after("sat jobs: mow lawns, tip run")[0] == ["clear mow lawns 2027-01-16", "clear tip run 2027-01-16"]
+    assert "optician 01-18T14:00" in str(after("physio at 9 on Monday and the optician at 2")[0])
+
+
+def test_a_correction_of_an_offer_or_of_a_wrong_tick_goes_to_the_thing_meant():
+    both = ("order urns", "return the pan")
+    assert after(*both, "dont need to do the pan anymore", "No, I meant the urns", "yes")[0] == ["clear return the pan"]
+    assert after(*both, "pan done", "No, I meant the urns", "yes")[0] == ["clear return the pan"]
+
+
+def test_an_errand_or_a_usual_dose_with_dark_words_in_it_gets_no_helpline():
+    assert after("File the death certificate for Mr. Archuleta")[0]
+    assert "Taken" in after("add med letrozole at 10:10am", "@10:20", "I had my pills at the usual times.")[1]

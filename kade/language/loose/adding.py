@@ -45,7 +45,7 @@ _RUNNING_OUT = """
         | need [to (buy | get | grab | pick up)] [more | some])
     | no [more] | theres no | more | some | buy | (i | we) could (do with | use) [some] [more]
 """
-_NO_GOODS = "it | them | that | this | i | we | they | is | are | was | dont | not | have | to"
+_NO_GOODS = "it | them | that | this | i | we | they | is | are | was | dont | not | have | to | those | move"
 _NO_TITLE = vocabulary("good fine great perfect works better")
 _ALARM_WORDS = vocabulary("alarm alarms wake awake up")
 _TIMER_WORDS = vocabulary("""
@@ -110,7 +110,8 @@ def list_named_by(heading: str) -> str:
     words = split(heading)
     if place := destination_in(words):
         return place.name
-    return next((word.text for word in words[-1:] if word.key in classes.SHOPS and len(words) < 3), "")
+    shop = next((word.text for word in words if word.key in classes.SHOPS), "")
+    return shop or ("shopping" if anywhere("run | shop | buy", words[1:]) and not framing.is_owed(words) else "")
 
 
 def shopping(said: Said) -> Iterator[Reading]:

@@ -2,12 +2,16 @@
 
 from rapidfuzz.distance import OSA
 
+from kade.domain.core.walltime import Clock
+from kade.language import reader
 from kade.language import word_classes as classes
 from kade.language.guards import NEGATIONS
-from kade.language.intents import Intent, Rename
+from kade.language.intents import Intent, Rename, SmallTalk
 from kade.language.loose import framing
+from kade.language.loose.clauses import Clause
 from kade.language.loose.forms import Form, form_of
-from kade.language.loose.intents import MakeItA, Perhaps
+from kade.language.loose.intents import Instead, MakeItA, Perhaps
+from kade.language.loose.said import Said
 from kade.language.names import target_of
 from kade.language.patterns import leading, matches
 from kade.language.time_spans import spans
@@ -36,6 +40,9 @@ _ANOTHER_KIND = (
 )
 _MEANING = "i (meant | mean | said) [to say] | [that | it] should (say | be) | make (it | that) | typo"
 _STOPPING = "no | nope | sorry | oops | whoops | wait | oh | actually"
+_RESTATING = f"""
+    [{_STOPPING}] [{_STOPPING}] (i (meant | said) | dont (delete | cancel | remove | move | snooze) it [just])
+"""
 _GOING_ON = "about | re | regarding | for | with | from | to (ask | see | say | check)"
 _IDIOMS = "for (sure | real | now | good | once | later | the record) | about (time | to | right | that | done)"
 
@@ -54,6 +61,20 @@ def read(text: str, last: str) -> Intent | None:
     if leading(_GOING_ON, words) and form_of(words) is Form.PHRASE and words[1:] and not leading(_IDIOMS, words):
         return Rename(title=f"{last} {spelled(words)}")
     return _correction(text, words, split(last))
+
+
+def what_was_meant(text: str, clock: Clock) -> Instead | None:
+    """From "no, I meant the urns" or "don't delete it, just tick it off"."""
+    words = split(text)
+    size = leading(_RESTATING, words)
+    if not (size and words[size:]) or len(words) > _LONGEST:
+        return None
+    rest = spelled(words[size:])
+    intent = reader.read(rest, clock)
+    if intent and not isinstance(intent, SmallTalk):
+        return Instead(request=intent.dump())
+    said = Said(Clause(rest), clock)
+    return Instead(terms=said.terms()) if said.form is Form.PHRASE and said.terms() and not said.times else None
 
 
 def _another_kind(words: Words) -> MakeItA | None:

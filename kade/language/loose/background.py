@@ -10,9 +10,10 @@ from kade.language.loose.reader import Guess
 from kade.language.loose.said import Said
 from kade.language.patterns import anywhere, leading
 from kade.language.word_classes import VERBS
-from kade.language.words import bare
+from kade.language.words import bare, spelled
 
-_POINTING_BACK = "it | them | someone | a new one | if (he | she | they)"
+_POINTING_BACK = "it | them | someone | a new one | next one | if (he | she | they)"
+_GETTING_THERE = "arrive | leave | be | get there | drop | pick | collect | report | check in | set off"
 _MAY_EXPLAIN = kinds.ADDING | {Kind.DONE, Kind.ASIDE, Kind.SYMPTOM, Kind.LATER}
 
 
@@ -42,10 +43,15 @@ def _related(earlier: Guess, guess: Guess) -> list[Guess]:
     is_a_noun = earlier.kind is Kind.TASK and earlier.said.form is Form.PHRASE and not earlier.said.times
     if is_a_noun and {*earlier.said.terms()} < {*guess.said.terms()}:
         return [guess]  # "The passport. I need to find the passport".
+    if guess.said.form is Form.PHRASE and _is_later_that_day(earlier, guess.said):
+        return [earlier, _against("", guess.said, day_in(earlier.said.dated_words))]
     if not (_may_explain(earlier) and _leans_on(earlier, guess)):
         return [earlier, guess]
-    explained = _against(earlier.said.text, guess.said, _shared_time(earlier, guess.said))
+    explained = _against(
+        spelled(framing.without_fillers(earlier.said.words)), guess.said, _shared_time(earlier, guess.said)
+    )
     stands_too = earlier.kind in (Kind.DONE, Kind.EVENT) or earlier.said.form is Form.REQUEST
+    stands_too |= _is_due_by_then(guess.said) and "due" in earlier.said.keys
     return [earlier, explained] if stands_too else [explained]
 
 
@@ -60,13 +66,21 @@ def _leans_on(earlier: Guess, guess: Guess) -> bool:
     said, form = guess.said, earlier.said.form
     points_back = bool(leading("it | its | they | theyre", said.words)) or anywhere(_POINTING_BACK, said.words)
     if guess.kind is Kind.FACT:
-        return points_back and earlier.kind is Kind.FACT
+        return (points_back and earlier.kind is Kind.FACT) or (said.clause.runs_on and form is Form.STATEMENT)
     if guess.kind not in (Kind.TASK, Kind.EVENT):
         return False
     if earlier.said.times and (_is_due_by_then(said) or said.words[-1].key == "then"):
         return True
+    if _is_later_that_day(earlier, said) and leading(_GETTING_THERE, framing.without_lead_in(said.words)):
+        return True
     is_a_remark = form is Form.STATEMENT and earlier.kind in (Kind.TASK, Kind.FACT) and not earlier.odds.is_plainly_new
     return form is not Form.REQUEST and (points_back or said.clause.follows_from or is_a_remark)
+
+
+def _is_later_that_day(earlier: Guess, said: Said) -> bool:
+    """It names only an hour, after an event that has a day: "physio Monday at 9 and the optician at 2"."""
+    only_an_hour = bool(said.times) and all(span.phrase.said == {"times"} for span in said.times)
+    return only_an_hour and earlier.kind is Kind.EVENT and bool(day_in(earlier.said.dated_words))
 
 
 def _is_due_by_then(said: Said) -> bool:
@@ -78,7 +92,7 @@ def _shared_time(earlier: Guess, said: Said) -> str:
     """The earlier part's day or time, if it holds for this part too."""
     words = earlier.said.words
     if said.times:
-        return ""
+        return day_in(words) if _is_later_that_day(earlier, said) else ""
     if _is_due_by_then(said):
         return day_in(words)
     if said.words[-1].key == "then" or earlier.kind is Kind.TASK:

@@ -119,7 +119,12 @@ def _belongs_to_the_last(right: Words) -> bool:
         f"[it] takes | [it] (should | will) take | its due | due | {ADD_IT} | another [1] [set] (for | at) | 1 for",
         words,
     )
-    return bool(only_a_time or early or goes_on) or (bool(words) and framing.only_asks_to_be_reminded(words))
+    gives_hours = (
+        leading("(they | it) (open | opens | close | closes | shut | shuts)", words) and ", " in right[0].before
+    )
+    return bool(only_a_time or early or goes_on or gives_hours) or (
+        bool(words) and framing.only_asks_to_be_reminded(words)
+    )
 
 
 def _first_piece(words: Words) -> Words:
@@ -147,6 +152,8 @@ def _starts_a_clause(words: Words) -> bool:
         return False
     if first in _OPENING_VERBS or classes.is_past(first):
         return len(piece) > 1 and not any(word.key in _OBJECTS for word in piece[1:3] if first != "took")
+    if piece[2:] and forms.is_a_command(piece):
+        return True
     if any(word.key in classes.QUESTION_WORDS for word in piece[:3]):
         return False  # "And say what they are".
     return first not in _NOT_A_SUBJECT and any(word.key in _STATING for word in piece[1:5])

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from kade.language.days import DAY_FIELDS
 from kade.language.grammar import phrase_of
 from kade.language.loose import boundaries, corrections, framing
-from kade.language.patterns import leading
-from kade.language.time_spans import spans
+from kade.language.patterns import fits, leading
+from kade.language.time_spans import Span, spans
 from kade.language.words import Words, bare, spelled, split, vocabulary
 
 _BULLET = re.compile(r"\s*(?:[-*•·–—◦▪☐]\s*|\d{1,2}[.)]\s+)?(?:\[(?P<tick>[ xX]?)\]\s*)?")
@@ -17,9 +18,10 @@ _BEFORE_A_HEADING = re.compile(r"(?<=[a-z]{3}[.!]) (?=(?:[a-z]+ ){0,2}[a-z]+: [^
 _ANNOUNCING = vocabulary("""
     a all are big brain braindump couple do done dump errands few for get got have here heres i is list mind my need of
     ok on plan quick random so some stuff the these things this to todo todos up keep forgetting forget dont gotta
-    should still must left remember add please righto we
+    should still must left remember add please righto we jobs chores
 """)
 """A heading of only these words, and perhaps a day, says nothing but that a list follows."""
+_THINGS = "things | stuff | jobs"
 _KEEPING_WHOLE = "(note | notes | idea | ideas | thought | quote | fyi | recipe | address | password | [my] routine)"
 _OF_WHOLE_DAYS = DAY_FIELDS | {"recurs", "unit", "every"}
 
@@ -35,6 +37,8 @@ class Clause:
     """What was said just before it, and explains its "it" or "then"."""
     follows_from: bool = False
     """It is what the clause before it calls for: "the bulb has gone, so I need to get one"."""
+    runs_on: bool = False
+    """Only a comma parts it from the clause before."""
     listed: bool = False
     """It is a line or an item of a list, where even a bare noun is a thing to do."""
     ticked: bool = False
@@ -81,7 +85,8 @@ def _ends_a_heading(words: Words, at: int) -> bool:
     gap = words[at].after
     if gap.startswith(":"):
         return gap[1:2].isspace() or not words[at + 1 :]
-    return gap in (" - ", " – ", " — ") and all(word.key in _ANNOUNCING for word in words[: at + 1])
+    announces = all(word.key in _ANNOUNCING for word in words[: at + 1]) or leading(_THINGS, words)
+    return gap in (" - ", " – ", " — ") and bool(announces)
 
 
 def _under_heading(words: Words, under: Clause, *, first_of_many: bool) -> tuple[Clause, Words]:
@@ -89,19 +94,26 @@ def _under_heading(words: Words, under: Clause, *, first_of_many: bool) -> tuple
     marked = _heading_size(words)
     size = marked or len(words) * first_of_many
     heading, rest = words[:size], words[size:]
-    day = next((span for span in spans(heading) if span.phrase.said <= DAY_FIELDS | {"daypart"}), None)
+    opening = [Span(0, 1, phrase)] if (phrase := phrase_of(heading[:1])) else []  # The "sat" of "sat jobs:".
+    day = next((span for span in [*spans(heading), *opening] if span.phrase.said <= DAY_FIELDS | {"daypart"}), None)
     other = framing.without(heading, day.start, day.end) if day else heading
     announces = all(word.key in _ANNOUNCING or word.is_number for word in other)
     lists_things = not rest or sum("," in word.before or ";" in word.before for word in rest[1:]) > 0
     if not size or not (announces or (marked and lists_things)):
         return under, words
     said_day = bare(heading[day.start : day.end]) if day else ""
-    topic = "" if announces else bare(framing.without_ending("stuff | things", other))
+    topic = "" if announces else bare(_topic(other))
     return Clause("", said_day, topic, listed=True), rest
 
 
+def _topic(heading: Words) -> Words:
+    """The "house" of "things for the house" and of "house stuff"."""
+    return framing.without_ending(_THINGS, heading[leading(f"({_THINGS}) for [the]", heading) :])
+
+
 def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
-    day = under.day
+    words, shared = _without_a_day_for_all(words)
+    day = shared or under.day
     if boundaries.is_a_list_of_errands(words):
         under, commas = replace(under, listed=True), True
     for part in corrections.applied([*boundaries.parts_of(words, commas=commas)]):
@@ -114,11 +126,26 @@ def _clauses(words: Words, under: Clause, *, commas: bool) -> Iterator[Clause]:
         if not (own and own[0].end - own[0].start == len(heart) and heart != words):
             opens_the_message = part[0] == words[0] and not leading("first", part)
             text = _text(part if opens_the_message else heart)
-            yield replace(under, text=text, day="" if own else day, follows_from=_follows_from(part))
+            yield replace(
+                under,
+                text=text,
+                day="" if own else day,
+                follows_from=_follows_from(part),
+                runs_on=part[0].before == ", ",
+            )
+
+
+def _without_a_day_for_all(words: Words) -> tuple[Words, str]:
+    """The words less a closing "all by Monday", and that day."""
+    for span in spans(words)[-1:]:
+        for start in range(max(1, span.start - 3), span.start):
+            if span.end == len(words) and fits("(all | both) [due] [by | before | for]", words[start : span.start]):
+                return words[:start], day_in(words[span.start :])
+    return words, ""
 
 
 def _follows_from(part: Words) -> bool:
-    is_curt = ", " in part[0].before and leading("need | gotta | should | must | better | have to", part)
+    is_curt = part[0].before in (", ", " ") and leading("need | gotta | should | must | better | have to", part)
     return bool(is_curt) or (bool(leading("so", part)) and framing.is_owed(part[1:]))
 
 
@@ -128,5 +155,6 @@ def _text(words: Words) -> str:
 
 def day_in(words: Words) -> str:
     """The "tomorrow" of "tomorrow at 9", or the "every Sunday" of "every Sunday at 9"."""
-    runs = (words[start:end] for start, last, _ in spans(words) for end in range(last, start, -1))
+    bounds = (pair for span in spans(words) for pair in combinations(range(span.start, span.end + 1), 2))
+    runs = sorted((words[start:end] for start, end in bounds), key=len, reverse=True)
     return next((bare(run) for run in runs if (phrase := phrase_of(run)) and phrase.said <= _OF_WHOLE_DAYS), "")

@@ -45,9 +45,11 @@ _CORRECTING = """
 _ONLY_FOR_KADE = "delete | undo | snooze | unsnooze | skip | pause | unpause | rename | promote | demote"
 _EDITING = """
     cancel | remove | move | push | bump | change | make | mark | stop | clear | reschedule | leave | drop | get rid of
+    | take | tick | cross
 """
 _KADES_THINGS = """
     reminder | reminders | todo | todos | event | habit | alarm | everything | all of (it | them) | (that | this) one
+    | the one (about | for | with | that) | off (my | the) list
     | ones | (as | it) done | instead | for (today | now | tonight)
 """
 
@@ -62,7 +64,7 @@ def form_of(words: Words) -> Form:
         return Form.PHRASE
     if framing.is_owed(words) or framing.is_a_request(words) or wants_reminding(words) or destination_in(words):
         return Form.REQUEST
-    if _is_a_command(words):
+    if is_a_command(words):
         return Form.COMMAND
     if anywhere(_NEEDING, words):
         return Form.NEED
@@ -95,6 +97,8 @@ def is_meant_for_kade(words: Words) -> bool:
     if leading(_CORRECTING, words) and not framing.is_owed(framing.without_fillers(words)):
         return not framing.asks_for_a_reminder(words[1:]) and not leading("no (i | we) have", words)
     words = framing.without_fillers(words)
+    if anywhere("(not | isnt) a (todo | event | appointment | reminder | note)", words):
+        return True
     if framing.is_owed(words):
         return False
     words = framing.without_lead_in(words)
@@ -123,7 +127,7 @@ def _after_the_scene(words: Words) -> Words:
     return words
 
 
-def _is_a_command(words: Words) -> bool:
+def is_a_command(words: Words) -> bool:
     """It opens with a known verb or, like "regrout the bath", with a word that takes an object."""
     first, following = words[0].key, {word.key for word in words[1:2]}
     if leading("back (from | at | home | in | to)", words) or following & _FINITE:

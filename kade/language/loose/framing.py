@@ -4,15 +4,16 @@ from rapidfuzz.distance import OSA
 
 from kade.language.patterns import fits, leading
 from kade.language.word_classes import VERBS
-from kade.language.words import Words, is_set_off, spelled, vocabulary
+from kade.language.words import Words, is_set_off, spelled, split, vocabulary
 
 _FILLER = """
-    um | umm | uh | uhh | er | erm | hmm | oh [no | yeah] | ah | ok | so | and | also | plus | then | but | yeah | yes
-    | yep | hey | hi | hiya | hello | yo | oi | kade | righto | anyway | btw | ugh | crap | shit | oops | omg | [my] god
-    | gosh | damn | dammit | please | just | actually | now | basically | honestly | apparently | lastly | finally
-    | what else | lets see | you know | the thing is | [i] reckon | one more thing | another thing | brain dump
-    | first (of all | off | up) | after that | before i forget | by the way | go ahead and | that reminds me
-    | while i (remember | think of it) | [i] just (remembered | realized | realised)
+    um | umm | uh | uhh | er | erm | hmm | oh [no | yeah] | ah | ok | so | and | also | plus | then | but | yeah
+    | yes | yep | aye | och | hey | hi | hiya | hello | yo | oi | kade | righto | anyway | btw | ugh | crap
+    | shit | oops | omg | [my] god | gosh | damn | dammit | please | just | actually | now | basically
+    | honestly | apparently | lastly | finally | what else | lets see | you know | the thing is | [i] reckon
+    | one more thing | another thing | brain dump | first (of all | off | up) | after that | before i forget
+    | by the way | go ahead and | that reminds me | while i (remember | think of it)
+    | [i] just (remembered | realized | realised)
 """
 _SOMETIMES_A_FILLER = "right | well | like | shoot | first | next | no | nah | wait"
 _POLITELY = """
@@ -28,6 +29,7 @@ _OWING = f"""
         | gotta | must | should | wanna | (keep (forgetting | meaning) | been meaning) to) {_STRESSED}
         [get (around | round) to]
     | (id | i had | wed) better
+    | (ive | weve | i should like) to
     | (someone | somebody) (needs | has) to | [it would | itd | would] be (good | nice | smart) to
     | (maybe | i (think | guess)) (i | we) (should | (need | have) to) | make a note to
     | id like to | (remember | make sure | be sure | try) to | make sure (i | we) | (i | we) {_STRESSED} need
@@ -74,6 +76,10 @@ def without_lead_in(words: Words) -> Words:
     while size := max(_filler(words), leading(f"{_POLITELY} | {_OWING}", words)):
         words = words[size:]
     return words
+
+
+def greets(text: str) -> bool:
+    return bool(leading("hi | hello | hey | hiya | good (morning | afternoon | evening)", split(text)))
 
 
 def is_a_request(words: Words) -> bool:

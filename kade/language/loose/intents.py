@@ -87,6 +87,13 @@ class ReadAs(Intent):
     text: str = ""
 
 
+class Instead(Intent):
+    """Do `request`, or the same to the thing that `terms` name, in place of what Kade just did or offered to do."""
+
+    request: dict[str, Any] | None = None
+    terms: tuple[str, ...] = ()
+
+
 class MakeItA(About):
     """Turn a todo, note, event or reminder into another of them. If that needs a `when` that it lacks, it asks."""
 

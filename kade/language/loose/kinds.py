@@ -82,7 +82,6 @@ _WANTING_TO_KNOW = """
 _OF_OTHER_KINDS = vocabulary("add thank talk push move give go")
 """Verbs that open an event, a change or a goodbye about as often as an errand."""
 _ASKING_WORDS = classes.QUESTION_WORDS | classes.SHOWING | vocabulary("if whether remember forget forgot find sure")
-_GREETING = "(hi | hello | hey | hiya) (there | kade | [there | kade] (im | i am | my name is | this is))"
 _FOCUSING = """
     body double | (sit | stay | work) with | company | sprint | pomodoro | focus | concentrate | accountable | deep work
     | check (on | in) | time (me | box) | on (task | track) | locking | race
@@ -140,9 +139,10 @@ def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterato
         (wants_reminding(words), {*Kind} - {Kind.TASK, Kind.EVENT, Kind.ALARM} - ASKING, _AGAINST**2),
         (framing.asks_for_a_reminder(words), {Kind.WORLD, Kind.HELP}, _RULED_OUT),
         (framing.asks_for_a_reminder(words), {Kind.TASK}, _FOR),
+        (form is Form.NEED and leading("need", words), {Kind.FACT}, _RULED_OUT),
+        (times and anywhere("(is | are | its) now | rescheduled", words), {Kind.TASK, Kind.FACT}, _AGAINST**2),
         (names_a_deadline(words), {Kind.EVENT, Kind.FACT}, _RULED_OUT),
         (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _FOR**2),
-        (leading(_GREETING, words) >= len(words) - 1 > 0, {Kind.HELLO}, _FOR**2),
         (leading("nevermind (the | that | my | about)", words), {Kind.REMOVE}, _FOR**2),
         (anywhere("didnt | did not | havent | couldnt", words[:3]), {Kind.DONE}, _RULED_OUT),
         (anywhere("(took | taken) (it | them)", words), {Kind.TOOK, Kind.DOSE_LOG}, _FOR**2),

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 
+from kade.language.days import PERIODS
 from kade.language.loose import framing, kinds
 from kade.language.loose.forms import Form, is_meant_for_kade
 from kade.language.loose.kinds import Kind
@@ -44,7 +45,8 @@ class Odds:
     @property
     def is_plainly_new(self) -> bool:
         """Whether it is something to store, whatever was said around it."""
-        if self.kind not in kinds.ADDING or "forgot" in self.said.keys:
+        is_a_mishap = "forgot" in self.said.keys or (self.kind is Kind.FACT and "me" in self.said.keys)
+        if self.kind not in kinds.ADDING or is_a_mishap:
             return False
         is_asked_for = self.said.form in (Form.REQUEST, Form.COMMAND) and self.of(kinds.ADDING) >= SURE
         return is_asked_for or self.of({self.kind}) >= BEYOND_DOUBT
@@ -72,7 +74,8 @@ class Odds:
         likely = [kind for kind in likelier_than_unclear if self.chances[kind] >= _WORTH_TRYING]
         if self._may_be_stored(self.kind, wary):
             # It is not let go as chat only because its details could not be read.
-            return [*dict.fromkeys([*(kind for kind in likely[:2] if self._may_be_stored(kind, wary)), Kind.TASK])]
+            storable = [kind for kind in likely[:2] if self._may_be_stored(kind, wary)]
+            return storable + [Kind.TASK] * (Kind.TASK not in storable and self.said.form is not Form.PAST)
         return [kind for kind in likely if self._may_be_stored(kind, wary) or self._may_be_answered(kind)]
 
     def last_word(self, *, wary: bool) -> Kind | None:
@@ -84,7 +87,8 @@ class Odds:
             return Kind.LOOKUP
         is_a_scrap = len(said.terms()) < 2 or self.of(kinds.ADDING | {Kind.UNCLEAR}) < SURE
         is_a_remark = said.form in (Form.STATEMENT, Form.PAST) or (said.form is Form.PHRASE and is_a_scrap)
-        if self.is_plainly_new or not (wary or is_a_remark or self.kind in _ONLY_IF_SURE):
+        may_be_a_todo = self.is_plainly_new and said.form is not Form.PAST and said.terms()
+        if may_be_a_todo or not (wary or is_a_remark or self.kind in _ONLY_IF_SURE):
             return None
         return Kind.ASIDE if self.is_talk else Kind.UNCLEAR
 
@@ -92,6 +96,8 @@ class Odds:
         """The less it sounds like a request, the more it takes."""
         said = self.said
         if kind not in kinds.ADDING or (wary and not self.is_plainly_new) or is_meant_for_kade(said.words):
+            return False
+        if said.form is Form.PHRASE and said.times and not said.terms():
             return False
         if said.form in _ENOUGH_IF_ASKED:
             return self.of(kinds.ADDING | _MAY_BE_ERRANDS) >= _ENOUGH_IF_ASKED[said.form]
@@ -104,7 +110,9 @@ class Odds:
             return SURE if said.has_an_hour or any(span.phrase.repeats for span in said.times) else BEYOND_DOUBT
         if kind is Kind.FACT:
             return _LIKELY if any(word.text[-1].isdecimal() for word in said.words) else SURE
-        return SURE if kind is Kind.EVENT and not (said.has_an_hour or said.keys & HAPPENINGS) else _LIKELY
+        if kind is Kind.EVENT and not (said.has_an_hour or said.keys & HAPPENINGS):
+            return BEYOND_DOUBT if all(span.phrase.said <= PERIODS for span in said.times) else SURE
+        return _LIKELY
 
     def _may_be_answered(self, kind: Kind) -> bool:
         if kind in kinds.CHANGING:

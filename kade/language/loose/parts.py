@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
 from kade.language import event_intents, intents, list_intents
 from kade.language.dictation import punctuated
@@ -14,7 +15,10 @@ from kade.language.loose.intents import Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.reader import Guess
 from kade.language.loose.said import Reading, Said
+from kade.language.patterns import fits
 from kade.language.reader import read
+from kade.language.word_classes import MEDICINES
+from kade.language.words import vocabulary
 from kade.models.choices import Kind as RowKind
 
 LONGEST_MESSAGE = 6000
@@ -29,6 +33,10 @@ _SHOWING = (
     event_intents.Search,
     list_intents.ShowList,
 )
+_OF_A_DOSE = MEDICINES | vocabulary("took taken take swallowed skipped")
+ONLY_A_DOSE = (_OF_A_DOSE | {"had", "gave"}) - COMMON.keys()
+"""Words that speak of a dose and name no med, as all of "took the booster" do."""
+_MAY_ANSWER_A_PROMPT = kinds.OF_MEDS | {Kind.DONE, Kind.STARTING, Kind.ASIDE, Kind.UNCLEAR}
 _HEDGES = (NEGATIONS | DOUBTS | {"if", "said", "says", "wrong"}) - {"gonna", "going", "will", "ill", "getting"}
 
 
@@ -44,7 +52,17 @@ def guesses(text: str, clock: Clock, med_names: Sequence[str] = (), in_view: str
         clauses = clauses_of(punctuated(text))
     if len(clauses) > MOST_PARTS or any(len(clause.text) > _LONGEST_PART for clause in clauses):
         return []
-    return background.joined([Said(clause, clock, med_names, text) for clause in clauses], in_view)
+    found = background.joined([Said(clause, clock, med_names, text) for clause in clauses], in_view)
+    if any(fits("undo [that | it]", guess.said.words) for guess in found):  # The rest only says what was wrong.
+        return [guess for guess in found if guess.odds.is_plainly_new or "undo" in guess.said.keys]
+    return found
+
+
+def may_report_a_dose(among: Sequence[Guess]) -> bool:
+    """Whether the user might think that it logged one. Beside a todo or a feeling, a part must speak of a dose."""
+    news = [guess for guess in among if guess.kind not in kinds.ASKING | kinds.ADDING - {Kind.FACT}]
+    is_bare = all(guess.kind in _MAY_ANSWER_A_PROMPT for guess in among)
+    return any(is_bare or guess.said.keys & _OF_A_DOSE or guess.kind in kinds.OF_MEDS for guess in news)
 
 
 def is_about_something_else(text: str, clock: Clock) -> bool:
@@ -64,7 +82,8 @@ def readings(guess: Guess, among: Sequence[Guess], *, prompted: bool = False) ->
     """
     if len(among) > 1 or guess.said.text != guess.said.message.strip():
         yield from _exactly(guess, [other for other in among if other is not guess])
-    is_venting = guess.said.form is not Form.PHRASE and any(other.is_heartfelt for other in among)
+    is_a_chore = guess.kind is Kind.TASK and guess.said.form is Form.PHRASE
+    is_venting = not is_a_chore and any(other.is_heartfelt for other in among)
     yield from guess.readings(wary=prompted or is_venting)
 
 
@@ -87,7 +106,7 @@ def _exactly(guess: Guess, others: list[Guess]) -> Iterator[Reading]:
     if intent is None or clause.idle or clause.background or is_an_errand:
         return
     if isinstance(intent, intents.SmallTalk | event_intents.ShowMore):
-        yield (Respond(kind=Kind.HELLO if guess.kind is Kind.HELLO else Kind.ASIDE),)
+        yield (Respond(kind=Kind.ASIDE),)
     elif isinstance(intent, _ADDING) and clause.day:
         dated = read(f"{said.text} {clause.day}", said.clock)
         if dated or isinstance(intent, list_intents.AddToList | intents.AddNote):
@@ -103,4 +122,4 @@ def _stands_alone(guess: Guess, others: list[Guess]) -> bool:
     clause = guess.said.clause
     qualifying = (other for other in others if other.kind not in kinds.ADDING or other.said.med)
     hedged = any(other.said.keys & _HEDGES or other.said.text.endswith("?") for other in qualifying)
-    return bool(others) and not (clause.day or clause.heading or hedged)
+    return (bool(others) or "undo" in guess.said.keys) and not (clause.day or clause.heading or hedged)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from kade.domain.core.medicines import COMMON
 from kade.language.grammar import limited_effort
 from kade.language.guards import NEGATIONS
 from kade.language.loose import adding, changes, framing, kinds, medication, questions, tasks
@@ -12,8 +11,7 @@ from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.odds import BEYOND_DOUBT, SURE, Odds
 from kade.language.loose.said import Reading, Said
-from kade.language.word_classes import MEDICINES
-from kade.language.words import split, vocabulary
+from kade.language.words import split
 
 _FILLERS: dict[Kind, Callable[[Said], Iterator[Reading]]] = {
     Kind.TASK: tasks.task,
@@ -43,9 +41,6 @@ _FILLERS: dict[Kind, Callable[[Said], Iterator[Reading]]] = {
     Kind.MED_CHANGE: medication.med_change,
     Kind.SYMPTOM: medication.symptom,
 }
-_OF_A_DOSE = MEDICINES | vocabulary("took taken take had gave swallowed skipped")
-ONLY_A_DOSE = _OF_A_DOSE - COMMON.keys()
-"""Words that speak of a dose and name no med, as all of "took the booster" do."""
 _KINDS_TRIED = 4
 
 
@@ -94,13 +89,6 @@ class Guess:
         is_a_stray_word = self.kind is Kind.UNCLEAR and len(self.said.terms()) == 1
         return bool(self.said.terms()) and not is_a_stray_word and self.odds.of(kinds.CHATTING) < BEYOND_DOUBT
 
-    @property
-    def may_report_a_dose(self) -> bool:
-        if self.kind in kinds.ASKING or self.kind in (Kind.TASK, Kind.SHOPPING, Kind.ALARM, Kind.EVENT):
-            return False
-        may_answer = (Kind.DONE, Kind.STARTING, Kind.ASIDE, Kind.UNCLEAR, *kinds.OF_MEDS)
-        return self.kind in may_answer or bool(self.said.keys & _OF_A_DOSE)
-
     def readings(self, most_kinds: int = _KINDS_TRIED, *, wary: bool = False) -> list[Reading]:
         """If none of them fits, the clause is unclear. A `wary` guess stores only what is plainly new."""
         found: list[Reading] = []
@@ -116,6 +104,6 @@ class Guess:
     def _offering_to_keep(self, found: list[Reading]) -> list[Reading]:
         """The last reading only responds. It is given the text, if the user may want that kept after all."""
         *earlier, (response, *rest) = found
-        if not self.odds.may_be_worth_keeping:
+        if self.is_heartfelt or not self.odds.may_be_worth_keeping:
             return found
         return [*earlier, (response.but(keepable=self.said.text), *rest)]

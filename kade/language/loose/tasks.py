@@ -10,7 +10,7 @@ from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS, PERIODS, one_day
 from kade.language.event_reading import event_in
 from kade.language.extract_time import on_waking
-from kade.language.grammar import duration_of, is_time_word
+from kade.language.grammar import duration_of, is_time_word, phrase_of
 from kade.language.guards import NEGATIONS, has_time
 from kade.language.intents import AddTodo, BreakDown, Intent, Move, Remind
 from kade.language.list_intents import Estimate
@@ -33,6 +33,9 @@ from kade.models.choices import Kind as RowKind
 _BEFORE_A_TIME = (
     "[is | are | its] [actually | now] (due [by | on | before] | deadline [is]) | by | before | until | for | is | to"
 )
+_LEFT_DANGLING = """
+    [that | which | it | and it] (has | have | needs | will have) to be [in | done] | [and] (its | it is) | by the
+"""
 _ROUGHLY = vocabulary("prob probably about around maybe roughly like takes take should will it itll est")
 _WHENEVER = "when | whenever | once | after | before | next time | if | as soon as | on my way | later | sometime | at"
 _NOTHING = "[do] [a | it | this | that] [thing | something | stuff] [later | for me | in a (bit | while) | in awhile]"
@@ -49,9 +52,19 @@ def task(said: Said) -> Iterator[Reading]:
         yield (event,)
     if leading("he | she | they", words) and not (said.times or said.clause.listed):
         yield (AddToTheLast(text=said.text, is_a_need=True),)
+    yield from _reminded_afterwards(words, said.clock)
     heart = framing.without_lead_in(words)
     is_put = destination_in(words) or (leading("add", heart) and heart[1:] and heart[1].key in VERBS)
     yield from _to_do(thing_put(words) if is_put else words, said, reminding)
+
+
+def _reminded_afterwards(words: Words, clock: Clock) -> Iterator[Reading]:
+    """In "the clocks change on Sunday, remind me Saturday night", only the second time is the reminder's."""
+    for at in range(2, len(words) - 2):
+        phrase = phrase_of(words[at + 2 :]) if leading("remind me", words[at:]) else None
+        if phrase and phrase.said & DAY_FIELDS and (thing := framing.without_lead_in(words[:at])):
+            with suppress(ValueError, OverflowError):
+                yield (Remind(text=framing.title_of(thing), when=when_of(phrase, clock)),)
 
 
 def _to_do(words: Words, said: Said, reminding: bool) -> Iterator[Reading]:
@@ -140,7 +153,7 @@ def _has_another_time(words: Words) -> bool:
 
 def _heart(words: Words) -> Words:
     """The thing to do. In "remind me when I'm home to cook", it comes first and the occasion after it."""
-    words = framing.after_the_request(words)
+    words = framing.after_the_request(words[leading("remember [that]", words) * anywhere("i | we", words[1:3]) :])
     if leading(_WHENEVER, words) and (to := _last_to(words)):
         occasion = words[0]._replace(before=" "), *words[1:to]
         return (*words[to + 1 : -1], words[-1]._replace(after=" "), *occasion)
@@ -178,7 +191,8 @@ def _lifted(words: Words, reminding: bool) -> tuple[Phrase, Words]:
             (size for size in (4, 3, 2, 1) if size <= start and fits(_BEFORE_A_TIME, words[start - size : start])), 0
         )
         words = framing.without(words, start - lead, end)
-    return phrase, framing.without_closing(_heart(words))
+    rest = framing.without_closing(_heart(words))
+    return phrase, framing.without_ending(_LEFT_DANGLING, rest) if taken else rest
 
 
 def _is_its_purpose(words: Words, span: Span, reminding: bool) -> bool:

@@ -8,8 +8,9 @@ from kade.domain.core import names
 from kade.domain.core.medicines import COMMON
 from kade.language.intents import AddMed, Intent, SetPreferences
 from kade.language.names import times_named
-from kade.language.patterns import anywhere, fits
+from kade.language.patterns import anywhere, fits, leading
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.rules.chat import YES
 from kade.language.spellings import NUMBERS
 from kade.language.words import split, vocabulary
 from kade.models.choices import Kind
@@ -107,6 +108,10 @@ def is_beside_the_point(text: str) -> bool:
 def declines(text: str) -> bool:
     """As "no thanks", "I don't have one" and "that's the lot" do."""
     return anywhere(_DECLINING, split(text)[:4])
+
+
+def agrees(text: str) -> bool:
+    return bool(leading(f"{YES} | ready | lets", split(text)))
 
 
 def puts_it_off(text: str) -> bool:
