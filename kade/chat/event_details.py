@@ -9,8 +9,9 @@ from kade.actions.base import Action
 from kade.actions.events import EditEvent
 from kade.actions.perform import perform
 from kade.actions.reminders import AddReminder
+from kade.actions.todos import AddTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, said_times
+from kade.chat import event_edits, finding, said_times
 from kade.chat.handlers import Reply, Unread, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -18,9 +19,8 @@ from kade.domain.events import events, occurrences, wording
 from kade.domain.events.occurrences import Occurrence
 from kade.domain.views import what_now
 from kade.domain.views.sections import section
-from kade.language.event_intents import Prepare, ShowClashes, ShowEvent
+from kade.language.event_intents import BookAgain, DoBefore, Prepare, ShowClashes, ShowEvent
 from kade.language.intents import About
-from kade.language.leads import Lead
 from kade.language.moments import SaidTime, When
 from kade.language.phrase import readings
 from kade.models.events import Event
@@ -50,7 +50,7 @@ def _event_meant(turn: Turn, intent: About) -> Event:
 def prepare(turn: Turn, intent: Prepare) -> None:
     if intent.leads:
         rows: list[Event | Todo | Reminder] = _warned_of(turn, intent)
-        perform(turn, *(action for row in rows for action in _warnings(turn.scope, row, intent.leads)))
+        perform(turn, *(action for row in rows for action in _warnings(turn.scope, row, intent)))
     else:
         perform(turn, _detailed(turn.scope, _event_meant(turn, intent), intent))
 
@@ -71,20 +71,40 @@ def _changed_lately(scope: Scope) -> list[list[finding.Named]]:
     return [finding.changed(scope, change) for change in latest if scope.is_recent(change.at)]
 
 
-def _warnings(scope: Scope, row: Event | Todo | Reminder, leads: tuple[Lead, ...]) -> list[Action]:
-    """An event holds its own heads-ups. A todo or a reminder gets another reminder."""
-    clock = scope.clock
+def _warnings(scope: Scope, row: Event | Todo | Reminder, intent: Prepare) -> list[Action]:
+    """An event holds its own heads-ups. Anything else is another reminder."""
+    clock, start = scope.clock, _start_of(scope, row, intent)
+    minutes = [lead.minutes_before(start, clock) for lead in intent.leads]
+    if isinstance(row, Event) and not intent.text:
+        return [EditEvent(id=row.id, leads=(*row.leads, *minutes))]
+    when = f"due {describe.day(clock, clock.day_of(start))}" if isinstance(row, Todo) else describe.moment(clock, start)
+    text = intent.text or f"{describe.shortened(finding.name_of(row), 200)} ({when})"
+    return [AddReminder(text=text, at=start - each * _MINUTE) for each in minutes]
+
+
+def _start_of(scope: Scope, row: Event | Todo | Reminder, intent: Prepare) -> datetime:
+    """For a reminder, what has only a day starts at the usual time."""
+    if isinstance(row, Event) and not (row.all_day and intent.text):
+        return events.shown(scope, row).start
     if isinstance(row, Event):
-        start = events.shown(scope, row).start
-        return [EditEvent(id=row.id, leads=(*row.leads, *(lead.minutes_before(start, clock) for lead in leads)))]
+        return scope.clock.at(events.shown(scope, row).days(scope.clock)[0], scope.preferences.default_time)
+    if isinstance(row, Todo) and row.due_on and not any(lead.minutes % (24 * 60) for lead in intent.leads):
+        return scope.clock.at(row.due_on, scope.preferences.default_time)
     if isinstance(row, Reminder) and row.due_at and not row.repeat:
-        start, note = row.due_at, describe.moment(clock, row.due_at)
-    elif isinstance(row, Todo) and row.due_on and not any(lead.minutes % (24 * 60) for lead in leads):
-        start, note = clock.at(row.due_on, scope.preferences.default_time), f"due {describe.day(clock, row.due_on)}"
-    else:
-        raise Unread
-    text = f"{describe.shortened(finding.name_of(row), 200)} ({note})"
-    return [AddReminder(text=text, at=start - lead.minutes_before(start, clock) * _MINUTE) for lead in leads]
+        return row.due_at
+    raise Unread
+
+
+@handles
+def do_before(turn: Turn, intent: DoBefore) -> None:
+    clock = turn.scope.clock
+    day = events.shown(turn.scope, _event_meant(turn, intent)).days(clock)[0]
+    perform(turn, AddTodo(title=intent.title, due_on=max(clock.today, day - timedelta(intent.days))))
+
+
+@handles
+def book_again(turn: Turn, intent: BookAgain) -> None:
+    perform(turn, event_edits.copied(turn.scope, _event_meant(turn, intent), intent.when))
 
 
 def heads_up_at(scope: Scope, event: Event, when: When) -> EditEvent | None:

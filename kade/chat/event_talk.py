@@ -2,10 +2,8 @@
 
 from datetime import timedelta
 
-from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import event_edits, finding
-from kade.chat.handlers import handles
+from kade.chat import finding
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
@@ -69,8 +67,3 @@ def _named(text: str, among: list[Event]) -> list[Event]:
     }
     most = max(shared.values(), default=0)
     return [*{event.id: event for event in among if shared[event.id] == most > 0}.values()]
-
-
-@handles
-def book_again(turn: Turn, intent: BookAgain) -> None:
-    perform(turn, event_edits.copied(turn.scope, finding.find(turn, intent, Event)[0], intent.when))

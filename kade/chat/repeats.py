@@ -16,7 +16,7 @@ from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.reminders import reminders
 from kade.language.intents import EditMed, Pause, Resume, Skip
 from kade.language.repeat_days import mask_of
-from kade.language.repeat_intents import ClearReminders, SetTerms, SkipDays
+from kade.language.repeat_intents import ClearReminders, SetAim, SetTerms, SkipDays
 from kade.models.events import Event
 from kade.models.meds import Med
 from kade.models.reminders import Habit, Reminder
@@ -87,6 +87,8 @@ def clear_reminders(turn: Turn, intent: ClearReminders) -> Reply:
 @handles
 def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
     rows: list[Reminder | Habit | Med | Event] = finding.find(turn, intent, Reminder, Habit, Med, Event)
+    if intent.guessed and not all(_comes_then(turn, row, intent) for row in rows):
+        raise Unread
     if all(isinstance(row, Reminder) for row in rows):
         perform(turn, *(EditReminder(id=row.id, skip_from=intent.first, skip_to=intent.last) for row in rows))
         return None
@@ -101,6 +103,19 @@ def skip_days(turn: Turn, intent: SkipDays) -> Reply | None:
     if intent.first <= turn.scope.clock.today:
         return handle(turn, finding.aimed(Pause(resumes_on=intent.last + timedelta(1)), rows[0]))
     return Reply(_NOT_AHEAD.format(name=finding.name_of(rows[0])))
+
+
+def _comes_then(turn: Turn, row: Reminder | Habit | Med | Event, intent: SkipDays) -> bool:
+    """ "No soccer next week" skips only what repeats, and is otherwise news of its own."""
+    if isinstance(row, Event):
+        return bool(row.repeat and event_edits.occurrences_in(turn.scope, row, intent.first, intent.last))
+    return isinstance(row, Reminder) and row.repeat is not None
+
+
+@handles
+def set_aim(turn: Turn, intent: SetAim) -> None:
+    rows = finding.find(turn, intent, Habit)
+    perform(turn, *(EditHabit(id=habit.id, days_a_week=intent.days_a_week) for habit in rows))
 
 
 @handles

@@ -27,6 +27,8 @@ class Prepare(About):
     """Add details to an event. A todo or a reminder can take `leads` too."""
 
     leads: tuple[Lead, ...] = ()
+    text: str = ""
+    """With it, each lead is a reminder in these words."""
     travel_minutes: int | None = None
     arrive_at: SaidTime | None = None
     leave_at: SaidTime | None = None
@@ -42,6 +44,13 @@ class ShowClashes(About):
 
 class ShowEvent(About):
     """When it is, where, and when to leave."""
+
+
+class DoBefore(About):
+    """A todo that is due by the day of an event, or some `days` before it."""
+
+    title: str
+    days: int = 0
 
 
 class BookAgain(About):

@@ -23,6 +23,12 @@ class SetTerms(About):
     """Weekdays to leave out from now on, counted from Monday, 0."""
 
 
+class SetAim(About):
+    """How many days a week a habit aims for."""
+
+    days_a_week: int
+
+
 class OtherHalf(About):
     """What was just set is at the right hour in the wrong half of the day."""
 

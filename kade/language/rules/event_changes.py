@@ -4,19 +4,21 @@ import re
 from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import CallOff, Shift
+from kade.language.event_intents import BookAgain, CallOff, Shift
+from kade.language.guards import has_second_request, has_time
 from kade.language.intents import Intent, Move
 from kade.language.length import Length
 from kade.language.loose.intents import Perhaps
 from kade.language.moments import SaidTime, When
-from kade.language.names import IT, Target
+from kade.language.names import IT, Target, target_of
 from kade.language.patterns import runs
 from kade.language.phrase import Phrase
 from kade.language.ranges import Days, days_in
+from kade.language.repeat_intents import SkipDays
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import moves
 from kade.language.when import when_of
-from kade.language.words import Words, split
+from kade.language.words import Words, bare, split
 from kade.models.choices import Kind
 
 rule = Rulebook[Intent](priority=Priority.LOOSE)
@@ -163,3 +165,34 @@ def _days_of(said: Words, clock: Clock) -> Days:
     if keys[-1] in ("once", "time"):
         return clock.today, clock.today + timedelta(31)
     return days_in(split(" ".join(keys)), clock)
+
+
+@rule("[theres | there is] no <name> <lead>", mood=Mood.STATEMENT, priority=Priority.GUESS)
+def not_on(clock: Clock, name: Target, lead: Words) -> SkipDays | None:
+    """A day with no school or work is an event of its own."""
+    first, last = days_in(lead, clock)
+    is_a_day_off = name["name"].lower() in ("", "school", "work")
+    return None if is_a_day_off or name["kind"] else SkipDays(**name, first=first, last=last, guessed=True)
+
+
+@rule(
+    "<body> [has | is] (been | got | was) (put | pushed | moved) back [by] <duration>",
+    mood=Mood.STATEMENT,
+    priority=Priority.GUESS,
+)
+def was_put_back(body: Words, duration: Length) -> Shift | None:
+    """A reason may come first: "she's ill, the meeting's been put back a week"."""
+    start = max((at for at, word in enumerate(body) if "," in word.before), default=0)
+    name = target_of(split(re.sub("['’]s$", "", bare(body[start:]))))
+    if name is None or has_time(body) or (start and has_second_request(body[:start])):
+        return None
+    return Shift(**name, minutes=round(duration.minutes), guessed=True)
+
+
+@rule(
+    "<day> [at] [the] same time [too | as well] | same [time | again] <day> (too | as well)",
+    mood=Mood.STATEMENT,
+    priority=Priority.GUESS,
+)
+def also_on(clock: Clock, day: date) -> Perhaps:
+    return Perhaps.of(BookAgain(when=When(at=clock.start_of(day), day=day), guessed=True))

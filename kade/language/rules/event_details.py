@@ -1,6 +1,6 @@
 """Details added to an event afterwards, and questions about one. With no such event, the message is read afresh."""
 
-from kade.language.event_intents import Prepare, ShowClashes, ShowEvent
+from kade.language.event_intents import DoBefore, Prepare, ShowClashes, ShowEvent
 from kade.language.event_reading import TRAVEL
 from kade.language.grammar import phrase_of
 from kade.language.guards import has_second_request, has_time
@@ -10,7 +10,7 @@ from kade.language.moments import SaidTime
 from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.word_classes import FEELINGS
-from kade.language.words import Words, spelled, split, vocabulary
+from kade.language.words import Word, Words, spelled, split, vocabulary
 
 rule = Rulebook[Intent]()
 
@@ -31,6 +31,24 @@ def heads_up(lead: Words, name: Target = IT) -> Prepare | None:
     leads = leads_in(lead)
     is_a_name = " to " not in f" {name['name']} " and not (name["name"] and phrase_of(split(name["name"])))
     return Prepare(**name, leads=leads, guessed=True) if leads and is_a_name else None
+
+
+@rule("remind me <lead> before <name> to <title>", "remind me to <title> <lead> before <name>", priority=Priority.GUESS)
+def remind_before(name: Target, title: str, lead: Words) -> Prepare | None:
+    """As in "remind me the night before the dentist to fast"."""
+    leads = leads_in((*lead, Word("before", "")))
+    return Prepare(**name, leads=leads, text=title, guessed=True) if leads else None
+
+
+@rule(
+    "[i | we] (need [to] | have to | gotta | must) <title>"
+    " ((before | by) then | [<lead>] (before | in time for) <name>)",
+    mood=Mood.STATEMENT,
+    priority=Priority.GUESS,
+)
+def do_before(title: str, name: Target = IT, lead: Words = ()) -> DoBefore | None:
+    minutes = minutes_in(lead) if lead else 0
+    return None if minutes is None else DoBefore(**name, title=title, days=minutes // (24 * 60), guessed=True)
 
 
 @rule(f"<lead> {_TOO}", mood=Mood.STATEMENT)

@@ -1,56 +1,27 @@
 """News of something known, and requests that lean on it. Where the name fits nothing, the message is read afresh."""
 
-import re
 from datetime import date
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import CallOff, Shift
+from kade.language.event_intents import CallOff
 from kade.language.guards import has_second_request, has_time, is_plain
 from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Reopen
-from kade.language.leads import minutes_in
-from kade.language.length import Length
 from kade.language.list_intents import Estimate, Shelve
 from kade.language.loose.intents import Perhaps
 from kade.language.moments import When
-from kade.language.names import IT, Target, target_of
-from kade.language.news_intents import AlsoOn, DoBefore, NotOn, RemindBefore, SetAim
+from kade.language.names import IT, Target
 from kade.language.past import past_of
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
-from kade.language.ranges import days_in
+from kade.language.repeat_intents import SetAim
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import items
 from kade.language.weekly_aim import without_weekly_aim
-from kade.language.words import Words, bare, spelled, split
+from kade.language.words import Words, spelled
 from kade.models.choices import Bucket, Kind
 from kade.models.todos import Shelf
 
 rule = Rulebook[Intent](priority=Priority.GUESS)
-
-_NIGHT_BEFORE = "(the (night | evening) | <lead>) before"
-
-
-@rule("[theres | there is] no <name> <lead>", mood=Mood.STATEMENT)
-def not_on(clock: Clock, name: Target, lead: Words) -> NotOn | None:
-    """A day with no school or work is an event of its own."""
-    first, last = days_in(lead, clock)
-    is_a_day_off = name["name"].lower() in ("", "school", "work")
-    return None if is_a_day_off or name["kind"] else NotOn(**name, first=first, last=last, guessed=True)
-
-
-@rule("<day> [at] [the] same time [too | as well]", "same [time | again] <day> (too | as well)", mood=Mood.STATEMENT)
-def also_on(day: date) -> Perhaps:
-    return Perhaps.of(AlsoOn(day=day))
-
-
-@rule("<body> [has | is] (been | got | was) (put | pushed | moved) back [by] <duration>", mood=Mood.STATEMENT)
-def was_put_back(body: Words, duration: Length) -> Shift | None:
-    """A reason may come first: "she's ill, the meeting's been put back a week"."""
-    start = max((at for at, word in enumerate(body) if "," in word.before), default=0)
-    name = target_of(split(re.sub("['’]s$", "", bare(body[start:]))))
-    if name is None or has_time(body) or (start and has_second_request(body[:start])):
-        return None
-    return Shift(**name, minutes=round(duration.minutes), guessed=True)
 
 
 @rule(
@@ -60,22 +31,6 @@ def was_put_back(body: Words, duration: Length) -> Shift | None:
 def has_a_deadline(name: Target, when: When) -> Move | None:
     is_a_day = when.day and not (when.times or when.repeat)
     return Move(name=name["name"], kind=Kind.TODO, when=when, guessed=True) if is_a_day else None
-
-
-@rule(f"remind me {_NIGHT_BEFORE} <name> to <title>", f"remind me to <title> {_NIGHT_BEFORE} <name>")
-def remind_before(name: Target, title: str, lead: Words = ()) -> RemindBefore | None:
-    minutes = minutes_in(lead) if lead else None
-    return None if lead and not minutes else RemindBefore(**name, text=title, minutes=minutes, guessed=True)
-
-
-@rule(
-    "[i | we] (need [to] | have to | gotta | must) <title>"
-    " ((before | by) then | [<lead>] (before | in time for) <name>)",
-    mood=Mood.STATEMENT,
-)
-def do_before(title: str, name: Target = IT, lead: Words = ()) -> DoBefore | None:
-    minutes = minutes_in(lead) if lead else 0
-    return None if minutes is None else DoBefore(**name, title=title, days=minutes // (24 * 60), guessed=True)
 
 
 @rule(
