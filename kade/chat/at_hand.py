@@ -33,15 +33,15 @@ class Shown(NamedTuple):
     is_fresh: bool
 
 
-def shown(turn: Turn, positions: tuple[slice, ...]) -> Shown | None:
-    """The latest list in Kade's messages: one that it read out, or several things that it added at once.
+def shown(turn: Turn, positions: tuple[slice, ...], *, read_out: bool = False) -> Shown | None:
+    """The latest list in Kade's messages: one that it read out, or else several things that it added at once.
 
     "The last one" may also be a single thing added, and "all of them" must be in Kade's very last message.
     """
     scope, fewest = turn.scope, 1 if positions == (LAST,) else 2
     for message in _messages(turn)[: 1 if EVERY in positions else None]:
         bullets = [line.removeprefix(_BULLET) for line in message.text.splitlines() if line.startswith(_BULLET)]
-        if bullets or len(added := _added(scope, message)) >= fewest:
+        if bullets or len(added := [] if read_out else _added(scope, message)) >= fewest:
             return Shown(bullets or added, _is_in_mind(turn, message))
     return None
 

@@ -21,7 +21,7 @@ from kade.domain.reminders import habits, reminders
 from kade.domain.todos import named_lists, routines, todo_lists
 from kade.language.cues import listed_names
 from kade.language.fetching import thing_fetched
-from kade.language.held.verbs import tells_of_something_else
+from kade.language.held.verbs import tells_of_a_part, tells_of_something_else
 from kade.language.intents import About, AddMed, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
 from kade.language.positions import EVERY, picked, positions_named, speaks_of_several
@@ -92,7 +92,7 @@ def names_a_todo(scope: Scope, intent: About) -> bool:
 
 def _by_position(turn: Turn, intent: About, wanted: Sequence[type[N]], positions: tuple[slice, ...]) -> list[N]:
     """The rows at these places in the list that Kade last showed. If that was a while ago, it asks."""
-    shown = at_hand.shown(turn, positions)
+    shown = at_hand.shown(turn, positions, read_out=intent.name.lower().endswith(" list"))
     if shown is None or "step" in intent.name.lower():
         raise Unread(None if intent.guessed else Reply(phrases.WHICH_IS_IT))
     if not (indexes := picked(positions, len(shown.lines))):
@@ -133,10 +133,18 @@ def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
         raise Unread
     if not all(fits):
         raise _not_found(turn, parts[fits.index([])], about_meds=[*wanted[:1]] == [Med])
-    if unclear := next((fit for fit in fits if len(fit) > 1), None):
+    if unclear := next((fit for fit in fits if _is_unclear(turn, intent, fit)), None):
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
-    return [*{id(fit[0]): fit[0] for fit in fits}.values()]
+    return [*{id(row): row for fit in fits for row in fit}.values()]
+
+
+def _is_unclear(turn: Turn, intent: About, rows: list[N]) -> bool:
+    """A todo and a reminder of the same words are finished together. Half of "call Bo and pay Al" is not."""
+    if not (isinstance(intent, Done) and all(isinstance(row, Todo | Reminder) for row in rows)):
+        return len(rows) > 1
+    are_one = len({type(row) for row in rows}) == len(rows) and len({(*names.terms(name_of(r)),) for r in rows}) == 1
+    return not are_one or tells_of_a_part(turn.inbound.text, name_of(rows[0]))
 
 
 def _finished_by(intent: Done, report: str, rows: list[N]) -> list[N]:

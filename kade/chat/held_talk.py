@@ -64,6 +64,8 @@ def readings(turn: Turn, text: str) -> Iterator[tuple[Intent, ...]]:
         empty = load(question.incomplete)
         if isinstance(empty, Intent) and (filled := reader.contents(text, empty)):
             yield (filled,)
+    if is_whole and (reports := reader.reports(text, turn.scope.clock)):
+        yield reports
     is_doubtful = not is_whole and reader.is_hedged(message)
     for intent in reader.readings(text, turn.scope.clock):
         yield (Perhaps.of(intent) if is_doubtful and isinstance(intent, (*_FINISHING, About)) else intent,)

@@ -116,14 +116,20 @@ def file_under(turn: Turn, intent: intents.FileUnder) -> None:
     if not intent.is_list:
         perform(turn, *(EditTodo(id=todo.id, project=name) for todo in finding.find(turn, intent, Todo)))
         return
-    parts = listed_names(intent.name)
-    if not any(finding.names_a_todo(turn.scope, intent.but(name=part)) for part in parts):
-        perform(turn, SaveList(name=name, add=tuple(parts)))
-        return
-    rows = finding.find(turn, intent, Todo)
-    if project is None:
-        perform(turn, SaveList(name=name))
-    perform(turn, *(action for todo in rows for action in _onto_a_list(todo, name)))
+    is_one_name = finding.names_a_todo(turn.scope, intent)
+    for one in [intent] if is_one_name else [intent.but(name=part) for part in listed_names(intent.name)]:
+        is_known = finding.names_a_todo(turn.scope, one)
+        rows = finding.find(turn, one, Todo) if is_known else _run_together(turn.scope, one.name)
+        if not (rows and list_called(turn.scope, name)):
+            perform(turn, SaveList(name=name, add=() if rows else (one.name,)))
+        perform(turn, *(action for todo in rows for action in _onto_a_list(todo, name)))
+
+
+def _run_together(scope: Scope, name: str) -> list[Todo]:
+    """The todos in "oat milk eggs", dictated with no comma: the only one for each word."""
+    fits = [todo_lists.search(scope, word) for word in names.terms(name)]
+    rows = {fit[0].id: fit[0] for fit in fits if len(fit) == 1}
+    return [*rows.values()] if all(any(todo.id in rows for todo in fit) for fit in fits) else []
 
 
 def _onto_a_list(todo: Todo, name: str) -> list[Action]:

@@ -14,8 +14,9 @@ from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
 from kade.domain.todos import todo_lists
 from kade.domain.views.sections import section
+from kade.language.cues import listed_names
 from kade.language.held import intents
-from kade.language.held.verbs import finishes
+from kade.language.held.verbs import finishes, tells_of_a_part
 from kade.language.intents import Cancel, Done, Promote, Rename
 from kade.language.listing import is_an_errand
 from kade.language.loose.intents import Perhaps
@@ -38,12 +39,20 @@ _MOST_READ = 500
 
 @handles
 def did(turn: Turn, intent: intents.Did) -> Reply:
-    scope = turn.scope
-    rows = _todos_and_reminders(scope, intent.name or intent.verb)
-    finished = [row for row in rows if finishes(intent.verb, finding.name_of(row)) and _is_open(row)]
-    if len(finished) != 1:
+    scope, name = turn.scope, intent.name or intent.verb
+    parts = [name] if _todos_and_reminders(scope, name) else listed_names(name)
+    return [handle(turn, _finishing(turn, intent.verb, part)) for part in parts][-1]
+
+
+def _finishing(turn: Turn, verb: str, name: str) -> Done:
+    """One that is not sure goes by its title, so that it is asked about."""
+    rows = _todos_and_reminders(turn.scope, name)
+    finished = [row for row in rows if finishes(verb, finding.name_of(row)) and _is_open(row)]
+    if len({(*names.terms(finding.name_of(row)),) for row in finished}) != 1:
         raise Unread
-    return handle(turn, finding.aimed(Done(), *finished))
+    title = finding.name_of(finished[0])
+    is_sure = len(finished) == 1 and not tells_of_a_part(turn.inbound.text, title)
+    return finding.aimed(Done(), *finished) if is_sure else Done(name=title)
 
 
 def _todos_and_reminders(scope: Scope, name: str) -> list[Todo | Reminder]:
@@ -99,14 +108,15 @@ def _done_lately(scope: Scope, name: str) -> list[tuple[datetime, str]]:
 
 @handles
 def reword(turn: Turn, intent: intents.Reword) -> Reply:
-    """An item is renamed at once. A todo waits for a yes, as "change the sheets to flannel" may be an errand."""
+    """Part of a todo's title waits for a yes, as "change the sheets to flannel" may be an errand."""
     todo = finding.find(turn, intent, Todo)[0] if intent.name or intent.ids else _item_just_added(turn, intent.new)
     title = intent.new
     if intent.name and not is_an_errand(title):
         title, count = re.subn(rf"\b{re.escape(intent.name)}\b", lambda _: title, todo.title, count=1, flags=re.I)
         title = title if count else intent.new
     rename = finding.aimed(Rename(title=title), todo)
-    return handle(turn, rename if todo.shelf is Shelf.ITEM else Perhaps.of(rename))
+    is_sure = todo.shelf is Shelf.ITEM or (is_an_errand(intent.name) and is_an_errand(intent.new))
+    return handle(turn, rename if is_sure else Perhaps.of(rename))
 
 
 def _item_just_added(turn: Turn, new: str) -> Todo:

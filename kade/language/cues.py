@@ -28,7 +28,7 @@ _SIGNS = {
     Cue.FINISHED: r"finished|done with",
 }
 _NAMES_NOTHING = re.compile(r"(\w+ ){0,3}((that|this|the|those) (thing|things|stuff)|it|that|this|something|stuff)")
-_LIST = re.compile(r",\s*(?:and\s+)?|\s(?:and|&|\+)\s", re.IGNORECASE)
+_LIST = re.compile(r",\s*(?:and\s+)?|\s(?:and|&|n|\+)\s", re.IGNORECASE)
 _PATTERNS = {cue: re.compile(rf"\b({signs})\b") for cue, signs in _SIGNS.items()}
 
 

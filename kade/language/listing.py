@@ -33,14 +33,14 @@ _POINTERS = vocabulary("it that this them these those something anything item it
 _ERRAND_VERBS = vocabulary("call email text ask tell meet thank invite compare wash clean sign print read review pay")
 _PAIRS = re.compile(
     r"(?:mac(?:aroni)? and cheese|half and half|fish and chips|salt and vinegar|sweet and sour|head and shoulders"
-    r"|ben and jerry|cookies and cream|pork and beans|m and m)",
+    r"|ben and jerry|cookies and cream|pork and beans|m and m)".replace(" and ", " (?:and|&|n) "),
     re.IGNORECASE,
 )
 _DETERMINER = re.compile(r"^(?:the|some more|some|more) (?=\S)")
 _BETWEEN_STEPS = re.compile(r"(?:[;\n]|,(?!\d)|→|->)\s*(?:(?:and|then|finally|lastly)\s+)*|\s(?:and )?then\s")
 _STEP_MARKER = re.compile(r"^(?:[-*•]|\d+[.)]|first,?(?! aid))\s+", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]+"|“[^”]+”|\([^()]+\)')
-_BETWEEN = re.compile(r"\s*(?:(?:[;\n]|,(?!\d))\s*(?:(?:and|&|then|also)\s+)*|\s(?:and|&|plus)\s+(?:also\s+)?)", re.I)
+_BETWEEN = re.compile(r"\s*(?:(?:[;\n]|,(?!\d))\s*(?:(?:and|&|then|also)\s+)*|\s(?:and|&|n|plus)\s+(?:also\s+)?)", re.I)
 
 
 def items_in(words: Words) -> tuple[str, ...]:

@@ -20,9 +20,9 @@ VERBS = vocabulary("""
 """)
 """What a thing to do usually starts with."""
 PAST = vocabulary("""
-    ate began bought broke brought built came dealt did done drank drove fed found gave gone got had heard held hid hung
-    kept left lent made met paid ran rang saw sent slept sold spent spoke swept taken taught threw told took went woke
-    written wrote
+    ate began bought broke brought built came dealt did done drank drove fed found gave given gone got had heard held
+    hid hung kept left lent made met paid ran rang saw sent slept sold spent spoke swept taken taught threw told took
+    went woke written wrote
 """)
 FEELINGS = vocabulary("""
     afraid angry annoyed anxious ashamed awful bad behind bored burnt cba crap crappy crying defeated depressed

@@ -229,3 +229,32 @@ def test_kade_says_when_a_thing_was_last_done():
 def test_the_alarm_is_the_reminder_of_that_name():
     world = given("wake me at 10", "remind me at 3pm to call Sam")
     assert "cancelled: Alarm" in world.tell("delete alarm")
+
+
+def test_each_of_several_things_is_finished_and_half_a_todo_is_not():
+    world = with_todos("todo: email Jo and book the van", "remind me tomorrow at 9 to call the dentist")
+    assert not misread(
+        world,
+        {
+            "timber n trash done": "✅ Done: order timber for the shed\n✅ Done: take",
+            "paid the water bill, timber also done": "✅ Done: pay water bill\n✅ Done: order",
+            "paid the water bill, still working on the quote": "“quote for Mrs Lee” stays open",
+            "emailed Jo": "Do you mean email Jo and book the van",
+            "emailed Jo and booked the van": "✅ Done: email Jo",
+            "dentist done": "✅ Done: call the dentist",
+        },
+    )
+
+
+def test_todos_reach_a_list_however_they_are_pointed_at():
+    world = given("todo: buy oat milk", "todo: buy eggs", "todo: glue")
+    assert not misread(
+        world,
+        {
+            "put it on the hardware list": "glue (hardware list)",
+            "move oat milk eggs and jam to the shopping list >> shopping list": "• oat milk\n• eggs\n• jam",
+            "for the party we need cups, ice n napkins": "party list: cups, ice and napkins",
+            "my list >> add jam and tea to the shopping list >> delete the first one on my list": "deleted: glue",
+            "add jam, tea and oil to the shopping list >> got all but the oil": "✅ Done: jam\n✅ Done: tea",
+        },
+    )

@@ -20,6 +20,7 @@ _PRESENT = {
     **{"wrote": "write", "went": "go", "fed": "feed", "ran": "run", "found": "find", "ate": "eat", "drank": "drink"},
     **{"rang": "ring", "sold": "sell", "swept": "sweep", "hung": "hang", "threw": "throw", "built": "build"},
     **{"gave": "give", "told": "tell", "met": "meet", "brought": "bring", "written": "write", "taken": "take"},
+    **{"given": "give"},
 }
 _AS_TYPED_PLAINLY = str.maketrans("’‘“”", "''\"\"", "\ufe0f")
 _LETTERED = "".join(f"(?<!{noun} )" for noun in ("vitamin", "plan", "part", "type", "section", "room", "hep"))

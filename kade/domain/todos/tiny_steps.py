@@ -20,7 +20,7 @@ _BY_WORD: dict[str, Steps] = {
         "Say the one thing they need, in two rough lines",
         "Read it once, then send it",
     ),
-    "pay bill invoice rent ticket fine": (
+    "pay bill rent ticket fine": (
         "Find the bill, or open its payment page",
         "Get your card or login out",
         "Pay it and keep the confirmation",

@@ -22,6 +22,7 @@ from kade.models.todos import Todo
 
 _OVERDUE_SHOWN = 5
 _DUE_SHOWN = 8
+_NEXT_SHOWN = 5
 _EVENTS_SHOWN = 15
 _A_DAY_AT_MOST = 500
 
@@ -56,9 +57,8 @@ def day(scope: Scope, *, overdue: bool = True, page: int = 0) -> str:
     )
     if text or page:
         return text
-    if todo_lists.open_in(scope, Bucket.LIST, 1):
-        return "Nothing is picked for today. Say “what now?” and I'll choose one thing from your list."
-    return "Nothing on today. Tell me whatever is rattling around and I'll hold it."
+    unpicked = _todos(scope, "Nothing is picked for today. Next on your list", todo_lists.top(scope, _NEXT_SHOWN), 0)
+    return unpicked or "Nothing on today. Tell me whatever is rattling around and I'll hold it."
 
 
 def _overdue(scope: Scope, page: int, limit: int, but: Sequence[Todo] = ()) -> str:

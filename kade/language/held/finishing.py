@@ -38,6 +38,7 @@ def did(body: Words) -> Did | None:
 
 @rule(
     "<name> [is | are | has been | have been | got] [all | now | finally] <lead> [up | off | in] [now | already]",
+    "<name> (was | were) <lead> (yesterday | last week | (days | weeks | ages) ago)",
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )
@@ -56,6 +57,11 @@ def dealt_with(name: Target) -> Did:
     return Did(verb="done", name=a_todo(name)["name"])
 
 
+@rule("<name> [is | are] (also | both) done | <name> [is | are] done (too | as well)", mood=Mood.STATEMENT)
+def done_too(name: Target) -> Did:
+    return dealt_with(name)
+
+
 @rule(f"{I_HAVE} (spoke | spoken | talked) (to | with) <name> [already | today]", mood=Mood.STATEMENT)
 def spoke_to(name: Target) -> Did:
     return Did(verb="call", name=a_todo(name)["name"])
@@ -70,7 +76,7 @@ def ticked(name: Target) -> Done:
     f"{I_HAVE} (started | began | made a start | made [some] progress) [on | with] <name>",
     "[im | i am] [about] ((halfway | half way | partway) (through | done with) | (almost | nearly) done with) <name>",
     "<name> [is | are] [about] (half | halfway | almost | nearly | mostly | partly) (done | finished)",
-    "<name> [is | are] in progress",
+    "<name> [is | are] in progress | [im | i am] still (working on | doing | on) <name>",
     mood=Mood.STATEMENT,
 )
 def started(name: Target) -> NotFinished:

@@ -20,15 +20,17 @@ from kade.language.project_intents import (
 )
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.word_classes import FEELINGS, VERBS, is_past
-from kade.language.words import Words, bare, vocabulary
+from kade.language.words import Words, bare, split, vocabulary
 
 rule = Rulebook[Intent]()
 
 _THE = "[the | my | our] <project> [project | list]"
 _SHOP = "[the] [grocery] (store | shop | shops | supermarket)"
-_WHAT_WE_NEED = "what [else] (do | did) (i | we) [still] need [to (get | buy)] | whats on (my | the) list"
+_WHAT_WE_NEED = "what [else] (do | did) (i | we) [still] (need | want) [to (get | buy)] | whats on (my | the) list"
 _GOT = "[i | ive | we] [just] (got | bought | picked up | grabbed | packed)"
-_NOT_TO_BE_HAD = "[but | and] (they (were | are) out of | they (didnt have | had no) | (couldnt | didnt) (find | get))"
+_NOT_TO_BE_HAD = """
+    [but | and] (they ((were | are) out of | didnt have | had no) | theyd no | (couldnt | didnt) (find | get))
+"""
 _FOR_A_LIST = vocabulary("ideas checklist watchlist wishlist packing questions recommendations")
 _ASKING_TO_SEE = vocabulary("show list whats what hows how where status progress todos")
 _AROUND_A_NAME = vocabulary("""
@@ -88,6 +90,17 @@ def things_for_a_list(body: Words, project: str) -> AddToList:
     return AddToList(name=list_name(project), items=things(body), guessed=True, is_list=True)
 
 
+@rule(
+    f"for {_THE} (i | we) [will] need <body> | (in <project> buy | at <project> (buy | get)) <body>",
+    mood=Mood.STATEMENT,
+    priority=Priority.LAST_RESORT,
+)
+def things_for_an_occasion(project: str, body: Words) -> AddToList | None:
+    """Several things start a list of that name."""
+    items = things(body)
+    return AddToList(name=list_name(project), items=items) if items[1:] and is_plain(split(project)) else None
+
+
 @rule(f"((move | put | file) <name> (to | in | into | onto) | <name> (is part of | belongs (to | in))) {_THE}")
 def move_into(name: Target, project: str) -> FileUnder:
     return FileUnder(**name, project=list_name(project), guessed=True, only_if_known=True)
@@ -124,7 +137,7 @@ rule.fixed(
 )
 
 
-@rule(f"[im | i am] at <person> [now] ({_WHAT_WE_NEED})", mood=Mood.QUESTION, priority=Priority.LAST_RESORT)
+@rule(f"[im | i am] (at | in) <person> [now] ({_WHAT_WE_NEED})", mood=Mood.QUESTION, priority=Priority.LAST_RESORT)
 def at_some_shop(person: str) -> ShowProject:
     return ShowProject(name="shopping", guessed=True)
 

@@ -9,6 +9,7 @@ from kade.language import reader
 from kade.language.grammar import limited_effort
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.held import finishing, groups, steps, todos
+from kade.language.held.intents import Did, NotFinished
 from kade.language.intents import About, BreakDown, Intent
 from kade.language.list_intents import AddRoutine, AddToList
 from kade.language.listing import is_a_thing, is_an_errand, is_no_sentence, plain_items, steps_in
@@ -22,6 +23,7 @@ from kade.language.words import Words, split, vocabulary
 _RULES = Rulebook[Intent]([rule for subject in (finishing, todos, steps, groups) for rule in subject.rule.rules])
 _LONGEST = 600
 _MOST_READINGS = 20
+_MOST_REPORTS = 6
 _ASKING = "[please] [(can | could | would | will) you [please]]"
 _AFTERTHOUGHTS = vocabulary("actually though finally lol haha please thanks btw yay")
 
@@ -39,6 +41,13 @@ def _by_name(text: str, clock: Clock) -> Iterator[Intent]:
     words, mood = _heart(framing.without_fillers(split(text)))
     if words:
         yield from islice(_RULES.every_reading(words, clock, mood), _MOST_READINGS)
+
+
+def reports(text: str, clock: Clock) -> tuple[Intent, ...]:
+    """ "Hung the laundry, still on the essay": news of a todo in every part, or else nothing."""
+    parts = text.split(",") if 0 < text.count(",") < _MOST_REPORTS and not is_hedged(text) else []
+    news = [next((one for one in readings(part, clock) if isinstance(one, Did | NotFinished)), None) for part in parts]
+    return () if None in news else tuple(filter(None, news))
 
 
 def follow_up(text: str, clock: Clock, book: Rulebook[Intent]) -> Intent | None:

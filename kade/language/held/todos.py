@@ -27,7 +27,7 @@ from kade.models.choices import Bucket
 rule = Rulebook[Intent]()
 
 _MINUTES_IN_A_WORKING_DAY = 8 * 60
-_CANNOT = "[i] (cba [with] | (cant | cannot | wont) (do | face | get to | manage) | no time for)"
+_CANNOT = "[i] ((cba | cant be bothered) [with] | (cant | cannot | wont) (do | face | get to | manage) | no time for)"
 _NOT_TODAY = f"({_CANNOT} | [im] (not doing | not getting to | skipping))"
 
 
@@ -38,6 +38,11 @@ _NOT_TODAY = f"({_CANNOT} | [im] (not doing | not getting to | skipping))"
 )
 def scratch(name: Target) -> Perhaps:
     return Perhaps.of(Cancel(**a_todo(name), guessed=True))
+
+
+@rule("<name> ([is] not | isnt) happening [anymore] [so] (drop | delete | bin | scrap) it", mood=Mood.STATEMENT)
+def dropped(name: Target) -> Cancel:
+    return Cancel(**a_todo(name), guessed=True)
 
 
 @rule("(delete | remove | clear | get rid of) all [of] <name> [ones | stuff | things | items | todos]")
@@ -82,7 +87,7 @@ def for_today(name: Target) -> Promote:
     return Promote(**a_todo(name), bucket=Bucket.TODAY, guessed=True)
 
 
-@rule(f"{_CANNOT} <name> [today] (push | move | do) (it | that) [to | until] <when>", mood=Mood.STATEMENT)
+@rule(f"{_CANNOT} <name> [today] (push | move | do) [it | that] [to | until] <when>", mood=Mood.STATEMENT)
 def put_off_to(name: Target, when: When) -> Move:
     return Move(**a_todo(name), when=when, guessed=True)
 
@@ -139,11 +144,6 @@ def days_of_work(name: Target, number: float) -> Estimate | None:
     return Estimate(**a_todo(name), minutes=minutes, guessed=True) if 0 < number <= 12 else None
 
 
-@rule("<name> (takes | will take | should take) [about | like] <minutes>", mood=Mood.STATEMENT)
-def estimate(name: Target, minutes: float) -> Estimate | None:
-    return Estimate(**a_todo(name), minutes=round(minutes), guessed=True) if 1 <= minutes < 24 * 60 else None
-
-
 @rule(
     "how long (will | does | should) <name> take | tell me [more] about <name>",
     "what do i need for <name> | what (was | is) <name> about | where (was | am) i (with | on) <name>",
@@ -171,7 +171,12 @@ rule.fixed(
 
 
 rule.fixed(Show(view=View.NEXT), "whats [up] 1st | what comes 1st", mood=Mood.QUESTION)
-rule.fixed(Show(view=View.TODOS), "what (havent i | have i not) (done | finished) [yet]", mood=Mood.QUESTION)
+rule.fixed(
+    Show(view=View.TODOS),
+    "what (havent i | have i not) (done | finished) [yet]",
+    "(what | which) [ones | todos] (have | has) [a] (deadline | deadlines | due date | due dates)",
+    mood=Mood.QUESTION,
+)
 
 
 @rule("<body>", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)

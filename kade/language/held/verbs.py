@@ -1,14 +1,16 @@
 """Whether a thing that was done is the thing that a title asks for."""
 
 from kade.domain.core import names
+from kade.language.listing import errands_in
 from kade.language.word_classes import VERBS, is_past
-from kade.language.words import vocabulary
+from kade.language.words import split, vocabulary
 
 _ALIKE = (
     "get buy pick grab order collect fetch",
     "call ring phone",
-    "send email mail post text message reply submit",
+    "send email mail post text message reply submit invoice",
     "pay owe transfer",
+    "give return",
     "book schedule arrange",
     "clean tidy wash declutter",
     "fix repair mend",
@@ -36,6 +38,12 @@ def tells_of_something_else(report: str, title: str) -> bool:
     """ "Ordered the cake" has the words of "cancel the cake order", and does not finish it."""
     verb = names.words(report)[0]
     return is_past(verb) and not finishes(verb, title)
+
+
+def tells_of_a_part(report: str, title: str) -> bool:
+    """Whether the title holds several errands, and the report has no word of one of them."""
+    errands = errands_in(words) if (words := split(title)) else ()
+    return bool(errands[1:]) and not all(any(_has(report, word) for word in names.terms(one)) for one in errands)
 
 
 def _has(text: str, word: str) -> bool:

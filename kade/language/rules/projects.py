@@ -5,7 +5,7 @@ from kade.language.intents import Intent
 from kade.language.list_intents import AddToList, TakeOffList
 from kade.language.listing import errands_in, is_an_errand, list_name, plain_items
 from kade.language.loose.intents import Perhaps
-from kade.language.names import Target
+from kade.language.names import IT, Target
 from kade.language.project_intents import (
     CloseProject,
     FileUnder,
@@ -130,8 +130,9 @@ def take_out_of_its_project(name: Target, project: str) -> FileUnder:
 @rule(
     f"move <name> (to | onto | over to) {_MY} <project> list [instead]",
     f"(put | add) <name> (on | to) {_MY} <project> list instead",
+    f"(put | add | move | stick) (it | that | them | those | these) [all] (on | to | onto) {_MY} <project> list",
 )
-def move_to_a_list(name: Target, project: str) -> FileUnder:
+def move_to_a_list(project: str, name: Target = IT) -> FileUnder:
     return FileUnder(**name, project=list_name(project), is_list=True)
 
 
@@ -161,6 +162,7 @@ def take_off_its_list(body: Words) -> TakeOffList:
 
 @rule(
     f"{_GOT_ALL} [on {_MY} (list | <project> list)] [(except [for] | but | apart from) [the] <body>]",
+    "[i | ive | we] (got | bought | packed) (all [of them] | them all | the lot) (except [for] | but | bar) <body>",
     mood=Mood.STATEMENT,
 )
 def got_everything(project: str = "", body: Words = ()) -> Intent:
