@@ -59,11 +59,12 @@ def _just_over(scope: Scope) -> list[Event]:
     return [one.event for one in lately if one.start < scope.now and one.event.calendar_id is None]
 
 
+def _telling(title: str) -> list[str]:
+    return [term for term in names.terms(title) if len(term) > 2 and term not in ("with", "and", "from")]
+
+
 def _named(text: str, among: list[Event]) -> list[Event]:
     """The events with most of their title's longer words in the text."""
-    shared = {
-        event.id: sum(bool(names.best(term, [text], str)) for term in names.terms(event.title) if len(term) > 2)
-        for event in among
-    }
+    shared = {event.id: sum(bool(names.best(term, [text], str)) for term in _telling(event.title)) for event in among}
     most = max(shared.values(), default=0)
     return [*{event.id: event for event in among if shared[event.id] == most > 0}.values()]

@@ -94,8 +94,8 @@ def _meaning(turn: Turn, row: Answerable, reply: Replied) -> About | None:
 def _settling(scope: Scope, row: Answerable, reply: Replied) -> About | None:
     if reply.wish is Wish.DONE:
         return Done()
-    if reply.wish is Wish.ENOUGH and isinstance(row, Reminder) and row.nag:
-        return Nag(on=False)
+    if reply.wish is Wish.ENOUGH and isinstance(row, Reminder) and (row.nag or not row.repeat):
+        return Nag(on=False) if row.nag else None  # To skip a one-off would be to lose it.
     if reply.wish in (Wish.ENOUGH, Wish.SKIP):
         return Skip()
     if isinstance(row, Routine):

@@ -22,8 +22,8 @@ from kade.language.reasons import clauses_of, is_a_reason, is_a_remark
 from kade.language.time_spans import Span
 from kade.language.waits import waits_in
 from kade.language.when import when_of
-from kade.language.word_classes import HAPPENINGS, VERBS, is_past
-from kade.language.words import Word, Words, bare, split, vocabulary
+from kade.language.word_classes import DEATH, HAPPENINGS, LEAVING, VERBS, is_past
+from kade.language.words import Word, Words, bare, is_set_off, split, vocabulary
 
 _LONGEST = 40
 _SMALL = vocabulary("""
@@ -50,12 +50,15 @@ _OF_FINISHING = (
     back got there mark tick as husband wife partner mum mom dad son daughter he she they someone
 """)
 )
+_GRAVE = DEATH | (LEAVING - {"end", "without", "reason"})
+_ASKING = "(did | have | can | could | should) i | (is | was) (it | the) | what | whats | why"
 _CONTACTING = vocabulary("call ring phone called rang phoned rung spoke talked")
 _ASKING_AGAIN = """
     remind | (ask | ping | nudge | tell | text | bug | poke | give) me | try | gimme | snooze | ill | will | lets
     | maybe | (make | move | change | push | bump | leave) (it | that | this | to)
     | how about | gonna | can you | come back
 """
+_NO_REQUEST = "need to be | get me | im off | to leave | (tell | let) me (when | know)"
 _BECOMING_FREE = vocabulary("open opens home back finish finishes free")
 _OCCASIONS = HAPPENINGS | VERBS
 _MOVING = vocabulary("make move change be")
@@ -66,7 +69,7 @@ _IN_A_MOMENT = """
     | stuck (in traffic | at work) | still (running | going | at work | out | in bed | asleep)
 """
 _DELAYING = f"[ok] [ill | i will | give me | remind me | ask me] [do it] [again] ({_IN_A_MOMENT})"
-_ON_ARRIVING = "(when | once | after | until | as soon as) (i | im | ive | we | were | the | this | my)"
+_ON_ARRIVING = "(when | once | after | as soon as) (i | im | ive | we | were | the | this | my) | until (the | this)"
 _ENOUGH = """
     [ok | omg | ugh | oh my god | please | just | yes] [ok | please | just]
     (stop [it | stop | that] | [thats] enough | quit it | knock it off | i know [i know] | i (get it | heard you)
@@ -75,7 +78,7 @@ _ENOUGH = """
     [please | already | now]
 """
 _SKIPPING = """
-    [so] [i] [will | ill | im | am | gonna] (skip | skipping | pass | (give | giving) it a miss)
+    [so] [i] [will | ill | im | am | gonna] (skip | skipping | (give | giving) it a miss)
     [it | this one] [today | tonight]
 """
 _NOT_TO = vocabulary("not dont to cant never a the")
@@ -110,15 +113,18 @@ class Replied(NamedTuple):
 def read(text: str, clock: Clock, title: str) -> Replied | None:
     """Return what the text says about the thing called `title`, if all of it is a reply to that."""
     words = split(text)
-    asks = "?" in text and not any(
-        leading("(can | could) (you | we | this | it) | how about", one) for one in clauses_of(words)
-    )
-    if not 0 < len(words) <= _LONGEST or asks:
+    if not 0 < len(words) <= _LONGEST or _is_a_question(text, words) or any(word.key in _GRAVE for word in words):
         return None
     with limited_effort(), suppress(ValueError, OverflowError):
         reply = _Reply(words, clock, title)
         return reply.done() or reply.put_off() or reply.not_today() or reply.skipped() or reply.in_a_moment()
     return None
+
+
+def _is_a_question(text: str, words: Words) -> bool:
+    """ "Can you ask me at 9?" is a request."""
+    is_polite = anywhere("(can | could) (you | we | this | it) | how about", words)
+    return not is_polite and ("?" in text or anywhere(_ASKING, words))
 
 
 def may_ask_again(text: str) -> bool:
@@ -143,13 +149,16 @@ class _Reply:
         before, after = clauses_of(self.words[: last.start], open_ended=True), self.words[last.end :]
         reasons, request = self._request_in(before.pop(), last)
         following = clauses_of(after)
-        tail = following.pop(0) if after and not after[0].before.strip() and not is_a_reason(following[0]) else ()
-        if request is None or not self._only(tail, _PUTTING_OFF - {"no"}):
+        runs_on = after and not is_set_off(after[0]) and not leading("i | im | because | but | so", after)
+        tail = following.pop(0) if runs_on else ()
+        if request is None or not self._only(tail, _PUTTING_OFF - {"no", "off", "again"}):
             return None
-        if not all(self._may_go_with_it(one) for one in (*before, reasons, *following)):
+        if any(map(self._says_done, following)) or not all(map(self._may_go_with_it, (*before, reasons, *following))):
+            return None
+        if last.phrase.repeats and request and not anywhere(_ASKING_AGAIN, request):
             return None
         of_the_schedule = Cue.OF_THE_SCHEDULE in cues_in(bare(self.words))
-        for_good = anywhere("should be", request) or (of_the_schedule and any(word.key in _MOVING for word in request))
+        for_good = fits("should be", request[-2:]) or (of_the_schedule and any(word.key in _MOVING for word in request))
         wish = Wish.MOVE if for_good else Wish.LATER
         is_plain = bool(request) or not any((*before, reasons, *following))
         names_it = any(map(self._names_it, (*before, reasons, request, tail)))
@@ -175,13 +184,24 @@ class _Reply:
         for at in range(1, len(clause)):
             if leading(_ASKING_AGAIN, clause[at:]) and self._asks(clause[at:]):
                 return clause[:at], None if clause[at - 1].key in NEGATIONS else clause[at:]
+        return clause, () if self._ends_the_reason(clause, wait) else None
+
+    def _ends_the_reason(self, reason: Words, wait: Span) -> bool:
+        """As in "in a meeting till 3", "driving for another hour" and "they open at 10"."""
+        if any(is_past(word.key) or word.key == "was" for word in reason if word.key not in ("closed", "stuck")):
+            return False
         edge = {word.key for word in self.words[max(0, wait.start - 2) : wait.start + 1]}
-        ends_the_reason = edge & {"until", "for"} or (wait.phrase.is_exact and edge & _BECOMING_FREE)
-        return clause, () if ends_the_reason else None
+        is_of_it = self._names_it(reason) or bool(leading("i | im | ill | they | theyre | it | its | not", reason))
+        if edge & _BECOMING_FREE:
+            return is_of_it and wait.phrase.is_exact and not wait.phrase.repeats
+        return "until" in edge or bool("for" in edge and wait.phrase.ahead)
 
     def _asks(self, words: Words) -> bool:
         """ "Ordered them this morning" has only such words too, but tells of the past."""
-        return self._only(words, _PUTTING_OFF) and not any(is_past(word.key) for word in words)
+        is_something_else = any(is_past(word.key) for word in words) or anywhere(_NO_REQUEST, words)
+        return (
+            self._only(words, _PUTTING_OFF) and not is_something_else and not fits("its [only] | i love | leave", words)
+        )
 
     def _when(self, phrase: Phrase, earlier: list[Span]) -> When:
         """An hour alone takes a later day that was said before it: "I'll do it tomorrow, remind me at 10"."""
@@ -230,7 +250,8 @@ class _Reply:
             return True
         if fits(_ON_THE_PHONE, clause):
             return not _CONTACTING.isdisjoint(names.words(self.title))
-        if not self._only(clause, _OF_FINISHING):
+        is_fed_up = anywhere("so done | done with (today | this | it all | all)", clause)
+        if is_fed_up or not self._only(clause, _OF_FINISHING):
             return False
         said = {word.key for word in clause}
         if said & {"been", "went"} and not self._names_it(clause) and "there" not in said and len(clause) > 1:
@@ -247,10 +268,14 @@ class _Reply:
         clauses = clauses_of(self.words)
         for at in range(len(self.words)):
             leads_up = clauses_of(self.words[:at], open_ended=True)
-            if leading(_ON_ARRIVING, self.words[at:]) and is_a_remark(self.words[at + 1 :], any_opening=True):
+            rest = self.words[at + 1 :]
+            is_an_occasion = rest and rest[-1].key not in ("is", "are") and len(clauses_of(rest)) == 1
+            if is_an_occasion and leading(_ON_ARRIVING, self.words[at:]) and is_a_remark(rest, any_opening=True):
                 asks = self._only(leads_up.pop(), _PUTTING_OFF) and all(map(self._may_go_with_it, leads_up))
                 return Replied(Wish.ON_ARRIVING, is_plain=False) if asks else None
-        delays = any(leading(_IN_A_MOMENT, self.words[at:]) for at in range(len(self.words)))
+        delays = any(anywhere(_IN_A_MOMENT, one[:5]) for one in clauses) and not anywhere(
+            "was | back later", self.words
+        )
         only_reasons = all(self._may_go_with_it(one) or fits(_DELAYING, one) for one in clauses)
         if delays and only_reasons and not waits_in(self.words):
             return Replied(Wish.LATER, is_plain=False)

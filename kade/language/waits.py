@@ -3,7 +3,7 @@
 from kade.language.grammar import duration_of, phrases_from
 from kade.language.length import Length
 from kade.language.patterns import leading
-from kade.language.phrase import DAYPARTS, Phrase
+from kade.language.phrase import DAYPARTS, MEALS, Phrase
 from kade.language.time_spans import Span
 from kade.language.words import Words, is_set_off, vocabulary
 
@@ -64,7 +64,7 @@ def _is_something_else(words: Words, span: Span, previous: str) -> bool:
         points_back = first.text.lower() == "one" and is_one_word and previous != "until"
         return points_back or not (previous in _BEFORE_AN_HOUR or _stands_alone(words, span.start, span.end))
     if span.phrase.said == {"daypart"} and not span.phrase.is_a_landmark:
-        is_marked = previous in _BEFORE_A_PART or (span.start > 0 and _stands_alone(words, span.start, span.end))
+        is_marked = previous in _BEFORE_A_PART or (first.key in MEALS and _stands_alone(words, span.start, span.end))
         return previous in _AT_A_MEAL or (is_one_word and first.key in DAYPARTS and not is_marked)
     return False
 

@@ -60,6 +60,10 @@ def test_a_reply_puts_off_or_settles_what_was_just_raised():
         "im out of milk, remind me at 5",
         "working from home tomorrow",
         "pharmacy closes at 6",
+        "did i call the pharmacy",
+        "registration opens friday at 9am",
+        "im covering for dan on friday",
+        "renew my parking pass",
         "party is saturday, remind me then",
     ],
 )
