@@ -29,7 +29,7 @@ from kade.language.words import Words, bare, spelled, split, vocabulary
 
 _SCHEDULING = """
     [a] [new] (event | appointment | calendar entry | entry) (for | called | that) | block (off | out) | save the date
-    | booked [a | the] | made a | got [a] | (i | we) (have | got) [a] | (ive | weve) a | be | theyve given me a
+    | booked [a | the] | made a | got [a] | (i | we) (have | got) [a] | (ive | weve) (a | the) | be | theyve given me a
 """
 _LEADING_TO_A_TIME = """
     is | are | was | got | has been | now | actually | (moved | pushed | rescheduled | changed) [to | for]

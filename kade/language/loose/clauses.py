@@ -150,7 +150,8 @@ def _follows_from(part: Words) -> bool:
 
 
 def _text(words: Words) -> str:
-    return spelled(words) + ("?" if "?" in words[-1].after and not spelled(words).endswith("?") else "")
+    text = spelled(words).removesuffix(" /")
+    return text + "?" * ("?" in words[-1].after and not text.endswith("?"))
 
 
 def day_in(words: Words) -> str:

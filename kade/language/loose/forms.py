@@ -95,7 +95,8 @@ def wants_reminding(words: Words) -> bool:
 def is_meant_for_kade(words: Words) -> bool:
     """Whether it tells Kade to change what it holds, or corrects it. That is no todo, even if it fits nothing."""
     if leading(_CORRECTING, words) and not framing.is_owed(framing.without_fillers(words)):
-        return not framing.asks_for_a_reminder(words[1:]) and not leading("no (i | we) have", words)
+        is_news = leading("no (i | we) have | i said (id | i would)", words)
+        return not (is_news or framing.asks_for_a_reminder(words[1:]))
     words = framing.without_fillers(words)
     if anywhere("(not | isnt) a (todo | event | appointment | reminder | note)", words):
         return True
@@ -130,10 +131,12 @@ def _after_the_scene(words: Words) -> Words:
 def is_a_command(words: Words) -> bool:
     """It opens with a known verb or, like "regrout the bath", with a word that takes an object."""
     first, following = words[0].key, {word.key for word in words[1:2]}
-    if leading("back (from | at | home | in | to)", words) or following & _FINITE:
+    if leading("back (from | at | home | in | to | on)", words) or following & _FINITE:
         return False
     if first in classes.VERBS or leading("top up | have (the | my) | let | see (if | about | whether)", words):
         return True
+    if first == "help":
+        return bool(following - _SUBJECTS - classes.PREPOSITIONS - {"me", "please"})
     is_inflected = classes.is_past(first) or first.endswith(("ing", "s"))
     return bool(following & _POINTING) and first.isalpha() and not (is_inflected or first in _NO_VERB)
 
@@ -146,7 +149,7 @@ def _opens_in_the_past(words: Words) -> bool:
 def _states_something(words: Words) -> bool:
     """It has a subject or a verb with a tense, or tells what is going on: "dropping the kids off"."""
     keys = [word.key for word in words]
-    has_a_subject = keys[0] in _SUBJECTS - {"that", "this"} or bool({"i", "im"} & {*keys[:3]})
+    has_a_subject = keys[0] in _SUBJECTS - {"that", "this"} or "i" in keys[:3] or "im" in keys
     has_a_verb = bool(_FINITE & {*keys}) or any(map(classes.is_past, keys[1:]))
     is_going_on = keys[0].endswith("ing") and any(word.is_number or word.key in _POINTING for word in words[1:2])
     return has_a_subject or has_a_verb or is_going_on

@@ -141,6 +141,8 @@ def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterato
         (framing.asks_for_a_reminder(words), {Kind.TASK}, _FOR),
         (form is Form.NEED and leading("need", words), {Kind.FACT}, _RULED_OUT),
         (times and anywhere("(is | are | its) now | rescheduled", words), {Kind.TASK, Kind.FACT}, _AGAINST**2),
+        (said & {"lol", "haha", "lmao"}, {Kind.FACT}, _AGAINST),
+        (anywhere("(was | were) (at | on)", words), {Kind.EVENT}, _RULED_OUT),
         (names_a_deadline(words), {Kind.EVENT, Kind.FACT}, _RULED_OUT),
         (any("://" in word.text for word in words), {Kind.TASK, Kind.FACT}, _FOR**2),
         (leading("nevermind (the | that | my | about)", words), {Kind.REMOVE}, _FOR**2),

@@ -85,7 +85,7 @@ class Odds:
             return Kind.REMOVE
         if self.kind in kinds.ASKING:
             return Kind.LOOKUP
-        is_a_scrap = len(said.terms()) < 2 or self.of(kinds.ADDING | {Kind.UNCLEAR}) < SURE
+        is_a_scrap = len(said.terms()) < 2 or self.kind is not Kind.UNCLEAR
         is_a_remark = said.form in (Form.STATEMENT, Form.PAST) or (said.form is Form.PHRASE and is_a_scrap)
         may_be_a_todo = self.is_plainly_new and said.form is not Form.PAST and said.terms()
         if may_be_a_todo or not (wary or is_a_remark or self.kind in _ONLY_IF_SURE):
@@ -101,13 +101,16 @@ class Odds:
             return False
         if said.form in _ENOUGH_IF_ASKED:
             return self.of(kinds.ADDING | _MAY_BE_ERRANDS) >= _ENOUGH_IF_ASKED[said.form]
-        return self.of(kinds.ADDING) >= SURE and self.of({kind}) >= self._enough_unasked(kind)
+        is_long = len(said.words) > 3 and not (said.times or said.clause.listed)
+        enough = BEYOND_DOUBT if kind is Kind.TASK and is_long else SURE
+        return self.of(kinds.ADDING) >= enough and self.of({kind}) >= self._enough_unasked(kind)
 
     def _enough_unasked(self, kind: Kind) -> float:
         """How likely that very kind must be. A time or a number sets a thing apart from a passing remark."""
         said = self.said
         if kind is Kind.TASK and said.form is not Form.PHRASE:
-            return SURE if said.has_an_hour or any(span.phrase.repeats for span in said.times) else BEYOND_DOUBT
+            is_timed = said.has_an_hour or any(span.phrase.days_on != 0 for span in said.times)
+            return SURE if is_timed else BEYOND_DOUBT
         if kind is Kind.FACT:
             return _LIKELY if any(word.text[-1].isdecimal() for word in said.words) else SURE
         if kind is Kind.EVENT and not (said.has_an_hour or said.keys & HAPPENINGS):

@@ -16,7 +16,7 @@ from kade.language.intents import AddTodo, BreakDown, Intent, Move, Remind
 from kade.language.list_intents import Estimate
 from kade.language.loose import framing
 from kade.language.loose.clauses import Clause
-from kade.language.loose.destinations import destination_in, thing_put
+from kade.language.loose.destinations import PUTTING, destination_in, thing_put
 from kade.language.loose.intents import AddToTheLast, Respond, Untimed
 from kade.language.loose.kinds import Kind
 from kade.language.loose.questions import days_asked
@@ -53,9 +53,15 @@ def task(said: Said) -> Iterator[Reading]:
     if leading("he | she | they", words) and not (said.times or said.clause.listed):
         yield (AddToTheLast(text=said.text, is_a_need=True),)
     yield from _reminded_afterwards(words, said.clock)
-    heart = framing.without_lead_in(words)
-    is_put = destination_in(words) or (leading("add", heart) and heart[1:] and heart[1].key in VERBS)
-    yield from _to_do(thing_put(words) if is_put else words, said, reminding)
+    yield from _to_do(_without_the_list(words), said, reminding)
+
+
+def _without_the_list(words: Words) -> Words:
+    """The thing of "add X" or "put X on my list". In "copy the packing list", the list is part of the thing."""
+    heart, place = framing.without_lead_in(words), destination_in(words)
+    if place and place.start == 1 and words[0].key in VERBS - PUTTING:
+        return words
+    return thing_put(words) if place or (leading("add", heart) and heart[1:] and heart[1].key in VERBS) else words
 
 
 def _reminded_afterwards(words: Words, clock: Clock) -> Iterator[Reading]:
@@ -81,7 +87,7 @@ def _to_do(words: Words, said: Said, reminding: bool) -> Iterator[Reading]:
         yield (timed, *_estimate(timed, minutes))
     else:
         todo = AddTodo(title=_title(whole, said.clause))
-        yield (todo, *_estimate(todo, minutes), *[Untimed()] * bool(reminding or phrase.is_exact or phrase.repeats))
+        yield (todo, *_estimate(todo, minutes), *[Untimed()] * bool(reminding or phrase.is_exact or phrase.unit))
 
 
 def _new_date(added: Intent, said: Said) -> Iterator[Reading]:
@@ -153,7 +159,8 @@ def _has_another_time(words: Words) -> bool:
 
 def _heart(words: Words) -> Words:
     """The thing to do. In "remind me when I'm home to cook", it comes first and the occasion after it."""
-    words = framing.after_the_request(words[leading("remember [that]", words) * anywhere("i | we", words[1:3]) :])
+    words = framing.after_the_request(words)
+    words = framing.without_lead_in(words[leading("remember [that | about]", words[:-1]) :])
     if leading(_WHENEVER, words) and (to := _last_to(words)):
         occasion = words[0]._replace(before=" "), *words[1:to]
         return (*words[to + 1 : -1], words[-1]._replace(after=" "), *occasion)
