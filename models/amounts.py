@@ -148,7 +148,7 @@ class Amount(Value):
 
     def with_number(self, said: str) -> str:
         """A bare number in the unit of this strength: for "50mg", "60" is "60mg". Anything else stays as said."""
-        strength = re.fullmatch(r"[\d.]+( ?mc?g)", self.text, re.IGNORECASE)
+        strength = re.fullmatch(r"(?:[\d.]+|[a-z -]+?)( ?(?:mc?g|milligrams|micrograms|iu|units))", self.text, re.I)
         return said + strength[1] if strength and re.fullmatch(_NUMBER, said) else said
 
     @property

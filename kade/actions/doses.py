@@ -242,7 +242,7 @@ class LogDose(Action):
 
 
 class SkipDoses(Action):
-    """Skip a med's doses on days that are still to come."""
+    """Skip a med's doses from today on, or on later days."""
 
     stakes = Stakes.DOSE
 
@@ -256,7 +256,7 @@ class SkipDoses(Action):
         if end - scope.now > _FURTHEST_SKIP or med.schedule.kind is not ScheduleKind.TIMES:
             raise Refusal(Reason.INVALID, _PAUSE_INSTEAD.format(name=med.name), "last")
         planning.extend(scope, end)
-        rows = [dose for dose in doses.between(scope, start, end, med) if dose.status is DoseStatus.PENDING]
+        rows = [dose for dose in doses.between(scope, start, end, med) if not dose.is_answered]
         if not rows:
             raise Refusal(Reason.NOT_FOUND, NONE_WAITING.format(name=med.name, verb="skip"))
         for dose in rows:

@@ -204,6 +204,8 @@ def _with_none_open(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     in_use = meds_in_use(turn.scope)
     if not in_use:
         raise Unread(Reply(phrases.NO_MEDS))
+    if Cue.ALL_MEDS not in intent.cues and (just_added := _just_added(turn.scope)):
+        return just_added
     if len(in_use) == 1 and not (Cue.EVERY_ONE in intent.cues and intent.past):
         return in_use
     as_needed = [med for med in in_use if med.schedule.kind is ScheduleKind.AS_NEEDED]
@@ -214,6 +216,12 @@ def _with_none_open(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     if just_named := [med for med in as_needed if med in touched]:
         return just_named
     raise finding.which(turn, intent, in_use)
+
+
+def _just_added(scope: Scope) -> list[Med]:
+    change = finding.last_change(scope)
+    is_new = change and scope.is_recent(change.at) and finding.adds(change, Med)
+    return [row for row in finding.last_changed(scope) if isinstance(row, Med)] if is_new else []
 
 
 def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:

@@ -175,13 +175,13 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     if intent.remark is intents.Remark.NEVER_MIND and _just_changed(scope):
         perform(turn, Undo())
         return Reply()
-    for (denial,) in health_talk.readings(turn, turn.inbound.text) if intent.remark is intents.Remark.NOT_YET else ():
-        return handle(turn, denial)  # "No, I didn't" takes back the dose or habit just logged.
+    may_be_of_a_dose = intent.remark in (intents.Remark.NOT_YET, intents.Remark.OK)
+    if may_be_of_a_dose and (told := health_talk.readings(turn, turn.inbound.text)):
+        return handle(turn, told[0][0])  # "No, I didn't" takes back what was just logged, and "yep" may be "took it".
     # A thumbs-up for "ok" or "yes" would pass for a logged dose.
     prompted = [dose for dose in doses.awaiting(scope) if dose.prompt_at <= scope.now]
     if intent.remark is intents.Remark.OK and prompted:
-        names = describe.listed(describe.dose(scope.clock, dose) for dose in prompted)
-        return Reply(phrases.STILL_OPEN.format(doses=names), about=prompted, medical=True)
+        return Reply(phrases.STILL_OPEN.format(doses=doses.listed(scope, prompted)), about=prompted, medical=True)
     return Reply(phrases.LAPSED if _is_a_late_yes(turn) else phrases.REMARKS[intent.remark])
 
 

@@ -39,7 +39,9 @@ def _in_view(turn: Turn) -> tuple[InView, str]:
     if not (rows := rows or [*doses.awaiting(scope)]):
         return InView.OLDER_DOSE if doses.lapsed(scope, dose_fit.LAST_NIGHT) else InView.NOTHING, ""
     names = {finding.name_of(row) for row in rows}
-    return _sort_of(rows), names.pop() if len(names) == 1 else ""
+    if (sort := _sort_of(rows)) is InView.NOTHING:
+        return InView.OLDER_DOSE if doses.awaiting(scope) else sort, ""
+    return sort, names.pop() if len(names) == 1 else ""
 
 
 def _just_logged_a_habit(scope: Scope) -> bool:

@@ -8,6 +8,7 @@ from kade.actions.turn import Turn
 from kade.chat import dosing, finding, phrases
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe
+from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses, meds, planning, report
 from kade.language.event_intents import Search
@@ -95,6 +96,8 @@ def next_dose(turn: Turn, intent: NextDose) -> Reply:
 def adherence(turn: Turn, intent: Adherence) -> Reply:
     if finding.fitting(turn.scope, intent.name, (Habit,)) and not finding.fitting(turn.scope, intent.name, (Med,)):
         return handle(turn, HabitRecord(name=intent.name))
+    if intent.name and not is_a_medicine(intent.name) and not finding.fitting(turn.scope, intent.name, (Med,)):
+        raise Unread  # "How have I been doing with my exercises?"
     last = intent.last or turn.scope.clock.today
     first = intent.first or last - timedelta(report.USUAL_DAYS - 1)
     asked: list[Med | None] = [*finding.find(turn, intent, Med)] if intent.name or intent.ids else [None]

@@ -3,7 +3,7 @@
 import re
 
 from kade.language.words import Words, bare
-from kade.models.amounts import DOSE, unit_named
+from kade.models.amounts import DOSE, is_measure, unit_named
 
 _DECIMAL = r"(?:\d{1,3}(?:,\d{3})+|\d+(?:[.,]\d+)?|\.\d+)"
 _PART = r"(?:[1-7]/[2348]|[¼½¾])"
@@ -28,6 +28,8 @@ def amount_of(words: Words) -> str | None:
     shape = bare(tuple(word._replace(text=_shape(word.text, word.key)) for word in words))
     if negative or _DATE.fullmatch(shape) or not _AMOUNT.fullmatch(" ".join(shape.split())):
         return None
+    if words[0].is_number and words[0].text[0].isalpha() and is_measure(unit_named(words[1].text) or ""):
+        words = (words[0]._replace(text=words[0].key), *words[1:])  # Dictated, as in "thirty six milligrams".
     return _DECIMAL_COMMA.sub(".", bare(words))
 
 

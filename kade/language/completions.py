@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from kade.domain.core.walltime import Clock
+from kade.language.health.new_meds import schedule_in
 from kade.language.intents import About, AddMed, Took
 from kade.language.loose.clauses import clauses_of
 from kade.language.loose.forms import is_a_question
@@ -15,9 +16,9 @@ _MEANT = re.compile(r"(?:(?:oh|no|sorry),? )?i meant? (?:to )?(.+)", re.IGNORECA
 
 
 def schedule(text: str, clock: Clock) -> AddMed | None:
-    """It is read as the end of the request, so that an answer can say all that the request could have."""
-    readings = (read(f"add med X {joint} {text}", clock) for joint in ("", "at"))
-    return next((said for said in readings if isinstance(said, AddMed) and said.name == "X" and said.is_timed), None)
+    """An answer to "When do you take it?" can say all that the request could have. "8:30" needs no "at"."""
+    readings = (schedule_in(split(f"{joint} {text}"), clock) for joint in ("", "at"))
+    return next(filter(None, readings), None)
 
 
 def title(text: str, clock: Clock) -> str | None:

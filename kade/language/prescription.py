@@ -24,7 +24,7 @@ _LONGEST_NAME = 6
 _FORMS = vocabulary("drops spray patch pill shot injection")
 _JOINING = vocabulary("at to for on in as and with my the daily weekly morning night evening")
 _AFTER_A_STRENGTH = _JOINING | vocabulary("every once twice a when starting from tomorrow")
-_NOT_IN_A_NAME = NEGATIONS | DOUBTS | _JOINING | UNITS - _FORMS
+_NOT_IN_A_NAME = vocabulary("i im ive take taking took is") | NEGATIONS | DOUBTS | _JOINING | UNITS - _FORMS
 
 
 def read_med(words: Words, clock: Clock) -> AddMed:

@@ -177,7 +177,7 @@ def _next_clause(words: Words, clock: Clock) -> tuple[int, Clause | None]:
 def _may_be_a_number(said: Words, phrase: Phrase) -> bool:
     """A bare "3" may be part of a name. "Around 3" and "8, 12 and 4" are times."""
     is_a_list = len(phrase.times or ()) > 1 and any(word.key == "and" or "," in word.before for word in said[1:])
-    return bool(phrase.loose) and not (is_a_list or said[0].key == "around")
+    return bool(phrase.loose) and not (is_a_list or said[0].key in ("around", "about"))
 
 
 def _runs_into_a_clause(words: Words, size: int, clock: Clock) -> bool:

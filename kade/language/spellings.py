@@ -76,7 +76,7 @@ _VARIANTS = {
     "meds": "medications medicines",
     "whats": "wats whts",
     "took": "tooked toook tok",
-    "taken": "takn",
+    "taken": "tkaen taekn takne tkn takn",
     "done": "doneee donee donezo dun",
     "snooze": "snoze snooz snoooze",
     "deactivate": "deactive deactivte decativate",

@@ -96,6 +96,8 @@ def _joined(words: Iterable[Word]) -> Iterator[Word]:
     for word in words:
         if held and not word.before and held.key[-1:].isdecimal():
             word = word._replace(key=AFTER_DIGITS.get(word.text.lower(), word.key))
+        if held and word.key == "n" and word.before == word.after == " ":
+            word = word._replace(key="and")
         if held and word.before in (" ", "-") and (key := _compound(held, word)):
             held = Word(key, held.text + word.before + word.text, held.before, word.after, held.literal)
             continue

@@ -163,7 +163,8 @@ def test_a_dose_whose_time_ran_out_in_silence_is_no_rival_to_todays(world, silen
 
 def test_yes_to_a_prompt_says_that_the_dose_is_still_not_logged(world):
     world.until("08:31")
-    assert "not logged: Lexapro" in world.tell("yes")
+    assert "not logged: Lexapro" in world.tell("ok")
+    assert "Not saved yet" in world.tell("yes")
     assert statuses(world) == ["pending"]
 
 

@@ -39,6 +39,7 @@ def test_a_plain_report_is_logged_at_once_with_its_amount_and_time(prompted):
         ("took one and a half", ["taken Vyvanse 1.5 x 40mg 08:05"]),
         ("took my vyvanse with 2 eggs", ["taken Vyvanse 40mg 08:05"]),
         ("had a dose of 20mg", ["taken Vyvanse 20mg 08:05"]),
+        ("aye I took it at twenty five to eight", ["taken Vyvanse 40mg 07:35"]),
         ("took 1/2", ["taken Vyvanse 0.5 x 40mg 08:05"]),
         ("i told you i took it. like 7:15", ["taken Vyvanse 40mg 07:15"]),
         ("took it on time, forgot to log", ["taken Vyvanse 40mg 08:00"]),
@@ -56,6 +57,15 @@ def test_a_plain_report_is_logged_at_once_with_its_amount_and_time(prompted):
 def test_a_report_is_not_lost_beside_other_news(prompted):
     prompted.tell("took it, meeting at 3")
     assert (log(prompted), len(prompted.outcome()["events"])) == (["taken Vyvanse 40mg 08:05"], 1)
+
+
+def test_a_plan_to_take_it_at_a_time_puts_the_dose_off(prompted):
+    prompted.tell("I am driving, I will take it when I get there at nine")
+    assert (times(prompted, prompted.until("09:01")), stored_besides(prompted)) == (["Tue 09:00"], [])
+
+
+def test_a_number_before_a_med_is_a_count_and_not_its_strength(prompted):
+    assert "36 left" in prompted.tell("I have 36 Vyvanse now")
 
 
 def test_a_report_in_any_doubt_waits_for_a_yes(prompted):

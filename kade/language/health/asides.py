@@ -10,7 +10,7 @@ from kade.language.word_classes import VERBS
 from kade.language.words import vocabulary
 
 _OF_THE_LOG = """
-    [i] [just] (forgot to | didnt) (log | say | tell | mark | answer | reply | press)
+    [i] [just] (forgot to | didnt | never) (log | say | tell | told | mark | answer | reply | press)
     | [i] (pressed | hit | tapped) [it | taken | the button] by | [please] (mark | log | correct) (it | that)
 """
 _OF_THE_DAY = """

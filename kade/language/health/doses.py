@@ -4,13 +4,14 @@ from datetime import timedelta
 
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.health.pieces import SOMEONE_ELSE, Found, InView, Piece, Told
-from kade.language.intents import DidITake, Skip, Took
+from kade.language.intents import DidITake, Skip, Snooze, Took
 from kade.language.loose.questions import days_asked
 from kade.language.med_intents import CorrectDose, NotAtHand, NotTaken, Recalled
 from kade.language.moments import Past
 from kade.language.past import past_of
 from kade.language.phrase import Phrase
 from kade.language.repeat_intents import SkipDays
+from kade.language.when import when_of
 from kade.language.words import vocabulary
 from kade.models.choices import Kind
 from kade.models.meds import Recall
@@ -20,7 +21,7 @@ _UNSURE = """
     [dont] think | maybe | might | probably | prob | guess | not sure | unsure | pretty sure | (cant | dont) remember
 """
 _SWALLOWED = """
-    took | taken | tkn | tk | swallowed | popped | downed | necked | gulped [it | them] down | dosed | injected
+    took | taken | tk | swallowed | popped | downed | necked | gulped [it | them] down | dosed | injected
     | (did | managed to) take
 """
 _HAD = """
@@ -31,7 +32,7 @@ _ABOUT_TO = "remembered | needed (a | my | some | 1 | 2) | (taking | having | do
 _ANOTHER = "another | a (extra | second | 2nd) | one more"
 _EARLIER = """
     on time | earlier | ages ago | when i (woke | got) up | first thing | before you
-    | at the (usual | normal | right) time
+    | at the (usual | normal | right) (time | times)
 """
 _SKIPPING = "[gonna | going to | ill | will | decided to | lets | want to | think ill] (skip | skipping | skipped)"
 _GOING_WITHOUT = """
@@ -50,7 +51,7 @@ _NOT_TAKEN = """
     (take | taken | taking | took | had)
 """
 _NOT_AT_HAND = """
-    (left | forgot) [it | them | my | the] [meds | pills | tablets | bottle | strip | pack]
+    (left | forgot) [it | them | em | my | the] [meds | pills | tablets | bottle | strip | pack]
         (at | in) [the | my] (home | work | car | office | school | house)
     | (dont | do not | havent) (have | got) (it | them | my (meds | pills | tablets)) (on me | with me | here)
     | (cant | cannot) (take | find) | forgot to bring
@@ -59,7 +60,7 @@ _NOT_AT_HAND = """
 _CORRECTING = "actually | was | meant | mean | only | make that | more like | no | not | sorry"
 _SHADING = vocabulary("""
     told you by way to log logged mark tell say forgot correct earlier late early on time only
-    instead and but then plus so do did bit little ish usual normal as some
+    instead and but then plus so do did bit little ish usual normal as some no nope
 """)
 _CIRCUMSTANCES = vocabulary("with for in on before after when while during at")
 _UNREAL = (NEGATIONS - {"no", "nope", "forgot"}) | vocabulary(
@@ -67,6 +68,7 @@ _UNREAL = (NEGATIONS - {"no", "nope", "forgot"}) | vocabulary(
 )
 _TAKING_IT_BACK = NEGATIONS | DOUBTS - {"going", "getting", "half"}
 _NO_MERE_NAME = NEGATIONS | vocabulary("have got is its was do did late early")
+_UNANSWERED = (InView.OPEN_DOSE, InView.OLDER_DOSE)
 _LONGEST_CORRECTION = timedelta(hours=12)
 
 
@@ -74,8 +76,9 @@ def told(piece: Piece) -> Told | None:
     """Raises ValueError where its time cannot be that of a dose."""
     if not piece.known.meds or len(piece.drugs) > 1 or piece.find(_NO_REPORT):
         return None
-    readers = _in_doubt, _not_at_hand, _forgotten, _not_taken, _taken, _skipped, _corrected, _other_amount, _only_named
-    return next(filter(None, (reader(piece) for reader in readers)), None)
+    readers = _in_doubt, _not_at_hand, _forgotten, _not_taken, _taken, _skipped, _put_off
+    without_a_verb = _another_day_too, _corrected, _other_amount, _only_named
+    return next(filter(None, (reader(piece) for reader in readers + without_a_verb)), None)
 
 
 def like(piece: Piece, earlier: Told) -> Told | None:
@@ -89,7 +92,7 @@ def like(piece: Piece, earlier: Told) -> Told | None:
 
 
 def _may_be_of_a_dose(piece: Piece) -> bool:
-    return piece.names_a_dose or bool(piece.label) or piece.known.in_view in (InView.OPEN_DOSE, InView.OLDER_DOSE)
+    return piece.names_a_dose or bool(piece.label) or piece.known.in_view in _UNANSWERED
 
 
 def _is_surely_of_a_dose(piece: Piece) -> bool:
@@ -126,7 +129,7 @@ def _in_doubt(piece: Piece) -> Told | None:
 
 def _not_at_hand(piece: Piece) -> Told | None:
     verb = piece.find(_NOT_AT_HAND)
-    if verb and piece.known.in_view is InView.OPEN_DOSE and not (piece.times or _stray_words(piece, verb)):
+    if verb and _may_be_of_a_dose(piece) and not (piece.times or _stray_words(piece, verb)):
         return Told(NotAtHand())
     return None
 
@@ -179,7 +182,8 @@ def _happened_to_them(piece: Piece, verb: Found) -> bool:
 def _is_worth_offering(piece: Piece, verb: Found, *, has_stray_words: bool) -> bool:
     """A verb such as "took" needs a med, or nothing else said. One such as "had" needs a dose in play as well."""
     if piece.find(_SWALLOWED):
-        return piece.names_a_dose or not has_stray_words
+        says_took_it = piece.find("i (took | have taken) (it | them) at") and _may_be_of_a_dose(piece)
+        return piece.names_a_dose or bool(says_took_it) or not has_stray_words
     counts_something = verb.text.lower() in ("did", "done") and piece.amounts and not piece.names_a_dose  # "Did 20".
     return _may_be_of_a_dose(piece) and not (has_stray_words or counts_something)
 
@@ -225,7 +229,12 @@ def _skipped(piece: Piece) -> Told | None:
     if not (_may_be_of_a_dose(piece) and _says_no_more_than(piece, plain or _going_without(piece))):
         return None
     name, days = piece.drug_name, days_asked(piece.words, piece.clock)
-    if days and days[1] > piece.clock.today and not ("skipped" in piece.keys or piece.phrase.repeats):
+    is_all_of_today = name and not plain and not piece.label and piece.phrase == Phrase(days_on=0)
+    if (
+        days
+        and (days[1] > piece.clock.today or is_all_of_today)
+        and not ("skipped" in piece.keys or piece.phrase.repeats)
+    ):
         return Told(SkipDays(name=name, kind=Kind.MED, first=days[0], last=days[1]), sure=False)
     skip = Skip(name=name, kind=Kind.MED if name else Kind.DOSE, label=piece.label.text, past=piece.past)
     return Told(skip, sure=bool(plain) and _is_surely_of_a_dose(piece))
@@ -236,6 +245,29 @@ def _going_without(piece: Piece) -> Found:
     if piece.names_a_dose:
         return piece.find(_GOING_WITHOUT) or (piece.find("no") if piece.times else Found())
     return piece.find(_GOING_WITHOUT) if piece.find("it | them | taking | without | need | bother") else Found()
+
+
+def _put_off(piece: Piece) -> Told | None:
+    """As in "I'll take it when I get there at nine"."""
+    verb = piece.find("(will | ill | gonna | going to) (take | have)")
+    if not (verb and piece.known.in_view in _UNANSWERED and piece.phrase.times) or piece.other_drugs:
+        return None
+    if piece.amounts or _stray_words(piece, verb) or piece.phrase.repeats:
+        return None
+    until, clock = when_of(piece.phrase, piece.clock).at, piece.clock
+    is_today = clock.day_of(until) == clock.today
+    return (
+        Told(Snooze(name=piece.drug_name, kind=None if piece.drugs else Kind.DOSE, until=until)) if is_today else None
+    )
+
+
+def _another_day_too(piece: Piece) -> Told | None:
+    """Just after a dose was logged: "and yesterday as well"."""
+    if piece.known.in_view is not InView.LOGGED_DOSE or not (piece.times and piece.find("and | too | as well | also")):
+        return None
+    if piece.amounts or piece.phrase.times or piece.leftover(besides=vocabulary("and as")):
+        return None
+    return Told(_report(piece).but(name=piece.drug_name or piece.known.name_in_view))
 
 
 def _corrected(piece: Piece) -> Told | None:

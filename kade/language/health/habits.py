@@ -31,7 +31,7 @@ _DOING = vocabulary("""
     today practice practiced practised took take drank worked whole full good nice long short little bit
     breakfast lunch dinner
 """)
-_AVOIDING = vocabulary("no dont less quit stop avoid")
+_AVOIDING = vocabulary("no dont less quit stop avoid without")
 _MEASURES = vocabulary("""
     minute hour second k km mile miles m page pages chapter chapters glass glasses cup cups bottle bottles litre litres
     liter liters oz steps laps reps sets words lesson lessons rounds times block few
@@ -46,7 +46,12 @@ _ANSWERING = """
     did | done | went | managed | skip | skipped | skipping | missed (it | yesterday | last night) | no time
     | forgot (yesterday | last night) | didnt (do | go | get to) | too (tired | sore | busy | sick) | rest day
 """
+_KEEPING_OFF = "(stayed | kept) (off | away [from] | dry | sober) | (stuck | kept) to it | resisted | none"
 _RESTING = "pause | pausing | break | on hold | no | not | skip | skipping | stop | off | cant"
+_OF_A_BREAK = vocabulary("""
+    until from next day week month rest taking need want lets can you dont
+    reminders nudges bugging nagging reminding nudging
+""")
 _ENDING = "(stop | quit | give up [on] | giving up [on] | drop | delete | remove | done with) | anymore | no more"
 _ASKING = vocabulary("""
     how hows many much often when whens what whats last time times day week month streak has far long row doing are
@@ -108,7 +113,7 @@ def told(piece: Piece, title_before: str, *, is_first: bool) -> Told | None:
         return None
     if not (naming or _is_an_answer(piece)):
         return None
-    if split(title)[0].key in _AVOIDING:
+    if any(word.key in _AVOIDING for word in split(title)[:2]):
         return _avoided(piece, title, naming)
     is_expected = title in (in_view, title_before)
     return (
@@ -122,11 +127,15 @@ def told(piece: Piece, title_before: str, *, is_first: bool) -> Told | None:
 def _is_an_answer(piece: Piece) -> bool:
     """Whether words that name no habit plainly answer its nudge. "20 minutes" alone may ask for a snooze."""
     how_many = piece.keys & (_MEASURES - {"minute", "hour", "second", "m", "few", "times"})
-    return bool(how_many or piece.find(_ANSWERING)) and not piece.find("take | took | done for | half done")
+    return bool(how_many or piece.find(f"{_ANSWERING} | {_KEEPING_OFF}")) and not piece.find(
+        "take | took | done for | half done"
+    )
 
 
 def _avoided(piece: Piece, title: str, naming: list[Found]) -> Told | None:
     """Of a habit such as "no alcohol", it is a negation that reports success."""
+    if (kept := piece.find(_KEEPING_OFF)) and not piece.leftover(kept, *naming, besides=_DOING):
+        return Told(_report(piece, title, Progress.DONE))
     if naming and piece.keys & NEGATIONS and not piece.leftover(*naming, besides=_DOING | NEGATIONS | {"any", "use"}):
         return Told(_report(piece, title, Progress.DONE))
     return None
@@ -144,14 +153,14 @@ def _new_days(piece: Piece, title: str, naming: list[Found]) -> Told | None:
 def _set_aside(piece: Piece, title: str, naming: list[Found]) -> Told | None:
     """A pause, or the end of the habit."""
     resting, ending = piece.find(_RESTING), piece.find(_ENDING)
-    around = _DOING | vocabulary("until from next day week month rest taking need want lets can you reminders nudges")
-    if not (naming and (resting or ending)) or piece.leftover(resting, ending, *naming, besides=around | {"dont"}):
+    around = _DOING | _OF_A_BREAK
+    if not (naming and (resting or ending)) or piece.leftover(resting, ending, *naming, besides=around):
         return None
     if resting and (resumes_on := end_of_a_break(piece)):
         return Told(Pause(name=title, kind=Kind.HABIT, resumes_on=resumes_on))
     if piece.times:
         return None
-    if piece.find("pause | pausing | break | on hold | for now | reminders | nudges"):
+    if piece.find("pause | pausing | break | on hold | for now | reminders | nudges | me about"):
         return Told(Pause(name=title, kind=Kind.HABIT))
     return Told(Cancel(name=title, kind=Kind.HABIT), sure=False) if ending else None
 
@@ -161,10 +170,15 @@ def _missed(piece: Piece, title: str, naming: list[Found]) -> Told | None:
     around = _DOING | vocabulary("gonna meant nah no nope happening feeling up time will ill")
     if not verb or piece.leftover(verb, *naming, besides=around) or piece.find(f"no [i] ({_DID}) | now"):
         return None
-    is_bare_denial = verb.text.lower() in ("no", "not", "cant", "can't")
+    is_bare_denial = verb.text.lower() in ("no", "not", "cant", "can't") and not _is_ing_form(naming)
     if (is_bare_denial and not piece.times) or piece.phrase.times or piece.amounts:
         return None
     return Told(_report(piece, title, Progress.SKIPPED))
+
+
+def _is_ing_form(naming: list[Found]) -> bool:
+    """ "Not flossing" says enough with no day."""
+    return any(word.text.endswith("ing") for word in naming)
 
 
 def _done(piece: Piece, title: str, naming: list[Found], is_expected: bool) -> Told | None:

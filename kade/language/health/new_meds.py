@@ -1,10 +1,12 @@
 """A med that the user says they take, or have been put on, in their own words."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from kade.domain.core.walltime import Clock
 from kade.language.days import DAY_FIELDS
+from kade.language.grammar import limited_effort
 from kade.language.guards import NEGATIONS
 from kade.language.health.pieces import FILLER, Found, Piece, Told, day_and_rest
 from kade.language.intents import AddMed
@@ -24,10 +26,11 @@ _LEADING_UP = _STARTING | vocabulary("""
     and plus but no doctor doc dr gp psych psychiatrist she he they has wants to be been med meds are currently some for
     course back can you as track told says said need from will ill
 """)
+_ITS_KIND = "blood pressure | heart | water | thyroid | adhd | anxiety | allergy | sleeping | cholesterol"
 _AS_NEEDED = "(as | when | if | whenever) [i] (need | needed | required) | prn | now and then | occasionally"
 _IDLE = FILLER | vocabulary("""
     and but only take taking with other for in on to per she he says said
-    remind reminder med medicine new as usually booster
+    remind reminder med medicine new as usually booster normally said
 """)
 _STRENGTHS = vocabulary("mg mcg iu milligrams micrograms")
 _NO_BRAND = vocabulary("another extra every other their there total under")
@@ -40,7 +43,7 @@ def told(piece: Piece) -> list[Told]:
     if not drugs or _leans_on_a_med(piece, drugs):
         return []
     starts = [_with_its_amount(piece, drug) for drug in drugs]
-    lead = {piece.words[at].key for at in piece.leftover(*drugs) if at < starts[0]}
+    lead = {piece.words[at].key for at in piece.leftover(piece.find(_ITS_KIND)) if at < starts[0]}
     if lead - _LEADING_UP or piece.keys & (NEGATIONS - {"no", "not", "without"}):
         return []
     found = [
@@ -104,6 +107,15 @@ def _clauses(said: Words, clock: Clock) -> tuple[list[Clause], Words]:
     strength = bare_strength(said)
     clauses, passed_over = clauses_among(said[bool(strength) :], clock)
     return [*filter(None, [strength]), *map(_from_that_day, clauses)], passed_over
+
+
+def schedule_in(words: Words, clock: Clock) -> AddMed | None:
+    """The answer to "When do you take it?", among any other words."""
+    with limited_effort(), suppress(ValueError, OverflowError):
+        clauses, passed_over = _clauses(words, clock)
+        med = med_of("", clauses, clock)
+        return med if med.is_timed and all(word.key in _IDLE for word in passed_over) else None
+    return None
 
 
 def _from_that_day(clause: Clause) -> Clause:

@@ -22,7 +22,7 @@ from kade.language.past import past_of
 from kade.language.patterns import leading
 from kade.language.phrase import Phrase
 from kade.language.time_spans import Span, spans
-from kade.language.words import Word, Words, bare, is_set_off, keys, vocabulary
+from kade.language.words import Word, Words, bare, is_set_off, keys, split, vocabulary
 
 DOSE_WORDS = vocabulary("med meds pill pills tablet tablets tabs capsule capsules dose doses dosage")
 FILLER = vocabulary("""
@@ -30,6 +30,7 @@ FILLER = vocabulary("""
     definitely em finally fyi got great haha have hey hun i im indeed is it its ive just kade kind like lol love mate
     me mine my now of oh ok one ones oops please quick really right roughly so sorry thanks that thats the them then
     these this those tho though too ugh um wait was well were whoops ya yeah yep yes yup
+    argh aye bugger crap damn ffs fk fuck och omg shit tbh
 """)
 SOMEONE_ELSE = vocabulary("he she his her him their gave give son daughter kid kids husband wife mom mum dad dog cat")
 ERRANDS = vocabulary("buy pick order refill call ask pack bring book get collect pharmacy appointment costs cost paid")
@@ -40,7 +41,7 @@ _JOINTS = vocabulary("and but so because then since plus")
 _OF_A_DENIAL = vocabulary("no nope do done yet")
 _BEFORE_A_STRENGTH = vocabulary("to not is its on from took was now")
 _TIME_UNITS = "am | pm | minute | hour | day | week | past"
-_SOMETHING_ELSE = "[i] (need | have) to | [i] gotta | remind me | whats | what is"
+_SOMETHING_ELSE = "[i] (need | have) to | [i] gotta | remind me | whats | what is | i [just] (forgot | never | didnt)"
 _BEFORE_A_NEED = _JOINTS | vocabulary("i dont not wont no when if also you please")
 _LAST_HOUR = 12
 _LONGEST_NAME = 3
@@ -153,6 +154,8 @@ class Piece:
             label, size = leading_label(self.words[at:])
             if before in ("my", "the") and word.key in _PLACES_IN_THE_DAY:
                 label, size = _PLACES_IN_THE_DAY[word.key], 1
+            elif before in ("my", "the") and not label and word.text.isdecimal():
+                label, size = leading_label(split(f"{word.text} o'clock"))[0], 1
             following = self.words[at + size].key if self.words[at + size :] else ""
             describes_a_dose = at + size in named or following in DOSE_WORDS | vocabulary("one ones")
             if label and describes_a_dose and before not in ("at", "this", "last", "every", "to", "around"):
@@ -265,6 +268,18 @@ class Piece:
                 pieces.append(piece)
         return pieces
 
+    def for_each_day(self) -> list["Piece"]:
+        """A copy for each day of "took it today and yesterday"."""
+        match self.times:
+            case [first, second] if self.find("took | taken | had") and self.words[first.end].key == "and":
+                is_two_days = all(span.phrase.said & DAY_FIELDS for span in (first, second))
+                kept = (
+                    self.words[: first.end] + self.words[second.end :],
+                    self.words[: first.start] + self.words[second.start :],
+                )
+                return [replace(self, words=words) for words in kept] if is_two_days else [self]
+        return [self]
+
     def _may_start_at(self, at: int) -> bool:
         word, before = self.words[at], self.words[at - 1]
         runs_on = (
@@ -274,7 +289,7 @@ class Piece:
         return word.key in _JOINTS or is_set_off(word) or runs_on or bool(turns_to_else)
 
     def _is_only_a_detail(self) -> bool:
-        shading = _JOINTS | {"only", "not", "instead", "starting", "from", "ish"}
+        shading = _JOINTS | {"only", "not", "more", "instead", "starting", "from", "ish"}
         return bool(self.times or self.amounts) and not (self.drugs or self.label or self.leftover(besides=shading))
 
 

@@ -1,11 +1,15 @@
 """Questions about meds that the exact rules leave: what is prescribed, what is left, and what was missed."""
 
-from kade.language.health.pieces import Piece
+from kade.language.health.pieces import InView, Piece
 from kade.language.intents import Adherence, DidITake, Intent, Show, Stock, View
 from kade.language.loose.questions import days_asked
+from kade.language.words import vocabulary
 
-_PRESCRIBED = "do i take | am i (on | taking | meant to take) | whats my | what is my"
+_PRESCRIBED = (
+    "do i take | am i (on | taking | meant to take) | whats my | what is my | (did | have) you (change | changed)"
+)
 _WANTING_ADVICE = "if | with | should | can | next | last | more"
+_COUNTING = vocabulary("how many often any did day week month miss missed skip skipped forget forgot times")
 _MISSING = "miss | missed | skip | skipped | forget | forgot"
 
 
@@ -31,5 +35,9 @@ def _asks_what_is_prescribed(piece: Piece) -> bool:
 
 def _asks_what_was_missed(piece: Piece) -> bool:
     """For someone with habits, "how many days did I miss?" may be about those."""
-    is_of_doses = piece.names_a_dose or (piece.find("day | any") and not piece.known.habits)
+    is_of_doses = (
+        piece.names_a_dose
+        or piece.known.in_view is InView.OPEN_DOSE
+        or not (piece.known.habits or piece.leftover(besides=_COUNTING))
+    )
     return bool(is_of_doses and piece.find("how (many | often) | any") and piece.find(_MISSING))

@@ -17,7 +17,7 @@ from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
 from kade.language.med_intents import NoteEffect, NotTaken, Recalled, RunningLow, Together
 from kade.language.memory_intents import HabitReport
-from kade.language.patterns import leading
+from kade.language.patterns import fits, leading
 from kade.language.spellings import DOUBTING_EMOJI, NEGATING_EMOJI
 from kade.language.words import bare, split
 
@@ -59,7 +59,7 @@ def _is_asked(whole: Piece, text: str) -> bool:
 
 def _news(whole: Piece) -> list[Told]:
     """Piece by piece if each is accounted for. A new med or a change may run over several, so it is read whole."""
-    pieces = whole.cut_up()
+    pieces = [one for piece in whole.cut_up() for one in piece.for_each_day()]
     told = _each(pieces)
     rest = [(piece, after) for piece, after, one in zip_longest(pieces, pieces[1:], told) if one is None]
     found = [one for one in told if one]
@@ -82,6 +82,8 @@ def _side_effects(found: list[Told], rest: list[Piece]) -> list[Told]:
 def _as_a_whole(whole: Piece) -> list[Told]:
     if whole.known.meds and whole.find(_VOMITING) and not whole.keys & SOMEONE_ELSE:
         return [Told(NoteEffect(text=bare(whole.words))), Told(Respond(kind=Kind.SYMPTOM))]
+    if whole.known.in_view is InView.OPEN_DOSE and fits("yes | yep | yeah | yup | aye", whole.words):
+        return [Told(Took(), sure=False)]  # It may be taken, or only seen.
     if changes := _changes(whole):
         return [Told(change, sure=False) for change in changes]
     return new_meds.told(whole)

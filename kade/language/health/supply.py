@@ -2,7 +2,7 @@
 
 from kade.language.grammar import duration_of
 from kade.language.guards import NEGATIONS
-from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Piece, Told
+from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Found, Piece, Told
 from kade.language.intents import AddTodo, Refilled, Stock
 from kade.language.med_intents import RefillNews, RunningLow
 from kade.language.when import when_of
@@ -12,6 +12,7 @@ from kade.models.choices import Kind
 from kade.models.meds import RefillStep
 
 _LEFT = "left | remaining | down to | [on] (my | the) last | only (got | have) | counted | theres | there (is | are)"
+_OWNING = "i have | ive got | i have got"
 _LOW = "(running | getting) (low | out) | low on | (almost | nearly) (out | gone | finished) | last few | not many"
 _LASTS = "[will | gonna] (run | runs) out | (enough | [will] last | lasts) [me] until"
 _FETCHED = """
@@ -66,7 +67,7 @@ def _left(piece: Piece, name: str) -> Told | None:
     if piece.times and (lasts := piece.find(_LASTS)) and not piece.leftover(lasts, besides=_OF_A_COUNT):
         end = when_of(piece.phrase, piece.clock).day or piece.clock.today
         return Told(Stock(name=name, days=max(1, (end - piece.clock.today).days)), sure=False)
-    cue, low = piece.find(_LEFT), piece.find(_LOW)
+    cue, low = piece.find(_LEFT) or (piece.find(_OWNING) if _counts_the_med(piece) else Found()), piece.find(_LOW)
     if not (cue or low) or piece.leftover(cue, low, besides=_OF_A_COUNT | {"day", "week", "month"}):
         return None
     if days := _days(piece):
@@ -74,6 +75,11 @@ def _left(piece: Piece, name: str) -> Told | None:
     if count := _count(piece):
         return Told(Stock(name=name, count=count[0], unit=count[1]))
     return Told(RunningLow(name=name)) if low else None
+
+
+def _counts_the_med(piece: Piece) -> bool:
+    """As "36 Foquest" does, where "Foquest 36" is its strength."""
+    return any(amount.end == drug.start for amount in piece.amounts for drug in piece.drugs)
 
 
 def _refilled(piece: Piece, name: str) -> Told | None:

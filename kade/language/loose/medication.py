@@ -11,6 +11,7 @@ from kade.language.loose.intents import Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
 from kade.language.med_intents import NoteEffect, NotTaken, Recalled
+from kade.language.rules.welcome import Topic, Welcome
 from kade.language.words import vocabulary
 from kade.models.choices import Kind as RowKind
 from kade.models.meds import Recall
@@ -60,6 +61,8 @@ def missed(said: Said) -> Iterator[Reading]:
 def med_change(said: Said) -> Iterator[Reading]:
     """An errand, or what someone else takes, is left for the kinds that add."""
     is_theirs = not said.keys & (SOMEONE_ELSE | ERRANDS)
+    if is_theirs and not said.med_names and said.keys & classes.MEDICINES:
+        yield (Welcome(topic=Topic.ONE_MED),)
     if is_theirs and (said.med or said.keys & classes.MEDICINES):
         yield (Respond(kind=Kind.MED_CHANGE, keepable=said.text),)
 

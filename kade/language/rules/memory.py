@@ -16,13 +16,16 @@ from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.when import when_of
 from kade.language.word_classes import MEDICINES
-from kade.language.words import Words, bare, keys, spelled, split
+from kade.language.words import Words, bare, is_set_off, keys, spelled, split
 from kade.models.choices import Kind
 from kade.models.recurrence import Unit
 
 rule = Rulebook[Intent]()
 
 _CORRECT = "(correct | fix | change | update | edit)"
+_WISHING = (
+    "(i (want | need | (would | should) like) to | id like to | i wanna | im trying to | help me) [try (and | to)]"
+)
 _THE = "[the | my | our | a]"
 
 
@@ -58,6 +61,13 @@ def remember_that(text: str) -> AddNote | None:
     return (
         None if has_time(words) or has_second_request(words) or " took " in f" {keys(words)} " else AddNote(text=text)
     )
+
+
+@rule("remember <body>", mood=Mood.STATEMENT, priority=Priority.LOOSE)
+def remember_a_fact(body: Words) -> Intent | None:
+    """As in "remember I owe Sam 80". "Remember I need to call" is a thing to do."""
+    is_a_fact = leading("(i | we) (owe | lent | left | put | keep | like | prefer | parked)", body)
+    return remember_that(spelled(body)) if is_a_fact else None
 
 
 @rule(
@@ -115,12 +125,16 @@ def add_habit(clock: Clock, body: Words = (), phrase: Phrase | None = None, lead
 
 
 @rule(
-    "(i want to | id like to | help me) (get (in | into) | build | form | make) (the | a) habit of <body>",
-    "(i want to | id like to | help me) make <body> a [daily] habit",
+    f"{_WISHING} (get (in | into) | build | form | make) (the | a) habit of <body>",
+    f"{_WISHING} make <body> a [daily] habit",
+    f"{_WISHING} <body> [so | and] [can you | could you | please] (keep track of | track) (that | it | this) [for me]",
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )
 def wants_a_habit(clock: Clock, body: Words) -> Intent | None:
+    body = tuple(
+        word._replace(key="at", text="at") if word.key == "say" and is_set_off(word) else word for word in body
+    )
     is_a_dose = any(word.key in MEDICINES | {"inject"} for word in body)
     return None if is_a_dose or body[0].key in ("it", "that", "this") else add_habit(clock, body)
 
