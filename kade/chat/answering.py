@@ -132,6 +132,8 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerabl
     if replied := [row for row in finding.replied_to(turn) if isinstance(row, Answerable)]:
         return replied
     open_doses, others = _still_open(scope, intent.kind)
+    if others and scope.is_recent(others[0][0]) and all(dose.prompt_at > scope.now for dose in open_doses):
+        open_doses = []  # They were put off, and something else has just been raised.
     if not open_doses and intent.kind is None:
         open_doses = _just_lapsed(scope, since=others[0][0] if others else None)
     if Cue.BOTH in intent.cues and (together := _raised_together(scope, open_doses, others)):

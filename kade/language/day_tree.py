@@ -1,5 +1,6 @@
 """Gives meaning to the rules of times.lark for days, their parts and distances. Nonsense raises ValueError."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -39,6 +40,13 @@ def ordinal(word: str) -> int:
 @v_args(inline=True)
 class DayTree(ClockTree):
     def merged(self, *parts: Phrase) -> Phrase:
+        """In "tonight before bed", the landmark says more than the part of the day."""
+        if landmark := next((part.daypart for part in parts if part.is_a_landmark), None):
+            hour = DAYPARTS[landmark].usual.hour
+            parts = tuple(
+                replace(part, daypart=landmark) if part.daypart and hour in DAYPARTS[part.daypart].hours else part
+                for part in parts
+            )
         return sum(parts, Phrase())
 
     part = day = merged
@@ -196,6 +204,12 @@ class DayTree(ClockTree):
 
     def week_on(self, day: Phrase) -> Phrase:
         return self.shifted(Length(days=7), day)
+
+    def week_today(self) -> Phrase:
+        return self.week_on(self.today())
+
+    def fortnight_today(self) -> Phrase:
+        return self.shifted(Length(days=14), self.today())
 
     def working_days(self, count: str = "1") -> Phrase:
         return Phrase(working_days=int(count))

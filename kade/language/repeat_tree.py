@@ -109,6 +109,9 @@ class RepeatTree(DayTree):
     def day_group(self, word: str = "weekend") -> Phrase:
         return Phrase(weekdays=_GROUPS[word.removesuffix("s")], recurs=True)
 
+    def weeknights(self) -> Phrase:
+        return self.day_group("weekday") + self.daypart("night")
+
     def every_daypart(self, word: str) -> Phrase:
         return Phrase(daypart=word.removesuffix("ly").removesuffix("s"), recurs=True)
 

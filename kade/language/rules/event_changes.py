@@ -12,7 +12,7 @@ from kade.language.loose.intents import Perhaps
 from kade.language.moments import SaidTime, When
 from kade.language.names import IT, Target, target_of
 from kade.language.patterns import runs
-from kade.language.phrase import Phrase
+from kade.language.phrase import Phrase, window_of
 from kade.language.ranges import Days, days_in
 from kade.language.repeat_intents import SkipDays
 from kade.language.rulebook import Mood, Priority, Rulebook
@@ -59,6 +59,11 @@ def is_at(clock: Clock, name: Target, time: SaidTime) -> Move | None:
         return None
     when = when_of(Phrase(times=(time,)), clock)
     return Move(name=name["name"], kind=Kind.EVENT, when=when, guessed=True)
+
+
+@rule("(its | it is | thats) [from] <time> (to | until) <end>", mood=Mood.STATEMENT, priority=Priority.USUAL)
+def is_between(clock: Clock, time: SaidTime, end: SaidTime) -> Move:
+    return Move(kind=Kind.EVENT, when=when_of(Phrase(window=window_of(time, end)), clock), guessed=True)
 
 
 def _without_has(name: Target) -> Target:

@@ -5,7 +5,7 @@ from kade.language.event_reading import TRAVEL
 from kade.language.grammar import phrase_of
 from kade.language.guards import has_second_request, has_time
 from kade.language.intents import Intent, Remark, SmallTalk
-from kade.language.leads import WARN_ME, leads_in, minutes_in
+from kade.language.leads import WARN_ME, Lead, leads_in, minutes_in
 from kade.language.moments import SaidTime
 from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
@@ -31,6 +31,11 @@ def heads_up(lead: Words, name: Target = IT) -> Prepare | None:
     leads = leads_in(lead)
     is_a_name = " to " not in f" {name['name']} " and not (name["name"] and phrase_of(split(name["name"])))
     return Prepare(**name, leads=leads, guessed=True) if leads and is_a_name else None
+
+
+@rule("[give me | i (want | need)] [a] <minutes> [of] (warning | notice | heads up) [for <name>]")
+def so_much_warning(minutes: float, name: Target = IT) -> Prepare:
+    return Prepare(**name, leads=(Lead(minutes=round(minutes)),), guessed=True)
 
 
 @rule("remind me <lead> before <name> to <title>", "remind me to <title> <lead> before <name>", priority=Priority.GUESS)
@@ -106,7 +111,7 @@ def ends_at(time: SaidTime, name: Target = IT) -> Prepare:
 @rule(
     f"(it | itll | it will | [it] should) (take | takes | last | lasts | run | runs) [for] {_ABOUT} <minutes>",
     f"({_IT_IS} | <name> is) {_ABOUT} <minutes> long | {_IT_IS} {_ABOUT} [for] <minutes>",
-    f"[<name>] lasts [for] {_ABOUT} <minutes>",
+    f"([<name>] lasts [for] | make it) {_ABOUT} <minutes>",
     mood=Mood.STATEMENT,
     priority=Priority.LAST_RESORT,
 )

@@ -18,7 +18,7 @@ rule = Rulebook[Intent]()
 _CALENDAR = "(to | on | in | into | onto) (my | the) (calendar | agenda | schedule | diary)"
 _OCCASIONS = vocabulary(
     "appointment appt meeting dentist doctor therapy physio checkup haircut interview class lesson flight conference "
-    "party wedding concert birthday bday anniversary standup recital funeral exam vacation"
+    "party wedding concert birthday bday anniversary standup recital funeral exam vacation parentsevening"
 )
 _MEALS = vocabulary("breakfast brunch lunch dinner coffee drinks")
 _AWAY = "on (call | vacation | holiday | leave) | out of (office | the office | town) | off work | flying to"
@@ -50,7 +50,7 @@ def add_event(clock: Clock, body: Words, lead: Words = ()) -> AddEvent | None:
 def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
     """As in "dentist Thursday at 2pm", and anything timed that takes a while to get to."""
     said = {word.key for word in body}
-    if not said & (_OCCASIONS | _MEALS | {"there", "away", "drive", "travel", "parents"}) or body[0].key in (
+    if not said & (_OCCASIONS | _MEALS | {"there", "away", "drive", "travel"}) or body[0].key in (
         "add",
         *ASKING,
     ):
@@ -76,7 +76,7 @@ def away(clock: Clock, body: Words) -> AddEvent | None:
 
 def _names_an_occasion(title: Words) -> bool:
     """ "Leo's dentist appointment" and "meeting with Sam" do. "Book dentist" does not."""
-    if leading(f"{_JOURNEY} | parents evening | (breakfast | brunch | lunch | dinner | coffee | drinks) with", title):
+    if leading(f"{_JOURNEY} | (breakfast | brunch | lunch | dinner | coffee | drinks) with", title):
         return True
     head = title[: next((index for index, word in enumerate(title) if word.key == "with"), len(title))]
     if len(head) == 2 and head[0].key.endswith("s") and head[1].key in ("birthday", "bday"):

@@ -36,7 +36,7 @@ def move_dose(label: str, when: When, dose: Dose | None = None) -> Move | None:
     f"{_MOVE} [the time (of | for | on)] <name> [time | back | up] (to | until) <when> {_FOR_GOOD}",
     f"{_MOVE} <name> to <when> (instead of | not) <time>",
     "reschedule <name> for <when>",
-    "(make (it | that) | i meant) <when> [instead]",
+    "(make (it | that) | i meant | it repeats | repeat (it | that)) <when> [instead]",
     f"[thats | its | that is | <name> is] [way | a bit] too (early | late | soon)"
     f" (make it | {_MOVE} it to | try | lets do) <when>",
 )

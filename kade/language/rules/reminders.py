@@ -199,7 +199,7 @@ def set_reminder(clock: Clock, body: Words = (), lead: Words | None = None) -> I
 
 @rule(
     "(set [up] | create | add | make) [me] [a] (alarm | alert | notification) <body>",
-    "(send | give) me a (alert | notification | heads up | nudge | ping) <body>",
+    "[(send | give) me] a (alert | notification | heads up | nudge | ping | shout) <body>",
 )
 def set_alarm(clock: Clock, body: Words) -> Intent | None:
     """An alarm with a purpose: "set an alarm for 5 to call mom"."""
