@@ -71,9 +71,8 @@ def _offered(scope: Scope) -> About | None:
 
 
 def _last_messages_change(scope: Scope) -> Change | None:
-    change = finding.last_change(scope)
-    previous = [row.turn for row in inbox.recent(scope, 5) if row.done_at][-1:]
-    return change if change and scope.is_recent(change.at) and previous == [change.turn] else None
+    change, previous = finding.last_change(scope), inbox.previous(scope)
+    return change if change and scope.is_recent(change.at) and previous and previous.turn == change.turn else None
 
 
 def just_stored(scope: Scope) -> Kept | None:

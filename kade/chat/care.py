@@ -64,11 +64,11 @@ def _all_clear(turn: Turn) -> Reply | None:
 
 def _danger_just_now(scope: Scope) -> Danger | None:
     """What the user's last message was taken for, if that was minutes ago and was distress."""
-    for row in [row for row in inbox.recent(scope, 5) if row.done_at][-1:]:
-        if row.text == NOT_KEPT and scope.now - row.sent_at < _STILL_HURTING:
-            reply = inbox.reply_to(scope, row)
-            return Danger.OVERDOSE if reply and _NOTHING_SAVED[Danger.OVERDOSE] in reply.text else Danger.CRISIS
-    return None
+    row = inbox.previous(scope)
+    if not (row and row.text == NOT_KEPT and scope.now - row.sent_at < _STILL_HURTING):
+        return None
+    reply = inbox.reply_to(scope, row)
+    return Danger.OVERDOSE if reply and _NOTHING_SAVED[Danger.OVERDOSE] in reply.text else Danger.CRISIS
 
 
 def _overrulable(said: str, text: str) -> Reply:

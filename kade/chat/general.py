@@ -197,5 +197,5 @@ def _just_changed(scope: Scope) -> bool:
     change = finding.last_change(scope)
     if not (change and change.edits) or not scope.is_recent(change.at):
         return False
-    previous = [row for row in inbox.recent(scope, 5) if row.done_at][-1:]
-    return all(row.turn == change.turn or row.sent_at < change.at for row in previous)
+    previous = inbox.previous(scope)
+    return previous is None or previous.turn == change.turn or previous.sent_at < change.at

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from kade.language.places import zone_of
+from kade.language.word_classes import QUESTION_WORDS
 from kade.language.words import Words, bare, is_set_off, keys, starts_sentence, vocabulary
 
 _NUMBER = r"(?:\d[\d./]*(?: (?:and|to|or) \d+)?|a|half a?|a? ?(?:couple|few)(?: of)?|several|some|another)"
@@ -83,7 +84,7 @@ _REPORTING = vocabulary(
     "took taken take taking skip skipped done finished stopped left refilled dose doses mg reminder reminders remind "
     "had list todo todos quiet maybe might should you"
 )
-ASKING = vocabulary("what whats when whens where wheres why how hows who whos which is are was were am does has")
+ASKING = QUESTION_WORDS | vocabulary("is are was were am does has")
 
 
 def _spoken(words: Words) -> str:

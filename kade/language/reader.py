@@ -14,21 +14,16 @@ from kade.language.rulebook import Mood, Rulebook
 from kade.language.rules import chat, events
 from kade.language.spellings import DOUBTING_EMOJI
 from kade.language.when import when_of
+from kade.language.word_classes import INTERJECTIONS, POLITELY
 from kade.language.words import Word, Words, is_set_off, split, vocabulary
 
 LONGEST_MESSAGE = 2000
 
 _RULES = Rulebook[Intent]([rule for subject in modules_of("kade.language.rules") for rule in subject.rule.rules])
 
-_OPENER = """
-    hey | hi | hello | yo | kade | cade | ok | oh | ah | um | uh | hmm | so | well | and | also | now | just | actually
-    | nevermind | oops | wait | sorry | please | yes | yeah | yep | yup | thanks | btw | go ahead and | good morning
-    | ugh | whoops | omg | yay | phew | er | right | cool | great | ya | yea | k | lol | haha | by the way | hey there
-    | i (keep forgetting | always forget) | before i forget | quick
-"""
-_ASKS = """
-    (can | could | would | will) you [mind] | (i (need | want | would like) | id like) you to
-    | (can | could | may) i [please] (get | have) | (is it | would it be) possible [for you] to
+_OPENER = f"""
+    {INTERJECTIONS} | well | nevermind | wait | sorry | thanks | good morning | hey there | yay | phew | right | cool
+    | great | lol | haha | i (keep forgetting | always forget) | quick
 """
 _CLOSERS = vocabulary("please thanks kade lol ok haha")
 _TAGS = "thanks ((very | so) much | a lot)"
@@ -67,7 +62,7 @@ def _read(text: str, clock: Clock) -> Intent | None:
     if intent := chat.rule.read(words, clock, mood):
         return intent
     while size := _opening(words):
-        if leading(_ASKS, words):  # Its question mark is manners, and no part of what is asked for.
+        if leading(POLITELY, words):  # Its question mark is manners, and no part of what is asked for.
             mood, words = Mood.REQUEST, (*words[:-1], words[-1]._replace(after=words[-1].after.rstrip("? ")))
         words = words[size:]
     words = _without_closers(words)
@@ -87,7 +82,7 @@ def _opening(words: Words) -> int:
     if leading("also [i] take", words):
         return 0
     corrects = len(words) > 1 and words[0].text.lower() == "no" and "," in words[1].before
-    return leading(_ASKS, words) or leading(_OPENER, words) or int(corrects)
+    return leading(POLITELY, words) or leading(_OPENER, words) or int(corrects)
 
 
 def _without_closers(words: Words) -> Words:

@@ -86,6 +86,11 @@ def reply_to(scope: Scope, inbound: Inbound) -> Message | None:
     return scope.one(_REPLY, inbound=inbound.id)
 
 
+def previous(scope: Scope) -> Inbound | None:
+    """The last thing that the user typed or said which has had its answer."""
+    return next((row for row in reversed(recent(scope, 5)) if row.done_at), None)
+
+
 def recent(scope: Scope, limit: int = 50) -> list[Inbound]:
     """What the user typed or said, oldest first."""
     spoken = scope.select(Inbound, col(Inbound.kind).not_in(PRESSES))

@@ -14,7 +14,7 @@ from kade.language.grammar import duration_of, phrases_from
 from kade.language.guards import has_time
 from kade.language.intents import AddNote, AddTodo, Remind
 from kade.language.list_intents import AddToList
-from kade.language.listing import items_in
+from kade.language.listing import plain_items
 from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in, other_names, thing_put
 from kade.language.loose.forms import Form
@@ -45,7 +45,7 @@ _RUNNING_OUT = """
         | need [to (buy | get | grab | pick up)] [more | some])
     | no [more] | theres no | more | some | buy | (i | we) could (do with | use) [some] [more]
 """
-_NO_GOODS = "it | them | that | this | i | we | they | is | are | was | dont | not | have | to | those | move"
+_NO_GOODS = "i | we | they | is | are | was | dont | not | have | to | move"
 _NO_TITLE = vocabulary("good fine great perfect works better")
 _ALARM_WORDS = vocabulary("alarm alarms wake awake up")
 _TIMER_WORDS = vocabulary("""
@@ -121,7 +121,7 @@ def shopping(said: Said) -> Iterator[Reading]:
     words = framing.without_fillers(said.words)
     words = thing_put(words[leading(_RUNNING_OUT, words) :])
     words = framing.without_ending("again | left", words[leading(_RUNNING_OUT, words) :])
-    items = items_in(words) if words and not anywhere(_NO_GOODS, words) else ()
+    items = _goods(words)
     if not items or items[0].lower() == "groceries" or (said.times and not named):
         return
     if place and not named and len(items[0].split()) > 2:
@@ -132,6 +132,13 @@ def shopping(said: Said) -> Iterator[Reading]:
         yield (AddToList(name=named or "grocery", items=items),)
     else:
         yield (AddTodo(title=f"{'' if place or 'add' in said.keys else 'buy '}{framing.title_of(words)}"),)
+
+
+def _goods(words: Words) -> tuple[str, ...]:
+    """Empty if the words say more than what to buy."""
+    with suppress(ValueError):
+        return plain_items(words) if words and not anywhere(_NO_GOODS, words) else ()
+    return ()
 
 
 def alarm(said: Said) -> Iterator[Reading]:

@@ -32,7 +32,7 @@ _NEEDING = """
     | still havent | (i | we) (never | havent) | waiting (on | for) (me | my) | (is | are) (broken | late)
     | better (get | call | ring | book | check) | (i | we) told | (fix | replace | renew | pay | update | cancel) it
 """
-_SUBJECTS = vocabulary("i im ive id ill we weve he hes she shes they theyre it its that thats this theres you youre")
+_SUBJECTS = classes.SUBJECTS | vocabulary("that thats this theres")
 _FINITE = classes.AUXILIARIES - {"am", "do"} | vocabulary("""
     had isnt arent wasnt werent wont cant doesnt didnt dont goes comes says likes loves hates prefers sounds looks
     seems feels keeps lives opens closes

@@ -3,24 +3,19 @@
 from rapidfuzz.distance import OSA
 
 from kade.language.patterns import fits, leading
-from kade.language.word_classes import VERBS
+from kade.language.word_classes import HESITATIONS, INTERJECTIONS, POLITELY, VERBS
 from kade.language.words import Words, is_set_off, spelled, split, vocabulary
 
-_FILLER = """
-    um | umm | uh | uhh | er | erm | hmm | oh [no | yeah] | ah | ok | so | and | also | plus | then | but | yeah
-    | yes | yep | aye | och | hey | hi | hiya | hello | yo | oi | kade | righto | anyway | btw | ugh | crap
-    | shit | oops | omg | [my] god | gosh | damn | dammit | please | just | actually | now | basically
-    | honestly | apparently | lastly | finally | what else | lets see | you know | the thing is | [i] reckon
-    | one more thing | another thing | brain dump | first (of all | off | up) | after that | before i forget
-    | by the way | go ahead and | that reminds me | while i (remember | think of it)
+_FILLER = f"""
+    {INTERJECTIONS} | oh (no | yeah) | plus | then | but | basically | honestly | apparently | lastly | finally
+    | what else | lets see | you know | the thing is | [i] reckon | one more thing | another thing | brain dump
+    | first (of all | off | up) | after that | that reminds me | while i (remember | think of it)
     | [i] just (remembered | realized | realised)
 """
 _SOMETIMES_A_FILLER = "right | well | like | shoot | first | next | no | nah | wait"
-_POLITELY = """
-    [maybe] (can | could | would | will) (you | we) | (can | could | may) i [please] (get | have) | if you could
-    | (i (need | want | would like) | id like) [for] you to
-    | i need for you to | maybe we (can | could) | you (need | have) to | lets | help me [to]
-    | (put | write | jot) down that
+_POLITELY = f"""
+    [maybe] ({POLITELY} | (can | could | would | will) we) | maybe we (can | could) | if you could
+    | you (need | have) to | lets | help me [to] | (put | write | jot) down that
 """
 _STRESSED = "[really | still | also | just | probably | definitely | seriously]"
 _OWING = f"""
@@ -28,9 +23,8 @@ _OWING = f"""
         ((need | needs | have | got | have got | ought | want | would like | supposed | meant | forgot) to
         | gotta | must | should | wanna | (keep (forgetting | meaning) | been meaning) to) {_STRESSED}
         [get (around | round) to]
-    | (id | i had | wed) better
-    | (ive | weve | i should like) to
-    | (someone | somebody) (needs | has) to | [it would | itd | would] be (good | nice | smart) to
+    | (id | i had | wed) better | (ive | weve | i should like) to | (someone | somebody) (needs | has) to
+    | [it would | itd | would] be (good | nice | smart) to
     | (maybe | i (think | guess)) (i | we) (should | (need | have) to) | make a note to
     | id like to | (remember | make sure | be sure | try) to | make sure (i | we) | (i | we) {_STRESSED} need
     | [(dont | do not | cant | mustnt) [let me]] forget to | (dont | do not | cant) [let me] forget [about]
@@ -54,7 +48,6 @@ _OF_A_REQUEST = vocabulary("""
     make maybe me my myself need new of ok one please put set setup so that the to up use want will would you
 """)
 _STAMMERED = vocabulary("the my i")
-_HESITATIONS = vocabulary("um umm uh uhh erm")
 
 
 def without_fillers(words: Words) -> Words:
@@ -165,7 +158,7 @@ def without(words: Words, start: int, end: int) -> Words:
     opening = right.before.rpartition(" ")[2] if " " in right.before else ""
     gap = (
         closing
-        + ("," if is_set_off(right) and words[start].key not in _HESITATIONS | _STAMMERED else "")
+        + ("," if is_set_off(right) and words[start].key not in HESITATIONS | _STAMMERED else "")
         + " "
         + opening
     )
@@ -176,6 +169,6 @@ def title_of(words: Words) -> str:
     """The words as the user spelled them, less "um" and a closing "please"."""
     for at in reversed(range(len(words))):
         stammered = words[at].key in _STAMMERED and [word.key for word in words[at + 1 : at + 2]] == [words[at].key]
-        if (stammered or words[at].key in _HESITATIONS) and not words[at].literal:
+        if (stammered or words[at].key in HESITATIONS) and not words[at].literal:
             words = without(words, at, at + 1)
     return spelled(without_closing(words)).rstrip("?")

@@ -19,6 +19,7 @@ from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.spreading import with_set_times
 from kade.language.time_spans import spans
 from kade.language.when import separately, when_of
+from kade.language.word_classes import HESITATIONS
 from kade.language.words import Word, Words, is_set_off, spelled, split
 from kade.models.choices import Bucket
 
@@ -113,7 +114,7 @@ def _without_fillers(body: Words) -> Words:
     return tuple(
         word
         for at, word in enumerate(body)
-        if word.text not in ("um", "umm", "uh", "uhh", "erm")
+        if word.text not in HESITATIONS
         and not (word.key == "please" and (not at or leading("to | at | for | about | that", body[at + 1 :])))
     )
 
