@@ -15,13 +15,12 @@ from kade.domain.notes import notes
 from kade.domain.outbox import inbox
 from kade.domain.people import quiet
 from kade.domain.reminders import reminders
-from kade.domain.todos import named_lists, todo_lists
+from kade.domain.todos import todo_lists
 from kade.domain.views import search, what_now
 from kade.domain.views.sections import section
 from kade.language.event_intents import WhatNow
 from kade.language.intents import DidITake, Snooze
-from kade.language.list_intents import ShowList
-from kade.language.loose.intents import AskAboutDosing, LookUp, MakeItA, ReadAs, Respond, ShowAList, Untimed
+from kade.language.loose.intents import AskAboutDosing, LookUp, MakeItA, ReadAs, Respond, Untimed
 from kade.language.loose.kinds import Kind
 from kade.meaning.nearest import CLOSE, nearest
 from kade.models.bookmarks import Listing, Topic
@@ -111,12 +110,6 @@ def _again_later(turn: Turn, keepable: str) -> Reply | None:
 def untimed(turn: Turn, intent: Untimed) -> Reply:
     todos = [row for row in finding.last_changed(turn.scope) if isinstance(row, Todo)]
     return Reply(_UNTIMED, incomplete=finding.aimed(MakeItA(into=RowKind.REMINDER), *todos) if todos else None)
-
-
-@handles
-def show_a_list(turn: Turn, intent: ShowAList) -> Reply:
-    existing = (name for name in intent.names if named_lists.named(turn.scope, name))
-    return handle(turn, ShowList(name=next(existing, intent.names[0])))
 
 
 @handles

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from kade.actions.asking import Ask, numbered, option
+from kade.actions.asking import Ask, numbered, option, preview
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases
 from kade.chat.handlers import Reply, Unread, handle, handles, load
@@ -29,7 +29,6 @@ _IS_THAT_IT = "Is that what you meant?"
 _MOST_TERMS = 8
 _MOST_OFFERED = 5
 _MOST_AT_ONCE = 100
-_PREVIEWED = 12
 
 
 @handles
@@ -47,11 +46,9 @@ def after_a_yes(turn: Turn, requests: Sequence[Intent]) -> Reply:
         changes = journal.of_turn(turn.scope)[earlier:]
         if not changes:
             return replies[-1]
-        headlines = [change.receipt.partition("\n")[0].partition(" ")[2] for change in changes]
-        lines = [f"{phrases.NOT_SAVED_YET}: “{headline}”" for headline in headlines[:_PREVIEWED]]
-        lines += [f"and {len(headlines) - _PREVIEWED} more"] if headlines[_PREVIEWED:] else []
         medical = any(edit.table in ("med", "dose", "stockentry") for change in changes for edit in change.edits)
-        raise Ask("\n".join([*lines, _IS_THAT_IT]), option("yes", *requests), option("no"), medical=medical)
+        question = preview([change.receipt for change in changes], _IS_THAT_IT)
+        raise Ask(question, option("yes", *requests), option("no"), medical=medical)
 
 
 @handles

@@ -17,7 +17,7 @@ from kade.domain.views.sections import section
 from kade.language.cues import listed_names
 from kade.language.held import intents
 from kade.language.held.verbs import finishes, tells_of_a_part
-from kade.language.intents import Cancel, Done, Promote, Rename
+from kade.language.intents import Done, Promote, Rename
 from kade.language.listing import is_an_errand
 from kade.language.loose.intents import Perhaps
 from kade.models.choices import Bucket, Clarity, Kind
@@ -142,13 +142,6 @@ def pick(turn: Turn, intent: intents.Pick) -> None:
             handle(turn, finding.aimed(promotion, *known))
         else:
             perform(turn, AddTodo(title=title, bucket=intent.bucket))
-
-
-@handles
-def remove_all(turn: Turn, intent: intents.RemoveAll) -> Reply:
-    if not (rows := todo_lists.search(turn.scope, intent.name, limit=100)):
-        raise Unread
-    return handle(turn, Perhaps.of(finding.aimed(Cancel(), *rows)))
 
 
 @handles

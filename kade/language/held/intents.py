@@ -40,12 +40,6 @@ class Pick(Intent):
     bucket: Bucket
 
 
-class RemoveAll(Intent):
-    """Every todo or item that the name fits."""
-
-    name: str
-
-
 class WhatToDrop(Intent):
     pass
 

@@ -1,13 +1,11 @@
 """News of a todo, by any of its words: how urgent it is, when it is for, what it is called."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import Search
 from kade.language.held.intents import (
     ClearDueDate,
     Pick,
-    RemoveAll,
     Reword,
     WhatToDrop,
 )
@@ -15,11 +13,10 @@ from kade.language.held.wording import a_todo
 from kade.language.intents import AddTodo, Cancel, Intent, Move, Promote, Show, Snooze, View
 from kade.language.list_intents import Estimate, ShowDetails
 from kade.language.listing import is_no_sentence, items_in
-from kade.language.loose.intents import OfSomethingKnown, Perhaps
+from kade.language.loose.intents import Perhaps
 from kade.language.moments import When
 from kade.language.names import IT, Target
 from kade.language.patterns import leading
-from kade.language.reader import read_when
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.words import Words, bare, spelled
 from kade.models.choices import Bucket
@@ -43,11 +40,6 @@ def scratch(name: Target) -> Perhaps:
 @rule("<name> ([is] not | isnt) happening [anymore] [so] (drop | delete | bin | scrap) it", mood=Mood.STATEMENT)
 def dropped(name: Target) -> Cancel:
     return Cancel(**a_todo(name), guessed=True)
-
-
-@rule("(delete | remove | clear | get rid of) all [of] <name> [ones | stuff | things | items | todos]")
-def remove_all(name: Target) -> RemoveAll:
-    return RemoveAll(name=a_todo(name)["name"])
 
 
 @rule(
@@ -87,35 +79,16 @@ def for_today(name: Target) -> Promote:
     return Promote(**a_todo(name), bucket=Bucket.TODAY, guessed=True)
 
 
-@rule(f"{_CANNOT} <name> [today] (push | move | do) [it | that] [to | until] <when>", mood=Mood.STATEMENT)
-def put_off_to(name: Target, when: When) -> Move:
-    return Move(**a_todo(name), when=when, guessed=True)
-
-
 @rule("<name> (to | into) <bucket>", mood=Mood.STATEMENT)
 def to_a_bucket(name: Target, bucket: Bucket) -> Promote:
     return Promote(**a_todo(name), bucket=bucket, guessed=True)
 
 
-@rule("<name> <body>", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
-def arrow(clock: Clock, name: Target, body: Words) -> Intent | None:
-    """As in "garage -> saturday"."""
-    when = read_when(bare(body), clock) if body[0].before.strip() in ("->", "→", "=>") else None
-    return Move(**a_todo(name), when=when, guessed=True) if when else None
-
-
 @rule(f"{_NOT_TODAY} <name> today", mood=Mood.STATEMENT)
 def not_today(clock: Clock, name: Target) -> Perhaps:
-    return Perhaps.of(Move(**a_todo(name), when=_on(clock, clock.today + timedelta(1)), guessed=True))
-
-
-@rule("(move | push | bump) (everything | it all | all my todos) [(from | for | due) today] to <day>")
-def move_everything(clock: Clock, day: date) -> OfSomethingKnown:
-    return OfSomethingKnown.of(Move(when=_on(clock, day)), (), everything=True)
-
-
-def _on(clock: Clock, day: date) -> When:
-    return When(at=clock.at(day, clock.preferences.default_time), day=day)
+    day = clock.today + timedelta(1)
+    when = When(at=clock.at(day, clock.preferences.default_time), day=day)
+    return Perhaps.of(Move(**a_todo(name), when=when, guessed=True))
 
 
 @rule(
@@ -153,14 +126,6 @@ def about_it(name: Target) -> ShowDetails:
     return ShowDetails(**a_todo(name), guessed=True)
 
 
-@rule(
-    "what (was it [that] i | did i | was i) (want | wanted | need | needed | meant | going | supposed) to <body>",
-    mood=Mood.QUESTION,
-)
-def what_was_it(body: Words) -> Search:
-    return Search(query=bare(body[:-1] if body[-1].key in ("about", "again") else body), guessed=True)
-
-
 rule.fixed(
     WhatToDrop(),
     "what (can | could | should) i (drop | cut | skip | let go [of] | delete | get rid of) [from my list]",
@@ -170,7 +135,6 @@ rule.fixed(
 )
 
 
-rule.fixed(Show(view=View.NEXT), "whats [up] 1st | what comes 1st", mood=Mood.QUESTION)
 rule.fixed(
     Show(view=View.TODOS),
     "what (havent i | have i not) (done | finished) [yet]",

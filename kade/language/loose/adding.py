@@ -16,7 +16,7 @@ from kade.language.intents import AddNote, AddTodo, Remind
 from kade.language.list_intents import AddToList
 from kade.language.listing import plain_items
 from kade.language.loose import framing
-from kade.language.loose.destinations import destination_in, other_names, thing_put
+from kade.language.loose.destinations import destination_in, thing_put
 from kade.language.loose.forms import Form
 from kade.language.loose.intents import AddToTheLast, Respond
 from kade.language.loose.kinds import Kind
@@ -126,8 +126,7 @@ def shopping(said: Said) -> Iterator[Reading]:
         return
     if place and not named and len(items[0].split()) > 2:
         return  # It is for the todo list.
-    for existing in other_names(named or "shopping"):
-        yield (AddToList(name=existing, items=items, guessed=True),)
+    yield (AddToList(name=named or "shopping", items=items, guessed=True),)
     if named or (items[1:] and not place and said.form is not Form.COMMAND):
         yield (AddToList(name=named or "grocery", items=items),)
     else:

@@ -8,7 +8,6 @@ from kade.language.patterns import leading
 from kade.language.words import Words, bare, vocabulary
 
 _PLACES = classes.LISTS | vocabulary("calendar calender diary schedule agenda groceries cart")
-_FOR_SHOPPING = ("grocery", "shopping")
 _PREPOSITIONS = vocabulary("to on onto in into from off of")
 _DETERMINERS = vocabulary("my the our a")
 _KADES_OWN = vocabulary("to do todo todos chore chores things current whole entire complete main reminder reminders")
@@ -37,11 +36,6 @@ class Destination(NamedTuple):
     end: int
     name: str
     """A list's own name, or "" for the todo list and the calendar."""
-
-
-def other_names(name: str) -> tuple[str, ...]:
-    """The name, and then what else the same list may be called."""
-    return tuple(dict.fromkeys([name, *_FOR_SHOPPING])) if name in _FOR_SHOPPING else (name,)
 
 
 def destination_in(words: Words) -> Destination | None:

@@ -40,12 +40,6 @@ class LookUp(Intent):
     loosely: bool = True
 
 
-class ShowAList(Intent):
-    """The first of these lists that exists: "the shopping list" may be called the grocery list."""
-
-    names: tuple[str, ...]
-
-
 class AskAboutDosing(Intent):
     """It gets the log, and no advice."""
 

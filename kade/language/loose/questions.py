@@ -9,8 +9,9 @@ from kade.language import word_classes as classes
 from kade.language.event_intents import PlanDay, ShowDays, ShowFree, ShowOverdue, WhatNow
 from kade.language.grammar import duration_of, is_time_word
 from kade.language.intents import Adherence, DidITake, NextDose, Show, Stock, View
-from kade.language.loose.destinations import destination_in, other_names
-from kade.language.loose.intents import AskAboutDosing, LookUp, Respond, ShowAList
+from kade.language.list_intents import ShowList
+from kade.language.loose.destinations import destination_in
+from kade.language.loose.intents import AskAboutDosing, LookUp, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
 from kade.language.ranges import Days, days_in, hours_in
@@ -57,7 +58,7 @@ def agenda(said: Said) -> Iterator[Reading]:
 def todos(said: Said) -> Iterator[Reading]:
     place = destination_in(said.words)
     if name := (place and place.name) or ("shopping" if said.keys & _SHOPS else ""):
-        yield (ShowAList(names=other_names(name)),)
+        yield (ShowList(name=name),)
     if days_asked(said.words, said.clock):
         yield from agenda(said)
     yield (Show(view=View.TODOS),)
@@ -70,7 +71,7 @@ def reminders(said: Said) -> Iterator[Reading]:
 def lookup(said: Said) -> Iterator[Reading]:
     place = destination_in(said.words)
     if place and place.name:
-        yield (ShowAList(names=other_names(place.name)),)
+        yield (ShowList(name=place.name),)
     if terms := said.terms():
         yield (LookUp(question=said.text, terms=terms),)
     if said.times or not terms:

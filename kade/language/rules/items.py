@@ -9,7 +9,8 @@ from kade.language.names import IT, Dose, Target, target_of
 from kade.language.past import past_of
 from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.words import Words, vocabulary
+from kade.language.word_classes import is_past
+from kade.language.words import Words
 from kade.models.choices import Kind
 
 rule = Rulebook[Intent](priority=Priority.LOOSE)
@@ -19,7 +20,6 @@ _I = "[i | ive | i have] [just | already | finally]"
 _ON_ADVICE = (
     "[my | the] (doc | doctor | dr | psych | prescriber) (said | told me) [to [(stop | drop | quit) [it]] | so]"
 )
-_IRREGULAR = vocabulary("bought paid sent made got wrote went fed ran found ate drank")
 
 
 @rule(
@@ -127,7 +127,7 @@ def cancel_perhaps(body: Words) -> Cancel | None:
 def done_perhaps(body: Words) -> Done | None:
     """ "Paid the rent" finishes "pay rent", if there is such a thing."""
     verb = body[0].key
-    told = verb in _IRREGULAR or (verb.endswith("ed") and not verb.endswith("eed"))
-    told |= verb == "took" and any(word.key in ("out", "back", "down") for word in body)
+    may_be_a_dose = verb in ("took", "taken", "had") and not any(word.key in ("out", "back", "down") for word in body)
+    told = is_past(verb) and not may_be_a_dose
     name = target_of(body) if told else None
     return Done(name=name["name"], guessed=True) if name and not name["kind"] else None
