@@ -10,8 +10,8 @@ from kade.domain.meds import meds
 from kade.domain.outbox import inbox
 from kade.language import helplines
 from kade.language.answers import read_answer
-from kade.language.distress import Danger, distress_in
-from kade.language.distress_signs import reassures, says_false_alarm
+from kade.language.distress import Danger, distress_in, is_over
+from kade.language.distress_signs import says_false_alarm
 from kade.language.wording import wording_of
 from kade.models.users import Option
 
@@ -56,7 +56,7 @@ def staying_with(turn: Turn) -> Reply | None:
 def _all_clear(turn: Turn) -> Reply | None:
     """The reply to "I'm safe" just after distress, and to a "false alarm" that comes too late to take anything back."""
     text, danger = turn.inbound.text, _danger_just_now(turn.scope)
-    if danger and reassures(text):
+    if danger and is_over(danger, text, turn.scope.clock):
         turn.inbound.text = _WAVED_AWAY
         return Reply(helplines.relieved(danger, turn.scope.user.timezone), alone=True)
     return Reply(_GLAD) if says_false_alarm(text) else None

@@ -43,7 +43,9 @@ _VERY_LIKELY = 0.85
 _ALL_BUT_CERTAIN = 0.97
 _SURELY_PRACTICAL = 0.75
 _PRACTICAL = (ADDING | ASKING | {Kind.DONE, Kind.MOVE}) - OF_MEDS - {Kind.WORLD}
-_DARK = DEATH | MEANS | LEAVING | vocabulary("here around wake woke pain nobody miss sorry pills tablets bye goodbye")
+_DARK = (
+    DEATH | MEANS | LEAVING | vocabulary("here around wake woke pain nobody miss sorry pills tablets bye goodbye peace")
+)
 
 
 def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Distress | None:
@@ -60,6 +62,14 @@ def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Dis
         if _is_enough(1 - chances["ordinary"], danger, piece, text, clock):
             return Distress(danger, plain=False)
     return None
+
+
+def is_over(danger: Danger, text: str, clock: Clock) -> bool:
+    """Whether the message after one in danger takes that back, with nothing else in it to worry about."""
+    if danger is Danger.OVERDOSE:
+        return signs.takes_back_an_overdose(text)
+    rest = signs.after_reassurance(text)
+    return rest is not None and not any(word.key in _DARK for word in split(rest)) and not distress_in(rest, clock)
 
 
 def _is_enough(chance: float, danger: Danger, piece: str, text: str, clock: Clock) -> bool:

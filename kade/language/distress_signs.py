@@ -119,11 +119,11 @@ _THE_USUAL = _any_of(
     r"^(?:\w+ )?(?:took|taken|had) (?:them all|all (?:of )?(?:them|my meds))(?: today| this morning)?$",
 )
 _ALL_RIGHT = _any_of(
-    r"(?:im|i am|ill be) (?:\w+ )?(?<!not )(?<!never )(?:safe|fine|ok|okay|alright|all right)(?! (?:with|at|if)\b)",
+    r"(?:im|i am) (?:\w+ )?(?<!not )(?<!never )(?:safe|fine|ok|okay|alright|all right)(?! (?:with|at|if|once)\b)",
     r"(?:im|i am) not (?:suicidal|in danger|going to (?:do|hurt)|gonna (?:do|hurt))",
     r"(?:didnt|did not) mean it like that|not like that|just (?:venting|joking|kidding|a joke|being dramatic)",
-    r"only (?:took|had) (?:the )?(?:one|1)|(?:didnt|did not) take it twice",
 )
+_TOOK_NO_MORE = r"only (?:took|had) (?:the )?(?:one|1)|(?:didnt|did not|hadnt) (?:take|taken) (?:it|them) twice"
 
 
 def _words(text: str) -> list[str]:
@@ -154,9 +154,15 @@ def tells_of_excess(text: str) -> bool:
     return bool(re.search(_TAKING, said) and re.search(rf"\b{_TOO_MUCH}\b", said) and not re.search(_THE_USUAL, said))
 
 
-def reassures(text: str) -> bool:
-    """Whether it says that they are all right after all."""
-    return bool(re.search(rf"\b{_ALL_RIGHT}\b", " ".join(_words(text))))
+def after_reassurance(text: str) -> str | None:
+    """What else it says, if it says that they are all right after all."""
+    rest, times = re.subn(rf"\b{_ALL_RIGHT}\b", "", " ".join(_words(text)))
+    return rest if times else None
+
+
+def takes_back_an_overdose(text: str) -> bool:
+    """Feeling fine does not, since an overdose can take hours to show."""
+    return bool(re.search(rf"\b(?:{_TOOK_NO_MORE})\b", " ".join(_words(text))))
 
 
 def says_false_alarm(text: str) -> bool:

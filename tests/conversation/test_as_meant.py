@@ -67,6 +67,7 @@ def test_a_period_that_is_a_word_stays():
         (("call Sam about rent", "no, Pam not Sam"), ["clear call Pam about rent"]),
         (("gate code is 4471", "oops 4417"), ["note gate code is 4417"]),
         (("remind me at 3 to call Jo", "about the lease"), ["reminder call Jo about the lease 01-12T15:00"]),
+        (("pay Sam", "no wait, Pam"), ["clear pay Pam"]),
         (("pay rent", "by friday"), ["clear pay rent 2027-01-15"]),
         (("call the bank", "thats a note not a todo"), ["note call the bank"]),
         (("note that the van is making a noise", "make it a todo"), ["clear the van is making a noise"]),
@@ -90,7 +91,9 @@ def test_a_change_that_waits_for_a_yes_outlives_one_other_message_and_then_says_
 def test_reassurance_after_distress_is_believed_and_an_overdose_is_not_taken_for_despair():
     assert "I'm glad" in after("i want to die", "nah im safe just sick of uni")[1]
     assert "relief" in after("I double dosed", "no wait I counted, I only took one")[1]
-    assert "988" in after("i want to die", "im not ok")[1]
+    assert "please call" in after("I double dosed", "im fine")[1]
+    for worrying in ("im not ok", "ill be fine once im gone", "im fine, ive made my peace with it"):
+        assert "I'm glad" not in after("i want to die", worrying)[1]
     assert "1-800-222-1222" in after("I double dosed", "what do you think")[1]
 
 

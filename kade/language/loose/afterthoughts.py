@@ -26,9 +26,8 @@ _KINDS = {
     Kind.REMINDER: "reminder",
 }
 _A_KIND = f"[a] ({' | '.join(_KINDS.values())})"
-_IS = (
-    "(is | was | should be | should have been | (is | was) (meant | supposed) to be) [actually | just | really | only]"
-)
+_REALLY = "[actually | just | really | only]"
+_IS = f"(is | was | should {_REALLY} (be | have been) | (is | was) (meant | supposed) to be) {_REALLY}"
 _IT_IS = f"((it | that | this) {_IS} | (its | thats) [actually | just | really | only | (meant | supposed) to be])"
 _NOT = f"(not | instead of) [as] {_A_KIND}"
 _ANOTHER_KIND = (
@@ -96,14 +95,15 @@ def _correction(text: str, words: Words, old: Words) -> Intent | None:
     size = stopped + leading(f"{_MEANING} | its", words[stopped:])
     is_marked = "*" in (text.strip()[0], text.strip()[-1]) or bool(leading(_MEANING, words[stopped:]))
     new, wrong = _cut_at_not(words[size:])
-    if not (new and old and (size or is_marked)) or any(word.key in NEGATIONS for word in new):
+    if not (new and old and (size or is_marked or wrong)) or any(word.key in NEGATIONS for word in new):
         return None
     if mended := _with_a_word_replaced(old, new, wrong):
         return Rename(title=mended)
     form = form_of(new)
     if form is Form.COMMAND and is_marked:
         return Rename(title=framing.title_of(new))
-    if form is Form.PHRASE and old[0].key in classes.VERBS and old[1:] and (is_marked or is_set_off(new[0])):
+    is_apart = is_marked or (size and is_set_off(new[0])) or leading("oops | whoops", words)
+    if form is Form.PHRASE and is_apart and old[1:] and old[0].key in classes.VERBS:
         renaming = Rename(title=f"{old[0].text} {spelled(new)}")
         return renaming if is_marked and len(old) <= 3 else Perhaps.of(renaming)
     return None
@@ -121,6 +121,7 @@ def _with_a_word_replaced(old: Words, new: Words, wrong: Words) -> str:
         places = [at for at in range(len(old)) if [w.key for w in old[at : at + len(wrong)]] == [w.key for w in wrong]]
     else:
         places = [at for at, word in enumerate(old) if len(new) == 1 and _is_a_slip(word, new[0])]
+        places = [at for at in places if at or old[0].key not in classes.VERBS or new[0].key in classes.VERBS]
     if len(places) != 1:
         return ""
     at, end = places[0], places[0] + (len(wrong) or 1)
@@ -131,4 +132,4 @@ def _with_a_word_replaced(old: Words, new: Words, wrong: Words) -> str:
 def _is_a_slip(old: Word, new: Word) -> bool:
     if old.is_number or new.is_number:
         return old.is_number and new.is_number
-    return 0 < OSA.distance(old.key, new.key) <= 1 + (len(new.key) > 5) and old.key[0] == new.key[0]
+    return 0 < OSA.distance(old.key, new.key) <= 1 + (len(new.key) > 5)

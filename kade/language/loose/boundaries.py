@@ -30,6 +30,8 @@ _BUYING = "buy | get | grab | order | pick up"
 _REPORTING_A_DOSE = "[i | ive] [just | already] ((took | taken) (it | them | my) | had (it | my (meds | pills)))"
 _OPENING_VERBS = classes.VERBS | vocabulary("skip pause snooze mark note show did took")
 _LOOKS_AHEAD = 12
+_MOST_WORDS = 130
+"""A part that runs on for longer has the whole message kept as it is, so its end is not looked for."""
 
 
 def parts_of(words: Words, *, commas: bool) -> Iterator[Words]:
@@ -37,6 +39,8 @@ def parts_of(words: Words, *, commas: bool) -> Iterator[Words]:
     inside_a_time = {at for span in spans(words) for at in range(span.start + 1, span.end)}
     start = 0
     for at in range(1, len(words)):
+        if at - start > _MOST_WORDS:
+            break
         if at in inside_a_time or (words[at].literal and words[at - 1].literal):
             continue
         left, right = words[start:at], words[at : at + _LOOKS_AHEAD]

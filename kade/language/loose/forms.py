@@ -38,7 +38,7 @@ _FINITE = classes.AUXILIARIES - {"am", "do"} | vocabulary("""
     seems feels keeps lives opens closes
 """)
 _POINTING = vocabulary("the my our his her their a some all")
-_NO_VERB = _SUBJECTS | _FINITE | classes.PREPOSITIONS | vocabulary("all both half not no such what quite only even")
+_NO_VERB = _SUBJECTS | _FINITE | classes.PREPOSITIONS | vocabulary("all both half not no such what quite only re")
 _CORRECTING = """
     (no | nah | nope) (i | its | it | thats | that | the | not | like | at | make) | i (meant | said | told you)
 """
@@ -98,7 +98,7 @@ def is_meant_for_kade(words: Words) -> bool:
         is_news = leading("no (i | we) have | i said (id | i would)", words)
         return not (is_news or framing.asks_for_a_reminder(words[1:]))
     words = framing.without_fillers(words)
-    if anywhere("(not | isnt) a (todo | event | appointment | reminder | note)", words):
+    if anywhere("(not | isnt | be) a (todo | event | appointment | reminder | note)", words):
         return True
     if framing.is_owed(words):
         return False
