@@ -19,7 +19,7 @@ from kade.admin import replay, replay_outcome
 from kade.language.distress import distress_in
 from kade.language.loose import parts
 from kade.language.reader import read
-from kade.language.time_spans import spans
+from kade.language.times.time_spans import spans
 from kade.language.words import split
 from kade.meaning.encoder import ENCODER
 from kade.settings import checked, data_folder

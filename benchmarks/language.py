@@ -19,7 +19,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from kade.domain.core.walltime import Clock
-from kade.language.intents import AddHabit, AddMed, Remind
+from kade.language.intents.common import AddHabit, AddMed, Remind
 from kade.language.reader import read
 from kade.models.recurrence import Unit
 

@@ -13,13 +13,13 @@ from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
 from kade.domain.events import events
 from kade.domain.outbox import inbox
-from kade.language import intents
-from kade.language.event_intents import AddEvent
-from kade.language.intents import About, AddNote, AddTodo, Intent, Remind, Rename
-from kade.language.list_intents import AddDetails
+from kade.language.intents import common as intents
+from kade.language.intents.common import About, AddNote, AddTodo, Intent, Remind, Rename
+from kade.language.intents.events import AddEvent
+from kade.language.intents.lists import AddDetails
 from kade.language.loose import afterthoughts, parts
 from kade.language.loose.intents import AddToTheLast, Instead, MakeItA, OfSomethingKnown, ReadAs
-from kade.language.moments import When
+from kade.language.times.moments import When
 from kade.models.choices import Clarity, Kind
 from kade.models.events import Event
 from kade.models.journal import Change

@@ -10,14 +10,17 @@ from kade.actions.base import Action
 from kade.actions.habits import LogHabit
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import dosing, event_edits, finding, phrases, todo_edits
+from kade.chat import finding, phrases
+from kade.chat.events import event_edits
 from kade.chat.handlers import Unread, handles
+from kade.chat.meds import dosing
+from kade.chat.todos import todo_edits
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
 from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
 from kade.domain.views import today
-from kade.language.intents import Cancel, Cue, Done, Intent, Skip, Snooze, Took
+from kade.language.intents.common import Cancel, Cue, Done, Intent, Skip, Snooze, Took
 from kade.models.choices import Kind, Progress, Verb
 from kade.models.meds import Dose, Med
 from kade.models.messages import Subject

@@ -8,8 +8,9 @@ from sqlmodel import col
 
 from kade.actions.asking import Ask, all_of, numbered, option
 from kade.actions.turn import Turn
-from kade.chat import at_hand, med_names, phrases
+from kade.chat import at_hand, phrases
 from kade.chat.handlers import Reply, Unread
+from kade.chat.meds import med_names
 from kade.domain.core import describe, names
 from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.scope import Scope
@@ -22,7 +23,7 @@ from kade.domain.todos import named_lists, routines, todo_lists
 from kade.language.cues import listed_names
 from kade.language.fetching import thing_fetched
 from kade.language.held.verbs import tells_of_a_part, tells_of_something_else
-from kade.language.intents import About, AddMed, AddTodo, Cue, Done, Rename
+from kade.language.intents.common import About, AddMed, AddTodo, Cue, Done, Rename
 from kade.language.names import times_named
 from kade.language.positions import EVERY, picked, positions_named, speaks_of_several
 from kade.models.choices import Kind

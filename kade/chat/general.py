@@ -14,8 +14,11 @@ from kade.actions.reminders import EditReminder
 from kade.actions.settings import MoveMeds, SetPreferences, SetQuiet, SetTimezone
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, health_talk, looking, once_or_always, phrases, welcome
+from kade.chat import finding, phrases, welcome
+from kade.chat.events import looking
 from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.chat.meds import health_talk
+from kade.chat.reminders import once_or_always
 from kade.domain.core import describe, journal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import doses
@@ -25,10 +28,10 @@ from kade.domain.people import spend
 from kade.domain.reminders import reminders
 from kade.domain.views import views
 from kade.domain.views.sections import section
-from kade.language import intents
 from kade.language.answers import says_yes
 from kade.language.cues import means_everything
-from kade.language.intents import View
+from kade.language.intents import common as intents
+from kade.language.intents.common import View
 from kade.language.rules.welcome import Welcome
 from kade.models.bookmarks import Listing, Topic
 from kade.models.choices import Kind, Verb

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from kade.actions.asking import option
 from kade.actions.turn import Turn
-from kade.chat import finding, looking, phrases
+from kade.chat import finding, phrases
+from kade.chat.events import looking
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -18,8 +19,8 @@ from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views import search, what_now
 from kade.domain.views.sections import section
-from kade.language.event_intents import WhatNow
-from kade.language.intents import DidITake, Snooze
+from kade.language.intents.common import DidITake, Snooze
+from kade.language.intents.events import WhatNow
 from kade.language.loose.intents import AskAboutDosing, LookUp, MakeItA, ReadAs, Respond, Untimed
 from kade.language.loose.kinds import Kind
 from kade.meaning.nearest import CLOSE, nearest

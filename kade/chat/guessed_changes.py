@@ -7,7 +7,7 @@ from kade.actions.asking import Ask, numbered, option, preview
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases
 from kade.chat.handlers import Reply, Unread, handle, handles, load
-from kade.chat.todo_edits import FinishStep
+from kade.chat.todos.todo_edits import FinishStep
 from kade.domain.core import journal, names
 from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
@@ -15,8 +15,8 @@ from kade.domain.events import events
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views import days
-from kade.language.intents import About, Cancel, Done, Intent, Move, Skip, Snooze
-from kade.language.list_intents import Shelve
+from kade.language.intents.common import About, Cancel, Done, Intent, Move, Skip, Snooze
+from kade.language.intents.lists import Shelve
 from kade.language.loose.intents import OfSomethingKnown, Perhaps
 from kade.models.choices import Bucket
 from kade.models.events import Event

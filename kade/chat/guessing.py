@@ -7,20 +7,11 @@ from itertools import chain
 
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.chat import (
-    afterthoughts,
-    care,
-    dose_notice,
-    event_talk,
-    finding,
-    health_talk,
-    held_talk,
-    note_edits,
-    prompt_talk,
-    vague_queue,
-    welcome,
-)
+from kade.chat import afterthoughts, care, finding, note_edits, prompt_talk, welcome
+from kade.chat.events import event_talk
 from kade.chat.handlers import Reply, Unread, handle
+from kade.chat.meds import dose_notice, health_talk
+from kade.chat.todos import held_talk, vague_queue
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
 from kade.domain.core.transaction import attempt

@@ -11,7 +11,7 @@ from kade.actions.base import Action
 from kade.actions.turn import Turn
 from kade.domain.core.discovery import modules_of
 from kade.domain.outbox.buttons import Answerable
-from kade.language.intents import Intent
+from kade.language.intents.common import Intent
 from kade.models.usage import Asked
 from kade.models.users import Option, Question
 

@@ -9,8 +9,8 @@ from kade.domain.changes import imports
 from kade.domain.core import journal
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import outbox
-from kade.language.intents import Intent
-from kade.language.list_intents import WantsImport
+from kade.language.intents.common import Intent
+from kade.language.intents.lists import WantsImport
 from kade.models.choices import MessageKind
 from kade.models.imports import Import, ImportStatus
 from kade.models.messages import Inbound

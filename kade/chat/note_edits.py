@@ -7,8 +7,8 @@ from kade.chat import finding
 from kade.chat.handlers import Unread, handles
 from kade.domain.notes import note_index, notes
 from kade.language import note_talk
-from kade.language.intents import Intent
-from kade.language.memory_intents import AddToNote, ForgetThat, UpdateNote
+from kade.language.intents.common import Intent
+from kade.language.intents.memory import AddToNote, ForgetThat, UpdateNote
 from kade.models.notes import Note
 
 

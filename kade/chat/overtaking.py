@@ -9,7 +9,7 @@ from kade.domain.core import journal, names
 from kade.domain.meds import meds
 from kade.domain.outbox import inbox
 from kade.language import topics
-from kade.language.intents import Done, Remind, Skip, Snooze, Took
+from kade.language.intents.common import Done, Remind, Skip, Snooze, Took
 from kade.language.reader import read
 from kade.models.journal import Change
 

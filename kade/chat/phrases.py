@@ -1,6 +1,6 @@
 """The fixed things Kade says in reply."""
 
-from kade.language.intents import Remark
+from kade.language.intents.common import Remark
 
 NO_CHANGES = "(No changes.)"
 ALREADY_SO = "That's how it already is. No changes."

@@ -8,7 +8,7 @@ from kade.actions.answers import Press, PressOnBoard
 from kade.actions.asking import Ask
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import vague_queue
+from kade.chat.todos import vague_queue
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.outbox import buttons
 from kade.models.choices import Clarity, Verb

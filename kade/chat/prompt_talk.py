@@ -13,10 +13,10 @@ from kade.domain.outbox.buttons import Answerable
 from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists
 from kade.language import prompt_replies
-from kade.language.intents import About, Done, Intent, Move, Nag, Pause, Skip, Snooze
-from kade.language.moments import When
+from kade.language.intents.common import About, Done, Intent, Move, Nag, Pause, Skip, Snooze
+from kade.language.intents.repeats import AskForATime, SkipDays
 from kade.language.prompt_replies import Replied, Wish
-from kade.language.repeat_intents import AskForATime, SkipDays
+from kade.language.times.moments import When
 from kade.models.meds import Dose
 from kade.models.recurrence import Unit
 from kade.models.reminders import Habit, Reminder

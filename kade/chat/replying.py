@@ -12,8 +12,10 @@ from kade.actions.todos import FreshStart
 from kade.actions.turn import Turn
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.chat import dose_notice, finding, guessing, loose_ends, phrases, pressing, understanding, vague_queue
+from kade.chat import finding, guessing, loose_ends, phrases, pressing, understanding
 from kade.chat.handlers import Reply, Unread
+from kade.chat.meds import dose_notice
+from kade.chat.todos import vague_queue
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Refusal
 from kade.domain.core.scope import Scope
@@ -22,7 +24,7 @@ from kade.domain.outbox import buttons, inbox, outbox, small_print
 from kade.domain.people import quiet
 from kade.domain.todos import routines, todo_lists
 from kade.domain.views import today
-from kade.language.intents import Rename
+from kade.language.intents.common import Rename
 from kade.models.choices import Bucket, InboundKind, MessageKind, Verb
 from kade.models.journal import Change
 from kade.models.messages import Message

@@ -9,14 +9,15 @@ from kade.actions.doses import LogDose
 from kade.actions.perform import perform
 from kade.actions.stock import Refill, SetPortion
 from kade.actions.turn import Turn
-from kade.chat import held_talk, phrases, welcome
+from kade.chat import phrases, welcome
 from kade.chat.handlers import Reply, Unread, handle, load
+from kade.chat.todos import held_talk
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
 from kade.language import completions
 from kade.language.answers import read_answer
-from kade.language.intents import (
+from kade.language.intents.common import (
     AddMed,
     Done,
     Intent,
@@ -29,8 +30,8 @@ from kade.language.intents import (
     Stock,
     Took,
 )
+from kade.language.intents.meds import AskNewTime
 from kade.language.loose.intents import MakeItA, ReadAs
-from kade.language.med_intents import AskNewTime
 from kade.language.reader import read, read_when
 from kade.language.rules.welcome import Welcome
 from kade.models.choices import InboundKind

@@ -11,10 +11,10 @@ from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import inbox
 from kade.domain.people import spend
-from kade.language.event_intents import Subscribe
 from kade.language.health import new_meds
 from kade.language.health.pieces import Known, Piece
-from kade.language.intents import About, AddMed, Intent, SetPreferences, SmallTalk
+from kade.language.intents.common import About, AddMed, Intent, SetPreferences, SmallTalk
+from kade.language.intents.events import Subscribe
 from kade.language.loose import parts
 from kade.language.loose.intents import ReadAs
 from kade.language.reader import read

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from kade.domain.core.walltime import Clock
 from kade.language.health.new_meds import schedule_in
-from kade.language.intents import About, AddMed, Took
+from kade.language.intents.common import About, AddMed, Took
 from kade.language.loose.clauses import clauses_of
 from kade.language.loose.forms import is_a_question
 from kade.language.reader import read

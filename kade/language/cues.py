@@ -3,9 +3,9 @@
 import re
 
 from kade.domain.core import names
-from kade.language.grammar import phrase_of
-from kade.language.intents import Cue
+from kade.language.intents.common import Cue
 from kade.language.patterns import fits, leading
+from kade.language.times.grammar import phrase_of
 from kade.language.words import split
 
 _SIGNS = {

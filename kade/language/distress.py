@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kade.domain.core.walltime import Clock
 from kade.language import distress_signs as signs
 from kade.language.classifier import fitted
-from kade.language.intents import Done, Took
+from kade.language.intents.common import Done, Took
 from kade.language.loose.forms import form_of, is_a_question
 from kade.language.loose.kinds import ADDING, ASKING, OF_MEDS, Kind, chances_of
 from kade.language.reader import read

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import AddEvent
-from kade.language.event_times import lasting, times_in
-from kade.language.grammar import is_time_word, phrase_of
 from kade.language.guards import is_plain
-from kade.language.leads import WARN_ME, Lead, leads_in, minutes_in
+from kade.language.intents.events import AddEvent
 from kade.language.patterns import fits, leading, runs
-from kade.language.phrase import DAYPARTS
+from kade.language.times.event_times import lasting, times_in
+from kade.language.times.grammar import is_time_word, phrase_of
+from kade.language.times.leads import WARN_ME, Lead, leads_in, minutes_in
+from kade.language.times.phrase import DAYPARTS
 from kade.language.words import Word, Words, keys, spelled, split, vocabulary
 from kade.models.recurrence import Recurrence, Unit
 

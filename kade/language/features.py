@@ -4,10 +4,10 @@ import math
 import re
 from itertools import combinations, pairwise
 
-from kade.language.grammar import limited_effort
 from kade.language.loose.framing import without_fillers
-from kade.language.phrase import Phrase
-from kade.language.time_spans import Span, spans
+from kade.language.times.grammar import limited_effort
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import Span, spans
 from kade.language.word_classes import classes_of
 from kade.language.words import Words, split
 

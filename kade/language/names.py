@@ -3,11 +3,11 @@
 from datetime import time
 from typing import NamedTuple, TypedDict
 
-from kade.language.grammar import phrase_of, phrases_from
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS, is_plain
 from kade.language.patterns import fits, leading, matches
-from kade.language.phrase import MEALS, readings
 from kade.language.positions import positions_in
+from kade.language.times.grammar import phrase_of, phrases_from
+from kade.language.times.phrase import MEALS, readings
 from kade.language.words import Words, bare, split, vocabulary, with_signs
 from kade.models.choices import Kind
 

@@ -2,13 +2,13 @@
 
 from kade.domain.core import names
 from kade.domain.core.walltime import Clock
-from kade.language.grammar import limited_effort
 from kade.language.guards import NEGATIONS, has_second_request
-from kade.language.intents import Intent, Show, View
+from kade.language.intents.common import Intent, Show, View
+from kade.language.intents.memory import ForgetThat, UpdateNote
 from kade.language.loose import framing
-from kade.language.memory_intents import ForgetThat, UpdateNote
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.grammar import limited_effort
 from kade.language.words import Words, bare, is_set_off, spelled, split
 
 rule = Rulebook[Intent]()

@@ -8,14 +8,14 @@ from typing import Any
 from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
 from kade.language.guards import DOUBTS, NEGATIONS, is_plain
-from kade.language.intents import AddMed
-from kade.language.length import Length
-from kade.language.moments import SaidTime
-from kade.language.phrase import Phrase, readings
+from kade.language.intents.common import AddMed
 from kade.language.prescription_clauses import Clause, Step, clauses_of
-from kade.language.repeat_days import recurrence_of
 from kade.language.slots import UNITS
-from kade.language.when import when_of
+from kade.language.times.length import Length
+from kade.language.times.moments import SaidTime
+from kade.language.times.phrase import Phrase, readings
+from kade.language.times.repeat_days import recurrence_of
+from kade.language.times.when import when_of
 from kade.language.words import Words, bare, vocabulary
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.schedule import TaperStep

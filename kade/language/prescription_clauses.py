@@ -3,15 +3,15 @@
 from typing import Any, NamedTuple
 
 from kade.domain.core.walltime import Clock
-from kade.language.grammar import phrases_from
 from kade.language.guards import is_plain
-from kade.language.intents import Chain
-from kade.language.length import Length
-from kade.language.moments import SaidTime
+from kade.language.intents.common import Chain
 from kade.language.names import Dose
 from kade.language.patterns import leading
-from kade.language.phrase import Phrase
 from kade.language.rulebook import Rulebook
+from kade.language.times.grammar import phrases_from
+from kade.language.times.length import Length
+from kade.language.times.moments import SaidTime
+from kade.language.times.phrase import Phrase
 from kade.language.words import Words, bare, spelled, vocabulary
 from kade.models.amounts import DOSE, unit_named
 

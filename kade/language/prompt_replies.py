@@ -12,16 +12,16 @@ from typing import NamedTuple
 from kade.domain.core import names
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
-from kade.language.grammar import limited_effort
 from kade.language.guards import NEGATIONS
-from kade.language.intents import Cue
-from kade.language.moments import When
+from kade.language.intents.common import Cue
 from kade.language.patterns import anywhere, fits, leading
-from kade.language.phrase import Phrase
 from kade.language.reasons import clauses_of, is_a_reason, is_a_remark
-from kade.language.time_spans import Span
-from kade.language.waits import waits_in
-from kade.language.when import when_of
+from kade.language.times.grammar import limited_effort
+from kade.language.times.moments import When
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import Span
+from kade.language.times.waits import waits_in
+from kade.language.times.when import when_of
 from kade.language.word_classes import DEATH, HAPPENINGS, LEAVING, VERBS, is_past
 from kade.language.words import Word, Words, bare, is_set_off, split, vocabulary
 

@@ -6,14 +6,14 @@ from kade.domain.core.discovery import modules_of
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.dictation import punctuated
-from kade.language.grammar import is_time_word, limited_effort, phrase_of
-from kade.language.intents import About, Done, Intent, Remark, SmallTalk
-from kade.language.moments import When
+from kade.language.intents.common import About, Done, Intent, Remark, SmallTalk
 from kade.language.patterns import fits, leading
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.rules import chat, events
 from kade.language.spellings import DOUBTING_EMOJI
-from kade.language.when import when_of
+from kade.language.times.grammar import is_time_word, limited_effort, phrase_of
+from kade.language.times.moments import When
+from kade.language.times.when import when_of
 from kade.language.word_classes import INTERJECTIONS, POLITELY
 from kade.language.words import Word, Words, is_set_off, split, vocabulary
 

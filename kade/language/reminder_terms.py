@@ -3,11 +3,11 @@
 from typing import Any
 
 from kade.domain.core.walltime import Clock
-from kade.language.grammar import duration_of, is_time_word
-from kade.language.intents import Remind
-from kade.language.parsing import terminal_of
+from kade.language.intents.common import Remind
 from kade.language.patterns import leading, runs
 from kade.language.rulebook import Rulebook
+from kade.language.times.grammar import duration_of, is_time_word
+from kade.language.times.parsing import terminal_of
 from kade.language.words import Word, Words, is_set_off
 from kade.models.recurrence import EVERY_DAY, Unit
 

@@ -4,13 +4,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from kade.domain.core.walltime import Clock
-from kade.language.grammar import limited_effort
-from kade.language.moments import When
 from kade.language.patterns import anywhere, leading
-from kade.language.phrase import Phrase
 from kade.language.reasons import clauses_of, holds_a_task
-from kade.language.time_spans import spans
-from kade.language.when import when_of
+from kade.language.times.grammar import limited_effort
+from kade.language.times.moments import When
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import spans
+from kade.language.times.when import when_of
 from kade.language.word_classes import VERBS, is_past
 from kade.language.words import Words, split
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from kade.domain.core.walltime import Clock
 from kade.language.amounts import amount_of
-from kade.language.days import later_day, one_day
-from kade.language.grammar import LONGEST_PHRASE, duration_of, length_of, phrase_of
 from kade.language.guards import has_tag, is_plain
-from kade.language.mentions import owner_of
-from kade.language.moments import SaidTime, When
 from kade.language.names import dose_of, target_of
 from kade.language.patterns import fits, leading
-from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.places import zone_of
-from kade.language.when import when_of
+from kade.language.times.days import later_day, one_day
+from kade.language.times.grammar import LONGEST_PHRASE, duration_of, length_of, phrase_of
+from kade.language.times.mentions import owner_of
+from kade.language.times.moments import SaidTime, When
+from kade.language.times.phrase import DAYPARTS, Phrase
+from kade.language.times.when import when_of
 from kade.language.words import Word, Words, bare, spelled, vocabulary
 from kade.models.choices import Bucket
 

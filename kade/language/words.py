@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from kade.language.literals import literal_spans
 from kade.language.spellings import AFTER_DIGITS, LONG_WORDS, NEGATING_EMOJI, NUMBERS, ORDINALS, PAIRS, SPELLINGS
+from kade.language.times.literals import literal_spans
 
 _EMOJI = "[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]"
 _WORD = re.compile(

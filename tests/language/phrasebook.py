@@ -9,7 +9,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from kade.domain.core.walltime import Clock
-from kade.language.moments import Past, SaidTime, When
+from kade.language.times.moments import Past, SaidTime, When
 from kade.models.recurrence import Value
 
 ZONE = ZoneInfo("America/Chicago")

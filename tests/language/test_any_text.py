@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kade.domain.core.walltime import Clock
-from kade.language import grammar
 from kade.language.answers import read_answer
-from kade.language.intents import AddNote, Remind
+from kade.language.intents.common import AddNote, Remind
 from kade.language.reader import LONGEST_MESSAGE, read, read_when
+from kade.language.times import grammar
 from tests.language.phrasebook import SUBJECTS, clock_at, table
 
 MESSAGES = [text for subject in SUBJECTS for _, text, _ in table(subject)]

@@ -7,8 +7,8 @@ import pytest
 from lark import Lark, LarkError, Token
 from lark.lexer import Lexer
 
-from kade.language import grammar, parsing
-from kade.language.repeat_tree import RepeatTree
+from kade.language.times import grammar, parsing
+from kade.language.times.repeat_tree import RepeatTree
 from kade.language.words import split
 from tests.language.phrasebook import table
 
@@ -23,7 +23,7 @@ class OneTokenAWord(Lexer):
 
 @pytest.fixture(scope="module")
 def earley():
-    source = files("kade.language").joinpath("times.lark").read_text("utf-8")
+    source = files("kade.language.times").joinpath("times.lark").read_text("utf-8")
     return Lark(source, start="phrase", lexer=OneTokenAWord, maybe_placeholders=False)
 
 

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from kade.language.intents import Remind
+from kade.language.intents.common import Remind
 from kade.language.reader import read, read_when
 from tests.language.phrasebook import SUBJECTS, clock_at, gist, table
 

@@ -4,14 +4,14 @@ from datetime import timedelta
 
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.health.pieces import SOMEONE_ELSE, Found, InView, Piece, Told
-from kade.language.intents import DidITake, Skip, Snooze, Took
+from kade.language.intents.common import DidITake, Skip, Snooze, Took
+from kade.language.intents.meds import CorrectDose, NotAtHand, NotTaken, Recalled
+from kade.language.intents.repeats import SkipDays
 from kade.language.loose.questions import days_asked
-from kade.language.med_intents import CorrectDose, NotAtHand, NotTaken, Recalled
-from kade.language.moments import Past
-from kade.language.past import past_of
-from kade.language.phrase import Phrase
-from kade.language.repeat_intents import SkipDays
-from kade.language.when import when_of
+from kade.language.times.moments import Past
+from kade.language.times.past import past_of
+from kade.language.times.phrase import Phrase
+from kade.language.times.when import when_of
 from kade.language.words import vocabulary
 from kade.models.choices import Kind
 from kade.models.meds import Recall

@@ -8,10 +8,10 @@ from kade.domain.core import names
 from kade.language.guards import NEGATIONS
 from kade.language.health.med_changes import end_of_a_break
 from kade.language.health.pieces import DOSE_WORDS, FILLER, SOMEONE_ELSE, Found, InView, Piece, Told
-from kade.language.intents import Cancel, Intent, Move, Pause, Undo
-from kade.language.memory_intents import HabitRecord, HabitReport
-from kade.language.phrase import Phrase
-from kade.language.when import when_of
+from kade.language.intents.common import Cancel, Intent, Move, Pause, Undo
+from kade.language.intents.memory import HabitRecord, HabitReport
+from kade.language.times.phrase import Phrase
+from kade.language.times.when import when_of
 from kade.language.word_classes import is_past
 from kade.language.words import bare, split, vocabulary
 from kade.models.choices import Kind, Progress

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, timedelta
 
-from kade.language.days import one_day
-from kade.language.grammar import duration_of, phrase_of
 from kade.language.guards import NEGATIONS
 from kade.language.health.pieces import DOSE_WORDS, ERRANDS, FILLER, SOMEONE_ELSE, Found, InView, Piece, day_and_rest
-from kade.language.intents import Cancel, EditMed, Intent, Pause, Resume
+from kade.language.intents.common import Cancel, EditMed, Intent, Pause, Resume
+from kade.language.intents.meds import AskNewTime, SwitchMed
 from kade.language.loose.questions import days_asked, minutes_in
-from kade.language.med_intents import AskNewTime, SwitchMed
-from kade.language.moments import SaidTime
-from kade.language.phrase import DAYPARTS
 from kade.language.prescription_clauses import clauses_among
-from kade.language.repeat_days import recurrence_of
+from kade.language.times.days import one_day
+from kade.language.times.grammar import duration_of, phrase_of
+from kade.language.times.moments import SaidTime
+from kade.language.times.phrase import DAYPARTS
+from kade.language.times.repeat_days import recurrence_of
 from kade.language.words import Word, vocabulary
 from kade.models.choices import Kind
 

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from kade.domain.core.walltime import Clock
-from kade.language.days import DAY_FIELDS
-from kade.language.grammar import limited_effort
 from kade.language.guards import NEGATIONS
 from kade.language.health.pieces import FILLER, Found, Piece, Told, day_and_rest
-from kade.language.intents import AddMed
+from kade.language.intents.common import AddMed
 from kade.language.patterns import anywhere, leading
-from kade.language.phrase import Phrase
 from kade.language.prescription import bare_strength, med_of
 from kade.language.prescription_clauses import Clause, clauses_among
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.grammar import limited_effort
+from kade.language.times.phrase import Phrase
 from kade.language.word_classes import VERBS
 from kade.language.words import Words, vocabulary
 

@@ -12,16 +12,16 @@ from typing import NamedTuple
 from kade.domain.core import medicines, names
 from kade.domain.core.walltime import Clock
 from kade.language.amounts import amount_of
-from kade.language.days import DAY_FIELDS
-from kade.language.intents import Intent
-from kade.language.length import Length
-from kade.language.mentions import owner_of
-from kade.language.moments import Past
+from kade.language.intents.common import Intent
 from kade.language.names import leading_label
-from kade.language.past import past_of
 from kade.language.patterns import leading
-from kade.language.phrase import Phrase
-from kade.language.time_spans import Span, spans
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.length import Length
+from kade.language.times.mentions import owner_of
+from kade.language.times.moments import Past
+from kade.language.times.past import past_of
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import Span, spans
 from kade.language.words import Word, Words, bare, is_set_off, keys, split, vocabulary
 
 DOSE_WORDS = vocabulary("med meds pill pills tablet tablets tabs capsule capsules dose doses dosage")

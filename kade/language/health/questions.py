@@ -1,7 +1,7 @@
 """Questions about meds that the exact rules leave: what is prescribed, what is left, and what was missed."""
 
 from kade.language.health.pieces import InView, Piece
-from kade.language.intents import Adherence, DidITake, Intent, Show, Stock, View
+from kade.language.intents.common import Adherence, DidITake, Intent, Show, Stock, View
 from kade.language.loose.questions import days_asked
 from kade.language.words import vocabulary
 

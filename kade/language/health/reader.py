@@ -7,18 +7,18 @@ from itertools import zip_longest
 
 from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
-from kade.language.grammar import limited_effort
 from kade.language.health import asides, doses, habits, med_changes, new_meds, questions, supply
 from kade.language.health.pieces import SOMEONE_ELSE, InView, Known, Piece, Told
-from kade.language.intents import About, Intent, Refilled, Stock, Took
+from kade.language.intents.common import About, Intent, Refilled, Stock, Took
+from kade.language.intents.meds import NoteEffect, NotTaken, Recalled, RunningLow, Together
+from kade.language.intents.memory import HabitReport
 from kade.language.loose import framing
 from kade.language.loose.forms import is_a_question
 from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
-from kade.language.med_intents import NoteEffect, NotTaken, Recalled, RunningLow, Together
-from kade.language.memory_intents import HabitReport
 from kade.language.patterns import fits, leading
 from kade.language.spellings import DOUBTING_EMOJI, NEGATING_EMOJI
+from kade.language.times.grammar import limited_effort
 from kade.language.words import bare, split
 
 _LONGEST = 400

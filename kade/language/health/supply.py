@@ -1,11 +1,11 @@
 """What a piece of a message says of a med's supply: how much is left, a refill, or word from the pharmacy."""
 
-from kade.language.grammar import duration_of
 from kade.language.guards import NEGATIONS
 from kade.language.health.pieces import DOSE_WORDS, SOMEONE_ELSE, Found, Piece, Told
-from kade.language.intents import AddTodo, Refilled, Stock
-from kade.language.med_intents import RefillNews, RunningLow
-from kade.language.when import when_of
+from kade.language.intents.common import AddTodo, Refilled, Stock
+from kade.language.intents.meds import RefillNews, RunningLow
+from kade.language.times.grammar import duration_of
+from kade.language.times.when import when_of
 from kade.language.words import vocabulary
 from kade.models.amounts import Amount
 from kade.models.choices import Kind

@@ -7,7 +7,7 @@ from kade.language.held.intents import (
     WhenDone,
 )
 from kade.language.held.wording import I_HAVE, a_todo
-from kade.language.intents import Done, Intent, Reopen
+from kade.language.intents.common import Done, Intent, Reopen
 from kade.language.loose.intents import OfSomethingKnown, Perhaps
 from kade.language.names import IT, Target, target_of
 from kade.language.rulebook import Mood, Priority, Rulebook

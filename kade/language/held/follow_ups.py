@@ -6,11 +6,11 @@ They are read before the exact rules. The name of the thing at hand is filled in
 from kade.domain.core.walltime import Clock
 from kade.language.guards import is_plain
 from kade.language.held.intents import Reword
-from kade.language.intents import Done, Intent
-from kade.language.list_intents import AddToList, ClearList, NextStep, RunRoutine, SkipRoutine, TakeOffList
+from kade.language.intents.common import Done, Intent
+from kade.language.intents.lists import AddToList, ClearList, NextStep, RunRoutine, SkipRoutine, TakeOffList
+from kade.language.intents.projects import GotEverything, RenameProject, ShowProject
 from kade.language.listing import errands_in, is_an_errand, things
 from kade.language.loose.intents import Perhaps
-from kade.language.project_intents import GotEverything, RenameProject, ShowProject
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.words import Words
 

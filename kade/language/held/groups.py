@@ -2,13 +2,9 @@
 
 from kade.language.guards import DOUBTS, NEGATIONS, is_plain
 from kade.language.held.intents import IsListed
-from kade.language.intents import Intent, Show, View
-from kade.language.list_intents import AddToList, AnswerSteps, ClearList, ShowRoutine, TakeOffList
-from kade.language.listing import errands_in, is_an_errand, is_no_sentence, items_in, list_name, plain_items, things
-from kade.language.loose.intents import Perhaps
-from kade.language.names import Target
-from kade.language.patterns import leading
-from kade.language.project_intents import (
+from kade.language.intents.common import Intent, Show, View
+from kade.language.intents.lists import AddToList, AnswerSteps, ClearList, ShowRoutine, TakeOffList
+from kade.language.intents.projects import (
     CloseProject,
     Fetched,
     FileUnder,
@@ -18,6 +14,10 @@ from kade.language.project_intents import (
     ShelveProject,
     ShowProject,
 )
+from kade.language.listing import errands_in, is_an_errand, is_no_sentence, items_in, list_name, plain_items, things
+from kade.language.loose.intents import Perhaps
+from kade.language.names import Target
+from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.word_classes import FEELINGS, VERBS, is_past
 from kade.language.words import Words, bare, split, vocabulary

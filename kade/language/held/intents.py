@@ -1,6 +1,6 @@
 """What is said of a todo that Kade holds. Each is unread unless the name fits one."""
 
-from kade.language.intents import About, Intent
+from kade.language.intents.common import About, Intent
 from kade.models.choices import Bucket
 
 

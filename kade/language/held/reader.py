@@ -6,18 +6,18 @@ from itertools import islice
 
 from kade.domain.core.walltime import Clock
 from kade.language import reader
-from kade.language.grammar import limited_effort
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.held import finishing, groups, steps, todos
 from kade.language.held.intents import Did, NotFinished
-from kade.language.intents import About, BreakDown, Intent
-from kade.language.list_intents import AddRoutine, AddToList
+from kade.language.intents.common import About, BreakDown, Intent
+from kade.language.intents.lists import AddRoutine, AddToList
+from kade.language.intents.projects import NewProject
 from kade.language.listing import is_a_thing, is_an_errand, is_no_sentence, plain_items, steps_in
 from kade.language.loose import framing
 from kade.language.patterns import leading
 from kade.language.positions import positions_named
-from kade.language.project_intents import NewProject
 from kade.language.rulebook import Mood, Rulebook
+from kade.language.times.grammar import limited_effort
 from kade.language.words import Words, split, vocabulary
 
 _RULES = Rulebook[Intent]([rule for subject in (finishing, todos, steps, groups) for rule in subject.rule.rules])

@@ -1,8 +1,8 @@
 """Getting started on a todo, and speaking of its steps by their position or their words."""
 
 from kade.language.held.wording import I_HAVE, a_todo
-from kade.language.intents import BreakDown, Intent
-from kade.language.list_intents import ChangeTodoSteps, TickSteps
+from kade.language.intents.common import BreakDown, Intent
+from kade.language.intents.lists import ChangeTodoSteps, TickSteps
 from kade.language.listing import EVERY_STEP, placed_steps
 from kade.language.names import IT, Target
 from kade.language.patterns import fits

@@ -10,14 +10,14 @@ from kade.language.held.intents import (
     WhatToDrop,
 )
 from kade.language.held.wording import a_todo
-from kade.language.intents import AddTodo, Cancel, Intent, Move, Promote, Show, Snooze, View
-from kade.language.list_intents import Estimate, ShowDetails
+from kade.language.intents.common import AddTodo, Cancel, Intent, Move, Promote, Show, Snooze, View
+from kade.language.intents.lists import Estimate, ShowDetails
 from kade.language.listing import is_no_sentence, items_in
 from kade.language.loose.intents import Perhaps
-from kade.language.moments import When
 from kade.language.names import IT, Target
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.moments import When
 from kade.language.words import Words, bare, spelled
 from kade.models.choices import Bucket
 

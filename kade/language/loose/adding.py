@@ -6,14 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from kade.language import word_classes as classes
-from kade.language.days import DAY_FIELDS
-from kade.language.event_intents import AddEvent
 from kade.language.event_reading import apart_from_preparations, event_in
-from kade.language.extract_time import on_waking
-from kade.language.grammar import duration_of, phrases_from
 from kade.language.guards import has_time
-from kade.language.intents import AddNote, AddTodo, Remind
-from kade.language.list_intents import AddToList
+from kade.language.intents.common import AddNote, AddTodo, Remind
+from kade.language.intents.events import AddEvent
+from kade.language.intents.lists import AddToList
 from kade.language.listing import plain_items
 from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in, thing_put
@@ -22,9 +19,12 @@ from kade.language.loose.intents import AddToTheLast, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
 from kade.language.patterns import anywhere, leading
-from kade.language.phrase import Phrase
-from kade.language.time_spans import spans
-from kade.language.when import when_of
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.extract_time import on_waking
+from kade.language.times.grammar import duration_of, phrases_from
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import spans
+from kade.language.times.when import when_of
 from kade.language.words import Words, bare, spelled, split, vocabulary
 
 _SCHEDULING = """

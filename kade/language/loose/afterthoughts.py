@@ -6,7 +6,7 @@ from kade.domain.core.walltime import Clock
 from kade.language import reader
 from kade.language import word_classes as classes
 from kade.language.guards import NEGATIONS
-from kade.language.intents import Intent, Rename, SmallTalk
+from kade.language.intents.common import Intent, Rename, SmallTalk
 from kade.language.loose import framing
 from kade.language.loose.clauses import Clause
 from kade.language.loose.forms import Form, form_of
@@ -14,7 +14,7 @@ from kade.language.loose.intents import Instead, MakeItA, Perhaps
 from kade.language.loose.said import Said
 from kade.language.names import target_of
 from kade.language.patterns import leading, matches
-from kade.language.time_spans import spans
+from kade.language.times.time_spans import spans
 from kade.language.words import Word, Words, bare, is_set_off, spelled, split
 from kade.models.choices import Kind
 

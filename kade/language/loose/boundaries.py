@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kade.language import word_classes as classes
-from kade.language.grammar import phrase_of
 from kade.language.loose import corrections, forms, framing
 from kade.language.loose.destinations import ADD_IT
 from kade.language.patterns import fits, leading
-from kade.language.time_spans import spans
+from kade.language.times.grammar import phrase_of
+from kade.language.times.time_spans import spans
 from kade.language.words import Words, starts_sentence, vocabulary
 
 _JOINS = "[and | but] [oh] [yeah] (also | plus | then | oh and | and) [also | then | oh] | and oh | oh yeah | oh | but"

@@ -5,22 +5,22 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from kade.language import word_classes as classes
-from kade.language.days import DAY_FIELDS
-from kade.language.grammar import phrase_of
 from kade.language.guards import NEGATIONS
-from kade.language.intents import Cancel, Done, Focus, Move, Quiet, Snooze, Undo
-from kade.language.list_intents import ClearList
+from kade.language.intents.common import Cancel, Done, Focus, Move, Quiet, Snooze, Undo
+from kade.language.intents.lists import ClearList
 from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in
 from kade.language.loose.intents import OfSomethingKnown, Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.questions import minutes_in
 from kade.language.loose.said import Reading, Said
-from kade.language.moments import When
 from kade.language.patterns import leading
-from kade.language.phrase import Phrase
-from kade.language.time_spans import spans
-from kade.language.when import when_of
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.grammar import phrase_of
+from kade.language.times.moments import When
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import spans
+from kade.language.times.when import when_of
 from kade.language.words import Word, Words, vocabulary
 
 _FINISHING = vocabulary("finish finished complete completed sorted handled tick ticked cross crossed mark managed care")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from kade.language.days import DAY_FIELDS
-from kade.language.grammar import phrase_of
 from kade.language.loose import boundaries, corrections, framing
 from kade.language.patterns import fits, leading
-from kade.language.time_spans import Span, spans
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.grammar import phrase_of
+from kade.language.times.time_spans import Span, spans
 from kade.language.words import Words, bare, spelled, split, vocabulary
 
 _BULLET = re.compile(r"\s*(?:[-*•·–—◦▪☐]\s*|\d{1,2}[.)]\s+)?(?:\[(?P<tick>[ xX]?)\]\s*)?")

@@ -1,12 +1,12 @@
 """Takes "no wait" as a correction of what was said just before."""
 
 from kade.language import word_classes as classes
-from kade.language.days import DAY_FIELDS
-from kade.language.grammar import phrase_of
 from kade.language.loose import framing
 from kade.language.patterns import leading
-from kade.language.phrase import Phrase
-from kade.language.time_spans import spans
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.grammar import phrase_of
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import spans
 from kade.language.words import Words, bare, is_set_off, split
 
 _CORRECTING = """

@@ -6,7 +6,7 @@ from kade.language import word_classes as classes
 from kade.language.loose import framing
 from kade.language.loose.destinations import ADD_IT, destination_in
 from kade.language.patterns import anywhere, leading
-from kade.language.time_spans import spans
+from kade.language.times.time_spans import spans
 from kade.language.words import Words, is_set_off, vocabulary
 
 

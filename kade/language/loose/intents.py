@@ -2,9 +2,9 @@
 
 from typing import Any, Self
 
-from kade.language.intents import About, Intent
+from kade.language.intents.common import About, Intent
 from kade.language.loose.kinds import Kind
-from kade.language.moments import When
+from kade.language.times.moments import When
 from kade.models.choices import Kind as RowKind
 
 

@@ -5,13 +5,13 @@ from enum import StrEnum
 
 from kade.language import word_classes as classes
 from kade.language.classifier import fitted
-from kade.language.days import DAY_FIELDS
 from kade.language.loose import framing
 from kade.language.loose.destinations import ADD_IT, PUTTING, destination_in
 from kade.language.loose.forms import Form, names_a_deadline, wants_reminding
 from kade.language.patterns import anywhere, leading
-from kade.language.phrase import Phrase
-from kade.language.time_spans import spans
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import spans
 from kade.language.words import Words, spelled, split, vocabulary
 from kade.meaning.encoder import ENCODER
 

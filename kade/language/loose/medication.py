@@ -6,11 +6,11 @@ from kade.domain.core.medicines import COMMON
 from kade.language import word_classes as classes
 from kade.language.guards import NEGATIONS
 from kade.language.health.pieces import ERRANDS, SOMEONE_ELSE
-from kade.language.intents import Skip, Took
+from kade.language.intents.common import Skip, Took
+from kade.language.intents.meds import NoteEffect, NotTaken, Recalled
 from kade.language.loose.intents import Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
-from kade.language.med_intents import NoteEffect, NotTaken, Recalled
 from kade.language.rules.welcome import Topic, Welcome
 from kade.language.words import vocabulary
 from kade.models.choices import Kind as RowKind

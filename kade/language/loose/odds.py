@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 
-from kade.language.days import PERIODS
 from kade.language.loose import framing, kinds
 from kade.language.loose.forms import Form, is_meant_for_kade
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Said
 from kade.language.patterns import leading
+from kade.language.times.days import PERIODS
 from kade.language.word_classes import HAPPENINGS
 from kade.language.words import vocabulary
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
-from kade.language import event_intents, intents, list_intents
 from kade.language.dictation import punctuated
-from kade.language.grammar import limited_effort
 from kade.language.guards import DOUBTS, NEGATIONS
+from kade.language.intents import common as intents
+from kade.language.intents import events as event_intents
+from kade.language.intents import lists as list_intents
 from kade.language.loose import adding, background, kinds, tasks
 from kade.language.loose.clauses import Clause, clauses_of, day_in
 from kade.language.loose.forms import Form
@@ -17,6 +18,7 @@ from kade.language.loose.reader import Guess
 from kade.language.loose.said import Reading, Said
 from kade.language.patterns import fits
 from kade.language.reader import read
+from kade.language.times.grammar import limited_effort
 from kade.language.word_classes import MEDICINES
 from kade.language.words import vocabulary
 from kade.models.choices import Kind as RowKind

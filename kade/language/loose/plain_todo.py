@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kade.domain.core.walltime import Clock
 from kade.language.distress import distress_in
-from kade.language.intents import Cancel, Move, Pause, Rename
+from kade.language.intents.common import Cancel, Move, Pause, Rename
 from kade.language.loose import parts
 from kade.language.loose.kinds import Kind
 from kade.language.reader import read

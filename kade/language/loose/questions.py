@@ -6,15 +6,15 @@ from datetime import timedelta
 
 from kade.domain.core.walltime import Clock
 from kade.language import word_classes as classes
-from kade.language.event_intents import PlanDay, ShowDays, ShowFree, ShowOverdue, WhatNow
-from kade.language.grammar import duration_of, is_time_word
-from kade.language.intents import Adherence, DidITake, NextDose, Show, Stock, View
-from kade.language.list_intents import ShowList
+from kade.language.intents.common import Adherence, DidITake, NextDose, Show, Stock, View
+from kade.language.intents.events import PlanDay, ShowDays, ShowFree, ShowOverdue, WhatNow
+from kade.language.intents.lists import ShowList
 from kade.language.loose.destinations import destination_in
 from kade.language.loose.intents import AskAboutDosing, LookUp, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
-from kade.language.ranges import Days, days_in, hours_in
+from kade.language.times.grammar import duration_of, is_time_word
+from kade.language.times.ranges import Days, days_in, hours_in
 from kade.language.words import Word, Words, vocabulary
 
 _LONGEST_RANGE = 7

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from kade.language.grammar import limited_effort
 from kade.language.guards import NEGATIONS
 from kade.language.loose import adding, changes, framing, kinds, medication, questions, tasks
 from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.odds import BEYOND_DOUBT, SURE, Odds
 from kade.language.loose.said import Reading, Said
+from kade.language.times.grammar import limited_effort
 from kade.language.words import split
 
 _FILLERS: dict[Kind, Callable[[Said], Iterator[Reading]]] = {

@@ -9,12 +9,12 @@ from kade.domain.core import names
 from kade.domain.core.medicines import can_mean
 from kade.domain.core.walltime import Clock
 from kade.language import word_classes as classes
-from kade.language.intents import Intent
+from kade.language.intents.common import Intent
 from kade.language.loose.clauses import Clause
 from kade.language.loose.forms import Form, form_of
-from kade.language.moments import Past
-from kade.language.past import past_of
-from kade.language.time_spans import Span, spans
+from kade.language.times.moments import Past
+from kade.language.times.past import past_of
+from kade.language.times.time_spans import Span, spans
 from kade.language.words import Words, split, vocabulary
 
 Reading = tuple[Intent, ...]

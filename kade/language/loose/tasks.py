@@ -7,13 +7,10 @@ from datetime import date
 
 from kade.domain.core import describe
 from kade.domain.core.walltime import Clock
-from kade.language.days import DAY_FIELDS, PERIODS, one_day
 from kade.language.event_reading import event_in
-from kade.language.extract_time import on_waking
-from kade.language.grammar import duration_of, is_time_word, phrase_of
 from kade.language.guards import NEGATIONS, has_time
-from kade.language.intents import AddTodo, BreakDown, Intent, Move, Remind
-from kade.language.list_intents import Estimate
+from kade.language.intents.common import AddTodo, BreakDown, Intent, Move, Remind
+from kade.language.intents.lists import Estimate
 from kade.language.loose import framing
 from kade.language.loose.clauses import Clause
 from kade.language.loose.destinations import PUTTING, destination_in, thing_put
@@ -21,11 +18,14 @@ from kade.language.loose.intents import AddToTheLast, Respond, Untimed
 from kade.language.loose.kinds import Kind
 from kade.language.loose.questions import days_asked
 from kade.language.loose.said import Reading, Said
-from kade.language.moments import When
 from kade.language.patterns import anywhere, fits, leading
-from kade.language.phrase import Phrase
-from kade.language.time_spans import Span, spans
-from kade.language.when import when_of
+from kade.language.times.days import DAY_FIELDS, PERIODS, one_day
+from kade.language.times.extract_time import on_waking
+from kade.language.times.grammar import duration_of, is_time_word, phrase_of
+from kade.language.times.moments import When
+from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import Span, spans
+from kade.language.times.when import when_of
 from kade.language.word_classes import VERBS
 from kade.language.words import Words, bare, is_set_off, split, vocabulary
 from kade.models.choices import Kind as RowKind

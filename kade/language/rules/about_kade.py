@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from kade.language.intents import Intent
+from kade.language.intents.common import Intent
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.words import Words
 

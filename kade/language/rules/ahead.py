@@ -3,8 +3,9 @@
 from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.days import one_day
-from kade.language.event_intents import (
+from kade.language.guards import has_second_request, is_plain
+from kade.language.intents.common import Intent, Show, View
+from kade.language.intents.events import (
     ClearOverdue,
     PlanDay,
     Search,
@@ -15,11 +16,10 @@ from kade.language.event_intents import (
     ShowOverdue,
     WhatNow,
 )
-from kade.language.guards import has_second_request, is_plain
-from kade.language.intents import Intent, Show, View
-from kade.language.phrase import Phrase
-from kade.language.ranges import days_in, hours_in
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.days import one_day
+from kade.language.times.phrase import Phrase
+from kade.language.times.ranges import days_in, hours_in
 from kade.language.words import Words, bare, spelled, vocabulary
 
 rule = Rulebook[Intent]()

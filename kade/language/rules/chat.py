@@ -1,6 +1,6 @@
 """Undo and small talk."""
 
-from kade.language.intents import Done, Intent, Remark, SmallTalk, Undo
+from kade.language.intents.common import Done, Intent, Remark, SmallTalk, Undo
 from kade.language.names import Dose
 from kade.language.rulebook import Mood, Priority, Rulebook
 

@@ -2,13 +2,13 @@
 
 from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.walltime import Clock
-from kade.language.intents import DidITake, Intent, NextDose, Skip, Snooze, Took
-from kade.language.med_intents import NotTaken, Recalled
-from kade.language.moments import Past, SaidTime, When
+from kade.language.intents.common import DidITake, Intent, NextDose, Skip, Snooze, Took
+from kade.language.intents.meds import NotTaken, Recalled
 from kade.language.names import Dose, Target
-from kade.language.past import past_of
-from kade.language.phrase import DAYPARTS, Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.moments import Past, SaidTime, When
+from kade.language.times.past import past_of
+from kade.language.times.phrase import DAYPARTS, Phrase
 from kade.models.meds import Recall
 
 rule = Rulebook[Intent]()

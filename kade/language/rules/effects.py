@@ -2,11 +2,11 @@
 
 from kade.domain.core.walltime import Clock
 from kade.language.guards import has_condition, has_second_request, has_time
-from kade.language.intents import Intent
-from kade.language.med_intents import NoteEffect
-from kade.language.past import past_of
-from kade.language.phrase import Phrase
+from kade.language.intents.common import Intent
+from kade.language.intents.meds import NoteEffect
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.past import past_of
+from kade.language.times.phrase import Phrase
 from kade.language.words import Words, bare, keys, spelled
 
 rule = Rulebook[Intent]()

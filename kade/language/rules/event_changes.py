@@ -4,20 +4,20 @@ import re
 from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import BookAgain, CallOff, Shift
 from kade.language.guards import has_second_request, has_time
-from kade.language.intents import Intent, Move
-from kade.language.length import Length
+from kade.language.intents.common import Intent, Move
+from kade.language.intents.events import BookAgain, CallOff, Shift
+from kade.language.intents.repeats import SkipDays
 from kade.language.loose.intents import Perhaps
-from kade.language.moments import SaidTime, When
 from kade.language.names import IT, Target, target_of
 from kade.language.patterns import runs
-from kade.language.phrase import Phrase, window_of
-from kade.language.ranges import Days, days_in
-from kade.language.repeat_intents import SkipDays
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import moves
-from kade.language.when import when_of
+from kade.language.times.length import Length
+from kade.language.times.moments import SaidTime, When
+from kade.language.times.phrase import Phrase, window_of
+from kade.language.times.ranges import Days, days_in
+from kade.language.times.when import when_of
 from kade.language.words import Words, bare, split
 from kade.models.choices import Kind
 

@@ -1,14 +1,14 @@
 """Details added to an event afterwards, and questions about one. With no such event, the message is read afresh."""
 
-from kade.language.event_intents import DoBefore, Prepare, ShowClashes, ShowEvent
 from kade.language.event_reading import TRAVEL
-from kade.language.grammar import phrase_of
 from kade.language.guards import has_second_request, has_time
-from kade.language.intents import Intent, Remark, SmallTalk
-from kade.language.leads import WARN_ME, Lead, leads_in, minutes_in
-from kade.language.moments import SaidTime
+from kade.language.intents.common import Intent, Remark, SmallTalk
+from kade.language.intents.events import DoBefore, Prepare, ShowClashes, ShowEvent
 from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.grammar import phrase_of
+from kade.language.times.leads import WARN_ME, Lead, leads_in, minutes_in
+from kade.language.times.moments import SaidTime
 from kade.language.word_classes import FEELINGS
 from kade.language.words import Word, Words, spelled, split, vocabulary
 

@@ -3,10 +3,10 @@
 import re
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import AddEvent, CallOff, ChangeCalendar, ShowCalendars, Subscribe
 from kade.language.event_reading import event_in
 from kade.language.guards import ASKING, DOUBTS, NEGATIONS
-from kade.language.intents import Intent, SetPreferences
+from kade.language.intents.common import Intent, SetPreferences
+from kade.language.intents.events import AddEvent, CallOff, ChangeCalendar, ShowCalendars, Subscribe
 from kade.language.names import Target
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook

@@ -1,7 +1,7 @@
 """Asking to import. The file itself is not a message."""
 
-from kade.language.intents import Intent
-from kade.language.list_intents import WantsImport
+from kade.language.intents.common import Intent
+from kade.language.intents.lists import WantsImport
 from kade.language.rulebook import Mood, Priority, Rulebook
 
 rule = Rulebook[Intent](priority=Priority.SPECIAL)

@@ -3,12 +3,12 @@
 from datetime import date
 
 from kade.domain.core.walltime import Clock
-from kade.language.intents import Cancel, Done, Intent, Pause, Rename, Reopen, Resume
-from kade.language.length import Length
+from kade.language.intents.common import Cancel, Done, Intent, Pause, Rename, Reopen, Resume
 from kade.language.names import IT, Dose, Target, target_of
-from kade.language.past import past_of
-from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.length import Length
+from kade.language.times.past import past_of
+from kade.language.times.phrase import Phrase
 from kade.language.word_classes import is_past
 from kade.language.words import Words
 from kade.models.choices import Kind

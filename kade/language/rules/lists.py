@@ -4,8 +4,8 @@ import re
 from datetime import date
 
 from kade.domain.todos.named_lists import is_for_shopping
-from kade.language.intents import AddTodo, Intent
-from kade.language.list_intents import (
+from kade.language.intents.common import AddTodo, Intent
+from kade.language.intents.lists import (
     AddDetails,
     AddToList,
     ClearList,

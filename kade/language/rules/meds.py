@@ -4,16 +4,16 @@ from datetime import date, timedelta
 
 from kade.domain.core.medicines import COMMON, is_a_medicine
 from kade.domain.core.walltime import Clock
-from kade.language.intents import AddMed, EditMed, Intent, Move
-from kade.language.moments import SaidTime
+from kade.language.intents.common import AddMed, EditMed, Intent, Move
 from kade.language.names import Dose
 from kade.language.patterns import fits
-from kade.language.phrase import Phrase, settle
 from kade.language.prescription import read_med
 from kade.language.prescription_clauses import A_DAY, AFTER, CUT_OFF, MOST, chain_of, maximum_of
-from kade.language.repeat_days import recurrence_of
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.when import when_of
+from kade.language.times.moments import SaidTime
+from kade.language.times.phrase import Phrase, settle
+from kade.language.times.repeat_days import recurrence_of
+from kade.language.times.when import when_of
 from kade.language.words import Words, keys
 
 rule = Rulebook[Intent]()

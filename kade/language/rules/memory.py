@@ -4,17 +4,17 @@ from dataclasses import replace
 from datetime import time
 
 from kade.domain.core.walltime import Clock
-from kade.language.extract_time import lift
 from kade.language.guards import has_second_command, has_second_request, has_time
-from kade.language.intents import AddHabit, AddNote, Cancel, Intent, Recall, Rename
-from kade.language.memory_intents import AddToNote, HabitRecord, MakeHabit
-from kade.language.moments import SaidTime
+from kade.language.intents.common import AddHabit, AddNote, Cancel, Intent, Recall, Rename
+from kade.language.intents.memory import AddToNote, HabitRecord, MakeHabit
 from kade.language.names import IT, Target
 from kade.language.patterns import fits, leading
-from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.extract_time import lift
+from kade.language.times.moments import SaidTime
+from kade.language.times.phrase import Phrase
+from kade.language.times.when import when_of
 from kade.language.weekly_aim import without_weekly_aim
-from kade.language.when import when_of
 from kade.language.word_classes import MEDICINES
 from kade.language.words import Words, bare, is_set_off, keys, spelled, split
 from kade.models.choices import Kind

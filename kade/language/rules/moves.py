@@ -3,15 +3,15 @@
 from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.grammar import phrase_of
-from kade.language.intents import Intent, Move
-from kade.language.moments import SaidTime, When
+from kade.language.intents.common import Intent, Move
+from kade.language.intents.repeats import OtherHalf
 from kade.language.names import IT, Dose, Target
 from kade.language.patterns import fits
-from kade.language.phrase import Phrase
-from kade.language.repeat_intents import OtherHalf
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.when import when_of
+from kade.language.times.grammar import phrase_of
+from kade.language.times.moments import SaidTime, When
+from kade.language.times.phrase import Phrase
+from kade.language.times.when import when_of
 from kade.language.words import Words
 from kade.models.choices import Kind
 

@@ -3,19 +3,19 @@
 from datetime import date
 
 from kade.domain.core.walltime import Clock
-from kade.language.event_intents import CallOff
 from kade.language.guards import has_second_request, has_time, is_plain
-from kade.language.intents import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Reopen
-from kade.language.list_intents import Estimate, Shelve
+from kade.language.intents.common import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Reopen
+from kade.language.intents.events import CallOff
+from kade.language.intents.lists import Estimate, Shelve
+from kade.language.intents.repeats import SetAim
 from kade.language.loose.intents import Perhaps
-from kade.language.moments import When
 from kade.language.names import IT, Target
-from kade.language.past import past_of
 from kade.language.patterns import leading
-from kade.language.phrase import Phrase
-from kade.language.repeat_intents import SetAim
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import items
+from kade.language.times.moments import When
+from kade.language.times.past import past_of
+from kade.language.times.phrase import Phrase
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.words import Words, spelled
 from kade.models.choices import Bucket, Kind

@@ -2,11 +2,11 @@
 
 from datetime import time as Time
 
-from kade.language.intents import Intent, SetPreferences
+from kade.language.intents.common import Intent, SetPreferences
 from kade.language.loose.intents import Perhaps
-from kade.language.moments import SaidTime
-from kade.language.phrase import readings
 from kade.language.rulebook import Priority, Rulebook
+from kade.language.times.moments import SaidTime
+from kade.language.times.phrase import readings
 from kade.language.words import Words
 
 rule = Rulebook[Intent](priority=Priority.SPECIAL)

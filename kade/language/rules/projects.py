@@ -1,12 +1,9 @@
 """Projects, and what is said of a list without naming it."""
 
 from kade.language.guards import is_plain
-from kade.language.intents import Intent
-from kade.language.list_intents import AddToList, TakeOffList
-from kade.language.listing import errands_in, is_an_errand, list_name, plain_items
-from kade.language.loose.intents import Perhaps
-from kade.language.names import IT, Target
-from kade.language.project_intents import (
+from kade.language.intents.common import Intent
+from kade.language.intents.lists import AddToList, TakeOffList
+from kade.language.intents.projects import (
     CloseProject,
     FileUnder,
     GotEverything,
@@ -14,6 +11,9 @@ from kade.language.project_intents import (
     RenameProject,
     ShowProject,
 )
+from kade.language.listing import errands_in, is_an_errand, list_name, plain_items
+from kade.language.loose.intents import Perhaps
+from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.words import Words, vocabulary
 

@@ -4,16 +4,16 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from kade.domain.core.walltime import Clock
-from kade.language.grammar import phrase_of
-from kade.language.intents import Back, Intent, MoveMeds, Quiet, Travel
-from kade.language.moments import SaidTime, When
+from kade.language.intents.common import Back, Intent, MoveMeds, Quiet, Travel
 from kade.language.patterns import leading
-from kade.language.phrase import Phrase, readings
-from kade.language.ranges import days_in, hours_in
 from kade.language.reasons import clauses_of, is_a_reason
 from kade.language.rulebook import Priority, Rulebook
-from kade.language.waits import waits_in
-from kade.language.when import when_of
+from kade.language.times.grammar import phrase_of
+from kade.language.times.moments import SaidTime, When
+from kade.language.times.phrase import Phrase, readings
+from kade.language.times.ranges import days_in, hours_in
+from kade.language.times.waits import waits_in
+from kade.language.times.when import when_of
 from kade.language.word_classes import HAPPENINGS
 from kade.language.words import Words
 

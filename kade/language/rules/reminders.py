@@ -4,21 +4,21 @@ from dataclasses import replace
 from datetime import timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.days import DAY_FIELDS
-from kade.language.extract_time import Lifted, lift, on_waking
-from kade.language.grammar import phrase_of
 from kade.language.guards import ASKING, NEGATIONS, has_second_request, has_tag, is_background
-from kade.language.intents import AddTodo, Intent, Nag, Remind
-from kade.language.length import Length
-from kade.language.moments import When
+from kade.language.intents.common import AddTodo, Intent, Nag, Remind
 from kade.language.names import IT, Target
 from kade.language.patterns import fits, leading
-from kade.language.phrase import Phrase
 from kade.language.reminder_terms import NAG, UNTIL_DONE, as_pace
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.spreading import with_set_times
-from kade.language.time_spans import spans
-from kade.language.when import separately, when_of
+from kade.language.times.days import DAY_FIELDS
+from kade.language.times.extract_time import Lifted, lift, on_waking
+from kade.language.times.grammar import phrase_of
+from kade.language.times.length import Length
+from kade.language.times.moments import When
+from kade.language.times.phrase import Phrase
+from kade.language.times.spreading import with_set_times
+from kade.language.times.time_spans import spans
+from kade.language.times.when import separately, when_of
 from kade.language.word_classes import HESITATIONS
 from kade.language.words import Word, Words, is_set_off, spelled, split
 from kade.models.choices import Bucket

@@ -4,17 +4,17 @@ from dataclasses import replace
 from datetime import date, time, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.days import one_day
-from kade.language.grammar import duration_of, phrase_of
-from kade.language.intents import Intent, Nag, Pause, Remind, Skip
+from kade.language.intents.common import Intent, Nag, Pause, Remind, Skip
+from kade.language.intents.repeats import ClearReminders, SetTerms, SkipDays
 from kade.language.names import IT, Target
 from kade.language.patterns import leading, matches
-from kade.language.phrase import DAYPARTS, Phrase
-from kade.language.ranges import days_in
 from kade.language.reminder_terms import IMPORTANT, LAST_DONE, NAG, UNTIL_DONE, terms_in, with_terms
-from kade.language.repeat_intents import ClearReminders, SetTerms, SkipDays
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules import reminders
+from kade.language.times.days import one_day
+from kade.language.times.grammar import duration_of, phrase_of
+from kade.language.times.phrase import DAYPARTS, Phrase
+from kade.language.times.ranges import days_in
 from kade.language.word_classes import VERBS
 from kade.language.words import Words, split
 from kade.models.choices import Kind

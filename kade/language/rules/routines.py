@@ -4,9 +4,8 @@ import re
 from datetime import date
 
 from kade.domain.core.walltime import Clock
-from kade.language.intents import Intent
-from kade.language.length import Length
-from kade.language.list_intents import (
+from kade.language.intents.common import Intent
+from kade.language.intents.lists import (
     AddRoutine,
     ChangeSteps,
     NextStep,
@@ -18,9 +17,10 @@ from kade.language.list_intents import (
     TimeRoutine,
 )
 from kade.language.listing import EVERY_STEP, placed_steps, steps_in
-from kade.language.moments import When
-from kade.language.phrase import readings
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.length import Length
+from kade.language.times.moments import When
+from kade.language.times.phrase import readings
 from kade.language.words import Words, spelled, split, vocabulary
 from kade.models.recurrence import Recurrence
 

@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.intents import Intent, Snooze
-from kade.language.length import Length
-from kade.language.moments import When
+from kade.language.intents.common import Intent, Snooze
 from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.length import Length
+from kade.language.times.moments import When
 
 rule = Rulebook[Intent](priority=Priority.LOOSE)
 

@@ -6,13 +6,13 @@ from dateutil.relativedelta import relativedelta
 
 from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
-from kade.language.days import one_day
-from kade.language.intents import Adherence, Intent, Refilled, Stock
-from kade.language.length import Length
-from kade.language.med_intents import DoseUses, NameOnReport, PlanRefills, RefillNews, RunningLow
+from kade.language.intents.common import Adherence, Intent, Refilled, Stock
+from kade.language.intents.meds import DoseUses, NameOnReport, PlanRefills, RefillNews, RunningLow
 from kade.language.names import Dose
-from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.days import one_day
+from kade.language.times.length import Length
+from kade.language.times.phrase import Phrase
 from kade.models.meds import RefillStep
 
 rule = Rulebook[Intent]()

@@ -3,8 +3,8 @@
 from datetime import date
 
 from kade.language.guards import is_plain
-from kade.language.intents import AddTodo, BreakDown, Focus, FreshStart, Intent, Promote
-from kade.language.list_intents import ChangeTodoSteps, ShowSteps
+from kade.language.intents.common import AddTodo, BreakDown, Focus, FreshStart, Intent, Promote
+from kade.language.intents.lists import ChangeTodoSteps, ShowSteps
 from kade.language.listing import placed_steps, steps_in
 from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook

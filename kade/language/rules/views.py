@@ -1,6 +1,6 @@
 """Asking to see something."""
 
-from kade.language.intents import Intent, Show, View
+from kade.language.intents.common import Intent, Show, View
 from kade.language.loose.intents import SortQueue
 from kade.language.rulebook import Mood, Priority, Rulebook
 

@@ -4,17 +4,17 @@ from dataclasses import replace
 from datetime import timedelta
 
 from kade.domain.core.walltime import Clock
-from kade.language.extract_time import lift
-from kade.language.grammar import phrase_of
 from kade.language.guards import is_plain
-from kade.language.intents import Intent, Remind
-from kade.language.leads import Lead, leads_in
-from kade.language.moments import SaidTime, When
+from kade.language.intents.common import Intent, Remind
 from kade.language.patterns import leading, runs
-from kade.language.phrase import Phrase
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules.reminders import REMIND_ME
-from kade.language.when import when_of
+from kade.language.times.extract_time import lift
+from kade.language.times.grammar import phrase_of
+from kade.language.times.leads import Lead, leads_in
+from kade.language.times.moments import SaidTime, When
+from kade.language.times.phrase import Phrase
+from kade.language.times.when import when_of
 from kade.language.word_classes import VERBS
 from kade.language.words import Word, Words, spelled
 from kade.models.recurrence import Unit

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from kade.domain.core import names
 from kade.domain.core.medicines import COMMON
-from kade.language.intents import AddMed, Intent, SetPreferences
+from kade.language.intents.common import AddMed, Intent, SetPreferences
 from kade.language.names import times_named
 from kade.language.patterns import anywhere, fits, leading
 from kade.language.rulebook import Mood, Priority, Rulebook

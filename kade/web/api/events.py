@@ -13,8 +13,8 @@ from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.events import events
 from kade.domain.events.occurrences import DAY, Occurrence
-from kade.language.event_times import read_times
-from kade.language.leads import minutes_in
+from kade.language.times.event_times import read_times
+from kade.language.times.leads import minutes_in
 from kade.language.words import split
 from kade.models.events import Event
 from kade.models.recurrence import Day, Recurrence

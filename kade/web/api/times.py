@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field, PlainSerializer
 
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
-from kade.language.moments import When
 from kade.language.reader import read_when
+from kade.language.times.moments import When
 from kade.models.recurrence import Recurrence
 
 _YEARS = range(1990, 2201)

@@ -7,7 +7,7 @@ from kade.admin.importing import repeats
 from kade.admin.importing.dates import Dates, day_of
 from kade.admin.importing.found import Entry, Found
 from kade.admin.importing.tables import Line, Table, column_key, number_in
-from kade.language.grammar import duration_of
+from kade.language.times.grammar import duration_of
 from kade.language.words import split
 from kade.models.recurrence import Unit
 from kade.models.todos import Step

@@ -1,0 +1,1 @@
+"""Chat about events, calendars and the days ahead."""

@@ -1,0 +1,70 @@
+"""Ordinary talk that an event has moved, that another like it is booked, or of how to get to one."""
+
+from datetime import timedelta
+
+from kade.actions.turn import Turn
+from kade.chat import finding
+from kade.domain.core import names
+from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import Clock
+from kade.domain.events import events, occurrences
+from kade.language import rescheduling
+from kade.language.cues import cues_in
+from kade.language.event_reading import event_in
+from kade.language.intents.common import Intent, Move
+from kade.language.intents.events import AddEvent, BookAgain, Prepare
+from kade.language.reader import read
+from kade.language.reasons import clauses_of
+from kade.language.word_classes import VERBS
+from kade.language.words import bare, split
+from kade.models.events import Event
+
+_LONGEST = 300
+_LATELY = timedelta(days=2)
+
+
+def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+    if text != turn.inbound.text or len(text) > _LONGEST:
+        return []
+    return [*filter(None, [_with_details(text, turn.scope.clock)]), *_rescheduled(turn, text)]
+
+
+def _with_details(text: str, clock: Clock) -> tuple[Intent, ...]:
+    """An event, or a move, followed by its details: "surgery Feb 3, need to arrive by 6:30am"."""
+    clauses = [bare(clause) for clause in clauses_of(split(text))]
+    details: list[Intent] = []
+    while clauses[1:] and isinstance(detail := read(clauses[-1], clock), Prepare) and not detail.place:
+        details.insert(0, detail)
+        clauses.pop()
+    head = ", ".join(clauses)
+    told = (read(head, clock) or event_in(split(head), clock)) if details else None
+    is_a_task = isinstance(told, AddEvent) and split(told.title)[0].key in VERBS | {"need", "i"}
+    return (told, *details) if isinstance(told, AddEvent | Move) and not is_a_task else ()
+
+
+def _rescheduled(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+    if (told := rescheduling.read(text, turn.scope.clock)) is None:
+        return []
+    just_over = _just_over(turn.scope)
+    named = _named(text, [*events.candidates(turn.scope), *just_over])
+    if told.is_another and len(meant := named or just_over[-1:]) == 1:
+        return [(finding.aimed(BookAgain(when=told.when), *meant),)]
+    if not told.is_another and len(named) == 1:
+        return [(finding.aimed(Move(when=told.when, cues=cues_in(text)), *named),)]
+    return []
+
+
+def _just_over(scope: Scope) -> list[Event]:
+    lately = occurrences.between(scope, scope.now - _LATELY, scope.now)
+    return [one.event for one in lately if one.start < scope.now and one.event.calendar_id is None]
+
+
+def _telling(title: str) -> list[str]:
+    return [term for term in names.terms(title) if len(term) > 2 and term not in ("with", "and", "from")]
+
+
+def _named(text: str, among: list[Event]) -> list[Event]:
+    """The events with most of their title's longer words in the text."""
+    shared = {event.id: sum(bool(names.best(term, [text], str)) for term in _telling(event.title)) for event in among}
+    most = max(shared.values(), default=0)
+    return [*{event.id: event for event in among if shared[event.id] == most > 0}.values()]

@@ -1,0 +1,1 @@
+"""Chat about doses, meds and their supply."""

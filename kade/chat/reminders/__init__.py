@@ -1,0 +1,1 @@
+"""Chat about reminders, habits and what repeats."""

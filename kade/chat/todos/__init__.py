@@ -1,0 +1,1 @@
+"""Chat about todos, lists, projects and routines."""

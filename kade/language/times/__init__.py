@@ -1,0 +1,1 @@
+"""Reading times, days and repeats, and lifting them out of a sentence."""
