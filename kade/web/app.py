@@ -36,7 +36,7 @@ from kade.web.guard import Guard
 from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
-_SUBJECTS = (
+API = (
     *(chat, tools, links, messages),
     *(todos, lists, reminders, habits, notes),
     *(meds, doses, med_report),
@@ -82,7 +82,7 @@ def create_app(runtime: Runtime, host: HostView) -> FastAPI:
     errors.install(app)
     app.get("/health", tags=["Service"], response_model_exclude_none=True)(health)
     app.head("/health", include_in_schema=False)(health)
-    for subject in _SUBJECTS:
+    for subject in API:
         app.include_router(subject.router)
     routes.install(app)
     return app

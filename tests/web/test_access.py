@@ -19,6 +19,7 @@ BODIES = {
     "refills": {"count": 1},
     "notes/{note_id}": {"note": "x"},
     "projects/{project_id}": {"name": "x"},
+    "lists/{list_id}": {"name": "x"},
 }
 
 
