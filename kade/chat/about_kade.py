@@ -3,7 +3,7 @@
 from sqlmodel import col
 
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import lately
 from kade.chat.handlers import Reply, handles
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -38,7 +38,7 @@ def explain(turn: Turn, intent: Explain) -> Reply:
         case Matter.NOW:
             return Reply(f"It's {describe.moment(scope.clock, scope.now)}.")
         case Matter.LAST_SAVED:
-            change = finding.last_change(scope)
+            change = lately.last_change(scope)
             return Reply(f"My log says: {change.receipt}" if change else _NOTHING_SAVED, medical=True)
         case Matter.LAST_SENT:
             return _last_sent(scope)

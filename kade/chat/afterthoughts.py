@@ -7,22 +7,21 @@ from kade.actions.asking import Ask
 from kade.actions.events import EditEvent
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding, general, guessed_changes, phrases
-from kade.chat.handlers import Reply, Unread, handle, handles, load
+from kade.chat import finding, general, guessed_changes, lately, phrases
+from kade.chat.handlers import Reply, Unread, handle, handle_each, handles, load
 from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
 from kade.domain.events import events
-from kade.domain.outbox import inbox
 from kade.language.intents import common as intents
 from kade.language.intents.common import About, AddNote, AddTodo, Intent, Remind, Rename
 from kade.language.intents.events import AddEvent
 from kade.language.intents.lists import AddDetails
 from kade.language.loose import afterthoughts, parts
 from kade.language.loose.intents import AddToTheLast, Instead, MakeItA, OfSomethingKnown, ReadAs
+from kade.language.loose.said import Reading
 from kade.language.times.moments import When
 from kade.models.choices import Clarity, Kind
 from kade.models.events import Event
-from kade.models.journal import Change
 from kade.models.notes import Note
 from kade.models.reminders import Reminder
 from kade.models.todos import Todo
@@ -32,7 +31,7 @@ _WHEN = {Kind.REMINDER: "When shall I remind you?", Kind.EVENT: "When is it?"}
 _AS_IT_IS = "That is what it is already. No changes."
 
 
-def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+def readings(turn: Turn, text: str) -> list[Reading]:
     row = just_stored(turn.scope)
     intent = afterthoughts.read(text, finding.name_of(row) if row else "")
     if row and isinstance(intent, Rename):
@@ -49,14 +48,14 @@ def instead(turn: Turn, intent: Instead) -> Reply:
         return _another_one_was_done(turn, intent.terms)
     if offered and isinstance(request, About) and not request.name:
         request = request.but(name=offered.name, kind=offered.kind, ids=offered.ids)
-    if _last_messages_change(turn.scope) and not (isinstance(request, About) and not request.name):
+    if lately.last_messages_change(turn.scope) and not (isinstance(request, About) and not request.name):
         return guessed_changes.after_a_yes(turn, [intents.Undo(), request])
     return handle(turn, request)
 
 
 def _another_one_was_done(turn: Turn, terms: tuple[str, ...]) -> Reply:
-    change = _last_messages_change(turn.scope)
-    rows = finding.changed(turn.scope, change) if change else []
+    change = lately.last_messages_change(turn.scope)
+    rows = lately.changed(turn.scope, change) if change else []
     if not (rows and all(isinstance(row, Todo) and row.done_at for row in rows)):
         raise Unread
     return guessed_changes.after_a_yes(turn, [intents.Undo(), intents.Done(name=" ".join(terms), guessed=True)])
@@ -70,15 +69,10 @@ def _offered(scope: Scope) -> About | None:
     return next((one for one in map(load, question.options[0].requests) if isinstance(one, About)), None)
 
 
-def _last_messages_change(scope: Scope) -> Change | None:
-    change, previous = finding.last_change(scope), inbox.previous(scope)
-    return change if change and scope.is_recent(change.at) and previous and previous.turn == change.turn else None
-
-
 def just_stored(scope: Scope) -> Kept | None:
     """What the user's last message stored or edited, if that was minutes ago and was a single thing."""
-    change = _last_messages_change(scope)
-    match finding.changed(scope, change) if change else []:
+    change = lately.last_messages_change(scope)
+    match lately.changed(scope, change) if change else []:
         case [Todo(done_at=None) | Note() | Event() | Reminder(open_for=None, due_at=datetime()) as row]:
             return row
     return None
@@ -102,7 +96,7 @@ def read_as(turn: Turn, intent: ReadAs) -> Reply:
     for reading in parts.readings_as(intent.kind, intent.text, turn.scope.clock):
         try:
             with attempt(turn.scope):
-                return [handle(turn, one) for one in reading][-1]
+                return handle_each(turn, reading)
         except Unread:
             continue
     raise Unread

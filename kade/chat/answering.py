@@ -10,7 +10,7 @@ from kade.actions.base import Action
 from kade.actions.habits import LogHabit
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
+from kade.chat import finding, lately, phrases
 from kade.chat.events import event_edits
 from kade.chat.handlers import Unread, handles
 from kade.chat.meds import dosing
@@ -49,7 +49,7 @@ def skip(turn: Turn, intent: Skip) -> None:
 
 def _skip_of_a_day(turn: Turn, intent: Skip) -> Skip:
     """ "Skip for today" answers the habit or reminder just raised. Otherwise only a dose has a day to name."""
-    raised = [row for row in finding.pointed_at(turn) if isinstance(row, Habit | Reminder) and row.open_for]
+    raised = [row for row in lately.pointed_at(turn) if isinstance(row, Habit | Reminder) and row.open_for]
     is_today = intent.past and turn.scope.clock.day_of(intent.past.start) == turn.scope.clock.today
     return intent.but(past=None) if raised and is_today and not intent.label else intent.but(kind=Kind.DOSE)
 
@@ -66,7 +66,7 @@ def snooze(turn: Turn, intent: Snooze) -> None:
 
 def just_prompted(turn: Turn) -> list[Answerable]:
     """What Kade's last prompt was about, if that is still what "it" means."""
-    pointed = finding.pointed_at(turn)
+    pointed = lately.pointed_at(turn)
     return [row for _, row in buttons.still_open(turn.scope) if row in pointed]
 
 
@@ -132,7 +132,7 @@ def _replied_to(turn: Turn, intent: Done | Skip | Snooze) -> list[Subject]:
 def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerable]:
     """What a bare answer is about: the doses that are open, or else the latest thing raised."""
     scope = turn.scope
-    if replied := [row for row in finding.replied_to(turn) if isinstance(row, Answerable)]:
+    if replied := [row for row in lately.replied_to(turn) if isinstance(row, Answerable)]:
         return replied
     open_doses, others = _still_open(scope, intent.kind)
     if others and scope.is_recent(others[0][0]) and all(dose.prompt_at > scope.now for dose in open_doses):
@@ -182,7 +182,7 @@ def _dose_or_other(
 def _latest_raised(turn: Turn, intent: Done | Skip | Snooze, latest: Sequence[Answerable]) -> Sequence[Answerable]:
     if len(latest) > 1:
         raise finding.which(turn, intent, latest)
-    touched = [row for row in finding.last_changed(turn.scope) if isinstance(row, Answerable)]
+    touched = [row for row in lately.last_changed(turn.scope) if isinstance(row, Answerable)]
     # Once the user has put a thing off and turned to another, a bare word is no longer surely about it.
     put_off = [row for row in latest if not isinstance(row, Dose) and row.snoozed_until and row not in touched]
     if latest and not (touched and put_off):

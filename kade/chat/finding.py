@@ -8,16 +8,17 @@ from sqlmodel import col
 
 from kade.actions.asking import Ask, all_of, numbered, option
 from kade.actions.turn import Turn
-from kade.chat import at_hand, phrases
+from kade.chat import at_hand, lately, phrases
 from kade.chat.handlers import Reply, Unread
+from kade.chat.lately import Named
 from kade.chat.meds import med_names
 from kade.domain.core import describe, names
 from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.scope import Scope
-from kade.domain.events import announcing, events, wording
+from kade.domain.events import events, wording
 from kade.domain.meds import meds
 from kade.domain.notes import notes
-from kade.domain.outbox import buttons, inbox
+from kade.domain.outbox import buttons
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import named_lists, routines, todo_lists
 from kade.language.cues import listed_names
@@ -28,16 +29,13 @@ from kade.language.names import times_named
 from kade.language.positions import EVERY, picked, positions_named, speaks_of_several
 from kade.models.choices import Kind
 from kade.models.events import Event
-from kade.models.journal import Change
 from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Project, Routine, Shelf, Todo
 
-Named = Todo | Med | Dose | Reminder | Habit | Note | Routine | Event
 N = TypeVar("N", bound=Named)
 A = TypeVar("A", bound=About)
-_FRESH_IN_MIND = timedelta(hours=1)
 _MOST_OFFERED = 8
 _MOST_NAMES = 20
 _BEYOND_THE_LIST = "That list has only {count}. Which one do you mean?"
@@ -137,7 +135,7 @@ def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
     if unclear := next((fit for fit in fits if _is_unclear(turn, intent, fit)), None):
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
-    return [*{id(row): row for fit in fits for row in fit}.values()]
+    return lately.distinct(row for fit in fits for row in fit)
 
 
 def _is_unclear(turn: Turn, intent: About, rows: list[N]) -> bool:
@@ -231,55 +229,10 @@ def _only(rows: Sequence[Named], tables: Sequence[type[N]]) -> list[N]:
     return [row for row in rows for table in tables if isinstance(row, table)]
 
 
-def replied_to(turn: Turn) -> list[Named]:
-    """What the message being replied to was about, or what it changed."""
-    if turn.inbound.reply_to is None:
-        return []
-    rows = [buttons.row_of(turn.scope, one) for one in buttons.of_message(turn.scope, turn.inbound.reply_to)]
-    return [named for row in rows if row for named in (changed(turn.scope, row) if isinstance(row, Change) else [row])]
-
-
-def changed(scope: Scope, change: Change) -> list[Named]:
-    tables: dict[str, type[Named]] = {t.__name__.lower(): t for t in (Todo, Med, Dose, Reminder, Habit, Note, Event)}
-    rows = (scope.find(tables[edit.table], int(edit.row_id)) for edit in change.edits if edit.table in tables)
-    return [*{id(row): row for row in rows if row}.values()]
-
-
-def last_change(scope: Scope) -> Change | None:
-    """The latest that still stands, if it was not long ago."""
-    standing = col(Change.undone_at).is_(None), col(Change.turn).not_in(inbox.overtaking_turns(scope))
-    change = scope.first(scope.select(Change, *standing).order_by(col(Change.id).desc()))
-    return change if change and scope.now - change.at < _FRESH_IN_MIND else None
-
-
-def adds(change: Change, *tables: type[Named]) -> bool:
-    wanted = {table.__name__.lower() for table in tables}
-    return any(edit.before is None and edit.table in wanted for edit in change.edits)
-
-
-def last_changed(scope: Scope) -> list[Named]:
-    change = last_change(scope)
-    return changed(scope, change) if change else []
-
-
-def last_touched(scope: Scope) -> list[Named]:
-    """What the user changed or Kade raised most recently, if that was not long ago."""
-    change, raised = last_change(scope), buttons.still_open(scope)
-    if raised and scope.now - raised[0][0] < _FRESH_IN_MIND and (change is None or raised[0][0] > change.at):
-        return [row for at, row in raised if at == raised[0][0]]
-    if announced := announcing.just_announced(scope, since=change.at if change else None):
-        return [announced]
-    return changed(scope, change) if change else []
-
-
-def pointed_at(turn: Turn) -> list[Named]:
-    return replied_to(turn) or last_touched(turn.scope)
-
-
 def whole(scope: Scope, rows: Sequence[Named]) -> list[Named]:
     """With each dose's med in its place, once."""
     wholes = (scope.get(Med, row.med_id) if isinstance(row, Dose) else row for row in rows)
-    return [*{id(row): row for row in wholes}.values()]
+    return lately.distinct(wholes)
 
 
 def _several_todos(turn: Turn) -> list[Todo]:
@@ -306,7 +259,7 @@ def _it(turn: Turn, intent: About, tables: Sequence[type[N]]) -> list[N]:
     every_med = intent.kind is Kind.MED and Cue.ALL_MEDS in intent.cues
     if Todo in tables and speaks_of_several(turn.inbound.text) and (them := _several_todos(turn)):
         return _only(them, tables)
-    rows = [] if every_med else _only(whole(scope, pointed_at(turn)), tables)
+    rows = [] if every_med else _only(whole(scope, lately.pointed_at(turn)), tables)
     if intent.kind is Kind.REMINDER and (called := _only(_called_by_its_kind(turn), tables)):
         rows = [row for row in rows if row in called] or called
     if not rows and len(tables) == 1:

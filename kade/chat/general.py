@@ -14,7 +14,7 @@ from kade.actions.reminders import EditReminder
 from kade.actions.settings import MoveMeds, SetPreferences, SetQuiet, SetTimezone
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases, welcome
+from kade.chat import finding, lately, phrases, welcome
 from kade.chat.events import looking
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.chat.meds import health_talk
@@ -175,7 +175,7 @@ def small_talk(turn: Turn, intent: intents.SmallTalk) -> Reply:
     scope = turn.scope
     if intent.remark is intents.Remark.HELLO and welcome.is_new(scope):
         return welcome.ask(turn, Welcome())
-    if intent.remark is intents.Remark.NEVER_MIND and _just_changed(scope):
+    if intent.remark is intents.Remark.NEVER_MIND and (change := lately.last_messages_change(scope)) and change.edits:
         perform(turn, Undo())
         return Reply()
     may_be_of_a_dose = intent.remark in (intents.Remark.NOT_YET, intents.Remark.OK)
@@ -193,12 +193,3 @@ def _is_a_late_yes(turn: Turn) -> bool:
     replies = [inbox.reply_to(turn.scope, row) for row in inbox.recent(turn.scope, _MESSAGES_IN_MIND)]
     was_asked = any(reply and phrases.NOT_SAVED_YET in reply.text for reply in replies)
     return was_asked and says_yes(turn.inbound.text)
-
-
-def _just_changed(scope: Scope) -> bool:
-    """Whether the last thing the user did, minutes ago, was a change that can be taken back."""
-    change = finding.last_change(scope)
-    if not (change and change.edits) or not scope.is_recent(change.at):
-        return False
-    previous = inbox.previous(scope)
-    return previous is None or previous.turn == change.turn or previous.sent_at < change.at

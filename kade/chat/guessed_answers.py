@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from kade.actions.asking import option
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
+from kade.chat import finding, lately, phrases
 from kade.chat.events import looking
 from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.chat.lately import Named
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
 from kade.domain.events import events
@@ -62,7 +63,7 @@ _RESPONSES = {
     ),
 }
 _AGAIN = {
-    _RESPONSES[Kind.STUCK]: "Okay. What stands in the way becomes the way, one small bit at a time.",
+    _RESPONSES[Kind.STUCK]: "Okay. One small bit is enough for now.",
     _RESPONSES[Kind.LOW]: "I hear you. It's okay to feel that, and telling someone you trust can help. 💛",
     _RESPONSES[Kind.ASIDE]: "Got it.",
 }
@@ -99,7 +100,7 @@ def _ways_to_keep(text: str) -> list[Option]:
 
 def _again_later(turn: Turn, keepable: str) -> Reply | None:
     """A remark such as "no answer", just after a prompt, most likely means that it is not done."""
-    match finding.pointed_at(turn):
+    match lately.pointed_at(turn):
         case [Reminder() | Habit() as row] if row.open_for and not row.snoozed_until:
             text = _AGAIN_LATER.format(text=describe.shortened(finding.name_of(row)))
             options = [option("yes", finding.aimed(Snooze(), row)), option("no"), *_ways_to_keep(keepable)]
@@ -109,7 +110,7 @@ def _again_later(turn: Turn, keepable: str) -> Reply | None:
 
 @handles
 def untimed(turn: Turn, intent: Untimed) -> Reply:
-    todos = [row for row in finding.last_changed(turn.scope) if isinstance(row, Todo)]
+    todos = [row for row in lately.last_changed(turn.scope) if isinstance(row, Todo)]
     return Reply(_UNTIMED, incomplete=finding.aimed(MakeItA(into=RowKind.REMINDER), *todos) if todos else None)
 
 
@@ -134,7 +135,7 @@ def look_up(turn: Turn, intent: LookUp) -> Reply:
 
 def _nearly(scope: Scope, intent: LookUp) -> Iterator[str]:
     """Other things to search for: the title nearest in meaning, and then each term alone, the longest first."""
-    rows: list[finding.Named] = [*events.candidates(scope), *reminders.live(scope), *todo_lists.top(scope, 100)]
+    rows: list[Named] = [*events.candidates(scope), *reminders.live(scope), *todo_lists.top(scope, 100)]
     titles = [finding.name_of(row)[: search.MAX_QUERY] for row in rows[:_MOST_COMPARED]]
     yield from (titles[at] for at in nearest(" ".join(intent.terms), titles, 1, CLOSE))
     terms = sorted((term[: search.MAX_QUERY] for term in intent.terms if len(term) > 2), key=len, reverse=True)

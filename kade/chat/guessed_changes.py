@@ -5,8 +5,8 @@ from datetime import datetime
 
 from kade.actions.asking import Ask, numbered, option, preview
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
-from kade.chat.handlers import Reply, Unread, handle, handles, load
+from kade.chat import finding, lately, phrases
+from kade.chat.handlers import Reply, Unread, handle, handle_each, handles, load
 from kade.chat.todos.todo_edits import FinishStep
 from kade.domain.core import journal, names
 from kade.domain.core.scope import Scope
@@ -42,13 +42,12 @@ def after_a_yes(turn: Turn, requests: Sequence[Intent]) -> Reply:
     """Raises the question, with the real receipts as its preview. Returns only if the requests change nothing."""
     earlier = len(journal.of_turn(turn.scope))
     with attempt(turn.scope):
-        replies = [handle(turn, request) for request in requests]
+        reply = handle_each(turn, requests)
         changes = journal.of_turn(turn.scope)[earlier:]
         if not changes:
-            return replies[-1]
-        medical = any(edit.table in ("med", "dose", "stockentry") for change in changes for edit in change.edits)
+            return reply
         question = preview([change.receipt for change in changes], _IS_THAT_IT)
-        raise Ask(question, option("yes", *requests), option("no"), medical=medical)
+        raise Ask(question, option("yes", *requests), option("no"), medical=lately.are_medical(changes))
 
 
 @handles
@@ -66,7 +65,7 @@ def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
     if is_sure and isinstance(request, Snooze) and _comes_again_by(rows[0], request.until):
         return handle(turn, finding.aimed(Skip(), rows[0]))
     if is_sure and isinstance(request, Move | Snooze) and not isinstance(rows[0], Dose):
-        return [handle(turn, one) for one in aimed][-1]
+        return handle_each(turn, aimed)
     return after_a_yes(turn, aimed)
 
 
@@ -102,19 +101,19 @@ def _meant(turn: Turn, intent: OfSomethingKnown, request: About) -> tuple[Sequen
     if intent.terms:
         return _by_terms(scope, intent, request)
     kinds = (Todo, Reminder, Habit, Dose) if isinstance(request, Snooze) else (Todo, Reminder, Habit, Event)
-    rows = [row for row in finding.pointed_at(turn) if isinstance(row, kinds) and not getattr(row, "done_at", None)]
+    rows = [row for row in lately.pointed_at(turn) if isinstance(row, kinds) and not getattr(row, "done_at", None)]
     return [row for row in rows if not (isinstance(request, Done) and isinstance(row, Event))], True
 
 
 def _todays(scope: Scope) -> list[Todo]:
     chosen = [todo for bucket in (Bucket.TOP3, Bucket.TODAY) for todo in todo_lists.open_in(scope, bucket)]
     due = days.due_between(scope, scope.clock.today, scope.clock.today, _MOST_AT_ONCE)
-    return [*{todo.id: todo for todo in [*chosen, *due]}.values()]
+    return lately.distinct([*chosen, *due])
 
 
 def _by_terms(scope: Scope, intent: OfSomethingKnown, request: About) -> tuple[list[Known], bool]:
     terms = intent.terms[:_MOST_TERMS]
-    pool: list[Known] = [*{todo.id: todo for term in terms for todo in todo_lists.candidates(scope, term)}.values()]
+    pool: list[Known] = lately.distinct(todo for term in terms for todo in todo_lists.candidates(scope, term))
     pool += [*reminders.live(scope), *habits.active(scope)]
     pool += [] if isinstance(request, Done) else events.candidates(scope)
 

@@ -7,9 +7,9 @@ from itertools import chain
 
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
-from kade.chat import afterthoughts, care, finding, note_edits, prompt_talk, welcome
+from kade.chat import afterthoughts, care, finding, lately, note_edits, prompt_talk, welcome
 from kade.chat.events import event_talk
-from kade.chat.handlers import Reply, Unread, handle
+from kade.chat.handlers import Reply, Unread, handle, handle_each
 from kade.chat.meds import dose_notice, health_talk
 from kade.chat.todos import held_talk, vague_queue
 from kade.domain.core import describe, journal
@@ -72,7 +72,7 @@ def _is_an_introduction(turn: Turn, outcomes: list[Outcome]) -> bool:
 
 
 def _in_view(turn: Turn) -> str:
-    rows = finding.pointed_at(turn)
+    rows = lately.pointed_at(turn)
     return describe.shortened(finding.name_of(rows[0])) if len(rows) == 1 else ""
 
 
@@ -111,14 +111,14 @@ def _tried(turn: Turn, reading: Reading) -> Reply | None:
     turn.questions.clear()
     try:
         with attempt(turn.scope):
-            replies = [handle(turn, intent) for intent in reading]
+            reply = handle_each(turn, reading)
     except Unread:
         return None
     except Ask as ask:
         return Reply.asking(ask)
     except Refusal as refusal:
         return Reply(refusal.message)
-    return Reply.asking(*turn.questions) if turn.questions else replies[-1]
+    return Reply.asking(*turn.questions) if turn.questions else reply
 
 
 def _together(turn: Turn, outcomes: list[Outcome], ticked: list[Guess]) -> Reply:

@@ -1,6 +1,6 @@
 """The table of what each intent does. A handler turns names into ids, and performs actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self, TypeVar, get_type_hints
@@ -88,6 +88,11 @@ def _handlers() -> dict[str, tuple[type[Intent], Handler]]:
 
 def handle(turn: Turn, intent: Intent) -> Reply:
     return _handlers()[type(intent).__name__][1](turn, intent) or Reply()
+
+
+def handle_each(turn: Turn, intents: Iterable[Intent]) -> Reply:
+    """Handle them in order, and return the last reply."""
+    return [handle(turn, intent) for intent in intents][-1]
 
 
 def load(stored: dict[str, Any]) -> Intent | Action:

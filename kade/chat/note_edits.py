@@ -3,16 +3,16 @@
 from kade.actions.notes import EditNote, ForgetNote
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import finding, lately
 from kade.chat.handlers import Unread, handles
 from kade.domain.notes import note_index, notes
 from kade.language import note_talk
-from kade.language.intents.common import Intent
 from kade.language.intents.memory import AddToNote, ForgetThat, UpdateNote
+from kade.language.loose.said import Reading
 from kade.models.notes import Note
 
 
-def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+def readings(turn: Turn, text: str) -> list[Reading]:
     told = note_talk.read(text, turn.scope.clock)
     return [(told,)] if told else []
 
@@ -20,7 +20,7 @@ def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
 @handles
 def update_note(turn: Turn, intent: UpdateNote) -> None:
     scope = turn.scope
-    rows = notes.matching(scope, intent.subject) if intent.subject else finding.last_changed(scope)
+    rows = notes.matching(scope, intent.subject) if intent.subject else lately.last_changed(scope)
     updated = ((row, note_talk.with_new_value(row.text, intent)) for row in rows if isinstance(row, Note))
     match [EditNote(id=note.id, text=text) for note, text in updated if text]:
         case [edit]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kade.actions.turn import Turn
-from kade.chat import care, replying, understanding
+from kade.chat import care, lately, replying, understanding
 from kade.chat.handlers import Reply
 from kade.domain.core import journal, names
 from kade.domain.meds import meds
@@ -44,7 +44,7 @@ def _stands_alone(turn: Turn, changes: list[Change]) -> bool:
     edits = [edit for change in changes for edit in change.edits]
     if edits and all(edit.table == "reminder" and edit.before is None for edit in edits):
         return not topics.speaks_of_all_reminders(ahead)
-    if changes and all(any(edit.table == "dose" for edit in change.edits) for change in changes):
+    if changes and all(lately.touch([change], "dose") for change in changes):
         said = set(names.words(ahead))
         names_a_med = any(names.terms(med.name)[0] in said for med in meds.every(turn.scope))
         return not (names_a_med or topics.speaks_of_doses(ahead))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import finding, lately
 from kade.chat.handlers import Reply, handles
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
@@ -13,8 +13,9 @@ from kade.domain.outbox.buttons import Answerable
 from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists
 from kade.language import prompt_replies
-from kade.language.intents.common import About, Done, Intent, Move, Nag, Pause, Skip, Snooze
+from kade.language.intents.common import About, Done, Move, Nag, Pause, Skip, Snooze
 from kade.language.intents.repeats import AskForATime, SkipDays
+from kade.language.loose.said import Reading
 from kade.language.prompt_replies import Replied, Wish
 from kade.language.times.moments import When
 from kade.models.meds import Dose
@@ -30,7 +31,7 @@ _MOST_TRIED = 12
 _MOST_HELD = 100
 
 
-def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+def readings(turn: Turn, text: str) -> list[Reading]:
     """Return the reading of the message, or of this part of it, if it replies to something that is open."""
     for rows, reply in _replies(turn, text):
         if len(intents := [one for row in rows if (one := _meaning(turn, row, reply))]) == len(rows):
@@ -49,7 +50,7 @@ def _replies(turn: Turn, text: str) -> Iterator[tuple[Sequence[Answerable], Repl
         yield [named[0][0]], named[0][1]
     if named:
         return
-    pointed = finding.pointed_at(turn)
+    pointed = lately.pointed_at(turn)
     is_whole = text == turn.inbound.text
     if pointed:
         meant = [(row, reply) for _, row, reply in fitting if row in pointed and (is_whole or _stands_alone(reply))]

@@ -12,7 +12,7 @@ from kade.actions.todos import FreshStart
 from kade.actions.turn import Turn
 from kade.agent import record
 from kade.agent.loop import Answer
-from kade.chat import finding, guessing, loose_ends, phrases, pressing, understanding
+from kade.chat import guessing, lately, loose_ends, phrases, pressing, understanding
 from kade.chat.handlers import Reply, Unread
 from kade.chat.meds import dose_notice
 from kade.chat.todos import vague_queue
@@ -117,9 +117,7 @@ def send(turn: Turn, reply: Reply, now: datetime, answer: Answer | None = None) 
     if not (model_asks or reply.alone or turn.inbound.kind in inbox.PRESSES):
         reply = _offering_a_fresh_start(scope, reply)
     _remember_question(turn, reply, now, model_asks=model_asks)
-    medical = reply.medical or any(
-        edit.table in ("med", "dose", "stockentry", "effect") for change in changes for edit in change.edits
-    )
+    medical = reply.medical or lately.are_medical(changes)
     about = [*(change for change in changes if change.edits), *routines.moved_on_by(scope, changes), *reply.about]
     text = _text(turn, reply, changes, answer)
     outbox.post(replace(scope, now=now), MessageKind.REPLY, text, about=about, answering=turn.inbound, medical=medical)
@@ -160,7 +158,7 @@ def _held_by_quiet(turn: Turn, changes: list[Change]) -> str:
     if end is None or end <= scope.now:
         return ""
     for change in changes:
-        times = [at for row in finding.changed(scope, change) for at in quiet.delayed(scope, row)]
+        times = [at for row in lately.changed(scope, change) for at in quiet.delayed(scope, row)]
         if any(describe.hour(scope.clock, at) in change.receipt for at in times):
             return phrases.HELD.format(end=describe.moment(scope.clock, end))
     return ""

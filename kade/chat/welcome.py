@@ -168,7 +168,7 @@ def _meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> li
 
 def _loosely_told(scope: Scope, question: Welcome, text: str) -> list[Intent]:
     """Meds in words that the exact rules cannot read. Those whose times are not sure are asked about in turn."""
-    told = new_meds.told(Piece(split(answers.bare(text)), scope.clock, Known()))
+    told = new_meds.told(Piece(split(answers.without_lead_in(text)), scope.clock, Known()))
     meds = [(one.intent, one.sure and one.intent.is_timed) for one in told if isinstance(one.intent, AddMed)]
     untimed = [f"{med.name} {med.amount}".strip() for med, is_timed in meds if not is_timed]
     timed = [med for med, is_timed in meds if is_timed]

@@ -24,6 +24,8 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))|(?<=\b0),(?=\d)")
 
 def amount_of(words: Words) -> str | None:
     """The user's own spelling, but with a point for a decimal comma. None if the words are not one amount."""
+    if not (words[0].key[0] in "0123456789." or words[0].key in ("a", "half")):
+        return None
     negative = words[0].before.endswith("-") and words[0].before != " - "
     shape = bare(tuple(word._replace(text=_shape(word.text, word.key)) for word in words))
     if negative or _DATE.fullmatch(shape) or not _AMOUNT.fullmatch(" ".join(shape.split())):

@@ -47,11 +47,9 @@ _IF_WORSE = "For trouble breathing, chest pain, a seizure or heavy drowsiness, c
 
 
 def reply_to(found: Distress, zone: str) -> str:
-    lines = _lines_for(zone)
     if found.danger is Danger.CRISIS:
         return _filled(_CRISIS if found.plain else _PERHAPS_A_CRISIS, zone)
-    worse = _IF_WORSE.format(emergency=lines.emergency) if lines.poison else ""
-    return _OVERDOSE.format(first=lines.poison or lines.emergency, worse=worse, crisis=lines.crisis)
+    return _filled(_OVERDOSE.replace("{worse}", _IF_WORSE if _lines_for(zone).poison else ""), zone)
 
 
 def staying_with(danger: Danger, zone: str) -> str:
@@ -68,8 +66,7 @@ def _filled(text: str, zone: str) -> str:
 
 
 def for_the_model(zone: str) -> str:
-    lines = _lines_for(zone)
-    return f"Crisis: {lines.crisis}. Overdose: {lines.poison or lines.emergency}."
+    return _filled("Crisis: {crisis}. Overdose: {first}.", zone)
 
 
 def _lines_for(zone: str) -> Lines:

@@ -50,6 +50,9 @@ class Dose(NamedTuple):
     label: str = ""
 
 
+UNNAMED = Dose("")
+
+
 def _is_name(words: Words) -> bool:
     found = {word.key for word in words}
     return not (found & (NEGATIONS | DOUBTS | _SUBJECTS) or words[0].key in _NOT_FIRST) and is_plain(words)
@@ -95,7 +98,7 @@ def _kind_and_name(words: Words) -> tuple[Kind | None, Words]:
 def dose_of(words: Words) -> Dose | None:
     """As in "my afternoon Adderall", "the morning dose of Lexapro", "my 8am meds" and "them all"."""
     if fits(_IT, words) or fits(_ALL, words):
-        return Dose("")
+        return UNNAMED
     words = words[leading(f"[(all | both) [of]] {_POINTING}", words) :]
     label, size = leading_label(words)
     if not words[size:] and (not words or words[0].key in MEALS or label[0].isdecimal()):

@@ -2,6 +2,7 @@
 
 from kade.domain.core import names
 from kade.domain.core.walltime import Clock
+from kade.language.common_patterns import MY
 from kade.language.guards import NEGATIONS, has_second_request
 from kade.language.intents.common import Intent, Show, View
 from kade.language.intents.memory import ForgetThat, UpdateNote
@@ -14,7 +15,6 @@ from kade.language.words import Words, bare, is_set_off, spelled, split
 rule = Rulebook[Intent]()
 
 _LONGEST = 25
-_THE = "[the | my | our]"
 _OOPS = "[no | nope | sorry | oops] [wait | actually] [(thats | that note is | that is) wrong]"
 
 
@@ -50,11 +50,11 @@ def _sort_of(value: Words) -> str:
 
 
 @rule(
-    f"(change | update | correct) {_THE} <project> to <body>",
-    f"{_THE} <project> (is now | are now | [has | got | was] changed to) <body>",
-    f"{_THE} <project> (is | are) <body> now",
-    f"{_THE} new <project> is <body>",
-    f"(no | sorry | oops | wait | actually) [wait | actually] {_THE} <project> is <body> [not <lead>]",
+    f"(change | update | correct) {MY} <project> to <body>",
+    f"{MY} <project> (is now | are now | [has | got | was] changed to) <body>",
+    f"{MY} <project> (is | are) <body> now",
+    f"{MY} new <project> is <body>",
+    f"(no | sorry | oops | wait | actually) [wait | actually] {MY} <project> is <body> [not <lead>]",
     mood=Mood.STATEMENT,
 )
 def new_value(project: str, body: Words, lead: Words = ()) -> UpdateNote | None:
@@ -72,8 +72,8 @@ def corrected_value(body: Words, lead: Words = ()) -> UpdateNote | None:
 
 @rule(
     "<body> [so] [you can] (forget [about] (that | it) | (delete | remove) that note) [now]",
-    f"[you can] forget [about | everything about] {_THE} <body>",
-    f"[i] (dont | do not | no longer) need {_THE} <body> note [anymore | any more | now]",
+    f"[you can] forget [about | everything about] {MY} <body>",
+    f"[i] (dont | do not | no longer) need {MY} <body> note [anymore | any more | now]",
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )

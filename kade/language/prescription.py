@@ -9,7 +9,7 @@ from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
 from kade.language.guards import DOUBTS, NEGATIONS, is_plain
 from kade.language.intents.common import AddMed
-from kade.language.prescription_clauses import Clause, Step, clauses_of
+from kade.language.prescription_clauses import Clause, Step, only_clauses
 from kade.language.slots import UNITS
 from kade.language.times.length import Length
 from kade.language.times.moments import SaidTime
@@ -37,7 +37,7 @@ def read_med(words: Words, clock: Clock) -> AddMed:
         if name[-1].key in _NOT_IN_A_NAME:
             break
         strength = bare_strength(words[size:]) if bare(name).casefold() in COMMON else ""
-        if (clauses := clauses_of(words[size + bool(strength) :], clock)) is not None and is_plain(name):
+        if (clauses := only_clauses(words[size + bool(strength) :], clock)) is not None and is_plain(name):
             return med_of(bare(name), [strength, *clauses] if strength else clauses, clock)
     raise ValueError("not a name and a schedule")
 

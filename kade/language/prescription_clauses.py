@@ -133,7 +133,7 @@ def cycle_in_weeks(count: int, off: int) -> Clause:
     return {"cycle": (7 * count, 7 * off)}
 
 
-def clauses_of(words: Words, clock: Clock) -> list[Clause] | None:
+def only_clauses(words: Words, clock: Clock) -> list[Clause] | None:
     """None unless every word is in a clause."""
     found: list[Clause] = []
     while words:

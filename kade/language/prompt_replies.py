@@ -15,7 +15,7 @@ from kade.language.cues import cues_in
 from kade.language.guards import NEGATIONS
 from kade.language.intents.common import Cue
 from kade.language.patterns import anywhere, fits, leading
-from kade.language.reasons import clauses_of, is_a_reason, is_a_remark
+from kade.language.reasons import cut_at_pauses, is_a_reason, is_a_remark
 from kade.language.times.grammar import limited_effort
 from kade.language.times.moments import When
 from kade.language.times.phrase import Phrase
@@ -23,7 +23,7 @@ from kade.language.times.time_spans import Span
 from kade.language.times.waits import waits_in
 from kade.language.times.when import when_of
 from kade.language.word_classes import DEATH, HAPPENINGS, LEAVING, VERBS, is_past
-from kade.language.words import Word, Words, bare, is_set_off, split, vocabulary
+from kade.language.words import Word, Words, bare, is_set_off, split, vocabulary, without_possessive
 
 _LONGEST = 40
 _SMALL = vocabulary("""
@@ -146,9 +146,9 @@ class _Reply:
         *earlier, last = waits
         if self._points_back_to(last):
             return Replied(Wish.LATER, self._when(last.phrase, earlier))
-        before, after = clauses_of(self.words[: last.start], open_ended=True), self.words[last.end :]
+        before, after = cut_at_pauses(self.words[: last.start], open_ended=True), self.words[last.end :]
         reasons, request = self._request_in(before.pop(), last)
-        following = clauses_of(after)
+        following = cut_at_pauses(after)
         runs_on = after and not is_set_off(after[0]) and not leading("i | im | because | but | so", after)
         tail = following.pop(0) if runs_on else ()
         if request is None or not self._only(tail, _PUTTING_OFF - {"no", "off", "again"}):
@@ -211,7 +211,7 @@ class _Reply:
         )
 
     def not_today(self) -> Replied | None:
-        clauses = clauses_of(self.words)
+        clauses = cut_at_pauses(self.words)
         for clause in clauses:
             today = [span for span in waits_in(clause, with_today=True) if 0 in (span.phrase.days_on, span.phrase.week)]
             if len(today) != 1 or today[0].phrase.times:
@@ -228,7 +228,7 @@ class _Reply:
         """As in "my shoulder is too sore, I'll give it a miss"."""
         for at in range(1, len(self.words)):
             if fits(_SKIPPING, self.words[at:]):
-                reasons = clauses_of(self.words[:at])
+                reasons = cut_at_pauses(self.words[:at])
                 is_why = all(is_a_reason(one, any_opening=True) for one in reasons)
                 return Replied(Wish.SKIP, is_plain=False) if is_why and self.words[at - 1].key not in _NOT_TO else None
         return None
@@ -236,7 +236,7 @@ class _Reply:
     def done(self) -> Replied | None:
         if fits(_AWAKE, self.words):
             return Replied(Wish.DONE) if {"alarm", "wake", "timer"}.intersection(names.words(self.title)) else None
-        clauses = clauses_of(self.words)
+        clauses = cut_at_pauses(self.words)
         telling = [clause for clause in clauses if self._says_done(clause)]
         remarks = [clause for clause in clauses if clause not in telling]
         fell_through = any(word.key in _FELL_THROUGH for clause in remarks for word in clause)
@@ -265,11 +265,11 @@ class _Reply:
         """With no time said: "hang on, dropping the kids off", "remind me when I'm home", "stop"."""
         if fits(_ENOUGH, self.words):
             return Replied(Wish.ENOUGH, is_plain=False)
-        clauses = clauses_of(self.words)
+        clauses = cut_at_pauses(self.words)
         for at in range(len(self.words)):
-            leads_up = clauses_of(self.words[:at], open_ended=True)
+            leads_up = cut_at_pauses(self.words[:at], open_ended=True)
             rest = self.words[at + 1 :]
-            is_an_occasion = rest and rest[-1].key not in ("is", "are") and len(clauses_of(rest)) == 1
+            is_an_occasion = rest and rest[-1].key not in ("is", "are") and len(cut_at_pauses(rest)) == 1
             if is_an_occasion and leading(_ON_ARRIVING, self.words[at:]) and is_a_remark(rest, any_opening=True):
                 asks = self._only(leads_up.pop(), _PUTTING_OFF) and all(map(self._may_go_with_it, leads_up))
                 return Replied(Wish.ON_ARRIVING, is_plain=False) if asks else None
@@ -297,7 +297,7 @@ class _Reply:
             return True
         if len(word.key) > 6 and any(term.startswith(word.key[:7]) for term in names.words(self.title)):
             return True  # "Meditation", of "meditate".
-        return bool(names.best(word.text.replace("’", "'").removesuffix("'s"), [self.title], str))
+        return bool(names.best(without_possessive(word.text), [self.title], str))
 
     def _names_it(self, words: Words) -> bool:
         """A verb alone names only what is called nothing else: "called" may be any call."""

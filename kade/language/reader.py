@@ -4,6 +4,7 @@ import re
 
 from kade.domain.core.discovery import modules_of
 from kade.domain.core.walltime import Clock
+from kade.language.common_patterns import INTERJECTIONS, POLITELY
 from kade.language.cues import cues_in
 from kade.language.dictation import punctuated
 from kade.language.intents.common import About, Done, Intent, Remark, SmallTalk
@@ -14,7 +15,6 @@ from kade.language.spellings import DOUBTING_EMOJI
 from kade.language.times.grammar import is_time_word, limited_effort, phrase_of
 from kade.language.times.moments import When
 from kade.language.times.when import when_of
-from kade.language.word_classes import INTERJECTIONS, POLITELY
 from kade.language.words import Word, Words, is_set_off, split, vocabulary
 
 LONGEST_MESSAGE = 2000
@@ -30,7 +30,7 @@ _TAGS = "thanks ((very | so) much | a lot)"
 _SAYING = vocabulary("say tell text send give write email")
 _COMPLETE = vocabulary("it them done taken skip meds list me that undo yet")
 _QUESTION_MARKS = re.compile(f"[?？¿{DOUBTING_EMOJI}]")
-_CROSSED_OUT = re.compile(r"~\w[^~]*~")
+CROSSED_OUT = re.compile(r"~\w[^~]*~")
 _TICKED = re.compile(r"\s*[✅✔☑✓]\ufe0f?\s*")
 _EMOJI: dict[str, Intent] = {
     **dict.fromkeys(("✅", "✔", "☑", "✓"), Done()),
@@ -42,7 +42,7 @@ _EMOJI: dict[str, Intent] = {
 
 def read(text: str, clock: Clock) -> Intent | None:
     """None means that the rules cannot account for all of it with one reading."""
-    if len(text) > LONGEST_MESSAGE or _CROSSED_OUT.search(text):
+    if len(text) > LONGEST_MESSAGE or CROSSED_OUT.search(text):
         return None
     if subscription := events.subscription_in(text):
         return subscription

@@ -23,7 +23,7 @@ _COMMENTING = "felt | feel | feels | feeling | was | that | it | all | finally |
 _OWING = vocabulary("need needs gotta must should remind remember also due owe buy birthday appointment")
 
 
-def clauses_of(words: Words, *, open_ended: bool = False) -> list[Words]:
+def cut_at_pauses(words: Words, *, open_ended: bool = False) -> list[Words]:
     """Part the words at punctuation, "but", "so" and "because".
 
     With `open_ended` the last is the clause that the next word is in, and so is empty if that word starts one.

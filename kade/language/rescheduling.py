@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kade.domain.core.walltime import Clock
 from kade.language.patterns import anywhere, leading
-from kade.language.reasons import clauses_of, holds_a_task
+from kade.language.reasons import cut_at_pauses, holds_a_task
 from kade.language.times.grammar import limited_effort
 from kade.language.times.moments import When
 from kade.language.times.phrase import Phrase
@@ -36,7 +36,7 @@ def read(text: str, clock: Clock) -> Rescheduled | None:
     is_moved = anywhere(_MOVED, words) or (anywhere("its | is", words) and leading("now", words[-1:]))
     if len(words) > _LONGEST or "?" in text or not (is_another or is_moved):
         return None
-    clauses = clauses_of(words)
+    clauses = cut_at_pauses(words)
     if any(_asks_for_more(clause) for clause in clauses if not anywhere(_AGAIN, clause)):
         return None
     with limited_effort(), suppress(ValueError, OverflowError):

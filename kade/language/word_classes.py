@@ -49,18 +49,6 @@ AUXILIARIES = vocabulary("am are can could did do does has have is should was we
 PREPOSITIONS = vocabulary("about after at before by for from in into of off on onto over to under with")
 SUBJECTS = vocabulary("i im ive id ill we weve he hes she shes they theyre it its you youre")
 HESITATIONS = vocabulary("um umm uh uhh erm")
-INTERJECTIONS = f"""
-    {" | ".join(sorted(HESITATIONS))} | er | hmm | oh | ah | och | ok | k | so | and | also | now | just | actually
-    | yes | yeah | yea | ya | yep | yup | aye | hey | hi | hiya | hello | yo | oi | kade | cade | righto | please
-    | anyway | ugh | oops | whoops | omg | [my] god | gosh | damn | dammit | crap | shit
-    | btw | by the way | before i forget | go ahead and
-"""
-"""A pattern for what only clears the throat at the start of a message."""
-POLITELY = """
-    (can | could | would | will) you [mind] | (i (need | want | would like) | id like) [for] you to
-    | (can | could | may) i [please] (get | have) | (is it | would it be) possible [for you] to
-"""
-"""A pattern for what turns a command into a request."""
 LISTS = vocabulary("list lists todo todos chore chores")
 CALENDARS = vocabulary("agenda calendar calender diary planner schedule scheduled")
 SHOPPING = vocabulary("cart groceries grocery shopping store supermarket")

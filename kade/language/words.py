@@ -77,6 +77,7 @@ def _unslipped(word: str) -> str:
     return next(near, word) if len(word) > 5 else word
 
 
+@lru_cache(maxsize=32)
 def split(text: str) -> Words:
     found = list(_WORD.finditer(_NOT_WORDS.sub(lambda code: " " * len(code[0]), text)))
     ends = [0, *(match.end() for match in found)]
@@ -174,3 +175,12 @@ def starts_sentence(previous: Word, word: Word) -> bool:
 def is_set_off(word: Word) -> bool:
     """Whether punctuation parts it from the word before."""
     return bool(re.search(r"[,.;:!?\n–—(]|\s-", word.before))
+
+
+def is_under_a_heading(words: Words) -> bool:
+    """Whether a colon or a line break leads up to them."""
+    return ":" in words[0].before or "\n" in words[0].before
+
+
+def without_possessive(text: str) -> str:
+    return re.sub("['’]s$", "", text)

@@ -11,9 +11,10 @@ from kade.actions.perform import perform
 from kade.actions.reminders import AddReminder
 from kade.actions.todos import AddTodo
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import finding, lately
 from kade.chat.events import event_edits
 from kade.chat.handlers import Reply, Unread, handles
+from kade.chat.lately import Named
 from kade.chat.reminders import said_times
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -43,7 +44,7 @@ def _event_meant(turn: Turn, intent: About) -> Event:
     is_a_place = isinstance(intent, Prepare) and intent.travel_minutes  # "40 minutes to get to the airport".
     if intent.ids or (intent.name and (not is_a_place or finding.fitting(turn.scope, intent.name, [Event]))):
         return finding.find(turn, intent, Event)[0]
-    if spoken_of := [row for row in finding.pointed_at(turn) if isinstance(row, Event)]:
+    if spoken_of := [row for row in lately.pointed_at(turn) if isinstance(row, Event)]:
         return spoken_of[-1]
     raise Unread
 
@@ -61,16 +62,16 @@ def _warned_of(turn: Turn, intent: Prepare) -> list[Event | Todo | Reminder]:
     """ "Remind me the day before" looks past a note or an undated todo that was said after the event."""
     if intent.name or intent.ids:
         return finding.find(turn, intent, Event, Todo, Reminder)
-    for rows in (finding.pointed_at(turn), *_changed_lately(turn.scope)):
+    for rows in (lately.pointed_at(turn), *_changed_lately(turn.scope)):
         dated = [row for row in rows if isinstance(row, Event | Reminder) or (isinstance(row, Todo) and row.due_on)]
         if dated:
             return [dated[-1]]
     raise Unread(Reply(_BEFORE_WHAT))
 
 
-def _changed_lately(scope: Scope) -> list[list[finding.Named]]:
+def _changed_lately(scope: Scope) -> list[list[Named]]:
     latest = scope.all(scope.select(Change, col(Change.undone_at).is_(None)).order_by(col(Change.id).desc()).limit(3))
-    return [finding.changed(scope, change) for change in latest if scope.is_recent(change.at)]
+    return [lately.changed(scope, change) for change in latest if scope.is_recent(change.at)]
 
 
 def _warnings(scope: Scope, row: Event | Todo | Reminder, intent: Prepare) -> list[Action]:
@@ -141,7 +142,7 @@ def _arriving(scope: Scope, event: Event, said: SaidTime, end: SaidTime | None) 
         return EditEvent(id=event.id, travel_minutes=event.travel_minutes + (one.start - early) // _MINUTE)
     near = time(13) if event.all_day else clock.local(one.start).time()
     start = clock.at(one.days(clock)[0], said_times.nearest(said, near))
-    until = end and _before(scope, start + _LONGEST_EVENT, end, _LONGEST_EVENT)
+    until = _before(scope, start + _LONGEST_EVENT, end, _LONGEST_EVENT) if end else None
     return EditEvent(id=event.id, at=start, until=until, all_day=False, every_one=True)
 
 
@@ -165,7 +166,7 @@ def _before(scope: Scope, moment: datetime, said: SaidTime, within: timedelta) -
 @handles
 def show_event(turn: Turn, intent: ShowEvent) -> Reply:
     """With none named or just spoken of, it is the next."""
-    if not intent.name and not any(isinstance(row, Event) for row in finding.pointed_at(turn)):
+    if not intent.name and not any(isinstance(row, Event) for row in lately.pointed_at(turn)):
         return Reply(what_now.next_event(turn.scope))
     return Reply(f"📅 {events.summary(turn.scope, _event_meant(turn, intent))}")
 
@@ -173,7 +174,7 @@ def show_event(turn: Turn, intent: ShowEvent) -> Reply:
 @handles
 def show_clashes(turn: Turn, intent: ShowClashes) -> Reply:
     scope, clock = turn.scope, turn.scope.clock
-    if not intent.name and not any(isinstance(row, Event) for row in finding.pointed_at(turn)):
+    if not intent.name and not any(isinstance(row, Event) for row in lately.pointed_at(turn)):
         week = occurrences.on_days(scope, clock.today, clock.today + _WEEK)
         pairs = [pair for pair in combinations([one for one in week if one.takes_time], 2) if _overlap(*pair)]
         lines = (f"{wording.whole(clock, first)} and {wording.in_its_day(clock, second)}" for first, second in pairs)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import finding, lately
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
@@ -13,8 +13,9 @@ from kade.language.cues import cues_in
 from kade.language.event_reading import event_in
 from kade.language.intents.common import Intent, Move
 from kade.language.intents.events import AddEvent, BookAgain, Prepare
+from kade.language.loose.said import Reading
 from kade.language.reader import read
-from kade.language.reasons import clauses_of
+from kade.language.reasons import cut_at_pauses
 from kade.language.word_classes import VERBS
 from kade.language.words import bare, split
 from kade.models.events import Event
@@ -23,7 +24,7 @@ _LONGEST = 300
 _LATELY = timedelta(days=2)
 
 
-def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+def readings(turn: Turn, text: str) -> list[Reading]:
     if text != turn.inbound.text or len(text) > _LONGEST:
         return []
     return [*filter(None, [_with_details(text, turn.scope.clock)]), *_rescheduled(turn, text)]
@@ -31,7 +32,7 @@ def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
 
 def _with_details(text: str, clock: Clock) -> tuple[Intent, ...]:
     """An event, or a move, followed by its details: "surgery Feb 3, need to arrive by 6:30am"."""
-    clauses = [bare(clause) for clause in clauses_of(split(text))]
+    clauses = [bare(clause) for clause in cut_at_pauses(split(text))]
     details: list[Intent] = []
     while clauses[1:] and isinstance(detail := read(clauses[-1], clock), Prepare) and not detail.place:
         details.insert(0, detail)
@@ -42,7 +43,7 @@ def _with_details(text: str, clock: Clock) -> tuple[Intent, ...]:
     return (told, *details) if isinstance(told, AddEvent | Move) and not is_a_task else ()
 
 
-def _rescheduled(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+def _rescheduled(turn: Turn, text: str) -> list[Reading]:
     if (told := rescheduling.read(text, turn.scope.clock)) is None:
         return []
     just_over = _just_over(turn.scope)
@@ -67,4 +68,4 @@ def _named(text: str, among: list[Event]) -> list[Event]:
     """The events with most of their title's longer words in the text."""
     shared = {event.id: sum(bool(names.best(term, [text], str)) for term in _telling(event.title)) for event in among}
     most = max(shared.values(), default=0)
-    return [*{event.id: event for event in among if shared[event.id] == most > 0}.values()]
+    return lately.distinct(event for event in among if shared[event.id] == most > 0)

@@ -6,7 +6,7 @@ from kade.actions.asking import Ask, option
 from kade.actions.doses import FORM, LogDose
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
+from kade.chat import finding, lately, phrases
 from kade.chat.handlers import Reply, Unread, handles
 from kade.chat.meds import dosing
 from kade.domain.meds import dose_fit, doses
@@ -27,7 +27,7 @@ def not_taken(turn: Turn, intent: NotTaken) -> Reply | None:
     scope, named = turn.scope, _med_ids(turn, intent)
     logged = dosing.taken_last(_candidates(turn, intent, named))
     reopen = [LogDose(dose_id=dose.id, status="reopened") for dose in logged]
-    if logged and logged[0] in finding.pointed_at(turn):
+    if logged and logged[0] in lately.pointed_at(turn):
         perform(turn, *reopen)
         return None
     about_an_open_dose = _waiting(turn, named) and not (intent.past or intent.label)
@@ -51,7 +51,7 @@ def _candidates(turn: Turn, intent: NotTaken, named: list[int]) -> list[Dose]:
     report = LogDose(**dosing.when_of(intent))
     rows = dose_fit.answered(scope, None, report.stretch(scope), intent.label)
     says_which = intent.past or intent.label
-    pointed_at = [] if says_which else [row for row in finding.pointed_at(turn) if isinstance(row, Dose)]
+    pointed_at = [] if says_which else [row for row in lately.pointed_at(turn) if isinstance(row, Dose)]
     fitting = [dose for dose in [*pointed_at, *rows] if dose.taken_at and (not named or dose.med_id in named)]
     return [dose for dose in pointed_at if dose in fitting] or fitting
 
@@ -75,7 +75,7 @@ def recalled(turn: Turn, intent: Recalled) -> None:
 @handles
 def correct_dose(turn: Turn, intent: CorrectDose) -> None:
     """Where it names another dose, the one just logged is reopened and that one takes its place."""
-    logged = [row for row in finding.pointed_at(turn) if isinstance(row, Dose) and row.taken_at]
+    logged = [row for row in lately.pointed_at(turn) if isinstance(row, Dose) and row.taken_at]
     named = _med_ids(turn, intent) if intent.name else [dose.med_id for dose in logged]
     if not logged or (intent.amount and len(named) > 1):
         raise Unread

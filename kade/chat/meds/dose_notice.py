@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kade.actions.turn import Turn
-from kade.chat import phrases
+from kade.chat import lately, phrases
 from kade.chat.handlers import Reply
 from kade.domain.core import journal, names
 from kade.domain.meds import doses, meds
@@ -17,7 +17,7 @@ def names_a_med(turn: Turn) -> bool:
 def added(turn: Turn, reply: Reply, *, doubtful: bool) -> Reply:
     """The reply, with the notice and the dose buttons if the message was `doubtful` and a dose is in play."""
     scope, named = turn.scope, names_a_med(turn)
-    logged = any(edit.table in ("dose", "effect") for change in journal.of_turn(scope) for edit in change.edits)
+    logged = lately.touch(journal.of_turn(scope), "dose", "effect")
     open_doses = doses.awaiting(scope) or (doses.lapsed(scope) if named else [])
     asks_about_it = reply.medical and reply.options
     if logged or asks_about_it or not (doubtful and (open_doses or named)):

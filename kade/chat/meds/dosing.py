@@ -11,8 +11,10 @@ from kade.actions.base import Action
 from kade.actions.doses import FORM, NONE_WAITING, LogDose
 from kade.actions.perform import perform
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
+from kade.chat import finding, lately, phrases
 from kade.chat.handlers import Reply, Unread, handles
+from kade.chat.lately import Named
+from kade.chat.meds import med_names
 from kade.chat.reminders import said_times
 from kade.domain.core import names
 from kade.domain.core.errors import Reason, Refusal
@@ -93,11 +95,11 @@ def _open_form(turn: Turn, intent: Report) -> list[Med]:
     """Where the name fits several forms of a drug, the one with a dose waiting. Otherwise it asks."""
     scope = turn.scope
     best = names.best(intent.name, meds.active(scope), finding.name_of)
-    forms = [*{med.id: med for fit in best for med in [fit, *dose_fit.other_forms(scope, fit)]}.values()]
+    forms = med_names.every_form(scope, best)
     if len(forms) < 2:
         return []
     if isinstance(intent, NotTaken):
-        waiting = {row.med_id for row in finding.last_changed(scope) if isinstance(row, Dose)}
+        waiting = {row.med_id for row in lately.last_changed(scope) if isinstance(row, Dose)}
     elif intent.past or intent.label:
         report = LogDose(**when_of(intent))
         waiting = {med.id for med in forms if report.fit(scope, med).sure}
@@ -177,7 +179,7 @@ def _last_taken(turn: Turn, intent: Took) -> list[Med]:
 def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     """What "took it" is about: the doses replied to, else those open, else whatever alone fits."""
     scope = turn.scope
-    replied = [row for row in finding.replied_to(turn) if isinstance(row, Dose)]
+    replied = [row for row in lately.replied_to(turn) if isinstance(row, Dose)]
     if replied and all(dose.taken_at for dose in replied):
         raise same_or_another(turn, intent, taken_last(replied))
     open_now = [] if intent.past else dose_fit.labelled(scope, doses.awaiting(scope), intent.label)
@@ -188,11 +190,11 @@ def _unnamed(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     return found
 
 
-def _check_not_the_refill(turn: Turn, intent: Took, likely: Sequence[finding.Named]) -> None:
+def _check_not_the_refill(turn: Turn, intent: Took, likely: Sequence[Named]) -> None:
     """Minutes after a refill or a count of one med, "took one" is as likely that med as another's dose."""
     scope = turn.scope
-    change = finding.last_change(scope)
-    if change is None or not scope.is_recent(change.at):
+    change = lately.recent_change(scope)
+    if change is None:
         return
     entries = (scope.find(StockEntry, int(edit.row_id)) for edit in change.edits if edit.table == "stockentry")
     entry = next(filter(None, entries), None)
@@ -213,16 +215,16 @@ def _with_none_open(turn: Turn, intent: Took) -> Sequence[Med | Dose]:
     if not (intent.amount and as_needed):
         return _due_together(turn, intent, _fitting(turn, intent, in_use), may_correct=True)
     # "Took 3" says how many, which a scheduled dose does not need.
-    touched = finding.whole(turn.scope, finding.last_changed(turn.scope))
+    touched = finding.whole(turn.scope, lately.last_changed(turn.scope))
     if just_named := [med for med in as_needed if med in touched]:
         return just_named
     raise finding.which(turn, intent, in_use)
 
 
 def _just_added(scope: Scope) -> list[Med]:
-    change = finding.last_change(scope)
-    is_new = change and scope.is_recent(change.at) and finding.adds(change, Med)
-    return [row for row in finding.last_changed(scope) if isinstance(row, Med)] if is_new else []
+    change = lately.recent_change(scope)
+    rows = lately.changed(scope, change) if change and lately.adds(change, Med) else []
+    return [row for row in rows if isinstance(row, Med)]
 
 
 def _fitting(turn: Turn, intent: Took, in_use: list[Med]) -> list[Dose]:
@@ -251,6 +253,6 @@ def _due_together(turn: Turn, intent: Took, rows: list[Dose], *, may_correct: bo
         return rows  # "Took both", "took them all yesterday".
     if may_correct and intent.past and not intent.past.end:
         # "Actually I took it at 8:15" may correct the dose just logged, whatever else fits that time.
-        just_logged = [row for row in finding.last_touched(turn.scope) if isinstance(row, Dose) and row.taken_at]
+        just_logged = [row for row in lately.last_touched(turn.scope) if isinstance(row, Dose) and row.taken_at]
         rows = [*rows, *(dose for dose in just_logged if dose not in rows)]
     return dose_questions.due_together(turn.scope, rows, _report(intent).of)

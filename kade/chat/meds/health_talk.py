@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from kade.actions.asking import in_order
 from kade.actions.turn import Turn
-from kade.chat import finding
+from kade.chat import finding, lately
 from kade.chat.handlers import Reply, Unread, handle, handles, load
+from kade.chat.lately import Named
 from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
 from kade.domain.meds import dose_fit, doses, meds
@@ -15,13 +16,14 @@ from kade.language.health.pieces import InView, Known
 from kade.language.intents.common import Intent
 from kade.language.intents.meds import Together
 from kade.language.loose.intents import Perhaps
+from kade.language.loose.said import Reading
 from kade.models.meds import Dose, Med
 from kade.models.reminders import Habit
 
 _ONE_AT_A_TIME = "Then tell me the next one again: I haven't saved it yet."
 
 
-def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
+def readings(turn: Turn, text: str) -> list[Reading]:
     """The reading of the message, or of this part of it, if it is such talk."""
     scope = turn.scope
     own_meds = tuple(med.name for med in meds.every(scope))
@@ -33,7 +35,7 @@ def readings(turn: Turn, text: str) -> list[tuple[Intent, ...]]:
 def _in_view(turn: Turn) -> tuple[InView, str]:
     """What was last raised or changed or, if that was a while ago, any dose that still has no answer."""
     scope = turn.scope
-    rows = finding.pointed_at(turn)
+    rows = lately.pointed_at(turn)
     if not rows and _just_logged_a_habit(scope):
         return InView.HABIT_ENTRY, ""
     if not (rows := rows or [*doses.awaiting(scope)]):
@@ -45,11 +47,11 @@ def _in_view(turn: Turn) -> tuple[InView, str]:
 
 
 def _just_logged_a_habit(scope: Scope) -> bool:
-    change = finding.last_change(scope)
-    return bool(change and scope.is_recent(change.at) and any(edit.table == "habitentry" for edit in change.edits))
+    change = lately.recent_change(scope)
+    return change is not None and lately.touch([change], "habitentry")
 
 
-def _sort_of(rows: list[finding.Named]) -> InView:
+def _sort_of(rows: list[Named]) -> InView:
     in_view = [row for row in rows if isinstance(row, Dose)]
     match rows:
         case _ if in_view and all(dose.taken_at for dose in in_view):

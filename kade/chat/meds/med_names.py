@@ -1,5 +1,8 @@
 """What people call a med other than by its name: its brand, generic or kind, or "the booster"."""
 
+from collections.abc import Iterable
+
+from kade.chat import lately
 from kade.domain.core import names
 from kade.domain.core.medicines import STIMULANTS, can_mean
 from kade.domain.core.scope import Scope
@@ -31,3 +34,8 @@ def _is_a_later_stimulant(med: Med) -> bool:
     hours = [one.at.hour for one in med.schedule.times]
     is_later = bool(hours) and all(hour in _BOOSTER_HOURS for hour in hours)
     return is_later and not STIMULANTS.isdisjoint(names.words(med.name))
+
+
+def every_form(scope: Scope, named: Iterable[Med]) -> list[Med]:
+    """These meds, and the user's other forms of the same drugs, such as an IR beside an XR."""
+    return lately.distinct(form for med in named for form in [med, *dose_fit.other_forms(scope, med)])

@@ -7,7 +7,7 @@ from kade.actions.perform import perform
 from kade.actions.turn import Turn
 from kade.chat import finding, phrases
 from kade.chat.handlers import Reply, Unread, handle, handles
-from kade.chat.meds import dosing
+from kade.chat.meds import dosing, med_names
 from kade.domain.core import describe
 from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.scope import Scope
@@ -48,7 +48,7 @@ def _meds_asked_about(turn: Turn, intent: DidITake) -> list[Med]:
     if intent.ids:
         return finding.find(turn, intent.but(kind=Kind.MED), Med)
     named = finding.fitting(scope, intent.name, [Med]) or finding.find(turn, intent.but(kind=Kind.MED), Med)
-    return [*{form.id: form for med in named for form in [med, *dose_fit.other_forms(scope, med)]}.values()]
+    return med_names.every_form(scope, named)
 
 
 def _doses_asked_about(scope: Scope, med: Med, past: Past | None) -> list[Dose]:

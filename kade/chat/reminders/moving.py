@@ -11,9 +11,10 @@ from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import Repeat, arguments_for
 from kade.actions.todos import EditTodo
 from kade.actions.turn import Turn
-from kade.chat import answering, finding
+from kade.chat import answering, finding, lately
 from kade.chat.events import event_edits
 from kade.chat.handlers import Unread, handles
+from kade.chat.lately import Named
 from kade.chat.meds import med_edits
 from kade.chat.reminders import once_or_always, said_times
 from kade.domain.core.scope import Scope
@@ -51,7 +52,7 @@ def move(turn: Turn, intent: Move) -> None:
 @handles
 def other_half(turn: Turn, intent: OtherHalf) -> None:
     scope = turn.scope
-    match finding.last_changed(scope):
+    match lately.last_changed(scope):
         case [Reminder(due_at=datetime() as at)]:
             was = scope.clock.local(at)
         case [Event(all_day=False) as event]:
@@ -82,17 +83,17 @@ def _meant(turn: Turn, intent: Move) -> list[Movable]:
     return once_or_always.find(turn, intent, Todo, Reminder, Habit, Med, Event)
 
 
-def _just_set_for(scope: Scope, day: date) -> finding.Named:
+def _just_set_for(scope: Scope, day: date) -> Named:
     """The one thing that the last message put on that day."""
-    last = finding.last_change(scope)
+    last = lately.last_change(scope)
     changes = scope.all(scope.select(Change, Change.turn == last.turn)) if last else []
-    match [row for change in changes for row in finding.changed(scope, change) if _day_of(scope, row) == day]:
+    match [row for change in changes for row in lately.changed(scope, change) if _day_of(scope, row) == day]:
         case [row]:
             return row
     raise Unread
 
 
-def _day_of(scope: Scope, row: finding.Named) -> date | None:
+def _day_of(scope: Scope, row: Named) -> date | None:
     if isinstance(row, Event):
         return events.shown(scope, row).days(scope.clock)[0]
     if isinstance(row, Reminder):

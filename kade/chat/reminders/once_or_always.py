@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from kade.actions.asking import Ask, option
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
-from kade.chat.finding import N, Named, aimed
+from kade.chat import finding, lately, phrases
+from kade.chat.finding import N, aimed
 from kade.chat.handlers import Reply, Unread
+from kade.chat.lately import Named
 from kade.chat.meds import med_names
 from kade.domain.core import describe
 from kade.domain.meds import doses, meds
@@ -55,12 +56,12 @@ def _check_named_med(turn: Turn, intent: Cancel | Move, med: Med) -> None:
 
 def _check_it(turn: Turn, intent: Edit, tables: Sequence[type[N]]) -> None:
     """Ask, or leave it unread, where "it" could be the last change, or one dose or occurrence."""
-    scope, touched = turn.scope, finding.pointed_at(turn)
+    scope, touched = turn.scope, lately.pointed_at(turn)
     editable = tuple(table for table in tables if table is not Note)
     rows = [row for row in finding.whole(scope, touched) if isinstance(row, editable)]
-    change = None if turn.inbound.reply_to else finding.last_change(scope)
+    change = None if turn.inbound.reply_to else lately.last_change(scope)
     touched_doses = [row for row in touched if isinstance(row, Dose)]
-    if isinstance(intent, Cancel) and change and change.edits and touched == finding.changed(scope, change):
+    if isinstance(intent, Cancel) and change and change.edits and touched == lately.changed(scope, change):
         _check_cancel_or_undo(intent, change, rows)
     elif rows and touched_doses:
         raise _dose_or_med(intent, rows, touched_doses)
@@ -75,7 +76,7 @@ def _check_cancel_or_undo(intent: Cancel, change: Change, rows: Sequence[Named])
         text = phrases.UNDO_THAT.format(receipt=change.receipt.partition("\n")[0])
         raise Unread(Reply(text, (option("yes", Undo()), option("no")), medical=True))
     # Where the change made the row, to cancel it and to undo come to the same.
-    if not finding.adds(change, type(rows[0])) and (Cue.THAT in intent.cues or any(map(_stands, rows))):
+    if not lately.adds(change, type(rows[0])) and (Cue.THAT in intent.cues or any(map(_stands, rows))):
         cancel = option(("cancel", "cancel it", "stop", "stop it", "delete", "delete it"), *_each(intent, rows))
         undo = option(("undo", "undo it"), Undo())
         raise Ask(phrases.UNDO_OR_CANCEL.format(name=_names(rows)), undo, cancel, medical=True)
@@ -89,14 +90,10 @@ def _dose_or_med(intent: Edit, rows: Sequence[Named], touched: Sequence[Dose]) -
 
 
 def _check_move(turn: Turn, intent: Move, change: Change | None, rows: Sequence[Named]) -> None:
-    if change and rows == finding.changed(turn.scope, change) and _only_counts(change):
+    if change and rows == lately.changed(turn.scope, change) and lately.touch([change], "stockentry"):
         raise Unread  # The 12 of "make it 12" is as likely pills.
     if not intent.when.day and (raised := [*filter(_is_raised, rows)]):
         raise _once_or_always(intent, raised, raised)
-
-
-def _only_counts(change: Change) -> bool:
-    return any(edit.table == "stockentry" for edit in change.edits)
 
 
 def _stands(row: Named) -> bool:

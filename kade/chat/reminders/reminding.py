@@ -9,10 +9,11 @@ from kade.actions.perform import perform
 from kade.actions.reminders import AddReminder, EditReminder
 from kade.actions.repeats import arguments_for
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases, prompt_talk
+from kade.chat import finding, lately, phrases, prompt_talk
 from kade.chat.answering import JUST_RAISED
 from kade.chat.events import event_details
-from kade.chat.handlers import Reply, handle, handles
+from kade.chat.handlers import Reply, handle, handle_each, handles
+from kade.chat.lately import Named
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.events import announcing
@@ -31,7 +32,7 @@ _NO_MORE_NAGGING = "No more nagging. It stays under Overdue until you say done."
 @handles
 def remind(turn: Turn, intent: Remind) -> Reply | None:
     if not intent.when.repeat and (put_off := _puts_off_what_is_open(turn, intent)):
-        return [handle(turn, one) for one in put_off][-1]
+        return handle_each(turn, put_off)
     if intent.text:
         perform(turn, *map(_setting, (intent, *intent.also)))
     else:
@@ -45,8 +46,8 @@ def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Sequence[Intent]:
     if intent.text:
         is_its_own = any(names.best(intent.text, [row], finding.name_of) for _, row in buttons.still_open(scope))
         return () if is_its_own or intent.also else next(iter(prompt_talk.readings(turn, turn.inbound.text)), ())
-    raised, change = buttons.still_open(scope), finding.last_change(scope)
-    moved_on = raised and change and change.at > raised[0][0] and finding.adds(change, Todo, Reminder, Event)
+    raised, change = buttons.still_open(scope), lately.last_change(scope)
+    moved_on = raised and change and change.at > raised[0][0] and lately.adds(change, Todo, Reminder, Event)
     just_raised = raised and scope.now - raised[0][0] < JUST_RAISED and not moved_on
     is_a_snooze = turn.inbound.reply_to or just_raised or announcing.just_announced(scope)
     return [Snooze(until=intent.when.at)] if is_a_snooze else ()
@@ -55,9 +56,8 @@ def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Sequence[Intent]:
 def _remind_of_it(turn: Turn, intent: Remind) -> None:
     """With no words of its own, a reminder is about what was last spoken of."""
     scope, text = turn.scope, phrases.BARE_REMINDER
-    change = finding.last_change(scope)
-    just_now = change and scope.is_recent(change.at)
-    match finding.last_touched(scope):
+    just_now = lately.recent_change(scope) is not None
+    match lately.last_touched(scope):
         case [Event() as event] if just_now:
             if heads_up := event_details.heads_up_at(scope, event, intent.when):
                 perform(turn, heads_up)
@@ -92,7 +92,7 @@ def nag(turn: Turn, intent: Nag) -> Reply:
 
 def _with_no_reminder_yet(turn: Turn, intent: Nag) -> str:
     """Return the words for a new reminder, where the nagging is for a todo or for something that Kade lacks."""
-    fitting: list[finding.Named] = [*finding.pointed_at(turn)]
+    fitting: list[Named] = [*lately.pointed_at(turn)]
     if intent.name:
         fitting = [*finding.fitting(turn.scope, intent.name, (Reminder, Todo, Med, Habit))]
     if not all(isinstance(row, Todo) for row in fitting) or intent.kind is Kind.REMINDER:

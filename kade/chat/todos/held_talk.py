@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kade.actions.turn import Turn
-from kade.chat import at_hand, finding
+from kade.chat import at_hand, finding, lately
 from kade.chat.handlers import load
 from kade.domain.core import names
 from kade.domain.meds import doses
@@ -15,6 +15,7 @@ from kade.language.intents.common import About, Intent
 from kade.language.intents.lists import AnswerSteps, TakeOffList, TickSteps
 from kade.language.intents.projects import Fetched
 from kade.language.loose.intents import Perhaps
+from kade.language.loose.said import Reading
 from kade.language.positions import EVERY
 from kade.models.todos import Routine
 
@@ -39,7 +40,7 @@ def _of_a_routine(turn: Turn) -> Intent | None:
     intent = reader.follow_up(turn.inbound.text, scope.clock, follow_ups.of_a_routine)
     if intent is None or doses.awaiting(scope):
         return None
-    latest = finding.replied_to(turn) or [row for _, row in buttons.still_open(scope)[:1]]
+    latest = lately.replied_to(turn) or [row for _, row in buttons.still_open(scope)[:1]]
     return next((intent.but(name=row.name) for row in latest if isinstance(row, Routine)), None)
 
 
@@ -56,7 +57,7 @@ def _of_a_project(turn: Turn, *, is_list: bool) -> Intent | None:
     return intent if isinstance(intent, About) else intent.but(name=project.name)
 
 
-def readings(turn: Turn, text: str) -> Iterator[tuple[Intent, ...]]:
+def readings(turn: Turn, text: str) -> Iterator[Reading]:
     """The ways to take the message, or this part of it, where the exact rules had none that fitted."""
     message, question = turn.inbound.text, turn.scope.user.question
     is_whole = text.strip() == message.strip()

@@ -6,7 +6,7 @@ from kade.actions.asking import Ask, numbered, option
 from kade.actions.perform import perform
 from kade.actions.todos import AddTodo, EditTodo
 from kade.actions.turn import Turn
-from kade.chat import finding, phrases
+from kade.chat import finding, lately, phrases
 from kade.chat.handlers import Reply, Unread, handle, handles
 from kade.chat.todos import todo_edits
 from kade.domain.core import describe, names
@@ -60,7 +60,7 @@ def _open_steps(todo: Todo) -> list[str]:
 def _just_touched(turn: Turn, intent: About) -> list[Todo]:
     """One with no steps counts only if it is to get some."""
     only_adds = isinstance(intent, ChangeTodoSteps) and not intent.drop
-    touched = [row for row in finding.pointed_at(turn) if isinstance(row, Todo) and not row.done_at]
+    touched = [row for row in lately.pointed_at(turn) if isinstance(row, Todo) and not row.done_at]
     return [todo for todo in touched if todo.steps or only_adds]
 
 

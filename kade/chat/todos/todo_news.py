@@ -8,8 +8,8 @@ from sqlmodel import col
 from kade.actions.perform import perform
 from kade.actions.todos import AddTodo, EditTodo
 from kade.actions.turn import Turn
-from kade.chat import at_hand, finding
-from kade.chat.handlers import Reply, Unread, handle, handles
+from kade.chat import at_hand, finding, lately
+from kade.chat.handlers import Reply, Unread, handle, handle_each, handles
 from kade.domain.core import describe, names
 from kade.domain.core.scope import Scope
 from kade.domain.todos import todo_lists
@@ -41,7 +41,7 @@ _MOST_READ = 500
 def did(turn: Turn, intent: intents.Did) -> Reply:
     scope, name = turn.scope, intent.name or intent.verb
     parts = [name] if _todos_and_reminders(scope, name) else listed_names(name)
-    return [handle(turn, _finishing(turn, intent.verb, part)) for part in parts][-1]
+    return handle_each(turn, (_finishing(turn, intent.verb, part) for part in parts))
 
 
 def _finishing(turn: Turn, verb: str, name: str) -> Done:
@@ -102,7 +102,7 @@ def _done_lately(scope: Scope, name: str) -> list[tuple[datetime, str]]:
     for change in scope.all(
         ticks.where(col(Change.undone_at).is_(None)).order_by(col(Change.id).desc()).limit(_MOST_READ)
     ):
-        found += [(change.at, row.text) for row in finding.changed(scope, change) if isinstance(row, Reminder)]
+        found += [(change.at, row.text) for row in lately.changed(scope, change) if isinstance(row, Reminder)]
     return found
 
 

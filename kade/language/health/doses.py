@@ -7,10 +7,10 @@ from kade.language.health.pieces import SOMEONE_ELSE, Found, InView, Piece, Told
 from kade.language.intents.common import DidITake, Skip, Snooze, Took
 from kade.language.intents.meds import CorrectDose, NotAtHand, NotTaken, Recalled
 from kade.language.intents.repeats import SkipDays
-from kade.language.loose.questions import days_asked
 from kade.language.times.moments import Past
 from kade.language.times.past import past_of
 from kade.language.times.phrase import Phrase
+from kade.language.times.time_spans import days_among
 from kade.language.times.when import when_of
 from kade.language.words import vocabulary
 from kade.models.choices import Kind
@@ -228,7 +228,7 @@ def _skipped(piece: Piece) -> Told | None:
     plain = piece.find(_SKIPPING)
     if not (_may_be_of_a_dose(piece) and _says_no_more_than(piece, plain or _going_without(piece))):
         return None
-    name, days = piece.drug_name, days_asked(piece.words, piece.clock)
+    name, days = piece.drug_name, days_among(piece.words, piece.clock)
     is_all_of_today = name and not plain and not piece.label and piece.phrase == Phrase(days_on=0)
     if (
         days

@@ -8,13 +8,13 @@ from kade.language.guards import NEGATIONS
 from kade.language.health.pieces import DOSE_WORDS, ERRANDS, FILLER, SOMEONE_ELSE, Found, InView, Piece, day_and_rest
 from kade.language.intents.common import Cancel, EditMed, Intent, Pause, Resume
 from kade.language.intents.meds import AskNewTime, SwitchMed
-from kade.language.loose.questions import days_asked, minutes_in
 from kade.language.prescription_clauses import clauses_among
 from kade.language.times.days import one_day
 from kade.language.times.grammar import duration_of, phrase_of
 from kade.language.times.moments import SaidTime
 from kade.language.times.phrase import DAYPARTS
 from kade.language.times.repeat_days import recurrence_of
+from kade.language.times.time_spans import days_among, minutes_among
 from kade.language.words import Word, vocabulary
 from kade.models.choices import Kind
 
@@ -146,9 +146,9 @@ def end_of_a_break(piece: Piece) -> date | None:
         if length and length.is_whole_days:
             return length.after(today)
     if until := piece.find("until"):
-        days = days_asked(words[until.end :], piece.clock)
+        days = days_among(words[until.end :], piece.clock)
         return days[0] if days and days[0] > today else None
-    days = days_asked(words, piece.clock)
+    days = days_among(words, piece.clock)
     return days[1] + timedelta(1) if days and days[0] <= today < days[1] else None
 
 
@@ -178,7 +178,7 @@ def _new_terms(piece: Piece, name: str) -> Intent | None:
 def _shifted(piece: Piece, name: str) -> Intent | None:
     """As in "half an hour earlier"."""
     way = piece.find("earlier | later")
-    minutes = minutes_in(piece.words[: way.start]) if way and not piece.find("today | tonight | took") else None
+    minutes = minutes_among(piece.words[: way.start]) if way and not piece.find("today | tonight | took") else None
     if not minutes:
         return None
     return EditMed(name=name, label=piece.label.text, shift_minutes=minutes if way.text == "later" else -minutes)

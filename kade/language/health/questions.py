@@ -2,7 +2,7 @@
 
 from kade.language.health.pieces import InView, Piece
 from kade.language.intents.common import Adherence, DidITake, Intent, Show, Stock, View
-from kade.language.loose.questions import days_asked
+from kade.language.times.time_spans import days_among
 from kade.language.words import vocabulary
 
 _PRESCRIBED = (
@@ -23,7 +23,7 @@ def asked(piece: Piece) -> Intent | None:
     if piece.own_meds and piece.find("how (many | much)") and piece.find("have i got | do i have | left"):
         return Stock(name=piece.drug_name)
     if _asks_what_was_missed(piece):
-        first, last = days_asked(piece.words, piece.clock, -1) or (None, None)
+        first, last = days_among(piece.words, piece.clock, -1) or (None, None)
         return Adherence(name=piece.drug_name, first=first, last=last)
     return None
 

@@ -17,13 +17,14 @@ from kade.language.loose.forms import is_a_question
 from kade.language.loose.intents import Respond
 from kade.language.loose.kinds import Kind
 from kade.language.patterns import fits, leading
+from kade.language.reader import CROSSED_OUT
 from kade.language.spellings import DOUBTING_EMOJI, NEGATING_EMOJI
 from kade.language.times.grammar import limited_effort
 from kade.language.words import bare, split
 
 _LONGEST = 400
 _MISTAKEN = "i (said | thought) i (took it | had) but"
-_DISOWNED = re.compile("|".join([r"~\w[^~]*~", *NEGATING_EMOJI, *DOUBTING_EMOJI]))
+_DISOWNED = re.compile("|".join([CROSSED_OUT.pattern, *NEGATING_EMOJI, *DOUBTING_EMOJI]))
 _ASKING = re.compile("[?？¿]")
 _VOMITING = "(threw | throwing) [it | them] up | vomited | puked"
 

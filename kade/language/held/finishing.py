@@ -6,7 +6,7 @@ from kade.language.held.intents import (
     NotFinished,
     WhenDone,
 )
-from kade.language.held.wording import I_HAVE, a_todo
+from kade.language.held.wording import WE_HAVE, a_todo
 from kade.language.intents.common import Done, Intent, Reopen
 from kade.language.loose.intents import OfSomethingKnown, Perhaps
 from kade.language.names import IT, Target, target_of
@@ -27,7 +27,7 @@ def _is_past(key: str) -> bool:
 
 
 @rule(
-    f"{I_HAVE} <body> [back] [already | today | just now | this morning]", mood=Mood.STATEMENT, priority=Priority.LOOSE
+    f"{WE_HAVE} <body> [back] [already | today | just now | this morning]", mood=Mood.STATEMENT, priority=Priority.LOOSE
 )
 def did(body: Words) -> Did | None:
     name = target_of(body[1 + (len(body) > 2 and body[1].key in ("up", "off", "out", "in")) :]) if body[1:] else IT
@@ -49,7 +49,7 @@ def was_done(name: Target, lead: Words) -> Did | None:
 
 
 @rule(
-    f"{I_HAVE} (wrapped up | knocked out | took care of | taken care of | dealt with) <name> [already | today]",
+    f"{WE_HAVE} (wrapped up | knocked out | took care of | taken care of | dealt with) <name> [already | today]",
     "<name> [is | are] [all | now] (ready | taken care of | dealt with | wrapped up | out of the way)",
     mood=Mood.STATEMENT,
 )
@@ -58,11 +58,11 @@ def dealt_with(name: Target) -> Did:
 
 
 @rule("<name> [is | are] (also | both) done | <name> [is | are] done (too | as well)", mood=Mood.STATEMENT)
-def done_too(name: Target) -> Did:
+def done_too(name: Target) -> Intent | None:
     return dealt_with(name)
 
 
-@rule(f"{I_HAVE} (spoke | spoken | talked) (to | with) <name> [already | today]", mood=Mood.STATEMENT)
+@rule(f"{WE_HAVE} (spoke | spoken | talked) (to | with) <name> [already | today]", mood=Mood.STATEMENT)
 def spoke_to(name: Target) -> Did:
     return Did(verb="call", name=a_todo(name)["name"])
 
@@ -73,7 +73,7 @@ def ticked(name: Target) -> Done:
 
 
 @rule(
-    f"{I_HAVE} (started | began | made a start | made [some] progress) [on | with] <name>",
+    f"{WE_HAVE} (started | began | made a start | made [some] progress) [on | with] <name>",
     "[im | i am] [about] ((halfway | half way | partway) (through | done with) | (almost | nearly) done with) <name>",
     "<name> [is | are] [about] (half | halfway | almost | nearly | mostly | partly) (done | finished)",
     "<name> [is | are] in progress | [im | i am] still (working on | doing | on) <name>",

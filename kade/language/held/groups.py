@@ -1,5 +1,6 @@
 """What people say of a list, a project or a routine without calling it one, and of the things on a list."""
 
+from kade.language.common_patterns import SHOP
 from kade.language.guards import DOUBTS, NEGATIONS, is_plain
 from kade.language.held.intents import IsListed
 from kade.language.intents.common import Intent, Show, View
@@ -20,12 +21,11 @@ from kade.language.names import Target
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.word_classes import FEELINGS, VERBS, is_past
-from kade.language.words import Words, bare, split, vocabulary
+from kade.language.words import Words, bare, is_under_a_heading, split, vocabulary, without_possessive
 
 rule = Rulebook[Intent]()
 
 _THE = "[the | my | our] <project> [project | list]"
-_SHOP = "[the] [grocery] (store | shop | shops | supermarket)"
 _WHAT_WE_NEED = "what [else] (do | did) (i | we) [still] (need | want) [to (get | buy)] | whats on (my | the) list"
 _GOT = "[i | ive | we] [just] (got | bought | picked up | grabbed | packed)"
 _NOT_TO_BE_HAD = """
@@ -50,7 +50,7 @@ def _sounds_like_a_list(name: Words) -> bool:
 @rule(f"{_THE} <body>", priority=Priority.SPECIAL)
 def under_its_name(project: str, body: Words) -> AddToList | None:
     """As in "kitchen reno: pick tiles, order sink"."""
-    if ":" not in body[0].before:
+    if not is_under_a_heading(body):
         return None
     return AddToList(name=list_name(project), items=_entries(body), guessed=True)
 
@@ -69,7 +69,7 @@ def on_a_new_list(lead: Words, body: Words) -> AddToList | None:
 @rule("[my | the] <lead> <body>")
 def under_a_new_name(lead: Words, body: Words) -> Intent | None:
     """As in "films to watch: Dune, Alien"."""
-    return on_a_new_list(lead, body) if ":" in body[0].before else None
+    return on_a_new_list(lead, body) if is_under_a_heading(body) else None
 
 
 @rule(
@@ -131,7 +131,7 @@ def just_its_name(project: str) -> ShowProject:
 
 rule.fixed(
     ShowProject(name="shopping", guessed=True),
-    f"[im | i am] (at | in) {_SHOP} [now] [{_WHAT_WE_NEED}]",
+    f"[im | i am] (at | in) {SHOP} [now] [{_WHAT_WE_NEED}]",
     mood=Mood.QUESTION,
     priority=Priority.GUESS,
 )
@@ -173,7 +173,7 @@ def finish(project: str) -> CloseProject:
 
 @rule(f"(put {_THE} on hold | {_THE} [is] on hold | (pause | shelve | park) {_THE}) [for now]")
 def hold(project: str) -> ShelveProject:
-    return ShelveProject(name=list_name(project).removesuffix("'s"), guessed=True)
+    return ShelveProject(name=without_possessive(list_name(project)), guessed=True)
 
 
 @rule(f"(resume | unpause | restart) {_THE} | take {_THE} off hold | {_THE} is back on")

@@ -6,6 +6,7 @@ from itertools import islice
 
 from kade.domain.core.walltime import Clock
 from kade.language import reader
+from kade.language.common_patterns import CAN_YOU
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.held import finishing, groups, steps, todos
 from kade.language.held.intents import Did, NotFinished
@@ -24,7 +25,6 @@ _RULES = Rulebook[Intent]([rule for subject in (finishing, todos, steps, groups)
 _LONGEST = 600
 _MOST_READINGS = 20
 _MOST_REPORTS = 6
-_ASKING = "[please] [(can | could | would | will) you [please]]"
 _AFTERTHOUGHTS = vocabulary("actually though finally lol haha please thanks btw yay")
 
 
@@ -58,7 +58,7 @@ def follow_up(text: str, clock: Clock, book: Rulebook[Intent]) -> Intent | None:
 def _heart(words: Words) -> tuple[Words, Mood]:
     """The words without the manners around them."""
     is_asked = any("?" in word.after for word in words)
-    if size := leading(_ASKING, words):
+    if size := leading(CAN_YOU, words):
         words, is_asked = words[size:], False
     while words[1:] and words[-1].key in _AFTERTHOUGHTS:
         words = words[:-1]

@@ -1,6 +1,6 @@
 """Getting started on a todo, and speaking of its steps by their position or their words."""
 
-from kade.language.held.wording import I_HAVE, a_todo
+from kade.language.held.wording import WE_HAVE, a_todo
 from kade.language.intents.common import BreakDown, Intent
 from kade.language.intents.lists import ChangeTodoSteps, TickSteps
 from kade.language.listing import EVERY_STEP, placed_steps
@@ -26,7 +26,7 @@ rule.fixed(BreakDown(guessed=True), "[thats | its] too big | (break it down | ma
 
 
 @rule(
-    f"{I_HAVE} (did | done [with] | finished | completed | (tick | check) off) <lead> [(of | for | in | on) <name>]",
+    f"{WE_HAVE} (did | done [with] | finished | completed | (tick | check) off) <lead> [(of | for | in | on) <name>]",
     "[mark] <lead> [(of | for | in | on) <name>] [is | are | as] (done | finished)",
     mood=Mood.STATEMENT,
     priority=Priority.SPECIAL,
@@ -49,7 +49,7 @@ def replace_step(lead: Words, text: str, name: Target = IT) -> ChangeTodoSteps:
 
 
 @rule(
-    f"{I_HAVE} (did | done with | finished) <name> | <name> [is | are] (done | finished)",
+    f"{WE_HAVE} (did | done with | finished) <name> | <name> [is | are] (done | finished)",
     mood=Mood.STATEMENT,
     priority=Priority.GUESS,
 )

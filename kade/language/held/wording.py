@@ -3,7 +3,7 @@
 from kade.language.names import Target
 from kade.models.choices import Kind
 
-I_HAVE = "[i | ive | i have | we | weve] [just | already | finally]"
+WE_HAVE = "[i | ive | i have | we | weve] [just | already | finally]"
 
 
 def a_todo(name: Target) -> Target:

@@ -1,6 +1,5 @@
 """Fills in the other kinds that store something: an event, a fact, items for a list, an alarm."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -25,7 +24,7 @@ from kade.language.times.grammar import duration_of, phrases_from
 from kade.language.times.phrase import Phrase
 from kade.language.times.time_spans import spans
 from kade.language.times.when import when_of
-from kade.language.words import Words, bare, spelled, split, vocabulary
+from kade.language.words import Words, bare, spelled, split, vocabulary, without_possessive
 
 _SCHEDULING = """
     [a] [new] (event | appointment | calendar entry | entry) (for | called | that) | block (off | out) | save the date
@@ -67,7 +66,7 @@ def event(said: Said) -> Iterator[Reading]:
 def _bare_occasion(title: Words) -> Words:
     """The title without the words that only led up to its time: "the review got moved to", "therapy's"."""
     *first, last = framing.without_ending(_LEADING_TO_A_TIME, title)
-    stem = re.sub("['’]s$", "", last.text)
+    stem = without_possessive(last.text)
     return (*first, last._replace(text=stem) if not anywhere("to | at", tuple(first)) else last)
 
 

@@ -5,6 +5,7 @@ from rapidfuzz.distance import OSA
 from kade.domain.core.walltime import Clock
 from kade.language import reader
 from kade.language import word_classes as classes
+from kade.language.common_patterns import CAN_YOU
 from kade.language.guards import NEGATIONS
 from kade.language.intents.common import Intent, Rename, SmallTalk
 from kade.language.loose import framing
@@ -78,7 +79,7 @@ def what_was_meant(text: str, clock: Clock) -> Instead | None:
 
 def _another_kind(words: Words) -> MakeItA | None:
     words = framing.without_closing(words[leading(f"({_STOPPING}) [{_STOPPING}]", words) :])
-    words = words[leading("[please] [(can | could) you]", words) :]
+    words = words[leading(CAN_YOU, words) :]
     for pattern in _ANOTHER_KIND:
         for found in matches(pattern, words, lambda _: 6):
             slots = {slot: words[start:end] for slot, start, end in found}
@@ -94,7 +95,7 @@ def _correction(text: str, words: Words, old: Words) -> Intent | None:
     stopped = leading(f"({_STOPPING}) [{_STOPPING}]", words)
     size = stopped + leading(f"{_MEANING} | its", words[stopped:])
     is_marked = "*" in (text.strip()[0], text.strip()[-1]) or bool(leading(_MEANING, words[stopped:]))
-    new, wrong = _cut_at_not(words[size:])
+    new, wrong = framing.cut_at_not(words[size:])
     if not (new and old and (size or is_marked or wrong)) or any(word.key in NEGATIONS for word in new):
         return None
     if mended := _with_a_word_replaced(old, new, wrong):
@@ -107,12 +108,6 @@ def _correction(text: str, words: Words, old: Words) -> Intent | None:
         renaming = Rename(title=f"{old[0].text} {spelled(new)}")
         return renaming if is_marked and len(old) <= 3 else Perhaps.of(renaming)
     return None
-
-
-def _cut_at_not(words: Words) -> tuple[Words, Words]:
-    """The "Sarah" and the "Sam" of "Sarah, not Sam"."""
-    at = next((at for at, word in enumerate(words) if at and word.key == "not"), len(words))
-    return words[:at], words[at + 1 :]
 
 
 def _with_a_word_replaced(old: Words, new: Words, wrong: Words) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from kade.language import word_classes as classes
+from kade.language.common_patterns import I_HAVE
 from kade.language.guards import NEGATIONS
 from kade.language.intents.common import Cancel, Done, Focus, Move, Quiet, Snooze, Undo
 from kade.language.intents.lists import ClearList
@@ -12,14 +13,13 @@ from kade.language.loose import framing
 from kade.language.loose.destinations import destination_in
 from kade.language.loose.intents import OfSomethingKnown, Perhaps, Respond
 from kade.language.loose.kinds import Kind
-from kade.language.loose.questions import minutes_in
 from kade.language.loose.said import Reading, Said
 from kade.language.patterns import leading
 from kade.language.times.days import DAY_FIELDS
 from kade.language.times.grammar import phrase_of
 from kade.language.times.moments import When
 from kade.language.times.phrase import Phrase
-from kade.language.times.time_spans import spans
+from kade.language.times.time_spans import minutes_among, spans
 from kade.language.times.when import when_of
 from kade.language.words import Word, Words, vocabulary
 
@@ -45,7 +45,7 @@ _USUAL_FOCUS = 25
 
 def done(said: Said) -> Iterator[Reading]:
     heart = framing.without_fillers(said.words)
-    heart = heart[leading("[i | ive | i have] [just | already | finally]", heart) :]
+    heart = heart[leading(I_HAVE, heart) :]
     verb = heart[0] if heart and classes.is_past(heart[0].key) else Word("", "")
     terms = said.terms(_FINISHING | {verb.key})
     if said.keys & NEGATIONS:
@@ -69,15 +69,11 @@ def _new_time(said: Said) -> When | None:
     old = ("from", "not", "of")
     new = [span for span in said.times if words[span.start].key not in old and words[span.start - 1].key not in old]
     after_to = [span for span in new if span.start and words[span.start - 1].key in ("to", "until")]
-    phrases = [span.phrase for span in after_to or new] or [_closing_hour(_up_to_not(words))]
+    phrases = [span.phrase for span in after_to or new] or [_closing_hour(framing.cut_at_not(words)[0])]
     with suppress(ValueError, OverflowError):
         phrase = sum(phrases, Phrase())
         return when_of(phrase, said.clock) if phrase.said else None
     return None
-
-
-def _up_to_not(words: Words) -> Words:
-    return words[: next((at for at, word in enumerate(words) if at and word.key == "not"), len(words))]
 
 
 def _closing_hour(words: Words) -> Phrase:
@@ -110,7 +106,7 @@ def later(said: Said) -> Iterator[Reading]:
 
 
 def quiet(said: Said) -> Iterator[Reading]:
-    minutes = minutes_in(said.words)
+    minutes = minutes_among(said.words)
     until = said.clock.now + timedelta(minutes=minutes) if minutes else _until(said)
     yield (Perhaps.of(Quiet(until=until)),)
 
@@ -127,6 +123,6 @@ def _until(said: Said) -> datetime | None:
 
 def focus(said: Said) -> Iterator[Reading]:
     numbers = [int(word.key) for word in said.words if word.key.isdecimal() and len(word.key) < 4]
-    minutes = minutes_in(said.words) or next((number for number in numbers if 5 <= number <= 180), _USUAL_FOCUS)
+    minutes = minutes_among(said.words) or next((number for number in numbers if 5 <= number <= 180), _USUAL_FOCUS)
     name = " ".join(term for term in said.terms(_FOCUSING) if not term.isdecimal())
     yield (Focus(name=name, minutes=minutes),)

@@ -2,8 +2,9 @@
 
 from rapidfuzz.distance import OSA
 
+from kade.language.common_patterns import INTERJECTIONS, POLITELY
 from kade.language.patterns import fits, leading
-from kade.language.word_classes import HESITATIONS, INTERJECTIONS, POLITELY, VERBS
+from kade.language.word_classes import HESITATIONS, VERBS
 from kade.language.words import Words, is_set_off, spelled, split, vocabulary
 
 _FILLER = f"""
@@ -163,6 +164,12 @@ def without(words: Words, start: int, end: int) -> Words:
         + opening
     )
     return (*words[: start - 1], left._replace(after=gap), right._replace(before=gap), *words[end + 1 :])
+
+
+def cut_at_not(words: Words) -> tuple[Words, Words]:
+    """The "Sarah" and the "Sam" of "Sarah, not Sam"."""
+    at = next((at for at, word in enumerate(words) if at and word.key == "not"), len(words))
+    return words[:at], words[at + 1 :]
 
 
 def title_of(words: Words) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 
-from kade.domain.core.walltime import Clock
 from kade.language import word_classes as classes
 from kade.language.intents.common import Adherence, DidITake, NextDose, Show, Stock, View
 from kade.language.intents.events import PlanDay, ShowDays, ShowFree, ShowOverdue, WhatNow
@@ -13,41 +12,23 @@ from kade.language.loose.destinations import destination_in
 from kade.language.loose.intents import AskAboutDosing, LookUp, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
-from kade.language.times.grammar import duration_of, is_time_word
-from kade.language.times.ranges import Days, days_in, hours_in
-from kade.language.words import Word, Words, vocabulary
+from kade.language.times.ranges import hours_in
+from kade.language.times.time_spans import days_among, minutes_among, runs_of_days
+from kade.language.words import vocabulary
 
-_LONGEST_RANGE = 7
 _FREE = vocabulary("free busy available clear")
 _SHOPS = classes.SHOPPING | classes.SHOPS | vocabulary("buy shop")
-
-
-def _stretches(words: Words) -> Iterator[Words]:
-    """Every run of words that might name some days, the longest first."""
-    words = tuple(Word(word.key.removesuffix("'s"), word.text, word.before, word.after, word.literal) for word in words)
-    for size in range(min(len(words), _LONGEST_RANGE), 0, -1):
-        for start in range(len(words) - size + 1):
-            run = words[start : start + size]
-            if (is_time_word(run[-1]) or run[-1].key == "ahead") and (size > 1 or run[0].key not in ("may", "second")):
-                yield run
-
-
-def days_asked(words: Words, clock: Clock, step: int = 1) -> Days | None:
-    for run in _stretches(words):
-        with suppress(ValueError, OverflowError):
-            return days_in(run, clock, step)
-    return None
 
 
 def agenda(said: Said) -> Iterator[Reading]:
     today = said.clock.today
     if said.keys & {"overdue", "miss", "missed", "behind"}:
         yield (ShowOverdue(),)
-    for run in _stretches(said.words) if said.keys & _FREE else ():
+    for run in runs_of_days(said.words) if said.keys & _FREE else ():
         with suppress(ValueError, OverflowError):
             start, end = hours_in(run, said.clock)
             yield (ShowFree(start=start, end=end),)
-    days = days_asked(said.words, said.clock)
+    days = days_among(said.words, said.clock)
     if days is None and (terms := said.terms()):
         yield (LookUp(question=said.text, terms=terms, loosely=False),)
     looks_ahead = said.keys & (classes.CALENDARS | classes.HAPPENINGS | {"coming", "upcoming", "soon", "deadlines"})
@@ -59,7 +40,7 @@ def todos(said: Said) -> Iterator[Reading]:
     place = destination_in(said.words)
     if name := (place and place.name) or ("shopping" if said.keys & _SHOPS else ""):
         yield (ShowList(name=name),)
-    if days_asked(said.words, said.clock):
+    if days_among(said.words, said.clock):
         yield from agenda(said)
     yield (Show(view=View.TODOS),)
 
@@ -80,22 +61,14 @@ def lookup(said: Said) -> Iterator[Reading]:
 
 
 def progress(said: Said) -> Iterator[Reading]:
-    first, last = days_asked(said.words, said.clock, -1) or (said.clock.today, said.clock.today)
+    first, last = days_among(said.words, said.clock, -1) or (said.clock.today, said.clock.today)
     yield (ShowDays(first=first, last=last, done=True),)
 
 
 def next_thing(said: Said) -> Iterator[Reading]:
     if said.keys & {"plan", "prioritise", "prioritize", "organise", "organize"}:
         yield (PlanDay(),)
-    yield (WhatNow(minutes=minutes_in(said.words)),)
-
-
-def minutes_in(words: Words) -> int | None:
-    """The first length of time in them, if it is less than a day."""
-    lengths = (duration_of(words[start:end]) for start in range(len(words)) for end in range(start + 5, start + 1, -1))
-    return next(
-        (round(one.minutes) or 1 for one in lengths if one and 0 < one.seconds < 86_400 and not one.months), None
-    )
+    yield (WhatNow(minutes=minutes_among(said.words)),)
 
 
 def how_to_use(said: Said) -> Iterator[Reading]:
@@ -118,7 +91,7 @@ def dose_log(said: Said) -> Iterator[Reading]:
         yield (Stock(name=said.med),)
     if said.keys & {"next", "due"}:
         yield (NextDose(name=said.med),)
-    days = days_asked(said.words, said.clock, -1)
+    days = days_among(said.words, said.clock, -1)
     if (days and days[0] < days[1]) or said.keys & {"report", "history", "lately", "consistent", "been", "adherence"}:
         yield (Adherence(name=said.med, first=days and days[0], last=days and days[1]),)
     if said.keys & {"schedule", "on"} and not said.keys & {"took", "taken", "did"}:

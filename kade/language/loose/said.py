@@ -15,7 +15,7 @@ from kade.language.loose.forms import Form, form_of
 from kade.language.times.moments import Past
 from kade.language.times.past import past_of
 from kade.language.times.time_spans import Span, spans
-from kade.language.words import Words, split, vocabulary
+from kade.language.words import Words, split, vocabulary, without_possessive
 
 Reading = tuple[Intent, ...]
 """One way to take a clause. Nearly always it is a single intent."""
@@ -85,7 +85,7 @@ class Said:
         timed = {at for span in self.times for at in range(span.start, span.end)}
         empty = _EMPTY | _ABOUT_KADE | leaving_out
         telling = (word for at, word in enumerate(self.words) if at not in timed and word.key not in empty)
-        return tuple(word.text.replace("’", "'").removesuffix("'s") for word in telling if len(word.text) > 1)
+        return tuple(without_possessive(word.text) for word in telling if len(word.text) > 1)
 
     @cached_property
     def past(self) -> Past | None:

@@ -16,7 +16,6 @@ from kade.language.loose.clauses import Clause
 from kade.language.loose.destinations import PUTTING, destination_in, thing_put
 from kade.language.loose.intents import AddToTheLast, Respond, Untimed
 from kade.language.loose.kinds import Kind
-from kade.language.loose.questions import days_asked
 from kade.language.loose.said import Reading, Said
 from kade.language.patterns import anywhere, fits, leading
 from kade.language.times.days import DAY_FIELDS, PERIODS, one_day
@@ -24,7 +23,7 @@ from kade.language.times.extract_time import on_waking
 from kade.language.times.grammar import duration_of, is_time_word, phrase_of
 from kade.language.times.moments import When
 from kade.language.times.phrase import Phrase
-from kade.language.times.time_spans import Span, spans
+from kade.language.times.time_spans import Span, days_among, spans
 from kade.language.times.when import when_of
 from kade.language.word_classes import VERBS
 from kade.language.words import Words, bare, is_set_off, split, vocabulary
@@ -141,7 +140,7 @@ def _due_at_an_hour(title: str, phrase: Phrase, said: Said) -> AddTodo | None:
 
 def _due_day(phrase: Phrase, said: Said) -> date:
     """What is for this week or next month is due at its end."""
-    period = days_asked(said.dated_words, said.clock) if phrase.said <= PERIODS else None
+    period = days_among(said.dated_words, said.clock) if phrase.said <= PERIODS else None
     return period[1] if period else one_day(phrase, said.clock)
 
 

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
+from kade.language.common_patterns import WHATS
 from kade.language.guards import has_second_request, is_plain
 from kade.language.intents.common import Intent, Show, View
 from kade.language.intents.events import (
@@ -24,7 +25,6 @@ from kade.language.words import Words, bare, spelled, vocabulary
 
 rule = Rulebook[Intent]()
 
-_WHATS = "(whats | what is)"
 _PLANS = "(calendar | schedule | agenda | plans | plan | events | appointments | meetings)"
 _ON = "[going on | on | up | happening | planned | scheduled | coming up | due | to do]"
 _IN_MY_CALENDAR = f"[(on | in) (my | the) ({_PLANS} | plate | list)]"
@@ -36,14 +36,14 @@ _OF_MEDS = vocabulary("dose doses med meds pill pills refill reminder reminders"
 
 
 @rule(
-    f"({_WHATS} | what (do i have | have i got)) {_ON} {_IN_MY_CALENDAR} <lead>",
+    f"({WHATS} | what (do i have | have i got)) {_ON} {_IN_MY_CALENDAR} <lead>",
     f"(what (am i doing | do i (need | have) to do) | [(do i have | is there | have i got)] anything {_ON}) <lead>",
     f"(what | which | how many) {_THINGS} (do i have | have i got | are [there | due]) {_ON} <lead>",
     f"[do i have | are there] any {_THINGS} {_ON} <lead>",
-    f"[show [me] | tell me | give me | check | list | {_WHATS}] [my | the] {_PLANS} [look like | like] <lead>",
+    f"[show [me] | tell me | give me | check | list | {WHATS}] [my | the] {_PLANS} [look like | like] <lead>",
     f"(what | how) does [my {_PLANS} | my day] <lead> look [like]",
     f"(what | how) does my ({_PLANS} | day) look [like] <lead>",
-    f"(hows | how is | {_WHATS}) <lead> (looking [like] | look like | like)",
+    f"(hows | how is | {WHATS}) <lead> (looking [like] | look like | like)",
     "show [me] <lead>",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
@@ -59,7 +59,7 @@ def just_a_day(clock: Clock, lead: Words) -> Intent | None:
     return whats_on(clock, lead) if "?" in lead[-1].after else None
 
 
-@rule(f"[show [me] | {_WHATS}] <whose> {_PLANS}", mood=Mood.QUESTION)
+@rule(f"[show [me] | {WHATS}] <whose> {_PLANS}", mood=Mood.QUESTION)
 def its_agenda(clock: Clock, whose: Phrase) -> Intent:
     day = one_day(whose, clock)
     return Show(view=View.TODAY) if day == clock.today else ShowDays(first=day, last=day)
@@ -67,8 +67,8 @@ def its_agenda(clock: Clock, whose: Phrase) -> Intent:
 
 @rule(
     "[show [me]] (this week | my week | [the] week ahead) | week",
-    f"{_WHATS} (coming [up] | ahead | due [soon]) | anything coming up | upcoming",
-    f"{_WHATS} (on | in) (my | the) calendar",
+    f"{WHATS} (coming [up] | ahead | due [soon]) | anything coming up | upcoming",
+    f"{WHATS} (on | in) (my | the) calendar",
     "[show [me] | check] [my] (calendar | [upcoming] (events | appointments))",
     mood=Mood.QUESTION,
 )
@@ -107,7 +107,7 @@ rule.fixed(
 )
 rule.fixed(
     ShowNextEvent(),
-    f"(whens | when is | {_WHATS} | how long (until | before) | what time is) my next (meeting | event | appointment)",
+    f"(whens | when is | {WHATS} | how long (until | before) | what time is) my next (meeting | event | appointment)",
     "[my] next (meeting | event | appointment) | when do i (need | have) to leave",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
@@ -177,7 +177,7 @@ rule.fixed(
 )
 rule.fixed(
     ShowOverdue(),
-    f"[show [me] | list | {_WHATS} | [is] anything] {_OVERDUE} | what am i behind on",
+    f"[show [me] | list | {WHATS} | [is] anything] {_OVERDUE} | what am i behind on",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
 )

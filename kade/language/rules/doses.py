@@ -4,7 +4,7 @@ from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.walltime import Clock
 from kade.language.intents.common import DidITake, Intent, NextDose, Skip, Snooze, Took
 from kade.language.intents.meds import NotTaken, Recalled
-from kade.language.names import Dose, Target
+from kade.language.names import UNNAMED, Dose, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.times.moments import Past, SaidTime, When
 from kade.language.times.past import past_of
@@ -26,7 +26,6 @@ _WHEN = (
 )
 _ANOTHER = "(another [one] | a (extra | second | 2nd | additional) [one] | one more)"
 _SKIP = f"(skip | [im | i am] skipping | {_I} skipped)"
-_NOBODY = Dose("")
 
 
 def _said(clock: Clock, dose: Dose, *phrases: Phrase | None) -> Past | None:
@@ -38,7 +37,7 @@ def _said(clock: Clock, dose: Dose, *phrases: Phrase | None) -> Past | None:
 
 
 @rule(f"{_TOOK} {_ANOTHER} [<amount> [of]] [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT, priority=Priority.SPECIAL)
-def took_another(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, amount: str = "") -> Intent | None:
+def took_another(clock: Clock, dose: Dose = UNNAMED, past: Phrase | None = None, amount: str = "") -> Intent | None:
     report = took(clock, dose, past, amount=amount)
     return report and report.but(another=True)
 
@@ -64,7 +63,7 @@ def took_perhaps(clock: Clock, dose: Dose, past: Phrase | None = None) -> Intent
 )
 def took(
     clock: Clock,
-    dose: Dose = _NOBODY,
+    dose: Dose = UNNAMED,
     past: Phrase | None = None,
     whose: Phrase | None = None,
     earlier: Phrase | None = None,
@@ -97,7 +96,7 @@ def took_at_another_time(clock: Clock, dose: Dose, past: Phrase, time: SaidTime)
 
 
 @rule(f"{_TOOK} <count> [[of] <dose>] {_WHEN}", mood=Mood.STATEMENT, priority=Priority.LOOSE)
-def took_several(clock: Clock, count: int, dose: Dose = _NOBODY, past: Phrase | None = None) -> Intent | None:
+def took_several(clock: Clock, count: int, dose: Dose = UNNAMED, past: Phrase | None = None) -> Intent | None:
     return took(clock, dose, past, amount=f"{count}x") if 0 < count < 10 else None
 
 
@@ -139,7 +138,7 @@ def not_that_one(dose: Dose, leader: Dose | None = None) -> NotTaken | None:
     mood=Mood.STATEMENT,
     priority=Priority.LOOSE,
 )
-def forgot(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> Recalled:
+def forgot(clock: Clock, dose: Dose = UNNAMED, past: Phrase | None = None, whose: Phrase | None = None) -> Recalled:
     """As likely "I forgot my keys"."""
     when = _said(clock, dose, past, whose)
     return Recalled(**dose._asdict(), recall=Recall.FORGOTTEN, past=when, guessed=bool(dose.name))
@@ -148,7 +147,7 @@ def forgot(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose
 @rule(
     "(mark | log | record) [<whose>] [<dose>] [<past>] [as] (unsure | not sure | uncertain)", priority=Priority.SPECIAL
 )
-def unsure(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> Recalled:
+def unsure(clock: Clock, dose: Dose = UNNAMED, past: Phrase | None = None, whose: Phrase | None = None) -> Recalled:
     return Recalled(**dose._asdict(), recall=Recall.UNSURE, past=_said(clock, dose, past, whose))
 
 
@@ -159,13 +158,13 @@ def unsure(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose
     "<dose> skipped",
     mood=Mood.STATEMENT,
 )
-def skip_dose(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> Skip:
+def skip_dose(clock: Clock, dose: Dose = UNNAMED, past: Phrase | None = None, whose: Phrase | None = None) -> Skip:
     return Skip(**dose._asdict(), past=_said(clock, dose, past, whose))
 
 
 @rule(f"{_SKIP} <name> [[for] <past> | this time]", mood=Mood.STATEMENT, priority=Priority.LOOSE)
 def skip(clock: Clock, name: Target, past: Phrase | None = None) -> Skip:
-    return Skip(**name, past=_said(clock, _NOBODY, past))
+    return Skip(**name, past=_said(clock, UNNAMED, past))
 
 
 @rule("remind me (about | to take) <dose> <when> instead", priority=Priority.SPECIAL)
@@ -190,7 +189,7 @@ _UNSURE = "(check | tell me | [i] (cant | dont) remember | [im] not sure | i for
     "[i] [already] took <dose> [<past>] (right | didnt i)",
     mood=Mood.QUESTION,
 )
-def did_i_take(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, whose: Phrase | None = None) -> DidITake:
+def did_i_take(clock: Clock, dose: Dose = UNNAMED, past: Phrase | None = None, whose: Phrase | None = None) -> DidITake:
     return DidITake(**dose._asdict(), past=_said(clock, dose, past, whose))
 
 
@@ -199,6 +198,6 @@ def did_i_take(clock: Clock, dose: Dose = _NOBODY, past: Phrase | None = None, w
     "(whens | when is) <dose> due [next]",
     mood=Mood.QUESTION,
 )
-def next_dose(dose: Dose = _NOBODY) -> NextDose | None:
+def next_dose(dose: Dose = UNNAMED) -> NextDose | None:
     """As likely "when's my next train"."""
     return None if dose.label else NextDose(name=dose.name, guessed=bool(dose.name))

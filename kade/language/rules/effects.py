@@ -1,7 +1,7 @@
 """Side effects, and how a med is working."""
 
 from kade.domain.core.walltime import Clock
-from kade.language.guards import has_condition, has_second_request, has_time
+from kade.language.guards import is_plain
 from kade.language.intents.common import Intent
 from kade.language.intents.meds import NoteEffect
 from kade.language.rulebook import Mood, Priority, Rulebook
@@ -35,22 +35,20 @@ def _noted(clock: Clock, text: str, past: Phrase | None, *, guessed: bool = Fals
     return NoteEffect(text=text, at=at, guessed=guessed)
 
 
-def _is_plain(words: Words) -> bool:
-    return not (has_time(words) or has_condition(words, timed=True) or has_second_request(words))
-
-
 @rule(
     "[log | record | track | add] [a] (side effect | side effects | symptom | med note) <body> [<past>]",
     mood=Mood.STATEMENT,
     priority=Priority.SPECIAL,
 )
 def side_effect(clock: Clock, body: Words, past: Phrase | None = None) -> Intent | None:
-    return _noted(clock, spelled(body), past) if _is_plain(body) and body[0].key not in ("of", "from") else None
+    return (
+        _noted(clock, spelled(body), past) if is_plain(body, timed=True) and body[0].key not in ("of", "from") else None
+    )
 
 
 @rule("(log | record) [a | that] <body> [<past>]", priority=Priority.LOOSE)
 def symptom(clock: Clock, body: Words, past: Phrase | None = None) -> Intent | None:
-    return _noted(clock, spelled(body), past) if names_a_symptom(body) and _is_plain(body) else None
+    return _noted(clock, spelled(body), past) if names_a_symptom(body) and is_plain(body, timed=True) else None
 
 
 @rule("[i] crashed [hard] <past>", mood=Mood.STATEMENT, priority=Priority.GUESS)
@@ -62,4 +60,8 @@ def crashed(clock: Clock, past: Phrase) -> Intent | None:
 def how_it_works(clock: Clock, lead: Words, past: Phrase | None = None) -> Intent | None:
     """As in "the Vyvanse wore off at 2"."""
     turns = keys(lead[-2:]) in ("wore off", "wearing off", "kicked in", "kicking in")
-    return _noted(clock, bare(lead), past, guessed=True) if turns and len(lead) <= 6 and _is_plain(lead) else None
+    return (
+        _noted(clock, bare(lead), past, guessed=True)
+        if turns and len(lead) <= 6 and is_plain(lead, timed=True)
+        else None
+    )

@@ -1,6 +1,5 @@
 """News that something has moved or is off, and moves that are for one occurrence only."""
 
-import re
 from datetime import date, timedelta
 
 from kade.domain.core.walltime import Clock
@@ -18,7 +17,7 @@ from kade.language.times.moments import SaidTime, When
 from kade.language.times.phrase import Phrase, window_of
 from kade.language.times.ranges import Days, days_in
 from kade.language.times.when import when_of
-from kade.language.words import Words, bare, split
+from kade.language.words import Words, bare, split, without_possessive
 from kade.models.choices import Kind
 
 rule = Rulebook[Intent](priority=Priority.LOOSE)
@@ -68,7 +67,7 @@ def is_between(clock: Clock, time: SaidTime, end: SaidTime) -> Move:
 
 def _without_has(name: Target) -> Target:
     """The name in "the dentist's been moved"."""
-    return Target(name=re.sub("['’]s$", "", name["name"]), kind=name["kind"])
+    return Target(name=without_possessive(name["name"]), kind=name["kind"])
 
 
 @rule(
@@ -188,7 +187,7 @@ def not_on(clock: Clock, name: Target, lead: Words) -> SkipDays | None:
 def was_put_back(body: Words, duration: Length) -> Shift | None:
     """A reason may come first: "she's ill, the meeting's been put back a week"."""
     start = max((at for at, word in enumerate(body) if "," in word.before), default=0)
-    name = target_of(split(re.sub("['’]s$", "", bare(body[start:]))))
+    name = target_of(split(without_possessive(bare(body[start:]))))
     if name is None or has_time(body) or (start and has_second_request(body[:start])):
         return None
     return Shift(**name, minutes=round(duration.minutes), guessed=True)

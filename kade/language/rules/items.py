@@ -3,6 +3,7 @@
 from datetime import date
 
 from kade.domain.core.walltime import Clock
+from kade.language.common_patterns import I_HAVE
 from kade.language.intents.common import Cancel, Done, Intent, Pause, Rename, Reopen, Resume
 from kade.language.names import IT, Dose, Target, target_of
 from kade.language.rulebook import Mood, Priority, Rulebook
@@ -16,7 +17,6 @@ from kade.models.choices import Kind
 rule = Rulebook[Intent](priority=Priority.LOOSE)
 
 _DONE = "(done | complete | completed | finished)"
-_I = "[i | ive | i have] [just | already | finally]"
 _ON_ADVICE = (
     "[my | the] (doc | doctor | dr | psych | prescriber) (said | told me) [to [(stop | drop | quit) [it]] | so]"
 )
@@ -28,9 +28,10 @@ _ON_ADVICE = (
 )
 @rule(
     f"[im | i am | its | thats | all | its all | thats all] [just | already | finally] {_DONE} [now | already]",
-    f"done and (done | dusted) | done done | [theyre] both [of them] [are] {_DONE} | {_I} (did | done) both [of them]",
+    f"done and (done | dusted) | done done | [theyre] both [of them] [are] {_DONE}",
+    f"{I_HAVE} (did | done) both [of them]",
     "[im | i am] [all | finally] (done | finished) with <name>",
-    f"{_I} (finished | completed | did | done) <name> [already | just now | today | <past>]",
+    f"{I_HAVE} (finished | completed | did | done) <name> [already | just now | today | <past>]",
     "complete <name>",
     f"<name> [is | are] [all | now | both | finally] {_DONE} [now | already | [for] today | <past>]",
     mood=Mood.STATEMENT,
@@ -123,7 +124,7 @@ def cancel_perhaps(body: Words) -> Cancel | None:
     return name and Cancel(**name, guessed=bool(name["name"]) and not name["kind"] and body[0].key not in ("the", "my"))
 
 
-@rule(f"{_I} <body> [already | today]", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
+@rule(f"{I_HAVE} <body> [already | today]", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
 def done_perhaps(body: Words) -> Done | None:
     """ "Paid the rent" finishes "pay rent", if there is such a thing."""
     verb = body[0].key

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from kade.domain.todos.named_lists import is_for_shopping
+from kade.language.common_patterns import MY
 from kade.language.intents.common import AddTodo, Intent
 from kade.language.intents.lists import (
     AddDetails,
@@ -19,14 +20,13 @@ from kade.language.intents.lists import (
 from kade.language.listing import list_name, plain_items
 from kade.language.names import Target
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.words import Words, spelled
+from kade.language.words import Words, is_under_a_heading, spelled
 from kade.models.todos import Shelf
 
 rule = Rulebook[Intent]()
 
-_MY = "[the | my | our]"
 _NAMED = "(<project> list | list (called | named | of | for) <project>)"
-_LIST = f"{_MY} {_NAMED}"
+_LIST = f"{MY} {_NAMED}"
 _ADD = "[i (need | want) to] (add | put | stick | throw | include | write [down] | append)"
 _ONTO = "(to | on | onto | in | into | on to)"
 _READ = """
@@ -39,8 +39,8 @@ _READ = """
         [left] (on | in)
     | (whats | what is) | what do (i | we) need (on | from)
 """
-_SOMEDAY = f"{_MY} (someday | some day | someday maybe) [list | pile]"
-_WAITING = f"{_MY} waiting [for | on] [list]"
+_SOMEDAY = f"{MY} (someday | some day | someday maybe) [list | pile]"
+_WAITING = f"{MY} waiting [for | on] [list]"
 
 
 @rule(
@@ -59,8 +59,7 @@ def add_with_a_due_date(title: str, project: str, day: date) -> AddTodo:
 
 @rule(f"[(start | make | create) [a] [new] | new] {_LIST} [with | of] <body>", priority=Priority.LOOSE)
 def list_with_items(body: Words, project: str) -> AddToList | None:
-    is_introduced = ":" in body[0].before or "\n" in body[0].before
-    return AddToList(name=list_name(project), items=plain_items(body)) if is_introduced else None
+    return AddToList(name=list_name(project), items=plain_items(body)) if is_under_a_heading(body) else None
 
 
 @rule("(start | make | create) a [new] <project> list (with | of) <body>")
@@ -73,7 +72,7 @@ def new_list(project: str) -> AddToList:
     return AddToList(name=list_name(project))
 
 
-@rule(f"(add | put) <body> (to | on) {_MY} <project>", priority=Priority.LAST_RESORT)
+@rule(f"(add | put) <body> (to | on) {MY} <project>", priority=Priority.LAST_RESORT)
 def add_to_a_bare_name(body: Words, project: str) -> AddToList:
     is_surely_a_list = is_for_shopping(project) or project.lower().endswith(("watchlist", "wishlist", "checklist"))
     return AddToList(name=list_name(project), items=plain_items(body), guessed=not is_surely_a_list)
@@ -172,7 +171,7 @@ rule.fixed(
 )
 rule.fixed(
     ShowShelf(shelf=Shelf.WAITING),
-    f"({_READ}) {_WAITING} [todos] | {_MY} waiting list | (what | who) am i waiting (for | on)",
+    f"({_READ}) {_WAITING} [todos] | {MY} waiting list | (what | who) am i waiting (for | on)",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
 )
@@ -190,7 +189,7 @@ def estimate(name: Target, minutes: float) -> Estimate | None:
 
 @rule("[add] (details | detail) (to | for | on) <name> <body>", "add [a] note to <name> <body>")
 def add_details(name: Target, body: Words) -> AddDetails | None:
-    return AddDetails(**name, text=spelled(body)) if ":" in body[0].before else None
+    return AddDetails(**name, text=spelled(body)) if is_under_a_heading(body) else None
 
 
 @rule("[show [me] | what are] [the] details (for | of | on) <name>", mood=Mood.QUESTION, priority=Priority.LOOSE)

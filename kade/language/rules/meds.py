@@ -101,7 +101,8 @@ def drop_time(dose: Dose | None = None, label: str = "", time: SaidTime | None =
 @rule("<body>", mood=Mood.STATEMENT, priority=Priority.LAST_RESORT)
 def add_known_med(clock: Clock, body: Words) -> AddMed | None:
     """A label copied out, as in "amoxicillin 3x a day for 10 days"."""
-    if not any(word.text.casefold() in COMMON for word in body[:4]):
+    may_name_it = body[:4] if body[0].is_number or body[0].key == "a" else body[:1]
+    if not any(word.text.casefold() in COMMON for word in may_name_it):
         return None
     med, said = read_med(body, clock), f"{keys(body)} "
     if med.name.split()[0].casefold() not in COMMON:

@@ -16,7 +16,7 @@ from kade.language.times.phrase import Phrase
 from kade.language.times.when import when_of
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.word_classes import MEDICINES
-from kade.language.words import Words, bare, is_set_off, keys, spelled, split
+from kade.language.words import Words, bare, is_set_off, is_under_a_heading, keys, spelled, split
 from kade.models.choices import Kind
 from kade.models.recurrence import Unit
 
@@ -46,7 +46,7 @@ def add_note(note: Words) -> AddNote | None:
 
 @rule("(keep this | journal | diary) <note>", priority=Priority.SPECIAL)
 def under_a_heading(note: Words) -> Intent | None:
-    return add_note(note) if ":" in note[0].before else None
+    return add_note(note) if is_under_a_heading(note) else None
 
 
 @rule(

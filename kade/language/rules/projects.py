@@ -1,5 +1,6 @@
 """Projects, and what is said of a list without naming it."""
 
+from kade.language.common_patterns import MY, SHOP
 from kade.language.guards import is_plain
 from kade.language.intents.common import Intent
 from kade.language.intents.lists import AddToList, TakeOffList
@@ -15,18 +16,16 @@ from kade.language.listing import errands_in, is_an_errand, list_name, plain_ite
 from kade.language.loose.intents import Perhaps
 from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.words import Words, vocabulary
+from kade.language.words import Words, is_under_a_heading, vocabulary
 
 rule = Rulebook[Intent]()
 
-_MY = "[the | my | our]"
-_PROJECT = f"{_MY} (<project> project | project <project>)"
-_EITHER = f"({_PROJECT} | {_MY} <project> list)"
+_PROJECT = f"{MY} (<project> project | project <project>)"
+_EITHER = f"({_PROJECT} | {MY} <project> list)"
 _PEOPLE = vocabulary("manager lead supervisor team client contractor guy lady people office coordinator owner about")
 _NEW = """
     [(start | make | create | add | set up | im starting) [a]] new project | (start | make | create | add) project
 """
-_SHOP = "[the] [grocery] (store | shop | shops | supermarket)"
 _WHAT_WE_NEED = "(what [else] do (i | we) [still] need | what did (i | we) need)"
 _GOT_ALL = "[i | ive | we] (got | bought | packed) (everything | it all | all of it) [else]"
 
@@ -50,8 +49,7 @@ def new_project(project: str, body: Words = ()) -> NewProject | None:
     priority=Priority.SPECIAL,
 )
 def new_project_with_todos(project: str, body: Words) -> Intent | None:
-    is_introduced = ":" in body[0].before or "\n" in body[0].before
-    return new_project(project, body) if is_introduced else None
+    return new_project(project, body) if is_under_a_heading(body) else None
 
 
 @rule(f"add <body> to {_PROJECT}", priority=Priority.SPECIAL)
@@ -94,7 +92,7 @@ def show_project(project: str) -> ShowProject:
 
 
 @rule(
-    f"(whats | what is | how much is | what do i have) (left | next) [to do] (in | on | for | of) {_MY} <project>",
+    f"(whats | what is | how much is | what do i have) (left | next) [to do] (in | on | for | of) {MY} <project>",
     f"{_WHAT_WE_NEED} (at | from) <project>",
     mood=Mood.QUESTION,
     priority=Priority.GUESS,
@@ -105,9 +103,9 @@ def what_is_left(project: str) -> ShowProject:
 
 rule.fixed(
     ShowProject(name="shopping"),
-    f"[im | i am] at {_SHOP} {_WHAT_WE_NEED}",
+    f"[im | i am] at {SHOP} {_WHAT_WE_NEED}",
     "what [else] do we [still] need",
-    f"{_WHAT_WE_NEED} (to buy | [to (buy | get)] (at | from) {_SHOP})",
+    f"{_WHAT_WE_NEED} (to buy | [to (buy | get)] (at | from) {SHOP})",
     mood=Mood.QUESTION,
 )
 rule.fixed(
@@ -128,9 +126,9 @@ def take_out_of_its_project(name: Target, project: str) -> FileUnder:
 
 
 @rule(
-    f"move <name> (to | onto | over to) {_MY} <project> list [instead]",
-    f"(put | add) <name> (on | to) {_MY} <project> list instead",
-    f"(put | add | move | stick) (it | that | them | those | these) [all] (on | to | onto) {_MY} <project> list",
+    f"move <name> (to | onto | over to) {MY} <project> list [instead]",
+    f"(put | add) <name> (on | to) {MY} <project> list instead",
+    f"(put | add | move | stick) (it | that | them | those | these) [all] (on | to | onto) {MY} <project> list",
 )
 def move_to_a_list(project: str, name: Target = IT) -> FileUnder:
     return FileUnder(**name, project=list_name(project), is_list=True)
@@ -142,7 +140,7 @@ def file_under(name: Target, project: str) -> FileUnder:
     return FileUnder(**name, project=list_name(project), guessed=True)
 
 
-@rule(f"(start | make | create) a [new] <project> list for {_MY} <person>", priority=Priority.SPECIAL)
+@rule(f"(start | make | create) a [new] <project> list for {MY} <person>", priority=Priority.SPECIAL)
 def list_for_an_occasion(project: str, person: str) -> AddToList:
     return AddToList(name=f"{list_name(person)} {list_name(project)}")
 
@@ -161,7 +159,7 @@ def take_off_its_list(body: Words) -> TakeOffList:
 
 
 @rule(
-    f"{_GOT_ALL} [on {_MY} (list | <project> list)] [(except [for] | but | apart from) [the] <body>]",
+    f"{_GOT_ALL} [on {MY} (list | <project> list)] [(except [for] | but | apart from) [the] <body>]",
     "[i | ive | we] (got | bought | packed) (all [of them] | them all | the lot) (except [for] | but | bar) <body>",
     mood=Mood.STATEMENT,
 )

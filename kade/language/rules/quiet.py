@@ -6,7 +6,7 @@ from datetime import date, datetime
 from kade.domain.core.walltime import Clock
 from kade.language.intents.common import Back, Intent, MoveMeds, Quiet, Travel
 from kade.language.patterns import leading
-from kade.language.reasons import clauses_of, is_a_reason
+from kade.language.reasons import cut_at_pauses, is_a_reason
 from kade.language.rulebook import Priority, Rulebook
 from kade.language.times.grammar import phrase_of
 from kade.language.times.moments import SaidTime, When
@@ -78,11 +78,11 @@ def quiet_during(clock: Clock, lead: Words) -> Quiet | None:
 def quiet_for_a_reason(clock: Clock, body: Words, until: datetime | None = None) -> Quiet | None:
     """As in "in meetings till 3, don't bug me"."""
     waits = waits_in(body)
-    if len(waits) == 1 and waits[0].phrase.window and not until and all(map(_is_why, clauses_of(body))):
+    if len(waits) == 1 and waits[0].phrase.window and not until and all(map(_is_why, cut_at_pauses(body))):
         when = when_of(waits[0].phrase, clock)
         return None if when.repeat else Quiet(start=when.at, until=when.until)
     is_a_length = all({"for", "until"} & {word.key for word in body[: span.start + 1]} for span in waits)
-    if len(waits) + bool(until) != 1 or not is_a_length or not all(map(_is_why, clauses_of(body))):
+    if len(waits) + bool(until) != 1 or not is_a_length or not all(map(_is_why, cut_at_pauses(body))):
         return None
     return Quiet(until=until or when_of(waits[0].phrase, clock).at)
 
@@ -92,7 +92,7 @@ def quiet_from(clock: Clock, when: When, body: Words = ()) -> Quiet | None:
     """It lasts until the morning."""
     until = replace(clock, now=when.at).next_time(clock.preferences.quiet_hours_end)
     is_an_hour = when.times and not when.repeat
-    return Quiet(start=when.at, until=until) if is_an_hour and all(map(_is_why, clauses_of(body))) else None
+    return Quiet(start=when.at, until=until) if is_an_hour and all(map(_is_why, cut_at_pauses(body))) else None
 
 
 def _is_why(clause: Words) -> bool:

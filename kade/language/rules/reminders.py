@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from kade.domain.core.walltime import Clock
+from kade.language.common_patterns import CAN_YOU
 from kade.language.guards import ASKING, NEGATIONS, has_second_request, has_tag, is_background
 from kade.language.intents.common import AddTodo, Intent, Nag, Remind
 from kade.language.names import IT, Target
@@ -26,7 +27,6 @@ from kade.models.choices import Bucket
 rule = Rulebook[Intent]()
 
 _I_WANT = "(i | we) ([will] need | want | would like) | id like | ill need | i wanna | need"
-_POLITELY = "[please] [(can | could | would | will) you] [please]"
 _PREAMBLE = """
     alexa | siri | google | cortana | olly | computer | assistant | please | i said | do me a (favor | favour) [and]
     | do you think you (can | could) | be able to | (can | could | would | will) you | you (can | could | will | would)
@@ -54,7 +54,7 @@ _REMINDER = """
     [for me | for myself | to myself | (on | in | to) my (calendar | phone | list)]
 """
 _ASKING_AFTERWARDS = f"""
-    [so] {_POLITELY}
+    [so] {CAN_YOU}
     ((remind | alert | notify | ping) me | ({_ADD} [me] | send me) [a] reminder [for me] | dont let me forget)
 """
 _TELLING = "((to (remind | alert | notify | tell) | reminding | telling | that reminds) me | to go off)"

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from kade.domain.core.walltime import Clock
+from kade.language.common_patterns import MY
 from kade.language.intents.common import Intent
 from kade.language.intents.lists import (
     AddRoutine,
@@ -21,14 +22,13 @@ from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.times.length import Length
 from kade.language.times.moments import When
 from kade.language.times.phrase import readings
-from kade.language.words import Words, spelled, split, vocabulary
+from kade.language.words import Words, is_under_a_heading, spelled, split, vocabulary
 from kade.models.recurrence import Recurrence
 
 rule = Rulebook[Intent](priority=Priority.SPECIAL)
 
-_MY = "[the | my | our]"
-_NAMED = f"{_MY} (<lead> routine | routine [called | named] <lead>)"
-_ROUTINE = f"{_NAMED} | {_MY} [whole | entire] routine"
+_NAMED = f"{MY} (<lead> routine | routine [called | named] <lead>)"
+_ROUTINE = f"{_NAMED} | {MY} [whole | entire] routine"
 _MAKE = "[i (want | need) [to] | lets] (add | create | make | set up | build) [me] [a] [new] | i (want | need) a | new"
 _NOT_IN_A_NAME = vocabulary(
     "a the my our to from of off at on in for is are me i new start stop skip done finished did add delete routine "
@@ -60,7 +60,7 @@ def _repeat(when: When, lead: Words) -> Recurrence:
     f"[{_MAKE}] ({_NAMED}) [[for] <when>] [is | with [the] steps] <body>",
 )
 def add_routine(lead: Words, body: Words, when: When | None = None) -> AddRoutine | None:
-    if not (":" in body[0].before or "\n" in body[0].before) or body[0].key == "add":
+    if not is_under_a_heading(body) or body[0].key == "add":
         return None
     return AddRoutine(name=_name(lead), steps=steps_in(body), repeat=_repeat(when, lead) if when else None)
 

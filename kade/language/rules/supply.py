@@ -6,9 +6,10 @@ from dateutil.relativedelta import relativedelta
 
 from kade.domain.core.medicines import COMMON
 from kade.domain.core.walltime import Clock
+from kade.language.common_patterns import I_HAVE
 from kade.language.intents.common import Adherence, Intent, Refilled, Stock
 from kade.language.intents.meds import DoseUses, NameOnReport, PlanRefills, RefillNews, RunningLow
-from kade.language.names import Dose
+from kade.language.names import UNNAMED, Dose
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.times.days import one_day
 from kade.language.times.length import Length
@@ -17,10 +18,8 @@ from kade.models.meds import RefillStep
 
 rule = Rulebook[Intent]()
 
-_NOBODY = Dose("")
 _WEIGHTS = ("mg", "mcg", "g", "milligrams")
-_I = "[i | ive | i have] [just | already | finally]"
-_GOT = f"{_I} (got | picked up | collected)"
+_GOT = f"{I_HAVE} (got | picked up | collected)"
 _SCRIPT = "(script | prescription | rx)"
 _HOW_MANY = """
     [today | <since>] [[with | got | i got] <number> [more | new] [<unit>]] [today]
@@ -36,7 +35,7 @@ _I_HAVE = "(i [only | still | now] have | ive [only] got | i have got | i got | 
     "do i need (a refill [(of | for | on) <dose>] | to refill <dose>) | am i running (low | out) [(on | of) <dose>]",
     mood=Mood.QUESTION,
 )
-def stock_left(dose: Dose = _NOBODY, unit: str = "") -> Stock:
+def stock_left(dose: Dose = UNNAMED, unit: str = "") -> Stock:
     return Stock(name=dose.name, guessed=bool(dose.name))
 
 
@@ -47,22 +46,22 @@ def stock_left(dose: Dose = _NOBODY, unit: str = "") -> Stock:
     "[set | update] (<dose> (stock | count | supply) | [the] stock [of | for] <dose>) [to | is | at] <number> [<unit>]",
     "<dose> [has] <number> [<unit>] (left | remaining | in stock)",
 )
-def stock(number: float, dose: Dose = _NOBODY, unit: str = "") -> Stock | None:
+def stock(number: float, dose: Dose = UNNAMED, unit: str = "") -> Stock | None:
     return None if unit in _WEIGHTS else Stock(name=dose.name, count=number, unit=unit)
 
 
 @rule(
-    f"{_I} (refilled | restocked) [<dose>] {_HOW_MANY}",
+    f"{I_HAVE} (refilled | restocked) [<dose>] {_HOW_MANY}",
     f"{_GOT} [a | my | the] (refill [(of | for | on) <dose>] | <dose> (refill | refilled)) {_HOW_MANY}",
-    f"({_GOT} a refill of | {_I} refilled) <number> [<unit> [of]] <dose>",
+    f"({_GOT} a refill of | {I_HAVE} refilled) <number> [<unit> [of]] <dose>",
     f"{_GOT} <number> more [<unit> [of]] <dose>",
     f"<dose> [is | was] [last] (refilled | filled) {_HOW_MANY}",
-    f"({_GOT} | {_I} filled) (<dose> {_SCRIPT} | (my | the) {_SCRIPT} [(for | of) <dose>]) {_HOW_MANY}",
+    f"({_GOT} | {I_HAVE} filled) (<dose> {_SCRIPT} | (my | the) {_SCRIPT} [(for | of) <dose>]) {_HOW_MANY}",
     mood=Mood.STATEMENT,
 )
 def refilled(
     clock: Clock,
-    dose: Dose = _NOBODY,
+    dose: Dose = UNNAMED,
     number: float | None = None,
     unit: str = "",
     since: date | None = None,
@@ -79,8 +78,8 @@ def _names_a_script(dose: Dose) -> bool:
 
 
 @rule(
-    f"{_I} (picked up | collected | filled) <dose> {_HOW_MANY}",
-    f"{_I} (picked up | collected) <number> [<unit> [of]] <dose> [today | <since>]",
+    f"{I_HAVE} (picked up | collected | filled) <dose> {_HOW_MANY}",
+    f"{I_HAVE} (picked up | collected) <number> [<unit> [of]] <dose> [today | <since>]",
     mood=Mood.STATEMENT,
     priority=Priority.GUESS,
 )
@@ -142,8 +141,9 @@ def _days(duration: Length | None) -> int | None:
     "[the | my] pharmacy (is [still] out of | (doesnt | does not | didnt) have | has no | ran out of) "
     "<dose> [again | yet] [(they (said | say | think) [maybe] | until) <day>]",
     "<dose> is [still] (out of stock | on backorder | backordered) [again]",
-    f"{_I} (asked | messaged | called | emailed) <person> (for | about) (<dose> {_SCRIPT} | a new <dose> {_SCRIPT})",
-    f"{_I} requested (<dose> | a new <dose>) {_SCRIPT}",
+    f"{I_HAVE} (asked | messaged | called | emailed) <person> "
+    f"(for | about) (<dose> {_SCRIPT} | a new <dose> {_SCRIPT})",
+    f"{I_HAVE} requested (<dose> | a new <dose>) {_SCRIPT}",
     f"<dose> {_SCRIPT} (is | was | has been) sent [in]",
     mood=Mood.STATEMENT,
 )
@@ -208,7 +208,7 @@ _ADHERENCE = """(
 )
 def adherence(
     clock: Clock,
-    dose: Dose = _NOBODY,
+    dose: Dose = UNNAMED,
     since: date | None = None,
     through: date | None = None,
     duration: Length | None = None,

@@ -8,7 +8,7 @@ from kade.language.intents.lists import ChangeTodoSteps, ShowSteps
 from kade.language.listing import placed_steps, steps_in
 from kade.language.names import IT, Target
 from kade.language.rulebook import Mood, Priority, Rulebook
-from kade.language.words import Words, split
+from kade.language.words import Words, is_under_a_heading, split
 from kade.models.choices import Bucket
 
 rule = Rulebook[Intent]()
@@ -94,7 +94,7 @@ def give_steps(name: Target, note: Words) -> BreakDown | None:
 
 @rule("(break down <name> | [the] steps [(for | to) <name>] [are] | <name> steps) <note>", priority=Priority.LOOSE)
 def list_steps(note: Words, name: Target = IT) -> Intent | None:
-    return give_steps(name, note) if ":" in note[0].before else None
+    return give_steps(name, note) if is_under_a_heading(note) else None
 
 
 @rule(
@@ -102,7 +102,7 @@ def list_steps(note: Words, name: Target = IT) -> Intent | None:
     priority=Priority.SPECIAL,
 )
 def add_step_to(name: Target, body: Words) -> ChangeTodoSteps | None:
-    return ChangeTodoSteps(**name, **placed_steps(body)) if ":" in body[0].before else None
+    return ChangeTodoSteps(**name, **placed_steps(body)) if is_under_a_heading(body) else None
 
 
 @rule("add <body> (as a (step | subtask) [(to | for | of | in) <name>] | to the steps [(for | of) <name>])")

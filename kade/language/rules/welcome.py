@@ -94,7 +94,7 @@ _HOUR = re.compile(
 _WAKING = range(4, 14)
 
 
-def bare(text: str) -> str:
+def without_lead_in(text: str) -> str:
     return _LEAD_IN.sub("", text.strip())
 
 
@@ -125,7 +125,7 @@ def part_of_day(text: str) -> str:
 
 def each_med(text: str) -> list[str]:
     """Cuts "Ritalin at 8 and 1 and melatonin at night" before each known medicine that follows a comma or "and"."""
-    pieces = re.split(r"((?:,? and|,| plus|\n) *(?:also )?)", bare(text))
+    pieces = re.split(r"((?:,? and|,| plus|\n) *(?:also )?)", without_lead_in(text))
     found = pieces[:1]
     for joint, piece in zip(pieces[1::2], pieces[2::2], strict=True):
         if piece.partition(" ")[0].casefold() in COMMON:

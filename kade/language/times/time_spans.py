@@ -1,11 +1,16 @@
 """Finds the time phrases in loosely worded text, where the exact rules would want the whole sentence to fit."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from kade.language.times.grammar import phrases_from
+from kade.domain.core.walltime import Clock
+from kade.language.times.grammar import duration_of, is_time_word, phrases_from
 from kade.language.times.phrase import DAYPARTS, MEALS, Phrase
-from kade.language.words import Words, vocabulary
+from kade.language.times.ranges import Days, days_in
+from kade.language.words import Word, Words, vocabulary
 
+_LONGEST_RANGE = 7
 _COUNTING = vocabulary("the a my our your his her their")
 _ALSO_WORDS = vocabulary("sun sat wed mon")
 _AFTER_A_TIME = vocabulary("to for with at in on about and so because then or but if not no please remind i")
@@ -77,3 +82,29 @@ def _is_never_a_time(words: Words, span: Span) -> bool:
 def _is_a_quantity(number: str, phrase: Phrase) -> bool:
     """As in "the oven at 425". With a day beside it, "at 730" is a time."""
     return len(number) > 2 and phrase.said == {"times"} and not number.endswith(("15", "30", "45"))
+
+
+def runs_of_days(words: Words) -> Iterator[Words]:
+    """Every run of words that might name some days, the longest first."""
+    words = tuple(Word(word.key.removesuffix("'s"), word.text, word.before, word.after, word.literal) for word in words)
+    for size in range(min(len(words), _LONGEST_RANGE), 0, -1):
+        for start in range(len(words) - size + 1):
+            run = words[start : start + size]
+            if (is_time_word(run[-1]) or run[-1].key == "ahead") and (size > 1 or run[0].key not in ("may", "second")):
+                yield run
+
+
+def days_among(words: Words, clock: Clock, step: int = 1) -> Days | None:
+    """The first and last day of the longest run of them that names any."""
+    for run in runs_of_days(words):
+        with suppress(ValueError, OverflowError):
+            return days_in(run, clock, step)
+    return None
+
+
+def minutes_among(words: Words) -> int | None:
+    """The first length of time in them, if it is less than a day."""
+    lengths = (duration_of(words[start:end]) for start in range(len(words)) for end in range(start + 5, start + 1, -1))
+    return next(
+        (round(one.minutes) or 1 for one in lengths if one and 0 < one.seconds < 86_400 and not one.months), None
+    )
