@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from kade.domain.reminders import reminders
 from kade.domain.todos import todos
 from kade.models.choices import Bucket
 from kade.models.todos import Todo
@@ -49,6 +50,16 @@ def test_what_got_done_counts_todos_reminders_and_habits(world):
     assert "mow" not in world.tell("what did I get done last week")
 
 
+def test_an_imported_todo_is_done_once_with_its_alarm_and_not_at_all_if_deleted(world):
+    with world.writing() as scope:
+        for title in ("mow", "paint"):
+            todo = todos.add(scope, title)
+            todo.origin, reminders.add(scope, title, world.at("15:00")).todo_id = title, todo.id
+        todos.complete(scope, scope.get(Todo, 1))
+        todos.delete(scope, scope.get(Todo, 2))
+    assert world.tell("what did I get done today").splitlines()[1:] == ["• mow"]
+
+
 def test_one_search_finds_parts_of_words_in_everything(stored):
     stored.tell("todo: renew PASSPORT")
     stored.tell("add event Passport photos Friday at 3pm at Café Zoë")
@@ -85,8 +96,10 @@ def test_a_briefing_takes_the_place_of_that_message_until_the_user_is_away(world
     add(world, "form", 2)
     add(world, "rent", 6)
     messages = [(row.kind, row.text) for row in world.until("2027-01-18T12:00") if row.kind != "review"]
-    assert [kind for kind, text in messages if "form" in text and "earlier" not in text] == ["briefing"] * 2
-    assert [kind for kind, text in messages if "rent" in text] == ["due"] * 2
+    (_, with_nothing_due), *later = messages
+    assert "Next on your list" in with_nothing_due
+    assert [kind for kind, text in later if "form" in text] == ["briefing"] * 2
+    assert [kind for kind, text in later if "rent" in text] == ["due"] * 2
 
 
 def test_overdue_things_are_counted_shown_once_and_never_crowded_out(world):

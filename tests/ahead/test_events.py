@@ -97,3 +97,10 @@ def test_a_heads_up_can_be_snoozed_and_its_event_pushed_back(world):
     assert "Tue Jan 12, 10:00am" in world.tell("push the dentist appointment an hour")
     assert "3 days before has already passed" in world.tell("remind me 3 days before")
     assert [*world.sent("event", END)] == ["Tue 09:45"]
+
+
+def test_a_snooze_is_for_the_event_announced_though_one_under_way_has_part_of_its_name(world):
+    world.tell("meeting today 9-10am")
+    world.tell("meeting with Sam today at 10am")
+    world.until("09:46")
+    assert "Snoozed: meeting with Sam" in world.tell("snooze 5 min")

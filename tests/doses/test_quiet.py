@@ -1,5 +1,7 @@
 import pytest
 
+from kade.domain.reminders import reminders
+from kade.models.recurrence import Recurrence
 from tests.doses.reading import statuses, times
 
 
@@ -90,3 +92,12 @@ def test_answering_a_critical_dose_does_not_log_the_one_held_beside_it(world):
     world.until("09:05")
     assert "Lexapro" not in world.tell("took it")
     assert times(world, world.until("10:00")) == ["Tue 10:00"]
+
+
+def test_an_important_interval_resumed_in_quiet_hours_does_not_wait_for_morning(world):
+    world.down_until("23:00")
+    with world.writing() as scope:
+        row = reminders.add(scope, "turn her over", None, Recurrence(unit="minute", every=120), important=True)
+        reminders.pause(scope, row)
+        reminders.resume(scope, row)
+    assert times(world, world.until("02:00"), "reminder") == ["Wed 01:00"]

@@ -48,7 +48,8 @@ def just_announced(scope: Scope, since: datetime | None = None) -> Event | None:
     if since and message.at < since:
         return None
     first_line = message.text.partition("\n")[0]
-    return next((one.event for one in occurrences.each_next(scope, 50) if wording.title(one) in first_line), None)
+    named = [one.event for one in occurrences.each_next(scope, 50) if wording.title(one) in first_line]
+    return max(named, key=lambda event: len(event.title), default=None)  # "Lunch" is also in "Lunch with Sam".
 
 
 def _owed(scope: Scope, event: Event) -> list[Occurrence]:

@@ -204,8 +204,12 @@ def update(scope: Scope, row: Reminder, *, text: str | None = None, **options: U
     if pace != (row.nag, row.nag_minutes):
         draft.set(row, follow_up_at=_next_nag(scope, row))
     if "times_left" in options and row.repeat and row.active and not (row.due_at or row.paused):
-        draft.set(row, due_at=scope.clock.next_prompt(row.repeat, scope.now))  # Its old count had run out.
+        draft.set(row, due_at=_next_from_now(scope, row, row.repeat))  # Its old count had run out.
     draft.record(f"⏰ Reminder updated: {describe.reminder(scope.clock, row)}")
+
+
+def _next_from_now(scope: Scope, row: Reminder, repeat: Recurrence) -> datetime | None:
+    return series.clock_for(scope.clock, row).next_prompt(repeat, scope.now)
 
 
 def follow_up_gap(scope: Scope, row: Reminder) -> timedelta:
@@ -241,7 +245,7 @@ def pause(scope: Scope, row: Reminder, resumes_on: date | None = None) -> None:
 def resume(scope: Scope, row: Reminder) -> None:
     if not (row.repeat and series.is_paused(scope.clock, row)):
         return
-    if (due_at := scope.clock.next_prompt(row.repeat, scope.now)) is None:
+    if (due_at := _next_from_now(scope, row, row.repeat)) is None:
         raise Refusal(Reason.CONFLICT, f"That repeat ended while it was paused: {row.text}.", "id")
     draft = Draft(scope).set(row, paused=False, resumes_on=None, due_at=due_at)
     draft.record(f"▶️ Reminder resumed: {describe.reminder(scope.clock, row)}")

@@ -43,14 +43,14 @@ def text(scope: Scope, first: date, last: date, page: int = 0) -> str:
 
 
 def _reminders(scope: Scope, start: datetime, end: datetime) -> list[tuple[datetime, str]]:
-    """A reminder keeps no time of its answer, so this reads the journal."""
+    """Return the one-off reminders marked done, with when, from the journal. A todo's own is left to the todo."""
     changes = scope.select(Change, col(Change.at).between(start, end), col(Change.undone_at).is_(None))
     found = []
     for change in scope.all(changes):
         for edit in change.edits:
             answered = edit.table == "reminder" and (edit.after or {}).get("outcome") == "done"
             row = scope.find(Reminder, int(edit.row_id)) if answered else None
-            if row and not (row.repeat or row.focus):
+            if row and not (row.repeat or row.focus or row.todo_id):
                 found.append((change.at, row.text))
     return found
 
