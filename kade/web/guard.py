@@ -13,17 +13,18 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from kade.admin.importing import files
 from kade.calendars.errors import MAX_BYTES as MAX_CALENDAR_BYTES
 from kade.settings import Settings
-from kade.speech.errors import MAX_BYTES
+from kade.speech.errors import MAX_BYTES as MAX_AUDIO_BYTES
 from kade.web.errors import failure
 
 log = logging.getLogger(__name__)
 MAX_BODY = 2**20
 _FORM_OVERHEAD = 2**16
 _UPLOADS = {
-    "/imports": files.MAX_BYTES + 2**20,
-    "/voice": MAX_BYTES + _FORM_OVERHEAD,
-    "/calendars/file": MAX_CALENDAR_BYTES,
+    "imports": files.MAX_BYTES + 2**20,
+    "voice": MAX_AUDIO_BYTES + _FORM_OVERHEAD,
+    "calendars/file": MAX_CALENDAR_BYTES,
 }
+"""The routes under /users/{id}/ that take a larger body."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -43,7 +44,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, started = Headers(scope=scope), False
-        limit = next((size for ending, size in _UPLOADS.items() if scope["path"].endswith(ending)), MAX_BODY)
+        limit = _UPLOADS.get(scope["path"].split("/", 3)[-1], MAX_BODY)
 
         async def send_strictly(message: Message) -> None:
             nonlocal started

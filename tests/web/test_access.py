@@ -105,6 +105,11 @@ def test_a_body_past_a_limit_is_refused_in_the_usual_shape(kade, content, status
     assert (response.status_code, response.json()["ok"]) == (status, False)
 
 
+def test_only_an_upload_may_be_larger(kade):
+    assert kade.api.post("/tools/imports", content=b" " * (MAX_BODY + 1)).status_code == 413
+    assert kade.api.post("/imports", files={"file": b" " * (MAX_BODY + 1)}).status_code == 202
+
+
 def test_a_signed_button_logs_its_dose_once_with_no_token(kade):
     kade.post("/meds", name="Lexapro", times=["08:30"])
     (prompt,) = kade.until("08:30")
