@@ -47,9 +47,10 @@ def import_files(
     typer.echo(plain(job.summary.partition("\n")[0]))
     if not yes or sys.stdin.isatty():
         job = _confirm_meds(runtime, job)
+    tell = "run `kade say {}`" if user == "me" else f"{user} tells Kade “{{}}”"  # `kade say` speaks as the owner.
     if job.meds:
-        typer.echo("Its meds are still to be confirmed: run `kade say import`, or open Todos, Import in the console.")
-    typer.echo("To take it all back: kade say undo")
+        typer.echo(f"Its meds are still to be confirmed: {tell.format('import')}, or see Todos, Import in the console.")
+    typer.echo(f"To take it all back, {tell.format('undo')}.")
 
 
 def _read(paths: list[Path]) -> list["File"]:

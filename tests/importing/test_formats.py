@@ -277,6 +277,11 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, data, cause)
     assert cause in refused.value.message
 
 
+def test_every_day_of_every_other_week_is_not_taken_for_every_other_day():
+    [entry] = entries("a.csv", 'Task,Repeat\nSchool run,"FREQ=WEEKLY;INTERVAL=2;BYDAY=MO,TU,WE,TH,FR,SA,SU"\n')
+    assert entry.repeat is None and "INTERVAL=2" in entry.notes[-1]
+
+
 def test_no_damage_to_a_file_crashes_the_import():
     chance, world = Random(7), World()
     junk = ["", "-1", "0", "99999999999", "null", '"', "\n", ",", "9999-12-31", "00010101T000000Z", "[]", "{}", "é\0"]

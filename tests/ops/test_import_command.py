@@ -23,3 +23,9 @@ def test_yes_skips_the_preview_but_never_answers_for_a_med(kade, runtime):
     assert todos >= 4 and meds == []
     kade("import", *FILES, input="y\nn\ny\nn\n")
     assert stored(runtime) == (todos, ["Ritalin"])
+
+
+def test_a_members_import_never_tells_the_owner_to_undo_their_own_last_change(kade):
+    kade("user", "add", "sam")
+    said = kade("import", FILES[0], "--yes", "--user", "sam").output
+    assert "sam tells Kade “undo”" in said and "kade say" not in said

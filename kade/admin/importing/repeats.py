@@ -130,6 +130,8 @@ def _from_rrule(text: str, start: date) -> Recurrence:
     unit, size = _RRULE_UNITS[parts["FREQ"]]
     repeat = Recurrence(unit=unit, every=size * int(parts.get("INTERVAL", 1)), **_days_of(parts, unit))
     if unit is Unit.WEEK and "BYDAY" in parts and repeat.weekdays_mask == EVERY_DAY:
+        if repeat.every > 1:
+            raise ValueError("every day, but not every week")
         repeat = repeat.but(unit=Unit.DAY)
     if "COUNT" in parts and unit is not Unit.MINUTE:
         days = islice(repeat.but(starts_on=start).days(start, start + _FAR), int(parts["COUNT"]))
