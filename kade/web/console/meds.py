@@ -88,7 +88,6 @@ def meds_page(me: SignedIn, day: Day | None = None, med: int | None = None) -> H
             previous=first - timedelta(1),
             following=(first + timedelta(31)).replace(day=1),
             log=doses.between(scope, *scope.clock.span_of(day), chosen),
-            takeable_until=scope.now + timedelta(minutes=scope.preferences.early_minutes),
         )
 
 

@@ -15,6 +15,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
 from kade.domain.outbox import small_print, trouble
 from kade.models.journal import Change
+from kade.models.meds import Dose
 from kade.models.messages import Inbound, Message
 from kade.web import sessions
 
@@ -68,6 +69,9 @@ class Times:
 
     def field(self, at: datetime | None) -> str:
         return f"{self.clock.local(at):%Y-%m-%dT%H:%M}" if at else ""
+
+    def can_take(self, dose: Dose) -> bool:
+        return dose.due_at <= self.clock.now + timedelta(minutes=self.clock.preferences.early_minutes)
 
 
 def stamp(scope: Scope) -> str:

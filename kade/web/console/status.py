@@ -50,9 +50,9 @@ def _coming(scope: Scope) -> list[Coming]:
         kind = "Dose" if dose.phase is Phase.WAITING else "Dose follow-up"
         add(dose.next_at, kind, describe.dose_name(dose), holdable=quiet.holds(scope, dose))
     for reminder in reminders.upcoming(scope, _SHOWN):
-        add(reminder.snoozed_until or reminder.due_at, "Reminder", reminder.text)
+        add(reminder.snoozed_until or reminder.due_at, "Reminder", reminder.text, holdable=not reminder.important)
     for reminder in reminders.unanswered(scope, _SHOWN):
-        add(reminder.follow_up_at, "Reminder follow-up", reminder.text)
+        add(reminder.follow_up_at, "Reminder follow-up", reminder.text, holdable=not reminder.important)
     for habit in habits.active(scope):
         add(habit.snoozed_until or habit.due_at, "Habit", habit.title)
     for todo in todo_lists.snoozed(scope, _SHOWN):

@@ -76,7 +76,6 @@ def today_page(me: SignedIn) -> HTMLResponse:
             unanswered=[row for row in others if row not in also_waiting],
             timeline=timeline,
             held=sum(is_held and at <= scope.now for at, _, _, is_held in timeline),
-            takeable_until=scope.now + timedelta(minutes=scope.preferences.early_minutes),
             quiet_until=quiet.until(scope),
             away=today.been_away(scope),
             moving_in=_moving_in(scope),

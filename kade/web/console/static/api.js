@@ -7,12 +7,12 @@ const newMark = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export async function call(route, body) {
   const [method, path] = route.split(" ");
-  const json = !(body instanceof Blob);
+  const json = !(body instanceof Blob || body instanceof FormData);
   const request = json && method !== "GET" ? `${route} ${JSON.stringify(body)}` : null;
   const mark = unanswered.get(request) ?? newMark();
   const response = await fetch(path.startsWith("/") ? path : `/users/${encodeURIComponent(user)}/${path}`, {
     method,
-    headers: { "X-CSRF-Token": csrf, "X-Attempt": mark, "Content-Type": json ? "application/json" : "application/octet-stream" },
+    headers: { "X-CSRF-Token": csrf, "X-Attempt": mark, ...(json && { "Content-Type": "application/json" }) },
     body: json ? JSON.stringify(body) : body,
   }).catch(() => null);
   const result = await response?.json().catch(() => null);

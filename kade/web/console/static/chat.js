@@ -2,40 +2,40 @@
 import { call } from "./api.js";
 import { refresh } from "./page.js";
 import { toast } from "./toast.js";
-import { unread } from "./unread.js";
+import { addUnread, clearUnread } from "./unread.js";
 
 const byId = (id) => document.getElementById(id);
-const [log, composer, record, discard, notify] = ["log", "composer", "record", "discard", "notify"].map(byId);
+const [log, marker, composer, record, discard, notify] = ["log", "unread", "composer", "record", "discard", "notify"].map(byId);
 const box = composer.context;
 
 let following = true;
-const marker = byId("unread");
+const markSeen = () => (clearUnread(), (marker.hidden = true));
 
 function scrollDown() {
   if (!following || document.hidden) return;
   if (log.querySelector("article")) log.scrollTo(0, log.scrollHeight);
-  marker.hidden = !unread(0);
+  markSeen();
 }
 
 log.addEventListener("scroll", () => {
   following = log.scrollHeight - log.scrollTop - log.clientHeight < 80;
-  if (following && !document.hidden) marker.hidden = !unread(0);
+  if (following && !document.hidden) markSeen();
 });
 document.addEventListener("news", ({ detail: count }) => {
   if (!count || (following && !document.hidden)) return;
-  const waiting = unread(count);
+  const waiting = addUnread(count);
   marker.textContent = `${waiting} new ${waiting === 1 ? "message" : "messages"} ↓`;
   marker.hidden = following;
 });
 marker.addEventListener("click", () => ((following = true), scrollDown(), log.focus()));
-composer.addEventListener("submit", () => (following = true));
+composer.addEventListener("submit", () => ((following = true), history.replaceState(null, "", "/chat")));
 document.addEventListener("refreshed", scrollDown);
+addEventListener("resize", scrollDown);
 scrollDown();
 
 if (box.value) history.replaceState(null, "", "/chat");
 if (box.value || matchMedia("(hover: hover)").matches) box.focus();
 box.setSelectionRange(box.value.length, box.value.length);
-composer.addEventListener("submit", () => history.replaceState(null, "", "/chat"));
 
 notify.hidden = window.Notification?.permission !== "default";
 notify.addEventListener("click", async () => {

@@ -1,15 +1,8 @@
 // Uploading files to import, and following an import while Kade works on it.
+import { call } from "./api.js";
 import { refresh } from "./page.js";
 
 const LOOK_SECONDS = 1;
-
-async function upload(form) {
-  const { user, csrf } = document.body.dataset;
-  const request = { method: "POST", headers: { "X-CSRF-Token": csrf }, body: new FormData(form) };
-  const response = await fetch(`/users/${encodeURIComponent(user)}/imports`, request).catch(() => null);
-  if (!response) throw new Error("The upload failed. Is Kade running, and are the files under 100 MB?");
-  if (!response.ok) throw new Error((await response.json()).error);
-}
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -18,12 +11,12 @@ document.addEventListener("submit", async (event) => {
   const [button, problem] = [form.querySelector("button"), form.querySelector(".error")];
   button.disabled = true;
   try {
-    await upload(form);
+    await call("POST imports", new FormData(form));
     form.reset();
     delete form.dataset.edited;
     await refresh();
   } catch (error) {
-    problem.textContent = error.message;
+    problem.textContent = error.status ? error.message : "The upload failed. Is Kade running, and are the files under 100 MB?";
   }
   button.disabled = false;
 });

@@ -3,7 +3,7 @@ import { call } from "./api.js";
 import { openChat } from "./forms.js";
 import { refresh } from "./page.js";
 import { toast } from "./toast.js";
-import { unread } from "./unread.js";
+import { addUnread, clearUnread } from "./unread.js";
 
 const name = `kade-${document.body.dataset.user}`;
 const tabs = new BroadcastChannel(name);
@@ -18,7 +18,7 @@ function hear(news) {
     document.dispatchEvent(new CustomEvent("news", { detail: news.messages.length }));
   } else {
     for (const { text } of news.messages) toast(text, { actions: { Answer: openChat }, stays: true, news: true });
-    if (document.hidden && news.messages.length) unread(news.messages.length);
+    if (document.hidden && news.messages.length) addUnread(news.messages.length);
   }
   if (!document.hidden) refresh();
 }
@@ -44,7 +44,7 @@ async function follow() {
 tabs.addEventListener("message", (event) => hear(event.data));
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return;
-  if (!document.getElementById("log")) unread(0);
+  if (!document.getElementById("log")) clearUnread();
   refresh();
 });
 if (navigator.locks) navigator.locks.request(name, follow);

@@ -2,8 +2,11 @@
 const title = document.title;
 let count = 0;
 
-export function unread(more) {
-  count = more ? count + more : 0;
-  document.title = count ? `(${count}) ${title}` : title;
+export function addUnread(more) {
+  document.title = `(${(count += more)}) ${title}`;
   return count;
+}
+
+export function clearUnread() {
+  [count, document.title] = [0, title];
 }
