@@ -18,10 +18,9 @@ import psutil
 from fastapi.testclient import TestClient
 
 from benchmarks._due_work import beside_due_work
-from kade.models.database import Database
-from kade.models.migrate import migrate
 from kade.steps import calendars
 from kade.web.app import create_app
+from tests.databases import with_tables
 from tests.servers.calendar import CalendarServer, ics, meeting
 from tests.world import World
 
@@ -60,9 +59,7 @@ def booking_desk():
 
 
 def world_in(folder, name):
-    database = Database(f"sqlite:///{Path(folder, name)}.db")
-    migrate(database)
-    world = World(database=database)
+    world = World(database=with_tables(f"sqlite:///{Path(folder, name)}.db"))
     world.tell("add med Lexapro at 8:30am daily")
     for number in range(20):
         world.tell(f"todo: errand {number}")
@@ -119,10 +116,8 @@ def main():
         with TemporaryDirectory() as folder:
             plain, busy = world_in(folder, "plain"), world_in(folder, "busy")
             stored, seconds, cpu, megabytes, delay = sync(busy, filled(events))
-            print(
-                f"{name}: {stored:,} occurrences in {seconds:.1f} s ({cpu:.1f} s of CPU) and {megabytes:.0f} MB more."
-            )
-            print(f"  Due work waited {delay:.2f} s at most.")
+            print(f"{name}: {stored:,} occurrences in {seconds:.1f} s ({cpu:.1f} s of CPU).")
+            print(f"  It took {megabytes:.0f} MB more. Due work waited {delay:.2f} s at most.")
             costs = ratios(plain, busy)
             print("  Times the cost with no calendar: " + ", ".join(f"{job} {n:.2f}" for job, n in costs.items()))
             missed |= seconds > SECONDS or megabytes > MEGABYTES or delay > DELAY or max(costs.values()) > RATIO

@@ -15,9 +15,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks._due_work import beside_due_work
 from kade.admin.importing import running
-from kade.models.database import Database
-from kade.models.migrate import migrate
 from kade.models.todos import Todo
+from tests.databases import with_tables
 from tests.world import World
 
 ROWS, SECONDS, DELAY = 10_000, 20, 1.0
@@ -60,8 +59,7 @@ def ics():
 
 
 def measure(folder, name, text):
-    with closing(Database(f"sqlite:///{Path(folder, 'kade.db')}")) as database:
-        migrate(database)
+    with closing(with_tables(f"sqlite:///{Path(folder, 'kade.db')}")) as database:
         world = World(database=database)
         world.tell("add med Lexapro at 8:30am daily")
 

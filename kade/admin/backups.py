@@ -32,7 +32,7 @@ def folder(settings: Settings) -> Path:
 
 
 def existing(settings: Settings, occasion: str = "*") -> list[Path]:
-    """Oldest first."""
+    """Return the backups, oldest first."""
     return sorted(folder(settings).glob(f"kade-*Z-{occasion}.db"))
 
 
@@ -51,7 +51,7 @@ def take(settings: Settings, database: Database, occasion: Occasion, now: dateti
 
 
 def daily(runtime: Runtime) -> Path | None:
-    """Today's backup, or None if it had been taken already."""
+    """Take today's backup. Return None if it had been taken already."""
     now = runtime.now()
     today = f"kade-{now.astimezone(UTC):%Y%m%d}"
     if any(file.name.startswith(today) for file in existing(runtime.settings, Occasion.DAILY)):

@@ -40,7 +40,7 @@ def everything(present: Session, staged: Session, revoked: set[str], last_alive:
 
 
 def is_same_person(current: User | None, earlier: User | None) -> bool:
-    """An id can be given again, to somebody else or on a new installation."""
+    """Whether both rows are one person. An id can be given again, to somebody else or on a new installation."""
     return current is not None and earlier is not None and current.created_at == earlier.created_at
 
 
@@ -53,7 +53,7 @@ def _of(session: Session, table: type[R], user_id: str, *where: Any) -> list[R]:
 
 
 def _copy(staged: Session, row: Row, onto: Row | None = None, **changes: Any) -> None:
-    """A row that the backup lacks keeps its id, unless the backup has given that to another."""
+    """Write `row` over `onto`, or else add it. An added row keeps its id, unless the backup has used that."""
     values = {name: getattr(row, name) for name in type(row).model_fields if name != "id"} | changes
     if onto is None:
         taken = staged.get(type(row), row.id) is not None
@@ -63,7 +63,7 @@ def _copy(staged: Session, row: Row, onto: Row | None = None, **changes: Any) ->
 
 
 def _access(present: Session, staged: Session, user: User, current: User) -> None:
-    """Or a rotated token would work again, and doses would go to an old address."""
+    """Keep the present token and addresses, so that a rotated token stays dead and doses go to the right place."""
     user.token, user.used_links, user.budget_ceiling = current.token, current.used_links, current.budget_ceiling
     earlier = {address.channel: address for address in _of(staged, Address, user.id)}
     for address in _of(present, Address, user.id):
@@ -84,7 +84,7 @@ def _shut_out(staged: Session, user: User, now: datetime) -> None:
 
 
 def _without_a_present(staged: Session, user: User, revoked: set[str], last_alive: datetime) -> None:
-    """With the database lost, anything said while Kade was running may have been answered."""
+    """With nothing to carry over, apply the revocations, and pass over all that Kade may have answered."""
     if revocations.of_token(user) in revoked:
         user.token = new_token()
     for address in _of(staged, Address, user.id):
@@ -94,7 +94,7 @@ def _without_a_present(staged: Session, user: User, revoked: set[str], last_aliv
 
 
 def _inbox(present: Session, staged: Session, user_id: str) -> None:
-    """A message that was answered must not be read from a channel's history as new. One that was not still waits."""
+    """Keep the messages received since, so that an answered one is not read again and an unanswered one waits."""
     columns = select(col(Inbound.channel), col(Inbound.external_id), col(Inbound.id), col(Inbound.done_at))
     own = columns.where(Inbound.user_id == user_id)
     earlier = {(channel, name): (row_id, done) for channel, name, row_id, done in staged.exec(own)}
@@ -108,7 +108,7 @@ def _inbox(present: Session, staged: Session, user_id: str) -> None:
 
 
 def _outbox(present: Session, staged: Session, user_id: str) -> None:
-    """A copy that was waiting when the backup was taken may have been sent since."""
+    """Mark the copies that were waiting at the time of the backup as perhaps sent since."""
     for copy in _of(staged, Delivery, user_id, Delivery.status == DeliveryStatus.PENDING):
         copy.maybe_sent, copy.claim = True, None
         if (since := present.get(Delivery, copy.id)) and since.message_id == copy.message_id:

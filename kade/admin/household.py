@@ -32,7 +32,7 @@ def add(runtime: Runtime, user_id: str, timezone: str | None) -> User:
 
 
 def set_zone(runtime: Runtime, user_id: str, timezone: str) -> str:
-    """Returns what to tell them. No dose moves until they have seen, in chat, how the gaps would change."""
+    """Set their zone, and return what to tell them. Meds move only in chat, which shows how the gaps would change."""
     with runtime.writing(user_id) as scope:
         travel.set_zone(scope, timezone)
     zone, med_zone = scope.user.timezone, scope.user.med_timezone
@@ -50,7 +50,7 @@ def set_budget(runtime: Runtime, user_id: str, dollars: float) -> None:
 
 
 def rotate(runtime: Runtime, user_id: str) -> str:
-    """Returns the new token."""
+    """Give the user a new token, and return it."""
     with revocations.recorded(runtime), runtime.writing(user_id) as scope:
         scope.user.token = users.new_token()
     return scope.user.token
@@ -63,7 +63,7 @@ def check_removable(runtime: Runtime, user_id: str) -> None:
 
 
 def remove(runtime: Runtime, user_id: str) -> None:
-    """Every row of theirs goes with them."""
+    """Delete a member and every row of theirs."""
     check_removable(runtime, user_id)
     with revocations.recorded(runtime), runtime.database.write() as session:
         session.exec(delete(User).where(col(User.id) == user_id))

@@ -156,7 +156,7 @@ def play(runtime: Runtime, script: Script) -> None:
 
 @contextmanager
 def played(settings: Settings, script: Script, *, model: bool = False) -> Iterator[Scope]:
-    """How things stand at the script's end."""
+    """Play the script, and yield the owner's scope as things stand at its end."""
     with closing(Database.throwaway()) as database:
         runtime = Runtime(settings if model else settings.model_copy(update={"kade_agent_enabled": False}), database)
         if model and runtime.agent is None:

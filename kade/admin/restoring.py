@@ -57,7 +57,7 @@ def preview(settings: Settings, file: Path) -> list[str]:
 
 
 def restore(settings: Settings, file: Path, now: datetime, *, running: bool) -> Path | None:
-    """Returns the copy kept of what was replaced, if there was anything."""
+    """Replace the database with the backup. Return the copy kept of what it replaced, if there was anything."""
     with snapshots.opened(file, settings.kade_home) as backup, closing(Database(settings.database_url)) as database:
         kept = _set_aside(settings, database, now, running=running) if _is_damaged(database) else None
         used = backups.in_use(database)
@@ -95,7 +95,7 @@ def _prepare(settings: Settings, live: Connection, backup: Database, now: dateti
 
 
 def _last_alive(settings: Settings, now: datetime) -> datetime:
-    """Nothing said after this can have been answered. On another machine there is no knowing."""
+    """Return the last time that Kade can have answered anything: now, if this machine has no mark of it."""
     mark = settings.kade_home / LAST_ALIVE
     return min(now, datetime.fromtimestamp(mark.stat().st_mtime, UTC) + MARK_EVERY) if mark.exists() else now
 

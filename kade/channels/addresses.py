@@ -1,4 +1,4 @@
-"""Who is where. The owner's addresses come from the settings; other members' are set one by one."""
+"""Each user's address on each channel. The owner's come from the settings; members' are set one by one."""
 
 import re
 import secrets
@@ -23,12 +23,12 @@ _CHOSEN_FIRST = -1
 
 
 def new_topic() -> str:
-    """On a server with no access control, the name is the password."""
+    """Make an ntfy topic that cannot be guessed. On an open server, its name is the only password."""
     return f"kade-{secrets.token_hex(16)}"
 
 
 def templated_topic(settings: Settings, user_id: str) -> str | None:
-    """A template with no place for the user is the owner's alone."""
+    """Return the user's topic from NTFY_TOPIC_TEMPLATE. A template without {userId} gives only the owner one."""
     template = settings.ntfy_topic_template or ""
     return template.replace("{userId}", user_id) if "{userId}" in template or (template and user_id == OWNER) else None
 
@@ -51,7 +51,7 @@ def sync(scope: Scope, settings: Settings) -> None:
 
 
 def _of_owner(settings: Settings, present_topic: str) -> dict[ChannelName, str]:
-    """With no template, a random topic is made once and then kept."""
+    """Return the owner's addresses from the settings. With no template, a random topic is made once and kept."""
     random_topic = present_topic if re.match(_RANDOM, present_topic) else new_topic()
     return {
         ChannelName.SLACK: (settings.slack_user_id or "").upper(),
@@ -86,7 +86,7 @@ def assign(scope: Scope, settings: Settings, channel: ChannelName, value: str | 
 
 
 def remove(scope: Scope, channel: ChannelName) -> None:
-    """The row stays, blank, so that a topic template does not bring the channel back."""
+    """Stop using a channel. The row stays, blank, so that a topic template does not bring it back."""
     if address := routing.address_on(scope, channel):
         address.address, address.active = "", False
         send_results.retry_now(scope, channel)

@@ -81,7 +81,7 @@ class Finding:
     text: str
     mend: str = ""
     unpaired: bool = False
-    """The tokens may be fine: what is wrong is who the owner is."""
+    """The fault is that the owner is not known. The tokens may be fine."""
 
     @classmethod
     def failure(cls, channel: ChannelName, error: ChannelError, mend: str, *, unpaired: bool = False) -> Self:
@@ -92,7 +92,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Ears:
-    """Where a listening channel reports."""
+    """The callbacks through which a listening channel hands over what it hears."""
 
     store: Callable[[Incoming], bool]
     """Returns once it is committed, so only then acknowledge it. False if it was from a stranger, or not new."""
@@ -125,7 +125,7 @@ class Channel(ABC):
 
     @abstractmethod
     def send(self, address: str, part: Part) -> str:
-        """Returns the channel's own id for it."""
+        """Post the part, and return the channel's own id for it."""
 
     @abstractmethod
     def update(self, address: str, external_id: str, part: Part) -> None: ...
@@ -135,7 +135,7 @@ class Channel(ABC):
         return None
 
     def silence(self, address: str, now: datetime) -> Silence:
-        """Never raises. A channel that cannot tell has none."""
+        """Return when this user's phone is silent. It never raises: a channel that cannot tell says never."""
         return Silence()
 
     @abstractmethod
@@ -159,7 +159,7 @@ class Chat(Channel):
 
     @abstractmethod
     def history(self, address: Address, since: datetime) -> Iterator[Incoming]:
-        """At least all that the user did from `since` on, in any order."""
+        """Yield all that the user did from `since` on, in any order. Earlier things may come too."""
 
     @abstractmethod
     def download(self, url: str, target: BinaryIO, limit: int) -> None: ...

@@ -1,4 +1,4 @@
-"""Keeping each member's board up to date, on a channel that shows one."""
+"""Keeping each member's board (their day, as Slack's Home tab shows it) up to date."""
 
 import logging
 from collections import deque
@@ -25,7 +25,7 @@ _SETTLE = 1.0
 _LOOK_AGAIN = 20.0
 """Time passes, and workers in other processes make changes, with no commit here."""
 _KEPT_FRESH = 10
-"""Of those who last wrote, and again of those who last looked. Anyone else's is drawn when they open it."""
+"""This many recent writers' boards are redrawn, and as many recent viewers'. Others are drawn when opened."""
 _PAUSE_AFTER_REFUSAL = 3600.0
 
 

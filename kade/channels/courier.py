@@ -1,4 +1,4 @@
-"""Taking one claimed copy one step further: look for it, send a part of it, or bring it up to date."""
+"""One step for a claimed Delivery (one channel's copy of a message): find it, send a part of it, or edit it."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -38,7 +38,7 @@ class Courier:
     claimed: Delivery
 
     def step(self) -> bool:
-        """True if this completed the copy."""
+        """Take the next step, and record how it went. Return True if the whole copy has now been sent."""
         try:
             if not (self.channel and (load := self._load(self.channel))):
                 self._unreachable()
@@ -108,7 +108,7 @@ class Courier:
         return True
 
     def _time_is_left(self) -> bool:
-        """After a stall, such as a laptop's sleep, another sender may be about to take the copy."""
+        """Whether the lease will outlast a send. After a laptop's sleep, another sender may be about to take over."""
         lease_ends = self.claimed.next_at
         return lease_ends is not None and self.now() + timedelta(seconds=2 * TIMEOUT) < lease_ends
 

@@ -20,7 +20,7 @@ logging.getLogger("httpx").setLevel(logging.WARNING)
 
 @cache
 def tls() -> ssl.SSLContext:
-    """With certifi's roots, since python.org's macOS build has none of its own. Loading them is slow."""
+    """Trust certifi's roots, since python.org's macOS build has none of its own. Loading them is slow."""
     return httpx.create_ssl_context()
 
 
@@ -39,7 +39,7 @@ def reaching(title: str) -> Iterator[None]:
 
 
 def refusal(title: str, status: int, retry_after: object = None) -> ChannelError:
-    """For a status with no meaning particular to the service."""
+    """Return the error for an HTTP status that means the same on every service."""
     if status == 429:
         return ChannelError(f"{title} asked Kade to slow down.", retry_after=seconds(retry_after))
     if status >= 500 or status == 408:
@@ -61,7 +61,7 @@ def same_origin(one: httpx.URL, other: httpx.URL) -> bool:
 def download(
     title: str, url: str, target: BinaryIO, limit: int, *, home: Callable[[httpx.URL], bool], token: str | None = None
 ) -> None:
-    """It must start at the service's `home`, and the token is sent nowhere else, redirects included."""
+    """Save a file. It must start at a URL that `home` accepts, and only such URLs are sent the token."""
     start = httpx.URL(url)
     if not home(start):
         raise ChannelError(f"That file is not stored on {title}, so I didn't fetch it. Upload it.", permanent=True)

@@ -100,13 +100,13 @@ class Listener:
         return True
 
     def catch_up(self, deadline: float) -> None:
-        """A machine that has just woken has no network for a few seconds, so this keeps trying."""
+        """Read the history, trying until the deadline: a machine that has just woken has no network at first."""
         while wait := self._read_all():
             if monotonic() + wait > deadline or self._stopping.wait(wait):
                 return
 
     def _read_all(self) -> float:
-        """0 once everyone's history is read, else the seconds to wait before another try."""
+        """Read everyone's history. Return 0 if that worked, else the seconds to wait before another try."""
         with self._reading:
             try:
                 with self._database.read() as session:
@@ -158,7 +158,7 @@ class Listener:
                         self._report(OWNER, error.cause)
 
     def _report(self, user_id: str, cause: str) -> None:
-        """Sending may well go on working, so it is this process that remembers having said so."""
+        """Tell the user of a fault, once. That is remembered here, since a good send clears the stored mark."""
         if (user_id, cause) in self._reported:
             return
         try:

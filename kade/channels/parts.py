@@ -24,7 +24,7 @@ def pieces(text: str, limit: int, size: Callable[[str], int]) -> Iterator[str]:
 
 
 def split(channel: Channel, card: Card, identity: str, sign: Callable[[list[str]], str], at_least: int) -> list[Part]:
-    """Buttons follow the last of the text. `at_least` covers the parts already sent of a text since cut short."""
+    """Cut a card into parts, its buttons last. There are `at_least` that many, to overwrite any already sent."""
     texts = [piece for piece in pieces(card.text, channel.max_size, channel.size) if piece.strip()] or [CONTINUED]
     groups = [card.items[start : start + channel.max_items] for start in range(0, len(card.items), channel.max_items)]
     if card.kind not in _EVERY_BUTTON:

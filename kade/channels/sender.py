@@ -32,7 +32,7 @@ class Sender:
         self._stopping = False
 
     def start_due(self, user_id: str | None = None) -> set[Future[int]]:
-        """Set each lane with due work going, unless it is already."""
+        """Start sending on each lane (one user on one channel) that has something due. Return those at work."""
         with self._database.read() as session:
             waiting = leases.waiting(session, user_id)
         now = self._now()
@@ -44,7 +44,7 @@ class Sender:
             return {self._running[lane] for lane in waiting if lane in self._running}
 
     def send_due(self, user_id: str | None = None) -> int:
-        """Returns, with the number of copies sent, once everything due has been tried."""
+        """Try everything that is due, and return how many copies were sent."""
         seen: set[Future[int]] = set()
         pause = _LOOK_AGAIN
         while busy := self.start_due(user_id):

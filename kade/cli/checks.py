@@ -92,9 +92,8 @@ def _folder(settings: Settings) -> Iterator[Result]:
     if os.name == "posix" and file.exists() and file.stat().st_mode & 0o044 and file.parent.stat().st_mode & 0o011:
         yield Result(State.FAILED, "Settings", f"Other users can read {file}.", f"Run: chmod 600 '{file}'")
     elif not file.exists() and Path(".env").is_file():
-        yield Result(
-            State.OFF, "Settings", "The .env in this folder is not read.", f"If it is Kade's, move it to {file}"
-        )
+        mend = f"If it is Kade's, move it to {file}"
+        yield Result(State.OFF, "Settings", "The .env in this folder is not read.", mend)
     else:
         yield Result(State.OK, "Settings", f"{file}{'' if file.exists() else ' (none yet)'}")
     if (free := shutil.disk_usage(settings.kade_home).free) < _LOW_DISK:
@@ -117,8 +116,8 @@ def _database(settings: Settings, *, running: bool) -> Iterator[Result]:
         else:
             yield Result(State.OK, "Database", f"{file} is sound." if file else "PostgreSQL answers.")
             runtime = Runtime(settings, database)
-            yield from map(_of_channel, filter(None, [silent_doses.of_owner(runtime)]))
-            yield from map(_of_channel, silent_doses.of_members(runtime))
+            silent = [silent_doses.of_owner(runtime), *silent_doses.of_members(runtime)]
+            yield from (_of_channel(finding) for finding in silent if finding)
             if running:
                 yield from keeping_up(runtime)
 
@@ -127,9 +126,8 @@ def keeping_up(runtime: Runtime) -> Iterator[Result]:
     now = runtime.now()
     newest = max((file.stat().st_mtime for file in backups.existing(runtime.settings)), default=0)
     if now.timestamp() - newest > _STALE_BACKUP.total_seconds():
-        yield Result(
-            State.FAILED, "Backups", "None is from the last two days.", "`kade backup` takes one, or says why."
-        )
+        mend = "`kade backup` takes one, or says why."
+        yield Result(State.FAILED, "Backups", "None is from the last two days.", mend)
     else:
         yield Result(State.OK, "Backups", f"Up to date, in {backups.folder(runtime.settings)}")
     with runtime.database.read() as session:
@@ -189,9 +187,8 @@ def _schedules(settings: Settings, host: instance.Presence) -> Result:
                 mend = f"Run `prefect worker start --pool {pool} --prefetch-seconds 30`."
                 return Result(State.FAILED, "Schedules", f"No worker is taking runs from {pool}.", mend)
         except httpx.HTTPError:
-            return Result(
-                State.FAILED, "Schedules", "They cannot be read.", "Restart Kade, which registers them again."
-            )
+            mend = "Restart Kade, which registers them again."
+            return Result(State.FAILED, "Schedules", "They cannot be read.", mend)
     return Result(State.OK, "Schedules", f"All {len(jobs(settings))} deployments are registered and active.")
 
 

@@ -77,7 +77,7 @@ def _backup_named(settings: "Settings", name: Path) -> Path:
 
 
 def _list_backups(settings: "Settings") -> None:
-    """A person is also told when each was taken. A script gets only the names."""
+    """Print their names and, in a terminal, when each was taken."""
     from kade.admin import backups
 
     files = backups.existing(settings)
@@ -112,7 +112,7 @@ def export(
 
 
 def _settings_with_data(verb: str) -> "Settings":
-    """Otherwise a mistyped folder would give an empty copy that looks like success."""
+    """Load the settings, and fail if there is no data: a mistyped folder would give an empty copy."""
     from kade.admin import backups
     from kade.models.database import Database
     from kade.settings import load_settings
@@ -125,7 +125,7 @@ def _settings_with_data(verb: str) -> "Settings":
 
 
 def _new_file(to: str, name: str) -> Path:
-    """`to` is text because a Path drops the last slash, which says that a folder is meant."""
+    """Return the file to write: `to`, or `name` in it if it is a folder. As a Path, `to` would lose a last slash."""
     path = Path(to).expanduser()
     file = path / name if path.is_dir() or to.endswith(("/", os.sep)) else path
     if file.exists():

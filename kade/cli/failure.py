@@ -13,7 +13,7 @@ class Failure(Exception):
 
 
 def explain(error: Exception) -> str | None:
-    """None for a fault in Kade itself."""
+    """Return the line to show for an error that the user can mend, or None for a fault in Kade itself."""
     if isinstance(error, Failure):
         return str(error)
     if isinstance(error, OSError) and error.strerror and not isinstance(error, BrokenPipeError):
@@ -35,7 +35,7 @@ def explain(error: Exception) -> str | None:
         # Only the first line: the rest may quote a row.
         cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
         damaged = "malformed" in cause or "not a database" in cause
-        return f"The database cannot be used: {cause}." + " `kade restore` brings back a backup." * damaged
+        return f"The database cannot be used: {cause}." + (" `kade restore` brings back a backup." if damaged else "")
     return None
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from time import sleep
 from typing import TYPE_CHECKING, Annotated, BinaryIO
@@ -13,7 +14,6 @@ from kade.cli.installation import id_of, opened
 from kade.cli.terminal import plain
 
 if TYPE_CHECKING:
-    from kade.admin.importing.files import File
     from kade.models.imports import Import
     from kade.runtime import Runtime
 
@@ -27,12 +27,11 @@ def import_files(
     user: Annotated[str, typer.Option(help="Whose they are.")] = "me",
 ) -> None:
     """Bring in todos, habits, meds and events from another app. One undo takes it all back."""
-    from io import BytesIO
-
     from kade.admin.importing import running
+    from kade.admin.importing.files import loaded
     from kade.domain.changes.imports import left_out_lines
 
-    contents = _read(files)
+    contents = list(loaded(_streams(files)))
     runtime, user = opened(), id_of(user)
     preview, plan = running.preview_of(runtime, user, contents)
     typer.echo(plain("\n".join([preview, *left_out_lines(plan.left_out)])))
@@ -53,12 +52,6 @@ def import_files(
     typer.echo(f"To take it all back, {tell.format('undo')}.")
 
 
-def _read(paths: list[Path]) -> list["File"]:
-    from kade.admin.importing.files import loaded
-
-    return list(loaded(_streams(paths)))
-
-
 def _streams(paths: list[Path]) -> Iterator[tuple[str, BinaryIO]]:
     for path in map(Path.expanduser, paths):
         if path.is_dir():
@@ -70,7 +63,7 @@ def _streams(paths: list[Path]) -> Iterator[tuple[str, BinaryIO]]:
 
 
 def _agrees(question: str) -> bool | None:
-    """None when there is nobody to answer."""
+    """Ask for a yes or no. Return None when there is nobody to answer."""
     try:
         return typer.confirm(question)
     except typer.Abort:
@@ -79,7 +72,7 @@ def _agrees(question: str) -> bool | None:
 
 
 def _wait_for(runtime: "Runtime", job: "Import") -> "Import":
-    """A running Kade does the work, as a flow. Otherwise this process does."""
+    """Show progress until it is stored. A running Kade does the work, as a flow; otherwise this process does."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -103,7 +96,7 @@ def _wait_for(runtime: "Runtime", job: "Import") -> "Import":
 
 
 def _confirm_meds(runtime: "Runtime", job: "Import") -> "Import":
-    """They are part of the import's own turn, so the same undo takes them back."""
+    """Ask about each med. The answers join the import's own turn, so the same undo takes them back."""
     from kade.actions.imports import AnswerImportedMed
     from kade.actions.perform import perform
     from kade.actions.turn import Turn

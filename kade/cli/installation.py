@@ -1,4 +1,4 @@
-"""What the commands that open the database start with."""
+"""Opening the database, and finding a user in it, for the commands that need them."""
 
 from typing import TYPE_CHECKING
 

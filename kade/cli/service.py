@@ -76,7 +76,7 @@ def manager(home: Path, options: Sequence[str] = ()) -> Manager:
 
 
 def restart(home: Path) -> bool:
-    """False if the Kade that is running is not the service's, and so goes on as it was."""
+    """Restart the service. Return False if a Kade that was started by hand goes on running instead."""
     service = manager(home)
     stopped = _stop(service, home)
     _run(service.start)
@@ -84,7 +84,7 @@ def restart(home: Path) -> bool:
 
 
 def _stop(service: Manager, home: Path) -> bool:
-    """It may not be running. Only systemd waits for it to end."""
+    """Stop the service if it runs, and wait for that, as only systemd does. Return whether Kade has ended."""
     from kade.cli.service_start import wait
     from kade.host import instance
 

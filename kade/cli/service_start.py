@@ -25,7 +25,7 @@ def wait(done: Callable[[], object], seconds: float) -> bool:
 
 
 def serving(home: Path) -> bool:
-    """It answers only once it has taken in the channels from the settings."""
+    """Whether Kade answers, which it does only once it has taken in the channels from the settings."""
     with suppress(httpx.HTTPError):
         if host := instance.running(home):
             return httpx.get(f"{host.url}/health", trust_env=False).is_success
@@ -33,7 +33,7 @@ def serving(home: Path) -> bool:
 
 
 def failure(service: Manager, home: Path) -> str | None:
-    """None once Kade answers. Otherwise, after a wait, all that is known of why it does not."""
+    """Wait for Kade to answer. Return None if it does, else all that is known of why not."""
     if wait(lambda: serving(home), START_SECONDS):
         return None
     lines = [f"Kade did not answer within {START_SECONDS:g} seconds. {service.name} goes on trying to start it."]

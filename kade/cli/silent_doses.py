@@ -22,7 +22,7 @@ _MEND = "Change the hours in Slack, under Preferences, Notifications, or add pus
 
 
 def of_owner(runtime: Runtime) -> Finding | None:
-    """None if Slack is not set up, or has no such hours."""
+    """Say which of the owner's doses fall in those hours. None if Slack is not set up, or has no such hours."""
     settings = runtime.settings
     if not (settings.slack_bot_token and settings.slack_user_id):
         return None

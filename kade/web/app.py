@@ -12,21 +12,21 @@ from kade.runtime import Runtime
 from kade.web import errors
 from kade.web.access import Site, ThisSite
 from kade.web.api import (
-    ahead,
     calendars,
     chat,
     doses,
     events,
     habits,
     imports,
-    links,
     lists,
     med_report,
     meds,
     messages,
     notes,
+    overview,
     preferences,
     prompts,
+    push_buttons,
     reminders,
     todos,
     tools,
@@ -37,10 +37,10 @@ from kade.web.hostview import HostView
 from kade.web.pulse import Pulse
 
 API = (
-    *(chat, tools, links, messages),
+    *(chat, tools, push_buttons, messages),
     *(todos, lists, reminders, habits, notes),
     *(meds, doses, med_report),
-    *(events, calendars, ahead),
+    *(events, calendars, overview),
     *(imports, prompts, preferences),
 )
 

@@ -43,12 +43,12 @@ def failure(status: int, error: str, field: str | None = None, reason: Reason | 
 def _answer(
     request: Request, status: int, error: str, field: str | None = None, reason: Reason | None = None
 ) -> Response:
-    """A browser that asked for a page gets a page."""
+    """Report a failure as JSON, or as a page to a browser that asked for one."""
     if request.method != "GET" or "text/html" not in request.headers.get("accept", ""):
         return failure(status, error, field, reason)
-    return bare_page(
-        "signin" if status == 401 else "failure", status, missing=status == 404, error=error, expired=False
-    )
+    if status == 401:
+        return bare_page("signin", status, expired=False)
+    return bare_page("failure", status, missing=status == 404, error=error)
 
 
 def _fault_in(error: RequestValidationError) -> tuple[str, str | None]:

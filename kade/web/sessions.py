@@ -49,7 +49,7 @@ def _has_expired(runtime: Runtime, serial: str) -> bool:
 
 
 def _use_up(runtime: Runtime, user_id: str, serial: str) -> bool:
-    """False if the link was used already."""
+    """Record the link as used. Return False if it was already."""
     with runtime.writing(user_id) as scope:
         used = scope.user.used_links
         scope.user.used_links = (*(one for one in used if one != serial and not _has_expired(runtime, one)), serial)
@@ -61,5 +61,5 @@ def csrf_token(user: User) -> str:
 
 
 def sign_in_link(runtime: Runtime, base_url: str, user_id: str = OWNER) -> str:
-    """Good for one use, within a day. It is not the API token, so an old log that holds one gives nothing away."""
+    """Make a link that signs in once, within a day. It holds no API token, so an old log gives nothing away."""
     return f"{base_url.rstrip('/')}/signin?key={quote(issue(runtime, user_id, Pass.LINK))}"

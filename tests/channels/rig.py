@@ -18,7 +18,7 @@ from tests.world import World
 
 class Rig(World):
     def __init__(self, database, env):
-        super().__init__(database=database, **{name.lower(): value for name, value in env.items()})
+        super().__init__(database=database, **env)
         self.channels = self.runtime.channels
         self.channels.sync_addresses()
 

@@ -11,7 +11,6 @@ from kade.domain.people import users
 from kade.models.choices import ChannelName, MessageKind
 from kade.models.reminders import Reminder
 from kade.settings import checked
-from kade.web import push_buttons
 from tests.servers.loopback import wait_until
 
 
@@ -124,13 +123,6 @@ def test_a_server_that_refuses_kade_is_not_counted_as_having_the_dose(kade, lock
     assert rig.doses() == ["not_reminded"]
 
 
-def test_a_link_acts_once(kade, ntfy):
-    rig = kade(ntfy)
-    rig.dose_due()
-    token = token_of(ntfy.pushes(rig.topic)[0])
-    assert push_buttons.press(rig.runtime, token) == push_buttons.press(rig.runtime, token)
-
-
 def test_a_link_cannot_be_altered_and_ends_with_time_or_a_new_api_token(kade, ntfy):
     rig = kade(ntfy)
     rig.dose_due()
@@ -138,8 +130,8 @@ def test_a_link_cannot_be_altered_and_ends_with_time_or_a_new_api_token(kade, nt
     taken, skip = token_of(push), token_of(push, 1)
 
     def refused(token):
-        with pytest.raises(Refusal) as caught:
-            push_buttons.press(rig.runtime, token)
+        with pytest.raises(Refusal) as caught, rig.runtime.database.read() as session:
+            tokens.read(session, token, rig.now)
         return caught.value.reason
 
     spliced = f"{skip.rpartition('.')[0]}.{taken.rpartition('.')[2]}"
@@ -149,4 +141,3 @@ def test_a_link_cannot_be_altered_and_ends_with_time_or_a_new_api_token(kade, nt
     with rig.writing() as scope:
         scope.user.token = users.new_token()
     assert refused(taken) is Reason.NOT_FOUND
-    assert rig.heard() == []

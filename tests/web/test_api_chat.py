@@ -19,9 +19,10 @@ def test_a_message_after_days_away_is_offered_a_fresh_start(kade):
     assert kade.get("/tasks/1")["bucket"] == "list"
 
 
-def test_a_repeat_with_the_same_key_acts_once(kade):
+def test_a_repeat_with_the_same_key_acts_once_and_other_text_with_it_is_refused(kade):
     call = {"json": {"context": "note that the code is 4411"}, "headers": {"Idempotency-Key": "a"}}
     assert kade.root.post("/run", **call).json() == kade.root.post("/run", **call).json()
+    assert kade.root.post("/run", **call | {"json": {"context": "note that it is 5522"}}).status_code == 409
     assert len(kade.get("/notes")) == 1
 
 

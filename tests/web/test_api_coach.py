@@ -79,8 +79,7 @@ def test_the_welcome_trial_stores_nothing_with_or_without_a_model(kade, tmp_path
     assert kade.post("/notes/test", context="hi there")["model"] is None
     with AnthropicServer() as model:
         model.script(say("Welcome aboard."))
-        keys = {name.lower(): value for name, value in model.env.items()}
-        with serving(f"sqlite:///{tmp_path / 'other.db'}", **keys) as other:
+        with serving(f"sqlite:///{tmp_path / 'other.db'}", **model.settings) as other:
             assert other.post("/notes/test", context="hi there")["reply"].startswith("Welcome aboard.")
             assert other.get("/notes") == other.get("/tasks") == []
     assert kade.runtime.prompts.text("welcome") in str(model.requests[0])

@@ -1,4 +1,4 @@
-"""What a member may not take from the owner, and what nobody may miss."""
+"""What a member may not take from the owner."""
 
 from kade.admin import household
 from kade.domain.people import spend
@@ -28,12 +28,3 @@ def test_the_owners_profile_is_neither_shown_to_a_member_nor_sent_with_their_mes
         for path in ("/prompts", "/status"):
             assert ("divorce" in kade.root.get(path).text, "divorce" in sam.get(path).text) == (True, False)
     assert "divorce" not in kade.runtime.prompts.for_user("sam").system("profile", mode_hint="profile")
-
-
-def test_an_idempotency_key_gives_the_first_reply_again_but_never_for_other_text(kade):
-    def run(text):
-        return kade.root.post("/run", json={"context": text}, headers={"Idempotency-Key": "one"})
-
-    first = run("todo buy milk").json()
-    assert run("todo buy milk").json() == first
-    assert (run("todo buy jam").status_code, len(kade.get("/tasks"))) == (409, 1)

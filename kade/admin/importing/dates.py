@@ -61,7 +61,7 @@ class Dates:
             self._day_first = self._order_by_custom(numeric[0])
 
     def read(self, text: str, clock: Clock | None = None) -> date | None:
-        """None unless it is certainly one date."""
+        """Return the date or instant in the text, or None unless it is certainly one."""
         clock = clock or self._found.clock
         if (key := (text, clock.zone.key)) not in self._read:
             self._read[key] = self._parsed(self._plain(text, clock), clock)
@@ -78,7 +78,7 @@ class Dates:
         return False
 
     def _plain(self, text: str, clock: Clock) -> str:
-        """Of a range, its last date. A zone is kept as an offset, or dropped if it is the clock's own."""
+        """Ready a text for the parser: keep a range's last date, and a zone as an offset unless it is the clock's."""
         text = unicodedata.normalize("NFKC", text[: 2 * _LONGEST]).replace(" @ ", " ")
         text = _OFFSET.sub(r" \1", text)
         for month in (1, 7):

@@ -52,7 +52,7 @@ class _Known:
         self._met: Counter[tuple[str, str]] = Counter()
 
     def origin_if_new(self, entry: Entry, key: str) -> str | None:
-        """An entry is known by its project and title, so a later export of the same list makes no copies either."""
+        """Return a new entry's fingerprint, or None. It is made of project and title, which a later export keeps."""
         project = names.key(entry.project)
         self._met[project, key] += 1
         origin = sha256(f"{project} {key} {self._met[project, key]}".encode()).hexdigest()[:24]
@@ -127,7 +127,7 @@ def _is_overdue(clock: Clock, entry: Entry) -> bool:
 
 
 def _repeating(found: Found, entry: Entry) -> dict[str, Any] | None:
-    """Its first reminder is the next to come, so old dates send nothing."""
+    """Return the columns of its recurring reminder, which starts at the next to come: old dates send nothing."""
     if entry.repeat is None:
         return None
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlmodel import select
 
-from kade.admin.importing import new_habits, new_todos, own_rows
+from kade.admin.importing import new_export_rows, new_habits, new_todos
 from kade.admin.importing.found import Found, unreadable
 from kade.admin.importing.plan import EXAMPLES, Added, Plan
 from kade.channels.parts import pieces
@@ -24,7 +24,7 @@ def make(scope: Scope, contents: Sequence[Found]) -> Plan:
         if found.export is not None and len(contents) > 1:
             raise unreadable(found.name, "import an export of Kade by itself.")
         if found.export is not None:
-            own_rows.add_to(plan, scope, found)
+            new_export_rows.add_to(plan, scope, found)
         plan.meds += found.meds
         if found.calendar:
             plan.calendars.append((found.name, found.calendar))
@@ -48,7 +48,7 @@ def _add_notes(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
 
 
 def _note_sized(text: str) -> Iterator[str]:
-    """One that is too long becomes several."""
+    """Cut a text into as many notes as it needs."""
     return (part.strip() for part in pieces(storable(text), notes.MAX_TEXT, len))
 
 
@@ -57,7 +57,7 @@ def _store_notes(texts: Sequence[str], scope: Scope) -> Added:
 
 
 def _drop_known_meds(plan: Plan, scope: Scope, contents: Sequence[Found]) -> None:
-    """An import never edits a med that is in use."""
+    """Take the meds that are in use out of the plan: an import never edits one."""
     taken = {names.key(med.name) for med in meds.active(scope)}
     fresh = [offer for offer in plan.meds if names.key(offer.spec.name) not in taken]
     plan.known += len(plan.meds) - len(fresh)

@@ -120,7 +120,7 @@ def _looks_like_a_table(file: File) -> bool:
 
 
 def _read_table(found: Found, file: File, beside: Sequence[File]) -> bool:
-    """False if its headers are not those of any format."""
+    """Read a CSV file into `found`. Return False if its headers are not those of any format."""
     table = read_table(file, _COLUMNS)
     if table is None:
         return False

@@ -165,7 +165,7 @@ def _files(runtime: Runtime, job: Import) -> list[File]:
 
 
 def _download(runtime: Runtime, job: Import) -> BinaryIO:
-    """A passing failure raises, to be retried."""
+    """Fetch a file that was dropped in a chat. A passing failure raises, to be retried."""
     with runtime.reading(job.user_id) as scope:
         message = scope.get(Inbound, job.inbound_id or 0)
     target = BytesIO()
@@ -196,7 +196,7 @@ def _preview(runtime: Runtime, job: Import, files: Sequence[File]) -> None:
 
 
 def _store(runtime: Runtime, job: Import, plan: Plan, progress: Progress) -> None:
-    """After a crash the plan holds only what is still missing, and the rest is on the import's own list."""
+    """Store the plan, a transaction for each piece. After a crash, the new plan holds only what is still missing."""
     done = job.rows_done
     total = done + sum(piece.rows for piece in plan.pieces)
     for piece in plan.pieces:

@@ -93,10 +93,8 @@ class Discord(Chat):
             mend = "On the Bot page of Discord's developer portal, reset the token and put it in DISCORD_BOT_TOKEN."
             return [Finding.failure(self.name, error, mend)]
         if (owner := self._settings.target_user_id) is None:
-            return [
-                *findings,
-                Finding(self.name, False, "TARGET_USER_ID is not set, so Kade answers nobody.", _PAIR, unpaired=True),
-            ]
+            text = "TARGET_USER_ID is not set, so Kade answers nobody."
+            return [*findings, Finding(self.name, False, text, _PAIR, unpaired=True)]
         try:
             dm = self._session.call(lambda client: self._dm(client, owner))
         except ChannelError as error:

@@ -40,10 +40,9 @@ def translated() -> Iterator[None]:
             raise ChannelError(cause, permanent=True) from None
         raise http.refusal("Discord", error.status, error.response.headers.get("Retry-After")) from None
     except discord.ConnectionClosed as error:
-        refused = error.code == 4004
-        raise ChannelError(
-            _BAD_TOKEN if refused else "The connection to Discord was lost.", permanent=refused
-        ) from None
+        if error.code == 4004:
+            raise ChannelError(_BAD_TOKEN, permanent=True) from None
+        raise ChannelError("The connection to Discord was lost.") from None
     except aiohttp.ClientConnectorError:
         raise ChannelError("Discord could not be reached.") from None
     except (OSError, aiohttp.ClientError, discord.DiscordException):
@@ -78,7 +77,7 @@ class Session:
         return client
 
     def call(self, job: Callable[[discord.Client], Awaitable[T]], seconds: float = TIMEOUT) -> T:
-        """Over HTTP alone, so it works whether or not the gateway is connected."""
+        """Run a job with a logged-in client. It uses HTTP alone, so the gateway need not be connected."""
 
         async def logged_in() -> T:
             async with asyncio.timeout(seconds):

@@ -43,16 +43,15 @@ class Api:
         try:
             return getattr(self.web, method.replace(".", "_"))(**arguments)  # type: ignore[no-any-return]
         except SlackApiError as error:
-            raise _meaning(
-                error.response, "SLACK_APP_TOKEN" if "app_token" in arguments else "SLACK_BOT_TOKEN"
-            ) from None
+            token_name = "SLACK_APP_TOKEN" if "app_token" in arguments else "SLACK_BOT_TOKEN"
+            raise _meaning(error.response, token_name) from None
         except URLError:  # urllib raises it only until the request is out.
             raise SlackError("Slack could not be reached.") from None
         except (OSError, HTTPException, ValueError):
             raise SlackError("Slack did not answer.", maybe_sent=True) from None
 
     def messages(self, method: str, **arguments: Any) -> Iterator[list[dict[str, Any]]]:
-        """Page by page."""
+        """Yield the messages that a history method returns, a page at a time."""
         cursor = None
         while True:
             response = self.call(method, limit=_PAGE, cursor=cursor, **arguments)

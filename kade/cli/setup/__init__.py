@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from kade.cli.failure import Failure
+
 
 class Part(StrEnum):
     """In the order that they are asked."""
@@ -27,7 +29,6 @@ def setup(
     prefect_port: Annotated[int, typer.Option(min=1, max=65535, help="Likewise.")] = 4200,
 ) -> None:
     """Set the time zone, the model and your channels, testing each. Run it again to change one thing."""
-    from kade.cli.failure import Failure
     from kade.cli.setup import tour
     from kade.cli.setup.wizard import Wizard
     from kade.settings import load_settings

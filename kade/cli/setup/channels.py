@@ -46,7 +46,7 @@ def slack(wizard: Wizard) -> None:
 
 
 def _slack_advice(wizard: Wizard) -> None:
-    """What works less well than it could: an app from an earlier manifest, or hours in which Slack is silent."""
+    """Print what works less well than it could: an app from an earlier manifest, or hours in which Slack is silent."""
     advice = [found for found in setup.check(wizard.settings, ChannelName.SLACK) if found.ok and found.mend]
     with wizard.runtime() as runtime:
         advice += filter(None, [silent_doses.of_owner(runtime)])
@@ -90,7 +90,7 @@ def _subscribe(wizard: Wizard, topic: str) -> None:
 
 
 def _topic(wizard: Wizard) -> str:
-    """A phone may be subscribed already, to the one that Kade made by itself."""
+    """Return the owner's present topic, to which a phone may be subscribed already, or else a new one."""
     with wizard.runtime() as runtime, runtime.reading(OWNER) as scope:
         known = routing.address_on(scope, ChannelName.NTFY)
     return known.address if known and known.active else addresses.new_topic()
@@ -135,7 +135,7 @@ def discord(wizard: Wizard) -> None:
 
 
 def _problems(channel: ChannelName, settings: Settings) -> str | None:
-    """Not knowing the owner is none, since pairing comes next."""
+    """Return what is wrong with a channel's settings. An unknown owner is not counted, since pairing comes next."""
     failed = [found for found in setup.check(settings, channel) if not (found.ok or found.unpaired)]
     return " ".join(f"{found.text} {found.mend}" for found in failed) or None
 

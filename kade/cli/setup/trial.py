@@ -36,7 +36,7 @@ def test(wizard: Wizard) -> None:
 
 
 def restart(wizard: Wizard) -> bool:
-    """False if a Kade that was started by hand still has the old settings."""
+    """Restart the service if the settings changed. Return False if a Kade started by hand still has the old ones."""
     if wizard.needs_restart and service.manager(wizard.home).file.exists():
         say("Restarting Kade with the new settings.")
         wizard.needs_restart = not service.restart(wizard.home)

@@ -17,7 +17,7 @@ _SAYS_WHEN = re.compile(r"time|da(y|te)|due|deadline|hour|minute|schedul|remind|
 
 
 def spelled(**synonyms: str) -> BeforeValidator:
-    """For an enum: any letter case or spacing, and these other words for its members."""
+    """Let an enum take any letter case or spacing, and these other words for its members."""
 
     def read(value: object) -> object:
         word = re.sub(r"[\s_-]", "", value.lower()) if isinstance(value, str) else ""
@@ -56,7 +56,7 @@ class Body(BaseModel):
 
     @classmethod
     def _sent_back(cls, fields: dict[str, Any]) -> set[str]:
-        """The names in the row as Kade shows it, if this body is such a row: one with its id, where rows have one."""
+        """Return the read-only names to let through when the body is a fetched row, which is told by its id."""
         shown = set(cls.shown_as.model_fields if cls.shown_as else ())
         return shown if "id" in fields or "id" not in shown else set()
 

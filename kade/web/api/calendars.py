@@ -18,7 +18,7 @@ from kade.models.journal import Change
 from kade.steps import calendars as steps
 from kade.web.access import Caller, Me
 from kade.web.api.bodies import Body
-from kade.web.api.shapes import ChangeView, Done, Page, View
+from kade.web.api.responses import ChangeView, Done, Page, View, do
 
 router = APIRouter(prefix="/users/{user_id}/calendars", tags=["Calendars"])
 _FILE = {"requestBody": {"content": {"text/calendar": {"schema": {"type": "string"}}}, "required": True}}
@@ -68,9 +68,8 @@ def list_calendars(me: Me, page: Page) -> list[CalendarView]:
 @router.post("", status_code=201)
 def subscribe(me: Me, body: NewCalendar) -> CalendarView:
     """It is fetched at once, and refused if it cannot be read. Only the owner's may be on a private network."""
-    return _stored(
-        me, steps.subscribe(me.site.runtime, me.user_id, body.url, body.name or "", heads_ups=body.heads_ups)
-    )
+    imported = steps.subscribe(me.site.runtime, me.user_id, body.url, body.name or "", heads_ups=body.heads_ups)
+    return _stored(me, imported)
 
 
 @router.post("/file", status_code=201, openapi_extra=_FILE)
@@ -88,7 +87,7 @@ def get_calendar(me: Me, calendar_id: int) -> CalendarView:
 
 @router.post("/{calendar_id}/sync")
 def sync_calendar(me: Me, calendar_id: int) -> CalendarView:
-    """Without waiting for the next quarter of an hour."""
+    """Fetch it now. Otherwise that happens every 15 minutes."""
     try:
         steps.sync(me.site.runtime, me.user_id, calendar_id)
     except Trouble as trouble:
@@ -106,7 +105,5 @@ def edit_calendar(me: Me, calendar_id: int, body: CalendarEdit) -> CalendarView:
 
 @router.delete("/{calendar_id}")
 def remove_calendar(me: Me, calendar_id: int) -> Done:
-    """With its events. This cannot be undone, so it needs `?confirm=true`."""
-    with me.writing() as scope:
-        me.perform(scope, EditCalendar(id=calendar_id, delete=True))
-        return Done().saved(scope)
+    """Remove it and its events. This cannot be undone, so it needs `?confirm=true`."""
+    return do(me, EditCalendar(id=calendar_id, delete=True))

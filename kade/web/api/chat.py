@@ -18,7 +18,7 @@ from kade.speech.errors import BadAudio
 from kade.steps import voice
 from kade.web.access import Caller, Me, SignedIn
 from kade.web.api.bodies import Body, also
-from kade.web.api.shapes import ChangeView, receipts
+from kade.web.api.responses import ChangeView, receipts
 
 router = APIRouter(tags=["Chat"])
 _STILL_WORKING = "I have your message and I'm still working on it. The reply will be in your messages."
@@ -69,7 +69,7 @@ class Reply(BaseModel):
 
 
 def store(caller: Caller, key: str | None, text: str = "", **details: Any) -> Inbound:
-    """It does not count as seeing the user: the reply has to know whether they were away."""
+    """Put a message in the inbox. `last_seen_at` is left alone, so that the reply can tell if they were away."""
     with caller.site.runtime.writing(caller.user_id) as scope:
         return inbox.receive(scope, ChannelName.LOCAL, key or caller.attempt or uuid4().hex, text, **details)
 

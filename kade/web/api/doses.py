@@ -19,13 +19,11 @@ from kade.models.meds import Dose, Med, Recall
 from kade.models.recurrence import Day
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also, spelled
-from kade.web.api.shapes import Page, View
+from kade.web.api.responses import Page, View
 from kade.web.api.times import Moment, is_a_date, moment, past
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Doses"])
 Taken = Annotated[str | None, Field(max_length=60, description="ISO 8601; else now")]
-
-
 Answer = Literal["taken", "skipped", "forgotten", "unsure", "reopened", "pending"]
 
 
@@ -113,7 +111,7 @@ def _reported_med(scope: Scope, body: Report) -> Med:
 
 
 def _when_taken(scope: Scope, text: str | None) -> dict[str, Any]:
-    """A date alone is that day, at no time that Kade would make up."""
+    """Return LogDose's argument for when it was taken: `day` for a date alone, else `at`."""
     if not text:
         return {}
     at = past(scope, text, "taken_at")

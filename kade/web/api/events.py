@@ -22,7 +22,7 @@ from kade.steps import calendars
 from kade.web.access import Me
 from kade.web.api import times
 from kade.web.api.bodies import Body, OneOrMore, also
-from kade.web.api.shapes import Done, Page, View
+from kade.web.api.responses import Done, Page, View, do
 from kade.web.api.times import Moment, is_a_date, is_iso
 
 router = APIRouter(prefix="/users/{user_id}/events", tags=["Events"])
@@ -60,7 +60,7 @@ class _Fields(Body):
     )
 
     def details(self, scope: Scope) -> dict[str, Any]:
-        """Those that were sent. Null clears one."""
+        """Return the action's arguments for the place, travel, leads and repeat that were sent. Null clears one."""
         empty = {"place": "", "travel_minutes": 0, "leads": ()}
         details = {name: value or empty[name] for name, value in self.sent(*empty).items()}
         if self.leads:
@@ -104,7 +104,7 @@ def _start(scope: Scope, text: str, all_day: bool | None) -> dict[str, Any]:
 
 
 def _end(scope: Scope, text: str, start: datetime, all_day: bool) -> datetime:
-    """Words such as "3pm" count from the start."""
+    """Return the instant at which the event ends. Words such as "3pm" count from its start."""
     scope = replace(scope, now=start)
     if is_iso(text) and not is_a_date(text):
         if all_day:
@@ -122,7 +122,7 @@ def _day(scope: Scope, text: str, field: str) -> date:
 
 
 def asked_days(scope: Scope, first: str | None, last: str | None, length: timedelta) -> tuple[date, date]:
-    """From today, for `length`, unless the query says otherwise."""
+    """Return the first and last day that the query asks for: by default, `length` from today."""
     end = _day(scope, last, "to") if last else None
     start = _day(scope, first, "from") if first else min(scope.clock.today, end or date.max)
     end = end or start + length
@@ -168,9 +168,8 @@ def edit_event(me: Me, event_id: int, body: EventEdit, day: Which = None) -> Eve
     """A move keeps its length. Of a calendar's event, only `travel_minutes` and `leads` can change."""
     with me.writing() as scope:
         was = events.shown(scope, scope.get(Event, event_id))
-        changes = _changed(
-            was, body.given("title") | _new_times(scope, was, body) | body.details(scope), keep=bool(day)
-        )
+        sent = body.given("title") | _new_times(scope, was, body) | body.details(scope)
+        changes = _changed(was, sent, keep_times=bool(day))
         event = me.perform(scope, EditEvent(id=event_id, day=day, every_one=True, **changes))
         return EventView.of(scope, events.shown(scope, event)).saved(scope)
 
@@ -183,22 +182,17 @@ def _new_times(scope: Scope, was: Occurrence, body: EventEdit) -> dict[str, Any]
     return arguments
 
 
-def _changed(was: Occurrence, arguments: dict[str, Any], *, keep: bool) -> dict[str, Any]:
-    """A field sent back as it was shown asks for nothing."""
+def _changed(was: Occurrence, arguments: dict[str, Any], *, keep_times: bool) -> dict[str, Any]:
+    """Drop the arguments that were only sent back as shown. The times go together: all, or none."""
     event = was.event
-    shown: dict[str, Any] = {
-        "title": event.title,
-        "place": event.place,
-        "repeat": event.repeat and Repeat.exactly(event.repeat),
-    }
+    repeat = event.repeat and Repeat.exactly(event.repeat)
+    shown: dict[str, Any] = {"title": event.title, "place": event.place, "repeat": repeat}
     timing = {"at": was.start, "until": was.end, "all_day": event.all_day}
-    if not keep and all(arguments.get(name, value) == value for name, value in timing.items()):
+    if not keep_times and all(arguments.get(name, value) == value for name, value in timing.items()):
         shown |= timing
     return {name: value for name, value in arguments.items() if name not in shown or shown[name] != value}
 
 
 @router.delete("/{event_id}")
 def cancel_event(me: Me, event_id: int, day: Which = None) -> Done:
-    with me.writing() as scope:
-        me.perform(scope, EditEvent(id=event_id, cancel=True, day=day, every_one=True))
-        return Done().saved(scope)
+    return do(me, EditEvent(id=event_id, cancel=True, day=day, every_one=True))

@@ -19,7 +19,7 @@ from kade.models.recurrence import EVERY_DAY, WEEKDAYS, WEEKENDS, Day, Recurrenc
 from kade.models.reminders import Habit, HabitEntry
 from kade.web.access import Me
 from kade.web.api.bodies import LooseBody, OneOrMore, also, spelled
-from kade.web.api.shapes import Done, Page, View
+from kade.web.api.responses import Done, Page, View, do
 from kade.web.api.times import Moment, TimeOfDay, cadence, moment
 
 router = APIRouter(prefix="/users/{user_id}/actions", tags=["Habits"])
@@ -58,8 +58,8 @@ class HabitView(View):
         return cls.showing(
             scope,
             habit,
-            cadence=cadence_of(scope, habit.repeat),
-            interval_minutes=interval_of(habit.repeat),
+            cadence=_cadence_of(scope, habit.repeat),
+            interval_minutes=_interval_of(habit.repeat),
             times=habit.repeat.times,
             strength=round(habit_progress.strength(scope, habit), 3),
             progress=[EntryView.showing(scope, entry) for entry in reversed(habits.history(scope, habit))],
@@ -92,11 +92,11 @@ class NewEntry(LooseBody):
     day: Day | None = Field(default=None, description="Else the day of the open nudge, or today")
 
 
-def cadence_of(scope: Scope, repeat: Recurrence) -> str:
+def _cadence_of(scope: Scope, repeat: Recurrence) -> str:
     return describe.recurrence(scope.clock, repeat.but(times=(), starts_on=None)).removeprefix("on ")
 
 
-def interval_of(repeat: Recurrence) -> int | None:
+def _interval_of(repeat: Recurrence) -> int | None:
     return repeat.every if repeat.unit is Unit.MINUTE else None
 
 
@@ -107,16 +107,16 @@ def _arguments(scope: Scope, old: Recurrence, body: HabitEdit) -> dict[str, Any]
 
 
 def _timing(scope: Scope, old: Recurrence, body: HabitEdit) -> dict[str, Any]:
-    """A field sent back as it was shown asks for nothing."""
-    new_cadence = body.cadence if body.cadence != cadence_of(scope, old) else None
-    if body.interval_minutes and body.interval_minutes != interval_of(old):
+    """Return the action's arguments for a new cadence, interval or times. One sent back as shown is left out."""
+    new_cadence = body.cadence if body.cadence != _cadence_of(scope, old) else None
+    if body.interval_minutes and body.interval_minutes != _interval_of(old):
         mask = {"weekdays": WEEKDAYS, "weekends": WEEKENDS}.get((body.cadence or "").lower(), EVERY_DAY)
-        mask = old.weekdays_mask if interval_of(old) and not new_cadence else mask
+        mask = old.weekdays_mask if _interval_of(old) and not new_cadence else mask
         return arguments_for(Recurrence(unit=Unit.MINUTE, every=body.interval_minutes, weekdays_mask=mask))
     times = {"times": body.times} if body.times else {}
     if new_cadence:
         return times | arguments_for(cadence(scope, new_cadence, "cadence"))
-    interval_dropped = interval_of(old) and body.sent("interval_minutes") and not body.interval_minutes
+    interval_dropped = _interval_of(old) and body.sent("interval_minutes") and not body.interval_minutes
     return times | arguments_for(Recurrence() if interval_dropped else None)
 
 
@@ -153,9 +153,7 @@ def edit_action(me: Me, action_id: int, body: HabitEdit) -> HabitView:
 
 @router.delete("/{action_id}")
 def delete_action(me: Me, action_id: int) -> Done:
-    with me.writing() as scope:
-        me.perform(scope, EditHabit(id=action_id, delete=True))
-        return Done().saved(scope)
+    return do(me, EditHabit(id=action_id, delete=True))
 
 
 @router.get("/{action_id}/progress")

@@ -17,7 +17,7 @@ from kade.domain.core.scope import Scope
 from kade.models.imports import Import, ImportStatus, LeftOut
 from kade.web.access import Me
 from kade.web.api.bodies import Body
-from kade.web.api.shapes import View
+from kade.web.api.responses import View
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Import"])
 _MOST_FILES = 200

@@ -17,7 +17,7 @@ from kade.models.recurrence import EVERY_DAY, WallTime, WeekdaysMask
 from kade.models.todos import Project, Routine
 from kade.web.access import Me
 from kade.web.api.bodies import Body
-from kade.web.api.shapes import Done, Page, View
+from kade.web.api.responses import Done, Page, View, do
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Lists and routines"])
 
@@ -82,7 +82,7 @@ class RoutineEdit(Body):
     weekdays_mask: WeekdaysMask | None = None
 
     def arguments(self, was: RoutineView | None = None) -> dict[str, Any]:
-        """A time or days sent back as they were shown ask for nothing: the view does not show every repeat in full."""
+        """Leave out a time or days that were only sent back, since `was` does not show every repeat in full."""
         timing: dict[str, Any] = {}
         if self.weekdays_mask and not (was and was.weekdays_mask == self.weekdays_mask):
             timing["weekdays"] = self.weekdays_mask
@@ -191,6 +191,4 @@ def run_routine(me: Me, routine_id: int, body: Run) -> RoutineView:
 
 @router.delete("/routines/{routine_id}")
 def delete_routine(me: Me, routine_id: int) -> Done:
-    with me.writing() as scope:
-        me.perform(scope, EditRoutine(id=routine_id, do="delete"))
-        return Done().saved(scope)
+    return do(me, EditRoutine(id=routine_id, do="delete"))

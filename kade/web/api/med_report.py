@@ -11,7 +11,7 @@ from kade.web.access import Me
 from kade.web.api.bodies import Body
 from kade.web.api.doses import AdherenceView, Days, Taken
 from kade.web.api.meds import MedView
-from kade.web.api.shapes import Done, Page, View
+from kade.web.api.responses import Done, Page, View, do
 from kade.web.api.times import past
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Doses"])
@@ -69,9 +69,7 @@ def log_effect(me: Me, body: NewEffect) -> EffectView:
 
 @router.delete("/effects/{effect_id}")
 def delete_effect(me: Me, effect_id: int) -> Done:
-    with me.writing() as scope:
-        me.perform(scope, DeleteEffect(id=effect_id))
-        return Done().saved(scope)
+    return do(me, DeleteEffect(id=effect_id))
 
 
 @router.get("/report")
@@ -96,6 +94,4 @@ def get_report(me: Me, period: Days) -> ReportView:
 
 @router.put("/report")
 def name_report(me: Me, body: ReportName) -> Done:
-    with me.writing() as scope:
-        me.perform(scope, SetReportName(name=body.name or ""))
-        return Done().saved(scope)
+    return do(me, SetReportName(name=body.name or ""))

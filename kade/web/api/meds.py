@@ -21,7 +21,7 @@ from kade.models.recurrence import EVERY_DAY, Day, Recurrence, Unit, WeekdaysMas
 from kade.models.schedule import DoseTime, MedSpec, PlannedChange, RefillPlan, Schedule, TaperStep
 from kade.web.access import Me
 from kade.web.api.bodies import Body, OneOrMore, also
-from kade.web.api.shapes import Page, View
+from kade.web.api.responses import Page, View
 from kade.web.api.times import Moment, TimeOfDay, moment
 
 router = APIRouter(prefix="/users/{user_id}/meds", tags=["Meds"])
@@ -30,7 +30,7 @@ Storable = Annotated[str, AfterValidator(storable)]
 
 
 class TimeOfDose(Body):
-    """Or just the time, as a string. What is left out stays as it was for that dose."""
+    """One dose of the day, or just its time as a string. What is left out stays as it was for that dose."""
 
     at: TimeOfDay | None = Field(default=None, validation_alias=AliasChoices("at", "time"))
     label: Storable = ""
@@ -158,13 +158,13 @@ class Refill(Body):
 
 
 def _changes(body: MedEdit, blank: Recurrence | Schedule | MedSpec | RefillPlan) -> dict[str, Any]:
-    """What was sent for the fields of that value. Null stands for the blank one's."""
+    """Return what was sent for the fields that `blank` has. A null becomes the value in `blank`."""
     sent = body.sent(*type(blank).model_fields.keys() & MedEdit.model_fields.keys() - {"times", "first_at"})
     return {name: getattr(blank, name) if value is None else value for name, value in sent.items()}
 
 
 def _arguments(scope: Scope, old: MedSpec, body: MedEdit) -> dict[str, Any]:
-    """Only what was sent."""
+    """Return the arguments of AddMed or EditMed for the fields that were sent."""
     sent = _changes(body, MedSpec(name=old.name)) | _changes(body, Schedule())
     sent |= body.sent("stock") | body.given("stock_unit")
     if status := _status(old, sent.pop("active", None), sent.pop("paused", None), body):
@@ -183,13 +183,13 @@ def _arguments(scope: Scope, old: MedSpec, body: MedEdit) -> dict[str, Any]:
 
 
 def as_ticked(repeat: Recurrence) -> Recurrence:
-    """With a weekly repeat's one weekday spelled out, as a form shows it."""
+    """Tick the weekday that a weekly repeat starts on, if it names none. This is how the form shows it."""
     on_its_first_day = repeat.unit is Unit.WEEK and repeat.weekdays_mask == EVERY_DAY
     return repeat.but(weekdays_mask=weekday_bit(repeat.starts_on)) if on_its_first_day and repeat.starts_on else repeat
 
 
 def _all_week(repeat: Recurrence) -> Recurrence:
-    """A weekly repeat reads all seven weekdays as "the day it starts on", so they are said another way."""
+    """Turn "weekly, on all seven days" into a daily repeat. As a weekly one it would mean only its first day."""
     if repeat.unit is not Unit.WEEK or repeat.weekdays_mask != EVERY_DAY:
         return repeat
     cycle = {"days_on": 7, "days_off": 7 * (repeat.every - 1)} if repeat.every > 1 else {}
@@ -202,14 +202,14 @@ def _save(me: Me, scope: Scope, med: Med | None, body: MedEdit) -> Med:
             raise Refusal(Reason.INVALID, "A new med takes starts_on and weekdays_mask instead.", "starting")
         arguments = {"times": ()} | _arguments(scope, MedSpec(name=body.name or ""), body)
         added: Med = me.perform(scope, AddMed.model_validate(arguments))
-        me.perform(scope, *_of_the_supply(added, body))
+        me.perform(scope, *_stock_actions(added, body))
         return added
     scoped = body.given("starting", "only_on", "drop_planned")
-    me.perform(scope, EditMed(id=med.id, **scoped, **_arguments(scope, med.spec, body)), *_of_the_supply(med, body))
+    me.perform(scope, EditMed(id=med.id, **scoped, **_arguments(scope, med.spec, body)), *_stock_actions(med, body))
     return med
 
 
-def _of_the_supply(med: Med, body: MedEdit) -> list[Action]:
+def _stock_actions(med: Med, body: MedEdit) -> list[Action]:
     actions: list[Action] = []
     if plan := _changes(body, RefillPlan()):
         actions.append(stocking.PlanRefills(med_id=med.id, **plan))

@@ -16,7 +16,7 @@ from kade.models.journal import Change
 from kade.models.messages import Message
 from kade.web.access import Me
 from kade.web.api.bodies import Body
-from kade.web.api.shapes import MAX_ID, ChangeView, Done, Limit, Page, local
+from kade.web.api.responses import MAX_ID, ChangeView, Done, Limit, Page, do, local
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Messages and changes"])
 
@@ -55,11 +55,9 @@ async def list_messages(
 
     def look() -> list[MessageView]:
         with me.reading() as scope:
-            query = scope.select(
-                Message, Message.id > (after or 0), Message.id < (MAX_ID if before is None else before)
-            )
+            within = Message.id > (after or 0), Message.id < (MAX_ID if before is None else before)
             order = col(Message.id).desc() if after is None else col(Message.id)
-            rows = scope.all(query.order_by(order).limit(limit or None))
+            rows = scope.all(scope.select(Message, *within).order_by(order).limit(limit or None))
             return [MessageView.of(scope, row) for row in sorted(rows, key=lambda row: row.id)]
 
     return await me.site.pulse.watch(look, bool, wait)
@@ -76,9 +74,7 @@ def list_changes(me: Me, page: Page) -> list[ChangeView]:
 @router.post("/changes/{change_id}/undo")
 def undo_change(me: Me, change_id: int) -> Done:
     """409 if it is already undone, or its row has changed again since."""
-    with me.writing() as scope:
-        me.perform(scope, Undo(change_id=change_id))
-        return Done().saved(scope)
+    return do(me, Undo(change_id=change_id))
 
 
 class Actions(Body):
@@ -88,6 +84,4 @@ class Actions(Body):
 @router.post("/do")
 def perform_actions(me: Me, body: Actions) -> Done:
     """Perform all of these or none. This is how to pick one of the `options` of a 409."""
-    with me.writing() as scope:
-        me.perform(scope, *map(base.load, body.actions))
-        return Done().saved(scope)
+    return do(me, *map(base.load, body.actions))

@@ -15,7 +15,7 @@ from kade.models.notes import Note
 from kade.web.access import Me
 from kade.web.api.bodies import LooseBody
 from kade.web.api.habits import HabitView
-from kade.web.api.shapes import Done, Limit, Offset, Paging, View
+from kade.web.api.responses import Done, Limit, Offset, Paging, View, do
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Notes"])
 _REMEMBERED = 100
@@ -99,9 +99,7 @@ def correct_note(me: Me, note_id: int, body: NoteEdit) -> NoteView:
 @router.delete("/notes/{note_id}")
 def forget_note(me: Me, note_id: int) -> Done:
     """It leaves search, the summaries and the chat history too. This cannot be undone, so it needs `?confirm=true`."""
-    with me.writing() as scope:
-        me.perform(scope, ForgetNote(id=note_id))
-        return Done().saved(scope)
+    return do(me, ForgetNote(id=note_id))
 
 
 @router.get("/memory")

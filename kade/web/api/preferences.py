@@ -14,7 +14,7 @@ from kade.models.preferences import Preferences
 from kade.models.recurrence import WallTime
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also
-from kade.web.api.shapes import View
+from kade.web.api.responses import View
 from kade.web.api.times import Moment, moment
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Quiet and preferences"])

@@ -8,7 +8,7 @@ from kade.agent.client import ModelTrouble, Purpose, Request
 from kade.domain.core.errors import storable
 from kade.domain.outbox import inbox
 from kade.web.access import Me, SignedIn
-from kade.web.api.shapes import ChangeView
+from kade.web.api.responses import ChangeView
 
 router = APIRouter(tags=["Prompts"])
 _WELCOME = "Hi, I'm Kade. I keep your todos, meds, reminders, habits and notes. What's one thing on your mind?"

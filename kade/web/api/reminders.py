@@ -19,7 +19,7 @@ from kade.models.recurrence import Recurrence
 from kade.models.reminders import Reminder
 from kade.web.access import Me
 from kade.web.api.bodies import Body, also, spelled
-from kade.web.api.shapes import Page, View
+from kade.web.api.responses import Page, View
 from kade.web.api.times import Moment, cadence, day, moment, when
 
 router = APIRouter(prefix="/users/{user_id}/reminders", tags=["Reminders"])
@@ -86,7 +86,7 @@ class _Fields(Body):
     from_done: bool | None = Field(default=None, description="Count the repeat from each time that it is done")
 
     def terms(self, was: ReminderView | None = None) -> dict[str, Any]:
-        """Those that were sent, and differ from what was shown."""
+        """Return the nagging, importance and counting fields that were sent, less any that `was` shows already."""
         sent = self.model_dump(include={"nag", "nag_minutes", "important", "count", "from_done"}, exclude_unset=True)
         return {name: value for name, value in sent.items() if was is None or value != getattr(was, name)}
 
@@ -119,7 +119,7 @@ def _timing(scope: Scope, body: _Fields) -> tuple[datetime | None, Recurrence | 
 
 
 def _new_timing(scope: Scope, was: ReminderView, body: ReminderEdit) -> dict[str, Any]:
-    """A field sent back as it was shown asks for nothing."""
+    """Return the action's arguments for a new time or repeat. One sent back as it was shown is left out."""
     at, repeat = _timing(scope, body)
     if was.repeat and body.sent("repeat") and not repeat:
         raise Refusal(Reason.INVALID, "To stop it repeating, cancel it and set a new one.", "repeat")
@@ -148,10 +148,9 @@ def list_reminders(me: Me, page: Page, finished: bool = False) -> list[ReminderV
     """Those that are open, paused or still to come, soonest first; with `finished`, the others, newest first."""
     live = or_(col(Reminder.due_at).is_not(None), col(Reminder.open_for).is_not(None), col(Reminder.paused))
     soonest = func.coalesce(Reminder.snoozed_until, Reminder.open_for, Reminder.due_at)
+    order = soonest.nulls_last(), col(Reminder.id).desc()
     with me.reading() as scope:
-        query = scope.select(Reminder, ~live if finished else live).order_by(
-            soonest.nulls_last(), col(Reminder.id).desc()
-        )
+        query = scope.select(Reminder, ~live if finished else live).order_by(*order)
         return [ReminderView.of(scope, row) for row in page.rows(scope, query)]
 
 

@@ -58,7 +58,7 @@ def is_a_date(text: str) -> bool:
 
 
 def when(scope: Scope, text: str, field: str) -> When:
-    """Words always mean a time to come, and may repeat."""
+    """Read ISO 8601 or words. Words always mean a time to come, and may repeat."""
     if not is_iso(text):
         if said := read_when(text, scope.clock):
             return said
@@ -81,7 +81,7 @@ def moment(scope: Scope, text: str, field: str) -> datetime:
 
 
 def past(scope: Scope, text: str, field: str) -> datetime:
-    """Only ISO 8601, since words are read as a time to come."""
+    """Read a time that has passed. Words are refused, since they would be read as a time to come."""
     if not is_iso(text):
         raise Refusal(Reason.INVALID, "Give a time such as 2030-01-31T09:00.", field)
     return moment(scope, text, field)
@@ -97,7 +97,7 @@ def day(scope: Scope, text: str, field: str) -> date:
 
 
 def cadence(scope: Scope, text: str, field: str) -> Recurrence:
-    """As in "weekly" or "weekdays at 9am". It has times of day only if they were said."""
+    """Read a repeat such as "weekly" or "weekdays at 9am". It has times of day only if they were said."""
     said = read_when(text, scope.clock)
     if said is None or said.repeat is None:
         hint = "That isn't a cadence I can read. Try “daily”, “weekdays”, “weekly” or “every Monday at 7pm”."

@@ -15,9 +15,9 @@ from kade.domain.core.scope import Scope
 from kade.domain.todos import todo_lists, todos
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.todos import Project, Shelf, Step, Todo
-from kade.web.access import Caller, Me
+from kade.web.access import Me
 from kade.web.api.bodies import Body, LooseBody, also, spelled
-from kade.web.api.shapes import Done, Page, View
+from kade.web.api.responses import Done, Page, View, do
 from kade.web.api.times import Moment, day, moment
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Tasks"])
@@ -113,7 +113,7 @@ def _steps(body: TodoEdit) -> dict[str, Any]:
 
 
 def _status(todo: Todo, body: TodoEdit) -> dict[str, Any]:
-    """A snooze whose end is cleared is over."""
+    """Return EditTodo's `status`, if it changes. Clearing the end of a snooze opens the todo."""
     if body.status is TodoStatus.DONE:
         return {"status": "done"}
     snooze_cleared = todo.status is TodoStatus.SNOOZED and body.sent("snoozed_until") and not body.snoozed_until
@@ -122,7 +122,7 @@ def _status(todo: Todo, body: TodoEdit) -> dict[str, Any]:
     return {"status": "open"} if snooze_cleared or body.status is TodoStatus.OPEN else {}
 
 
-def _edit(me: Caller, scope: Scope, todo: Todo, body: TodoEdit, **fields: Any) -> TodoView:
+def _edit(me: Me, scope: Scope, todo: Todo, body: TodoEdit, **fields: Any) -> TodoView:
     actions: list[Action] = [EditTodo(id=todo.id, **fields, **_status(todo, body))]
     reopens = body.status is TodoStatus.OPEN and todo.status is not TodoStatus.OPEN
     if body.snoozed_until and not reopens and body.status is not TodoStatus.DONE:
@@ -162,9 +162,7 @@ def add_task(me: Me, body: NewTodo) -> TodoView:
 @router.post("/tasks/fresh-start")
 def fresh_start(me: Me) -> Done:
     """Move everything in Top 3 and Today back to the list."""
-    with me.writing() as scope:
-        me.perform(scope, FreshStart())
-        return Done().saved(scope)
+    return do(me, FreshStart())
 
 
 @router.get("/tasks/{task_id}")
@@ -183,9 +181,7 @@ def edit_task(me: Me, task_id: int, body: TodoEdit) -> TodoView:
 
 @router.delete("/tasks/{task_id}")
 def delete_task(me: Me, task_id: int) -> Done:
-    with me.writing() as scope:
-        me.perform(scope, EditTodo(id=task_id, status="deleted"))
-        return Done().saved(scope)
+    return do(me, EditTodo(id=task_id, status="deleted"))
 
 
 @router.put("/tasks/{task_id}/steps/{index}")
@@ -227,6 +223,4 @@ def rename_project(me: Me, project_id: int, body: NewProject) -> ProjectView:
 @router.delete("/projects/{project_id}")
 def delete_project(me: Me, project_id: int) -> Done:
     """Its tasks stay, with no project."""
-    with me.writing() as scope:
-        me.perform(scope, EditProject(id=project_id, delete=True))
-        return Done().saved(scope)
+    return do(me, EditProject(id=project_id, delete=True))

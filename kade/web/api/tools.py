@@ -1,9 +1,8 @@
 """The model's tools, as `kade mcp` calls them."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Response
-from fastapi import Body as Whole
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
@@ -44,7 +43,7 @@ async def answer_question(me: Me, body: Answer, response: Response) -> dict[str,
 
 
 @router.post("/{name}")
-def call_tool(me: Me, name: str, arguments: Annotated[dict[str, Any], Whole()]) -> dict[str, Any]:
+def call_tool(me: Me, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """Run one of the model's tools. A refusal or a question is a result too, with `ok: false`."""
     with me.writing() as scope:
         turn = Turn(scope, me.site.runtime.settings.kade_monthly_budget, has_model=True)

@@ -18,7 +18,7 @@ from kade.models.todos import Todo
 from kade.web.access import Caller, SignedIn
 from kade.web.api import chat
 from kade.web.api.bodies import Body
-from kade.web.api.shapes import Done, receipts
+from kade.web.api.responses import Done, do, receipts
 
 router = APIRouter()
 _WAIT_SECONDS = 20
@@ -48,9 +48,7 @@ def _keep_if_plain(me: Caller, body: Capture) -> Done | None:
         med_names = [med.name for med in meds.every(scope)]
         if _may_answer(scope, body.text) or not is_plain_todo(body.text, scope.clock, med_names):
             return None
-    with me.writing() as scope:
-        me.perform(scope, AddTodo.model_validate({"title": body.text} | body.placing()))
-        return Done().saved(scope)
+    return do(me, AddTodo.model_validate({"title": body.text} | body.placing()))
 
 
 def _may_answer(scope: Scope, text: str) -> bool:

@@ -12,7 +12,7 @@ from kade.models.choices import MessageKind
 from kade.models.messages import Inbound, Message
 from kade.web.access import SignedIn
 from kade.web.api.messages import MessageView
-from kade.web.api.shapes import MAX_ID
+from kade.web.api.responses import MAX_ID
 from kade.web.console.rendering import PAGE_SIZE, page, stamp
 
 router = APIRouter()
@@ -49,7 +49,7 @@ def chat_page(me: SignedIn, before: Annotated[int, Query(ge=1, le=MAX_ID)] = MAX
 
 @router.get("/news")
 async def news(me: SignedIn, seen: Annotated[str, Query(pattern=r"^[0-9]{1,9}-[0-9-]{1,30}$")]) -> News:
-    """Held open until the stamp differs from the one `seen`. It carries what Kade sent unasked since then."""
+    """Wait until the stamp differs from the one `seen`, and return what Kade has sent unasked since then."""
 
     def look() -> News:
         with me.reading() as scope:

@@ -75,7 +75,7 @@ class Times:
 
 
 def stamp(scope: Scope) -> str:
-    """It changes whenever a page could. It starts with the id of the latest message."""
+    """Return a text that changes whenever a page could. It starts with the id of the latest message."""
     latest = scope.session.exec(_LATEST, params={"user": scope.user.id}).one()
     return "-".join(str(n or 0) for n in latest) + ("-0" if trouble.warning(scope) else "")
 

@@ -5,9 +5,9 @@ import mimetypes
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from kade.web.console import capture, chat, entrance, habits, lists, meds, notes, reminders, status, today, todos, week
+from kade.web.console import capture, chat, habits, lists, meds, notes, reminders, signin, status, today, todos, week
 
-PAGES = (capture, lists, entrance, today, week, chat, todos, meds, habits, notes, reminders, status)
+PAGES = (capture, lists, signin, today, week, chat, todos, meds, habits, notes, reminders, status)
 
 
 def install(app: FastAPI) -> None:

@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, RedirectResponse
-from sqlmodel import col, select
+from sqlmodel import col
 
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
@@ -61,10 +61,10 @@ def _coming(scope: Scope) -> list[Coming]:
     return sorted(found, key=lambda one: one.at)[:_SHOWN]
 
 
-def _account(scope: Scope, message: Message) -> tuple[Message, str, list[Delivery]]:
-    """With what it was about, and its copy on each channel."""
+def _with_deliveries(scope: Scope, message: Message) -> tuple[Message, str, list[Delivery]]:
+    """Return the message, what it was about, and its copy on each channel."""
     about = describe.listed(subject.label for subject in buttons.of_message(scope, message.id))
-    return message, about, scope.all(select(Delivery).where(Delivery.message_id == message.id))
+    return message, about, routing.copies(scope, message.id)
 
 
 @router.get("/status")
@@ -84,7 +84,7 @@ def status_page(me: SignedIn, number: PageNumber = 1, replies: bool = False) -> 
             addresses=routing.addresses(scope),
             quiet_until=quiet.until(scope),
             coming=_coming(scope),
-            sent=[_account(scope, row) for row in sent[:_SHOWN]],
+            sent=[_with_deliveries(scope, row) for row in sent[:_SHOWN]],
             replies=replies,
             is_in_prefect=is_in_prefect,
             number=number,

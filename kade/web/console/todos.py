@@ -24,23 +24,23 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
     with me.reading() as scope:
         chosen = None if project is None else scope.get(Project, project)
 
-        def found(*where: Any, order: Any = None, limit: int = PAGE_SIZE, offset: int = 0) -> list[Todo]:
+        def found(*where: Any, order: Any, limit: int, offset: int = 0) -> list[Todo]:
             query = scope.select(Todo, *where, *([Todo.project_id == chosen.id] if chosen else []))
-            return scope.all(
-                query.order_by(col(Todo.id).desc() if order is None else order).limit(limit).offset(offset)
-            )
+            return scope.all(query.order_by(order).limit(limit).offset(offset))
+
+        def this_page(*where: Any) -> list[Todo]:
+            """Return the open todos of this page, and one more if there is another page."""
+            newest, skipped = col(Todo.id).desc(), (number - 1) * PAGE_SIZE
+            return found(Todo.status == TodoStatus.OPEN, *where, order=newest, limit=PAGE_SIZE + 1, offset=skipped)
 
         def picked(bucket: Bucket) -> list[Todo]:
             """A snoozed todo keeps its place, so it shows here too."""
             return [todo for todo in todo_lists.in_bucket(scope, bucket) if not chosen or todo.project_id == chosen.id]
 
-        is_open, clear = Todo.status == TodoStatus.OPEN, Todo.clarity == Clarity.CLEAR
         on_list = Todo.bucket == Bucket.LIST
-        listed = found(is_open, clear, on_list, todo_lists.ACTIVE, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
-        vague = found(is_open, Todo.clarity == Clarity.VAGUE, limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
-        alerts = {
-            row.id: row for row in [*reminders.unanswered(scope), *reminders.upcoming(scope), *reminders.paused(scope)]
-        }
+        listed = this_page(Todo.clarity == Clarity.CLEAR, on_list, todo_lists.ACTIVE)
+        vague = this_page(Todo.clarity == Clarity.VAGUE)
+        live = [] if chosen else reminders.unanswered(scope) + reminders.upcoming(scope) + reminders.paused(scope)
         return page(
             scope,
             "todos",
@@ -57,7 +57,7 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
             yet_more_vague=len(vague) > PAGE_SIZE,
             snoozed=found(col(Todo.snoozed_until).is_not(None), on_list, order=col(Todo.snoozed_until), limit=200),
             done=found(col(Todo.done_at).is_not(None), order=col(Todo.done_at).desc(), limit=_DONE_SHOWN),
-            reminders=[] if chosen else [ReminderView.of(scope, row) for row in alerts.values()],
+            reminders=[ReminderView.of(scope, row) for row in {row.id: row for row in live}.values()],
         )
 
 

@@ -117,9 +117,8 @@ def read(found: Found, data: dict[str, Any]) -> None:
 
 def _history(found: Found, rows: list[Any]) -> dict[str, list[PastDose]]:
     if len(rows) > MAX_ROWS:
-        raise unreadable(
-            found.name, f"it logs over {MAX_ROWS:,} doses, which is the limit. Back up the medicines alone."
-        )
+        cause = f"it logs over {MAX_ROWS:,} doses, which is the limit. Back up the medicines alone."
+        raise unreadable(found.name, cause)
     history = defaultdict(list)
     for number, row in enumerate(rows, 1):
         try:

@@ -42,7 +42,7 @@ _HOURS_AND_MINUTES = re.compile(r"(\d{1,3}):(\d\d)(?::00)?")
 
 
 def read(found: Found, table: Table) -> bool:
-    """False if no column holds titles."""
+    """Read the rows as todos. Return False if no column holds titles."""
     columns = _columns(table)
     if "title" not in columns:
         return False
@@ -135,7 +135,7 @@ def _set_estimate(found: Found, entry: Entry, text: str) -> None:
 
 
 def _minutes(text: str) -> float | None:
-    """Of "90", "1:30", "1,5 h" or "an hour and a half"."""
+    """Return the minutes in "90", "1:30", "1,5 h" or "an hour and a half"."""
     if (number := number_in(text)) is not None:
         return number
     if parts := _HOURS_AND_MINUTES.fullmatch(text):

@@ -17,7 +17,7 @@ from kade.web.access import Me
 from kade.web.api import times
 from kade.web.api.bodies import Body
 from kade.web.api.events import EventView, From, To, asked_days
-from kade.web.api.shapes import Done, Page, local
+from kade.web.api.responses import Done, Page, do, local
 from kade.web.api.times import Moment
 
 router = APIRouter(prefix="/users/{user_id}", tags=["Days and search"])
@@ -133,9 +133,7 @@ def propose_plan(me: Me) -> list[Item]:
 
 @router.post("/plan")
 def accept_plan(me: Me, body: Acceptance) -> Done:
-    with me.writing() as scope:
-        me.perform(scope, AcceptPlan(ids=tuple(body.ids)))
-        return Done().saved(scope)
+    return do(me, AcceptPlan(ids=tuple(body.ids)))
 
 
 @router.get("/overdue")

@@ -1,4 +1,4 @@
-"""What the routes share: receipts and paging."""
+"""What the responses share: receipts, instants in the user's zone, and paging."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,10 +10,12 @@ from pydantic import BaseModel, Field
 from sqlmodel import SQLModel
 from sqlmodel.sql.expression import SelectOfScalar
 
+from kade.actions.base import Action
 from kade.domain.core import journal
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import trouble
 from kade.models.journal import Change
+from kade.web.access import Caller
 from kade.web.api.bodies import Body
 
 T = TypeVar("T")
@@ -59,12 +61,20 @@ class View(BaseModel):
         return cls.model_validate(values | instants)
 
     def saved(self, scope: Scope, body: Body | None = None) -> Self:
+        """Add the receipts of this write, and the fields of `body` that were not kept."""
         ignored = [*body.model_extra] if body and body.model_extra else []
         return self.model_copy(update={"changes": receipts(scope), "ignored": ignored})
 
 
 class Done(View):
     ok: bool = True
+
+
+def do(me: Caller, *actions: Action) -> Done:
+    """Perform these in one transaction, and answer with only their receipts."""
+    with me.writing() as scope:
+        me.perform(scope, *actions)
+        return Done().saved(scope)
 
 
 @dataclass

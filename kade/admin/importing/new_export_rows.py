@@ -150,7 +150,7 @@ def _new_rows(scope: Scope, model: type[SQLModel], rows: list[Values], ids: Renu
 
 
 def _at_rest(name: str, row: Values) -> Values:
-    """Nothing from the other Kade is sent again, fetched, undone or refunded here."""
+    """Change a row so that nothing from the other Kade is sent again, fetched, undone or refunded here."""
     if name == "change":
         return row | {"edits": (), "passed_over_at": row["passed_over_at"] or row["at"]}
     if name == "delivery":
