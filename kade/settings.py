@@ -99,6 +99,11 @@ class Settings(BaseSettings):
     discord_api_url: str = about("Discord's HTTP API", "https://discord.com/api/v10")
     discord_gateway_url: str = about("Discord's gateway, with https for wss", "https://gateway.discord.gg/")
 
+    @classmethod
+    def settings_customise_sources(cls, _: Any, **sources: Any) -> tuple[Any, ...]:  # type: ignore[override]
+        """Kade reads `.env` itself, and each unused source would still be searched for every field."""
+        return sources["init_settings"], sources["env_settings"]
+
     @field_validator("kade_channel_order")
     @classmethod
     def _known_channels(cls, value: str) -> str:

@@ -1,8 +1,8 @@
 """SQLModel tables, the values stored in them, and migrations. Importing this registers every table."""
 
-from kade.models import (
+from kade.models import (  # noqa: F401
+    advances,
     bookmarks,
-    clockwork,
     events,
     imports,
     journal,
@@ -16,20 +16,3 @@ from kade.models import (
     usage,
     users,
 )
-
-__all__ = [
-    "bookmarks",
-    "clockwork",
-    "events",
-    "imports",
-    "journal",
-    "meds",
-    "messages",
-    "notes",
-    "reminders",
-    "reviews",
-    "runs",
-    "todos",
-    "usage",
-    "users",
-]

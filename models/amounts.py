@@ -135,7 +135,7 @@ class Amount(Value):
         return None
 
     def given(self, usual: "Amount") -> "Amount":
-        """A bare count or strength, as in "took 3" and "took 15", spelled out with what the usual dose is made of."""
+        """Complete a bare count or strength ("took 3", "took 15") with the form or unit of the usual dose."""
         if self.text.isdecimal() and not self._may_be_a_count:
             return Amount.read(usual.with_number(self.text))
         if self.count is None or self.form or self.measures:
@@ -165,7 +165,7 @@ class Portion(Value):
 
 
 def _is_strength(number: float, word: str) -> bool:
-    """The 20 of "20 tablet" is no count."""
+    """Whether the number is a strength, as in "20 tablet", and not a count, as in "20 tablets"."""
     return number >= _LEAST_BARE_STRENGTH and not word.endswith("s")
 
 

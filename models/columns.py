@@ -38,13 +38,13 @@ def stored(shape: Any, default: Any = None) -> Any:
 
 
 def choice(options: type[StrEnum], default: StrEnum | None = None) -> Any:
-    """Plain text in every database, so that a new member needs no migration."""
+    """Make an enum column. It is plain text in every database, so that a new member needs no migration."""
     kind = sa.Enum(options, native_enum=False, length=20, values_callable=lambda members: [*map(str, members)])
     return Field(default=default, sa_column=sa.Column(kind, nullable=False))
 
 
 def table_args(*items: Any) -> tuple[Any, ...]:
-    """An id is never reused, because a button in an old message may still name it."""
+    """Add that ids are never reused, because a button in an old message may still name one."""
     return *items, {"sqlite_autoincrement": True}
 
 

@@ -34,12 +34,12 @@ class Database:
 
     @classmethod
     def in_memory(cls) -> Self:
-        """One with no tables, for one thread at a time."""
+        """Return a database with no tables, for one thread at a time."""
         return cls("sqlite://", poolclass=StaticPool, connect_args={"check_same_thread": False})
 
     @classmethod
     def throwaway(cls) -> Self:
-        """One in memory, with Kade's tables and no rows."""
+        """Return a database in memory, with Kade's tables and no rows."""
         database = cls.in_memory()
         SQLModel.metadata.create_all(database.engine)
         return database

@@ -22,6 +22,11 @@ class Recurring(Row):
     active: bool = True
     created_at: datetime
 
+    @property
+    def comes_at(self) -> datetime | None:
+        """The end of its snooze, or else its next occurrence."""
+        return self.snoozed_until or self.due_at
+
     def prompted_since(self, moment: datetime) -> bool:
         return bool(self.open_for and self.prompted_at and self.prompted_at > moment)
 

@@ -1,4 +1,4 @@
-"""What Prefect has yet to be told. None of it is private."""
+"""Runs that Prefect has yet to be told about. They hold nothing private."""
 
 from datetime import datetime
 

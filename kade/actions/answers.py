@@ -20,7 +20,7 @@ from kade.domain.outbox import buttons
 from kade.domain.outbox.buttons import Answerable
 from kade.domain.reminders import habits, reminders
 from kade.domain.todos import routines, todos
-from kade.models.choices import Progress, Verb
+from kade.models.choices import Kind, Progress, Verb
 from kade.models.journal import Change
 from kade.models.meds import Dose
 from kade.models.messages import Subject
@@ -42,17 +42,9 @@ class _OfOneThing(Action):
         return Stakes.DOSE if self.kind == "dose" else Stakes.ORDINARY
 
     def _row(self, scope: Scope) -> Answerable:
-        match self.kind:
-            case "todo":
-                return scope.get(Todo, self.id)
-            case "dose":
-                return scope.get(Dose, self.id)
-            case "reminder":
-                return scope.get(Reminder, self.id)
-            case "habit":
-                return habits.get(scope, self.id)
-            case "routine":
-                return scope.get(Routine, self.id)
+        if self.kind == "habit":
+            return habits.get(scope, self.id)
+        return scope.get(buttons.ANSWERABLE[Kind(self.kind)], self.id)
 
 
 class Answer(_OfOneThing):

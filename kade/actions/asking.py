@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, Self, TypeVar
 
+from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
 from kade.models.columns import Row
 from kade.models.usage import Asked
@@ -72,8 +73,8 @@ def numbered(question: str, options: Sequence[Option]) -> str:
 
 def headlines(label: str, receipts: Sequence[str], most: int = 12) -> list[str]:
     """A line for each receipt, in the form of `label`. They lose their emoji, so that none looks like a new change."""
-    lines = [label.format(receipt.partition("\n")[0].partition(" ")[2]) for receipt in receipts[:most]]
-    return [*lines, f"and {len(receipts) - most} more"] if len(receipts) > most else lines
+    lines = [label.format(receipt.partition("\n")[0].partition(" ")[2]) for receipt in receipts]
+    return describe.first_few(lines, most, "and {} more")
 
 
 def preview(receipts: Sequence[str], question: str) -> str:

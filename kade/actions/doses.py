@@ -99,7 +99,7 @@ class LogDose(Action):
         return rows[0]
 
     def _refuse_a_doubt(self, turn: Turn) -> None:
-        """A negation, a question or a maybe logs nothing, whoever read it as a report."""
+        """Refuse to log a negation, a question or a maybe, whoever read it as a report."""
         wording = turn.wording
         if (self.status == "taken" and wording.doubts_taking) or (self.status == "skipped" and wording.doubts_skipping):
             raise Refusal(Reason.CONFLICT, _IN_DOUBT)
@@ -120,7 +120,7 @@ class LogDose(Action):
         return dose
 
     def _ask_when(self, turn: Turn, dose: Dose) -> None:
-        """A button pressed hours later does not mean "just now", which would move the doses timed from this one."""
+        """Ask when a dose was taken if its button is pressed hours late and other doses are timed from it."""
         scope = turn.scope
         in_words = turn.message and turn.message.kind in (InboundKind.TEXT, InboundKind.VOICE)
         if self.status != "taken" or self.at or self.span(scope) or in_words or dose.taken_at:
@@ -135,7 +135,7 @@ class LogDose(Action):
             raise Ask(text, *options, incomplete=other_time, medical=True, field="taken_at")
 
     def _ask_which_form(self, turn: Turn, med: Med) -> None:
-        """In a message, "my Ritalin" with only the Ritalin LA open is hardly the plain Ritalin."""
+        """Ask which is meant when "my Ritalin" is said while only the Ritalin LA is open."""
         if turn.message is None or FORM in self.agreed or self.at or self.span(turn.scope):
             return
         waiting = {dose.med_id for dose in doses.awaiting(turn.scope)}
@@ -180,7 +180,7 @@ class LogDose(Action):
         return self._take_unscheduled(scope, med)
 
     def _just_logged(self, scope: Scope, med: Med) -> Dose | None:
-        """An as-needed dose reported within minutes of the last is more likely the same report, sent twice."""
+        """Return an as-needed dose logged within minutes of this report, which may be the same one sent twice."""
         if self.span(scope):
             return None
         at = self.at or scope.now
@@ -188,7 +188,7 @@ class LogDose(Action):
         return next((dose for dose in reversed(near) if dose.taken_at), None)
 
     def _take_unscheduled(self, scope: Scope, med: Med) -> Dose:
-        """No schedule suggests a time for it, so a stretch that has ended is asked about."""
+        """Log an extra dose. If the user named only a past day or night, ask for the time."""
         span = self.span(scope)
         if span and span[1] <= scope.now:
             raise Ask(_WHAT_TIME.format(name=med.name), incomplete=self, medical=True, field="taken_at")
@@ -252,7 +252,7 @@ class SkipDoses(Action):
 
     def run(self, turn: Turn) -> None:
         scope, med = turn.scope, turn.scope.get(Med, self.med_id)
-        start, end = scope.clock.start_of(self.first), scope.clock.span_of(self.last)[1]
+        start, end = scope.clock.span_of(self.first, self.last)
         if end - scope.now > _FURTHEST_SKIP or med.schedule.kind is not ScheduleKind.TIMES:
             raise Refusal(Reason.INVALID, _PAUSE_INSTEAD.format(name=med.name), "last")
         planning.extend(scope, end)

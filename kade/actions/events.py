@@ -1,7 +1,7 @@
 """Events and calendars."""
 
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from typing import Annotated
 
 from pydantic import Field
@@ -76,10 +76,11 @@ class EditEvent(_EventFields):
 
     def _edit(self, scope: Scope, one: Occurrence, *, just_one: bool) -> Event:
         event = one.event
+        details = self.given("title", "place", "travel_minutes", "leads")
         timing = self._timing(scope, one, None if just_one else event.repeat)
-        if just_one and (timing or self.given("title", "place", "travel_minutes", "leads")):
+        if just_one and (timing or details):
             event, timing = events.move_one(scope, one, timing or Timing(one.start, one.end, event.all_day)), None
-        events.update(scope, event, timing=timing, **self.given("title", "place", "travel_minutes", "leads"))
+        events.update(scope, event, timing=timing, **details)
         return event
 
     def _once_or_all(self, scope: Scope, one: Occurrence) -> Ask:
@@ -98,12 +99,13 @@ class EditEvent(_EventFields):
         clock, start = scope.clock, self.at or one.start
         all_day = self.all_day if self.given("all_day") else one.event.all_day
         end = self.until if self.given("until") or all_day != one.event.all_day else _end_after_move(scope, one, start)
+        new_day = clock.local(start).date()
         if self.given("repeat"):
             repeat = self.repeat.applied(clock, repeat) if self.repeat and not self.day else None
-        elif repeat and any(repeat.days(day := clock.local(start).date(), day)):
+        elif repeat and any(repeat.days(new_day, new_day)):
             return _from_its_first_day(scope, Timing(start, end, all_day, repeat))
         elif repeat:
-            repeat = _shifted(repeat, one.days(clock)[0], clock.local(start).date())
+            repeat = _shifted(repeat, one.days(clock)[0], new_day)
         return Timing(start, end, all_day, repeat)
 
 
@@ -115,7 +117,7 @@ def _end_after_move(scope: Scope, one: Occurrence, start: datetime) -> datetime 
 
 
 def _from_its_first_day(scope: Scope, timing: Timing) -> Timing:
-    """New hours for a series, given on one of its later days, must not drop the days before."""
+    """Apply a series' new hours from its first day, so that the days before the one given are kept."""
     clock, local = scope.clock, scope.clock.local(timing.starts_at)
     back = local.date() - ((timing.repeat and timing.repeat.starts_on) or local.date())
     end = timing.ends_at and clock.local(timing.ends_at)
@@ -131,7 +133,7 @@ def _shifted(repeat: Recurrence, was: date, now: date) -> Recurrence:
     if was == now:
         return repeat
     if repeat.nth or repeat.weekdays_mask.bit_count() == 1:
-        nth = repeat.nth and (-1 if (now + timedelta(7)).month != now.month and now.day > 28 else (now.day + 6) // 7)
+        nth = repeat.nth and (-1 if now.day > 28 else (now.day + 6) // 7)  # A fifth weekday is the month's last.
         return repeat.but(weekdays_mask=weekday_bit(now), nth=nth)
     return repeat.but(month_day=now.day) if repeat.month_day and repeat.unit is not Unit.DAY else repeat
 

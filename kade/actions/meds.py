@@ -190,14 +190,14 @@ class EditMed(_MedFields):
         return spec
 
     def _confirm_gap_before_taper(self, turn: Turn, old: MedSpec, spec: MedSpec) -> None:
-        """No dose falls outside a taper, so one that starts later ends the doses until then."""
+        """Ask before a taper that starts on a later day, since no dose falls until then."""
         clock = turn.scope.med_clock
         first = min((step.first for step in spec.schedule.taper), default=None)
         if turn.was_said and first and first > clock.local().date() and not old.schedule.taper:
             self.confirm(turn, DROP, _GAP.format(name=old.name, first=describe.day(clock, first)))
 
     def _with_one_amount(self, old: MedSpec, spec: MedSpec) -> MedSpec:
-        """A time's own amount would hide the med's new one, so it gives way. If the times differ, the user picks."""
+        """Clear the times' own amounts, which would hide the med's new one. If they differ, ask which changes."""
         times = spec.schedule.times
         spelled_out = {one.at for one in self.times if one.given("amount")}
         hiding = [one for one in times if one.amount and spelled_out.isdisjoint([one.at, None])]
@@ -226,8 +226,8 @@ class EditMed(_MedFields):
 
 
 def _was_critical(scope: Scope, med: Med) -> bool:
-    """As the turn began, so that taking the mark off first is no way round the question."""
-    edits = (edit for change in journal.of_turn(scope) for edit in change.edits)
+    """Whether it was critical when the turn began, so that unmarking it first does not avoid the question."""
+    edits = journal.edits_of(journal.of_turn(scope))
     unmarked = any((e.table, e.row_id) == ("med", med.id) and (e.before or {}).get("critical") for e in edits)
     return med.critical or unmarked
 

@@ -17,8 +17,6 @@ from kade.models.database import Database
 from kade.models.usage import ModelCall, Purpose
 from kade.settings import Settings
 
-__all__ = ["MODEL_FAILED", "ModelClient", "ModelTrouble", "Purpose", "Request", "Response"]
-
 logger = logging.getLogger(__name__)
 MODEL_FAILED = "ModelFailed"
 """The end state of a run that had to do without the model."""
@@ -42,7 +40,7 @@ class ModelClient:
         _ = self._transport.sdk.messages
 
     def deadline(self) -> float:
-        """For several calls that are to share one."""
+        """Return a deadline, on the monotonic clock, that several calls can share."""
         self.warm_up()
         return time.monotonic() + self._settings.kade_model_deadline_seconds
 

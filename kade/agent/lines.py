@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from datetime import time
+from typing import Any
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -63,8 +64,9 @@ def fitted(lines: Iterable[str], limit: int, more: str) -> list[str]:
 
 def todo(scope: Scope, row: Todo, *, whole: bool = False) -> str:
     clock, project = scope.clock, scope.find(Project, row.project_id)
+    place = row.bucket if row.shelf is Shelf.ACTIVE else row.shelf
     facts = [
-        describe.done(clock, row.done_at) if row.done_at else _place(row),
+        describe.done(clock, row.done_at) if row.done_at else place,
         f"{row.estimate_minutes} min" if row.estimate_minutes else "",
         "vague" if row.clarity is Clarity.VAGUE else "",
         f"due {row.due_on}" if row.due_on else "",
@@ -84,10 +86,6 @@ def _all_steps(row: Todo) -> str:
 def _next_step(row: Todo) -> str:
     left = (f"{number}. {step.text}" for number, step in enumerate(row.steps, 1) if not step.done)
     return next((f"next step {clipped(step, 40)}" for step in left), "")
-
-
-def _place(row: Todo) -> str:
-    return row.bucket if row.shelf is Shelf.ACTIVE else row.shelf
 
 
 def project(row: Project) -> str:
@@ -146,17 +144,8 @@ def preferences(scope: Scope) -> str:
 
 
 def of(scope: Scope, row: Row) -> str:
-    match row:
-        case Todo():
-            return todo(scope, row)
-        case Med():
-            return med(scope, row)
-        case Dose():
-            return dose(scope, row)
-        case Reminder():
-            return reminder(scope, row)
-        case Routine():
-            return routine(scope, row)
-        case Habit():
-            return habit(scope, row)
-    return f"#{row.id}"
+    line = _BY_TABLE.get(type(row))
+    return line(scope, row) if line else f"#{row.id}"
+
+
+_BY_TABLE: dict[type, Any] = {Todo: todo, Med: med, Dose: dose, Reminder: reminder, Routine: routine, Habit: habit}

@@ -71,8 +71,7 @@ class DoseHistory(_Lookup):
         scope = turn.scope
         med = None if self.med_id is None else scope.get(Med, self.med_id)
         summary = report.as_text(scope, self.first, self.last, med)
-        start, end = scope.clock.start_of(self.first), scope.clock.span_of(self.last)[1]
-        latest = reversed(doses.between(scope, start, end, med)[-_DOSES:])
+        latest = reversed(doses.between(scope, *scope.clock.span_of(self.first, self.last), med)[-_DOSES:])
         return [*summary.splitlines(), "Doses, latest first:", *(lines.dose(scope, dose) for dose in latest)]
 
 

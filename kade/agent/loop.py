@@ -12,11 +12,12 @@ from kade.actions.arguments import FORMATS
 from kade.actions.asking import Ask
 from kade.actions.turn import Turn
 from kade.agent import caching, endpoint, model_ids, packet, record, toolbox, tools
-from kade.agent.client import MODEL_FAILED, ModelClient, ModelTrouble
+from kade.agent.client import MODEL_FAILED, ModelClient
 from kade.agent.prompts import Prompts
 from kade.agent.record import Next
+from kade.agent.transport import ModelTrouble
 from kade.agent.wire import Request, text_of
-from kade.domain.core import journal, names, trail, transaction
+from kade.domain.core import journal, trail, transaction
 from kade.domain.core.errors import storable
 from kade.domain.core.scope import Scope
 from kade.domain.meds import meds
@@ -37,7 +38,7 @@ _EMPTY = "the model sent an empty answer"
 
 @dataclass(frozen=True)
 class Answer:
-    """What was changed is in the journal, whether or not the loop failed afterwards."""
+    """The model's reply. What it changed is in the journal, whether or not the loop failed afterwards."""
 
     text: str = ""
     failure: str | None = None
@@ -95,7 +96,7 @@ class Agent:
         return transaction.writing(self._database, inbound.user_id, inbound.sent_at, inbound.turn)
 
     def _begin(self, scope: Scope, inbound: Inbound) -> Exchange:
-        """The prompt is frozen here, because thinking blocks are bound to it."""
+        """Record the prompt and the first message. They are frozen here, because thinking blocks are bound to them."""
         steering = inbound.steering or Steering()
         prompts = self._prompts.for_user(scope.user.id)
         prompt = prompts.system(steering.category, steering.prompt_name)
@@ -118,15 +119,14 @@ class Agent:
 
 
 def _outcome(scope: Scope, exchange: Exchange) -> Answer:
-    of_the_tools = Answer(asked=exchange.asked, not_done=tuple(toolbox.not_done(exchange.messages)))
+    so_far = Answer(asked=exchange.asked, not_done=tuple(toolbox.not_done(exchange.messages)))
     if exchange.stop_reason not in (Next.REPLY, Next.CHANGED):
-        return replace(of_the_tools, failure=_FAILURES[Next(exchange.stop_reason or "")])
+        return replace(so_far, failure=_FAILURES[Next(exchange.stop_reason or "")])
     last = exchange.messages[-2 if exchange.stop_reason == Next.CHANGED else -1]
     said = storable(text_of(last["content"])) if last["role"] == "assistant" else ""
     if not (said or exchange.asked or journal.of_turn(scope)):
-        return replace(of_the_tools, failure=_EMPTY)
-    words = set(names.words(" ".join([said, *of_the_tools.not_done])))
-    return replace(of_the_tools, text=said, medical=any(names.terms(med.name)[0] in words for med in meds.every(scope)))
+        return replace(so_far, failure=_EMPTY)
+    return replace(so_far, text=said, medical=meds.is_one_named(scope, " ".join([said, *so_far.not_done])))
 
 
 def open_agent(settings: Settings, database: Database, now: Callable[[], datetime], prompts: Prompts) -> Agent | None:

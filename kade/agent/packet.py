@@ -87,8 +87,8 @@ def state(scope: Scope) -> Iterator[str]:
     yield from _section("Next events", events, 520, "look")
     yield from _todos(scope, day)
     yield from _section("Reminders", (lines.reminder(scope, row) for row in live.values()), 600, "show")
-    items = scope.select(Todo, lists.UNFINISHED, Todo.shelf == Shelf.ITEM).order_by(col(Todo.id).desc()).limit(_TODOS)
-    on_lists = (f"#{item.id} {lines.clipped(item.title, 30)}" for item in scope.all(items))
+    items = scope.select(Todo, lists.UNFINISHED, Todo.shelf == Shelf.ITEM).order_by(col(Todo.id).desc())
+    on_lists = (f"#{item.id} {lines.clipped(item.title, 30)}" for item in scope.all(items.limit(_TODOS)))
     yield from _section("Items on lists, as todos", on_lists, 240, "search_todos")
     yield from _section("Routines", (lines.routine(scope, row, 60) for row in routines.every(scope)), 160, "show")
     yield from _section("Habits", (lines.habit(scope, row) for row in habits.active(scope)), 400, "show")
@@ -122,7 +122,7 @@ def _just_done(scope: Scope) -> Iterator[str]:
     latest = scope.first(scope.select(Change, others).order_by(col(Change.id).desc()))
     if latest is None or latest.undone_at or scope.now - latest.at > _JUST_NOW:
         return
-    edits = (edit for change in journal.of_turn(scope, latest.turn) for edit in change.edits)
+    edits = journal.edits_of(journal.of_turn(scope, latest.turn))
     named = dict.fromkeys(f"{_verb(edit)} {edit.table} #{edit.row_id}" for edit in edits if edit.table in set(Kind))
     if named:
         yield f"[Just done] {', '.join(lines.fitted(named, 200, '…'))}"
@@ -135,7 +135,7 @@ def _verb(edit: Edit) -> str:
 
 
 def _chat(scope: Scope, inbound: Inbound) -> Iterator[str]:
-    """Quoted rather than sent as earlier turns, from which a model learns to write receipts of its own."""
+    """Quote the recent conversation. Sent as real turns, it would teach the model to write its own receipts."""
     history = inbound.steering.history if inbound.steering else ()
     given = [("Kade" if one.role == "assistant" else "User", one.content) for one in history]
     yield from _quoted("Recent conversation", _stored(scope), 700 if given else 1500)

@@ -67,8 +67,7 @@ def _by_tokens(usage: Usage, price: Price) -> float:
     written = usage.cache_creation_input_tokens or 0
     cached = usage.cache_read_input_tokens or 0
     for_an_hour = min(written, usage.cache_creation.ephemeral_1h_input_tokens if usage.cache_creation else 0)
-    weighed = (
-        fresh + (written - for_an_hour) * CACHE_WRITE + for_an_hour * _CACHE_WRITE_FOR_AN_HOUR + cached * CACHE_READ
-    )
+    writing = (written - for_an_hour) * CACHE_WRITE + for_an_hour * _CACHE_WRITE_FOR_AN_HOUR
+    weighed = fresh + writing + cached * CACHE_READ
     factor = price.long_prompt_factor if fresh + written + cached > _LONG_PROMPT else 1
     return factor * (weighed * price.input + (usage.output_tokens or 0) * price.output) / 1e6

@@ -88,11 +88,6 @@ class Prompts:
     def problems(self) -> list[str]:
         return [prompt.problem for prompt in self.reload() if prompt.problem]
 
-    def text(self, category: str, name: str | None = None) -> str:
-        """An unknown name gives the category's default, and an unknown category nothing."""
-        self.reload()
-        return self._first(_key(category, name), _key(category, None))
-
     def system(
         self,
         category: str | None = None,

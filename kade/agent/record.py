@@ -35,7 +35,7 @@ def begin(scope: Scope, inbound_id: int, system: str, opening: Json) -> Exchange
 
 
 def keep(inbound_id: int, calls_before: int, scope: Scope, response: Response) -> None:
-    """If another worker has recorded this turn meanwhile, its response stands and this one is dropped."""
+    """Record a response, unless another worker has already recorded one for this step."""
     exchange = find(scope, inbound_id)
     if exchange is None or exchange.calls != calls_before:
         return
@@ -61,6 +61,6 @@ def _next(response: Response) -> tuple[Next, bool]:
 
 
 def drop(scope: Scope, inbound_id: int) -> None:
-    """Call as the message is marked done. The record quotes notes and chat, which the user may later have forgotten."""
+    """Delete the record once the message is answered, since it quotes notes that the user may later forget."""
     if exchange := find(scope, inbound_id):
         scope.session.delete(exchange)

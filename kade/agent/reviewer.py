@@ -13,6 +13,7 @@ from kade.agent.wire import Json, Request, Response
 from kade.domain.core import describe
 from kade.domain.core.errors import storable
 from kade.domain.core.scope import Scope
+from kade.domain.meds import doses, meds
 from kade.domain.notes import memory, notes
 from kade.domain.reminders import habits
 from kade.domain.review import coaching
@@ -69,29 +70,26 @@ def _packet(scope: Scope, notes_limit: int) -> Json:
         "habits": _section(lines.habit(scope, habit) for habit in habits.active(scope)),
         "todos_today": _section(lines.todo(scope, todo) for todo in [*day.top3, *day.today, *day.due_today]),
         "overdue": _section(lines.of(scope, row) for row in overdue),
-        "open_doses": _section(
-            lines.dose(scope, dose) for dose in day.doses if dose.next_at and dose.due_at <= scope.now
-        ),
+        "open_doses": _section(lines.dose(scope, dose) for dose in doses.awaiting(scope)),
         "recent_nudges": _section(f"{describe.moment(clock, m.at)}: {m.text}" for m in coaching.recent(scope, 6)),
     }
 
 
-def _choice(answer: str) -> Choice:
-    """A model that was only asked for JSON may wrap it in a code fence or a sentence."""
+def _choice(response: Response) -> Choice:
     try:
-        return Choice.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
+        return Choice.model_validate_json(response.json_text)
     except ValidationError:
         mend = "If that keeps happening, name a stronger model in KADE_REVIEW_MODEL."
         raise ModelTrouble("the model's answer was not in the form asked for", mend=mend) from None
 
 
 def chosen(scope: Scope, opening: Opening, response: Response) -> Candidate | None:
-    """The model's words are not used if they repeat a nudge or bring up a med; a candidate's own then serve."""
-    choice = _choice(response.text)
+    """Return the nudge that the model chose. If its words repeat one or name a med, the built-in ones serve."""
+    choice = _choice(response)
     if not (text := describe.shortened(storable(choice.nudge or ""), _LONGEST_NUDGE)):
         return None
     candidate = next((one for one in opening.fresh if one.topic == choice.topic), None)
-    if coaching.said_before(scope, text) or coaching.names_a_med(scope, text):
+    if coaching.said_before(scope, text) or meds.is_one_named(scope, text):
         return candidate
     if candidate:
         return replace(candidate, text=text)

@@ -38,7 +38,7 @@ def run(turn: Turn, content: list[Json]) -> list[Json]:
 
 
 def _as_a_step(turn: Turn, name: str, arguments: object) -> Json:
-    """In the run, a refused call is a failed task. A name that the model made up could be private, so is not shown."""
+    """Run one call as a task of the run, which fails if refused. A made-up tool name is hidden, as private."""
     outcome: Json = {}
 
     def call() -> None:
@@ -58,7 +58,7 @@ def all_changed(results: Sequence[Json]) -> bool:
 
 
 def outcome_of(turn: Turn, name: str, arguments: object) -> Json:
-    """A question joins the turn's, for Kade to ask in its own words whatever the model writes."""
+    """Run one call, and return its result for the model. Kade asks any question itself, after the reply."""
     try:
         return _call(turn, name, arguments)
     except Ask as ask:
@@ -124,7 +124,7 @@ def not_done(messages: Sequence[Json]) -> list[str]:
 
 
 def _for_people(cause: str) -> str:
-    """A cause that names an argument is for the model alone."""
+    """Return the cause, or nothing if it names an argument and so is only for the model."""
     return cause if cause[:1].isupper() and "_" not in cause else ""
 
 

@@ -76,9 +76,8 @@ class Response(BaseModel):
     @classmethod
     def _usable(cls, blocks: list[Json]) -> list[Json]:
         needs = {"text": ("text",), "tool_use": ("id", "name")}
-        if not all(
-            isinstance(block.get(key), str) for block in blocks for key in needs.get(str(block.get("type")), ())
-        ):
+        needed = (block.get(key) for block in blocks for key in needs.get(str(block.get("type")), ()))
+        if not all(isinstance(value, str) for value in needed):
             raise ValueError("a block is incomplete")
         # The API can send a blank text block, and refuses to be sent one.
         return [block for block in blocks if block.get("type") != "text" or block["text"].strip()]
@@ -86,6 +85,11 @@ class Response(BaseModel):
     @property
     def text(self) -> str:
         return text_of(self.content)
+
+    @property
+    def json_text(self) -> str:
+        """The JSON object in its text, without any code fence or sentence around it."""
+        return self.text[self.text.find("{") : self.text.rfind("}") + 1]
 
 
 def blocks_of(content: Sequence[Json], kind: str) -> list[Json]:

@@ -111,7 +111,8 @@ def outline(data: bytes) -> Outline:
         name = _NAME.match(line).group().upper()  # type: ignore[union-attr]
         if name == "BEGIN":
             inside.append(line[6:].strip().upper())
-            found.blocks += [Block()] if inside[-1] == "VEVENT" else []
+            if inside[-1] == "VEVENT":
+                found.blocks.append(Block())
         if "VTIMEZONE" in inside[:2]:
             found.zones.append(line.rstrip())
         if name == "END":

@@ -88,7 +88,7 @@ def _amount(text: str) -> str:
 
 def _dose(scope: Scope, dose: Dose) -> Facts:
     """Nothing, for one that the user has not answered."""
-    if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED) and dose.prompt_at == dose.due_at:
+    if not dose.is_answered and dose.prompt_at == dose.due_at:
         return {}
     return {
         "name": dose.name,
@@ -101,7 +101,7 @@ def _dose(scope: Scope, dose: Dose) -> Facts:
 
 def _reminder(scope: Scope, row: Reminder) -> Facts:
     status = row.outcome in ("done", "skipped", "cancelled") and row.outcome
-    timing = _timing(scope, row, row.times_left or _OCCURRENCES)
+    timing = _timing(scope, row, row.times_left)
     return {"text": row.text, "nag": row.nag, "important": row.important, "status": status, **timing}
 
 
@@ -124,10 +124,10 @@ def _routine(scope: Scope, routine: Routine) -> Facts:
     return {"name": routine.name, "steps": len(routine.steps), "running": routine.open_for is not None}
 
 
-def _timing(scope: Scope, row: Reminder | Habit, most: int = _OCCURRENCES) -> Facts:
+def _timing(scope: Scope, row: Reminder | Habit, most: int | None = None) -> Facts:
     coming: list[str | None] = []
     at = row.due_at
-    while at and len(coming) < min(most, _OCCURRENCES):
+    while at and len(coming) < min(most or _OCCURRENCES, _OCCURRENCES):
         coming.append(_local(scope, at))
         at = scope.clock.next_occurrence(row.repeat, at) if row.repeat else None
     return {"next": coming, "snoozed_until": _local(scope, row.snoozed_until)}

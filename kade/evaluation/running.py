@@ -36,7 +36,8 @@ def run(settings: Settings, case: Case) -> Graded:
     with closing(Database.throwaway()) as database:
         runtime = Runtime(settings, database)
         agent = _set_up(runtime, case)
-        before, seconds, faults = _snapshot(runtime), [], []
+        with runtime.reading(OWNER) as scope:
+            before, seconds, faults = facts.snapshot(scope), [], []
         for number, text in enumerate(case.say):
             with runtime.writing(OWNER) as scope:
                 kind = InboundKind.VOICE if case.voice else InboundKind.TEXT
@@ -75,8 +76,3 @@ def _set_up(runtime: Runtime, case: Case) -> Agent:
 
 def _instant(local: datetime) -> datetime:
     return local.replace(tzinfo=ZoneInfo(ZONE)).astimezone(UTC)
-
-
-def _snapshot(runtime: Runtime) -> facts.Snapshot:
-    with runtime.reading(OWNER) as scope:
-        return facts.snapshot(scope)

@@ -7,7 +7,7 @@ from platformdirs import user_cache_path
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-"""The classifiers were fitted to these very weights, and notes keep vectors made with them."""
+"""The classifiers were fitted to these very weights."""
 TOKENIZER = "tokenizer.json"
 NETWORK = "onnx/model_quantized.onnx"
 MEGABYTES = 23

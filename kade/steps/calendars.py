@@ -46,7 +46,7 @@ class Imported:
 
     @property
     def summary(self) -> str:
-        text = f"{self.name}: {describe.count(self.events, 'event')} from last month to a year ahead"
+        text = f"{self.name}: {calendars.events_held(self.events)}"
         text += ", in place of the earlier import" if self.replaced else ""
         return text + (f". {describe.count(self.unreadable, 'damaged event')} left out" if self.unreadable else "")
 
@@ -63,8 +63,7 @@ def import_file(
     name = (feed.name or PurePath(file_name).stem or calendars.UNNAMED)[: calendars.MAX_NAME]
     with runtime.writing(user_id) as scope:
         scope.turn = turn or scope.turn
-        earlier = calendars.earlier_import(scope, file_name, feed)
-        calendar = earlier
+        calendar = earlier = calendars.earlier_import(scope, file_name, feed)
         if earlier and not dry_run:
             calendars.note_replaced(scope, earlier, len(feed.entries))
         elif not dry_run:
@@ -181,7 +180,7 @@ def _reread(runtime: Runtime, calendar: Calendar, window: Window) -> Feed | None
 
 
 def _apply(runtime: Runtime, calendar: Calendar, feed: Feed, download: Download | None = None) -> None:
-    """The copy is marked as read last, so a sync that is interrupted is done again."""
+    """Store a feed's events. The calendar is marked as read last, so an interrupted sync is done again."""
     with runtime.reading(calendar.user_id) as scope:
         changed, gone = calendars.differences(scope, calendar, feed)
     # Each batch has its own transaction, so a dose that comes due meanwhile waits for one at most.
@@ -225,5 +224,5 @@ def _hint(calendar: Calendar) -> str:
 
 
 def _digest(data: bytes) -> str:
-    """Google stamps every event with the time of the download, which is no change."""
+    """Hash the file without its DTSTAMP lines, which Google sets to the time of each download."""
     return sha256(_STAMP.sub(b"", data)).hexdigest()

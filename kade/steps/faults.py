@@ -7,7 +7,7 @@ from traceback import extract_tb
 
 from sqlalchemy import exc
 
-from kade.agent.client import ModelTrouble
+from kade.agent.transport import ModelTrouble
 from kade.channels.base import ChannelError
 from kade.domain.core.errors import Refusal
 from kade.domain.core.trail import Trouble

@@ -80,10 +80,8 @@ def keep_unread(runtime: Runtime, inbound_id: int) -> None:
     with _turn(runtime, inbound_id) as turn:
         if turn:
             worded = turn.inbound.text and turn.inbound.kind in (InboundKind.TEXT, InboundKind.VOICE)
-            reply = (
-                replying.kept(turn, phrases.CRASHED) if worded else Reply(f"{phrases.CRASHED}. {phrases.NO_CHANGES}")
-            )
-            replying.send(turn, reply, runtime.now())
+            unchanged = Reply(f"{phrases.CRASHED}. {phrases.NO_CHANGES}")
+            replying.send(turn, replying.kept(turn, phrases.CRASHED) if worded else unchanged, runtime.now())
 
 
 def decline(runtime: Runtime, inbound_id: int, text: str) -> None:

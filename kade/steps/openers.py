@@ -5,11 +5,12 @@ from contextlib import suppress
 from pydantic import BaseModel, ValidationError
 
 from kade.agent import endpoint
-from kade.agent.client import ModelTrouble, Purpose, Request, Response
-from kade.agent.wire import Json
+from kade.agent.transport import ModelTrouble
+from kade.agent.wire import Json, Request, Response
 from kade.domain.core.scope import Scope
 from kade.domain.due import openers
 from kade.domain.people import spend
+from kade.models.usage import Purpose
 from kade.runtime import Runtime
 from kade.steps.due_work import user_ids
 
@@ -53,7 +54,7 @@ def _request(runtime: Runtime) -> Request:
 
 def _keep(scope: Scope, response: Response) -> None:
     """An unreadable answer is kept as no lines, so that it is not paid for again every day."""
-    answer, written = response.text, _Written()
+    written = _Written()
     with suppress(ValidationError):
-        written = _Written.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
+        written = _Written.model_validate_json(response.json_text)
     openers.keep(scope, written.doses, written.habits)

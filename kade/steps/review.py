@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from kade.agent import reviewer
-from kade.agent.client import MODEL_FAILED, ModelClient, ModelTrouble, Purpose
+from kade.agent.client import MODEL_FAILED, ModelClient
+from kade.agent.transport import ModelTrouble
 from kade.domain.core import names, trail
 from kade.domain.core.errors import checked
 from kade.domain.outbox import outbox
@@ -12,6 +13,7 @@ from kade.domain.review import coaching
 from kade.domain.review.coaching import Outcome, Verdict
 from kade.models.choices import MessageKind
 from kade.models.messages import Message
+from kade.models.usage import Purpose
 from kade.models.users import OWNER
 from kade.runtime import Runtime
 
@@ -20,7 +22,7 @@ _REPORT_AGAIN = timedelta(days=30)
 
 
 def review(runtime: Runtime, user_id: str, hint: str | None = None) -> Outcome:
-    """A `hint` asks for a look now. It still respects quiet time and the day's cap."""
+    """Review one user. A `hint` asks for a look now, but quiet time and the day's cap still hold."""
     hint = checked(hint or "", "hint", MAX_HINT, required=False) or None
     if runtime.agent is None:
         return _by_rules(runtime, user_id, hint)

@@ -1,21 +1,18 @@
 """What a door must not decide by itself. The table in test_every_door.py compares whole requests."""
 
 import pytest
-from fastapi.testclient import TestClient
 
 from kade.chat import outside_model
 from kade.models.meds import Med
 from kade.models.todos import Routine
-from kade.web.app import create_app
+from tests.actions.test_every_door import client_of
 from tests.world import World
 
 
 @pytest.fixture
 def kade():
     world = World()
-    with world.reading() as scope:
-        headers = {"Authorization": f"Bearer {scope.user.token}"}
-    world.api = TestClient(create_app(world.runtime, None), "http://127.0.0.1/users/me/", headers=headers)
+    world.api = client_of(world)
     return world
 
 

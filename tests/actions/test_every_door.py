@@ -209,10 +209,14 @@ def by_model(world, case):
     return world.last().text, world.tell
 
 
-def over_the_api(world, case):
+def client_of(world):
     with world.reading() as scope:
         headers = {"Authorization": f"Bearer {scope.user.token}"}
-    client = TestClient(create_app(world.runtime, None), "http://127.0.0.1/users/me/", headers=headers)
+    return TestClient(create_app(world.runtime, None), "http://127.0.0.1/users/me/", headers=headers)
+
+
+def over_the_api(world, case):
+    client = client_of(world)
     method, path = case.api[0].split()
     response = client.request(method, path, json=case.api[1])
     assert (response.status_code == 409) == (case.answer is not None), response.text

@@ -132,7 +132,7 @@ def test_a_callers_history_and_category_reach_the_model_beside_kades_own_record(
     chat.ask(QUESTION, say("Pack."), steering=Steering(history=history, category="planning"))
     assert "Kade: Which city?\nUser: Lisbon" in chat.blocks[0]
     assert "remind me at 8am" in chat.blocks[0]
-    assert chat.runtime.prompts.text("planning") in chat.server.requests[0].body["system"][0]["text"]
+    assert "Help them plan" in chat.server.requests[0].body["system"][0]["text"]
 
 
 def test_a_note_cannot_leave_the_context_or_pose_as_a_line_of_it(chat):

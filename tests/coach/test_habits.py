@@ -2,7 +2,7 @@ import pytest
 
 from kade.domain.reminders import habit_progress, habits
 from kade.models.choices import Progress
-from tests.world import World
+from tests.doses.reading import times
 
 
 def strength(world):
@@ -18,29 +18,25 @@ def live(world, *answers):
         world.until("23:00")
 
 
-def nudged(world, messages, form):
-    return [f"{message.at.astimezone(world.zone):{form}}" for message in messages if message.kind == "habit"]
-
-
 @pytest.mark.parametrize(
     ("cadence", "days"),
     [("daily", "Tue Wed Thu Fri Sat Sun Mon"), ("on weekdays", "Tue Wed Thu Fri Mon"), ("every Saturday", "Sat")],
 )
 def test_a_habit_nudges_on_its_days(world, cadence, days):
     world.tell(f"add habit stretch at 9am {cadence}")
-    assert nudged(world, world.wait(days=7), "%a") == days.split()
+    assert times(world, world.wait(days=7), "habit", "%a") == days.split()
 
 
 def test_an_interval_habit_rests_in_quiet_hours(world):
     world.until("19:00")
     world.tell("add habit drink water every 90 minutes")
-    assert nudged(world, world.until("10:00"), "%H:%M") == ["20:30", "08:00", "09:30"]
+    assert times(world, world.until("10:00"), "habit", "%H:%M") == ["20:30", "08:00", "09:30"]
 
 
 def test_a_downtime_leaves_one_nudge_and_no_pile(world):
     world.tell("add habit stretch at 9am daily")
     world.down_until("2027-01-16T12:00")
-    assert len(nudged(world, world.wait(hours=1), "%a")) == 1
+    assert len(times(world, world.wait(hours=1), "habit", "%a")) == 1
     world.tell("done")
     assert world.outcome()["habit_log"] == [{"title": "stretch", "day": "2027-01-16"}]
 
@@ -91,12 +87,11 @@ def test_an_interval_habit_added_at_night_names_the_morning_nudge(world):
 
 
 @pytest.mark.parametrize("aim", ["3 times a week", "3x a week", "three days per week", "3x/week"])
-def test_a_weekly_aim_is_read_however_it_is_written(aim):
-    assert "gym — 3 days a week, nudged daily at 6:00pm" in World().tell(f"add habit gym {aim} at 6pm")
+def test_a_weekly_aim_is_read_however_it_is_written(world, aim):
+    assert "gym — 3 days a week, nudged daily at 6:00pm" in world.tell(f"add habit gym {aim} at 6pm")
 
 
-def test_nudges_rest_once_the_weeks_aim_is_met_and_days_off_cost_no_strength():
-    world = World()
+def test_nudges_rest_once_the_weeks_aim_is_met_and_days_off_cost_no_strength(world):
     world.tell("add habit gym twice a week at 6pm")
     for _ in range(2):
         world.until("18:05")

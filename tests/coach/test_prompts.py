@@ -41,20 +41,20 @@ def test_a_broken_file_is_named_and_the_last_good_one_stays(prompts, content, ca
     file.write_bytes(content)
     (problem,) = prompts.problems()
     assert "prompts/planning.md" in problem and cause in problem
-    assert prompts.text("planning") == "Plan in threes."
+    assert prompts.system("planning").endswith("Plan in threes.")
     file.write_text("Plan in twos.")
-    assert (prompts.problems(), prompts.text("planning")) == ([], "Plan in twos.")
+    assert prompts.problems() == [] and prompts.system("planning").endswith("Plan in twos.")
 
 
 def test_a_file_that_was_never_good_leaves_the_packaged_prompt(prompts):
-    packaged = prompts.text("welcome")
+    packaged = prompts.system("welcome")
     (prompts.folder / "welcome.md").touch()
-    assert prompts.text("welcome") == packaged
+    assert prompts.system("welcome") == packaged
 
 
 def test_a_mode_hint_only_adds_a_tone_at_the_end(prompts):
     plain = prompts.system()
-    assert prompts.system(mode_hint="Gentle") == f"{plain}\n\n{prompts.text('modes', 'gentle')}"
+    assert prompts.system(mode_hint="Gentle").startswith(f"{plain}\n\nThey are having a hard time")
     assert prompts.system(mode_hint="like a\ncowboy") == f"{plain}\n\nTone for this reply: like a cowboy"
     assert len(prompts.system(mode_hint="x" * 10_000)) < len(plain) + 300
 

@@ -3,15 +3,14 @@
 import csv
 from datetime import date
 
-from kade.domain.meds import adherence, meds, stock
+from kade.domain.meds import adherence, meds
 from kade.models.schedule import MedSpec
 from kade.models.todos import Todo
 from tests.doses.reading import times
 
 
 def left(world):
-    with world.reading() as scope:
-        return stock.left(scope, meds.active(scope)[0])
+    return world.outcome()["meds"][0]["stock"]
 
 
 def test_a_taken_dose_counts_stock_down_and_undo_or_a_correction_counts_it_back(stored):

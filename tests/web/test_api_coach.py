@@ -82,4 +82,4 @@ def test_the_welcome_trial_stores_nothing_with_or_without_a_model(kade, tmp_path
         with serving(f"sqlite:///{tmp_path / 'other.db'}", **model.settings) as other:
             assert other.post("/notes/test", context="hi there")["reply"].startswith("Welcome aboard.")
             assert other.get("/notes") == other.get("/tasks") == []
-    assert kade.runtime.prompts.text("welcome") in str(model.requests[0])
+    assert "They are new here" in str(model.requests[0])

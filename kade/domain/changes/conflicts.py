@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from sqlmodel import col
 
-from kade.domain.core import tables
+from kade.domain.core import journal, tables
+from kade.domain.core.journal import ids_by_table
 from kade.domain.core.scope import Scope
 from kade.models.journal import Change, Edit
 from kade.models.reminders import PROMPT_STATE
@@ -20,7 +21,7 @@ _ONE_SETTING = {"quiet_from": "quiet_until", "quiet_meds": "quiet_until", "med_t
 
 @dataclass
 class Plan:
-    """What reverting some changes comes to."""
+    """The edits to revert, or the change that cannot be undone and why."""
 
     edits: list[tuple[Change, Edit]] = field(default_factory=list)
     """Those to revert, newest first."""
@@ -30,7 +31,7 @@ class Plan:
 
 
 def plan(scope: Scope, changes: Sequence[Change]) -> Plan:
-    """`changes` are newest first."""
+    """Decide which edits of `changes` (newest first) to revert, or which newer changes forbid it."""
     newer, result = _newer_changes(scope, changes), Plan()
     shared = _shared_containers(scope, changes)
     for change in changes:
@@ -78,10 +79,7 @@ def _newer_changes(scope: Scope, changes: Sequence[Change]) -> dict[Thing, list[
 
 
 def _created(changes: Sequence[Change]) -> dict[str, set[int | str]]:
-    created = defaultdict(set)
-    for edit in (edit for change in changes for edit in change.edits if edit.before is None):
-        created[edit.table].add(edit.row_id)
-    return created
+    return ids_by_table(edit for edit in journal.edits_of(changes) if edit.before is None)
 
 
 def _dependants(scope: Scope, table: str, roots: dict[int | str, int | str]) -> list[tuple[int | str, Thing]]:
@@ -101,9 +99,7 @@ def _shared_containers(scope: Scope, changes: Sequence[Change]) -> set[Thing]:
 
     If others have used one since, it stays, and the rest is undone without it.
     """
-    created, edited = _created(changes), defaultdict(set)
-    for edit in (edit for change in changes for edit in change.edits):
-        edited[edit.table].add(edit.row_id)
+    created, edited = _created(changes), ids_by_table(journal.edits_of(changes))
     return {
         (link.parent, getattr(child, link.column))
         for link in tables.links()

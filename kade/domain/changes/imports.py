@@ -1,13 +1,13 @@
 """The life of an import: its yes or no, its meds, and taking all of it back."""
 
-from collections import defaultdict
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import uuid4
 
 from sqlmodel import SQLModel, col, delete, insert, select
 
-from kade.domain.core import describe, names, tables
+from kade.domain.core import describe, journal, names, tables
 from kade.domain.core.errors import Reason, Refusal, storable
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
@@ -18,8 +18,8 @@ from kade.models.meds import Dose, Med
 from kade.models.messages import Inbound
 
 
-def recent(scope: Scope, limit: int = 10) -> list[Import]:
-    return scope.all(scope.select(Import).order_by(col(Import.id).desc()).limit(limit))
+def recent(scope: Scope) -> list[Import]:
+    return scope.all(scope.select(Import).order_by(col(Import.id).desc()).limit(10))
 
 
 def begin(scope: Scope, files: Sequence[str], folder: str, status: ImportStatus) -> Import:
@@ -28,7 +28,7 @@ def begin(scope: Scope, files: Sequence[str], folder: str, status: ImportStatus)
 
 
 def begin_from_chat(scope: Scope, message: Inbound) -> None:
-    """The import takes the message over: it fetches the file, and its preview is the reply."""
+    """Start importing a message's file. The message counts as answered, since the preview will be its reply."""
     job = begin(scope, [message.text], uuid4().hex, ImportStatus.READING)
     job.inbound_id, job.address, job.in_chat = message.id, message.audio, True
     message.audio, message.done_at = None, scope.now
@@ -51,7 +51,7 @@ def note_added(job: Import, rows: Iterable[tuple[str, int]]) -> None:
 
 
 def finish(scope: Scope, job: Import, receipt: str) -> None:
-    """However many rows it added, the journal gets one small change, whose undo calls `take_back`."""
+    """Mark it done. However many rows it added, the journal gets one small change, whose undo calls `take_back`."""
     job.summary = receipt
     if job.added or job.meds:
         Draft(scope).set(job, status=ImportStatus.DONE).record(receipt)
@@ -80,18 +80,18 @@ def take_back(scope: Scope, job: Import) -> None:
 
 
 def _in_use(scope: Scope, job: Import, added: dict[str, set[int]]) -> dict[str, set[Any]]:
-    """The rows that later changes touched, with the rows they hang from and the imported ones that hang from them."""
-    in_use: dict[str, set[Any]] = defaultdict(set)
+    """Return the ids to keep, by table: rows that the user has changed since, their parents and their children."""
     later = scope.select(Change, Change.at >= job.created_at, col(Change.undone_at).is_(None), Change.turn != job.turn)
-    for edit in (edit for change in scope.all(later) for edit in change.edits):
-        in_use[edit.table].add(edit.row_id)
+    in_use = journal.ids_by_table(journal.edits_of(scope.all(later)))
     order = [table.name for table in SQLModel.metadata.sorted_tables]
-    for link in (link for name in reversed(order) for link in tables.links_from(name)):
+    parents_first = sorted(tables.links(), key=lambda link: order.index(link.child))
+    for link in reversed(parents_first):
         children = tables.rows_where(scope.session, link.child, "id", in_use[link.child])
         in_use[link.parent] |= {getattr(child, link.column) for child in children}
-    for link in (link for name in order for link in tables.links_to(name) if link.owned and link.child in added):
-        parents = in_use[link.parent] & added.get(link.parent, set())
-        in_use[link.child] |= {row.id for row in tables.rows_where(scope.session, link.child, link.column, parents)}
+    for link in parents_first:
+        if link.owned and link.child in added:
+            parents = in_use[link.parent] & added.get(link.parent, set())
+            in_use[link.child] |= {row.id for row in tables.rows_where(scope.session, link.child, link.column, parents)}
     return in_use
 
 
@@ -134,12 +134,8 @@ def _add_history(scope: Scope, med: Med, offer: OfferedMed) -> None:
         scope.session.exec(insert(Dose), params=[shared | dict(dose) | {"prompt_at": dose.due_at} for dose in past])
 
 
-def left_out_lines(left_out: Sequence[LeftOut], most: int | None = None) -> list[str]:
-    """With `most`, only so many lines, and so many rows in each."""
-    lines = []
-    for one in left_out[:most]:
-        rows = [*one.rows[:most], *([f"{len(one.rows) - most:,} more"] if most and len(one.rows) > most else [])]
-        lines.append(f"• {', '.join([one.file, *rows])}: {one.why}")
-    if most and len(left_out) > most:
-        lines.append(f"…and {len(left_out) - most:,} more, listed in the console under Todos, Import")
-    return ["Not carried over as it was:", *lines] if lines else []
+def left_out_lines(left_out: Sequence[LeftOut], most: int = sys.maxsize) -> list[str]:
+    """Say what an import could not carry over, in `most` lines of `most` rows each."""
+    lines = [f"• {', '.join([one.file, *describe.first_few(one.rows, most)])}: {one.why}" for one in left_out]
+    rest = "…and {:,} more, listed in the console under Todos, Import"
+    return ["Not carried over as it was:", *describe.first_few(lines, most, rest)] if lines else []

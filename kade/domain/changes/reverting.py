@@ -1,6 +1,5 @@
 """Putting rows back as the journal says they were."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +8,7 @@ from typing import Any
 
 from sqlmodel import SQLModel
 
-from kade.domain.changes import aftermath, conflicts
+from kade.domain.changes import after_undo, conflicts
 from kade.domain.core import journal, tables
 from kade.domain.core.scope import Scope
 from kade.models.journal import Change, Edit
@@ -35,7 +34,7 @@ class Reverted:
 
 
 def revert(scope: Scope, edits: Sequence[tuple[Change, Edit]]) -> list[Reverted]:
-    """`edits` are newest first. Rows are read and written in batches, since one import can hold thousands."""
+    """Revert `edits`, newest first. Rows are read and written in batches, since a turn can hold thousands."""
     rows, done = _load(scope, [edit for _, edit in edits]), []
     for _, run in groupby(edits, lambda pair: (pair[1].table, pair[1].before is None, pair[1].after is None)):
         for change, edit in run:
@@ -47,9 +46,7 @@ def revert(scope: Scope, edits: Sequence[tuple[Change, Edit]]) -> list[Reverted]
 
 
 def _load(scope: Scope, edits: Sequence[Edit]) -> dict[conflicts.Thing, Any]:
-    wanted = defaultdict(set)
-    for edit in edits:
-        wanted[edit.table].add(edit.row_id)
+    wanted = journal.ids_by_table(edits)
     known = [name for name in wanted if name in tables.by_name()]
     return {(name, row.id): row for name in known for row in tables.rows_where(scope.session, name, "id", wanted[name])}
 
@@ -65,9 +62,9 @@ def _revert(scope: Scope, change: Change, edit: Edit, row: SQLModel | None) -> S
         return row
     if row is None or _has_moved_on(row, journal.values(edit.table, edit.after)):
         raise MovedOn(change)
-    if "preferences" in before:
-        changed = set(conflicts.changed_preferences(edit))
-        before["preferences"] = scope.preferences.but(**{k: v for k, v in before["preferences"] if k in changed})
+    if old := before.get("preferences"):
+        changed = conflicts.changed_preferences(edit)
+        before["preferences"] = scope.preferences.but(**{name: value for name, value in old if name in changed})
     has_gone_out = isinstance(row, Recurring) and row.prompted_since(change.at)  # No undo takes a prompt back.
     for name in before.keys() - (PROMPT_STATE if has_gone_out else set()):
         setattr(row, name, before[name])
@@ -75,7 +72,7 @@ def _revert(scope: Scope, change: Change, edit: Edit, row: SQLModel | None) -> S
 
 
 def _remove(scope: Scope, row: SQLModel) -> SQLModel | None:
-    if aftermath.retire(row):
+    if after_undo.retire(row):
         return row
     scope.session.delete(row)
     return None
@@ -93,7 +90,7 @@ def _linked(scope: Scope, change: Change, table: str, values: dict[str, Any]) ->
 
 
 def _has_moved_on(row: SQLModel, after: dict[str, Any]) -> bool:
-    """Times move by themselves, which does not stand in the way of an undo. The end of a snooze does."""
+    """Whether Kade has changed the row since. Times that move by themselves do not count, but a snooze's end does."""
     for name, value in after.items():
         now = getattr(row, name)
         is_a_time = isinstance(now or value, datetime) and name != "snoozed_until"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, update
 
-from kade.domain.changes import aftermath, conflicts, reverting
+from kade.domain.changes import after_undo, conflicts, reverting
 from kade.domain.changes.reverting import Reverted
 from kade.domain.core import describe, journal
 from kade.domain.core.errors import Reason, Refusal
@@ -86,13 +86,11 @@ def _revert(scope: Scope, plan: conflicts.Plan, newest: Change) -> list[Reverted
 
 
 def _settle(scope: Scope, reverted: Sequence[Reverted]) -> None:
-    ids = defaultdict(list)
     for each in reverted:
-        ids[each.edit.table].append(each.edit.row_id)
         if each.row is not None:
-            aftermath.check(scope, each.row)
-            aftermath.settle(scope, each.row, each.edit, each.change.at)
-    for table, row_ids in ids.items():
+            after_undo.check(scope, each.row)
+            after_undo.settle(scope, each.row, each.edit, each.change.at)
+    for table, row_ids in journal.ids_by_table(each.edit for each in reverted).items():
         journal.refresh_copies(scope, table, *row_ids)
 
 
@@ -101,7 +99,7 @@ def _receipts(
 ) -> list[str]:
     standings: dict[int, dict[str, None]] = defaultdict(dict)
     for each in reverted:
-        if each.row is not None and (line := aftermath.standing(scope, each.row)):
+        if each.row is not None and (line := after_undo.standing(scope, each.row)):
             standings[each.change.id][line] = None
     if len(undone) > _MOST_RECEIPTS:
         lines = {line: None for of_change in standings.values() for line in of_change}
@@ -116,10 +114,8 @@ def _changed_since(blocked: Change, newer: Sequence[Change]) -> str:
     lines = [f"• {change.headline}" for change in newer[-_MOST_NAMED:]]
     if unnamed := len(newer) - len(lines):
         lines.insert(0, f"• {describe.count(unnamed, 'earlier change')}")
-    opening = f"I left this alone: {blocked.headline}"
-    return "\n".join(
-        [opening, "It has changed again since:", *lines, "To go back that far, undo the newer change first."]
-    )
+    opening = f"I left this alone: {blocked.headline}\nIt has changed again since:"
+    return "\n".join([opening, *lines, "To go back that far, undo the newer change first."])
 
 
 def _sentence(change: Change) -> str:

@@ -1,6 +1,6 @@
 """Times, schedules and rows in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta
 
 from kade.domain.core.walltime import Clock
@@ -22,6 +22,11 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def first_few(items: Sequence[str], most: int, rest: str = "{:,} more") -> list[str]:
+    """Return `most` items at most, and then how many were left out."""
+    return [*items[:most], rest.format(len(items) - most)] if len(items) > most else [*items]
+
+
 def count(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
@@ -32,10 +37,14 @@ def shortened(text: str, limit: int = 80) -> str:
 
 
 def duration(span: timedelta) -> str:
-    hours, minutes = divmod(round(span.total_seconds() / 60), 60)
+    return minutes(round(span.total_seconds() / 60))
+
+
+def minutes(total: int) -> str:
+    hours, rest = divmod(total, 60)
     if not hours:
-        return f"{minutes} min"
-    return f"{hours} h {minutes} min" if minutes else f"{hours} h"
+        return f"{rest} min"
+    return f"{hours} h {rest} min" if rest else f"{hours} h"
 
 
 def wall(at: time) -> str:
@@ -62,6 +71,10 @@ def done(clock: Clock, at: datetime) -> str:
 def near(clock: Clock, at: datetime) -> str:
     """Just the time if it is today, else the date as well."""
     return hour(clock, at) if clock.local(at).date() == clock.local().date() else moment(clock, at)
+
+
+def snoozed(clock: Clock, title: str, until: datetime) -> str:
+    return f"😴 Snoozed: {title} — back {moment(clock, until)}"
 
 
 def weekdays(mask: int) -> str:
@@ -109,17 +122,17 @@ def _which_days(repeat: Recurrence) -> str:
 
 
 def _limits(clock: Clock, repeat: Recurrence) -> list[str]:
-    """Its cycle, start, end and skipped days."""
-    today, limits = clock.local().date(), []
+    """Describe its cycle, start, end and skipped days."""
+    today, start, limits = clock.local().date(), repeat.starts_on, []
     if repeat.days_on:
         limits.append(f"{count(repeat.days_on, 'day')} on and {repeat.days_off} off")
-    starts_later = repeat.starts_on and repeat.starts_on > today + timedelta(1) and repeat.unit is not Unit.YEAR
-    if repeat.starts_on and (repeat.days_on or starts_later):
-        limits.append(f"from {day(clock, repeat.starts_on)}")
+    if start and (repeat.days_on or (start > today + timedelta(1) and repeat.unit is not Unit.YEAR)):
+        limits.append(f"from {day(clock, start)}")
     if repeat.ends_on:
         limits.append(f"through {day(clock, repeat.ends_on)}")
     if skipped := [day(clock, on) for on in repeat.except_on if on >= today]:
-        limits.append(f"skipping {listed(skipped) if len(skipped) < 3 else f'{len(skipped)} days up to {skipped[-1]}'}")
+        which = listed(skipped) if len(skipped) < 3 else f"{len(skipped)} days up to {skipped[-1]}"
+        limits.append(f"skipping {which}")
     return limits
 
 
@@ -196,7 +209,7 @@ def dose(clock: Clock, row: Dose) -> str:
 
 
 def reminder(clock: Clock, row: Reminder) -> str:
-    when = row.snoozed_until or row.due_at or row.open_for
+    when = row.comes_at or row.open_for
     parts = [moment(clock, when) if when else "", *reminder_terms(clock, row)]
     return f"{row.text} — {', '.join(filter(None, parts))}"
 
@@ -211,7 +224,7 @@ def reminder_terms(clock: Clock, row: Reminder) -> list[str]:
     if row.times_left:
         terms.append(f"{count(row.times_left, 'time')} to go")
     if row.nag:
-        pace = f"every {duration(timedelta(minutes=row.nag_minutes))} " if row.nag_minutes else ""
+        pace = f"every {minutes(row.nag_minutes)} " if row.nag_minutes else ""
         terms.append(f"{pace}until you answer")
     if row.important:
         terms.append("important (comes through quiet)")
@@ -223,7 +236,7 @@ def reminder_terms(clock: Clock, row: Reminder) -> list[str]:
 
 
 def _still_news(clock: Clock, row: Reminder, repeat: Recurrence) -> Recurrence:
-    """Leave out the start and the skipped days that the date of the next occurrence already tells."""
+    """Return the repeat without the start and skipped days that the next occurrence's date makes plain."""
     coming = clock.local(row.due_at).date()
     told = repeat.unit is not Unit.YEAR and not repeat.days_on and (repeat.starts_on or coming) <= coming
     later = [on for on in repeat.except_on if on > coming]

@@ -1,6 +1,7 @@
 """Every change the user makes goes through a Draft, which gives it a receipt and makes it undoable."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any, Self
 
@@ -36,7 +37,7 @@ def image(row: SQLModel, columns: Any) -> dict[str, Any]:
 
 
 def values(table_name: str, stored: dict[str, Any]) -> dict[str, Any]:
-    """An image read back. Columns that the table has lost since are left out."""
+    """Turn the JSON from `image` back into values. Columns that the table has lost since are left out."""
     table = tables.by_name()[table_name]
     kept = [name for name in stored if name in table.model_fields]
     return {name: adapter(table, name).validate_python(stored[name]) for name in kept}
@@ -60,7 +61,7 @@ class Draft:
         return self._note(row, before, image(row, changed)) if changed else self
 
     def delete(self, row: Row) -> Self:
-        """The rows that this deletes or unlinks through a foreign key are journalled too, so they come back."""
+        """Delete the row. Those that its foreign keys delete or unlink are journalled too, so they come back."""
         session = self._scope.session
         for link in tables.links_to(tables.name_of(row)):
             for child in tables.rows_where(session, link.child, link.column, [row.id]):
@@ -74,12 +75,11 @@ class Draft:
         return self
 
     def record(self, receipt: str) -> Change | None:
-        """None, and no receipt, when everything was already as asked."""
+        """Journal the edits with this receipt. Return None, and record nothing, if no row changed."""
         if not self._edits:
             return None
-        changed = [edit for edit in self._edits if edit.before is not None]
-        for table in {edit.table for edit in changed}:
-            refresh_copies(self._scope, table, *(edit.row_id for edit in changed if edit.table == table))
+        for table, ids in ids_by_table(edit for edit in self._edits if edit.before is not None).items():
+            refresh_copies(self._scope, table, *ids)
         return note(self._scope, receipt, edits=tuple(self._edits))
 
     def _note(self, row: Row | User, before: dict[str, Any] | None, after: dict[str, Any] | None) -> Self:
@@ -88,7 +88,7 @@ class Draft:
 
 
 def note(scope: Scope, receipt: str, **columns: Any) -> Change:
-    """Called directly, this records a change that cannot be undone."""
+    """Add a change to the journal. With no `edits`, it cannot be undone."""
     return scope.add(Change(user_id=scope.user.id, turn=scope.turn, at=scope.now, receipt=receipt, **columns))
 
 
@@ -97,8 +97,19 @@ def of_turn(scope: Scope, turn: str | None = None) -> list[Change]:
     return sorted(changes, key=lambda change: change.id)
 
 
+def edits_of(changes: Iterable[Change]) -> list[Edit]:
+    return [edit for change in changes for edit in change.edits]
+
+
+def ids_by_table(edits: Iterable[Edit]) -> defaultdict[str, set[int | str]]:
+    ids = defaultdict(set)
+    for edit in edits:
+        ids[edit.table].add(edit.row_id)
+    return ids
+
+
 def refresh_copies(scope: Scope, kind: str, *row_ids: int | str) -> None:
-    """Have every channel's copy of a message about these rows show how they now stand."""
+    """Mark each sent message about these rows to be redrawn on its channels."""
     if kind in [*Kind]:
         redraw(scope, _copies_about(scope, kind, set(row_ids)))
 

@@ -15,13 +15,12 @@ _FILLER = {
     *("a", "an", "the", "my", "to", "of", "that", "this", "about", "for", "s"),
     *("one", "thing", "task", "todo", "item", "dose", "pill", "pills", "tablet", "tablets", "med", "meds"),
 }
-_PRESENT = {
-    **{"bought": "buy", "paid": "pay", "sent": "send", "took": "take", "did": "do", "made": "make", "got": "get"},
-    **{"wrote": "write", "went": "go", "fed": "feed", "ran": "run", "found": "find", "ate": "eat", "drank": "drink"},
-    **{"rang": "ring", "sold": "sell", "swept": "sweep", "hung": "hang", "threw": "throw", "built": "build"},
-    **{"gave": "give", "told": "tell", "met": "meet", "brought": "bring", "written": "write", "taken": "take"},
-    **{"given": "give"},
-}
+_PAST_AND_PRESENT = """
+    bought/buy paid/pay sent/send took/take taken/take did/do made/make got/get wrote/write written/write went/go
+    fed/feed ran/run found/find ate/eat drank/drink rang/ring sold/sell swept/sweep hung/hang threw/throw built/build
+    gave/give given/give told/tell met/meet brought/bring
+"""
+_PRESENT = dict(pair.split("/") for pair in _PAST_AND_PRESENT.split())
 _AS_TYPED_PLAINLY = str.maketrans("’‘“”", "''\"\"", "\ufe0f")
 _LETTERED = "".join(f"(?<!{noun} )" for noun in ("vitamin", "plan", "part", "type", "section", "room", "hep"))
 _ARTICLE = re.compile(rf"(?<!\S)(?:the|an|{_LETTERED}a) ")

@@ -81,7 +81,7 @@ class Scope:
         return row
 
     def get(self, table: type[R], row_id: int) -> R:
-        """Another user's row is as absent as one that never was."""
+        """Return the user's row, or refuse. Another user's row counts as not found."""
         if row := self.find(table, row_id):
             return row
         raise Refusal(Reason.NOT_FOUND, f"There is no {table.__name__.lower()} {row_id}.", "id")
@@ -98,6 +98,14 @@ class Scope:
     def is_recent(self, moment: datetime) -> bool:
         """Whether a question asked then is still open, or a change made then is still what was just done."""
         return self.now - moment <= timedelta(minutes=self.preferences.question_minutes)
+
+    def past_or_now(self, moment: datetime | None, field: str) -> datetime:
+        """Return when the user says that something happened, which by default is now."""
+        if moment and moment > self.now + timedelta(minutes=1):
+            raise Refusal(Reason.INVALID, f"{describe.moment(self.clock, moment)} is still to come.", field)
+        if moment and moment.year < 1990:
+            raise Refusal(Reason.INVALID, "That is too long ago.", field)
+        return moment or self.now
 
     def require_future(self, moment: datetime, field: str) -> None:
         if moment <= self.now:

@@ -52,7 +52,7 @@ def links_from(child: str) -> list[Link]:
 
 
 def batches(ids: Collection[Any]) -> Iterator[list[Any]]:
-    """Few enough at a time for one query."""
+    """Split the ids into lists short enough for one query."""
     listed = list(ids)
     return (listed[start : start + _IDS_A_QUERY] for start in range(0, len(listed), _IDS_A_QUERY))
 

@@ -17,7 +17,7 @@ def utcnow() -> datetime:
 
 
 def instant(day: date, at: time, zone: ZoneInfo) -> datetime:
-    """A time that daylight saving skips comes later by the gap; a repeated one is its first occurrence."""
+    """Return a wall time in UTC. One that daylight saving skips comes later; a repeated one is the first."""
     return datetime.combine(day, at.replace(fold=0), zone).astimezone(UTC)
 
 
@@ -43,7 +43,7 @@ class Clock:
         return (moment or self.now).astimezone(self.zone)
 
     def day_of(self, moment: datetime) -> date:
-        """The user's day, which runs on past midnight."""
+        """Return the user's day at that moment. It runs on past midnight, until `day_starts`."""
         local = self.local(moment)
         return local.date() - timedelta(local.time() < self.preferences.day_starts)
 
@@ -57,8 +57,9 @@ class Clock:
     def start_of(self, day: date) -> datetime:
         return self.at(day, self.preferences.day_starts)
 
-    def span_of(self, day: date) -> tuple[datetime, datetime]:
-        return self.start_of(day), self.start_of(day + timedelta(1))
+    def span_of(self, first: date, last: date | None = None) -> tuple[datetime, datetime]:
+        """Return the start and end of a day, or of the days from `first` to `last`."""
+        return self.start_of(first), self.start_of((last or first) + timedelta(1))
 
     def next_time(self, at: time) -> datetime:
         day = self.local().date()
@@ -97,7 +98,7 @@ class Clock:
         return self.next_occurrence(repeat, night[1] - timedelta(minutes=repeat.every))
 
     def catch_up(self, repeat: Recurrence, due: datetime) -> tuple[datetime, datetime | None]:
-        """From an occurrence that has come due: the latest one so far, and the next."""
+        """Given an occurrence that has come due, return the latest one up to now and the one after that."""
         if repeat.unit is Unit.MINUTE and due < self.now:
             due = self.now - (self.now - due) % timedelta(minutes=repeat.every)
         while (following := self.next_prompt(repeat, due)) and following <= self.now:

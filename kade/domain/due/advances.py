@@ -10,7 +10,7 @@ from sqlmodel import Session, SQLModel, col, delete, func, insert, select
 
 from kade.domain.core import journal, tables
 from kade.domain.core.scope import USER, Scope
-from kade.models.clockwork import Advance
+from kade.models.advances import Advance
 from kade.models.journal import Change, Edit
 from kade.models.users import User
 
@@ -32,7 +32,7 @@ def forget_old(session: Session, now: datetime) -> None:
 
 
 def _edit(row: Any, was: dict[str, Any]) -> Edit | None:
-    """Times are kept even where they have not changed, because sending the message sets some more."""
+    """Return how the row stood, if it changed. All its times are kept, because sending the message sets more."""
     table: Any = type(row)
     changed = {name for name, value in was.items() if getattr(row, name) != value}
     if not changed:

@@ -30,7 +30,7 @@ def run(scope: Scope) -> None:
 
 
 def _is_stale(scope: Scope, due_at: datetime) -> bool:
-    """After days of downtime, it is today's briefing that may still be worth sending."""
+    """Whether it is too late to send. After days of downtime, today's briefing time is the one that counts."""
     clock, at = scope.clock, scope.preferences.briefing_time
     todays = scope.reached(clock.at(clock.local().date(), at)) if at else None
     return scope.now - max(due_at, todays or due_at) > _STALE

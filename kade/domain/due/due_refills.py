@@ -13,7 +13,7 @@ _UNDER_WAY = (RefillStep.CHECK_PHARMACY, RefillStep.PICK_UP)
 
 
 def run(scope: Scope, meds: list[Med]) -> None:
-    """Nothing here is journalled: "undo" is for what the user did."""
+    """Chase each med that is low or whose refill is under way. None of this is journalled, so undo ignores it."""
     for med in meds:
         if morning := quiet.standing_hours_end(scope):
             med.refill_at = morning

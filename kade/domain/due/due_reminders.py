@@ -14,7 +14,7 @@ from kade.models.reminders import Reminder
 
 
 def run(scope: Scope, rows: list[Reminder]) -> None:
-    """Do-not-disturb holds all but the important ones."""
+    """Post the due reminders and their follow-ups. Do-not-disturb holds all but the important ones."""
     unheld = [row for row in rows if row.important or not quiet.until(scope)]
     owed = []
     for row in unheld:

@@ -14,7 +14,8 @@ def run(scope: Scope, rows: list[Routine]) -> None:
     for routine in rows:
         at, position = routine.snoozed_until or scope.now, routine.position
         if routine.repeat and (due_at := scope.reached(routine.due_at)):
-            (at, routine.due_at), position = scope.clock.catch_up(routine.repeat, due_at), 0
+            at, routine.due_at = scope.clock.catch_up(routine.repeat, due_at)
+            position = 0
         routine.sqlmodel_update(routines.at_step(scope, routine, position))
         refresh_copies(scope, Kind.ROUTINE, routine.id)
         step = routines.current_step(routine)

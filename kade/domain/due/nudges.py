@@ -25,7 +25,7 @@ DOWNTIME = "I was off for a while, so any buttons pressed meanwhile were not rec
 AWAY = "It's been a few days, and that's fine. Nothing is waiting to scold you. Say “fresh start” for a clean slate. 🌱"
 
 
-def _pick(lines: Sequence[str], number: int) -> str:
+def pick(lines: Sequence[str], number: int) -> str:
     return lines[number % len(lines)]
 
 
@@ -56,7 +56,7 @@ def dose_prompt(clock: Clock, doses: Sequence[Dose], opener: str, lines: Sequenc
 
 
 def dose_follow_up(clock: Clock, doses: Sequence[Dose]) -> str:
-    opener = _pick(_FOLLOW_UP, clock.today.toordinal() + doses[0].follow_ups)
+    opener = pick(_FOLLOW_UP, clock.today.toordinal() + doses[0].follow_ups)
     return f"💊 {opener}: {describe.listed(describe.dose(clock, dose) for dose in doses)}. Taken, skip or snooze?"
 
 
@@ -80,7 +80,7 @@ def digest(clock: Clock, doses: Sequence[Dose]) -> str:
 def reminder(clock: Clock, row: Reminder, due_at: datetime) -> str:
     if row.focus:
         return f"🎯 Time's up on {row.text}. How did it go? Say done, or snooze to keep going."
-    return f"⏰ {_pick(_REMINDER, row.id + clock.today.toordinal())}: {row.text}{lateness(clock, due_at)}"
+    return f"⏰ {pick(_REMINDER, row.id + clock.today.toordinal())}: {row.text}{lateness(clock, due_at)}"
 
 
 def reminder_follow_up(row: Reminder) -> str:

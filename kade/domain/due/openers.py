@@ -4,7 +4,7 @@ A model may write fresh ones ahead of time, in Kade's voice. Sending only ever r
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import timedelta
 
 from sqlmodel import col
@@ -12,6 +12,7 @@ from sqlmodel import col
 from kade.domain.core import names
 from kade.domain.core.medicines import COMMON
 from kade.domain.core.scope import Scope
+from kade.domain.due import nudges
 from kade.models.choices import MessageKind
 from kade.models.messages import Message
 from kade.models.reviews import Openers, Review
@@ -43,29 +44,21 @@ _UNSAFE = re.compile(
 """An opener is sent whatever the med, hour and history, so it may not advise, blame, or claim anything of them."""
 
 
-def _row(scope: Scope) -> Review | None:
-    return scope.one(scope.select(Review))
-
-
 def _written(scope: Scope) -> Openers | None:
-    row = _row(scope)
+    row = scope.one(scope.select(Review))
     return row.openers if row else None
-
-
-def _pick(lines: Sequence[str], scope: Scope, offset: int) -> str:
-    return lines[(scope.clock.today.toordinal() + offset) % len(lines)]
 
 
 def for_doses(scope: Scope) -> str:
     written = _written(scope)
     lines = (*written.doses, *_DOSE[len(written.doses) :]) if written else _DOSE
-    return _pick(lines, scope, scope.clock.local().hour // 2)
+    return nudges.pick(lines, scope.clock.today.toordinal() + scope.clock.local().hour // 2)
 
 
 def for_habit(scope: Scope, habit_id: int) -> str:
     written = _written(scope)
     lines = (*written.habits, *_HABIT[len(written.habits) :]) if written else _HABIT
-    return _pick(lines, scope, habit_id + scope.clock.local().hour)
+    return nudges.pick(lines, scope.clock.today.toordinal() + habit_id + scope.clock.local().hour)
 
 
 def are_stale(scope: Scope) -> bool:
@@ -79,7 +72,7 @@ def are_stale(scope: Scope) -> bool:
 
 def keep(scope: Scope, doses: Iterable[str], habits: Iterable[str]) -> None:
     """Store those that are safe to send. Where too few are, built-in lines make up the number."""
-    row = _row(scope) or scope.add(Review(user_id=scope.user.id))
+    row = scope.one(scope.select(Review)) or scope.add(Review(user_id=scope.user.id))
     before_a_colon = tuple(line.rstrip(".!?") for line in _safe(habits))
     row.openers = Openers(at=scope.now, doses=_safe(doses), habits=before_a_colon)
 

@@ -40,7 +40,7 @@ _THROUGH_QUIET = (Source.DOSES, Source.REMINDERS)
 
 
 def run(scope: Scope, sources: Collection[Source] = tuple(Source)) -> bool:
-    """False if some of it failed, and is still due. The rest still ran."""
+    """Queue the user's due messages. Return False if some failed and are still due; the rest still ran."""
     is_quiet, sound = quiet.until(scope) is not None, True
     for source, columns in agenda.due_now(scope).items():
         if source in sources and (source in _THROUGH_QUIET or not is_quiet):
@@ -49,7 +49,7 @@ def run(scope: Scope, sources: Collection[Source] = tuple(Source)) -> bool:
 
 
 def _run_source(scope: Scope, source: Source, columns: list[DueColumn]) -> bool:
-    """Rows go together, to share messages. If that fails each goes alone, so that a bad one holds up no other."""
+    """Run the rows together, so that they share messages. If that fails, run each alone to isolate the bad one."""
     try:
         rows = agenda.due_rows(scope, columns)
     except ValueError as error:

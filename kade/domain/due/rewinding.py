@@ -16,8 +16,8 @@ from kade.domain.core.scope import Scope
 from kade.domain.meds import meds, planning
 from kade.domain.outbox import leases, outbox
 from kade.domain.people import users
+from kade.models.advances import Advance
 from kade.models.choices import DeliveryStatus, DoseStatus, Kind, MessageKind
-from kade.models.clockwork import Advance
 from kade.models.events import Calendar
 from kade.models.journal import Change, Edit
 from kade.models.meds import Dose
@@ -91,7 +91,7 @@ def rewind(scope: Scope) -> None:
 
 
 def _put_back(scope: Scope, advances: list[Advance]) -> None:
-    """Give each column the value that it had before the earliest advance that the user has not overtaken."""
+    """Restore the rows to how they stood before the advances, except what the user has changed since."""
     if not advances:
         return
     touched = _touched_since(scope, advances[0].last_change_id)
@@ -128,7 +128,7 @@ def _restore(scope: Scope, row: Any, before: dict[str, Any], set_by_user: set[st
 
 
 def _shorten_snoozes(scope: Scope) -> None:
-    """A snooze that was asked for by the wrong clock runs for its length from now."""
+    """Make each snooze that was set by the wrong clock run for its length from now."""
     for change in scope.all(scope.select(Change, Change.at > scope.now, col(Change.undone_at).is_(None))):
         for edit in change.edits:
             for column in _SNOOZE_ENDS & set(edit.after or ()):
@@ -159,7 +159,7 @@ def _replan_doses(scope: Scope) -> None:
 
 
 def _release_outbox(scope: Scope) -> None:
-    """What due work queued too early stays unsent. Everything else stops waiting for the wrong time."""
+    """Withdraw the prompts that were queued too early, and let everything else be sent now."""
     for copy in scope.all(scope.select(Delivery, col(Delivery.next_at).is_not(None))):
         message = scope.get(Message, copy.message_id)
         is_notice = message.kind is MessageKind.DIGEST and not message.medical
@@ -171,14 +171,14 @@ def _release_outbox(scope: Scope) -> None:
 
 
 def _redate_messages(scope: Scope) -> None:
-    """Or they would pass for today's for weeks. One still on its way keeps its time, which is part of its key."""
+    """Date the messages of the wrong clock now. One still being sent keeps its time, which is part of its key."""
     on_its_way = select(Delivery.message_id).where(Delivery.status == DeliveryStatus.PENDING)
     for message in scope.all(scope.select(Message, Message.at > scope.now, col(Message.id).not_in(on_its_way))):
         message.at, message.sent_at = scope.now, message.sent_at and scope.now
 
 
 def _lower_marks(scope: Scope) -> None:
-    """Bring back each "how far have we got" that the wrong clock pushed on."""
+    """Bring each "last seen", "read until" and "checked at" back from the future."""
     user, now = scope.user, scope.now
     user.clock_reached, user.resumed_at, user.question = now, None, None
     user.last_seen_at = min(user.last_seen_at, now)

@@ -30,9 +30,8 @@ def run(scope: Scope, events: list[Event]) -> None:
     if not (due := occurrences.in_order(due)):
         return
     clock = scope.clock
-    lines = [f"📅 {wording.heads_up(clock, one)}" for one in due[:_SHOWN]]
-    if len(due) > _SHOWN:
-        lines.append(f"…and {len(due) - _SHOWN} more. Say “what's on today” for them all.")
+    lines = [f"📅 {wording.heads_up(clock, one)}" for one in due]
+    lines = describe.first_few(lines, _SHOWN, "…and {} more. Say “what's on today” for them all.")
     if straight_after := _fold_in_next(scope, due[-1]):
         named = (f"{wording.title(one)} at {describe.hour(clock, one.start)}" for one in straight_after)
         lines.append(f"Straight after: {', then '.join(named)}")
@@ -53,7 +52,7 @@ def just_announced(scope: Scope, since: datetime | None = None) -> Event | None:
 
 
 def _owed(scope: Scope, event: Event) -> list[Occurrence]:
-    """The occurrence that the event's heads-up is for. There is none if it passed during downtime or quiet."""
+    """Return the occurrence that the heads-up is for, or nothing if it passed during downtime or quiet."""
     clock, since = scope.clock, event.heads_up_at or scope.now
     announced, reach = heads_ups.is_announced(scope, event), heads_ups.reach(event)
     near = takewhile(lambda one: one.start - reach <= scope.now, occurrences.of(clock, event, scope.now - _TOO_LATE))
@@ -70,11 +69,11 @@ def _is_past(scope: Scope, one: Occurrence) -> bool:
 
 
 def _fold_in_next(scope: Scope, one: Occurrence) -> list[Occurrence]:
-    """On a crowded day, name the calendar meetings that follow at once, in place of a ping during this one."""
+    """On a crowded day, return the calendar meetings straight after this one, and drop their own heads-ups."""
     clock = scope.clock
     if not one.takes_time or one.end is None or scope.now < heads_ups.usual(clock, one):
         return []
-    day = [other for other in occurrences.between(scope, *clock.span_of(clock.day_of(one.start))) if other.takes_time]
+    day = occurrences.meetings_on(scope, clock.day_of(one.start))
     if len(day) < CROWDED_DAY:
         return []
     folded, end = [], one.end

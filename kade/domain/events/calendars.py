@@ -66,13 +66,13 @@ def window(scope: Scope) -> Window:
 
 
 def needs_rereading(scope: Scope, calendar: Calendar) -> bool:
-    """Whether time or the user has moved so far that even an unchanged file would give other events."""
+    """Whether its stored events are running out, or were read for another time zone."""
     today = scope.clock.today
     return calendar.zone != scope.user.timezone or not covers(calendar, today, today + _RENEW_WITHIN)
 
 
 def covers(calendar: Calendar, first: date, last: date) -> bool:
-    """Whether it has a row for each of its occurrences in these days. One never read has none to miss."""
+    """Whether the calendar's stored events reach over these days. True of one that has never been read."""
     return (calendar.first_day or first) <= first and last <= (calendar.last_day or last)
 
 
@@ -95,7 +95,8 @@ def subscribe(scope: Scope, url: str, name: str, *, heads_ups: bool = True, even
     check_subscription(scope, url)
     name = checked(name, "name", MAX_NAME)
     calendar = Calendar(user_id=scope.user.id, name=name, url=storable(url), heads_ups=heads_ups, created_at=scope.now)
-    Draft(scope).add(calendar).record(f"📅 Calendar added: {name}{_holding(events)}")
+    holding = "" if events is None else f", with {events_held(events)}"
+    Draft(scope).add(calendar).record(f"📅 Calendar added: {name}{holding}")
     return calendar
 
 
@@ -112,16 +113,16 @@ def earlier_import(scope: Scope, file_name: str, feed: Feed) -> Calendar | None:
 
 def add_file(scope: Scope, file_name: str, name: str, events: int) -> Calendar:
     calendar = Calendar(user_id=scope.user.id, name=name, file_name=file_name, created_at=scope.now)
-    Draft(scope).add(calendar).record(f"📅 Calendar imported: {name}{_holding(events)}")
+    Draft(scope).add(calendar).record(f"📅 Calendar imported: {name}, with {events_held(events)}")
     return calendar
 
 
 def note_replaced(scope: Scope, calendar: Calendar, events: int) -> None:
-    journal.note(scope, f"📅 Calendar imported again: {calendar.name}{_holding(events)}")
+    journal.note(scope, f"📅 Calendar imported again: {calendar.name}, with {events_held(events)}")
 
 
-def _holding(events: int | None) -> str:
-    return "" if events is None else f", with {describe.count(events, 'event')} from last month to a year ahead"
+def events_held(events: int) -> str:
+    return f"{describe.count(events, 'event')} from last month to a year ahead"
 
 
 def update(scope: Scope, calendar: Calendar, *, name: str | None = None, announced: bool | None = None) -> None:
@@ -156,9 +157,8 @@ def keep_copy(scope: Scope, calendar: Calendar, data: bytes) -> None:
 def differences(scope: Scope, calendar: Calendar, feed: Feed) -> tuple[list[Entry], list[str]]:
     """The entries that are new or changed, and the keys of the events that have gone."""
     columns = [getattr(Event, name) for name in Entry._fields]
-    stored = {
-        row[0]: tuple(row) for row in scope.session.exec(select(*columns).where(Event.calendar_id == calendar.id))
-    }
+    rows = scope.session.exec(select(*columns).where(Event.calendar_id == calendar.id))
+    stored = {row[0]: tuple(row) for row in rows}
     changed = [entry for entry in feed.entries if stored.pop(entry.key, None) != entry]
     return changed, [*stored]
 
@@ -168,7 +168,7 @@ def drop(scope: Scope, calendar: Calendar, keys: Collection[str]) -> None:
 
 
 def store(scope: Scope, calendar: Calendar, entries: Sequence[Entry]) -> None:
-    """An event that is there already keeps the user's travel time and heads-ups, which move with it."""
+    """Add or update events. One that is there already keeps the user's travel time and heads-ups."""
     new = {entry.key: entry for entry in entries}
     for event in scope.all(select(Event).where(Event.calendar_id == calendar.id, col(Event.key).in_(new))):
         entry = new.pop(event.key or "")
@@ -186,7 +186,7 @@ def _columns(calendar: Calendar, entry: Entry) -> dict[str, Any]:
 
 
 def _new_rows(scope: Scope, calendar: Calendar, entries: Collection[Entry]) -> Iterator[dict[str, Any]]:
-    """As plain values, since a first sync can bring tens of thousands."""
+    """Yield new events as plain values, since a first sync can bring tens of thousands."""
     notice = timedelta(minutes=scope.preferences.heads_up_minutes)
     for entry in entries:
         announced = calendar.heads_ups and not entry.all_day and entry.starts_at > scope.now

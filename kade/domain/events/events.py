@@ -30,7 +30,7 @@ _YEARS = range(1990, 2200)
 
 @dataclass(frozen=True)
 class Timing:
-    """All-day, it takes in every day that it touches, and an end at midnight belongs to the day before."""
+    """When an event is. An all-day one covers each day that it touches, and an end at midnight adds none."""
 
     starts_at: datetime
     ends_at: datetime | None = None
@@ -78,14 +78,17 @@ def update(
         values["travel_minutes"] = travel_minutes
     if leads is not None:
         values["leads"] = _leads(leads)
-    moved = any(getattr(event, name) != values.get(name, getattr(event, name)) for name in ("starts_at", "all_day"))
+    was = event.starts_at, event.all_day
     draft = Draft(scope).set(event, **values)
+    moved = was != (event.starts_at, event.all_day)
     if moved or travel_minutes is not None:
         draft.set(event, heads_up_at=heads_ups.first(scope, event))
     elif timing or leads is not None:
         draft.set(event, heads_up_at=heads_ups.revised(scope, event))
-    clash = _clash(scope, event) if moved else _too_late(scope, event) if leads else ""
-    draft.record(f"📅 Event {'moved' if moved else 'updated'}: {summary(scope, event)}{clash}")
+    if moved:
+        draft.record(f"📅 Event moved: {summary(scope, event)}{_clash(scope, event)}")
+    else:
+        draft.record(f"📅 Event updated: {summary(scope, event)}{_too_late(scope, event) if leads else ''}")
 
 
 def move_one(scope: Scope, one: Occurrence, timing: Timing) -> Event:
@@ -115,8 +118,7 @@ def snooze(scope: Scope, event: Event, until: datetime) -> None:
     one = shown(scope, event)
     if until >= one.over_at:
         raise Refusal(Reason.INVALID, f"It will be over by then: {wording.whole(scope.clock, one)}.", "until")
-    receipt = f"😴 Snoozed: {wording.title(one)} — back {describe.moment(scope.clock, until)}"
-    Draft(scope).set(event, heads_up_at=until).record(receipt)
+    Draft(scope).set(event, heads_up_at=until).record(describe.snoozed(scope.clock, wording.title(one), until))
 
 
 def cancel(scope: Scope, event: Event) -> None:
@@ -133,7 +135,7 @@ def candidates(scope: Scope) -> list[Event]:
 
 
 def loosely_named(scope: Scope, name: str) -> list[Event]:
-    """For a name that fits nothing of the user's own: "the dentist appointment", or an event from a calendar."""
+    """Find events by a loose name such as "the dentist appointment": the user's own first, then calendars'."""
     plain = " ".join(word for word in names.words(name) if word not in _ANY_EVENT) or name
     return names.best(plain, candidates(scope), lambda event: event.title) or _from_calendars(scope, plain)
 
@@ -163,9 +165,8 @@ def on_day(scope: Scope, event: Event, day: date) -> Occurrence:
     near = occurrences.of(clock, event, occurrences.midnight(clock, day))
     begun = list(takewhile(lambda one: one.days(clock)[0] <= day, near))
     if not begun:
-        raise Refusal(
-            Reason.NOT_FOUND, f"{describe.shortened(event.title)} isn't on {describe.day(clock, day)}.", "day"
-        )
+        message = f"{describe.shortened(event.title)} isn't on {describe.day(clock, day)}."
+        raise Refusal(Reason.NOT_FOUND, message, "day")
     return begun[-1]
 
 

@@ -24,7 +24,7 @@ def usual(clock: Clock, one: Occurrence) -> datetime:
 
 
 def asked_for(clock: Clock, one: Occurrence, minutes: int) -> datetime:
-    """A lead of whole days keeps the time of day, unless the event has none or that is in the quiet hours."""
+    """Return when a lead falls. Whole days keep the event's hour, unless it has none or that is in quiet hours."""
     lead, start = timedelta(minutes=minutes), clock.local(one.start)
     if lead % DAY or (not minutes and not one.event.all_day):
         return one.start - lead
@@ -39,7 +39,7 @@ def moments(clock: Clock, one: Occurrence, *, announced: bool) -> Iterator[datet
 
 
 def reach(event: Event) -> timedelta:
-    """No heads-up comes longer than this before its occurrence."""
+    """Return the longest that a heads-up of this event can come before its occurrence."""
     return timedelta(minutes=max([*event.leads, event.travel_minutes])) + 2 * DAY
 
 
@@ -58,7 +58,7 @@ def following(scope: Scope, event: Event) -> datetime | None:
 
 
 def first(scope: Scope, event: Event) -> datetime | None:
-    """As `following`, for an event that is new or has moved, and may be too near for its usual heads-up."""
+    """Return the heads-up of a new or moved event, which may be too near for the usual one."""
     planned, clock = following(scope, event), scope.clock
     one = next((one for one in occurrences.of(clock, event, scope.now) if one.start > scope.now), None)
     if one is None or event.all_day or usual(clock, one) > scope.now or not is_announced(scope, event):
@@ -71,7 +71,7 @@ def first(scope: Scope, event: Event) -> datetime | None:
 
 
 def revised(scope: Scope, event: Event) -> datetime | None:
-    """As `following`, after an edit. A heads-up that is still owed stays, if the usual time for it has passed."""
+    """Return the heads-up of an edited event. One that is still owed stays, if its usual time has passed."""
     planned, owed = following(scope, event), event.heads_up_at
     if owed is None or not is_announced(scope, event):
         return planned
@@ -87,6 +87,6 @@ def rearm(scope: Scope, calendar: Calendar | None = None) -> None:
 
 
 def rearm_all_day(scope: Scope) -> None:
-    """The evening before an all-day event is the user's evening, so it moves with their zone."""
+    """Move the heads-ups of all-day events to the evening in the user's new zone."""
     for event in scope.all(scope.select(Event, col(Event.heads_up_at) > scope.now, Event.all_day)):
         event.heads_up_at = revised(scope, event) or scope.now

@@ -41,7 +41,7 @@ _NEAR = select(Event).where(col(Event.id).in_(union_all(select(_TIMED.c.id), sel
 
 @dataclass(frozen=True)
 class Occurrence:
-    """An all-day one runs from midnight to midnight wherever the user now is."""
+    """One time that an event happens. An all-day one runs from midnight to midnight in the user's zone."""
 
     event: Event
     start: datetime
@@ -78,7 +78,7 @@ def midnight(clock: Clock, day: date) -> datetime:
 
 
 def own_day(occurrence: Occurrence, clock: Clock) -> date:
-    """The day by which its event's repeat knows it."""
+    """Return the occurrence's date in its event's own zone, which is the date that its repeat uses."""
     zone = clock.zone if occurrence.event.all_day else ZoneInfo(occurrence.event.zone)
     return occurrence.start.astimezone(zone).date()
 
@@ -141,6 +141,10 @@ def between(scope: Scope, start: datetime, end: datetime) -> list[Occurrence]:
 
 def on_days(scope: Scope, first: date, last: date) -> list[Occurrence]:
     return between(scope, midnight(scope.clock, first), midnight(scope.clock, last + DAY))
+
+
+def meetings_on(scope: Scope, day: date) -> list[Occurrence]:
+    return [one for one in between(scope, *scope.clock.span_of(day)) if one.takes_time]
 
 
 def ahead(scope: Scope, end: datetime, limit: int = _MOST) -> list[Occurrence]:

@@ -22,13 +22,11 @@ class Adherence:
     med: Med
     doses: list[Dose]
 
-    def _count(self, status: DoseStatus) -> int:
-        return sum(dose.status is status for dose in self.doses if dose.slot is not None)
-
     @property
     def counts(self) -> dict[str, int]:
         statuses = (DoseStatus.TAKEN, DoseStatus.SKIPPED, DoseStatus.MISSED, DoseStatus.NOT_REMINDED)
-        counts = {status.value: self._count(status) for status in statuses}
+        scheduled = Counter(dose.status for dose in self.doses if dose.slot is not None)
+        counts = {status.value: scheduled[status] for status in statuses}
         counts["scheduled"] = sum(counts.values())
         counts["unscheduled"] = len(self.doses) - counts["scheduled"]
         for recall in (Recall.FORGOTTEN, Recall.UNSURE):
@@ -51,7 +49,7 @@ def history(scope: Scope, first: date, last: date, med: Med | None = None) -> li
         raise Refusal(Reason.INVALID, "“From” is after “To”. Pick an earlier first day.", "first")
     if last - first > MAX_RANGE or first.year < 1990 or last.year > 2200:
         raise Refusal(Reason.INVALID, "A report covers 20 years at most, between 1990 and 2200.", "first")
-    rows = doses.between(scope, scope.clock.start_of(first), scope.clock.span_of(last)[1], med)
+    rows = doses.between(scope, *scope.clock.span_of(first, last), med)
     return [dose for dose in rows if dose.status is not DoseStatus.PENDING]
 
 

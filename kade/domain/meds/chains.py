@@ -22,8 +22,12 @@ def followers(scope: Scope, med: Med) -> list[Med]:
     return [other for other in scope.all(scope.select(Med, Med.active)) if med.id in leader_ids(other)]
 
 
+def other_followers(scope: Scope, med: Med) -> list[Med]:
+    return [other for other in followers(scope, med) if other is not med]
+
+
 def due_at(scope: Scope, med: Med, day: date, one: DoseTime, follows: Follows) -> datetime | None:
-    """So long after the leading dose was taken or, if it is not logged, was due. None on a day without one."""
+    """Return when a following dose is due: so long after its leader was taken, or else due. None with no leader."""
     start = day - timedelta(one.at < DAY_BREAK)
     first, last = (scope.med_clock.at(on, DAY_BREAK) for on in (start, start + timedelta(1)))
     that_day = Dose.med_id == (follows.med_id or med.id), Dose.due_at >= first, Dose.due_at < last

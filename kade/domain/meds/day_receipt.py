@@ -18,10 +18,9 @@ def lines(scope: Scope, active: list[Med], day: date) -> str:
     rows = [dose for dose in doses.between(scope, *scope.clock.span_of(day)) if dose.slot is not None]
     due = {dose.med_id for dose in rows}
     resting = [med for med in active if med.id not in due and not timetable.is_finished(med, day)]
-    others = [f"{med.name} ({_why_not(scope, med)})" for med in resting]
     listed = [_line(scope, dose) for dose in rows]
-    if others:
-        listed.append(f"Not scheduled: {', '.join(others)}")
+    if resting:
+        listed.append("Not scheduled: " + ", ".join(f"{med.name} ({_why_not(scope, med)})" for med in resting))
     return "\n  • ".join([f"{_OPENING}{describe.day(scope.clock, day)}", *listed]) if listed else ""
 
 

@@ -83,7 +83,7 @@ def other_forms(scope: Scope, med: Med) -> list[Med]:
 
 
 def unanswered(scope: Scope, med: Med | None, span: Stretch | None = None, label: str = "") -> list[Dose]:
-    """The doses that a skip or a snooze can mean: those open now, or else those of the span or today with no answer."""
+    """Return the doses that a skip or snooze can mean: the open ones, else the unanswered of the span or today."""
     open_now = [] if span else _of(med, doses.awaiting(scope))
     in_span = doses.between(scope, *(span or scope.clock.span_of(scope.clock.today)), med)
     unlogged = [dose for dose in in_span if not dose.is_answered]
@@ -91,7 +91,7 @@ def unanswered(scope: Scope, med: Med | None, span: Stretch | None = None, label
 
 
 def to_skip(scope: Scope, med: Med | None, span: Stretch | None, label: str) -> list[Dose]:
-    """With no med named, "skip it today" means the dose that is open, and not all those to come."""
+    """Return the doses to skip. With no med named, "skip it today" means only those that are open."""
     rows = unanswered(scope, med, span, label)
     open_now = [] if med else doses.awaiting(scope)
     return [dose for dose in rows if dose in open_now] or rows
@@ -115,7 +115,7 @@ def _of(med: Med | None, rows: list[Dose]) -> list[Dose]:
 
 
 def _one_of(options: list[Dose], logged: Dose | None = None) -> Fit:
-    """Sure only if there is one, and the report cannot be of the dose already `logged`."""
+    """Pick the only option, unless there are several or the report may be about the dose already `logged`."""
     return Fit(sure=options[0]) if len(options) == 1 and logged is None else Fit(options=options, logged=logged)
 
 
@@ -197,7 +197,7 @@ class _Near:
 
 
 def _of_an_interval(near: _Near, gap: timedelta) -> Fit:
-    """The next dose counts from this report, so an early one answers it, unless that repeats the last report."""
+    """Pick an interval's dose. An early report answers the next one, unless it may repeat the last report."""
     if near.unanswered and not near.coming and not near.logged_after(near.unanswered[-1]):
         return Fit(sure=near.unanswered[-1])
     repeats = near.logged and near.since_taken(near.logged) < gap / 2
@@ -205,7 +205,7 @@ def _of_an_interval(near: _Near, gap: timedelta) -> Fit:
 
 
 def _none_due(near: _Near) -> Fit:
-    """Offer the doses on either side. One of another day is left out: logged now, it would get no prompt then."""
+    """Offer the nearest earlier and later doses. A far-off one is left out, since logging it would silence it."""
     following = near.after[:1]
     early_for = near.todays(following) or [dose for dose in following if dose.due_at - near.moment < LAST_NIGHT]
     unlogged = [dose for dose in near.before[-1:] if dose.status is not DoseStatus.SKIPPED]

@@ -18,9 +18,9 @@ def minutes_apart(one: time, other: time) -> int:
 
 
 def changed(was: DoseTime, at: time, **given: Any) -> DoseTime:
-    """What is not given stays, unless it would now be untrue."""
+    """Return the dose time with the given fields. A label, leader or stock use that no longer fits is dropped."""
     # "The morning dose" moved to 9pm is no longer that.
-    if at != was.at and dose_fit.answers_to(was.label, "", was.at) and not dose_fit.answers_to(was.label, "", at):
+    if dose_fit.answers_to(was.label, "", was.at) and not dose_fit.answers_to(was.label, "", at):
         given.setdefault("label", "")
     if at != was.at:
         given.setdefault("follows", None)
@@ -30,7 +30,7 @@ def changed(was: DoseTime, at: time, **given: Any) -> DoseTime:
 
 
 def replaced(old: Sequence[DoseTime], new: Sequence[dict[str, Any]]) -> list[DoseTime]:
-    """A whole new list, each with `at` and any other fields. One that stays, or plainly replaces another, inherits."""
+    """Build a new list of times. One that stays, or plainly replaces an old one, keeps the fields not given."""
     former = {was.at: was for was in old}
     wanted = {one["at"] for one in new}
     gone, fresh = sorted(former.keys() - wanted), sorted(wanted - former.keys())

@@ -35,7 +35,7 @@ def between(scope: Scope, start: datetime, end: datetime, med: Med | None = None
 
 
 def before_it_began(scope: Scope, med: Med) -> list[Dose]:
-    """The doses that fell earlier on the day that it was added or resumed. Never prompted, they can still be logged."""
+    """Return the unprompted doses from earlier on the day that the med was added or resumed."""
     day_began = scope.clock.start_of(scope.clock.day_of(med.running_since))
     unasked = Dose.status == DoseStatus.CANCELLED, col(Dose.slot) > planning.INTERVAL_SLOT
     earlier = Dose.due_at >= day_began, Dose.due_at <= med.running_since
@@ -43,7 +43,7 @@ def before_it_began(scope: Scope, med: Med) -> list[Dose]:
 
 
 def is_open(scope: Scope, dose: Dose, moment: datetime) -> bool:
-    """Whether it is pending and its time has not run out. Through a downtime or quiet, it stays pending for longer."""
+    """Whether it is pending and its time has not run out. Downtime or quiet can leave it pending for longer."""
     return dose.status is DoseStatus.PENDING and _has_time_left(scope, dose, moment)
 
 
@@ -68,7 +68,7 @@ def is_chased(scope: Scope, dose: Dose) -> bool:
 
 
 def times_others(scope: Scope, med: Med) -> bool:
-    """Whether later doses are timed from when this med's are taken."""
+    """Whether any later dose is timed from when this med is taken."""
     return bool(med.schedule.every_hours or chains.followers(scope, med))
 
 
@@ -127,7 +127,7 @@ def is_current(scope: Scope, dose: Dose, moment: datetime) -> bool:
 
 
 def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "") -> None:
-    """Also corrects a dose that was skipped or not logged. A taken one changes only if given a time or amount."""
+    """Log the dose as taken, even if it was skipped or missed. A taken one changes only given a time or amount."""
     at = at or (dose.taken_at if amount else None)
     if dose.status is DoseStatus.TAKEN and at is None:
         message = f"{describe.dose(scope.clock, dose)} is already logged: {standing(scope, dose)}."
@@ -140,13 +140,13 @@ def take(scope: Scope, dose: Dose, at: datetime | None = None, amount: str = "")
     draft = Draft(scope)
     if amount or not dose.taken_at:
         draft.set(dose, amount=reported, usual_amount=None if reported == usual else usual, units=units)
-    draft.set(dose, status=DoseStatus.TAKEN, taken_at=_past(scope, at), recall=Recall.NONE)
+    draft.set(dose, status=DoseStatus.TAKEN, taken_at=scope.past_or_now(at, "taken_at"), recall=Recall.NONE)
     _record(scope, draft, dose, _taken_receipt(scope, med, dose))
 
 
 def take_extra(scope: Scope, med: Med, at: datetime | None = None, amount: str = "") -> Dose:
     """Log a dose that no schedule called for. Its usual amount is that of the time of day before it."""
-    at = _past(scope, at)
+    at = scope.past_or_now(at, "taken_at")
     local, times = scope.med_clock.local(at), med.schedule.times
     repeated = [one for one in times if one.at <= local.time()][-1:] or times[:1]
     reported, units = _portion(med, amount, timetable.amount_on(med, local.date(), *repeated), None)
@@ -174,7 +174,7 @@ def _portion(med: Med, said: str, usual: str, slot: int | None) -> tuple[str, fl
 
 
 def skip(scope: Scope, dose: Dose, *, forgotten: bool = False) -> None:
-    """Also corrects a dose that was logged as taken. An unscheduled one is struck from the log."""
+    """Log the dose as skipped, even if it was taken. An unscheduled one is struck from the log."""
     status = DoseStatus.CANCELLED if dose.slot is None else DoseStatus.SKIPPED
     recall = Recall.FORGOTTEN if forgotten and dose.slot is not None else Recall.NONE
     draft = _not_taken(scope, dose, status, recall)
@@ -216,7 +216,7 @@ def _which(scope: Scope, dose: Dose) -> str:
 
 
 def snooze(scope: Scope, dose: Dose, until: datetime) -> None:
-    if dose.status not in (DoseStatus.PENDING, DoseStatus.MISSED, DoseStatus.NOT_REMINDED):
+    if dose.is_answered or dose.status is DoseStatus.CANCELLED:
         message = f"{describe.dose(scope.clock, dose)} is already {standing(scope, dose)}."
         raise Refusal(Reason.CONFLICT, message, "status")
     scope.require_future(until, "until")
@@ -227,16 +227,7 @@ def snooze(scope: Scope, dose: Dose, until: datetime) -> None:
         raise Refusal(Reason.INVALID, f"That is after your {cut_off} cut-off for {dose.name}.", "until")
     draft = Draft(scope).set(dose, status=DoseStatus.PENDING, phase=Phase.WAITING, prompt_at=until, follow_ups=0)
     draft.set(dose, recall=Recall.NONE)
-    receipt = f"😴 Snoozed: {describe.dose(scope.clock, dose)} — back {describe.moment(scope.clock, until)}"
-    _record(scope, draft, dose, receipt)
-
-
-def _past(scope: Scope, at: datetime | None) -> datetime:
-    if at and at > scope.now + timedelta(minutes=1):
-        raise Refusal(Reason.INVALID, f"{describe.moment(scope.clock, at)} is still to come.", "taken_at")
-    if at and at.year < 1990:
-        raise Refusal(Reason.INVALID, "That is too long ago.", "taken_at")
-    return at or scope.now
+    _record(scope, draft, dose, describe.snoozed(scope.clock, describe.dose(scope.clock, dose), until))
 
 
 def _record(scope: Scope, draft: Draft, dose: Dose, receipt: str) -> None:

@@ -1,11 +1,11 @@
 """Side effects, and how the meds are working, in the user's own words."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlmodel import col
 
 from kade.domain.core import describe
-from kade.domain.core.errors import Reason, Refusal, checked
+from kade.domain.core.errors import checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.models.meds import Effect
@@ -14,9 +14,7 @@ MAX_TEXT = 500
 
 
 def add(scope: Scope, text: str, at: datetime | None = None) -> Effect:
-    if at and (at > scope.now + timedelta(minutes=1) or at.year < 1990):
-        raise Refusal(Reason.INVALID, "Give a time that has passed, since 1990.", "at")
-    effect = Effect(user_id=scope.user.id, at=at or scope.now, text=checked(text, "text", MAX_TEXT))
+    effect = Effect(user_id=scope.user.id, at=scope.past_or_now(at, "at"), text=checked(text, "text", MAX_TEXT))
     Draft(scope).add(effect).record(f"🩺 Logged for your med report: {_in_words(scope, effect)}")
     return effect
 

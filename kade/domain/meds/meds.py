@@ -3,25 +3,32 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlmodel import col
+from sqlmodel import col, select
 
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
-from kade.domain.core.scope import Scope
+from kade.domain.core.scope import USER, Scope
 from kade.domain.meds import chains, day_receipt, planned_changes, planning, portions, settling, stock, timetable
 from kade.models.meds import Med
 from kade.models.schedule import MedSpec
 
 MAX_MEDS = 100
+_EVERY = select(Med).where(Med.user_id == USER).order_by(col(Med.id))
 
 
 def every(scope: Scope) -> list[Med]:
-    return scope.all(scope.select(Med).order_by(col(Med.id)))
+    return scope.all(_EVERY)
 
 
 def active(scope: Scope) -> list[Med]:
     return [med for med in every(scope) if med.active]
+
+
+def is_one_named(scope: Scope, text: str) -> bool:
+    """Whether the text holds the first word of the name of any of the user's meds."""
+    words = set(names.words(text))
+    return any(words.intersection(names.terms(med.name)[:1]) for med in every(scope))
 
 
 def summary(scope: Scope, spec: MedSpec) -> str:
@@ -30,7 +37,7 @@ def summary(scope: Scope, spec: MedSpec) -> str:
 
 
 def add(scope: Scope, spec: MedSpec) -> Med:
-    """A deactivated med of that name starts again, with its history."""
+    """Add a med. If a deactivated one has that name, it starts again with its history."""
     check_name(scope, spec, None)
     former = names.same(spec.name, every(scope), lambda med: med.name)
     return _save(scope, former, spec)
@@ -84,13 +91,12 @@ def _update(scope: Scope, draft: Draft, med: Med, spec: MedSpec) -> None:
         draft.set(med, running_since=scope.now)
     renamed = spec.name != med.name
     draft.set(med, **dict(spec))
-    for follower in chains.followers(scope, med) if renamed else ():
-        if follower is not med:
-            draft.set(follower, **dict(settling.settled(scope, follower, follower.spec)))
+    for follower in chains.other_followers(scope, med) if renamed else ():
+        draft.set(follower, **dict(settling.settled(scope, follower, follower.spec)))
 
 
 def _footing(spec: MedSpec) -> tuple[object, ...]:
-    """When any of this changes, an interval starts afresh."""
+    """Return the fields whose change makes an interval start afresh."""
     return spec.active, spec.paused, spec.schedule.every_hours, spec.schedule.first_at
 
 
@@ -111,9 +117,8 @@ def _remarks(scope: Scope, med: Med, was: MedSpec | None) -> Iterator[str]:
     if med.active and timetable.is_finished(med, scope.med_clock.local().date()):
         yield "⚠️ Its last day has passed, so there will be no reminders."
     if not planning.is_running(scope, med):
-        for follower in chains.followers(scope, med):
-            if follower is not med:
-                yield f"⚠️ {follower.name} is timed from it, so that dose gets no reminder meanwhile."
+        for follower in chains.other_followers(scope, med):
+            yield f"⚠️ {follower.name} is timed from it, so that dose gets no reminder meanwhile."
     if was and med.active and not was.active:
         yield from _on_restarting(scope, med, was)
     elif was and portions.amounts(was) != portions.amounts(med.spec) and stock.left(scope, med) is not None:

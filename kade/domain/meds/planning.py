@@ -68,9 +68,8 @@ def sync(scope: Scope, med: Med, since: datetime | None = None) -> None:
     Any that were sent or answered stay.
     """
     _sync_alone(scope, med, since or scope.now)
-    for follower in chains.followers(scope, med):
-        if follower is not med:
-            sync(scope, follower, since)
+    for follower in chains.other_followers(scope, med):
+        sync(scope, follower, since)
 
 
 def keep_earlier_today(scope: Scope, med: Med) -> None:
@@ -98,13 +97,13 @@ def _sync_alone(scope: Scope, med: Med, since: datetime) -> None:
 
 
 def _goes_if_spare(scope: Scope, med: Med, dose: Dose, since: datetime) -> bool:
-    """Whether it is cancelled once the schedule no longer calls for it. A snooze is kept while the med runs."""
+    """Whether to cancel the dose once the schedule has no place for it. A snoozed one stays while the med runs."""
     snoozed = dose.prompt_at > dose.due_at and is_running(scope, med)
     return _unsent(dose) and in_time(scope, dose, since) and not snoozed
 
 
 def in_time(scope: Scope, dose: Dose, moment: datetime | None = None) -> bool:
-    """Whether its prompt may still be sent. An unsent dose past that is owed its place in the digest instead."""
+    """Whether the dose's prompt may still be sent. After that, an unsent dose goes in the digest."""
     late_by = max(scope.now, moment or scope.now) - dose.prompt_at
     return late_by < timedelta(minutes=scope.preferences.late_limit_minutes)
 
@@ -147,7 +146,6 @@ def _sync_times(scope: Scope, med: Med, since: datetime) -> list[Dose]:
     recent = Dose.med_id == med.id, Dose.due_at > since - timedelta(days=3), col(Dose.slot) > INTERVAL_SLOT
     spare = {(row.slot, row.occurrence): row for row in scope.all(select(Dose).where(*recent))}
     live = [row for row in spare.values() if row.status is not DoseStatus.CANCELLED]
-
     placed: set[tuple[int, int]] = set()
 
     def stays(row: Dose) -> bool:
@@ -211,7 +209,7 @@ def _follow(scope: Scope, dose: Dose, due_at: datetime) -> None:
 
 
 def _sync_interval(scope: Scope, med: Med) -> None:
-    """An interval has one dose waiting at a time. Those that a downtime ran past are filled in before it."""
+    """Give an interval its one waiting dose, after filling in any that a downtime ran past."""
     number, dose = _withdraw_waiting(scope, med)
     due_at = _interval_after(scope, med, _last_dose(scope, med)) if med.schedule.every_hours else None
     while due_at:
@@ -239,7 +237,7 @@ def _withdraw_waiting(scope: Scope, med: Med) -> tuple[int, Dose | None]:
 
 
 def _last_dose(scope: Scope, med: Med) -> datetime | None:
-    """What an interval counts from: when a dose was last taken, or the due time of a later one that was not."""
+    """Return what an interval counts from: the last dose taken, or the due time of a later one that was not."""
     own = Dose.med_id == med.id
     taken = scope.session.exec(select(func.max(Dose.taken_at)).where(own)).one()
     counts = (Dose.due_at <= scope.now) | (Dose.slot == INTERVAL_SLOT)

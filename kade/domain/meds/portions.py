@@ -42,7 +42,7 @@ def unclear(med: Med) -> str | None:
 
 
 def _stated(med: Med, amount: str, slot: int | None) -> float | None:
-    """What the user said it uses: for that taper step or time of day, else for an amount it can be compared with."""
+    """Return the stock use that the user gave for this taper step or time, or for a comparable amount."""
     steps = [step.units for step in med.schedule.taper if step.amount == amount]
     times = [one for one in timetable.every_time(med) if slot in (None, one.slot)]
     for units in [*steps, *(one.units for one in times if (one.amount or med.amount) == amount)]:
@@ -52,7 +52,7 @@ def _stated(med: Med, amount: str, slot: int | None) -> float | None:
 
 
 def _scaled(med: Med, amount: Amount, known: str, units: float) -> float | None:
-    """In proportion to a known amount. Pieces split into quarters at most, so 60 mg is not 1.2 capsules of 50 mg."""
+    """Scale the stock use of a known amount. None unless it comes to whole quarters of a piece, or is a liquid."""
     ratio = amount.times(Amount.read(known))
     if ratio is None:
         return None

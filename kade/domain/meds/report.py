@@ -52,7 +52,7 @@ def build(scope: Scope, first: date, last: date, med: Med | None = None) -> Repo
     days: dict[date, LoggedDay] = defaultdict(LoggedDay)
     for dose in log:
         days[clock.day_of(dose.due_at)].doses.append(dose)
-    for effect in effects.between(scope, clock.start_of(first), clock.span_of(last)[1]):
+    for effect in effects.between(scope, *clock.span_of(first, last)):
         days[clock.day_of(effect.at)].effects.append(effect)
     rows = adherence.by_med(scope, log)
     changes = sorted((change for row in rows for change in _changes(scope, row)), key=lambda change: change.day)
@@ -61,7 +61,7 @@ def build(scope: Scope, first: date, last: date, med: Med | None = None) -> Repo
 
 
 def _changes(scope: Scope, row: Adherence) -> list[DoseChange]:
-    """They are read from the doses themselves. One that is timed from another has no time of its own to change."""
+    """Read a med's changes of amount and time from its doses. One timed from another has no time to change."""
     clock, med = scope.med_clock, row.med
     scheduled = {(dose.slot, scope.clock.day_of(dose.due_at)): dose for dose in row.doses if dose.slot is not None}
     moving = {planning.INTERVAL_SLOT, *(one.slot for one in timetable.every_time(med) if one.follows)}

@@ -76,7 +76,7 @@ def _follows_from(scope: Scope, follower: Med, med: Med) -> bool:
 
 
 def _slotted(old: tuple[DoseTime, ...], new: list[DoseTime]) -> tuple[DoseTime, ...]:
-    """A moved time inherits the slot of the one it replaces, so a day's dose is not prompted again."""
+    """Give each time a slot. A moved time keeps that of the one it replaces, so its dose is not prompted twice."""
     pairs = sorted(
         (one.slot != was.slot, minutes_apart(one.at, was.at), index, position)
         for index, one in enumerate(new)
@@ -96,13 +96,13 @@ def _slotted(old: tuple[DoseTime, ...], new: list[DoseTime]) -> tuple[DoseTime, 
 
 
 def _may_share(one: DoseTime, other: DoseTime) -> bool:
-    """A dose's weekday time and its weekend time are one slot, since they never fall on the same day."""
+    """Whether two times can share a slot, as a dose's weekday and weekend times do: they never fall on one day."""
     numbered_alike = (one.at < DAY_BREAK, one.shift) == (other.at < DAY_BREAK, other.shift)
     return numbered_alike and not one.weekdays_mask & other.weekdays_mask
 
 
 def _free_slot(at: time, taken: set[int]) -> int:
-    """Numbered by its minute of the day, a time that is dropped and added again finds its own doses."""
+    """Number a new time by its minute of the day, so that one dropped and added again finds its old doses."""
     slot = at.hour * 60 + at.minute + 1
     while slot in taken:
         slot += _MINUTES_A_DAY
@@ -123,7 +123,7 @@ def _start(scope: Scope, med: Med | None, plan: Schedule) -> date | None:
 
 
 def _start_after_edit(scope: Scope, med: Med, repeat: Recurrence) -> date | None:
-    """The same pattern counts on as before. A new gap, as from every 3 days to every 4, counts from the last dose."""
+    """Return the day that an edited repeat counts from: the old one, or for a new gap that of the last dose."""
     old = med.schedule.repeat
     if old.but(starts_on=None, ends_on=None) == repeat.but(starts_on=None, ends_on=None):
         return old.starts_on if _needs_a_start(repeat) else None
@@ -136,7 +136,7 @@ def _start_after_edit(scope: Scope, med: Med, repeat: Recurrence) -> date | None
 
 
 def _week_of_next_dose(scope: Scope, med: Med) -> date | None:
-    """Moved to another weekday, a weekly med starts there, so that this week's dose does not come again."""
+    """Return the Monday before the next dose, so that a weekly med moved to another day is not due twice."""
     due_at = planning.next_due(scope, med)
     day = scope.med_clock.local(due_at).date() if due_at else None
     return day - timedelta(day.weekday()) if day else None

@@ -44,7 +44,7 @@ def standing(scope: Scope, med: Med) -> str:
 
 
 def tell_use(med: Med) -> str:
-    """Return how much a dose uses or, where that is unclear, the question. That then counts as asked."""
+    """Say how much stock a dose uses. If that is unclear, return the question and mark it as asked."""
     if (amount := portions.unclear(med)) is not None:
         med.portion_asked = True
         dose = f"{med.name} {amount}".strip()
@@ -97,7 +97,8 @@ def count(scope: Scope, med: Med, quantity: float | None, unit: str = "") -> Non
         _check(quantity, "stock")
         draft.set(med, stock_unit=_unit(unit) or _likely_unit(scope, med, quantity))
         quantity += ledger.taken(scope, med, scope.now)  # What was logged this very instant is already out of it.
-    _enter(scope, draft, med, StockEntry(user_id=med.user_id, med_id=med.id, at=scope.now, quantity=quantity))
+    draft.set(med, stock_counted_at=scope.now)
+    draft.add(StockEntry(user_id=med.user_id, med_id=med.id, at=scope.now, quantity=quantity))
     if med.refill_step is not RefillStep.NONE and not is_low(scope, med):
         _end_chase(scope, draft, med)
     _record(scope, draft, med, "Stock counted")
@@ -117,10 +118,10 @@ def refill(scope: Scope, med: Med, quantity: float | None, unit: str = "", day: 
     if day and day < scope.clock.today:
         at, verb = scope.clock.start_of(day), f"Refilled {describe.day(scope.clock, day)}"
     if earlier := _awaits_its_size(scope, med, at):
-        draft.set(earlier, quantity=quantity).set(med, stock_counted_at=scope.now)
+        draft.set(earlier, quantity=quantity)
     else:
-        fill = StockEntry(user_id=med.user_id, med_id=med.id, at=at, is_refill=True, quantity=quantity)
-        _enter(scope, draft, med, fill)
+        draft.add(StockEntry(user_id=med.user_id, med_id=med.id, at=at, is_refill=True, quantity=quantity))
+    draft.set(med, stock_counted_at=scope.now)
     _end_chase(scope, draft, med)
     _record(scope, draft, med, verb)
 
@@ -175,7 +176,7 @@ def _likely_unit(scope: Scope, med: Med, quantity: float) -> str:
 
 
 def _settle_unit(scope: Scope, draft: Draft, med: Med, quantity: float, unit: str) -> None:
-    """A refill is added to what is left, so the two must be in one unit."""
+    """Set the stock's unit from a first refill, or refuse one whose unit cannot be added to what is left."""
     if left(scope, med) is None:
         draft.set(med, stock_unit=unit or _likely_unit(scope, med, quantity))
     elif unit and not amounts.same_kind(unit, med.stock_unit) and (med.stock_unit or amounts.is_measure(unit)):
@@ -188,10 +189,6 @@ def _awaits_its_size(scope: Scope, med: Med, at: datetime) -> StockEntry | None:
         if last.is_refill and last.quantity is None and timedelta(0) <= at - last.at < _SAME_REFILL:
             return last
     return None
-
-
-def _enter(scope: Scope, draft: Draft, med: Med, entry: StockEntry) -> None:
-    draft.set(med, stock_counted_at=scope.now).add(entry)
 
 
 def _record(scope: Scope, draft: Draft, med: Med, verb: str) -> None:

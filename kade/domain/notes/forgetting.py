@@ -13,7 +13,7 @@ from kade.domain.notes import memory, quoting
 from kade.domain.notes.quoting import Wording
 from kade.domain.outbox.inbox import FORGOTTEN
 from kade.models.choices import Kind, MessageKind
-from kade.models.journal import Change
+from kade.models.journal import Change, Edit
 from kade.models.messages import Delivery, Inbound, Message, Subject
 from kade.models.notes import Note
 
@@ -59,10 +59,9 @@ class _Traces:
 
 
 def erase_traces(scope: Scope, note: Note) -> list[Copy]:
-    """Returns the copies that stay."""
+    """Erase the note from the chat, the summaries and the journal. Return the things with like words that stay."""
     own = _changes_to(scope, note)
-    edits = [edit for change in own for edit in change.edits if (edit.table, edit.row_id) == (Kind.NOTE, note.id)]
-    images = [image for edit in edits for image in (edit.before, edit.after) if image]
+    images = [image for edit in _edits_to(note, own) for image in (edit.before, edit.after) if image]
     wording = Wording([note.text, *(image["text"] for image in images if "text" in image)])
     erased, other_receipts = _sort_journal(scope, wording, {change.id for change in own})
     copies = list(_copies(scope, note, wording))
@@ -76,15 +75,18 @@ def erase_traces(scope: Scope, note: Note) -> list[Copy]:
 
 
 def still_kept(copies: list[Copy]) -> str:
-    """Lines for the receipt."""
+    """Name the copies that stay, for the receipt."""
     names = [*dict.fromkeys(f"the {copy.kind} “{describe.shortened(copy.title, 60)}”" for copy in copies)]
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return f"\n  Much the same is still in {describe.listed([*names[:_MOST_NAMED], *more])}." if names else ""
+    return f"\n  Much the same is still in {describe.listed(describe.first_few(names, _MOST_NAMED))}." if names else ""
 
 
 def _changes_to(scope: Scope, note: Note) -> list[Change]:
     likely = scope.all(scope.select(Change, cast(col(Change.edits), Text).contains(f'"row_id": {note.id},')))
-    return [change for change in likely if any((e.table, e.row_id) == (Kind.NOTE, note.id) for e in change.edits)]
+    return [change for change in likely if _edits_to(note, [change])]
+
+
+def _edits_to(note: Note, changes: list[Change]) -> list[Edit]:
+    return [edit for edit in journal.edits_of(changes) if (edit.table, edit.row_id) == (Kind.NOTE, note.id)]
 
 
 def _sort_journal(scope: Scope, wording: Wording, own: set[int]) -> tuple[list[Change], dict[str, set[str]]]:
@@ -128,7 +130,7 @@ def _texts(value: object) -> list[str]:
 
 
 def _erase_outbound(scope: Scope, traces: _Traces) -> set[int | None]:
-    """Line by line, so that a list of notes loses only this one. Returns the messages that these replied to."""
+    """Erase the note's lines from Kade's messages. Return the ids of the messages that those replied to."""
     answered = set()
     columns = select(col(Message.id), col(Message.text), col(Message.at), col(Message.inbound_id))
     query = columns.where(Message.user_id == scope.user.id, col(Message.kind).in_(_CAN_QUOTE))
@@ -174,7 +176,7 @@ def _left_of(traces: _Traces, text: str, turn: str, *, about_it: bool) -> str:
 
 
 def _erase_journal(scope: Scope, changes: list[Change]) -> None:
-    """Their Undo buttons go too."""
+    """Blank these changes, and remove their Undo buttons."""
     for change in changes:
         journal.refresh_copies(scope, Kind.CHANGE, change.id)
         change.receipt, change.edits, change.passed_over_at = f"{NOTE_MARK} {FORGOTTEN}", (), scope.now

@@ -35,7 +35,7 @@ def unfolded(scope: Scope, limit: int = _BATCH) -> list[Inbound]:
 
 
 def fold(scope: Scope) -> None:
-    """One batch. Call it until nothing is `unfolded`."""
+    """Summarise one batch of messages. Call it until nothing is `unfolded`."""
     kept = summaries(scope)
     for day, group in groupby(unfolded(scope), lambda row: scope.clock.day_of(row.sent_at)):
         rows = list(group)
@@ -59,7 +59,7 @@ def drop_excerpts(scope: Scope, inbound_ids: Collection[int]) -> None:
 
 
 def _merge_two(scope: Scope, kept: list[Summary]) -> None:
-    """The neighbours that cover the least time for their age, so that detail fades with distance."""
+    """Merge the two neighbours that cover the least time for their age, so that detail fades with distance."""
     latest = max(summary.last_day for summary in kept)
 
     def coarseness(pair: tuple[Summary, Summary]) -> float:
@@ -74,7 +74,7 @@ def _merge_two(scope: Scope, kept: list[Summary]) -> None:
 
 
 def _most_telling(excerpts: Iterable[Excerpt]) -> tuple[Excerpt, ...]:
-    """Each pick is the one that adds the most words not yet kept, so that a daily "took my meds" is kept once."""
+    """Pick the excerpts that add the most new words, so that a daily "took my meds" is kept once."""
     candidates = {names.key(one.text): (one, set(note_index.telling_words(one.text))) for one in excerpts}.values()
     picked: list[Excerpt] = []
     known: set[str] = set()

@@ -64,7 +64,7 @@ def with_all(scope: Scope, wanted: Sequence[str], limit: int) -> list[int]:
 
 
 def with_most(scope: Scope, wanted: Sequence[str], limit: int) -> list[int]:
-    """For when no note holds every term: those holding the most and the rarest come first, then the newest."""
+    """Return the notes that hold the most and the rarest of the terms, then the newest."""
     hits = {term: ids for term in wanted if (ids := with_all(scope, [term], _HITS_PER_TERM))}
     held: dict[int, set[str]] = defaultdict(set)
     for term, ids in hits.items():
@@ -83,7 +83,7 @@ def with_most(scope: Scope, wanted: Sequence[str], limit: int) -> list[int]:
 
 
 def purge(scope: Scope) -> None:
-    """FTS5 only marks a deleted note's words; merging the index is what removes them from the file."""
+    """Remove deleted notes' words from SQLite's files. Until its index is merged, FTS5 only marks them."""
     if _on_sqlite(scope):
         scope.session.flush()
         scope.session.connection().exec_driver_sql("INSERT INTO note_search(note_search) VALUES ('optimize')")
@@ -91,7 +91,7 @@ def purge(scope: Scope) -> None:
 
 
 def _empty_the_log(session: Session, ended: SessionTransaction) -> None:
-    """SQLite's write-ahead log keeps old pages until something happens to overwrite them."""
+    """Truncate SQLite's write-ahead log, which would otherwise keep the old pages."""
     if ended.parent is None:
         with closing(session.get_bind().engine.raw_connection()) as connection:
             connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,7 +1,7 @@
 """The things a message can be about: how each stands, and which buttons it has."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
@@ -19,13 +19,12 @@ from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Routine, Todo
 
 Answerable = Dose | Reminder | Habit | Todo | Routine
-_TABLES: dict[Kind, type[Answerable | Change]] = {
+ANSWERABLE: dict[Kind, type[Answerable]] = {
     Kind.DOSE: Dose,
     Kind.REMINDER: Reminder,
     Kind.HABIT: Habit,
     Kind.TODO: Todo,
     Kind.ROUTINE: Routine,
-    Kind.CHANGE: Change,
 }
 SORTING = (Verb.TODO, Verb.NOTE, Verb.DROP)
 """What a vague todo can be made."""
@@ -37,7 +36,7 @@ _OF_MESSAGE = (
 
 @dataclass(frozen=True)
 class Standing:
-    """`awaited` is false once prompting for it would be stale, though `verbs` may still offer a correction."""
+    """A subject's buttons and outcome. One that is no longer `awaited` may still offer a correction."""
 
     awaited: bool
     verbs: tuple[Verb, ...] = ()
@@ -71,7 +70,9 @@ def of_message(scope: Scope, message_id: int) -> list[Subject]:
 
 
 def row_of(scope: Scope, subject: Subject) -> Answerable | Change | None:
-    return scope.find(_TABLES[subject.kind], subject.row_id)
+    if subject.kind is Kind.CHANGE:
+        return scope.find(Change, subject.row_id)
+    return scope.find(ANSWERABLE[subject.kind], subject.row_id)
 
 
 def standing(scope: Scope, subject: Subject) -> Standing:
@@ -84,15 +85,23 @@ def standing(scope: Scope, subject: Subject) -> Standing:
             return _dose_standing(scope, row)
         case Todo() if row.status is TodoStatus.DONE:
             return Standing(False, outcome="done")
-        case Habit() if row.open_for != subject.occurrence and subject.occurrence:
-            entries = habits.entries_on(scope, row, scope.clock.day_of(subject.occurrence))
-            late_verbs = (Verb.DONE,) if row.active and not entries else ()
-            return Standing(False, late_verbs, entries[-1].status if entries else "")
-        case Routine() if row.open_for != subject.occurrence or row.open_for is None:
-            return Standing(False, outcome="moved on")
-        case Reminder() if row.open_for != subject.occurrence or row.open_for is None:
-            return Standing(False, outcome="replaced by a later one" if row.open_for else row.outcome)
+        case Habit() if subject.occurrence and row.open_for != subject.occurrence:
+            return _past_nudge_standing(scope, row, scope.clock.day_of(subject.occurrence))
+        case Reminder() | Routine() if row.open_for is None or row.open_for != subject.occurrence:
+            return Standing(False, outcome=_why_it_is_over(row))
     return _open_standing(scope, row)
+
+
+def _past_nudge_standing(scope: Scope, habit: Habit, day: date) -> Standing:
+    if entries := habits.entries_on(scope, habit, day):
+        return Standing(False, outcome=entries[-1].status)
+    return Standing(False, (Verb.DONE,) if habit.active else ())
+
+
+def _why_it_is_over(row: Reminder | Routine) -> str:
+    if isinstance(row, Routine):
+        return "moved on"
+    return "replaced by a later one" if row.open_for else row.outcome
 
 
 def _open_standing(scope: Scope, row: Reminder | Habit | Todo | Routine) -> Standing:
@@ -118,7 +127,7 @@ def _dose_standing(scope: Scope, dose: Dose) -> Standing:
 
 
 def action(subject: Subject, verb: Verb) -> str:
-    """What a button sends back. One that belongs to no message names its row."""
+    """Return what a button sends back: its subject's id or, outside a message, its row."""
     if subject.message_id:
         return f"{verb}:{subject.id}"
     when = subject.occurrence.isoformat() if subject.occurrence else ""

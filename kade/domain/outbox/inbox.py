@@ -36,14 +36,13 @@ def receive(
     in_reply_to: str | None = None,
     steering: Steering | None = None,
 ) -> Inbound:
-    """A redelivery returns the row already stored. `in_reply_to` is the channel's own id of a message of Kade's."""
+    """Store a message, or return it if it is stored. `in_reply_to` is the channel's id for a message of Kade's."""
     if stored := scope.one(_STORED, channel=channel, external_id=external_id):
         if channel is ChannelName.LOCAL and stored.text != FORGOTTEN and stored.text != storable(text).strip():
             raise Refusal(Reason.CONFLICT, "That Idempotency-Key was already used for another message.", KEY_FIELD)
         return stored
-    copy = in_reply_to and scope.first(
-        scope.select(Delivery, Delivery.channel == channel, Delivery.external_id == in_reply_to)
-    )
+    answered = Delivery.channel == channel, Delivery.external_id == in_reply_to
+    copy = scope.first(scope.select(Delivery, *answered)) if in_reply_to else None
     inbound = Inbound(
         user_id=scope.user.id,
         channel=channel,
@@ -60,7 +59,7 @@ def receive(
 
 
 def _believable(scope: Scope, sent_at: datetime) -> datetime:
-    """A channel's time is cut back to this machine's, unless it is this machine's clock that has gone back."""
+    """Cap a channel's timestamp at now, unless it is this machine's clock that has gone back."""
     if sent_at - scope.now < _CLOCKS_DIFFER:
         return min(sent_at, scope.now)
     latest = select(Inbound.sent_at).where(Inbound.user_id == scope.user.id).order_by(col(Inbound.id).desc())
@@ -74,7 +73,7 @@ def waiting(session: Session) -> list[Inbound]:
 
 
 def overtaking_turns(scope: Scope) -> list[str]:
-    """The turns of messages that were sent after this turn's, but answered first. Its "it" and "undo" skip them."""
+    """Return the turns of later messages that were answered before this one, which its "it" and "undo" skip."""
     mine = next((row for row in waiting(scope.session) if row.turn == scope.turn), None)
     if mine is None:
         return []

@@ -33,11 +33,8 @@ def post(
     answering: Inbound | None = None,
     medical: bool = False,
 ) -> Message:
-    """Each row it is `about` gets buttons."""
-    if scope.user.resumed_at:
-        if scope.now - scope.user.resumed_at < _DOWNTIME_IS_NEWS:
-            text = f"{nudges.DOWNTIME}\n{text}" if answering else f"{text}\n{nudges.DOWNTIME}"
-        scope.user.resumed_at = None
+    """Queue a message on the user's channels. Each row that it is `about` gets buttons."""
+    text = _mention_downtime(scope, text, first=answering is not None)
     origin, known = answering.channel if answering else None, routing.addresses(scope)
     chosen = routing.choose(known, kind, origin)
     if known and origin is ChannelName.LOCAL and (warning := trouble.warning(scope)):
@@ -63,6 +60,16 @@ def post(
     return message
 
 
+def _mention_downtime(scope: Scope, text: str, *, first: bool) -> str:
+    """Only the first message after a recent downtime says that Kade was off."""
+    if (resumed_at := scope.user.resumed_at) is None:
+        return text
+    scope.user.resumed_at = None
+    if scope.now - resumed_at >= _DOWNTIME_IS_NEWS:
+        return text
+    return f"{nudges.DOWNTIME}\n{text}" if first else f"{text}\n{nudges.DOWNTIME}"
+
+
 def _subject(scope: Scope, message: Message, row: buttons.Answerable | Change) -> dict[str, object]:
     return {
         "user_id": scope.user.id,
@@ -75,7 +82,7 @@ def _subject(scope: Scope, message: Message, row: buttons.Answerable | Change) -
 
 
 def accepted(scope: Scope, message: Message) -> None:
-    """An outside channel has it. Only now is a dose sent, and only from now do follow-ups count."""
+    """Note that a channel has taken the message. Its doses count as sent, and their follow-ups start, from now."""
     if message.sent_at is None:
         message.sent_at = scope.now
         _sent(scope, message, [buttons.row_of(scope, subject) for subject in buttons.of_message(scope, message.id)])
@@ -92,7 +99,7 @@ def _sent(scope: Scope, message: Message, rows: Sequence[object]) -> None:
 
 
 def _follow_up_time(scope: Scope, message: Message, row: Reminder, *, alone: bool) -> datetime | None:
-    """A reminder sent by itself gets one follow-up. Nagging goes on, except overnight."""
+    """Return when to follow up: once for a reminder sent alone, and each time for nagging, except overnight."""
     at = scope.now + reminders.follow_up_gap(scope, row)
     if row.nag and message.kind in (MessageKind.REMINDER, MessageKind.FOLLOW_UP):
         return quiet.held_overnight(series.clock_for(scope.clock, row), at, began=message.at) or at

@@ -26,7 +26,7 @@ def copies(scope: Scope, message_id: int) -> list[Delivery]:
 
 
 def choose(known: list[Address], kind: MessageKind, origin: ChannelName | None) -> list[Address]:
-    """Return where a message goes, mirrors aside. With nowhere, Kade's own log is where it is sent."""
+    """Return where a message goes, mirrors aside. With no address, it stays in Kade's own chat log."""
     usable = direct(known)
     if origin is ChannelName.LOCAL:
         return []
@@ -42,7 +42,7 @@ def queue_copies(scope: Scope, message: Message, known: list[Address], chosen: l
 
 
 def in_sound_hands(scope: Scope, message: Message) -> bool:
-    """Whether a channel that is not failing has a copy still to send."""
+    """Whether a working channel still has a copy of the message to send."""
     sound = {address.channel for address in addresses(scope) if address.error is None}
     return any(
         copy.status is DeliveryStatus.PENDING and not copy.mirror and copy.error is None and copy.channel in sound
@@ -51,27 +51,25 @@ def in_sound_hands(scope: Scope, message: Message) -> bool:
 
 
 def fail_over(scope: Scope, message: Message) -> bool:
-    """Bring in the next channel, unless a sound one has the message in hand. False if no channel is left to try."""
+    """Queue the message on the next channel, unless a working one has it. False if none is left to try."""
     if in_sound_hands(scope, message):
         return True
     usable = direct(addresses(scope))
-    tried = {copy.channel: copy for copy in copies(scope, message.id) if not copy.mirror}
-    in_hand = [
-        address for address in usable if (copy := tried.get(address.channel)) and copy.status is DeliveryStatus.PENDING
-    ]
+    tried = {copy.channel: copy.status for copy in copies(scope, message.id) if not copy.mirror}
+    still_trying = any(tried.get(address.channel) is DeliveryStatus.PENDING for address in usable)
     untried = [address for address in usable if address.channel not in tried and address.channel != ChannelName.WEBHOOK]
     for address in _as_far_as_one_that_works(untried):
         _queue(scope, message, address, mirror=False)
-    return bool(in_hand or untried)
+    return still_trying or bool(untried)
 
 
 def direct(known: list[Address]) -> list[Address]:
-    """A webhook only mirrors, unless it is all there is."""
+    """Leave out the webhook, which only mirrors, unless it is the only address."""
     return [address for address in known if address.channel is not ChannelName.WEBHOOK] or known
 
 
 def _as_far_as_one_that_works(ordered: list[Address]) -> list[Address]:
-    """A failing channel still gets its copy, but nothing waits for it to time out again."""
+    """Return the addresses up to the first that works, so that nothing waits for a failing one to time out."""
     working = next((index for index, address in enumerate(ordered) if address.error is None), len(ordered))
     return ordered[: working + 1]
 

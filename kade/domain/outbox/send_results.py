@@ -29,7 +29,7 @@ CAN_WAIT = {MessageKind.REPLY, MessageKind.MISSED, MessageKind.REVIEW, MessageKi
 
 
 def is_pointless(scope: Scope, copy: Delivery, message: Message, card: Card) -> bool:
-    """Whether a copy that has not gone out yet should now stay in."""
+    """Whether to withdraw an unsent copy: it is stale, superseded, or a spare that is now old or would intrude."""
     if card.stale or (message.kind in PROMPTS and scope.now - message.at >= LEASE and _superseded(scope, message)):
         return True
     if message.sent_at is None and not copy.mirror:
@@ -39,7 +39,7 @@ def is_pointless(scope: Scope, copy: Delivery, message: Message, card: Card) -> 
 
 
 def _superseded(scope: Scope, message: Message) -> bool:
-    """A channel back from an outage gets the latest prompt for a thing, not the whole pile."""
+    """Whether later prompts cover all that this one awaits, so that a recovered channel gets only those."""
     later = select(Subject.kind, Subject.row_id).join(Message).where(col(Message.kind).in_(PROMPTS))
     raised_again = set(scope.session.exec(later.where(Message.id > message.id, Message.user_id == scope.user.id)))
     if not raised_again:
@@ -57,7 +57,7 @@ def finish(copy: Delivery, status: DeliveryStatus) -> None:
 
 
 def sent(scope: Scope, held: Held, *, unheard: bool = False) -> None:
-    """An `unheard` copy arrived in silence. It makes the message sent only if no other channel can ring."""
+    """Record a sent copy. An `unheard` one arrived in silence, and counts only if no other channel can ring."""
     finish(held.copy, DeliveryStatus.SENT)
     if held.copy.mirror:
         return
@@ -91,17 +91,21 @@ def worked(scope: Scope, address: Address) -> None:
 
 
 def _gather_reminders(scope: Scope, channel: ChannelName) -> None:
-    """Many reminders that an outage held up go as one message, which supersedes their own."""
-    waiting = [one for one in idle(scope, channel) if not (one.parts or one.mirror)]
-    held_up: dict[int, Reminder] = {}
-    for message in (scope.get(Message, copy.message_id) for copy in waiting):
-        if message.kind is MessageKind.REMINDER and message.sent_at is None and scope.now - message.at >= LEASE:
-            about = (buttons.row_of(scope, subject) for subject in _awaited(scope, message))
-            held_up |= {row.id: row for row in about if isinstance(row, Reminder)}
+    """Send the many reminders that an outage held up as one message, which supersedes their own."""
+    held_up = {row.id: row for copy in idle(scope, channel) for row in _reminders_held_up(scope, copy)}
     if len(held_up) > backlog.MOST_APART:
         rows = sorted(held_up.values(), key=lambda row: row.open_for or scope.now)
         text = nudges.backlog(scope.clock, [(row.text, row.open_for or scope.now) for row in rows])
         outbox.post(scope, MessageKind.REMINDER, text, about=rows, why="No channel would take them when they were due.")
+
+
+def _reminders_held_up(scope: Scope, copy: Delivery) -> list[Reminder]:
+    message = scope.get(Message, copy.message_id)
+    is_late = message.sent_at is None and scope.now - message.at >= LEASE
+    if copy.parts or copy.mirror or message.kind is not MessageKind.REMINDER or not is_late:
+        return []
+    about = (buttons.row_of(scope, subject) for subject in _awaited(scope, message))
+    return [row for row in about if isinstance(row, Reminder)]
 
 
 def retry_now(scope: Scope, channel: ChannelName) -> None:
@@ -122,7 +126,7 @@ def put_off(scope: Scope, copy: Delivery, cause: str, *, refused: bool, wait: ti
 
 
 def update_failed(scope: Scope, copy: Delivery) -> None:
-    """An old copy is not worth much: its buttons say so when they are stale."""
+    """Handle a failed redraw: give up in the end, and meanwhile make the channel's other redraws wait too."""
     if copy.refused or copy.attempts >= _UPDATE_TRIES:
         copy.next_at, copy.refused = None, False
     else:
@@ -130,7 +134,7 @@ def update_failed(scope: Scope, copy: Delivery) -> None:
 
 
 def channel_failed(scope: Scope, address: Address, copy: Delivery, wait: timedelta | None) -> None:
-    """The copies behind this one wait with it, and go to the next channel with it, instead of each timing out."""
+    """Make the channel's other copies wait with this one, and fail over with it, instead of each timing out."""
     patient, cause = copy.attempts < PATIENCE, copy.error or ""
     held = [copy] if copy.refused else [one for one in idle(scope, copy.channel) if wait or patient or one.error]
     _hold(held, behind=copy)
@@ -150,7 +154,7 @@ def _hold(copies: list[Delivery], *, behind: Delivery) -> None:
 
 
 def pass_on(scope: Scope, copy: Delivery) -> None:
-    """This channel did not take the copy, so let the next one try."""
+    """Let the next channel try a copy that this one did not take."""
     message = scope.get(Message, copy.message_id)
     wanted = not copy.mirror and message.sent_at is None
     if copy.refused and (not wanted or message.why == _STOPPED_WORKING):  # That would be untrue once it got through.
@@ -160,13 +164,13 @@ def pass_on(scope: Scope, copy: Delivery) -> None:
 
 
 def _only_arrived_in_silence(scope: Scope, message: Message) -> bool:
-    """A silent copy is the best there will be, once every channel that could ring has failed."""
+    """Whether the message arrived silently, and every channel that could ring has failed."""
     arrived = any(one.status is DeliveryStatus.SENT and not one.mirror for one in routing.copies(scope, message.id))
     return arrived and not routing.in_sound_hands(scope, message)
 
 
 def abandon(scope: Scope, copy: Delivery) -> None:
-    """Its channel is gone from the user's addresses."""
+    """Drop a copy whose channel the user no longer has."""
     copy.next_at = None
     if copy.status is DeliveryStatus.PENDING:
         copy.status = DeliveryStatus.WITHDRAWN

@@ -35,5 +35,5 @@ def anyone_unreached(session: Session, now: datetime) -> bool:
 
 
 def _all_refused(addresses: list[Address]) -> bool:
-    """A revoked token needs no waiting for: the next message will not get through either."""
+    """Whether every channel has refused Kade for good, as with a revoked token."""
     return bool(addresses) and all(address.error and address.error_reported for address in addresses)

@@ -1,5 +1,6 @@
 """Do-not-disturb, and standing quiet hours."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from sqlmodel import col
@@ -57,21 +58,26 @@ def holds(scope: Scope, dose: Dose) -> bool:
 
 
 def delayed(scope: Scope, row: object) -> list[datetime]:
-    """The times at which it is or was to be prompted, where do-not-disturb makes that wait."""
+    """Return the times of the row's prompts that do-not-disturb makes wait."""
     start, end = scope.user.quiet_from, scope.user.quiet_until
     if start is None or end is None or end <= scope.now:
         return []
-    times: list[datetime | None] = []
-    if isinstance(row, Dose | Med):
-        rows = doses.between(scope, scope.now, end, row) if isinstance(row, Med) else [row]
-        times = [dose.next_at for dose in rows if dose.phase is Phase.WAITING and holds(scope, dose)]
-    elif isinstance(row, Event):
-        times = [row.heads_up_at]
-    elif isinstance(row, Todo):
-        times = [row.snoozed_until]
-    elif isinstance(row, Habit) or (isinstance(row, Reminder) and not row.important):
-        times = [row.snoozed_until or row.due_at]
-    return [at for at in times if at and start <= at < end]
+    return [at for at in _can_be_held(scope, row, end) if at and start <= at < end]
+
+
+def _can_be_held(scope: Scope, row: object, end: datetime) -> list[datetime | None]:
+    match row:
+        case Med():
+            return [at for dose in doses.between(scope, scope.now, end, row) for at in _can_be_held(scope, dose, end)]
+        case Dose(phase=Phase.WAITING) if holds(scope, row):
+            return [row.next_at]
+        case Event():
+            return [row.heads_up_at]
+        case Todo():
+            return [row.snoozed_until]
+        case Habit() | Reminder(important=False):
+            return [row.comes_at]
+    return []
 
 
 def is_held(scope: Scope, row: object) -> bool:
@@ -85,15 +91,14 @@ def start(scope: Scope, end: datetime, *, meds_too: bool = False, begin: datetim
         raise Refusal(Reason.INVALID, f"Quiet has to end after it starts, within {LONGEST.days} days.", "until")
     lines = _replaced(scope, begin, end)
     draft = Draft(scope).set(scope.user, quiet_from=begin, quiet_until=end, quiet_meds=meds_too)
-    lines += _forecast(scope, begin, end)
-    more = [f"and {len(lines) - _LISTED} more"] if len(lines) > _LISTED else []
+    lines += [*_doses_in(scope, begin, end), *_reminders_in(scope, begin, end), *_events_in(scope, begin, end)]
     later = f"from {describe.moment(scope.clock, begin)} " if begin > scope.now else ""
     head = f"🤫 Quiet {later}until {describe.moment(scope.clock, end)}{', meds too' if meds_too else ''}"
-    draft.record("\n  • ".join([head, *lines[:_LISTED], *more]))
+    draft.record("\n  • ".join([head, *describe.first_few(lines, _LISTED, "and {} more")]))
 
 
 def _replaced(scope: Scope, begin: datetime, end: datetime) -> list[str]:
-    """A user has one spell of quiet at a time, so a new one ends any that is on or planned for another time."""
+    """Name the quiet that this one replaces, if they do not overlap. A user has one spell of quiet at a time."""
     old_begin, old_end = scope.user.quiet_from, scope.user.quiet_until
     if not (old_begin and old_end) or old_end <= scope.now or (old_begin < end and begin < old_end):
         return []
@@ -101,45 +106,42 @@ def _replaced(scope: Scope, begin: datetime, end: datetime) -> list[str]:
     return [f"This replaces your quiet from {span}"]
 
 
-def stop(scope: Scope) -> bool:
-    """False if it was not on, or set to come on."""
-    if not (scope.user.quiet_until and scope.user.quiet_until > scope.now):
-        return False
-    Draft(scope).set(scope.user, quiet_from=None, quiet_until=None, quiet_meds=False).record("🔔 Quiet is off")
-    return True
+def stop(scope: Scope) -> None:
+    """End do-not-disturb, whether it is on or set to come on."""
+    if scope.user.quiet_until and scope.user.quiet_until > scope.now:
+        Draft(scope).set(scope.user, quiet_from=None, quiet_until=None, quiet_meds=False).record("🔔 Quiet is off")
 
 
-def _forecast(scope: Scope, begin: datetime, end: datetime) -> list[str]:
-    """What falls in the window, and what becomes of each."""
-    clock, lines = scope.clock, []
-    late_limit = timedelta(minutes=scope.preferences.late_limit_minutes)
+def _doses_in(scope: Scope, begin: datetime, end: datetime) -> Iterator[str]:
     for dose in doses.between(scope, scope.now - timedelta(days=1), end):
-        if dose.status is not DoseStatus.PENDING or not begin <= max(dose.prompt_at, scope.now) < end:
-            continue
-        if not holds(scope, dose):
-            critical = scope.get(Med, dose.med_id).critical
-            fate = "still comes: it is critical" if critical else "still comes (say “meds too” to hold it)"
-        elif dose.phase is Phase.SENT:
-            fate = "is not logged yet; asking about it will wait"
-        elif dose.phase is Phase.WAITING and end - dose.prompt_at >= late_limit:
-            fate = "gets no reminder; I'll list it afterwards"
-        else:
-            fate = "will wait"
-        lines.append(f"{describe.dose(clock, dose)} {fate}")
-    if end > scope.user.planned_until and scope.first(scope.select(Med, Med.active)) is not None:
-        lines.append("Later doses go the same way")
+        if dose.status is DoseStatus.PENDING and begin <= max(dose.prompt_at, scope.now) < end:
+            yield f"{describe.dose(scope.clock, dose)} {_fate_of(scope, dose, end)}"
+    if end > scope.user.planned_until and scope.count(Med, Med.active):
+        yield "Later doses go the same way"
+
+
+def _fate_of(scope: Scope, dose: Dose, end: datetime) -> str:
+    if scope.get(Med, dose.med_id).critical:
+        return "still comes: it is critical"
+    if not holds(scope, dose):
+        return "still comes (say “meds too” to hold it)"
+    if dose.phase is Phase.SENT:
+        return "is not logged yet; asking about it will wait"
+    if dose.phase is Phase.WAITING and not planning.in_time(scope, dose, end):
+        return "gets no reminder; I'll list it afterwards"
+    return "will wait"
+
+
+def _reminders_in(scope: Scope, begin: datetime, end: datetime) -> Iterator[str]:
     for row in reminders.live(scope):
-        if (at := row.follow_up_at or row.snoozed_until or row.due_at) and begin <= max(at, scope.now) < end:
+        if (at := row.follow_up_at or row.comes_at) and begin <= max(at, scope.now) < end:
             fate = "still comes: it is important" if row.important else "will wait"
-            lines.append(f"{describe.shortened(row.text)} ({describe.near(clock, at)}) {fate}")
-    return lines + _events_held(scope, begin, end)
+            yield f"{describe.shortened(row.text)} ({describe.near(scope.clock, at)}) {fate}"
 
 
-def _events_held(scope: Scope, begin: datetime, end: datetime) -> list[str]:
+def _events_in(scope: Scope, begin: datetime, end: datetime) -> Iterator[str]:
     held = scope.select(Event, col(Event.heads_up_at) >= begin, col(Event.heads_up_at) < end)
-    lines = []
     for event in scope.all(held.order_by(col(Event.heads_up_at))):
         if one := occurrences.coming(scope.clock, event):
             fate = "its heads-up will wait" if one.start > end else "it starts before then, with no heads-up in time"
-            lines.append(f"{describe.shortened(event.title)} ({describe.near(scope.clock, one.start)}): {fate}")
-    return lines
+            yield f"{describe.shortened(event.title)} ({describe.near(scope.clock, one.start)}): {fate}"

@@ -26,9 +26,8 @@ class Totals:
 def _totals(scope: Scope, *where: ColumnElement[bool]) -> Totals:
     read = col(ModelCall.input_tokens) + col(ModelCall.cache_write_tokens) + col(ModelCall.cache_read_tokens)
     query = select(func.count(), func.sum(read), func.sum(ModelCall.output_tokens), func.sum(ModelCall.cost))
-    calls, tokens_in, tokens_out, cost = scope.session.exec(
-        query.where(ModelCall.user_id == scope.user.id, *where)
-    ).one()
+    own = query.where(ModelCall.user_id == scope.user.id, *where)
+    calls, tokens_in, tokens_out, cost = scope.session.exec(own).one()
     return Totals(calls, tokens_in or 0, tokens_out or 0, cost or 0.0)
 
 

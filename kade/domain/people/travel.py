@@ -82,7 +82,7 @@ def _coming(scope: Scope, med: Med) -> list[Dose]:
 
 
 def _crowding(scope: Scope, med: Med) -> list[Dose]:
-    """A dose whose local time has passed keeps its home time, unless that is after, or close to, the next local one."""
+    """Return the doses left on home time that fall after, or close before, the next dose on local time."""
     clock, today = scope.med_clock, scope.med_clock.local().date()
     local = [clock.at(day, one.at) for day, one in timetable.occurrences(med, today - _NEAR, today + 3 * _NEAR)]
     fixed = {one.slot for one in med.schedule.times if not one.follows}

@@ -25,7 +25,7 @@ def is_once_a_day(repeat: Recurrence) -> bool:
 
 
 def outcomes(scope: Scope, habit: Habit, since: date = date.min) -> Outcomes:
-    """How each logged day went. Of a once-a-day habit's entries the latest counts, and otherwise the best."""
+    """Return how each logged day went: its latest entry for a once-a-day habit, and otherwise its best."""
     logged: dict[date, list[Progress]] = defaultdict(list)
     query = scope.select(HabitEntry, HabitEntry.habit_id == habit.id, HabitEntry.day >= since)
     for entry in scope.all(query.order_by(col(HabitEntry.id))):
@@ -74,7 +74,7 @@ def strength(scope: Scope, habit: Habit) -> float:
 
 
 def _by_occurrence(days: Outcomes, first: date, today: date, repeat: Recurrence) -> list[float]:
-    """An occurrence can be done until the next. Today's is no miss yet."""
+    """Return each occurrence's credit. One can be done until the next, and today's is not yet a miss."""
     pattern_start = repeat.starts_on or first
     scheduled = sorted({*repeat.days(first, today), *(day for day in days if day < pattern_start or day == first)})
     logged, credits = sorted(days), []
@@ -87,7 +87,7 @@ def _by_occurrence(days: Outcomes, first: date, today: date, repeat: Recurrence)
 
 
 def _by_week(days: Outcomes, first: date, today: date, aim: int) -> list[float]:
-    """Each week holds `aim` occurrences. What is missing counts only in a whole week that is over."""
+    """Return `aim` credits for each week. A shortfall counts only in a whole week that is over."""
     credits: list[float] = []
     monday = _monday(first)
     while monday <= today:

@@ -139,7 +139,7 @@ def delete(scope: Scope, habit: Habit) -> None:
 
 
 def log(scope: Scope, habit: Habit, status: Progress, note: str = "", day: date | None = None) -> HabitEntry:
-    """With no `day`, it credits the day of the nudge that is open, or else today."""
+    """Log progress. With no `day`, it credits the day of the nudge that is open, or else today."""
     clock, note = scope.clock, checked(note, "note", 2000, required=False)
     open_day = clock.day_of(habit.open_for) if habit.open_for else None
     held_day = _day_of_held_nudge(scope, habit)
@@ -166,7 +166,7 @@ def erase(scope: Scope, entry: HabitEntry) -> None:
 
 
 def _day_of_held_nudge(scope: Scope, habit: Habit) -> date | None:
-    """A downtime or quiet may be holding a newer nudge, and the open one can be answered only until the next."""
+    """Return the day of a newer nudge that downtime or quiet is holding. An answer then belongs to that day."""
     if habit.due_at is None or habit.due_at > scope.now:
         return None
     return scope.clock.day_of(scope.clock.catch_up(habit.repeat, habit.due_at)[0])
@@ -179,7 +179,7 @@ def _not_ahead(scope: Scope, day: date) -> date:
 
 
 def _check_not_repeated(scope: Scope, habit: Habit, day: date, status: Progress, note: str) -> None:
-    """A day takes the same entry as often as the habit has times in it."""
+    """Refuse the same entry more often in a day than the habit has times."""
     times = len(habit.repeat.times) or 1
     latest = sorted(entries_on(scope, habit, day), key=lambda entry: entry.id)[-times:]
     same = [entry for entry in latest if (entry.status, entry.note) == (status, note)]
@@ -203,4 +203,4 @@ def snooze(scope: Scope, habit: Habit, until: datetime) -> None:
     else:
         draft.set(habit, snoozed_until=until)
     back = min(filter(None, [habit.snoozed_until, habit.due_at]))
-    draft.record(f"😴 Snoozed: {habit.title} — back {describe.moment(scope.clock, back)}")
+    draft.record(describe.snoozed(scope.clock, habit.title, back))

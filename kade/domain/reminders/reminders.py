@@ -19,6 +19,7 @@ from kade.models.todos import Todo
 MAX_TEXT = 2000
 MOST_TIMES = 1000
 SLOWEST_NAG = 7 * 24 * 60
+_NEEDS_A_REPEAT = "Only a repeating reminder can have a count, or count from when it was done."
 _SETTLED: dict[str, Any] = dict.fromkeys(sorted(PROMPT_STATE))
 
 
@@ -39,7 +40,7 @@ def upcoming(scope: Scope, limit: int = 200) -> list[Reminder]:
         for column in (col(Reminder.due_at), col(Reminder.snoozed_until))
         for row in scope.all(scope.select(Reminder, column.is_not(None)).order_by(column).limit(limit))
     }
-    return sorted(found.values(), key=lambda row: row.snoozed_until or row.due_at or scope.now)[:limit]
+    return sorted(found.values(), key=lambda row: row.comes_at or scope.now)[:limit]
 
 
 def unanswered(scope: Scope, limit: int = 200) -> list[Reminder]:
@@ -74,7 +75,7 @@ def first_occurrence(clock: Clock, repeat: Recurrence, at: datetime | None) -> t
 
 
 def _first_on_its_days(clock: Clock, repeat: Recurrence, at: datetime | None) -> datetime | None:
-    """With no start yet, "every other Friday" begins on the next Friday."""
+    """Return the first occurrence. With no start yet, "every other Friday" begins on the next Friday."""
     if repeat.starts_on is None:
         repeat = repeat.model_copy(update={"starts_on": clock.local(at).date(), "every": 1})
     return clock.next_occurrence(repeat, max(clock.now, at - timedelta(minutes=1)) if at else clock.now)
@@ -106,7 +107,7 @@ def add(
 
 
 def _add_again(scope: Scope, twin: Reminder, options: Options) -> Reminder:
-    """Asked for a second time with something more, such as "important", the one that is there gains it."""
+    """Give a reminder that was asked for twice any new options, such as "important". With none, refuse."""
     gained = {name: value for name, value in _columns(options, twin.repeat).items() if value}
     if not Draft(scope).set(twin, **gained).record(f"⏰ Reminder updated: {describe.reminder(scope.clock, twin)}"):
         raise Refusal(Reason.DUPLICATE, f"Already set: {describe.reminder(scope.clock, twin)}.", "text", [twin])
@@ -118,9 +119,7 @@ def _columns(options: Options, repeat: Recurrence | None) -> dict[str, Any]:
     values: dict[str, Any] = {**options}
     for name in ("times_left", "from_done"):
         if values.get(name) and not repeat:
-            raise Refusal(
-                Reason.INVALID, "Only a repeating reminder can have a count, or count from when it was done.", name
-            )
+            raise Refusal(Reason.INVALID, _NEEDS_A_REPEAT, name)
     if values.get("from_done") and repeat and not series.is_plain_period(repeat):
         message = "To count from when it was done, it needs a plain gap, such as every 3 days."
         raise Refusal(Reason.INVALID, message, "from_done")
@@ -138,20 +137,14 @@ def focus(scope: Scope, text: str, minutes: int, todo: Todo | None = None) -> Re
         raise Refusal(Reason.INVALID, "A focus session runs from 1 minute to 8 hours.", "minutes")
     end = scope.now + timedelta(minutes=minutes)
     text = checked(describe.shortened(todo.title, 200) if todo else text, "text", MAX_TEXT)
-    row = Reminder(
-        user_id=scope.user.id,
-        text=text,
-        due_at=end,
-        focus=True,
-        todo_id=todo.id if todo else None,
-        created_at=scope.now,
-    )
+    todo_id = todo.id if todo else None
+    row = Reminder(user_id=scope.user.id, text=text, due_at=end, focus=True, todo_id=todo_id, created_at=scope.now)
     Draft(scope).add(row).record(f"🎯 Focus: {text} — I'll check in {describe.moment(scope.clock, end)}")
     return row
 
 
 def move(scope: Scope, row: Reminder, at: datetime | None, repeat: Recurrence | None = None) -> None:
-    """Without `repeat` only the next occurrence moves, and a recurring reminder then carries on as before."""
+    """Move the next occurrence or, given `repeat`, replace the whole schedule."""
     if repeat:
         changes = _rescheduled(scope, row, at, repeat)
     else:
@@ -177,9 +170,8 @@ def _next_moved(scope: Scope, row: Reminder, at: datetime) -> dict[str, Any]:
     changes: dict[str, Any] = {"due_at": at, "paused": False, "resumes_on": None}
     if row.repeat and row.due_at and _brings_forward(scope.clock, row, row.repeat, row.due_at, at):
         # It is opened now and snoozed until then, so that it does not come at its usual time as well.
-        return (
-            changes | series.past_next(scope.clock, row, counted=True) | {"open_for": row.due_at, "snoozed_until": at}
-        )
+        opened = {"open_for": row.due_at, "snoozed_until": at}
+        return changes | series.past_next(scope.clock, row, counted=True) | opened
     if row.times_left is not None and (row.open_for or not row.times_left):
         changes["times_left"] = row.times_left + 1  # This one was counted when it was first sent.
     return changes
@@ -294,18 +286,15 @@ def snooze(scope: Scope, row: Reminder, until: datetime) -> None:
     draft = Draft(scope).set(row, snoozed_until=until, follow_up_at=None)
     if row.repeat and row.due_at and row.due_at <= until:
         draft.set(row, due_at=series.clock_for(scope.clock, row).next_prompt(row.repeat, until))
-    draft.record(f"😴 Snoozed: {row.text} — back {describe.moment(scope.clock, until)}")
+    draft.record(describe.snoozed(scope.clock, row.text, until))
 
 
 def answer(scope: Scope, row: Reminder, *, done: bool) -> None:
     """Settle the open occurrence or, with none open, the coming one."""
-    clock, changes = series.clock_for(scope.clock, row), dict[str, Any]()
-    if done and row.from_done and row.repeat and row.due_at:
-        changes = series.counted_from_now(clock, row, row.repeat)
-    elif row.open_for is None:
-        if row.due_at is None:
-            raise Refusal(Reason.CONFLICT, f"Nothing is waiting on {row.text} right now.", "id")
-        changes = series.past_next(clock, row, counted=done)
+    if not (row.open_for or row.due_at):
+        raise Refusal(Reason.CONFLICT, f"Nothing is waiting on {row.text} right now.", "id")
+    clock = series.clock_for(scope.clock, row)
+    changes = series.after_answer(clock, row, done=done)
     draft = Draft(scope).set(row, outcome="done" if done else "skipped", **_SETTLED, **changes)
     if done and (todo := scope.find(Todo, row.todo_id)) and (row.focus or todo.done_at is None):
         draft.record("🎯 Focus session over" if row.focus else f"⏰ Reminder answered{_what_follows(clock, row)}")

@@ -31,9 +31,8 @@ def is_paused(clock: Clock, row: Reminder) -> bool:
 def first_from(clock: Clock, repeat: Recurrence, day: date) -> datetime | None:
     """Return the first occurrence on or after a day that is still to come."""
     if repeat.unit is Unit.MINUTE:
-        return clock.next_prompt(
-            repeat, clock.at(day, clock.preferences.default_time) - timedelta(minutes=repeat.every)
-        )
+        morning = clock.at(day, clock.preferences.default_time)
+        return clock.next_prompt(repeat, morning - timedelta(minutes=repeat.every))
     return clock.next_occurrence(repeat, max(clock.now, clock.at(day, time()) - timedelta(seconds=1)))
 
 
@@ -94,7 +93,14 @@ def past_next(clock: Clock, row: Reminder, *, counted: bool) -> dict[str, Any]:
     return {"repeat": repeat} | (count_one(row, following) if counted else {"due_at": following})
 
 
-def counted_from_now(clock: Clock, row: Reminder, repeat: Recurrence) -> dict[str, Any]:
+def after_answer(clock: Clock, row: Reminder, *, done: bool) -> dict[str, Any]:
+    """Return the columns that a done or a skip changes. An open occurrence has had its successor scheduled already."""
+    if done and row.from_done and row.repeat and row.due_at:
+        return _counted_from_now(clock, row, row.repeat)
+    return {} if row.open_for else past_next(clock, row, counted=done)
+
+
+def _counted_from_now(clock: Clock, row: Reminder, repeat: Recurrence) -> dict[str, Any]:
     """Return the columns for a repeat that counts from when it was done, which is now."""
     if repeat.unit is Unit.MINUTE:
         following = clock.next_prompt(repeat, clock.now)

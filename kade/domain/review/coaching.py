@@ -12,13 +12,13 @@ from sqlmodel import col, select
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.events import announcing, occurrences
+from kade.domain.meds import meds
 from kade.domain.outbox import outbox
 from kade.domain.people import quiet
 from kade.domain.review import slipping
 from kade.domain.review.slipping import Candidate
 from kade.models.choices import MessageKind
 from kade.models.journal import Change
-from kade.models.meds import Med
 from kade.models.messages import Message
 from kade.models.reminders import Reminder
 from kade.models.reviews import Nudge, Review
@@ -66,16 +66,14 @@ def tomorrow(scope: Scope) -> datetime:
 
 
 def assess(scope: Scope, hint: str | None, *, with_model: bool) -> Opening | Outcome:
-    """An Outcome when there is nothing to do."""
+    """Return an Opening if a nudge may go now, and otherwise the Outcome that says why not."""
     if end := quiet.end_of_any(scope):
         return Outcome(Verdict.QUIET, end)
     standing = slipping.candidates(scope)
     unchanged = Outcome(Verdict.UNCHANGED, tomorrow(scope))
     if not (standing or with_model):
         return unchanged
-    latest = select(Change.id, Change.at).where(Change.user_id == scope.user.id).order_by(col(Change.id).desc())
-    change_id, changed_at = scope.session.exec(latest.limit(1)).first() or (0, scope.user.last_seen_at)
-    seen_at = max(changed_at, scope.user.last_seen_at)
+    change_id, seen_at = _last_activity(scope)
     around = bool(hint) or scope.clock.day_of(seen_at) == scope.clock.today
     fresh = _unsaid(scope, [one for one in standing if around or one.urgent])
     opening = Opening(fresh, change_id, f"hint:{names.key(hint)}:{scope.clock.today}" if hint else None)
@@ -86,14 +84,21 @@ def assess(scope: Scope, hint: str | None, *, with_model: bool) -> Opening | Out
     return _held(scope, lambda nudge: nudge.at > seen_at or nudge.topic in topics, asked=bool(hint)) or opening
 
 
+def _last_activity(scope: Scope) -> tuple[int, datetime]:
+    """Return the id of the user's latest change, and when they last wrote or changed anything."""
+    latest = select(Change.id, Change.at).where(Change.user_id == scope.user.id).order_by(col(Change.id).desc())
+    change_id, changed_at = scope.session.exec(latest.limit(1)).first() or (0, scope.user.last_seen_at)
+    return change_id, max(changed_at, scope.user.last_seen_at)
+
+
 def claim(scope: Scope, opening: Opening) -> None:
-    """From this commit on, a piled-up or concurrent run finds nothing new."""
+    """Record what the model is about to see, so that a piled-up or concurrent run finds nothing new."""
     review = scope.first(scope.select(Review)) or scope.add(Review(user_id=scope.user.id))
     review.change_id, review.topics = opening.change_id, tuple(opening.topics)
 
 
 def nudge(scope: Scope, chosen: Candidate, hint: str | None) -> Outcome:
-    """Everything is checked again, since the user may have acted while the model was thinking."""
+    """Post the nudge if it still applies, since the user may have acted while the model was thinking."""
     if end := quiet.end_of_any(scope):
         return Outcome(Verdict.QUIET, end)
     standing = {one.topic for one in slipping.candidates(scope)}
@@ -102,7 +107,8 @@ def nudge(scope: Scope, chosen: Candidate, hint: str | None) -> Outcome:
     if (chosen.title and chosen.topic not in standing) or not _unsaid(scope, [chosen]):
         return Outcome(Verdict.SILENT, scope.now)
     why = f"The hourly review: “{chosen.title}” {chosen.why}." if chosen.title else "The hourly review."
-    message = outbox.post(scope, MessageKind.REVIEW, chosen.text, why=why, medical=names_a_med(scope, chosen.text))
+    medical = meds.is_one_named(scope, chosen.text)
+    message = outbox.post(scope, MessageKind.REVIEW, chosen.text, why=why, medical=medical)
     scope.add(Nudge(user_id=scope.user.id, topic=chosen.topic, at=scope.now))
     return Outcome(Verdict.NUDGED, scope.now, message.id)
 
@@ -118,16 +124,9 @@ def said_before(scope: Scope, text: str) -> bool:
     return any(fuzz.token_sort_ratio(words, " ".join(names.words(old.text))) >= _SAME_WORDS for old in recent(scope))
 
 
-def names_a_med(scope: Scope, text: str) -> bool:
-    words = set(names.words(text))
-    return any(words.intersection(names.terms(med.name)[:1]) for med in scope.all(scope.select(Med)))
-
-
 def _unsaid(scope: Scope, candidates: list[Candidate]) -> list[Candidate]:
-    if not candidates:
-        return []
     raised = scope.select(Nudge, col(Nudge.topic).in_([one.topic for one in candidates]))
-    said = {row.topic for row in scope.all(raised)}
+    said = {row.topic for row in scope.all(raised)} if candidates else set()
     return [one for one in candidates if one.topic not in said]
 
 
@@ -155,12 +154,12 @@ def _busy_until(scope: Scope) -> datetime | None:
     """The end of a focus session, an event, the hours around a due message, or a day full of meetings."""
     if focus := scope.first(scope.select(Reminder, col(Reminder.due_at) > scope.now, Reminder.focus)):
         return focus.due_at
-    raised = scope.select(Message, Message.kind == MessageKind.DUE, Message.at > scope.now - GAPS[0])
     if (coming := scope.user.deadlines_at) and scope.now <= coming < scope.now + GAPS[0]:
         return coming + GAPS[0]
+    raised = scope.select(Message, Message.kind == MessageKind.DUE, Message.at > scope.now - GAPS[0])
     if message := scope.first(raised):
         return message.at + GAPS[0]
-    day = [one for one in occurrences.between(scope, *scope.clock.span_of(scope.clock.today)) if one.takes_time]
+    day = occurrences.meetings_on(scope, scope.clock.today)
     if len(day) >= announcing.CROWDED_DAY:
         return tomorrow(scope)
     return max((one.over_at for one in day if one.leave_at <= scope.now < one.over_at), default=None)

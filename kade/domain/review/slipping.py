@@ -41,7 +41,7 @@ def _first_step(todo: Todo) -> str:
 
 
 def _about_a_late_todo(todo: Todo, title: str, why: str, late: timedelta) -> str:
-    """Kade cannot know whether it is too late, so of an old one it asks."""
+    """Word a nudge about an overdue todo. One that is long overdue comes with a way to drop it."""
     if late <= _RECENT:
         return f"📌 “{title}” {why}. That happens. {_first_step(todo)}"
     way_out = f"If it no longer matters, say “delete {title}”."
@@ -53,7 +53,7 @@ def _just_woke(scope: Scope, todo: Todo) -> bool:
 
 
 def _overdue(scope: Scope) -> Iterator[Candidate]:
-    """What is due has a message of its own. A pile of overdue todos is one nudge a week, not one each."""
+    """Yield a candidate for each overdue todo or, for a pile of them, one a week."""
     clock, late = scope.clock, overdue.todos(scope, _ONE_BY_ONE + 1)
     if len(late) > _ONE_BY_ONE:
         total = overdue.count_todos(scope)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
@@ -62,19 +61,21 @@ def add_items(scope: Scope, name: str, titles: Sequence[str]) -> list[Todo]:
         raise Refusal(Reason.DUPLICATE, f"Already on the {title(project)}: {_listed(present)}.", "items", present)
 
     shelf = Shelf.ITEM if project.is_list else Shelf.ACTIVE
-    shared: dict[str, Any] = {
-        "user_id": scope.user.id,
-        "shelf": shelf,
-        "project_id": project.id,
-        "created_at": scope.now,
-    }
-    added = [Todo(title=text, key=key, **shared) for key, text in wanted.items()]
+    added = [
+        Todo(user_id=scope.user.id, title=text, key=key, shelf=shelf, project_id=project.id, created_at=scope.now)
+        for key, text in wanted.items()
+    ]
     for item in added:
         draft.add(item)
-    heading = f"🛒 Added to the {title(project)}" if project.is_list else f"📁 Added to the {title(project)}"
-    receipt = f"{heading}: {_listed(added)}" if added else f"🛒 Started the {title(project)}"
-    draft.record(receipt + (f"\n  Already on it: {_listed(present)}" if present else ""))
+    draft.record(_receipt(project, added, present))
     return added
+
+
+def _receipt(project: Project, added: list[Todo], present: list[Todo]) -> str:
+    if not added:
+        return f"🛒 Started the {title(project)}"
+    receipt = f"{'🛒' if project.is_list else '📁'} Added to the {title(project)}: {_listed(added)}"
+    return f"{receipt}\n  Already on it: {_listed(present)}" if present else receipt
 
 
 def clear(scope: Scope, project: Project) -> None:
@@ -102,8 +103,8 @@ def overview(scope: Scope) -> str:
 
 
 def bulleted(heading: str, lines: Sequence[str]) -> str:
-    rest = [f"…and {len(lines) - _SHOWN} more, in the console"] if len(lines) > _SHOWN else []
-    return "\n".join([heading, *(f"• {describe.shortened(line, 200)}" for line in lines[:_SHOWN]), *rest])
+    bullets = [f"• {describe.shortened(line, 200)}" for line in lines]
+    return "\n".join([heading, *describe.first_few(bullets, _SHOWN, "…and {} more, in the console")])
 
 
 def _listed(items: Sequence[Todo]) -> str:

@@ -8,7 +8,7 @@ from sqlmodel import col
 
 from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
-from kade.domain.core.journal import Draft
+from kade.domain.core.journal import Draft, edits_of
 from kade.domain.core.scope import Scope
 from kade.domain.reminders.reminders import first_occurrence
 from kade.models.journal import Change
@@ -34,7 +34,7 @@ def running(scope: Scope) -> list[Routine]:
 
 def moved_on_by(scope: Scope, changes: Sequence[Change]) -> list[Routine]:
     """The routines that these changes left at a new step, which a reply gives buttons."""
-    edits = (edit for change in changes for edit in change.edits if edit.table == "routine")
+    edits = (edit for edit in edits_of(changes) if edit.table == "routine")
     ids = {int(edit.row_id) for edit in edits if (edit.after or {}).get("open_for")}
     return [routine for row_id in ids if (routine := scope.find(Routine, row_id)) and routine.open_for]
 
@@ -94,7 +94,7 @@ def add(scope: Scope, name: str, steps: Sequence[str], repeat: Recurrence | None
 
 
 def update(scope: Scope, routine: Routine, name: str, steps: Sequence[str], repeat: Recurrence | None) -> None:
-    """A run under way goes on if its current step is still there, and else ends."""
+    """Edit a routine. A run under way goes on if its current step is still there, and else ends."""
     steps = _checked_steps(steps)
     draft = Draft(scope)
     if routine.open_for and steps != routine.steps:
@@ -111,13 +111,13 @@ def delete(scope: Scope, routine: Routine) -> None:
 
 
 def at_step(scope: Scope, routine: Routine, position: int) -> dict[str, Any]:
-    """The columns of a routine that has just given this step. No two steps share an `open_for`, nor their buttons."""
+    """Return the columns for giving this step. Each gets its own `open_for`, so old buttons cannot answer it."""
     given = max(scope.now, routine.open_for + timedelta(microseconds=1)) if routine.open_for else scope.now
     return {"position": position, "open_for": given, "prompted_at": scope.now, "snoozed_until": None}
 
 
 def start(scope: Scope, routine: Routine) -> None:
-    """Started by hand before its one time of the day, it does not come again at that time."""
+    """Give the first step. Started shortly before its one time of the day, it does not come again then."""
     draft = Draft(scope).set(routine, **at_step(scope, routine, 0))
     repeat, due_at = routine.repeat, routine.due_at
     if repeat and due_at and len(repeat.times) == 1 and due_at - scope.now < _LAPSES:
@@ -171,8 +171,7 @@ def resume(scope: Scope, routine: Routine) -> None:
 def snooze(scope: Scope, routine: Routine, until: datetime) -> None:
     _require_running(routine)
     scope.require_future(until, "until")
-    draft = Draft(scope).set(routine, snoozed_until=until)
-    draft.record(f"😴 Snoozed: {routine.title} — back {describe.moment(scope.clock, until)}")
+    Draft(scope).set(routine, snoozed_until=until).record(describe.snoozed(scope.clock, routine.title, until))
 
 
 def stop(scope: Scope, routine: Routine) -> None:

@@ -1,7 +1,7 @@
 """Changing todos and projects."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any, TypedDict, Unpack
 
 from kade.domain.core import describe, names
@@ -50,7 +50,7 @@ def _whereabouts(scope: Scope, todo: Todo) -> str:
         _place(todo, project),
         "vague" if todo.clarity is Clarity.VAGUE else "",
         f"due {describe.day(scope.clock, todo.due_on)}" if todo.due_on else "",
-        f"about {describe.duration(timedelta(minutes=todo.estimate_minutes))}" if todo.estimate_minutes else "",
+        f"about {describe.minutes(todo.estimate_minutes)}" if todo.estimate_minutes else "",
         f"snoozed until {describe.moment(scope.clock, todo.snoozed_until)}" if todo.snoozed_until else "",
         f"project {project.name}" if project and not project.is_list else "",
     ]
@@ -161,7 +161,7 @@ def add(
 
 def update(scope: Scope, todo: Todo, **changes: Unpack[TodoChanges]) -> None:
     """A new title clarifies a vague todo, unless `clarity` says otherwise. Shelving one frees its bucket's place."""
-    values: dict[str, Any] = {name: value for name, value in changes.items() if name != "project"}
+    values: dict[str, Any] = {name: value for name, value in changes.items() if name not in ("title", "project")}
     if "title" in changes and (title := checked(changes["title"], "title", MAX_TITLE)) != todo.title:
         _check_new(scope, title, _list_id(todo.shelf, todo.project_id), todo)
         values = {"clarity": Clarity.CLEAR, **values, "title": title, "key": names.key(title)}
@@ -184,7 +184,7 @@ def update(scope: Scope, todo: Todo, **changes: Unpack[TodoChanges]) -> None:
 
 
 def _drop_alarms(scope: Scope, draft: Draft, todo: Todo) -> None:
-    """An imported todo has a reminder for its time of day, which ends with it."""
+    """End the reminder that an imported todo has for its time of day."""
     if todo.origin is None:
         return
     for row in scope.all(scope.select(Reminder, Reminder.todo_id == todo.id)):
@@ -214,11 +214,11 @@ def snooze(scope: Scope, todo: Todo, until: datetime) -> None:
         raise Refusal(Reason.CONFLICT, f"{_title(todo)} is already done.", "status")
     scope.require_future(until, "until")
     draft = Draft(scope).set(todo, status=TodoStatus.SNOOZED, snoozed_until=until, woke_at=None)
-    draft.record(f"😴 Snoozed: {_title(todo)} — back {describe.moment(scope.clock, until)}")
+    draft.record(describe.snoozed(scope.clock, _title(todo), until))
 
 
 def leave(scope: Scope, todo: Todo) -> None:
-    """Skipping a todo's return leaves it open, and stops it being what a bare "done" means."""
+    """Leave a todo that is back from a snooze open, but no longer what a bare "done" means."""
     Draft(scope).set(todo, woke_at=None).record(f"⏭️ Left open for now: {_title(todo)}")
 
 

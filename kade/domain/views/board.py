@@ -76,5 +76,5 @@ def _item(scope: Scope, row: Dose | Reminder | Todo) -> Item:
 def _timetable(scope: Scope, day: today.Today) -> list[str]:
     """The day's events, and the reminders still to come."""
     clock = scope.clock
-    coming = [(at, row) for row in day.reminders if (at := row.snoozed_until or row.due_at)]
+    coming = [(at, row) for row in day.reminders if (at := row.comes_at)]
     return days.timetable(clock, days.Agenda(clock.today, occurrences.on_days(scope, clock.today, clock.today), coming))

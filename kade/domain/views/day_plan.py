@@ -22,6 +22,7 @@ _AT_LEAST = timedelta(hours=3)
 _SOON = timedelta(days=7)
 _CONSIDERED = 20
 _NO_ROOM = "I see no room for a todo in what's left of today."
+_NO_GAP = "no gap is long enough, so just make a start"
 _NO_TODOS = "Tell me what needs doing and I'll fit it in."
 
 
@@ -97,24 +98,26 @@ def _take(free: list[Gap], todo: Todo) -> datetime | None:
 
 
 def text(scope: Scope, plan: Plan) -> str:
+    lines = _timetable(scope, plan)
+    if not plan.slots:
+        return joined(section("The rest of today", lines), _NO_ROOM if todo_lists.count_open(scope) else _NO_TODOS)
+    lines += [f"🎯 {_todo(scope, todo)}: {_NO_GAP}" for todo, at in plan.slots if not at]
+    planned, picked = {todo.id for todo, _ in plan.slots}, plan.day.due_today + plan.day.today
+    also = [todo for todo in picked if todo.due_on == scope.clock.today and todo.id not in planned]
+    return joined(section("A plan for today", lines, 40), f"Also due today: {overdue.named(also)}" if also else "")
+
+
+def _timetable(scope: Scope, plan: Plan) -> list[str]:
     clock, day = scope.clock, plan.day
     timed = [(one.start, wording.in_its_day(clock, one, clock.today)) for one in day.events]
     timed += [(d.due_at, f"{describe.hour(clock, d.due_at)} 💊 {describe.dose_name(d)}") for d in day.doses_left]
     timed += [(at, f"{describe.hour(clock, at)} 🎯 {_todo(scope, todo)}") for todo, at in plan.slots if at]
-    lines = [line for _, line in sorted(timed, key=lambda pair: pair[0])]
-    lines += [
-        f"🎯 {_todo(scope, todo)}: no gap is long enough, so just make a start" for todo, at in plan.slots if not at
-    ]
-    planned = {todo.id for todo, _ in plan.slots}
-    also = [todo for todo in day.due_today + day.today if todo.due_on == clock.today and todo.id not in planned]
-    if not plan.slots:
-        return joined(section("The rest of today", lines), _NO_ROOM if todo_lists.count_open(scope) else _NO_TODOS)
-    return joined(section("A plan for today", lines, 40), f"Also due today: {overdue.named(also)}" if also else "")
+    return [line for _, line in sorted(timed, key=lambda pair: pair[0])]
 
 
 def _todo(scope: Scope, todo: Todo) -> str:
     estimate = todo.estimate_minutes
-    facts = [describe.duration(timedelta(minutes=estimate)) if estimate else f"say {ASSUMED_MINUTES} min"]
+    facts = [describe.minutes(estimate) if estimate else f"say {ASSUMED_MINUTES} min"]
     if todo.due_on:
         late = todo.due_on < scope.clock.today
         facts.append(f"{'was due' if late else 'due'} {describe.day(scope.clock, todo.due_on)}")

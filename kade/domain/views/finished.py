@@ -18,7 +18,7 @@ from kade.models.todos import Shelf, Todo
 
 def todos(scope: Scope, first: date, last: date) -> list[Todo]:
     """In the order they were done. Items ticked off a named list are left out."""
-    start, end = scope.clock.start_of(first), scope.clock.span_of(last)[1]
+    start, end = scope.clock.span_of(first, last)
     done = scope.select(Todo, col(Todo.done_at) >= start, col(Todo.done_at) < end, Todo.shelf != Shelf.ITEM)
     return scope.all(done.order_by(col(Todo.done_at)))
 

@@ -129,11 +129,10 @@ def text(scope: Scope, query: str, page: int = 0) -> str:
     found, clock = everything(scope, query), scope.clock
     if not (found or page):
         return f"I have nothing about “{describe.shortened(query)}” in your todos, events, reminders or notes."
-    return joined(
-        section(
-            "Events", (wording.whole(clock, e) + wording.how_soon(clock, e) for e in found.events), _SHOWN, page=page
-        ),
-        section("Todos", (todo_found(scope, todo) for todo in found.todos), _SHOWN, page=page),
-        section("Reminders", (reminder_found(scope, row) for row in found.reminders), _SHOWN, page=page),
-        section("Notes", (notes.line(scope, note) for note in found.notes), _SHOWN, page=page),
-    )
+    kinds = {
+        "Events": (wording.whole(clock, one) + wording.how_soon(clock, one) for one in found.events),
+        "Todos": (todo_found(scope, todo) for todo in found.todos),
+        "Reminders": (reminder_found(scope, row) for row in found.reminders),
+        "Notes": (notes.line(scope, note) for note in found.notes),
+    }
+    return joined(*(section(heading, lines, _SHOWN, page=page) for heading, lines in kinds.items()))

@@ -12,7 +12,7 @@ from kade.domain.meds import doses
 from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views import overdue
-from kade.models.choices import Bucket, Clarity, DoseStatus, TodoStatus
+from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.meds import Dose
 from kade.models.reminders import Reminder
 from kade.models.todos import Shelf, Todo
@@ -41,11 +41,11 @@ class Today:
     @property
     def doses_left(self) -> list[Dose]:
         """Those not logged, whether still to come, open or lapsed."""
-        return [dose for dose in self.doses if dose.status not in (DoseStatus.TAKEN, DoseStatus.SKIPPED)]
+        return [dose for dose in self.doses if not dose.is_answered]
 
 
 def rollup(scope: Scope, limit: int | None = None) -> Today:
-    """Each list that could be long holds its first few rows, or with `limit` that many of all but the overdue todos."""
+    """Gather the day. `limit` raises the caps on the todos due today, the reminders and the events."""
     day, most = scope.clock.today, limit or _SHOWN
     start, end = scope.clock.span_of(day)
     dated = scope.select(Todo, Todo.status == TodoStatus.OPEN, Todo.due_on == day)
@@ -57,7 +57,7 @@ def rollup(scope: Scope, limit: int | None = None) -> Today:
         overdue_todos=overdue.todos(scope, _SHOWN),
         overdue_reminders=overdue.unanswered(scope, most),
         doses=carried + doses.between(scope, start, end),
-        reminders=[row for row in reminders.upcoming(scope, most) if (row.snoozed_until or row.due_at or end) < end],
+        reminders=[row for row in reminders.upcoming(scope, most) if (row.comes_at or end) < end],
         events=occurrences.ahead(scope, end, limit or _EVENTS),
     )
 

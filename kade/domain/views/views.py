@@ -1,4 +1,4 @@
-"""Lists, as chat text."""
+"""The day, the todos, the meds and the other lists, as chat text."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -18,6 +18,7 @@ from kade.domain.views.sections import SHOWN, joined, needed, section, todo_line
 from kade.models.choices import Bucket, Clarity, TodoStatus
 from kade.models.meds import Med
 from kade.models.preferences import Preferences
+from kade.models.reminders import Reminder
 from kade.models.todos import Todo
 
 _OVERDUE_SHOWN = 5
@@ -36,29 +37,28 @@ def _or_else(text: str, page: int, empty: str) -> str:
 
 
 def day(scope: Scope, *, overdue: bool = True, page: int = 0) -> str:
-    """Each todo is in one section only."""
+    """Show today. Each todo is in one section only."""
     rollup, clock = today.rollup(scope, _A_DAY_AT_MOST), scope.clock
     tomorrow = clock.today + timedelta(1)
     due_tomorrow = [todo for todo in days.due_between(scope, tomorrow, tomorrow) if todo.bucket is Bucket.LIST]
-    coming = (
-        f"{describe.shortened(r.text)} ({describe.hour(clock, r.snoozed_until or r.due_at or scope.now)})"
-        for r in rollup.reminders
-    )
+    events = (wording.in_its_day(clock, one, clock.today) for one in rollup.events)
     text = joined(
         _todos(scope, "Top 3", rollup.top3, page),
         _todos(scope, "Today", rollup.today + rollup.due_today, page),
-        section(
-            "Events", (wording.in_its_day(clock, one, clock.today) for one in rollup.events), _EVENTS_SHOWN, page=page
-        ),
+        section("Events", events, _EVENTS_SHOWN, page=page),
         section("Due tomorrow", (todo_line(scope, todo, dated=False) for todo in due_tomorrow), _DUE_SHOWN, page=page),
         _overdue(scope, page, _OVERDUE_SHOWN, but=rollup.top3 + rollup.today) if overdue else "",
         section("Doses", (doses.with_standing(scope, dose) for dose in rollup.doses_left), page=page),
-        section("Reminders", coming, page=page),
+        section("Reminders", (_with_its_hour(scope, row) for row in rollup.reminders), page=page),
     )
     if text or page:
         return text
     unpicked = _todos(scope, "Nothing is picked for today. Next on your list", todo_lists.top(scope, _NEXT_SHOWN), 0)
     return unpicked or "Nothing on today. Tell me whatever is rattling around and I'll hold it."
+
+
+def _with_its_hour(scope: Scope, row: Reminder) -> str:
+    return f"{describe.shortened(row.text)} ({describe.hour(scope.clock, row.comes_at or scope.now)})"
 
 
 def _overdue(scope: Scope, page: int, limit: int, but: Sequence[Todo] = ()) -> str:
@@ -96,7 +96,7 @@ def due(scope: Scope, page: int = 0) -> str:
 
 
 def _wakes_in_time(scope: Scope, todo: Todo) -> bool:
-    """The user snoozed it until a day when it can still be done, and it comes back by itself."""
+    """Whether it is snoozed until its due day or before, and so comes back by itself."""
     return bool(todo.snoozed_until and todo.due_on and scope.clock.day_of(todo.snoozed_until) <= todo.due_on)
 
 

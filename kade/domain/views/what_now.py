@@ -1,7 +1,6 @@
 """The answer to "what now?": one thing, and how long there is for it."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from kade.domain.core import describe
 from kade.domain.core.scope import Scope
@@ -52,7 +51,7 @@ def _offer(scope: Scope, thing: Thing) -> str:
     if step := thing.next_step:
         return f"Just this: {step} (from {title})"
     if thing.estimate_minutes:
-        title += f" (about {describe.duration(timedelta(minutes=thing.estimate_minutes))})"
+        title += f" (about {describe.minutes(thing.estimate_minutes)})"
     if steps := tiny_steps.fitting(title):
         return f"Just this: {title}. {steps[0]}, and see how it goes."
     return f"Just this: {title}. Give it two minutes."
@@ -62,7 +61,7 @@ def _nothing(scope: Scope, minutes: int | None, passed: int) -> str:
     if passed:
         return "That's everything I would suggest. A short break counts too."
     if minutes and todo_lists.count_open(scope):
-        return f"Nothing on your list fits in {describe.duration(timedelta(minutes=minutes))}. Take the breather."
+        return f"Nothing on your list fits in {describe.minutes(minutes)}. Take the breather."
     if todo_lists.vague(scope, 1):
         return "Nothing clear needs you right now. If you have a minute, say “show vague” and sharpen one."
     return "Nothing needs you right now. Enjoy it."
@@ -76,5 +75,5 @@ def _time_left(scope: Scope, day: Today) -> str:
     if event is None or free is None or free > _WORTH_SAYING:
         return ""
     what = f"you leave for {wording.title(event)}" if event.event.travel_minutes else wording.title(event)
-    left = describe.duration(timedelta(minutes=free))
+    left = describe.minutes(free)
     return f"You have {left} until {what} at {describe.hour(clock, event.leave_at)}."

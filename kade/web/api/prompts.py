@@ -4,9 +4,11 @@ from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from kade.agent.client import ModelTrouble, Purpose, Request
+from kade.agent.transport import ModelTrouble
+from kade.agent.wire import Request
 from kade.domain.core.errors import storable
 from kade.domain.outbox import inbox
+from kade.models.usage import Purpose
 from kade.web.access import Me, SignedIn
 from kade.web.api.responses import ChangeView
 

@@ -1,4 +1,4 @@
-"""What an undo must know about particular tables. Most need nothing here."""
+"""What an undo must check and rebuild in particular tables. Most need nothing."""
 
 from datetime import datetime
 
@@ -22,7 +22,7 @@ from kade.models.users import User
 
 
 def retire(row: SQLModel) -> bool:
-    """Put a new row out of use, if its kind is never deleted. False for any other."""
+    """Deactivate a med or cancel a dose, since an undo never deletes those. False for any other row."""
     if isinstance(row, Med):
         row.active = False
     elif isinstance(row, Dose):
@@ -62,7 +62,7 @@ def settle(scope: Scope, row: SQLModel, edit: Edit, made_at: datetime) -> None:
 
 
 def _replan(scope: Scope, affected: list[Med], restored: set[str], made_at: datetime) -> None:
-    """When a schedule comes back, so do the doses that it would have had since the change."""
+    """Plan the meds' doses again. A restored schedule also gets the doses it would have had since the change."""
     is_a_schedule = restored & {*MedSpec.model_fields, "med_timezone"}
     since = max(made_at, scope.now - planning.REPLAN_MARGIN) if is_a_schedule else scope.now
     for med in affected:
@@ -78,20 +78,20 @@ def _retime_for_settings(scope: Scope, restored: set[str]) -> None:
 
 
 def _pass_what_was_sent(scope: Scope, row: Reminder | Habit | Routine, made_at: datetime) -> None:
-    """An old time that comes back is not owed, if the prompt has since gone out for a later one."""
+    """Skip a restored due time if a prompt has since gone out for a later one."""
     if row.due_at and row.open_for and row.due_at <= row.open_for and row.prompted_since(made_at):
         row.due_at = scope.clock.next_prompt(row.repeat, row.open_for) if row.repeat else None
 
 
 def standing(scope: Scope, row: SQLModel) -> str:
-    """A line for the receipt, where the user needs to see how the row now stands."""
+    """Return an extra line for the undo's receipt: how a med or an import now stands."""
     if isinstance(row, Import):
         return row.summary and f"\n  {row.summary}"
     return f"\n  Now: {meds.summary(scope, row.spec)}" if isinstance(row, Med) else ""
 
 
 def _reopen(dose: Dose) -> None:
-    """An undo cannot take back a prompt that has gone out since."""
+    """Make a restored dose agree with any prompt that has gone out since."""
     if dose.sent_at and dose.sent_at >= dose.prompt_at:
         dose.phase = Phase.SENT
     elif dose.phase is Phase.QUEUED:

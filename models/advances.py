@@ -1,4 +1,4 @@
-"""What each round of due work moved on, so that it can be put back if the clock turns out to have been ahead."""
+"""How rows stood before each round of due work, so that they can be put back if the clock was ahead."""
 
 from datetime import datetime
 
