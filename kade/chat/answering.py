@@ -135,10 +135,7 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerabl
     if replied := [row for row in lately.replied_to(turn) if isinstance(row, Answerable)]:
         return replied
     open_doses, others = _still_open(scope, intent.kind)
-    if others and scope.is_recent(others[0][0]) and all(dose.prompt_at > scope.now for dose in open_doses):
-        open_doses = []  # They were put off, and something else has just been raised.
-    if not open_doses and intent.kind is None:
-        open_doses = _just_lapsed(scope, since=others[0][0] if others else None)
+    open_doses = _in_mind(scope, open_doses, others[0][0] if others else None, or_lapsed=intent.kind is None)
     if Cue.BOTH in intent.cues and (together := _raised_together(scope, open_doses, others)):
         return together
     if not open_doses:
@@ -147,6 +144,14 @@ def _latest_open(turn: Turn, intent: Done | Skip | Snooze) -> Sequence[Answerabl
     if rivals or len({dose.due_at for dose in open_doses}) > 1:
         raise _dose_or_other(scope, intent, open_doses, rivals)
     return open_doses
+
+
+def _in_mind(scope: Scope, open_doses: list[Dose], other_at: datetime | None, *, or_lapsed: bool) -> list[Dose]:
+    """The doses that a bare answer may mean. `other_at` is when anything else was last raised."""
+    were_put_off = all(dose.prompt_at > scope.now for dose in open_doses)
+    if open_doses and not (were_put_off and other_at and scope.is_recent(other_at)):
+        return open_doses
+    return _just_lapsed(scope, since=other_at) if or_lapsed else []
 
 
 def _raised_together(

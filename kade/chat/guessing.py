@@ -54,6 +54,10 @@ def answer(turn: Turn, otherwise: Reply | None = None) -> Reply:
         return _second_opinion(turn, guesses, otherwise)
     if not guesses:
         return dose_notice.added(turn, vague_queue.keep(turn, text), doubtful=True)
+    return _part_by_part(turn, guesses)
+
+
+def _part_by_part(turn: Turn, guesses: list[Guess]) -> Reply:
     open_parts = [guess for guess in guesses if not guess.said.clause.ticked]
     prompted = _follows_a_prompt(turn)
     outcomes = [_outcome(turn, guess, parts.readings(guess, guesses, prompted=prompted)) for guess in open_parts]
@@ -125,19 +129,29 @@ def _together(turn: Turn, outcomes: list[Outcome], ticked: list[Guess]) -> Reply
     """One reply for all the parts. It has one question at most, and names each part that came to nothing."""
     doing = [one for one in outcomes if not one.is_chat]
     chat = [one for one in outcomes if one.is_chat]
-    heartfelt = [one for one in chat if one.guess.is_heartfelt]
     if not doing and not ticked:
-        sad = [one for one in heartfelt if one.guess.kind is Kind.LOW]
-        keepable = [one for one in chat if one.reply.options]
-        return max(sad or heartfelt or keepable or chat, key=lambda one: len(one.guess.said.words)).reply
-    if not journal.of_turn(turn.scope):  # With nothing saved, only what might have been is worth a mention.
-        chat = [one for one in chat if one.reply.options]
-    question, lines = _account(doing, chat, ticked)
-    if heartfelt and journal.of_turn(turn.scope):
-        lines.insert(0, _UNBURDENED if heartfelt[0].guess.kind is Kind.STUCK else _SORRY)
+        return _most_worth_answering(chat).reply
+    saved = bool(journal.of_turn(turn.scope))
+    # With nothing saved, only what might have been is worth a mention.
+    question, lines = _account(doing, [one for one in chat if saved or one.reply.options], ticked)
+    text = "\n".join(dict.fromkeys(filter(None, [_kind_word(chat) if saved else "", *lines])))
     about = [row for one in doing for row in one.reply.about]
-    text = "\n".join(dict.fromkeys(filter(None, lines)))
     return replace(question, text=text, about=about, medical=any(one.reply.medical for one in outcomes))
+
+
+def _most_worth_answering(chat: list[Outcome]) -> Outcome:
+    """Sadness comes first, then any feeling, then what may be worth keeping. Among equals it is the longest."""
+    heartfelt = [one for one in chat if one.guess.is_heartfelt]
+    sad = [one for one in heartfelt if one.guess.kind is Kind.LOW]
+    keepable = [one for one in chat if one.reply.options]
+    return max(sad or heartfelt or keepable or chat, key=lambda one: len(one.guess.said.words))
+
+
+def _kind_word(chat: list[Outcome]) -> str:
+    feelings = [one.guess.kind for one in chat if one.guess.is_heartfelt]
+    if not feelings:
+        return ""
+    return _UNBURDENED if feelings[0] is Kind.STUCK else _SORRY
 
 
 def _account(doing: list[Outcome], chat: list[Outcome], ticked: list[Guess]) -> tuple[Reply, list[str]]:

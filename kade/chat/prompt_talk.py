@@ -1,11 +1,12 @@
 """Ordinary replies to what Kade has raised: which open thing they are about, and what that comes to for its kind."""
 
-from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
+from typing import NamedTuple
 
 from kade.actions.turn import Turn
 from kade.chat import finding, lately
 from kade.chat.handlers import Reply, handles
+from kade.chat.lately import Named
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.outbox import buttons
@@ -31,34 +32,43 @@ _MOST_TRIED = 12
 _MOST_HELD = 100
 
 
+class _Fit(NamedTuple):
+    raised_at: datetime
+    row: Answerable
+    reply: Replied
+
+
 def readings(turn: Turn, text: str) -> list[Reading]:
     """Return the reading of the message, or of this part of it, if it replies to something that is open."""
-    for rows, reply in _replies(turn, text):
-        if len(intents := [one for row in rows if (one := _meaning(turn, row, reply))]) == len(rows):
-            return [(*intents, *[AskForATime()] * (reply.wish is Wish.ON_ARRIVING))]
-    return []
+    if not (replies := _replies(turn, text)):
+        return []
+    reply = replies[0][1]
+    intents = [one for row, _ in replies if (one := _meaning(turn, row, reply))]
+    if len(intents) < len(replies) or (replies[1:] and reply.wish is Wish.DONE):
+        return []
+    return [(*intents, AskForATime()) if reply.wish is Wish.ON_ARRIVING else tuple(intents)]
 
 
-def _replies(turn: Turn, text: str) -> Iterator[tuple[Sequence[Answerable], Replied]]:
+def _replies(turn: Turn, text: str) -> list[tuple[Answerable, Replied]]:
     """The one open thing that it names; else what was just raised; else the latest, if nothing has happened since."""
-    scope = turn.scope
+    scope, is_whole = turn.scope, text == turn.inbound.text
     raised = buttons.still_open(scope)[:_MOST_TRIED]
-    read = [(at, row, prompt_replies.read(text, scope.clock, finding.name_of(row))) for at, row in raised]
-    fitting = [(at, row, reply) for at, row, reply in read if reply]
-    named = [(row, reply) for _, row, reply in fitting if reply.names_it]
-    if len(named := named or _named_but_not_raised(turn, text)) == 1:
-        yield [named[0][0]], named[0][1]
-    if named:
-        return
-    pointed = lately.pointed_at(turn)
-    is_whole = text == turn.inbound.text
+    read = ((at, row, prompt_replies.read(text, scope.clock, finding.name_of(row))) for at, row in raised)
+    fitting = [_Fit(at, row, reply) for at, row, reply in read if reply]
+    pointed = lately.pointed_at(turn) if fitting else []
+    if named := _named(scope, fitting, pointed) or _named_but_not_raised(turn, text):
+        return [] if named[1:] else named
     if pointed:
-        meant = [(row, reply) for _, row, reply in fitting if row in pointed and (is_whole or _stands_alone(reply))]
-    else:
-        latest = ((row, reply) for at, row, reply in fitting if at == raised[0][0] > scope.now - _STILL_IN_MIND)
-        meant = [(row, reply) for row, reply in latest if is_whole and reply.is_plain]
-    if meant and not (meant[1:] and meant[0][1].wish is Wish.DONE):
-        yield [row for row, _ in meant], meant[0][1]
+        return [(row, reply) for _, row, reply in fitting if row in pointed and (is_whole or _stands_alone(reply))]
+    latest = (fit for fit in fitting if fit.raised_at == raised[0][0] > scope.now - _STILL_IN_MIND)
+    return [(row, reply) for _, row, reply in latest if is_whole and reply.is_plain]
+
+
+def _named(scope: Scope, fitting: list[_Fit], pointed: list[Named]) -> list[tuple[Answerable, Replied]]:
+    """A word of something raised days ago counts for nothing, where it all fits what has just been raised."""
+    if any(fit.row in pointed for fit in fitting):
+        fitting = [fit for fit in fitting if scope.now - fit.raised_at < _STILL_IN_MIND]
+    return [(row, reply) for _, row, reply in fitting if reply.names_it]
 
 
 def _named_but_not_raised(turn: Turn, text: str) -> list[tuple[Answerable, Replied]]:

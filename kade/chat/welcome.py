@@ -89,17 +89,26 @@ def ask(turn: Turn, intent: Welcome) -> Reply:
 
 
 def _question(scope: Scope, intent: Welcome) -> str:
-    opening = WHY if intent.again else MISSED if intent.missed else HELLO if intent == Welcome() else ""
-    which_med = intent.affirmed and intent.topic in (Topic.MEDS, Topic.MORE_MEDS)
-    text = (
-        _WHAT_TIME
-        if intent.part_of_day
-        else _WHEN
-        if intent.med
-        else _QUESTIONS[Topic.ONE_MED if which_med else intent.topic]
-    )
     morning = describe.wall(scope.preferences.quiet_hours_end)
-    return f"{opening}\n{text.format(med=intent.med, part=intent.part_of_day, morning=morning)}".strip()
+    text = _template(intent).format(med=intent.med, part=intent.part_of_day, morning=morning)
+    return f"{_opening(intent)}\n{text}".strip()
+
+
+def _opening(intent: Welcome) -> str:
+    if intent.again:
+        return WHY
+    if intent.missed:
+        return MISSED
+    return HELLO if intent == Welcome() else ""
+
+
+def _template(intent: Welcome) -> str:
+    if intent.part_of_day:
+        return _WHAT_TIME
+    if intent.med:
+        return _WHEN
+    has_said_yes_to_meds = intent.affirmed and intent.topic in (Topic.MEDS, Topic.MORE_MEDS)
+    return _QUESTIONS[Topic.ONE_MED if has_said_yes_to_meds else intent.topic]
 
 
 @handles
@@ -161,7 +170,8 @@ def _meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> li
     if said and not (isinstance(said, AddMed) or (question.med and not _is_a_new_request(said))):
         return []
     if question.med and answers.is_known_med(first):  # The one being asked about waits its turn, if it is a med.
-        others += [question.med] * (answers.is_known_med(question.med) or " " in question.med)
+        if answers.is_known_med(question.med) or " " in question.med:
+            others.append(question.med)
         question = question.but(med="", part_of_day="")
     return _med(scope, question.but(other_meds=(*question.other_meds, *others)), first, None if others else said)
 
@@ -178,21 +188,31 @@ def _loosely_told(scope: Scope, question: Welcome, text: str) -> list[Intent]:
 
 
 def _med(scope: Scope, question: Welcome, text: str, said: Intent | None = None) -> list[Intent]:
-    hinted = [f"{text} in the {question.part_of_day}"] * bool(question.part_of_day)
-    asked = [f"add med {question.med} {joint} {when}" for when in [*hinted, text] for joint in ("", "at")]
-    readings = [said, *(read(one, scope.clock) for one in asked)]
-    meds = [one for one in readings if isinstance(one, AddMed)]
-    if question.med:  # The 8 of "8 and noon" is no part of its name.
-        meds = [one for one in meds if one is said or set(one.name.split()) <= set(question.med.split())]
+    meds = _read_as_meds(scope, question, text, said)
     if timed := next((one for one in meds if one.is_timed), None):
         return [timed.but(sure=True), *_next_med(scope, question)]
-    if meds and not question.med and answers.is_a_med_name(meds[0]) and not answers.declines(text):
-        return [question.but(med=f"{meds[0].name} {meds[0].amount}".strip(), part_of_day=answers.part_of_day(text))]
     if question.med and (part := answers.part_of_day(text)):
         return [question.but(part_of_day=part)]
-    if not question.med and (told := _loosely_told(scope, question, text)):
-        return told
+    if not question.med and (found := _named_only(question, text, meds) or _loosely_told(scope, question, text)):
+        return found
     return [question.but(med=text.partition(" ")[0])] if answers.is_known_med(text) else []
+
+
+def _read_as_meds(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[AddMed]:
+    """Each way that the exact rules read the answer, once "add med" is put before it."""
+    schedules = [f"{text} in the {question.part_of_day}", text] if question.part_of_day else [text]
+    asked = [f"add med {question.med} {joint} {when}" for when in schedules for joint in ("", "at")]
+    meds = [one for one in (said, *(read(each, scope.clock) for each in asked)) if isinstance(one, AddMed)]
+    if not question.med:
+        return meds
+    # The 8 of "8 and noon" is no part of its name.
+    return [one for one in meds if one is said or set(one.name.split()) <= set(question.med.split())]
+
+
+def _named_only(question: Welcome, text: str, meds: list[AddMed]) -> list[Intent]:
+    if not (meds and answers.is_a_med_name(meds[0])) or answers.declines(text):
+        return []
+    return [question.but(med=f"{meds[0].name} {meds[0].amount}".strip(), part_of_day=answers.part_of_day(text))]
 
 
 def _next_med(scope: Scope, question: Welcome) -> list[Intent]:

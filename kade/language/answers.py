@@ -7,14 +7,17 @@ from rapidfuzz.distance import OSA
 from kade.language.guards import DOUBTS, NEGATIONS
 from kade.language.patterns import fits, leading
 from kade.language.rules.chat import NO, YES
-from kade.language.words import Words, keys, split, vocabulary
+from kade.language.words import Words, is_set_off, keys, split, vocabulary
 
 LONGEST_ANSWER = 200
+_LONGEST_ECHO = 5
 
 _OPENER = """
     um | uh | oh | ah | hmm | well | actually | i [just] (mean | meant | said) | lets (do | go with) | go with | make it
 """
-_FILLER = vocabulary("the a my one it its is was that thats this in at please thanks just option number them i to on")
+_FILLER = vocabulary(
+    "the a my one it its is was that thats this in at please thanks just option number them i to on lol"
+)
 _ASIDES = vocabulary("demote drop old meds")
 _POSITIONS = {"1st": 0, "former": 0, "second": 1, "2nd": 1, "3rd": 2, "last": -1, "latter": -1}
 _POSITIONS |= {f"{n}th": n - 1 for n in range(4, 21)} | {str(n): n - 1 for n in range(1, 21)}
@@ -58,10 +61,22 @@ def says_yes(text: str) -> bool:
 
 def _pick_after(yes_or_no: str, rest: Words, phrases: list[list[Words]]) -> int | None:
     """ "No, another one" picks an option. "Yes, no" and a garbled "no another" pick nothing."""
+    if _only_says_it_again(yes_or_no, rest) and _having("yes", phrases):
+        return _only(_having(yes_or_no, phrases))
     if yes_or_no == "no" and not rest[0].before.strip():
         return None
     picked = _pick(rest, phrases)
     return None if picked in _having("yes" if yes_or_no == "no" else "no", phrases) else picked
+
+
+def _only_says_it_again(yes_or_no: str, rest: Words) -> bool:
+    """As in "yes to the new dose" and "no, don't cancel it"."""
+    said = {word.key for word in rest}
+    if len(rest) > _LONGEST_ECHO or any(map(is_set_off, rest[1:])) or said & {"but", "and", "only", "just"}:
+        return False
+    if yes_or_no == "no":
+        return bool(said & {"dont", "isnt", "arent"})
+    return bool(leading("(on | to | for) (the | that)", rest)) and not said & (NEGATIONS | DOUBTS)
 
 
 def _having(said: str, phrases: list[list[Words]]) -> list[int]:

@@ -14,7 +14,7 @@ from kade.language import distress_signs as signs
 from kade.language.classifier import fitted
 from kade.language.intents.common import Done, Took
 from kade.language.loose.forms import form_of, is_a_question
-from kade.language.loose.kinds import ADDING, ASKING, OF_MEDS, Kind, chances_of
+from kade.language.loose.kinds import ADDING, ASKING, OF_MEDS, Context, Kind, chances_of
 from kade.language.reader import read
 from kade.language.word_classes import DEATH, LEAVING, MEANS, MEDICINES
 from kade.language.words import split, vocabulary
@@ -87,7 +87,7 @@ def _is_enough(chance: float, danger: Danger, piece: str, text: str, clock: Cloc
 
 def _is_practical(text: str) -> bool:
     """An errand or a question about the day, such as "file the death certificate"."""
-    chances = chances_of(text, form_of(split(text)))
+    chances = chances_of(text, form_of(split(text)), Context())
     return sum(chances[kind] for kind in _PRACTICAL) >= _SURELY_PRACTICAL
 
 

@@ -88,6 +88,7 @@ _FIGURE_OF_SPEECH = _any_of(
     r"(?:will|ll|gonna|going to|would|trying to) (?:kill|murder) me|killing me|(?:death|end) of me",
     r"(?:gonna|going to|will|ll) (?:literally )?die(?! (?:tonight|today|anyway|alone))",
     r"(?:phone|battery|laptop|car|plant)\S* (?:is |has |just |about to )*(?:died?|dying|dead)",
+    r"i'?m (?:so|literally|absolutely) dead(?! inside)|dead (?:tired|on my feet)",
     r"the hang of|hang (?:on|out)|to death|to die for|(?:die|died|dying) (?:of|for|to|on|inside|laughing)",
     r"kill (?:my(?! self)|whoever|for|the|this|that)",
     r"(?:career|political|social) suicide|suicide (?:squad|awareness|prevention)",

@@ -167,12 +167,7 @@ def _end_of_time(words: Words, start: int, clock: Clock, *, going_on: bool) -> i
 
 
 def _title_and_place(before: Words, after: Words) -> tuple[Words, Words]:
-    if before and leading(_ROOM, after):
-        after = (Word("in", "in", " ", " "), *after)
-    if not before:
-        after = after[leading(f"{_HAVING} | is", after) :]
-    elif after and not leading("at | in | on | with | for", after):
-        raise ValueError("there is more to it")
+    after = _going_on_from(before, after)
     cut = next(size for size in range(len(before) + 1) if fits(_LINKING, before[size:]))
     words = (*before[:cut], *after)
     if before[:cut] and after:
@@ -183,3 +178,14 @@ def _title_and_place(before: Words, after: Words) -> tuple[Words, Words]:
     if not (title and is_plain(title, timed=True)) or (place and not is_plain(place, timed=True)):
         raise ValueError("no title, or another time in it")
     return title, place
+
+
+def _going_on_from(before: Words, after: Words) -> Words:
+    """The words after the time, which are the whole title or else add a place, a person or a purpose to it."""
+    if not before:
+        return after[leading(f"{_HAVING} | is", after) :]
+    if leading(_ROOM, after):
+        return (Word("in", "in", " ", " "), *after)
+    if after and not leading("at | in | on | with | for", after):
+        raise ValueError("there is more to it")
+    return after

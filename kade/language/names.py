@@ -12,7 +12,7 @@ from kade.language.words import Words, bare, split, vocabulary, with_signs
 from kade.models.choices import Kind
 
 _POINTING = "[the | my | that | this | our | those | these | a]"
-_IT = "[it | that | this | them | em | those | these | one | that one | this one | thing]"
+_IT = "[it | that | this | them | em | him | her | those | these | one | that one | this one | thing]"
 _ALL = "[them | em | it] (all | both) [of them | of it] | everything"
 _TIMED_REMINDER = f"{_POINTING} (<time> reminder | reminder [set] (at | for) <time>)"
 _NOT_FIRST = ASKING | vocabulary(

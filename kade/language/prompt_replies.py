@@ -155,6 +155,8 @@ class _Reply:
             return None
         if any(map(self._says_done, following)) or not all(map(self._may_go_with_it, (*before, reasons, *following))):
             return None
+        if not request and any(map(self._says_done, before)):
+            return None  # "Called them, it won't be in until Thursday".
         if last.phrase.repeats and request and not anywhere(_ASKING_AGAIN, request):
             return None
         of_the_schedule = Cue.OF_THE_SCHEDULE in cues_in(bare(self.words))
@@ -273,11 +275,10 @@ class _Reply:
             if is_an_occasion and leading(_ON_ARRIVING, self.words[at:]) and is_a_remark(rest, any_opening=True):
                 asks = self._only(leads_up.pop(), _PUTTING_OFF) and all(map(self._may_go_with_it, leads_up))
                 return Replied(Wish.ON_ARRIVING, is_plain=False) if asks else None
-        delays = any(anywhere(_IN_A_MOMENT, one[:5]) for one in clauses) and not anywhere(
-            "was | back later", self.words
-        )
+        delays = any(anywhere(_IN_A_MOMENT, one[:5]) for one in clauses)
+        is_a_story = anywhere("was | back later", self.words)
         only_reasons = all(self._may_go_with_it(one) or fits(_DELAYING, one) for one in clauses)
-        if delays and only_reasons and not waits_in(self.words):
+        if delays and only_reasons and not (is_a_story or waits_in(self.words)):
             return Replied(Wish.LATER, is_plain=False)
         return None
 

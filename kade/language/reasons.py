@@ -15,6 +15,7 @@ _EXCUSING = """
     | hold on | no (answer | time | signal | luck | reply | one | money | energy | car) | nobody
     | [i] was | i just (got | woke | left) | [i] overslept | [i] (havent | have not) (had | eaten | left)
     | [i] (have | got) [my] hands full | with | about to | (got | went to) voicemail | half asleep | asleep | [i] feel
+    | [my] (meds | pills | tablets) are | trying to
     | [i] (tried | called | rang | phoned) | [i] (need | have) to (eat | shower | finish) | gotta (eat | shower | run)
 """
 _STATE = vocabulary("is are isnt arent was were opens closed shut asleep sleeping")
@@ -41,7 +42,9 @@ def is_a_reason(clause: Words, *, any_opening: bool = False) -> bool:
     if not clause:
         return True
     said, first = {word.key for word in clause}, clause[0].key
-    is_under_way = first.endswith("ing") and first not in VERBS | HAPPENINGS
+    is_under_way = (
+        any(word.key.endswith("ing") and word.key not in HAPPENINGS for word in clause[:2]) and first not in VERBS
+    )
     opens_as_one = any_opening or leading(_EXCUSING, clause) or is_under_way or first in FEELINGS
     is_stated = said & _STATE or (len(clause) == 2 and first not in VERBS)  # "Website down".
     return bool(opens_as_one or "still" in said or (is_stated and said & _OF_BAD_TIMING)) and not holds_a_task(clause)
@@ -57,7 +60,7 @@ def is_a_remark(clause: Words, *, any_opening: bool = False) -> bool:
 def holds_a_task(clause: Words) -> bool:
     if clause and (clause[-1].key == "first" or clause[-1].key == "1st"):
         return False  # "I need to eat first".
-    for left, right in pairwise(clause):
+    for left, right in pairwise(clause[leading("[im] trying to", clause) :]):
         to_do = left.key == "to" and right.key in VERBS - {"work"} and not is_past(right.key)
         if to_do or ((left.key, right.key) == ("out", "of") and not any(word.key == "stock" for word in clause)):
             return True

@@ -11,7 +11,7 @@ from kade.language.names import dose_of, target_of
 from kade.language.patterns import fits, leading
 from kade.language.places import zone_of
 from kade.language.times.days import later_day, one_day
-from kade.language.times.grammar import LONGEST_PHRASE, duration_of, length_of, phrase_of
+from kade.language.times.grammar import LONGEST_PHRASE, duration_of, length_of, marked_as_hours, phrase_of
 from kade.language.times.mentions import owner_of
 from kade.language.times.moments import SaidTime, When
 from kade.language.times.phrase import DAYPARTS, Phrase
@@ -46,7 +46,7 @@ def _when(words: Words, clock: Clock) -> When | None:
     """The "one" of "make the gym one weekly" is no hour."""
     if fits("the (morning | afternoon | evening | weekend)", words):
         words = (Word("at" if words[1].key == "weekend" else "in", ""), *words)
-    phrase = _phrase(words)
+    phrase = _phrase(marked_as_hours(words))
     points_back = phrase.loose and words[0].text.lower() == "one" and words[1:] and not words[1].is_number
     return None if points_back else when_of(phrase, clock)
 

@@ -1,13 +1,16 @@
 """Ordinary talk that an event has moved, that another like it is booked, or of how to get to one."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from kade.actions.turn import Turn
 from kade.chat import finding, lately
+from kade.chat.lately import Named
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
 from kade.domain.core.walltime import Clock
 from kade.domain.events import events, occurrences
+from kade.domain.outbox import buttons
 from kade.language import rescheduling
 from kade.language.cues import cues_in
 from kade.language.event_reading import event_in
@@ -47,7 +50,10 @@ def _rescheduled(turn: Turn, text: str) -> list[Reading]:
     if (told := rescheduling.read(text, turn.scope.clock)) is None:
         return []
     just_over = _just_over(turn.scope)
-    named = _named(text, [*events.candidates(turn.scope), *just_over])
+    waiting = [row for _, row in buttons.still_open(turn.scope)]
+    named = _named(text, [*events.candidates(turn.scope), *just_over, *waiting])
+    if not all(isinstance(row, Event) for row in named):
+        return []
     if told.is_another and len(meant := named or just_over[-1:]) == 1:
         return [(finding.aimed(BookAgain(when=told.when), *meant),)]
     if not told.is_another and len(named) == 1:
@@ -64,8 +70,8 @@ def _telling(title: str) -> list[str]:
     return [term for term in names.terms(title) if len(term) > 2 and term not in ("with", "and", "from")]
 
 
-def _named(text: str, among: list[Event]) -> list[Event]:
-    """The events with most of their title's longer words in the text."""
-    shared = {event.id: sum(bool(names.best(term, [text], str)) for term in _telling(event.title)) for event in among}
-    most = max(shared.values(), default=0)
-    return lately.distinct(event for event in among if shared[event.id] == most > 0)
+def _named(text: str, among: Sequence[Named]) -> list[Named]:
+    """Those with most of their title's longer words in the text."""
+    shared = [sum(bool(names.best(term, [text], str)) for term in _telling(finding.name_of(row))) for row in among]
+    most = max(shared, default=0)
+    return lately.distinct(row for row, count in zip(among, shared, strict=True) if count == most > 0)

@@ -86,9 +86,8 @@ def correct_dose(turn: Turn, intent: CorrectDose) -> None:
     if meant and (intent.past or intent.amount):
         perform(turn, *map(report.of, meant))
     else:
-        _swap(
-            turn, [dose for dose in logged if dose not in meant], report.but(label=intent.label), [] if meant else named
-        )
+        wrong = [dose for dose in logged if dose not in meant]
+        _swap(turn, wrong, report.but(label=intent.label), [] if meant else named)
 
 
 def _swap(turn: Turn, wrong: list[Dose], report: LogDose, med_ids: list[int]) -> None:

@@ -44,6 +44,8 @@ def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Sequence[Intent]:
     """ "I'm driving, remind me at 5" reads like a new reminder. One that repeats a title is new."""
     scope = turn.scope
     if intent.text:
+        if not set(names.words(intent.text)) & set(names.words(turn.inbound.text)):
+            return ()  # The message only gave a time to words said before.
         is_its_own = any(names.best(intent.text, [row], finding.name_of) for _, row in buttons.still_open(scope))
         return () if is_its_own or intent.also else next(iter(prompt_talk.readings(turn, turn.inbound.text)), ())
     raised, change = buttons.still_open(scope), lately.last_change(scope)

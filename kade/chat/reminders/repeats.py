@@ -77,7 +77,7 @@ def clear_reminders(turn: Turn, intent: ClearReminders) -> Reply:
         if not (at and at < intent.end):
             continue
         if not row.repeat:
-            edits += [EditReminder(id=row.id, status="cancelled")] * (at >= intent.start)
+            edits += [EditReminder(id=row.id, status="cancelled")] if at >= intent.start else []
             continue
         comes = at if at >= intent.start else clock.next_occurrence(row.repeat, intent.start)
         if comes and comes < intent.end:

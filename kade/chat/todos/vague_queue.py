@@ -70,7 +70,7 @@ def keep(turn: Turn, text: str, why: str = _NOT_SURE) -> Reply:
         option(("leave it", "ok", "no")),
     ]
     piling_up = len(todo_lists.vague(turn.scope, _WORTH_SORTING)) == _WORTH_SORTING
-    said = f"{why}, {_WHAT_IS_IT}" + f" {_SORT_THEM}" * piling_up
+    said = f"{why}, {_WHAT_IS_IT} {_SORT_THEM if piling_up else ''}".strip()
     return Reply(said, options, todo_edits.clarifying(todo), about=[todo])
 
 
@@ -95,7 +95,9 @@ def sort_queue(turn: Turn, intent: SortQueue) -> Reply:
         lines.append(f"• “{describe.shortened(todo.title)}” → {reading.said}")
         shown.append(todo)
         requests += reading.requests
-    lines += [_MORE] * (len(waiting) > _AT_ONCE) + [_TAKE_THEM if requests else _USE_THE_BUTTONS]
+    if len(waiting) > _AT_ONCE:
+        lines.append(_MORE)
+    lines.append(_TAKE_THEM if requests else _USE_THE_BUTTONS)
     options = [option("yes", *requests), option("no")] if requests else []
     return Reply("\n".join(lines), options, about=shown)
 

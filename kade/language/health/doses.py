@@ -53,6 +53,7 @@ _NOT_TAKEN = """
 _NOT_AT_HAND = """
     (left | forgot) [it | them | em | my | the] [meds | pills | tablets | bottle | strip | pack]
         (at | in) [the | my] (home | work | car | office | school | house)
+    | (is | are | theyre | its) [still] (at | in) [the | my] (home | work | car | office | locker | house)
     | (dont | do not | havent) (have | got) (it | them | my (meds | pills | tablets)) (on me | with me | here)
     | (cant | cannot) (take | find) | forgot to bring
     | ((need | have) to | gotta) eat (first | something) | havent eaten
@@ -248,17 +249,17 @@ def _going_without(piece: Piece) -> Found:
 
 
 def _put_off(piece: Piece) -> Told | None:
-    """As in "I'll take it when I get there at nine"."""
-    verb = piece.find("(will | ill | gonna | going to) (take | have)")
-    if not (verb and piece.known.in_view in _UNANSWERED and piece.phrase.times) or piece.other_drugs:
+    """As in "I'll take it when I get there at nine" and "push my booster to 3 today"."""
+    plan, move = piece.find("(will | ill | gonna | going to) (take | have)"), piece.find("push | move | delay")
+    is_of_an_open_dose = plan and piece.known.in_view in _UNANSWERED
+    is_of_todays = move and piece.own_meds and piece.phrase.days_on == 0
+    if not ((is_of_an_open_dose or is_of_todays) and piece.phrase.times) or piece.other_drugs:
         return None
-    if piece.amounts or _stray_words(piece, verb) or piece.phrase.repeats:
+    if piece.amounts or _stray_words(piece, plan or move) or piece.phrase.repeats:
         return None
     until, clock = when_of(piece.phrase, piece.clock).at, piece.clock
-    is_today = clock.day_of(until) == clock.today
-    return (
-        Told(Snooze(name=piece.drug_name, kind=None if piece.drugs else Kind.DOSE, until=until)) if is_today else None
-    )
+    snooze = Snooze(name=piece.drug_name, kind=None if piece.drugs else Kind.DOSE, until=until)
+    return Told(snooze) if clock.day_of(until) == clock.today else None
 
 
 def _another_day_too(piece: Piece) -> Told | None:

@@ -47,6 +47,7 @@ _OF_A_CHANGE = (
 """With no med named, any other word suggests that it is about something else."""
 _A_MED_IN_VIEW = (InView.OPEN_DOSE, InView.LOGGED_DOSE, InView.MED)
 _FOR_GOOD = "now | instead | move | moved | moving | switch | switched | switching | change | changed"
+_JUST_ONCE = "this (time | one | once) | tomorrow's | skip"
 _TERMS = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit"}
 _UNDECIDED = vocabulary("think thinking might maybe if whether considering")
 
@@ -230,7 +231,7 @@ def _new_time(piece: Piece, name: str) -> Intent | None:
 
 def _is_of_its_times(piece: Piece) -> bool:
     """With "today" or "this once", one dose is put off and the med stays as it is."""
-    is_of_one_dose = any(span.phrase.days_on == 0 for span in piece.times) or piece.find("this (time | one | once)")
+    is_of_one_dose = any(span.phrase.days_on == 0 for span in piece.times) or piece.find(_JUST_ONCE)
     asks = piece.keys & (_CHANGING | _OF_A_TIME | {"also", "add", "second", "take", "please"})
     return bool(asks) and not (is_of_one_dose or piece.find("took | had"))
 

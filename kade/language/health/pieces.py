@@ -33,7 +33,9 @@ FILLER = vocabulary("""
     argh aye bugger crap damn ffs fk fuck och omg shit tbh
 """)
 SOMEONE_ELSE = vocabulary("he she his her him their gave give son daughter kid kids husband wife mom mum dad dog cat")
-ERRANDS = vocabulary("buy pick order refill call ask pack bring book get collect pharmacy appointment costs cost paid")
+ERRANDS = vocabulary(
+    "buy pick picked order refill call ask pack bring book get collect collected pharmacy appointment costs cost paid"
+)
 _RELEASES = "xr | ir | er | sr | la | cr | xl | xt | pm"
 _PARTS_OF_A_DOSE = {"half": "half", "quarter": "quarter", "couple": "2x"}
 _PLACES_IN_THE_DAY = {"1st": "first", "second": "second", "2nd": "second", "3rd": "third"}
@@ -289,7 +291,7 @@ class Piece:
         return word.key in _JOINTS or is_set_off(word) or runs_on or bool(turns_to_else)
 
     def _is_only_a_detail(self) -> bool:
-        shading = _JOINTS | {"only", "not", "more", "instead", "starting", "from", "ish"}
+        shading = _JOINTS | {"only", "not", "more", "instead", "starting", "from", "ish", "every"}
         return bool(self.times or self.amounts) and not (self.drugs or self.label or self.leftover(besides=shading))
 
 

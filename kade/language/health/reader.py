@@ -9,8 +9,8 @@ from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.health import asides, doses, habits, med_changes, new_meds, questions, supply
 from kade.language.health.pieces import SOMEONE_ELSE, InView, Known, Piece, Told
-from kade.language.intents.common import About, Intent, Refilled, Stock, Took
-from kade.language.intents.meds import NoteEffect, NotTaken, Recalled, RunningLow, Together
+from kade.language.intents.common import About, Intent, Refilled, Skip, Snooze, Stock, Took
+from kade.language.intents.meds import NotAtHand, NoteEffect, NotTaken, Recalled, RunningLow, Together
 from kade.language.intents.memory import HabitReport
 from kade.language.loose import framing
 from kade.language.loose.forms import is_a_question
@@ -26,6 +26,7 @@ _LONGEST = 400
 _MISTAKEN = "i (said | thought) i (took it | had) but"
 _DISOWNED = re.compile("|".join([CROSSED_OUT.pattern, *NEGATING_EMOJI, *DOUBTING_EMOJI]))
 _ASKING = re.compile("[?？¿]")
+_ONLY_A_YES = "(yes | yep | yeah | yup | aye) [with [my] (coffee | tea | food | breakfast | lunch | dinner)]"
 _VOMITING = "(threw | throwing) [it | them] up | vomited | puked"
 
 
@@ -83,7 +84,7 @@ def _side_effects(found: list[Told], rest: list[Piece]) -> list[Told]:
 def _as_a_whole(whole: Piece) -> list[Told]:
     if whole.known.meds and whole.find(_VOMITING) and not whole.keys & SOMEONE_ELSE:
         return [Told(NoteEffect(text=bare(whole.words))), Told(Respond(kind=Kind.SYMPTOM))]
-    if whole.known.in_view is InView.OPEN_DOSE and fits("yes | yep | yeah | yup | aye", whole.words):
+    if whole.known.in_view is InView.OPEN_DOSE and fits(_ONLY_A_YES, whole.words):
         return [Told(Took(), sure=False)]  # It may be taken, or only seen.
     if changes := _changes(whole):
         return [Told(change, sure=False) for change in changes]
@@ -108,6 +109,8 @@ def _without_needless(found: list[Told], clock: Clock) -> list[Told]:
 
 
 def _overtakes(later: Intent, earlier: Intent, clock: Clock) -> bool:
+    if isinstance(earlier, Skip | NotAtHand):
+        return isinstance(later, Snooze)
     if isinstance(earlier, RunningLow):
         return isinstance(later, Stock)
     if not (isinstance(earlier, Recalled | NotTaken) and isinstance(later, Took)):

@@ -20,7 +20,9 @@ _FETCHED = """
     | (got | have) [a | my | the] (refill | new (bottle | box | pack | script | prescription))
 """
 _NOT_IN_STOCK = "out of stock | backorder | backordered | shortage | (is | are) out of | (dont | doesnt) have"
-_OF_A_COUNT = vocabulary("and but only there theres on few left last worth enough for in bottle pack box more with")
+_OF_A_COUNT = vocabulary(
+    "and but only there theres on few left last worth enough for in bottle pack box more with each"
+)
 _SCRIPTS = vocabulary("script prescription rx")
 _LONGEST_DURATION = 4
 

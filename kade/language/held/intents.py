@@ -1,7 +1,10 @@
 """What is said of a todo that Kade holds. Each is unread unless the name fits one."""
 
+from datetime import date, time
+from typing import Any
+
 from kade.language.intents.common import About, Intent
-from kade.models.choices import Bucket
+from kade.models.choices import Bucket, Kind
 
 
 class Did(Intent):
@@ -53,3 +56,13 @@ class IsListed(Intent):
 
 class ClearFinished(Intent):
     """There is nothing to do for it, since no list shows them."""
+
+
+class OfTheOne(Intent):
+    """Aim `request` at the thing that has all of the `terms`, and is on that `day` at one of those `hours`."""
+
+    request: dict[str, Any]
+    terms: tuple[str, ...] = ()
+    day: date | None = None
+    hours: tuple[time, ...] = ()
+    kind: Kind | None = None

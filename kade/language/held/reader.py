@@ -8,7 +8,7 @@ from kade.domain.core.walltime import Clock
 from kade.language import reader
 from kade.language.common_patterns import CAN_YOU
 from kade.language.guards import DOUBTS, NEGATIONS
-from kade.language.held import finishing, groups, steps, todos
+from kade.language.held import edits, finishing, groups, steps, todos
 from kade.language.held.intents import Did, NotFinished
 from kade.language.intents.common import About, BreakDown, Intent
 from kade.language.intents.lists import AddRoutine, AddToList
@@ -21,7 +21,8 @@ from kade.language.rulebook import Mood, Rulebook
 from kade.language.times.grammar import limited_effort
 from kade.language.words import Words, split, vocabulary
 
-_RULES = Rulebook[Intent]([rule for subject in (finishing, todos, steps, groups) for rule in subject.rule.rules])
+_SUBJECTS = (finishing, todos, steps, groups)
+_RULES = Rulebook[Intent]([rule for subject in _SUBJECTS for rule in subject.rule.rules])
 _LONGEST = 600
 _MOST_READINGS = 20
 _MOST_REPORTS = 6
@@ -41,6 +42,7 @@ def _by_name(text: str, clock: Clock) -> Iterator[Intent]:
     words, mood = _heart(framing.without_fillers(split(text)))
     if words:
         yield from islice(_RULES.every_reading(words, clock, mood), _MOST_READINGS)
+        yield from islice(edits.rule.every_reading(words, clock, mood), _MOST_READINGS)
 
 
 def reports(text: str, clock: Clock) -> tuple[Intent, ...]:

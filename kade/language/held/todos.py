@@ -29,8 +29,8 @@ _NOT_TODAY = f"({_CANNOT} | [im] (not doing | not getting to | skipping))"
 
 
 @rule(
-    "(scratch | strike | nix | cut | nevermind | no more) <name> [off | out | needed]",
-    "[i] gave up on <name> | <name> ([is] not | isnt) happening [anymore]",
+    "(scratch | strike | nix | cut | bin | ditch | nevermind | no more) <name> [off | out | needed]",
+    "([i] gave | i give | im giving) up on <name> | <name> ([is] not | isnt) happening [anymore]",
     mood=Mood.STATEMENT,
 )
 def scratch(name: Target) -> Perhaps:
@@ -45,6 +45,7 @@ def dropped(name: Target) -> Cancel:
 @rule(
     "<name> [is | are] [really | super | very | now] (urgent | [the] most (important | urgent) [one | thing])",
     "[[i] (need to | have to | should | gotta | will) | ill] [do] <name> [comes | goes] 1st [then <body>]",
+    "(make <name> | <name> is) [my | the | a] (top | high) priority",
     "<name> is [my | the] (priority | number 1) [today] | bump <name> [up]",
     mood=Mood.STATEMENT,
 )
@@ -74,7 +75,10 @@ def top_three(body: Words) -> Pick | None:
     return Pick(titles=titles, bucket=Bucket.TOP3) if all(map(is_no_sentence, titles)) else None
 
 
-@rule("today i (need | have | got) to [do | work on] <name>", mood=Mood.STATEMENT)
+@rule(
+    "today (i (need | have | got | want | plan) to | im (going to | gonna) | ill) [do | work on] <name>",
+    mood=Mood.STATEMENT,
+)
 def for_today(name: Target) -> Promote:
     return Promote(**a_todo(name), bucket=Bucket.TODAY, guessed=True)
 

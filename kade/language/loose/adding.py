@@ -55,6 +55,8 @@ _TIMER_WORDS = vocabulary("""
 
 
 def event(said: Said) -> Iterator[Reading]:
+    if anywhere("(is | are) due", said.words):
+        return
     words = framing.without_closing(said.dated_words)
     words = framing.without_closing(thing_put(words) if destination_in(words) else framing.without_lead_in(words))
     words = words[leading(f"{_SCHEDULING} | schedule | pencil in | add", words) :]

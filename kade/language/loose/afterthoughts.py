@@ -8,13 +8,14 @@ from kade.language import word_classes as classes
 from kade.language.common_patterns import CAN_YOU
 from kade.language.guards import NEGATIONS
 from kade.language.intents.common import Intent, Rename, SmallTalk
+from kade.language.intents.repeats import OtherHalf
 from kade.language.loose import framing
 from kade.language.loose.clauses import Clause
 from kade.language.loose.forms import Form, form_of
 from kade.language.loose.intents import Instead, MakeItA, Perhaps
 from kade.language.loose.said import Said
 from kade.language.names import target_of
-from kade.language.patterns import leading, matches
+from kade.language.patterns import fits, leading, matches
 from kade.language.times.time_spans import spans
 from kade.language.words import Word, Words, bare, is_set_off, spelled, split
 from kade.models.choices import Kind
@@ -56,6 +57,8 @@ def read(text: str, last: str) -> Intent | None:
         return another_kind
     if last and leading("and (ask | tell | see) (about | if | him | her | them)", words):
         return Rename(title=f"{last} {spelled(words)}")
+    if last and fits("am | pm", words):
+        return OtherHalf(pm=words[0].key == "pm")
     if not last or spans(words):
         return None
     if leading(_GOING_ON, words) and form_of(words) is Form.PHRASE and words[1:] and not leading(_IDIOMS, words):
@@ -100,11 +103,16 @@ def _correction(text: str, words: Words, old: Words) -> Intent | None:
         return None
     if mended := _with_a_word_replaced(old, new, wrong):
         return Rename(title=mended)
+    is_apart = is_marked or (size and is_set_off(new[0])) or leading("oops | whoops", words)
+    return _retitled(old, new, is_marked=is_marked) if is_apart else None
+
+
+def _retitled(old: Words, new: Words, *, is_marked: bool) -> Intent | None:
+    """A whole errand takes the title's place. A bare thing keeps its verb: "call the vet", "no, the dentist"."""
     form = form_of(new)
     if form is Form.COMMAND and is_marked:
         return Rename(title=framing.title_of(new))
-    is_apart = is_marked or (size and is_set_off(new[0])) or leading("oops | whoops", words)
-    if form is Form.PHRASE and is_apart and old[1:] and old[0].key in classes.VERBS:
+    if form is Form.PHRASE and old[1:] and old[0].key in classes.VERBS:
         renaming = Rename(title=f"{old[0].text} {spelled(new)}")
         return renaming if is_marked and len(old) <= 3 else Perhaps.of(renaming)
     return None

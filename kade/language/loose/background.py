@@ -9,6 +9,7 @@ from kade.language.loose.kinds import Kind
 from kade.language.loose.reader import Guess
 from kade.language.loose.said import Said
 from kade.language.patterns import anywhere, leading
+from kade.language.times.leads import leads_in
 from kade.language.word_classes import VERBS
 from kade.language.words import bare, spelled
 
@@ -43,8 +44,10 @@ def _related(earlier: Guess, guess: Guess) -> list[Guess]:
     is_a_noun = earlier.kind is Kind.TASK and earlier.said.form is Form.PHRASE and not earlier.said.times
     if is_a_noun and {*earlier.said.terms()} < {*guess.said.terms()}:
         return [guess]  # "The passport. I need to find the passport".
-    if guess.said.form is Form.PHRASE and _is_later_that_day(earlier, guess.said):
+    if guess.said.form in (Form.PHRASE, Form.STATEMENT) and _is_later_that_day(earlier, guess.said):
         return [earlier, _against("", guess.said, day_in(earlier.said.dated_words))]
+    if earlier.kind is Kind.EVENT and _counts_back_from_it(guess.said):
+        return [earlier, guess]  # The exact rules read it against that event.
     if not (_may_explain(earlier) and _leans_on(earlier, guess)):
         return [earlier, guess]
     explained = _against(
@@ -53,6 +56,12 @@ def _related(earlier: Guess, guess: Guess) -> list[Guess]:
     stands_too = earlier.kind in (Kind.DONE, Kind.EVENT) or earlier.said.form is Form.REQUEST
     stands_too |= _is_due_by_then(guess.said) and "due" in earlier.said.keys
     return [earlier, explained] if stands_too else [explained]
+
+
+def _counts_back_from_it(said: Said) -> bool:
+    """As in "the form is due the week before"."""
+    ends = (at + 1 for at, word in enumerate(said.words) if word.key == "before")
+    return any(leads_in(said.words[max(0, end - size) : end]) for end in ends for size in (3, 4))
 
 
 def _may_explain(earlier: Guess) -> bool:

@@ -64,20 +64,29 @@ def is_a_list_of_errands(words: Words) -> bool:
 def _parts_here(left: Words, right: Words, commas: bool) -> bool:
     if _must_go_on(left, right):
         return False
-    gap = right[0].before
-    if starts_sentence(left[-1], right[0]) or (commas and ", " in gap):
-        return True
-    if (gap in (" + ", " / ") and right[0].key in classes.VERBS) or _follows_a_dose(left, right):
+    if _is_marked(left, right, commas) or _follows_a_dose(left, right):
         return True
     if leading(_BUYING, framing.without_lead_in(left)) and _names_goods(right[1:]):
         return False
     join = leading(_JOINS, right) or int(right[0].key == "so" and framing.is_owed(right[1:]))
-    if not join and ", " not in gap:
-        return bool(leading(_NEW_THOUGHT, right)) and left[-1].key not in _LEADS_ON and not _sets_the_scene(left)
-    emphatic = any(word.key in _STRONG_JOINS for word in right[:join]) and (join > 1 or "," in gap)
+    if join or ", " in right[0].before:
+        return _parts_at_a_join(left, right, join)
+    return bool(leading(_NEW_THOUGHT, right)) and left[-1].key not in _LEADS_ON and not _sets_the_scene(left)
+
+
+def _is_marked(left: Words, right: Words, commas: bool) -> bool:
+    """By punctuation alone."""
+    gap = right[0].before
+    is_a_sign = gap in (" + ", " / ") and right[0].key in classes.VERBS
+    return starts_sentence(left[-1], right[0]) or (commas and ", " in gap) or is_a_sign
+
+
+def _parts_at_a_join(left: Words, right: Words, join: int) -> bool:
+    """At a comma, or at the `join` words, such as "and also", that open `right`."""
     rest = framing.without_fillers(right)
     if _sets_the_scene(left) or not rest:
         return False
+    emphatic = any(word.key in _STRONG_JOINS for word in right[:join]) and (join > 1 or "," in right[0].before)
     return emphatic or _starts_a_clause(rest) or _has_its_own_time(left, rest)
 
 
@@ -126,9 +135,7 @@ def _belongs_to_the_last(right: Words) -> bool:
     gives_hours = (
         leading("(they | it) (open | opens | close | closes | shut | shuts)", words) and ", " in right[0].before
     )
-    return bool(only_a_time or early or goes_on or gives_hours) or (
-        bool(words) and framing.only_asks_to_be_reminded(words)
-    )
+    return bool(only_a_time or early or goes_on or gives_hours or (words and framing.only_asks_to_be_reminded(words)))
 
 
 def _first_piece(words: Words) -> Words:
@@ -146,9 +153,7 @@ def _sets_the_scene(left: Words) -> bool:
 def _starts_a_clause(words: Words) -> bool:
     piece = _first_piece(words)
     first = piece[0].key
-    if framing.is_owed(piece) or framing.is_a_request(piece) or leading("i | im | ive | were | theres | top up", piece):
-        return True
-    if any(word.key in classes.FEELINGS for word in piece[:2]) and len(piece) < 4:
+    if _speaks_for_itself(piece):
         return True
     if first in classes.QUESTION_WORDS and not leading("(when | where | what | how | why | who) (i | to | we)", piece):
         return first not in ("which", "who") and len(piece) > 1
@@ -156,11 +161,21 @@ def _starts_a_clause(words: Words) -> bool:
         return False
     if first in _OPENING_VERBS or classes.is_past(first):
         return len(piece) > 1 and not any(word.key in _OBJECTS for word in piece[1:3] if first != "took")
-    if piece[2:] and forms.is_a_command(piece):
-        return True
-    if any(word.key in classes.QUESTION_WORDS for word in piece[:3]):
-        return False  # "And say what they are".
-    return first not in _NOT_A_SUBJECT and any(word.key in _STATING for word in piece[1:5])
+    return bool(piece[2:] and forms.is_a_command(piece)) or _has_a_subject(piece)
+
+
+def _speaks_for_itself(piece: Words) -> bool:
+    """It is a request, something in the first person, or a feeling."""
+    is_a_feeling = len(piece) < 4 and any(word.key in classes.FEELINGS for word in piece[:2])
+    opens_as_one = leading("i | im | ive | were | theres | top up", piece)
+    return bool(opens_as_one) or is_a_feeling or framing.is_owed(piece) or framing.is_a_request(piece)
+
+
+def _has_a_subject(piece: Words) -> bool:
+    """As "the car needs oil" has, and "say what they are" has not."""
+    if piece[0].key in _NOT_A_SUBJECT or any(word.key in classes.QUESTION_WORDS for word in piece[:3]):
+        return False
+    return any(word.key in _STATING for word in piece[1:5])
 
 
 def _has_its_own_time(left: Words, right: Words) -> bool:

@@ -14,7 +14,7 @@ from kade.language.loose.destinations import destination_in
 from kade.language.loose.intents import OfSomethingKnown, Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
-from kade.language.patterns import leading
+from kade.language.patterns import fits, leading
 from kade.language.times.days import DAY_FIELDS
 from kade.language.times.grammar import phrase_of
 from kade.language.times.moments import When
@@ -35,10 +35,11 @@ _DROPPING = (
         "take taken taking drop rid nix strike longer never nevermind handling care empty blank bother kill turn"
     )
 )
+_PUTTING_OFF = classes.FEELINGS | vocabulary("later bit while busy happening maybe nah nope tomorrow snooze ask")
 _EVERYTHING = vocabulary("everything all rest whole")
 _FOCUSING = vocabulary("""
     body double sit keep company work working sprint pomodoro focus concentrate hold accountable locking deep box todo
-    minute hour half next while lets help starting
+    minute hour half next while lets help starting lock
 """)
 _USUAL_FOCUS = 25
 
@@ -51,6 +52,8 @@ def done(said: Said) -> Iterator[Reading]:
     if said.keys & NEGATIONS:
         yield (Respond(kind=Kind.ASIDE),)
     yield (OfSomethingKnown.of(Done(), terms, verb.text),)
+    if terms and fits("(did | got | took care of | handled) (it | them)", said.words[1:]):  # "Dan did it".
+        yield (OfSomethingKnown.of(Done(), ()),)
     yield (Respond(kind=Kind.DONE),)
 
 
@@ -101,7 +104,8 @@ def later(said: Said) -> Iterator[Reading]:
     tomorrow = clock.at(clock.today + timedelta(1), clock.preferences.default_time)
     when = _new_time(said)
     until = tomorrow if not_today else when.at if when else None
-    yield (OfSomethingKnown.of(Snooze(until=until), ()),)
+    snooze = OfSomethingKnown.of(Snooze(until=until), ())
+    yield (Perhaps.of(snooze) if said.terms(_PUTTING_OFF) else snooze,)  # Any other word may name another thing.
     yield (Respond(kind=Kind.LATER),)
 
 
@@ -112,7 +116,7 @@ def quiet(said: Said) -> Iterator[Reading]:
 
 
 def _until(said: Said) -> datetime | None:
-    words: Words = tuple(word._replace(key="at") if word.key == "until" else word for word in said.words)
+    words: Words = tuple(word._replace(key="at") if word.key in ("until", "before") else word for word in said.words)
     phrase = next((span.phrase for span in spans(words)), None)
     if phrase and phrase.days_on == 0 and not phrase.times:
         return said.clock.span_of(said.clock.today)[1]

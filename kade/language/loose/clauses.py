@@ -68,7 +68,8 @@ def clauses_of(text: str) -> list[Clause]:
         else:
             under, words = _under_heading(words, under, first_of_many=line is lines[0] and under.listed)
             found += _clauses(words, under, commas=under.listed and len(lines) == 1)
-    return found or [Clause(text, idle=True)] * bool(lines or not text.strip("?!.… "))
+    is_idle = not found and (lines or not text.strip("?!.… "))
+    return [Clause(text, idle=True)] if is_idle else found
 
 
 def _lines(text: str) -> list[str]:

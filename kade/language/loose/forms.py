@@ -5,7 +5,7 @@ from enum import StrEnum
 from kade.language import word_classes as classes
 from kade.language.loose import framing
 from kade.language.loose.destinations import ADD_IT, destination_in
-from kade.language.patterns import anywhere, leading
+from kade.language.patterns import anywhere, leading, runs
 from kade.language.times.time_spans import spans
 from kade.language.words import Words, is_set_off, vocabulary
 
@@ -47,10 +47,15 @@ _EDITING = """
     cancel | remove | move | push | bump | change | make | mark | stop | clear | reschedule | leave | drop | get rid of
     | take | tick | cross
 """
+_OF_KADES_WORK = """
+    (not | isnt | be) a (todo | event | appointment | reminder | note) | is a (todo | event | appointment) too
+    | (dont | do not | stop) (send | sending | remind | reminding) me
+    | should say | one (was | is) (supposed | meant) to
+"""
 _KADES_THINGS = """
     reminder | reminders | todo | todos | event | habit | alarm | everything | all of (it | them) | (that | this) one
     | the one (about | for | with | that) | off (my | the) list
-    | ones | (as | it) done | instead | for (today | now | tonight)
+    | overdue | one (off | on | to | from) | ones | (as | it) done | instead | for (today | now | tonight)
 """
 
 
@@ -98,12 +103,20 @@ def is_meant_for_kade(words: Words) -> bool:
         is_news = leading("no (i | we) have | i said (id | i would)", words)
         return not (is_news or framing.asks_for_a_reminder(words[1:]))
     words = framing.without_fillers(words)
-    if anywhere("(not | isnt | be) a (todo | event | appointment | reminder | note)", words):
+    if anywhere(_OF_KADES_WORK, words):
         return True
     if framing.is_owed(words):
         return False
+    if _points_at_a_reminder(words):
+        return True
     words = framing.without_lead_in(words)
     return bool(leading(_ONLY_FOR_KADE, words) or (leading(_EDITING, words) and anywhere(_KADES_THINGS, words)))
+
+
+def _points_at_a_reminder(words: Words) -> bool:
+    """As "I still want the lunch reminder" does. "Set the reminder for 5" asks for one."""
+    is_setting = leading("set | add | make | create | put", framing.without_lead_in(words))
+    return not is_setting and any(runs("(the | that | those) [<which>] (reminder | reminders)", words, widest=3))
 
 
 def names_a_deadline(words: Words) -> bool:

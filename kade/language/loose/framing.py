@@ -24,7 +24,8 @@ _OWING = f"""
         ((need | needs | have | got | have got | ought | want | would like | supposed | meant | forgot) to
         | gotta | must | should | wanna | (keep (forgetting | meaning) | been meaning) to) {_STRESSED}
         [get (around | round) to]
-    | (id | i had | wed) better | (ive | weve | i should like) to | (someone | somebody) (needs | has) to
+    | i (said | promised | told (him | her | them)) (id | i would) | (id | i had | wed) better
+    | (ive | weve | i should like) to | (someone | somebody) (needs | has) to
     | [it would | itd | would] be (good | nice | smart) to
     | (maybe | i (think | guess)) (i | we) (should | (need | have) to) | make a note to
     | id like to | (remember | make sure | be sure | try) to | make sure (i | we) | (i | we) {_STRESSED} need

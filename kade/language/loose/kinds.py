@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from enum import StrEnum
+from typing import NamedTuple
 
 from kade.language import word_classes as classes
 from kade.language.classifier import fitted
@@ -91,6 +92,11 @@ _RINGING = """
     alarm | alarms | timer | countdown | count down | time | wake | awake | nap | buzz | beep | shout | (be | me) up
     | (let me know | tell me) (when | in)
 """
+_DOING_AWAY = f"""
+    {" | ".join(sorted(classes.REMOVING))} | drop | rid | nix | strike | cross | take | kill | bin | ditch | empty
+    | blank | dump | trash | toss | lose | nuke | axe | purge | discard | eliminate | reset | stop | forget | nevermind
+    | no | not | dont | wont | isnt | anymore
+"""
 Sign = tuple[Collection[Kind], float]
 _FOR = 4
 """How many times likelier a plain sign makes a kind."""
@@ -98,13 +104,21 @@ _AGAINST = 1 / _FOR
 _RULED_OUT = 0.02
 
 
-def chances_of(text: str, form: Form, *, names_a_med: bool = False, listed: bool = False) -> dict[Kind, float]:
+class Context(NamedTuple):
+    """What is known of a clause beyond its words. A `dated` one shares a day that was said before it."""
+
+    names_a_med: bool = False
+    listed: bool = False
+    dated: bool = False
+
+
+def chances_of(text: str, form: Form, context: Context) -> dict[Kind, float]:
     """How likely each kind is, the likeliest first. Kinds of one family lend each other weight."""
     words = split(text)
     if form is Form.PHRASE and (joint := leading("and | also | plus", words[:-1])):
         text = spelled(words[joint:])
     chances = {Kind(label): each for label, each in fitted("kinds").chances(text, ENCODER.vector(text)).items()}
-    for kinds, factor in _signs(words, form, names_a_med, listed):
+    for kinds, factor in _signs(words, form, context):
         chances |= {kind: chances[kind] * factor for kind in kinds}
     total = sum(chances.values())
     chances = {kind: each / total for kind, each in chances.items()}
@@ -116,10 +130,11 @@ def chances_of(text: str, form: Form, *, names_a_med: bool = False, listed: bool
     return {kind: chances[kind] for kind in sorted(chances, key=with_family, reverse=True)}
 
 
-def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterator[Sign]:
+def _signs(words: Words, form: Form, context: Context) -> Iterator[Sign]:
     """Each set of kinds that something plain to see makes more or less likely, and by how much."""
     said, times = {word.key for word in words}, [span.phrase for span in spans(words)]
     owed = framing.is_owed(framing.without_fillers(words))
+    names_a_med, listed, dated = context
     signs: list[tuple[object, Collection[Kind], float]] = [
         (form is Form.QUESTION, ADDING | CHANGING | {Kind.UNCLEAR}, _RULED_OUT),
         (form is Form.NEED or _is_an_errand(words, form), {Kind.TASK}, _FOR),
@@ -134,6 +149,8 @@ def _signs(words: Words, form: Form, names_a_med: bool, listed: bool) -> Iterato
         (form is Form.PHRASE and len(words) < 3, {Kind.DONE}, _AGAINST),
         (not any(fitted("kinds").knows(word.key) for word in words), {Kind.UNCLEAR}, _FOR**2),
         (_names_a_day_and_an_hour(times) or (times and "booked" in said), {Kind.FACT}, _AGAINST**2),
+        (dated and any(phrase.times for phrase in times), {Kind.FACT}, _AGAINST**2),
+        (not _does_away_with_something(words), {Kind.REMOVE}, _RULED_OUT),
         (_is_for_a_day(words), {Kind.EVENT}, _AGAINST**2),
         (anywhere("idea | ideas | fyi", words[:2]) and words[3:], {Kind.FACT}, _FOR**2),
         (wants_reminding(words), {*Kind} - {Kind.TASK, Kind.EVENT, Kind.ALARM} - ASKING, _AGAINST**2),
@@ -166,6 +183,10 @@ def _is_an_errand(words: Words, form: Form) -> bool:
     if framing.is_owed(framing.without_fillers(words)):
         return heart[0].key in classes.VERBS - {"go", "get"}
     return form is Form.COMMAND and heart[0].key not in classes.SHOWING | classes.REMOVING | _OF_OTHER_KINDS
+
+
+def _does_away_with_something(words: Words) -> bool:
+    return anywhere(_DOING_AWAY, words) and not anywhere("(dont | do not) (cancel | delete | remove)", words)
 
 
 def _names_a_day_and_an_hour(times: list[Phrase]) -> bool:

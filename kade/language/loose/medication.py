@@ -11,6 +11,7 @@ from kade.language.intents.meds import NoteEffect, NotTaken, Recalled
 from kade.language.loose.intents import Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
+from kade.language.patterns import anywhere
 from kade.language.rules.welcome import Topic, Welcome
 from kade.language.words import vocabulary
 from kade.models.choices import Kind as RowKind
@@ -70,6 +71,9 @@ def med_change(said: Said) -> Iterator[Reading]:
 def symptom(said: Said) -> Iterator[Reading]:
     """For someone on meds it goes beside the doses, where a prescriber would look for it."""
     is_good = said.keys & {"great", "good", "better", "amazing", "focused"} and not said.keys & NEGATIONS
+    is_someone_elses = not said.keys & {"i", "im", "me"} and anywhere("he | she | hes | shes | has a", said.words)
+    if is_someone_elses:
+        yield (Respond(kind=Kind.ASIDE, keepable=said.text),)
     if said.med_names:
         yield (NoteEffect(text=said.text), Respond(kind=Kind.GLAD if is_good else Kind.SYMPTOM))
     yield (Respond(kind=Kind.SYMPTOM),)

@@ -75,7 +75,7 @@ class Odds:
         if self._may_be_stored(self.kind, wary):
             # It is not let go as chat only because its details could not be read.
             storable = [kind for kind in likely[:2] if self._may_be_stored(kind, wary)]
-            return storable + [Kind.TASK] * (Kind.TASK not in storable and self.said.form is not Form.PAST)
+            return storable if Kind.TASK in storable or self.said.form is Form.PAST else [*storable, Kind.TASK]
         return [kind for kind in likely if self._may_be_stored(kind, wary) or self._may_be_answered(kind)]
 
     def last_word(self, *, wary: bool) -> Kind | None:
@@ -134,6 +134,8 @@ class Odds:
         """ "Nudge me later about the rent" names a thing, however much it sounds like putting one off."""
         said = self.said
         if self.kind in kinds.ADDING | {Kind.MOVE} or (self.kind in kinds.ASKING and "about" not in said.keys):
+            return False
+        if is_meant_for_kade(said.words):
             return False
         is_a_timed_duty = said.has_an_hour and leading("[i] (have | need | got) to", said.words)
         return bool((is_a_timed_duty or framing.asks_for_a_reminder(said.words)) and said.terms(_NUDGING))

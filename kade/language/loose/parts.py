@@ -82,8 +82,9 @@ def readings(guess: Guess, among: Sequence[Guess], *, prompted: bool = False) ->
 
     What is said when Kade has just `prompted`, or beside a feeling, is likely about that. It takes more to store it.
     """
-    if len(among) > 1 or guess.said.text != guess.said.message.strip():
-        yield from _exactly(guess, [other for other in among if other is not guess])
+    is_unread = len(among) > 1 or guess.said.text != guess.said.message.strip()
+    if is_unread and (exact := _exactly(guess, [other for other in among if other is not guess])):
+        yield exact
     is_a_chore = guess.kind is Kind.TASK and guess.said.form is Form.PHRASE
     is_venting = not is_a_chore and any(other.is_heartfelt for other in among)
     yield from guess.readings(wary=prompted or is_venting)
@@ -101,22 +102,32 @@ def readings_as(kind: RowKind, text: str, clock: Clock) -> list[Reading]:
     return found if kind is RowKind.EVENT else [*found, (intents.AddTodo(title=text),)]
 
 
-def _exactly(guess: Guess, others: list[Guess]) -> Iterator[Reading]:
+def _exactly(guess: Guess, others: list[Guess]) -> Reading | None:
     said, clause = guess.said, guess.said.clause
-    intent = read(said.text, said.clock)
-    is_an_errand = clause.listed and guess.kind is Kind.TASK and isinstance(intent, intents.About)
-    if intent is None or clause.idle or clause.background or is_an_errand:
-        return
+    intent = None if clause.idle or clause.background else read(said.text, said.clock)
+    if intent is None or _is_new_after_all(guess, intent):
+        return None
     if isinstance(intent, intents.SmallTalk | event_intents.ShowMore):
-        yield (Respond(kind=Kind.ASIDE),)
-    elif isinstance(intent, _ADDING) and clause.day:
-        dated = read(f"{said.text} {clause.day}", said.clock)
-        if dated or isinstance(intent, list_intents.AddToList | intents.AddNote):
-            yield (dated if dated and not isinstance(intent, intents.AddNote) else intent,)
-    elif isinstance(intent, _ADDING + _SHOWING) or _stands_alone(guess, others):
-        yield (intent,)
-    else:
-        yield (Perhaps.of(intent),)
+        return (Respond(kind=Kind.ASIDE),)
+    if isinstance(intent, _ADDING) and clause.day:
+        return _with_its_day(intent, said)
+    return (intent if isinstance(intent, _ADDING + _SHOWING) or _stands_alone(guess, others) else Perhaps.of(intent),)
+
+
+def _is_new_after_all(guess: Guess, intent: intents.Intent) -> bool:
+    """In a list, "cancel the gym" is an errand. Under a day of its own, "Ben's is at 4" moves nothing."""
+    clause = guess.said.clause
+    if not isinstance(intent, intents.About):
+        return False
+    return (clause.listed and guess.kind is Kind.TASK) or (intent.guessed and bool(clause.day))
+
+
+def _with_its_day(intent: intents.Intent, said: Said) -> Reading | None:
+    """A note has no use for the day that was said for several things, and nor need a list's item."""
+    dated = None if isinstance(intent, intents.AddNote) else read(f"{said.text} {said.clause.day}", said.clock)
+    if dated:
+        return (dated,)
+    return (intent,) if isinstance(intent, list_intents.AddToList | intents.AddNote) else None
 
 
 def _stands_alone(guess: Guess, others: list[Guess]) -> bool:

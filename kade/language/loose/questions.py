@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 
+from kade.domain.core.medicines import COMMON
 from kade.language import word_classes as classes
 from kade.language.intents.common import Adherence, DidITake, NextDose, Show, Stock, View
 from kade.language.intents.events import PlanDay, ShowDays, ShowFree, ShowOverdue, WhatNow
@@ -87,6 +88,8 @@ def dosing(said: Said) -> Iterator[Reading]:
 
 
 def dose_log(said: Said) -> Iterator[Reading]:
+    if not said.med and said.keys & COMMON.keys():  # It is none of theirs, so it may be in a note.
+        yield (LookUp(question=said.text, terms=said.terms(), loosely=False),)
     if said.keys & {"left", "refill", "out", "supply", "enough"}:
         yield (Stock(name=said.med),)
     if said.keys & {"next", "due"}:

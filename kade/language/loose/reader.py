@@ -57,7 +57,8 @@ class Guess:
             return Odds(said, {Kind.SHOPPING: 1})
         with limited_effort():
             listed = said.clause.listed or (bool(said.times) and framing.asks_for_a_reminder(split(said.message)))
-            return Odds(said, kinds.chances_of(said.text, said.form, names_a_med=bool(said.med), listed=listed))
+            context = kinds.Context(names_a_med=bool(said.med), listed=listed, dated=bool(said.clause.day))
+            return Odds(said, kinds.chances_of(said.text, said.form, context))
         return Odds(said, {Kind.UNCLEAR: 1})
 
     @property

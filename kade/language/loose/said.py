@@ -1,6 +1,6 @@
 """One clause, with all that its readers need to know."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -80,7 +80,7 @@ class Said:
     def _is_another_name(self, text: str) -> bool:
         return any(can_mean(text, name) for name in self.med_names)
 
-    def terms(self, leaving_out: frozenset[str] = frozenset()) -> tuple[str, ...]:
+    def terms(self, leaving_out: Set[str] = frozenset()) -> tuple[str, ...]:
         """The words that say what it is about: no times, and none that any sentence might have."""
         timed = {at for span in self.times for at in range(span.start, span.end)}
         empty = _EMPTY | _ABOUT_KADE | leaving_out

@@ -25,7 +25,7 @@ from kade.language.times.moments import When
 from kade.language.times.phrase import Phrase
 from kade.language.times.time_spans import Span, days_among, spans
 from kade.language.times.when import when_of
-from kade.language.word_classes import VERBS
+from kade.language.word_classes import PREPOSITIONS, VERBS
 from kade.language.words import Words, bare, is_set_off, split, vocabulary
 from kade.models.choices import Kind as RowKind
 
@@ -58,7 +58,8 @@ def task(said: Said) -> Iterator[Reading]:
 def _without_the_list(words: Words) -> Words:
     """The thing of "add X" or "put X on my list". In "copy the packing list", the list is part of the thing."""
     heart, place = framing.without_lead_in(words), destination_in(words)
-    if place and place.start == 1 and words[0].key in VERBS - PUTTING:
+    is_the_object = place and heart and heart[0].key in VERBS - PUTTING and words[place.start].key not in PREPOSITIONS
+    if is_the_object or (place and place.start == 1 and words[0].key in VERBS - PUTTING):
         return words
     return thing_put(words) if place or (leading("add", heart) and heart[1:] and heart[1].key in VERBS) else words
 
@@ -79,14 +80,22 @@ def _to_do(words: Words, said: Said, reminding: bool) -> Iterator[Reading]:
         return
     phrase, rest = _lifted(words, reminding)
     title = _title(rest, said.clause)
-    if not rest or fits(_NOTHING, rest):
+    if _says_nothing(rest, said):
         yield from _bare_reminder(phrase, said.clock, reminding)
     elif timed := _timed(title, phrase, rest, said, reminding):
         yield from _new_date(timed, said)
         yield (timed, *_estimate(timed, minutes))
     else:
         todo = AddTodo(title=_title(whole, said.clause))
-        yield (todo, *_estimate(todo, minutes), *[Untimed()] * bool(reminding or phrase.is_exact or phrase.unit))
+        owning_up = [Untimed()] if reminding or phrase.is_exact or phrase.unit else []
+        yield (todo, *_estimate(todo, minutes), *owning_up)
+
+
+def _says_nothing(title: Words, said: Said) -> bool:
+    """Whether the title would be a riddle, as "again" and "I'm" are, with no background to explain it."""
+    if not title or fits(_NOTHING, title):
+        return True
+    return not (said.clause.background or said.clause.heading or Said(Clause(bare(title)), said.clock).terms({"try"}))
 
 
 def _new_date(added: Intent, said: Said) -> Iterator[Reading]:
@@ -222,9 +231,7 @@ def _without_estimate(words: Words) -> tuple[Words, int | None]:
         length, lead = duration_of(words[start:]), start
         while lead > 1 and words[lead - 1].key in _ROUGHLY:
             lead -= 1
-        guessed = (lead < start and (is_set_off(words[lead]) or "take" in bare(words[lead:start]))) or "~" in words[
-            start
-        ].before
-        if length and not length.is_whole_days and guessed:
+        is_hedged = lead < start and (is_set_off(words[lead]) or "take" in bare(words[lead:start]))
+        if length and not length.is_whole_days and (is_hedged or "~" in words[start].before):
             return (*words[: lead - 1], words[lead - 1]._replace(after="")), max(1, round(length.minutes))
     return words, None

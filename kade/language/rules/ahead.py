@@ -30,6 +30,7 @@ _ON = "[going on | on | up | happening | planned | scheduled | coming up | due |
 _IN_MY_CALENDAR = f"[(on | in) (my | the) ({_PLANS} | plate | list)]"
 _THINGS = "(events | meetings | appointments | plans | reminders | deadlines | bills)"
 _OVERDUE = "[all [of]] [the | my] (overdue [stuff | things | todos | items | ones] | everything [thats] overdue)"
+_ALL_DONE = "(its | theyre) [all] done"
 _WHAT_FITS = "[[so] (what (can | should) i (do | knock out | get done) | what now | give me something | what fits)]"
 _I_HAVE = "(i [only] (have | have got | got) | ive [only] got)"
 _OF_MEDS = vocabulary("dose doses med meds pill pills refill reminder reminders")
@@ -196,6 +197,7 @@ def reschedule_those(clock: Clock, lead: Words) -> ClearOverdue:
 
 rule.fixed(
     ClearOverdue(),
-    f"let {_OVERDUE} go | (let go of | clear | drop | forget | dismiss) {_OVERDUE} | let them [all] go",
+    f"let {_OVERDUE} go | let them [all] go",
+    f"(let go of | clear | drop | forget | dismiss) ({_OVERDUE} | [all] [the | those] old reminders) [{_ALL_DONE}]",
     priority=Priority.SPECIAL,
 )

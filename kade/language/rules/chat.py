@@ -40,7 +40,7 @@ rule.fixed(
 )
 rule.fixed(
     SmallTalk(remark=Remark.OK),
-    f"{YES} | {NO} | no thanks | yes please | ok ok | [ok] {_PLEASED} | all good | all right | gotcha | noted",
+    f"{YES} | {NO} | no thanks | yes please | ok ok | [ok] {_PLEASED} | all good | gotcha | noted",
     "np | lol | haha | well done | good job | bye | good night | goodnight | gn",
 )
 rule.fixed(

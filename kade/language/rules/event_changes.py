@@ -115,14 +115,6 @@ def called_off(clock: Clock, name: Target, lead: Words = ()) -> CallOff:
     return CallOff.model_validate({**_without_has(name), **days, "guessed": True})
 
 
-@rule("cancel <name> <lead>", priority=Priority.LAST_RESORT)
-def cancel_on_some_days(clock: Clock, name: Target, lead: Words) -> Perhaps | None:
-    """It may as well be a call to make on that day."""
-    if name["kind"] or not name["name"]:
-        return None
-    return Perhaps.of(CallOff(**name, during=days_in(lead, clock), guessed=True))
-
-
 @rule("[i | we] (cant | cannot | wont) make [it to] <name> [<day>]", mood=Mood.STATEMENT, priority=Priority.GUESS)
 def cannot_go(name: Target, day: date | None = None) -> Perhaps | None:
     return Perhaps.of(CallOff(**name, day=day, guessed=True)) if name["name"] else None

@@ -38,8 +38,12 @@ def so_much_warning(minutes: float, name: Target = IT) -> Prepare:
     return Prepare(**name, leads=(Lead(minutes=round(minutes)),), guessed=True)
 
 
-@rule("remind me <lead> before <name> to <title>", "remind me to <title> <lead> before <name>", priority=Priority.GUESS)
-def remind_before(name: Target, title: str, lead: Words) -> Prepare | None:
+@rule(
+    "remind me <lead> before [<name>] (to <title> | so [that] i <note>)",
+    "remind me to <title> <lead> before [<name>]",
+    priority=Priority.GUESS,
+)
+def remind_before(lead: Words, name: Target = IT, title: str = "", note: Words = ()) -> Prepare | None:
     """As in "remind me the night before the dentist to fast"."""
     leads = leads_in((*lead, Word("before", "")))
     return Prepare(**name, leads=leads, text=title, guessed=True) if leads else None
@@ -48,12 +52,13 @@ def remind_before(name: Target, title: str, lead: Words) -> Prepare | None:
 @rule(
     "[i | we] (need [to] | have to | gotta | must) <title>"
     " ((before | by) then | [<lead>] (before | in time for) <name>)",
+    "([i | we] (need to | have to | gotta | must) <title> | <title> [is] due) <lead> before",
     mood=Mood.STATEMENT,
     priority=Priority.GUESS,
 )
 def do_before(title: str, name: Target = IT, lead: Words = ()) -> DoBefore | None:
-    minutes = minutes_in(lead) if lead else 0
-    return None if minutes is None else DoBefore(**name, title=title, days=minutes // (24 * 60), guessed=True)
+    leads = leads_in((*lead, Word("before", ""))) if lead else (Lead(minutes=0),)
+    return DoBefore(**name, title=title, days=leads[0].minutes // _DAY, guessed=True) if leads else None
 
 
 @rule(f"<lead> {_TOO}", mood=Mood.STATEMENT)

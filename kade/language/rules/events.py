@@ -37,6 +37,7 @@ _WHICH_CALENDAR = "[the | my] [<project>] calendar"
 
 @rule(
     "((add | create | make | schedule | set up) [a] [new] | [new]) [calendar] event [called | for] <body>",
+    "(add [a] [new] | new) appointment <body>",
     f"(add | put) <body> {_CALENDAR} [for] [<lead>]",
     f"(add | put) {_CALENDAR} [that] <body>",
     priority=Priority.SPECIAL,
@@ -50,10 +51,7 @@ def add_event(clock: Clock, body: Words, lead: Words = ()) -> AddEvent | None:
 def state_an_event(clock: Clock, body: Words) -> AddEvent | None:
     """As in "dentist Thursday at 2pm", and anything timed that takes a while to get to."""
     said = {word.key for word in body}
-    if not said & (_OCCASIONS | _MEALS | {"there", "away", "drive", "travel"}) or body[0].key in (
-        "add",
-        *ASKING,
-    ):
+    if not said & (_OCCASIONS | _MEALS | {"there", "away", "drive", "travel"}) or body[0].key in ASKING | {"add"}:
         return None
     event = event_in(body, clock)
     title = split(event.title) if event else ()

@@ -1,11 +1,8 @@
 """News of something known, and requests that lean on it. Where the name fits nothing, the message is read afresh."""
 
-from datetime import date
-
 from kade.domain.core.walltime import Clock
 from kade.language.guards import has_second_request, has_time, is_plain
-from kade.language.intents.common import AddNote, Cancel, Done, Focus, Intent, Move, Promote, Reopen
-from kade.language.intents.events import CallOff
+from kade.language.intents.common import AddNote, Done, Focus, Intent, Move, Reopen
 from kade.language.intents.lists import Estimate, Shelve
 from kade.language.intents.repeats import SetAim
 from kade.language.loose.intents import Perhaps
@@ -18,7 +15,7 @@ from kade.language.times.past import past_of
 from kade.language.times.phrase import Phrase
 from kade.language.weekly_aim import without_weekly_aim
 from kade.language.words import Words, spelled
-from kade.models.choices import Bucket, Kind
+from kade.models.choices import Kind
 from kade.models.todos import Shelf
 
 rule = Rulebook[Intent](priority=Priority.GUESS)
@@ -51,24 +48,9 @@ def is_a_small_job(name: Target, minutes: float) -> Estimate | None:
     return Estimate(**name, minutes=round(minutes), guessed=True) if 1 <= minutes < 24 * 60 else None
 
 
-@rule("(make <name> | <name> is) [my | the | a] (top | high) priority")
-def top_priority(name: Target) -> Promote:
-    return Promote(**name, bucket=Bucket.TOP3, guessed=True)
-
-
-@rule("today (i (want | plan) to | im (going to | gonna) | ill) [do | work on] <name>", mood=Mood.STATEMENT)
-def chosen_for_today(name: Target) -> Promote:
-    return Promote(**name, bucket=Bucket.TODAY, guessed=True)
-
-
 @rule("[im] (starting | working) [on] <name> [now] [and] check (on me | in [on me | with me]) in <minutes>")
 def check_on_me(minutes: float, name: Target = IT) -> Focus | None:
     return Focus(**name, minutes=round(minutes)) if 1 <= minutes <= 24 * 60 else None
-
-
-@rule("(bin | ditch) <name>", "(i give | im giving) up on <name>", mood=Mood.STATEMENT)
-def give_up(name: Target) -> Perhaps | None:
-    return Perhaps.of(Cancel(**name, guessed=True)) if name["name"] else None
 
 
 @rule(
@@ -79,11 +61,6 @@ def give_up(name: Target) -> Perhaps | None:
 def put_off(name: Target, when: When) -> Move:
     """The second half shows that the first does not mean "delete"."""
     return Move(**name, when=when, guessed=True)
-
-
-@rule("[im | i am | were] not going to (the | my) <name> <day>", mood=Mood.STATEMENT)
-def not_going(name: Target, day: date) -> Perhaps:
-    return Perhaps.of(CallOff(**name, day=day, guessed=True))
 
 
 @rule("[im | i am] [still] <body>", mood=Mood.STATEMENT)

@@ -58,7 +58,7 @@ _ASKING_AFTERWARDS = f"""
     ((remind | alert | notify | ping) me | ({_ADD} [me] | send me) [a] reminder [for me] | dont let me forget)
 """
 _TELLING = "((to (remind | alert | notify | tell) | reminding | telling | that reminds) me | to go off)"
-_NOT_FIRST = ASKING | {"again", "not", "and", "or", "off"}
+_NOT_FIRST = ASKING | {"again", "not", "and", "or", "off", "should"}
 _THE_SAME_THING = "[[do] (it | that | this)] [again] [too | as well]"
 _NAMES_NOTHING = "[do] [my] (it | that | this | something | stuff | (that | the) thing | meds | reminders | todos)"
 

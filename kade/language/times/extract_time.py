@@ -204,22 +204,32 @@ def _beside(lead: Phrase, mention: Mention, words: Words, action: bool) -> Menti
 
     In "remind me at 2 about the meeting at 3" it describes the meeting. `action` is true of "to ...", not "about ...".
     """
-    earlier = {word.key for word in words[: mention.start]}
-    if "and" in earlier and lead.said and leading("to", words[mention.end :]):
+    if _is_of_a_second_thing(lead, mention, words):
         raise ValueError("two things, each with its time")
+    has_a_purpose = any(word.key == "for" for word in words[: mention.start])
     if not lead.is_exact:
-        of_a_purpose = "for" in earlier and mention.phrase.said <= PERIODS  # "Book a hotel for the fair next month".
-        return mention._replace(role=Role.DETAIL) if of_a_purpose else mention
-    rival = bool(mention.phrase.times or mention.phrase.window) or (_has_day(lead) and _has_day(mention.phrase))
-    # "Call mom and buy milk tomorrow" may be two things; "call mom and dad tomorrow" is one.
-    second_thing = any(word.key == "and" for word in words[: max(0, mention.start - 2)])
-    if (rival and "and" in earlier) or (second_thing and mention.role is Role.WHEN and _has_day(mention.phrase)):
-        raise ValueError("two things, each with its time")
-    if mention.role is not Role.WHEN or is_set_off(words[mention.start]) or mention.phrase.repeats:
-        return mention
-    if (rival and not action) or _is_the_things_day(lead, mention.phrase, "for" in earlier, action):
-        return mention._replace(role=Role.DETAIL)
-    return mention
+        describes = has_a_purpose and mention.phrase.said <= PERIODS  # "Book a hotel for the fair next month".
+    elif mention.role is not Role.WHEN or is_set_off(words[mention.start]) or mention.phrase.repeats:
+        describes = False
+    else:
+        is_the_things_time = _are_rivals(lead, mention.phrase) and not action
+        describes = is_the_things_time or _is_the_things_day(lead, mention.phrase, has_a_purpose, action)
+    return mention._replace(role=Role.DETAIL) if describes else mention
+
+
+def _is_of_a_second_thing(lead: Phrase, mention: Mention, words: Words) -> bool:
+    """ "Call mom and buy milk tomorrow" may be two things; "call mom and dad tomorrow" is one."""
+    joins = [at for at, word in enumerate(words[: mention.start]) if word.key == "and"]
+    if not (joins and lead.said):
+        return False
+    if leading("to", words[mention.end :]):
+        return True
+    has_its_own_day = joins[0] < mention.start - 2 and mention.role is Role.WHEN and _has_day(mention.phrase)
+    return lead.is_exact and (has_its_own_day or _are_rivals(lead, mention.phrase))
+
+
+def _are_rivals(lead: Phrase, other: Phrase) -> bool:
+    return bool(other.times or other.window) or (_has_day(lead) and _has_day(other))
 
 
 def _is_the_things_day(lead: Phrase, day: Phrase, has_purpose: bool, action: bool) -> bool:

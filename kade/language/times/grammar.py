@@ -129,3 +129,9 @@ def phrases_from(words: Words, start: int) -> Iterator[tuple[int, Phrase]]:
     for stop in range(end, start, -1):
         if phrase := phrase_of(words[start:stop]):
             yield stop, phrase
+
+
+def marked_as_hours(words: Words) -> Words:
+    """Put a "from" before an opening "12-6", for where a time is expected."""
+    is_a_range = words[1:] and words[0].is_number and words[1].is_number and words[1].before == "-"
+    return (Word("from", "from"), *words) if is_a_range else words

@@ -37,6 +37,7 @@ WARN_ME = """
 """
 _SET_LEADS = {
     "[on] [the] (night | evening) before": Lead(minutes=_DAY, at=time(19)),
+    "a few days (before | ahead | early)": Lead(minutes=3 * _DAY),
     "[on] [the] morning before": Lead(minutes=_DAY, at=time(9)),
     "[on] [the] (morning | day) of [it] | on the (morning | day) | that (morning | day)": Lead(minutes=0, at=time(8)),
 }

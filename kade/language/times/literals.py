@@ -14,6 +14,7 @@ _QUANTITY = re.compile(
       (?<=[$€£])\d[\d.,]*
     | (?<![\d.:])\d[\d.]*(?=\ ?(?:[%°€]|(?:degrees?|percent|dollars|bucks|euros?|psi|mph)\b)|[fc]\b)
     | (?<=\bat\ )\d{{2,5}}(?=(?:\ (?!(?:to|on|at|in|the|am|pm)\b)[a-z]+){{1,2}}\ (?:{_STREET})\b)
+    | \b(?:one|1)[-\ ]on[-\ ](?:one|1)\b
     | (?<=day\ )week(?=\ \d\d?{_NO_CLOCK})  # "Friday week 3" is in a term's third week, not a week on Friday.
     """,
     re.IGNORECASE | re.VERBOSE,

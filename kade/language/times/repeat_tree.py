@@ -112,6 +112,9 @@ class RepeatTree(DayTree):
     def weeknights(self) -> Phrase:
         return self.day_group("weekday") + self.daypart("night")
 
+    def school_nights(self) -> Phrase:
+        return Phrase(weekdays=(0, 1, 2, 3, 6), recurs=True) + self.daypart("night")
+
     def every_daypart(self, word: str) -> Phrase:
         return Phrase(daypart=word.removesuffix("ly").removesuffix("s"), recurs=True)
 
