@@ -46,7 +46,7 @@ def which(scope: Scope, rows: Sequence[Dose], request: ForDose) -> Ask:
 
 def due_together(scope: Scope, rows: list[Dose], request: ForDose) -> list[Dose]:
     """The doses, if one answer can be about them all. Otherwise it asks which."""
-    if not doses.are_due_together(rows):
+    if len({dose.due_at for dose in rows}) > 1:
         raise which(scope, rows, request)
     return rows
 

@@ -20,6 +20,7 @@ from kade.models.events import Calendar, Event
 from kade.models.recurrence import Day, Recurrence, Unit, weekday_bit
 
 _ONCE_OR_ALL = "{title} repeats. Just the one on {when}, or all of them?"
+_ONCE = ("just this once", "once", "just that one", "just this one", "just the one", "that one", "this one")
 _REMOVE_CALENDAR = "Remove the calendar {name} and its events from Kade? This can't be undone."
 
 
@@ -84,11 +85,11 @@ class EditEvent(_EventFields):
         return event
 
     def _once_or_all(self, scope: Scope, one: Occurrence) -> Ask:
-        clock = scope.clock
-        once = ("just this once", "once", "just that one", "just this one", "just the one", "that one", "this one")
+        clock, day = scope.clock, one.days(scope.clock)[0]
+        once = [*_ONCE, "this time", *(["just today", "today"] if day == clock.today else [])]
         return Ask(
             _ONCE_OR_ALL.format(title=wording.title(one), when=wording.when(clock, one)),
-            option(once, self.but(day=one.days(clock)[0])),
+            option(once, self.but(day=day)),
             option(("all of them", "all", "from now on", "always", "for good"), self.but(every_one=True)),
         )
 

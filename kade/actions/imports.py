@@ -14,7 +14,7 @@ class AnswerImport(Action):
 
     def run(self, turn: Turn) -> Import:
         job = turn.scope.get(Import, self.id)
-        imports.answer(turn.scope, job, accept=self.accept)
+        imports.answer(job, accept=self.accept)
         return job
 
 

@@ -59,9 +59,6 @@ class Agent:
         self._prompts = prompts
         self._busy: defaultdict[str, Lock] = defaultdict(Lock)
 
-    def unavailable(self, scope: Scope) -> str | None:
-        return self.client.unavailable(scope)
-
     def answer(self, user_id: str, inbound_id: int) -> Answer:
         """Call it outside any transaction. None is open while the model thinks, so buttons are never held up."""
         with self._busy[user_id]:

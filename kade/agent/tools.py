@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -97,15 +98,11 @@ def action_for(clock: Clock, name: str, arguments: object) -> Action:
     return every()[name].action(clock, arguments)
 
 
-def _without_nulls(arguments: Json) -> Json:
+def _without_nulls(given: Any) -> Any:
     """A model sends null for what it means to leave out."""
-
-    def cleaned(value: object) -> object:
-        if isinstance(value, list):
-            return [cleaned(item) for item in value]
-        return _without_nulls(value) if isinstance(value, dict) else value
-
-    return {name: cleaned(value) for name, value in arguments.items() if value is not None}
+    if isinstance(given, dict):
+        return {name: _without_nulls(value) for name, value in given.items() if value is not None}
+    return [*map(_without_nulls, given)] if isinstance(given, list) else given
 
 
 def _plain(schema: Json, definitions: Json) -> Json:

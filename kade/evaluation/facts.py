@@ -1,6 +1,6 @@
 """What is stored, as plain facts. A schedule is given as when it falls, so any way of storing it is right."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
@@ -21,16 +21,11 @@ _OCCURRENCES = 12
 
 
 def snapshot(scope: Scope) -> Snapshot:
-    """By kind and id. A fact at its default is left out."""
-    return {key: {name: value for name, value in facts.items() if value} for key, facts in _rows(scope)}
-
-
-def _rows(scope: Scope) -> Iterator[tuple[tuple[str, int], Facts]]:
-    yield ("user", 0), _user(scope)
+    """Return each row's facts, by kind and id. A fact at its default is left out."""
+    rows = {("user", 0): _user(scope)}
     for kind, (table, facts_of) in _KINDS.items():
-        for row in scope.all(scope.select(table)):
-            if facts := facts_of(scope, row):
-                yield (kind, row.id), facts
+        rows |= {(kind, row.id): facts_of(scope, row) for row in scope.all(scope.select(table))}
+    return {key: {name: value for name, value in facts.items() if value} for key, facts in rows.items() if facts}
 
 
 def _local(scope: Scope, moment: datetime | None) -> str | None:

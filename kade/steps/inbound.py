@@ -43,7 +43,7 @@ def answer_by_rules(runtime: Runtime, inbound_id: int) -> bool:
         if replying.begun(turn):
             return False
         reply = care.answer(turn) or replying.by_rules(turn)
-        if reply is None and runtime.agent and (cause := runtime.agent.unavailable(turn.scope)):
+        if reply is None and runtime.agent and (cause := runtime.agent.client.unavailable(turn.scope)):
             reply = replying.without_model(turn, cause)
         if reply:
             replying.send(turn, reply, runtime.now())

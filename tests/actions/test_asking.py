@@ -7,7 +7,6 @@ from kade.models.meds import Dose, Med
 from kade.models.reminders import Reminder
 from kade.models.todos import Todo
 from tests.servers.anthropic import call, calls, say
-from tests.world import World
 
 STAMPS = ("save_todo", {"title": "Buy stamps"})
 TOO_LATE = ("save_reminder", {"text": "Call mom", "at": "-1h"})
@@ -67,16 +66,14 @@ def test_more_than_five_deletions_wait_for_one_yes(chat):
         ("new", ["email Sam about the hotel", "cancel the hotel"]),
     ],
 )
-def test_cancel_asks_when_the_todo_says_more_than_the_name(answer, left):
-    world = World()
+def test_cancel_asks_when_the_todo_says_more_than_the_name(world, answer, left):
     world.tell("todo: email Sam about the hotel")
     assert "?" in world.tell("cancel the hotel")
     world.tell(answer)
     assert [todo.title for todo in world.rows(Todo)] == left
 
 
-def test_nvm_undoes_only_a_change_that_was_just_made():
-    world = World()
+def test_nvm_undoes_only_a_change_that_was_just_made(world):
     world.tell("remind me at 3pm to call the pharmacy")
     world.tell("what's on today")
     assert "changed nothing" in world.tell("nvm")
@@ -86,8 +83,7 @@ def test_nvm_undoes_only_a_change_that_was_just_made():
 
 
 @pytest.mark.parametrize(("answers", "hour"), [(["3pm"], "15:00"), (["around 9", "pm"], "21:00")])
-def test_the_time_of_yesterdays_as_needed_dose_is_the_users_own(answers, hour):
-    world = World()
+def test_the_time_of_yesterdays_as_needed_dose_is_the_users_own(world, answers, hour):
     for text in ("add med Ibuprofen as needed", "took ibuprofen yesterday", *answers):
         world.tell(text)
     assert [dose.taken_at for dose in world.rows(Dose)] == [world.at(f"2027-01-11T{hour}")]

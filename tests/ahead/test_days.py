@@ -140,11 +140,8 @@ def test_a_plan_fits_what_is_due_between_events_and_one_yes_accepts_it(world):
     assert "7:00am 🎯 tax form" in plan and "12:00pm 🎯 old invoice" in plan and "novel" not in plan
     assert world.rows(Todo, Todo.bucket == Bucket.TOP3) == []
     world.tell("yes")
-    assert [todo.title for todo in world.rows(Todo, Todo.bucket == Bucket.TOP3)] == [
-        "tax form",
-        "old invoice",
-        "tidy desk",
-    ]
+    top3 = world.rows(Todo, Todo.bucket == Bucket.TOP3)
+    assert [todo.title for todo in top3] == ["tax form", "old invoice", "tidy desk"]
 
 
 def test_what_now_knows_the_time_there_is_and_takes_no_for_an_answer(world):

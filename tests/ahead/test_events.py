@@ -35,6 +35,8 @@ def test_an_all_day_event_is_raised_the_evening_before_unless_it_comes_from_a_ca
     assert "Payday, all day" in world.tell("what's on Thursday")
     assert "field trip" in world.tell("what's on Friday")
     assert "Nothing on Sat" in world.tell("what's on Saturday")
+    world.until("2027-01-13T12:00")
+    assert "field trip" not in world.tell("what's on today")
     assert [*world.sent("event", END)] == ["Wed 18:00"]
 
 
@@ -42,7 +44,7 @@ def test_one_occurrence_of_a_repeat_can_move_or_be_skipped_and_the_rest_keep_the
     world.tell("therapy every tuesday 4-5pm")
     world.tell("skip therapy")
     assert "?" in world.tell("move therapy to 5pm")
-    assert "Tue Jan 19, 5:00pm–6:00pm" in world.tell("just this once")
+    assert "Tue Jan 19, 5:00pm–6:00pm" in world.tell("this time")
     hours = [at for _, at in world.events()]
     assert hours[:2] == ["01-19T17:00", "01-26T16:00"] and "03-16T16:00" in hours
 
@@ -51,6 +53,8 @@ def test_cancelling_a_repeat_asks_whether_it_means_them_all(world):
     world.tell("therapy every tuesday at 4pm")
     world.tell("move therapy to Wednesday from now on")
     assert [at for _, at in world.events()][:2] == ["01-13T16:00", "01-20T16:00"]
+    world.until("2027-01-13T09:00")
+    assert "?" in world.tell("cancel therapy") and "Skipped, this once" in world.tell("just today")
     assert "?" in world.tell("cancel therapy") and world.rows(Event)
     world.tell("all of them")
     assert world.rows(Event) == []

@@ -117,11 +117,8 @@ def test_two_hours_is_where_a_late_dose_goes_to_the_digest(world, back, kind, st
 def test_follow_ups_count_from_when_a_late_dose_was_sent(world):
     world.down_until("10:00")
     messages = world.until("13:00")
-    assert times(world, messages, "follow_up") + times(world, messages, "missed") == [
-        "Tue 10:15",
-        "Tue 10:45",
-        "Tue 12:00",
-    ]
+    assert times(world, messages, "follow_up") == ["Tue 10:15", "Tue 10:45"]
+    assert times(world, messages, "missed") == ["Tue 12:00"]
 
 
 def test_a_month_off_is_one_digest_with_every_dose_on_record(stored):

@@ -40,6 +40,12 @@ def test_a_planned_change_can_be_cancelled_or_undone(world):
     assert amounts(world) == ["50mg"] * 3
 
 
+def test_an_intervals_hours_are_not_changed_today_when_asked_for_from_a_date(world):
+    world.tell("add med Zed every 8 hours")
+    assert "No changes" in world.tell("change Zed to every 6 hours starting Monday")
+    assert world.rows(Med)[0].schedule.every_hours == 8
+
+
 def test_a_longer_gap_counts_from_the_last_dose(world):
     world.tell("add med Iron at 8am every 3 days")
     world.until("2027-01-15T09:00")

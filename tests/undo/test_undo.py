@@ -48,8 +48,7 @@ def test_undoing_the_first_item_of_a_list_leaves_the_list_under_the_others(any_d
     assert [(todo.title, todo.project_id) for todo in world.rows(Todo)] == [("bread", shop.id), ("eggs", shop.id)]
 
 
-def test_a_list_made_for_one_item_goes_with_it():
-    world = World()
+def test_a_list_made_for_one_item_goes_with_it(world):
     assert undone(world, made(world, lambda scope: todos.add(scope, "apples", project="Shop"))) is None
     assert world.rows(Project) == []
 
@@ -72,8 +71,7 @@ def test_what_was_added_stays_once_there_is_newer_work_on_it_and_the_refusal_nam
     assert (undone(world, later), undone(world, added), world.rows(table)) == (None, None, [])
 
 
-def test_a_med_with_a_dose_logged_is_not_stopped_by_its_old_undo_button():
-    world = World()
+def test_a_med_with_a_dose_logged_is_not_stopped_by_its_old_undo_button(world):
     world.tell("add med Lexapro at 8:30am daily")
     added = world.last()
     world.until("08:30")
@@ -82,8 +80,7 @@ def test_a_med_with_a_dose_logged_is_not_stopped_by_its_old_undo_button():
     assert world.rows(Med)[0].active
 
 
-def test_undoing_the_first_of_two_moves_leaves_the_second():
-    world = World()
+def test_undoing_the_first_of_two_moves_leaves_the_second(world):
     made(world, lambda scope: reminders.add(scope, "call Sam", world.at("15:00")))
     first, _ = [
         made(world, lambda s, at=at: reminders.move(s, s.get(Reminder, 1), world.at(at))) for at in ("16:00", "17:00")
@@ -92,8 +89,7 @@ def test_undoing_the_first_of_two_moves_leaves_the_second():
     assert world.rows(Reminder)[0].due_at == world.at("17:00")
 
 
-def test_one_days_habit_entry_and_one_setting_are_undone_alone():
-    world = World()
+def test_one_days_habit_entry_and_one_setting_are_undone_alone(world):
     made(world, lambda scope: habits.add(scope, "walk", Recurrence(times=[time(9)])))
     logged = []
     for day in ("12", "13"):
@@ -117,8 +113,7 @@ def test_a_deleted_row_comes_back_with_the_rows_that_went_with_it(any_database):
     assert (world.rows(Habit), world.rows(HabitEntry)) == before
 
 
-def test_a_typed_undo_says_once_that_it_cannot_and_then_goes_further_back():
-    world = World()
+def test_a_typed_undo_says_once_that_it_cannot_and_then_goes_further_back(world):
     made(world, lambda scope: todos.add(scope, "buy milk"))
     made(world, lambda scope: journal.note(scope, "Something final"))
     refusal = world.tell("undo")

@@ -132,7 +132,7 @@ def sweep(runtime: Runtime) -> None:
     for job in jobs:
         if job.status is ImportStatus.PREVIEW and job.created_at < runtime.now() - _PREVIEW_LIFE:
             with runtime.writing(job.user_id) as scope:
-                imports.answer(scope, scope.get(Import, job.id), accept=False)
+                imports.answer(scope.get(Import, job.id), accept=False)
     for folder in set((runtime.settings.kade_home / "imports").glob("*")) - {_folder(runtime, job) for job in jobs}:
         if folder.stat().st_mtime < (runtime.now() - _ORPHAN_LIFE).timestamp():
             shutil.rmtree(folder, ignore_errors=True)

@@ -56,7 +56,7 @@ def moving(med: Med, intent: Move) -> meds.EditMed:
     if (when.day and not when.repeat) or not (when.times or when.repeat):
         raise Unread  # One dose: that is a snooze, if anything.
     if when.repeat and when.repeat.unit is Unit.MINUTE:
-        return edit.but(every_hours=when.repeat.every / 60).agreeing(DROP)
+        return edit.but(every_hours=when.repeat.every / 60, starting=when.day or when.repeat.starts_on).agreeing(DROP)
     if days := _some_of_its_days(spec, intent):
         spec = dose_times.as_on(spec, days)
         edit = edit.but(only_on=days, starting=when.repeat and when.repeat.starts_on)

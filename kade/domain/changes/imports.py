@@ -34,7 +34,7 @@ def begin_from_chat(scope: Scope, message: Inbound) -> None:
     message.audio, message.done_at = None, scope.now
 
 
-def answer(scope: Scope, job: Import, *, accept: bool) -> None:
+def answer(job: Import, *, accept: bool) -> None:
     """Answer the preview. The host then stores an accepted import."""
     if job.status is not ImportStatus.PREVIEW:
         raise Refusal(Reason.CONFLICT, f"That import is not waiting for an answer: it is {job.status}.", "status")

@@ -97,8 +97,7 @@ def of(clock: Clock, event: Event, since: datetime) -> Iterator[Occurrence]:
     else:
         length = event.ends_at - event.starts_at if event.ends_at else DAY
         first = (since - length - DAY).date()
-        days = event.repeat.days(first, first + LOOKAHEAD)
-        found = (_on(clock, event, day) for day in days)
+        found = (_on(clock, event, day) for day in event.repeat.days(first, first + LOOKAHEAD))
     return (one for one in found if one.over_at > since or one.start >= since)
 
 

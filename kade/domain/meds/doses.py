@@ -93,10 +93,6 @@ def last_taken(scope: Scope, med_id: int) -> datetime | None:
     return scope.session.exec(_LAST_TAKEN, params={"med": med_id}).one()
 
 
-def are_due_together(rows: Sequence[Dose]) -> bool:
-    return len({dose.due_at for dose in rows}) <= 1
-
-
 def listed(scope: Scope, rows: Sequence[Dose]) -> str:
     """As in "Lexapro (8:30am) and Buspar (8:30am)"."""
     return describe.listed(describe.dose(scope.clock, dose) for dose in rows)

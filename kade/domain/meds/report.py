@@ -118,8 +118,7 @@ def as_text(scope: Scope, first: date, last: date, med: Med | None = None) -> st
     lines = [period, *(f"• {row.med.name}: {tally(row)}" for row in report.rows)]
     for change in report.changes[-meds.MAX_MEDS :]:
         lines.append(f"• {describe.day(clock, change.day)}: {change.med.name} from {change.before} to {change.after}")
-    noted = [effect for day in report.days.values() for effect in day.effects]
-    if noted:
+    if noted := [effect for day in report.days.values() for effect in day.effects]:
         latest = f", the latest {_EFFECTS_IN_CHAT} of {len(noted)}" if noted[_EFFECTS_IN_CHAT:] else ""
         lines.append(f"How it went{latest}")
         lines += [f"• {describe.moment(clock, one.at)}: {one.text}" for one in noted[-_EFFECTS_IN_CHAT:]]

@@ -84,15 +84,15 @@ def _coming(scope: Scope, med: Med) -> list[Dose]:
 def _crowding(scope: Scope, med: Med) -> list[Dose]:
     """Return the doses left on home time that fall after, or close before, the next dose on local time."""
     clock, today = scope.med_clock, scope.med_clock.local().date()
-    local = [clock.at(day, one.at) for day, one in timetable.occurrences(med, today - _NEAR, today + 3 * _NEAR)]
+    local_times = [clock.at(day, one.at) for day, one in timetable.occurrences(med, today - _NEAR, today + 3 * _NEAR)]
     fixed = {one.slot for one in med.schedule.times if not one.follows}
     coming = [dose for dose in _coming(scope, med) if dose.slot in fixed]
-    following = next((dose.due_at for dose in coming if dose.due_at in local), None)
-    if following is None:
+    next_local = next((dose.due_at for dose in coming if dose.due_at in local_times), None)
+    if next_local is None:
         return []
-    usual = following - max((at for at in local if at < following), default=following)
-    held_over = [dose for dose in coming if dose.due_at not in local and planning.movable(dose)]
-    return [dose for dose in held_over if following - dose.due_at < usual / 2]
+    usual_gap = next_local - max((at for at in local_times if at < next_local), default=next_local)
+    on_home_time = [dose for dose in coming if dose.due_at not in local_times and planning.movable(dose)]
+    return [dose for dose in on_home_time if next_local - dose.due_at < usual_gap / 2]
 
 
 def preview(scope: Scope) -> list[Shift]:

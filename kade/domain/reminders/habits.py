@@ -9,7 +9,7 @@ from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
 from kade.domain.reminders.habit_progress import done_in_week, is_once_a_day
-from kade.domain.reminders.reminders import first_occurrence
+from kade.domain.reminders.reminders import starting
 from kade.models.choices import Progress
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.reminders import Habit, HabitEntry
@@ -70,14 +70,8 @@ def _check_new(scope: Scope, title: str, habit: Habit | None = None) -> str:
     return title
 
 
-def _timing(scope: Scope, repeat: Recurrence) -> tuple[Recurrence, datetime]:
-    if repeat.unit is not Unit.MINUTE and not repeat.times:
-        repeat = repeat.but(times=[scope.preferences.default_time])
-    return first_occurrence(scope.clock, repeat, None)
-
-
 def add(scope: Scope, title: str, repeat: Recurrence, details: str = "", weekly_aim: int | None = None) -> Habit:
-    repeat, first = _timing(scope, repeat)
+    repeat, first = starting(scope.clock, repeat)
     habit = Habit(
         user_id=scope.user.id,
         title=_check_new(scope, title),
@@ -102,7 +96,8 @@ def update(
 ) -> None:
     title = habit.title if title is None else _check_new(scope, title, habit)
     details = habit.details if details is None else checked(details, "details", 2000, required=False)
-    repeat, due_at = _timing(scope, repeat) if repeat and repeat != habit.repeat else (habit.repeat, habit.due_at)
+    unchanged = habit.repeat, habit.due_at
+    repeat, due_at = starting(scope.clock, repeat) if repeat and repeat != habit.repeat else unchanged
     if due_at and is_settled(scope, habit, repeat, due_at):
         due_at = scope.clock.next_occurrence(repeat, due_at)
     draft = Draft(scope).set(habit, title=title, details=details, repeat=repeat, weekly_aim=weekly_aim, due_at=due_at)
@@ -197,10 +192,7 @@ def _entry_receipt(scope: Scope, habit: Habit, entry: HabitEntry) -> str:
 
 def snooze(scope: Scope, habit: Habit, until: datetime) -> None:
     scope.require_future(until, "until")
-    draft = Draft(scope)
-    if habit.open_for is None:
-        draft.set(habit, due_at=max(until, habit.due_at or until))
-    else:
-        draft.set(habit, snoozed_until=until)
+    put_off = {"snoozed_until": until} if habit.open_for else {"due_at": max(until, habit.due_at or until)}
+    draft = Draft(scope).set(habit, **put_off)
     back = min(filter(None, [habit.snoozed_until, habit.due_at]))
     draft.record(describe.snoozed(scope.clock, habit.title, back))

@@ -74,6 +74,13 @@ def first_occurrence(clock: Clock, repeat: Recurrence, at: datetime | None) -> t
     return repeat.but(starts_on=repeat.starts_on or clock.local(first).date()), first
 
 
+def starting(clock: Clock, repeat: Recurrence) -> tuple[Recurrence, datetime]:
+    """Start a habit's or routine's repeat from now, at the default time if it has none."""
+    if repeat.unit is not Unit.MINUTE and not repeat.times:
+        repeat = repeat.but(times=[clock.preferences.default_time])
+    return first_occurrence(clock, repeat, None)
+
+
 def _first_on_its_days(clock: Clock, repeat: Recurrence, at: datetime | None) -> datetime | None:
     """Return the first occurrence. With no start yet, "every other Friday" begins on the next Friday."""
     if repeat.starts_on is None:

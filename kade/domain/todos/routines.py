@@ -10,7 +10,7 @@ from kade.domain.core import describe, names
 from kade.domain.core.errors import Reason, Refusal, checked
 from kade.domain.core.journal import Draft, edits_of
 from kade.domain.core.scope import Scope
-from kade.domain.reminders.reminders import first_occurrence
+from kade.domain.reminders.reminders import starting
 from kade.models.journal import Change
 from kade.models.recurrence import Recurrence, Unit
 from kade.models.todos import Routine
@@ -76,8 +76,7 @@ def _timing(scope: Scope, repeat: Recurrence | None) -> dict[str, Any]:
         return {"repeat": None, "due_at": None}
     if repeat.unit is Unit.MINUTE:
         raise Refusal(Reason.INVALID, "A routine starts at a time of day, not at an interval.", "repeat")
-    repeat = repeat.but(times=repeat.times or [scope.preferences.default_time])
-    repeat, due_at = first_occurrence(scope.clock, repeat, None)
+    repeat, due_at = starting(scope.clock, repeat)
     return {"repeat": repeat, "due_at": due_at}
 
 
@@ -145,10 +144,9 @@ def go_back(scope: Scope, routine: Routine) -> None:
 
 def finish(scope: Scope, routine: Routine) -> None:
     """All its steps are done. If it was still to come today, it will not."""
-    draft, clock = Draft(scope), scope.clock
-    is_to_come = routine not in running(scope) and routine.due_at and clock.day_of(routine.due_at) == clock.today
-    if is_to_come and routine.repeat and routine.due_at:
-        draft.set(routine, due_at=clock.next_occurrence(routine.repeat, routine.due_at))
+    draft, clock, due_at = Draft(scope), scope.clock, routine.due_at
+    if routine.repeat and due_at and clock.day_of(due_at) == clock.today and routine not in running(scope):
+        draft.set(routine, due_at=clock.next_occurrence(routine.repeat, due_at))
     draft.set(routine, **_IDLE).record(f"🎉 That's the whole {routine.title}.")
 
 

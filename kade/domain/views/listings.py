@@ -27,12 +27,8 @@ def _days(scope: Scope, listing: Listing) -> tuple[date, date]:
     return listing.first or scope.clock.today, listing.last or scope.clock.today
 
 
-def text(scope: Scope, listing: Listing) -> str:
-    return _PAGES[listing.topic](scope, listing) or NO_MORE
-
-
 def show(scope: Scope, listing: Listing) -> str:
-    """Needs a write transaction, for the bookmark."""
-    shown = text(scope, listing)
+    """Return a page of the list, and bookmark it. Needs a write transaction."""
+    shown = _PAGES[listing.topic](scope, listing) or NO_MORE
     bookmarks.place(scope, listing)
     return shown

@@ -50,6 +50,7 @@ def rollup(scope: Scope, limit: int | None = None) -> Today:
     start, end = scope.clock.span_of(day)
     dated = scope.select(Todo, Todo.status == TodoStatus.OPEN, Todo.due_on == day)
     carried = [dose for dose in doses.awaiting(scope) if dose.due_at < start]
+    events = occurrences.ahead(scope, end, limit or _EVENTS)  # The day ends after midnight, in tomorrow's date.
     return Today(
         top3=todo_lists.open_in(scope, Bucket.TOP3),
         today=todo_lists.open_in(scope, Bucket.TODAY),
@@ -58,7 +59,7 @@ def rollup(scope: Scope, limit: int | None = None) -> Today:
         overdue_reminders=overdue.unanswered(scope, most),
         doses=carried + doses.between(scope, start, end),
         reminders=[row for row in reminders.upcoming(scope, most) if (row.comes_at or end) < end],
-        events=occurrences.ahead(scope, end, limit or _EVENTS),
+        events=[one for one in events if not (one.event.all_day and one.days(scope.clock)[0] > day)],
     )
 
 

@@ -79,7 +79,7 @@ def status_page(me: SignedIn, number: PageNumber = 1, replies: bool = False) -> 
             host=me.site.host,
             is_owner=me.user_id == OWNER,
             model=runtime.agent and runtime.settings.kade_model,
-            model_trouble=runtime.agent and runtime.agent.unavailable(scope),
+            model_trouble=runtime.agent and runtime.agent.client.unavailable(scope),
             speech_trouble=runtime.transcriber.problem(),
             addresses=routing.addresses(scope),
             quiet_until=quiet.until(scope),

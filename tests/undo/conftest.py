@@ -1,0 +1,3 @@
+from tests.coach.conftest import world
+
+__all__ = ["world"]
