@@ -15,7 +15,8 @@ from kade.domain.people import users
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.steps import inbound, voice
-from kade.web.app import create_app
+from tests import databases
+from tests.apps import web_app
 from tests.world import World
 
 
@@ -63,12 +64,14 @@ class Kade(World):
     """`api` calls as the owner, from /users/me; `stranger` has no token."""
 
     def __init__(self, database_url, **settings):
-        database = Database(database_url)
-        migrate(database)
-        super().__init__(database=database, **settings)
+        if database_url.startswith("sqlite"):
+            database = databases.with_tables(database_url)
+        else:
+            migrate(database := Database(database_url))
+        super().__init__(database=database, **{"kade_whisper_model": "tiny"} | settings)
         self.runtime.settings.kade_home.mkdir(exist_ok=True)
         self.host = Host(self.runtime)
-        self.app = create_app(self.runtime, self.host)
+        self.app = web_app(self.runtime, self.host)
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
         with self.reading() as scope:
