@@ -2,18 +2,18 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import WhisperSpec
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
 
 def convert(source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_bytes())
-    spec = WhisperSpec(
+    spec = _spec_class()(
         config["encoder_layers"],
         config["encoder_attention_heads"],
         config["decoder_layers"],
@@ -31,6 +31,17 @@ def convert(source: Path, target: Path) -> None:
     spec.optimize(quantization="int8_float32")
     spec.save(str(target))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+
+
+def _spec_class() -> Any:
+    """Its module loads PyTorch wherever that is installed, which would cost seconds and hundreds of megabytes."""
+    kept_out = sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
+    try:
+        from ctranslate2.specs import WhisperSpec
+    finally:
+        if kept_out:
+            del sys.modules["torch"]
+    return WhisperSpec
 
 
 class _Tensors:

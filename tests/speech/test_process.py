@@ -7,8 +7,9 @@ import psutil
 import pytest
 
 from kade.speech.errors import SpeechFailed
+from kade.speech.weights import Weights
 from tests import voices
-from tests.e2e.harness import eventually
+from tests.e2e.harness import alive, eventually
 
 
 @pytest.fixture
@@ -21,8 +22,10 @@ def test_the_process_stays_warm_yields_to_doses_and_needs_no_pytorch_or_ffmpeg(
     new_transcriber, workers, quiet, tmp_path, monkeypatch
 ):
     memo = voices.speak("Remind me to call the dentist tomorrow.", tmp_path / "memo.m4a")
+    (weights := Weights.named("tiny", tmp_path)).fetch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))  # So that it converts the weights, as at a first memo.
     monkeypatch.setenv("PATH", os.devnull)
-    with new_transcriber() as transcriber:
+    with new_transcriber(weights.folder) as transcriber:
         assert not workers()
         transcriber.transcribe(quiet)
         [first] = workers()
@@ -66,11 +69,4 @@ def test_the_process_ends_when_kade_is_killed(quiet):
         kade.stdout.readline()
         [worker] = psutil.Process(kade.pid).children()
         kade.kill()
-
-    def gone():
-        try:
-            return worker.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    assert eventually(gone)
+    eventually(lambda: not alive(worker))
