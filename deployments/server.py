@@ -45,12 +45,15 @@ def _add_entrance(app: "FastAPI", auth: str) -> None:
 
 def main() -> None:
     threading.Thread(target=_exit_with_host, daemon=True).start()
-    gc.set_threshold(20_000)  # By default, a tenth of the start goes on looking for garbage.
+    gc.disable()  # What is imported lives to the end, and a tenth of the start would go on looking through it.
 
     import uvicorn
     from prefect.server.api.server import create_app
     from prefect.settings import get_current_settings
 
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
     api = get_current_settings().server.api
     assert api.auth_string
     _poll_less()
