@@ -11,7 +11,7 @@ pytest_plugins = ["tests.servers.postgres"]
 
 os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false", HF_HUB_DISABLE_TELEMETRY="1")
 # On a busy machine, threads that spin while they wait cost more than their work.
-os.environ.update(OMP_WAIT_POLICY="PASSIVE", OPENBLAS_NUM_THREADS="1")
+os.environ.update(OMP_WAIT_POLICY="PASSIVE", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 databases.share_compiled_statements()
 
 
@@ -35,6 +35,25 @@ def with_encoder():
     encoder.ENCODER.disable()
 
 
+# These go first, so that no process is left with one at the end. Those that wait on a real clock alternate with those
+# that only compute, which keeps both cores busy.
+_LONGEST = [
+    "faults/test_faults.py",
+    "e2e/test_slack.py",
+    "e2e/test_no_keys.py",
+    "agent/test_eval.py",
+    "doses/test_machine.py",
+    "faults/test_privacy.py",
+    "speech/test_hearing.py",
+    "web/test_console_pages.py",
+    "e2e/test_work_pool.py",
+    "web/test_console_care.py",
+    "web/test_console_day.py",
+    "web/test_fuzzing.py",
+    "web/test_console_edits.py",
+    "faults/test_simulation.py",
+    "ops/test_setup.py",
+]
 _SLOW_FIXTURES = {"browser", "postgres", "with_encoder"}
 
 
@@ -46,8 +65,16 @@ def pytest_collection_modifyitems(items):
         randomised = is_a_state_machine or getattr(getattr(item, "obj", None), "is_hypothesis_test", False)
         if on_postgresql or randomised or _SLOW_FIXTURES & {*item.fixturenames}:
             item.add_marker(pytest.mark.slow)
-    # The longest files go first, so that no process is left with one at the end.
-    items.sort(key=lambda item: item.path.parent.name not in ("e2e", "faults"))
+    items.sort(key=_place_in_line)
+
+
+def _place_in_line(item):
+    file = f"{item.path.parent.name}/{item.path.name}"
+    return _LONGEST.index(file) if file in _LONGEST else len(_LONGEST)
+
+
+def pytest_collection():
+    gc.set_threshold(500_000)
 
 
 def pytest_collection_finish():

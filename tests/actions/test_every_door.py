@@ -11,8 +11,8 @@ from kade.models.meds import Dose, Med
 from kade.models.notes import Note
 from kade.models.reminders import Habit, HabitEntry, Reminder
 from kade.models.todos import Routine, Todo
-from kade.web.app import create_app
 from tests.agent.conftest import Chat
+from tests.apps import web_app
 from tests.world import World
 
 COMPARED = {
@@ -212,7 +212,7 @@ def by_model(world, case):
 def client_of(world):
     with world.reading() as scope:
         headers = {"Authorization": f"Bearer {scope.user.token}"}
-    return TestClient(create_app(world.runtime, None), "http://127.0.0.1/users/me/", headers=headers)
+    return TestClient(web_app(world.runtime), "http://127.0.0.1/users/me/", headers=headers)
 
 
 def over_the_api(world, case):

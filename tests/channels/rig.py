@@ -11,7 +11,7 @@ from kade.models.choices import ChannelName, MessageKind
 from kade.models.meds import Dose
 from kade.models.messages import Inbound
 from kade.steps import inbound, sending
-from kade.web.app import create_app
+from tests.apps import web_app
 from tests.servers.loopback import wait_until
 from tests.world import World
 
@@ -53,7 +53,7 @@ class Rig(World):
     def tap(self, push, label):
         """Make the request that the phone would, to Kade's real web app."""
         (action,) = [action for action in push["actions"] if action["label"] == label]
-        phone = TestClient(create_app(self.runtime, host=None))
+        phone = TestClient(web_app(self.runtime))
         phone.request(action["method"], action["url"]).raise_for_status()
         self.answer()
 

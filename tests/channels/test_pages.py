@@ -2,7 +2,7 @@
 
 from fastapi.testclient import TestClient
 
-from kade.web.app import create_app
+from tests.apps import web_app
 from tests.web.serving import Host
 from tests.web.test_console_status import words
 
@@ -12,7 +12,7 @@ def shown(rig, path):
     host.stopped = True
     with rig.reading() as scope:
         headers = {"Authorization": f"Bearer {scope.user.token}"}
-    return words(TestClient(create_app(rig.runtime, host), "http://127.0.0.1", headers=headers).get(path))
+    return words(TestClient(web_app(rig.runtime, host), "http://127.0.0.1", headers=headers).get(path))
 
 
 def test_the_pages_show_each_channels_delivery_and_an_answer_given_there(kade, slack, discord, ntfy):

@@ -1,5 +1,6 @@
 """Kade as a new user first meets it, installed from a wheel. The tests share one `kade up`, which the last stops."""
 
+import re
 import socket
 import sqlite3
 import sys
@@ -9,7 +10,10 @@ from datetime import datetime, timedelta
 import pexpect
 import psutil
 import pytest
+from typer.testing import CliRunner
 
+from kade.cli import checks
+from kade.cli.main import app
 from tests.e2e import installing
 from tests.e2e.harness import PATIENCE, Kade, alive, eventually
 
@@ -25,6 +29,20 @@ def kade(folder):
     command = installing.install(wheel, folder / "wheel")
     with Kade(folder / "home", {"KADE_WHISPER_MODEL": "no-such-size"}, command) as kade:
         yield kade
+
+
+@pytest.fixture
+def command(kade, monkeypatch):
+    """Runs one of Kade's commands on the same folder, in this process, which has it loaded already."""
+    monkeypatch.setenv("KADE_HOME", str(kade.home))
+    monkeypatch.setattr(checks, "load_problem", lambda _: None)  # Loading the speech engine takes seconds.
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.stdout.strip()
+
+    return run
 
 
 def reminder_time(kade, text):
@@ -108,6 +126,34 @@ def test_reminder_is_delivered_by_its_own_prefect_run(kade):
     assert kade.run_of(message, "Delivered")
     assert kade.wait_for_run("inbound-dm", "AnsweredByRules")
     assert len(list((kade.home / "backups").glob("*daily.db"))) == 1
+
+
+def test_doctor_finds_all_well_until_a_schedule_is_paused(kade, command):
+    def parts(state, text):
+        return set(re.findall(rf"^{state} +(Due work|\w+)", text, re.MULTILINE))
+
+    kade.wait_for_prefect()
+    eventually(lambda: list(kade.home.glob("backups/*-daily.db")), "the daily backup")
+    well = {"Settings", "Database", "Backups", "Due work", "Kade", "Prefect", "Schedules"}
+    assert parts("ok", command("doctor")) >= well
+
+    review = kade.prefect("GET", "/deployments/name/hourly-review/kade")["id"]
+    kade.prefect("POST", f"/deployments/{review}/pause_deployment")
+    said = command("doctor", status=1)
+    kade.prefect("POST", f"/deployments/{review}/resume_deployment")
+    assert (parts("FAIL", said), "hourly-review is paused" in said) == ({"Schedules"}, True)
+    assert not [secret for secret in (kade.prefect_login[1], command("token")) if secret in said]
+
+
+def test_running_kade_takes_a_restore_and_goes_on(kade, command):
+    kade.say("remind me to buy string")
+    before, backup = kade.api("GET", "/users/me/tasks"), command("backup")
+    assert "sell the car" in kade.say("remind me to sell the car")
+    command("restore", backup)
+    kade.say("remind me in 2 seconds to yawn")
+    kade.wait_for_message("reminder", "yawn")
+    assert kade.api("GET", "/users/me/tasks") == before != []
+    assert kade.http.get(command("token", "--link")).cookies
 
 
 def test_memo_that_keeps_failing_ends_in_a_reply_that_names_the_cause(kade, tmp_path):

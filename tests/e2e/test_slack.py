@@ -20,6 +20,7 @@ from kade.domain.reminders import habits
 from kade.models.meds import Dose
 from kade.models.reminders import Reminder
 from tests import voices
+from tests.e2e import prefect_tables
 from tests.e2e.harness import PATIENCE, Kade, eventually
 from tests.servers.anthropic import AnthropicServer, Error, Stall, call, calls, say
 from tests.servers.calendar import SECRET, CalendarServer, event, ics
@@ -63,7 +64,9 @@ def kade(tmp_path_factory, slack, model, monitor):
         # No review starts by itself and takes a step of the model's script.
         "AGENTIC_INTERVAL_SECONDS": str(30 * 365 * 86400),
     }
-    with Kade(tmp_path_factory.mktemp("home"), slack.env | model.env | own) as kade:
+    home = tmp_path_factory.mktemp("home")
+    prefect_tables.copy_into(home / "prefect")
+    with Kade(home, slack.env | model.env | own) as kade:
         kade.wait_for_prefect()
         kade.wait_for_run("build-med-schedule", "Planned")
         slack.wait_connected()

@@ -10,14 +10,15 @@ from sqlmodel import select
 from kade.deployments.catalogue import Name
 from kade.models.choices import MessageKind
 from kade.models.messages import Message
-from tests.e2e import outside
+from tests.e2e import outside, prefect_tables
 from tests.e2e.harness import Kade, eventually
 from tests.e2e.outside import PREFECT, api
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with outside.server(tmp_path_factory.mktemp("prefect")) as env:
+    prefect_tables.copy_into(folder := tmp_path_factory.mktemp("prefect"))
+    with outside.server(folder) as env:
         yield env
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from tests.e2e import prefect_tables
 from tests.e2e.harness import eventually
 from tests.faults.checker import LOST, REPEATED, TWICE, WRONG, check
 from tests.faults.rig import Rig
@@ -17,7 +18,9 @@ pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="The tripwires and the 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    with Rig(tmp_path_factory.mktemp("faults")) as rig:
+    folder = tmp_path_factory.mktemp("faults")
+    prefect_tables.copy_into(folder / "home" / "prefect")
+    with Rig(folder, KADE_WHISPER_MODEL="no-such-size") as rig:  # Doctor would load a real one.
         yield Run(rig, seed=1)
 
 

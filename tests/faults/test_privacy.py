@@ -16,6 +16,7 @@ import pytest
 from kade.host import instance
 from kade.speech.weights import Weights
 from tests import voices
+from tests.e2e import prefect_tables
 from tests.e2e.harness import PATIENCE, eventually
 from tests.faults.rig import Rig
 from tests.servers.anthropic import Error, call, say
@@ -143,6 +144,7 @@ def traces(tmp_path_factory):
     folder = tmp_path_factory.mktemp("privacy")
     clip = voices.speak(f"Remind me to buy a fresh {MARKER} at the market.", folder / "clip.m4a")
     Weights.named("base", folder).fetch()
+    prefect_tables.copy_into(folder / "home" / "prefect")
     watched = {"PYTHONPATH": LOOKOUT, "LOOKOUT": str(folder / "addresses")}
     watched |= {name: None for name in os.environ if name.lower().endswith("_proxy")}
     # The suite switches these off for itself. Kade has to do so unasked.

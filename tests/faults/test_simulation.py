@@ -49,4 +49,4 @@ PLANTED = {
 def test_the_checker_catches_a_planted_fault(fault, monkeypatch):
     owner, name, broken, verdict = PLANTED[fault]
     monkeypatch.setattr(owner, name, broken)
-    assert any(verdict in {one.verdict for one in run(seed, errands=SHORT)[1]} for seed in range(0, 60, 5))
+    assert any(verdict in {one.verdict for one in run(seed, errands=3)[1]} for seed in range(0, 60, 5))

@@ -1,3 +1,5 @@
+"""Prefect takes seconds to import, and every process of the suite collects this file, so the tests import it."""
+
 import os
 import pkgutil
 import traceback
@@ -7,25 +9,23 @@ from pathlib import Path
 
 import pytest
 import yaml
-from prefect import Task
-from prefect.cache_policies import NO_CACHE
 
 import kade.tasks
-from kade.deployments import environment, registration
+from kade.deployments import environment
 from kade.deployments.catalogue import DEPLOYMENT, jobs
 from kade.settings import checked, load_settings
 from kade.steps import inbound
 from kade.steps.faults import StepFailed
-from kade.tasks import base, delivery
-from kade.tasks.inbound import answer_by_rules
 
 
 @pytest.fixture
 def lent(world, monkeypatch):
-    monkeypatch.setattr(base, "_runtime", world.runtime)
+    monkeypatch.setattr("kade.tasks.base._runtime", world.runtime)
 
 
 def test_prefect_yaml_says_what_the_catalogue_says():
+    from kade.deployments import registration
+
     listed = yaml.safe_load((Path(__file__).parents[2] / "prefect.yaml").read_text(encoding="utf-8"))["deployments"]
     for entry, job in zip(listed, jobs(load_settings()), strict=True):
         assert (entry["name"], entry["entrypoint"]) == (DEPLOYMENT, job.entrypoint)
@@ -35,6 +35,9 @@ def test_prefect_yaml_says_what_the_catalogue_says():
 
 
 def test_every_task_retries_times_out_and_is_never_cached():
+    from prefect import Task
+    from prefect.cache_policies import NO_CACHE
+
     modules = [import_module(f"kade.tasks.{found.name}") for found in pkgutil.iter_modules(kade.tasks.__path__)]
     tasks = [task for module in modules for task in vars(module).values() if isinstance(task, Task)]
     assert len(tasks) > 10
@@ -43,6 +46,8 @@ def test_every_task_retries_times_out_and_is_never_cached():
 
 
 def test_failing_task_shows_prefect_the_place_but_not_the_users_words(lent, monkeypatch):
+    from kade.tasks.inbound import answer_by_rules
+
     words = "my diagnosis"
     monkeypatch.setattr(inbound, "answer_by_rules", lambda *_: int(words))
     with pytest.raises(StepFailed, match="ValueError at test_deployments") as caught:
@@ -53,6 +58,8 @@ def test_failing_task_shows_prefect_the_place_but_not_the_users_words(lent, monk
 
 @pytest.mark.parametrize(("step", "goes_on"), [(timedelta(seconds=0.5), True), (timedelta(hours=8), False)])
 def test_early_run_waits_for_its_instant_and_stands_down_after_a_sleep(world, lent, monkeypatch, step, goes_on):
+    from kade.tasks import delivery
+
     monkeypatch.setattr(delivery, "sleep", lambda _: setattr(world, "now", world.now + step))
     instant = world.now + timedelta(seconds=4)
     assert delivery.wait_until.fn(instant) is goes_on
@@ -60,6 +67,8 @@ def test_early_run_waits_for_its_instant_and_stands_down_after_a_sleep(world, le
 
 
 def test_run_started_by_hand_long_before_its_instant_does_not_wait(world, lent):
+    from kade.tasks import delivery
+
     assert not delivery.wait_until.fn(datetime.fromisoformat("2028-01-01T00:00Z"))
 
 

@@ -2,36 +2,35 @@
 
 import errno
 from datetime import timedelta
+from pkgutil import resolve_name
 
 import pytest
-from prefect import Task
-from prefect.states import Completed, Failed
 
 from kade.admin import backups
+from kade.deployments.catalogue import Job, Name
 from kade.domain.core import trail
 from kade.domain.due import queueing
 from kade.domain.people import users
 from kade.domain.review.coaching import Verdict
-from kade.flows import outcomes
-from kade.flows.build_med_schedule import build_med_schedule
-from kade.flows.deliver_due import deliver_due
-from kade.flows.hourly_review import hourly_review
-from kade.flows.inbound_dm import inbound_dm
-from kade.flows.voice_memo import voice_memo
-from kade.flows.wake_snoozed import wake_snoozed
 from kade.host import lifeline
 from kade.models.choices import ChannelName, DeliveryStatus, InboundKind
 from kade.models.messages import Inbound
 from kade.steps import daily_report, due_work, endings, inbound, memory, pending_runs, review, run_names, voice
 from kade.steps.endings import Copy
 from kade.steps.faults import StepFailed
-from kade.tasks import base, upkeep
 
 SECRET = "my diagnosis"
 
 
 @pytest.fixture
 def run(world, monkeypatch):
+    # Prefect takes seconds to import, and every process of the suite collects this file.
+    from prefect import Task
+    from prefect.states import Completed, Failed
+
+    from kade.flows import outcomes
+    from kade.tasks import base, upkeep
+
     def plainly(task, *arguments, return_state=False):
         try:
             result = task.fn(*arguments)
@@ -41,7 +40,8 @@ def run(world, monkeypatch):
             raise
         return Completed() if return_state else result
 
-    def run(flow, *arguments):
+    def run(job, *arguments):
+        flow = resolve_name(Job(job).entrypoint)
         with trail.following(pending_runs.noting(f"run at {world.now}", [])) as followed:
             ending = endings.despite(outcomes._or_failed(lambda: flow.fn.__wrapped__(*arguments)), followed.trouble)
         assert SECRET not in ending.message
@@ -61,40 +61,40 @@ def raising(error):
 
 
 def test_message_ends_as_answered_as_left_for_later_or_as_given_up(run, store, monkeypatch):
-    assert run(inbound_dm, store("remind me to buy stamps"), "me") == ("AnsweredByRules", False)
+    assert run(Name.INBOUND_DM, store("remind me to buy stamps"), "me") == ("AnsweredByRules", False)
     monkeypatch.setattr(inbound, "answer_by_rules", raising(OSError(errno.ENOSPC, SECRET)))
-    assert run(inbound_dm, waiting := store("thanks"), "me") == ("LeftInInbox", True)
+    assert run(Name.INBOUND_DM, waiting := store("thanks"), "me") == ("LeftInInbox", True)
     monkeypatch.setattr(inbound, "answer_by_rules", raising(ValueError(SECRET)))
-    assert run(inbound_dm, waiting, "me") == ("GaveUp", True)
+    assert run(Name.INBOUND_DM, waiting, "me") == ("GaveUp", True)
 
 
 def test_memo_that_is_not_audio_ends_as_declined(world, run, store, tmp_path):
     (page := tmp_path / "page").write_text("<html>Sign in</html>")
     with page.open("rb") as file:
         memo = store("", kind=InboundKind.VOICE, audio=voice.store_upload(world.runtime, file))
-    assert run(voice_memo, memo, "me") == ("Declined", False)
+    assert run(Name.VOICE_MEMO, memo, "me") == ("Declined", False)
 
 
 def test_due_run_ends_by_what_it_found(world, run, monkeypatch):
     for text in ("remind me at 3pm to stretch", "remind me to buy stamps", "snooze buy stamps until 4pm"):
         world.tell(text)
-    assert run(deliver_due) == ("NothingDue", False)
-    assert run(deliver_due, world.at("15:00")) == ("WrongTime", False)
+    assert run(Name.DELIVER_DUE) == ("NothingDue", False)
+    assert run(Name.DELIVER_DUE, world.at("15:00")) == ("WrongTime", False)
     world.now = world.at("15:00")
     with monkeypatch.context() as broken:
         broken.setattr(queueing, "run", lambda *_: False)
-        assert run(deliver_due) == ("PartlyDone", True)
-    assert run(deliver_due) == ("Delivered", False)
+        assert run(Name.DELIVER_DUE) == ("PartlyDone", True)
+    assert run(Name.DELIVER_DUE) == ("Delivered", False)
     world.now = world.at("16:00")
-    assert run(wake_snoozed) == ("Woken", False)
+    assert run(Name.WAKE_SNOOZED) == ("Woken", False)
 
 
 def test_upkeep_names_a_failed_backup_apart_from_other_chores(run, monkeypatch):
-    assert run(build_med_schedule) == ("Planned", False)
+    assert run(Name.BUILD_MED_SCHEDULE) == ("Planned", False)
     monkeypatch.setattr(memory, "fold_conversations", raising(ValueError(SECRET)))
-    assert run(build_med_schedule) == ("PartlyDone", True)
+    assert run(Name.BUILD_MED_SCHEDULE) == ("PartlyDone", True)
     monkeypatch.setattr(backups, "daily", raising(OSError(errno.EACCES, SECRET)))
-    assert run(build_med_schedule) == ("BackupFailed", True)
+    assert run(Name.BUILD_MED_SCHEDULE) == ("BackupFailed", True)
 
 
 def test_review_ends_as_its_verdict_and_a_nudge_for_anyone_comes_first(world, run, monkeypatch):
@@ -104,11 +104,11 @@ def test_review_ends_as_its_verdict_and_a_nudge_for_anyone_comes_first(world, ru
     for verdict, state in zip(Verdict, states, strict=True):
         given = {"me": Verdict.BACKING_OFF, "sam": verdict}
         monkeypatch.setattr(review, "review", lambda _, user, __, given=given: review.Outcome(given[user], world.now))
-        assert run(hourly_review) == (state, False)
+        assert run(Name.HOURLY_REVIEW) == (state, False)
     monkeypatch.setattr(review, "review", raising(ValueError(SECRET)))
-    assert run(hourly_review) == ("PartlyDone", True)
+    assert run(Name.HOURLY_REVIEW) == ("PartlyDone", True)
     monkeypatch.setattr(due_work, "user_ids", raising(ValueError(SECRET)))
-    assert run(hourly_review) == ("Failed", True)
+    assert run(Name.HOURLY_REVIEW) == ("Failed", True)
 
 
 def copy(status, error=None, channel=ChannelName.SLACK, mirror=False):

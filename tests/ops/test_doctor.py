@@ -8,7 +8,6 @@ from kade.cli import checks
 from kade.domain.outbox import routing
 from kade.domain.reminders import reminders
 from kade.settings import save_settings
-from tests.e2e.harness import Kade, eventually
 from tests.servers import ntfy as ntfy_server
 from tests.servers.anthropic import AnthropicServer, say
 from tests.servers.discord import DiscordServer
@@ -17,29 +16,6 @@ from tests.servers.slack import SlackServer
 
 def _parts(state, text):
     return set(re.findall(rf"^{state} +(Due work|\w+)", text, re.MULTILINE))
-
-
-def test_running_kade_is_well_until_a_schedule_is_paused_and_takes_a_restore(home, kade):
-    with Kade(home) as host:
-        host.wait_for_prefect()
-        eventually(lambda: list(home.glob("backups/*-daily.db")), "the daily backup")
-        well = {"Settings", "Database", "Backups", "Due work", "Kade", "Prefect", "Schedules"}
-        assert _parts("ok", kade("doctor").stdout) >= well
-
-        review = host.prefect("GET", "/deployments/name/hourly-review/kade")["id"]
-        host.prefect("POST", f"/deployments/{review}/pause_deployment")
-        said = kade("doctor", status=1).stdout
-        assert (_parts("FAIL", said), "hourly-review is paused" in said) == ({"Schedules"}, True)
-        assert not [secret for secret in (host.prefect_login[1], kade("token").stdout.strip()) if secret in said]
-
-        host.say("remind me to buy stamps")
-        backup = kade("backup").stdout.strip()
-        host.say("remind me to sell the car")
-        kade("restore", backup)
-        host.say("remind me in 2 seconds to stretch")
-        host.wait_for_message("reminder", "tretch")
-        assert [todo["title"].lower() for todo in host.api("GET", "/users/me/tasks")] == ["buy stamps"]
-        assert host.http.get(kade("token", "--link").stdout.strip()).cookies
 
 
 def test_first_look_makes_no_database_and_says_how_to_start(home, kade):

@@ -5,8 +5,6 @@ import sys
 from contextlib import ExitStack
 from datetime import timedelta
 
-from mcp import Client, StdioServerParameters
-
 from kade.agent import tools
 from kade.host import instance
 from kade.models.meds import Med
@@ -16,6 +14,8 @@ from tests.web.serving import serving
 
 
 def test_a_client_keeps_the_day_with_receipts_questions_and_undo(home, tmp_path):
+    from mcp import Client, StdioServerParameters  # Here, so that only the process that runs this test loads it.
+
     home.mkdir()
     command = StdioServerParameters(command=sys.executable, args=["-m", "kade", "--home", str(home), "mcp"])
 

@@ -81,9 +81,6 @@ class Received:
         return json.dumps([self.body.get("tools"), self.body.get("system")])
 
 
-error = Error
-
-
 def say(text, stop_reason="end_turn", **options):
     return Reply([{"type": "text", "text": text}] if text else [], stop_reason, **options)
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import closing, contextmanager
@@ -16,6 +15,7 @@ import pytest
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from tests import databases, needs
+from tests.servers.loopback import free_port
 
 
 def _programs():
@@ -47,8 +47,7 @@ class Postgres:
 def running(*, durable=False):
     programs = _programs()
     user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None  # It refuses to run as root.
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryDirectory() as folder:
 
         def run(program, *arguments):

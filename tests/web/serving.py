@@ -1,6 +1,5 @@
 """The real app on a free port and a virtual clock. Its host answers messages with the lifeline's steps."""
 
-import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 
 from kade.domain.outbox import inbox
 from kade.domain.people import users
+from kade.host import ports
 from kade.models.database import Database
 from kade.models.migrate import migrate
 from kade.steps import inbound, voice
@@ -72,8 +72,8 @@ class Kade(World):
         self.runtime.settings.kade_home.mkdir(exist_ok=True)
         self.host = Host(self.runtime)
         self.app = web_app(self.runtime, self.host)
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        self.listener = ports.listen("127.0.0.1", 0, "--port")
+        self.url = ports.url_of(self.listener)
         with self.reading() as scope:
             self.token = scope.user.token
         self.api = self.client(self.token, "/users/me")

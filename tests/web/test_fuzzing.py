@@ -1,9 +1,7 @@
 import os
 
-import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
-from schemathesis import GenerationMode
 
 from kade.calendars import fetching
 from tests.servers.calendar import ics
@@ -14,6 +12,8 @@ EXAMPLES = int(os.environ.get("KADE_FUZZ_EXAMPLES", "6"))
 
 def test_schemathesis_finds_no_server_error(kade, monkeypatch):
     """Ids are mostly those of real rows, or nearly every call would stop at 403 or 404."""
+    import schemathesis  # Here, so that only the process that runs this test loads it.
+
     # A generated calendar address must never be fetched.
     monkeypatch.setattr(fetching, "fetch", lambda *_, **__: fetching.Download(ics(), fetching.Version()))
     live_a_while(kade, days=1)
@@ -21,7 +21,7 @@ def test_schemathesis_finds_no_server_error(kade, monkeypatch):
     failures = {}
     for result in schemathesis.openapi.from_dict(kade.app.openapi()).get_all_operations():
         operation = result.ok()
-        modes = [operation.as_strategy(generation_mode=mode) for mode in GenerationMode]
+        modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
 
         @seed(1)
         @settings(
