@@ -38,7 +38,7 @@ HAPPENINGS = vocabulary("""
     funeral game gig gp graduation haircut hearing holiday inspection interview lecture lesson lessons lunch match
     meeting meetings meetup movie offsite optician ortho orthodontist party pediatrician physio playdate practice
     presentation psych psychiatrist recital rehearsal reservation retro reunion school seminar session shift sleepover
-    standup surgery sync therapist therapy tournament training trip vacation vet viewing webinar wedding workshop
+    standup surgery sync therapist therapy tournament training trip vacation vet viewing webinar wedding workshop 1:1
 """)
 MEDICINES = frozenset(COMMON) | vocabulary("""
     antibiotic antibiotics booster capsule capsules dosage dose doses inhaler med meds mg painkillers pill pills

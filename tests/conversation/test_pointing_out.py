@@ -57,6 +57,7 @@ def test_an_instruction_that_fits_nothing_or_a_title_that_says_nothing_is_not_st
     ("said", "wanted"),
     [
         ("I have a one-on-one with Priya at 2:30", ["event one-on-one with Priya 01-12T14:30"]),
+        ("today: finish the runbook, 1:1 at 2", ["clear finish the runbook 2027-01-12", "event 1:1 01-12T14:00"]),
         ("I said I'd send her the vendor list tomorrow morning", ["reminder send her the vendor list 01-13T09:00"]),
         ("Every school night at 8:30 remind me to pack lunches", ["reminder pack lunches 01-12T20:30"]),
         ("Add an appointment tomorrow at 1 PM, church boiler", ["event church boiler 01-13T13:00"]),

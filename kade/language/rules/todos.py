@@ -28,7 +28,7 @@ rule.fixed(
 )
 
 
-@rule("put <title> on my [todo | to do] list", priority=Priority.SPECIAL)
+@rule("put <title> on (my | [my | the] (todo | to do)) list", priority=Priority.SPECIAL)
 def put_on_my_list(title: str) -> AddTodo | None:
     return None if title.lower().endswith(" back") or title.lower() in ("it", "that") else AddTodo(title=title)
 
