@@ -196,7 +196,7 @@ def _not_found(turn: Turn, name: str, *, about_meds: bool) -> Unread:
 
 def fitting(scope: Scope, name: str, tables: Sequence[type[N]]) -> list[N]:
     if list(tables) == [Reminder] and (times := times_named(name)):
-        due = ((row, row.snoozed_until or row.due_at or row.open_for) for row in reminders.live(scope))
+        due = ((row, row.comes_at or row.open_for) for row in reminders.live(scope))
         return _only([row for row, at in due if scope.clock.local(at).time() in times], tables)
     found = names.best(name, _in_use(scope, name, tables), name_of)
     return _only(found or next(filter(None, _looser_fits(scope, name, tables)), []), tables)

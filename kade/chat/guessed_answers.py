@@ -20,7 +20,7 @@ from kade.domain.reminders import reminders
 from kade.domain.todos import todo_lists
 from kade.domain.views import search, what_now
 from kade.domain.views.sections import section
-from kade.language.intents.common import DidITake, Snooze
+from kade.language.intents.common import DidITake, Done, Snooze
 from kade.language.intents.events import WhatNow
 from kade.language.loose.intents import AskAboutDosing, LookUp, MakeItA, ReadAs, Respond, Untimed
 from kade.language.loose.kinds import Kind
@@ -35,6 +35,7 @@ _CLOSEST = "I found no exact match. The closest I have:"
 _NO_ADVICE = "I can't advise on doses, so please ask your prescriber or pharmacist."
 _UNTIMED = "I set no reminder, because I couldn't tell when. What time shall I bring it up?"
 _AGAIN_LATER = "Heard. “{text}” is still open. Shall I bring it back in a bit?"
+_IS_IT_DONE = "“{text}” is still open. Shall I tick it off?"
 _HEARD = "Heard. I saved nothing."
 _RESPONSES = {
     Kind.STUCK: "That's a lot to carry, and it isn't a flaw in you. You don't have to face all of it.",
@@ -78,7 +79,7 @@ def respond(turn: Turn, intent: Respond) -> Reply:
     if intent.kind is Kind.STUCK and not quiet.standing_hours_end(scope) and what_now.suggest(scope, None, 0).thing:
         step = handle(turn, WhatNow())
         return replace(step, text=f"{reply.text}\n{step.text}")
-    if intent.kind in (Kind.ASIDE, Kind.UNCLEAR) and (offer := _again_later(turn, intent.keepable)):
+    if intent.kind in (Kind.ASIDE, Kind.UNCLEAR, Kind.DONE, Kind.GLAD) and (offer := _of_the_prompt(turn, intent)):
         return offer
     if intent.kind is Kind.TASK:
         return replace(reply, incomplete=ReadAs(kind=RowKind.REMINDER))
@@ -98,13 +99,15 @@ def _ways_to_keep(text: str) -> list[Option]:
     return [option(kind, ReadAs(kind=kind, text=text)) for kind in (RowKind.TODO, RowKind.NOTE) if text]
 
 
-def _again_later(turn: Turn, keepable: str) -> Reply | None:
-    """A remark such as "no answer", just after a prompt, most likely means that it is not done."""
+def _of_the_prompt(turn: Turn, intent: Respond) -> Reply | None:
+    """A remark just after a prompt is about it. "Jen did it" sounds done, and "no answer" does not."""
     match lately.pointed_at(turn):
         case [Reminder() | Habit() as row] if row.open_for and not row.snoozed_until:
-            text = _AGAIN_LATER.format(text=describe.shortened(finding.name_of(row)))
-            options = [option("yes", finding.aimed(Snooze(), row)), option("no"), *_ways_to_keep(keepable)]
-            return Reply(f"{text}\n{phrases.KEEP_IT}" if keepable else text, options, about=[row])
+            sounds_done = intent.kind in (Kind.DONE, Kind.GLAD)
+            question, yes = (_IS_IT_DONE, Done()) if sounds_done else (_AGAIN_LATER, Snooze())
+            text = question.format(text=describe.shortened(finding.name_of(row)))
+            options = [option("yes", finding.aimed(yes, row)), option("no"), *_ways_to_keep(intent.keepable)]
+            return Reply(f"{text}\n{phrases.KEEP_IT}" if intent.keepable else text, options, about=[row])
     return None
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from kade.actions.asking import Ask, numbered, option, preview
 from kade.actions.turn import Turn
 from kade.chat import finding, lately, phrases
-from kade.chat.handlers import Reply, Unread, handle, handle_each, handles, load
+from kade.chat.handlers import Reply, Unread, handle_each, handles, load
 from kade.chat.todos.todo_edits import FinishStep
 from kade.domain.core import journal, names
 from kade.domain.core.scope import Scope
@@ -55,18 +55,21 @@ def of_something_known(turn: Turn, intent: OfSomethingKnown) -> Reply:
     request = load(intent.request)
     assert isinstance(request, About)
     rows, is_sure = _meant(turn, intent, request)
-    aimed = [finding.aimed(request, row) for row in rows]
     if not rows:
         return after_a_yes(turn, [_part_of_a_todo(turn.scope, intent, request)])
     if rows[1:] and not (intent.everything or _each_is_named(intent.terms, rows)):
-        labels = [finding.label(turn.scope, row) for row in rows[:_MOST_OFFERED]]
-        options = [option(label, Perhaps.of(one)) for label, one in zip(labels, aimed, strict=False)]
-        raise Ask(numbered(phrases.WHICH, options), *options, option(("none", "no")))
-    if is_sure and isinstance(request, Snooze) and _comes_again_by(rows[0], request.until):
-        return handle(turn, finding.aimed(Skip(), rows[0]))
-    if is_sure and isinstance(request, Move | Snooze) and not isinstance(rows[0], Dose):
-        return handle_each(turn, aimed)
-    return after_a_yes(turn, aimed)
+        raise _which(turn.scope, request, rows)
+    only_puts_off = isinstance(request, Move | Snooze) and not isinstance(rows[0], Dose)
+    if isinstance(request, Snooze) and _comes_again_by(turn.scope, rows[0], request.until):
+        request = Skip()
+    aimed = [finding.aimed(request, row) for row in rows]
+    return handle_each(turn, aimed) if is_sure and only_puts_off else after_a_yes(turn, aimed)
+
+
+def _which(scope: Scope, request: About, rows: Sequence[Known | Dose]) -> Ask:
+    offered = rows[:_MOST_OFFERED]
+    options = [option(finding.label(scope, row), Perhaps.of(finding.aimed(request, row))) for row in offered]
+    return Ask(numbered(phrases.WHICH, options), *options, option(("none", "no")))
 
 
 def _part_of_a_todo(scope: Scope, intent: OfSomethingKnown, request: About) -> Intent:
@@ -88,8 +91,10 @@ def _part_of_a_todo(scope: Scope, intent: OfSomethingKnown, request: About) -> I
     return found[0]
 
 
-def _comes_again_by(row: Known | Dose, until: datetime | None) -> bool:
-    """Whether a snooze would swallow the next occurrence, so that "not today" must be a skip."""
+def _comes_again_by(scope: Scope, row: Known | Dose, until: datetime | None) -> bool:
+    """Whether a snooze would run into the next occurrence or dose, so that "not today" must be a skip."""
+    if isinstance(row, Dose):
+        return until is not None and scope.clock.day_of(until) > scope.clock.today
     return isinstance(row, Reminder) and bool(row.open_for and row.due_at and until and row.due_at <= until)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from kade.actions.turn import Turn
 from kade.chat import care, lately, replying, understanding
 from kade.chat.handlers import Reply
-from kade.domain.core import journal, names
+from kade.domain.core import journal
 from kade.domain.meds import meds
 from kade.domain.outbox import inbox
 from kade.language import topics
@@ -45,7 +45,5 @@ def _stands_alone(turn: Turn, changes: list[Change]) -> bool:
     if edits and all(edit.table == "reminder" and edit.before is None for edit in edits):
         return not topics.speaks_of_all_reminders(ahead)
     if changes and all(lately.touch([change], "dose") for change in changes):
-        said = set(names.words(ahead))
-        names_a_med = any(names.terms(med.name)[0] in said for med in meds.every(turn.scope))
-        return not (names_a_med or topics.speaks_of_doses(ahead))
+        return not (meds.is_one_named(turn.scope, ahead) or topics.speaks_of_doses(ahead))
     return False

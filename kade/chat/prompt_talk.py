@@ -94,7 +94,8 @@ def _meaning(turn: Turn, row: Answerable, reply: Replied) -> About | None:
     if reply.wish is Wish.ON_ARRIVING:
         intent: About | None = Snooze(until=scope.now + _UNTIL_ARRIVING)
     elif isinstance(row, Dose):
-        intent = _later(scope, row, when) if reply.wish is Wish.LATER and not _is_another_day(scope, when) else None
+        is_for_today = not (_is_another_day(scope, when) or (when and when.repeat))
+        intent = _later(scope, row, when) if reply.wish is Wish.LATER and is_for_today else None
     elif when and (when.repeat or reply.wish is Wish.MOVE):
         intent = Move(when=when) if isinstance(row, Reminder | Habit) else None
     else:

@@ -132,6 +132,8 @@ def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
     said = read(text, scope.clock)
     if found := _understood(scope, afresh, text, said):
         return found
+    if answers.skips_it(text) and question.topic not in (Topic.ONE_MED, Topic.OLD_LIST):
+        return [_after(question.topic)]
     if answers.puts_it_off(text):
         return [Welcome(topic=Topic.STOPPED)]
     if question.topic is Topic.ONE_MED or _is_something_else(scope, text, said):
@@ -139,9 +141,16 @@ def answered(scope: Scope, question: Welcome, text: str) -> list[Intent]:
     if question.topic in _OF_MEDS and (question.med or not answers.declines(text)):
         return [afresh.but(missed=True, affirmed=True)]  # A med is worth asking about until it is skipped.
     if question.topic is Topic.OLD_LIST:
-        return [_after(question.topic) if answers.agrees(text) else Welcome(topic=Topic.STOPPED)]
+        return _last_answer(text)
     moves_on = question.missed or answers.declines(text)
     return [_after(question.topic) if moves_on else afresh.but(missed=True)]
+
+
+def _last_answer(text: str) -> list[Intent]:
+    """Anything longer than a yes or a no is read as an ordinary message, so that nothing in it is lost."""
+    if not answers.is_brief(text):
+        return []
+    return [Welcome(topic=Topic.TRIAL if answers.agrees(text) else Topic.STOPPED)]
 
 
 def _understood(scope: Scope, question: Welcome, text: str, said: Intent | None) -> list[Intent]:
@@ -149,7 +158,7 @@ def _understood(scope: Scope, question: Welcome, text: str, said: Intent | None)
         return _meds(scope, question, text, said)
     if question.topic is Topic.DAY and not _is_a_new_request(said):
         said = answers.waking_hours(text)
-    if question.topic is Topic.BRIEFING and not _is_something_else(scope, text, said):
+    if question.topic is Topic.BRIEFING and (answers.sets_it(text) or not _is_something_else(scope, text, said)):
         said = answers.briefing(text)
     is_an_answer = isinstance(said, Subscribe if question.topic is Topic.CALENDAR else SetPreferences)
     return [said, _after(question.topic)] if said and is_an_answer else []

@@ -16,7 +16,7 @@ _OPENER = """
     um | uh | oh | ah | hmm | well | actually | i [just] (mean | meant | said) | lets (do | go with) | go with | make it
 """
 _FILLER = vocabulary(
-    "the a my one it its is was that thats this in at please thanks just option number them i to on lol"
+    "the a my one it its is was that thats this in at please thanks just option number them i to on of those lol"
 )
 _ASIDES = vocabulary("demote drop old meds")
 _POSITIONS = {"1st": 0, "former": 0, "second": 1, "2nd": 1, "3rd": 2, "last": -1, "latter": -1}
@@ -25,7 +25,8 @@ _ALIKE = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "pm", "t
 _ALIKE |= dict.fromkeys(("extra", "additional", "different"), "another")
 _ECHOES = {
     "yes": "to (both | all [of (it | them)] | that) | [thats] (it | the one | what i (meant | said)) | that one | i did"
-    " | (save | log | add | do | tick) (it | that | them) [off] | obviously | why not | sounds good | perfect",
+    " | (save | log | add | do | tick) (it | that | them) [off] | obviously | why not | sounds good | perfect"
+    " | that is (correct | right)",
     "no": "(thats | its) (it | all | fine | ok | not (it | right)) | (leave | forget) it | im (good | fine)",
 }
 """What may follow a yes or a no, and only says it again."""

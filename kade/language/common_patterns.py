@@ -5,7 +5,7 @@ from kade.language.word_classes import HESITATIONS
 INTERJECTIONS = f"""
     {" | ".join(sorted(HESITATIONS))} | er | hmm | oh | ah | och | ok | k | so | and | also | now | just | actually
     | yes | yeah | yea | ya | yep | yup | aye | hey | hi | hiya | hello | yo | oi | kade | cade | righto | please
-    | anyway | ugh | oops | whoops | omg | [my] god | gosh | damn | dammit | crap | shit
+    | anyway | ugh | oops | whoops | omg | [my] god | gosh | damn | dammit | crap | shit | shoot | darn
     | btw | by the way | before i forget | go ahead and
 """
 """It only clears the throat at the start of a message."""

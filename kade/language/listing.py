@@ -40,7 +40,9 @@ _DETERMINER = re.compile(r"^(?:the|some more|some|more) (?=\S)")
 _BETWEEN_STEPS = re.compile(r"(?:[;\n]|,(?!\d)|→|->)\s*(?:(?:and|then|finally|lastly)\s+)*|\s(?:and )?then\s")
 _STEP_MARKER = re.compile(r"^(?:[-*•]|\d+[.)]|first,?(?! aid))\s+", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]+"|“[^”]+”|\([^()]+\)')
-_BETWEEN = re.compile(r"\s*(?:(?:[;\n]|,(?!\d))\s*(?:(?:and|&|then|also)\s+)*|\s(?:and|&|n|plus)\s+(?:also\s+)?)", re.I)
+_BETWEEN = re.compile(
+    r"\s*(?:(?:[;\n]|,(?!\d))\s*(?:(?:and|&|then|also)\s+)*|\s(?:and|&|n|plus|\+)\s+(?:also\s+)?)", re.IGNORECASE
+)
 
 
 def items_in(words: Words) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ from kade.language.times.phrase import Phrase
 from kade.language.times.time_spans import Span
 from kade.language.times.waits import waits_in
 from kade.language.times.when import when_of
-from kade.language.word_classes import DEATH, HAPPENINGS, LEAVING, VERBS, is_past
+from kade.language.word_classes import AUXILIARIES, DEATH, HAPPENINGS, LEAVING, PREPOSITIONS, SUBJECTS, VERBS, is_past
 from kade.language.words import Word, Words, bare, is_set_off, split, vocabulary, without_possessive
 
 _LONGEST = 40
@@ -50,9 +50,10 @@ _OF_FINISHING = (
     back got there mark tick as husband wife partner mum mom dad son daughter he she they someone
 """)
 )
+_NAMING_NOTHING = _NOT_TODAY | _OF_FINISHING | SUBJECTS | AUXILIARIES | PREPOSITIONS | vocabulary("his their were")
 _GRAVE = DEATH | (LEAVING - {"end", "without", "reason"})
 _ASKING = "(did | have | can | could | should) i | (is | was) (it | the) | what | whats | why"
-_CONTACTING = vocabulary("call ring phone called rang phoned rung spoke talked")
+_CONTACTING = vocabulary("call ring phone telephone called rang phoned telephoned rung spoke talked")
 _ASKING_AGAIN = """
     remind | (ask | ping | nudge | tell | text | bug | poke | give) me | try | gimme | snooze | ill | will | lets
     | maybe | (make | move | change | push | bump | leave) (it | that | this | to)
@@ -303,6 +304,6 @@ class _Reply:
     def _names_it(self, words: Words) -> bool:
         """A verb alone names only what is called nothing else: "called" may be any call."""
         one_word = len(names.terms(self.title)) == 1
-        telling = (word for word in words if word.key not in _NOT_TODAY | _OF_FINISHING)
+        telling = (word for word in words if word.key not in _NAMING_NOTHING)
         nouns = (word for word in telling if one_word or not (word.key in VERBS or is_past(word.key)))
         return any(map(self._is_of_the_title, nouns))

@@ -15,8 +15,8 @@ VERBS = vocabulary("""
     redo refactor refill register remove renew reorder repair replace reply repot reschedule research reserve reset
     respond restock return review revise rewrite ring rotate rsvp run sand scan schedule scrub sell send set sew share
     shave ship shop shovel shower shred sign sort start stretch study submit swap sweep switch take talk tell test
-    text thank thaw throw tidy transfer trim try turn unload unpack unsubscribe update upgrade upload vacuum verify
-    visit vote walk wash watch water weed wipe withdraw work wrap write
+    telephone text thank thaw throw tidy transfer trim try turn unload unpack unsubscribe update upgrade upload vacuum
+    verify visit vote walk wash watch water weed wipe withdraw work wrap write
 """)
 """What a thing to do usually starts with."""
 PAST = vocabulary("""

@@ -38,6 +38,44 @@ def test_a_day_picks_out_one_occurrence_of_a_repeat():
     assert "Skipped, this once: soccer — Thu Jan 14" in reply
 
 
+def test_a_weekday_with_no_apostrophe_is_that_day_and_not_the_next():
+    assert "standup — Mon Jan 18" in after("add event standup 9:30am every weekday", "skip mondays standup", "yes")[1]
+
+
+def test_a_change_of_plan_in_other_words_moves_the_event():
+    zoom = "intro zoom with Devon tmrw 11-11:30"
+    assert after(zoom, "devon wants to do friday instead, same time")[0] == ["event intro zoom with Devon 01-15T11:00"]
+    assert after(zoom, "Devon's zoom has been put back to three o'clock.")[0] == [
+        "event intro zoom with Devon 01-13T15:00"
+    ]
+
+
+def test_travel_time_with_a_reason_goes_with_its_event():
+    kept, reply = after("vet next tues at 4:20, gotta leave 30 min early bc carrier fight")
+    assert kept == ["event vet 01-19T16:20"] and "leave by 3:50pm" in reply
+
+
+def test_only_the_thing_that_was_done_is_ticked_off():
+    held = (
+        "add todo message my dr",
+        "add todo order a P trap and email Bob",
+        "remind me at 10:30 to eat lunch",
+        "@10:32",
+    )
+    assert "eat lunch" not in after(*held, "i already messaged the dr, check that off")[1]
+    assert after(*held, "Ordered the P trap.")[1].startswith("Do you mean")
+
+
+def test_the_first_conversation_loses_no_request():
+    said = ("hi", "no", "7am to 10pm", "make it 6:45 I'm at the gym before that", "it's on paper, so skip that one")
+    kept, _ = after(*said, "No thank you. I have an appointment with Dr. Okafor on Thursday at 10:15.")
+    assert kept == ["event appointment with Dr. Okafor 01-14T10:15"]
+
+
+def test_a_weekly_med_is_not_doubled_by_a_move():
+    assert "💊 Med updated" not in after("add med Humira at 9am on Saturdays", "move Humira to 10am on weekends")[1]
+
+
 def test_an_errand_with_such_a_verb_is_still_a_todo():
     assert after(INSTALL, "cancel the heater warranty friday")[0][0] == "clear cancel the heater warranty 2027-01-15"
 
@@ -60,6 +98,16 @@ def test_an_instruction_that_fits_nothing_or_a_title_that_says_nothing_is_not_st
         ("today: finish the runbook, 1:1 at 2", ["clear finish the runbook 2027-01-12", "event 1:1 01-12T14:00"]),
         ("I said I'd send her the vendor list tomorrow morning", ["reminder send her the vendor list 01-13T09:00"]),
         ("Every school night at 8:30 remind me to pack lunches", ["reminder pack lunches 01-12T20:30"]),
+        ("block 2-4 monday for the proposal", ["event proposal 01-18T14:00"]),
+        ("start a 25 min timer for the logo", ["reminder the logo 01-12T10:25"]),
+        (
+            "need to invoice Jo for the second half, $1200, do it monday",
+            ["clear invoice Jo for the second half, $1200 2027-01-18"],
+        ),
+        (
+            "figma renews on the 28th, remind me 2 days before so i can downgrade",
+            ["reminder downgrade (figma renews on the 28th) 01-26T09:00"],
+        ),
         ("Add an appointment tomorrow at 1 PM, church boiler", ["event church boiler 01-13T13:00"]),
         ("psych essay is due thursday at midnight", ["clear psych essay (by 12:00am) 2027-01-14"]),
         (
@@ -88,11 +136,12 @@ def test_a_time_goes_with_the_right_thing(said, wanted):
         ("office is closed for lunch try again at 1", "Snoozed: call Linda — back Thu Jan 14, 1:00pm"),
         ("cant, admit coming. 45 min", "Snoozed: call Linda"),
         ("100.8. Remind me again at 2", "Snoozed: call Linda"),
-        ("Dan did it", "Not saved yet: “Done: call Linda”"),
+        ("Dan did it", "“call Linda” is still open. Shall I tick it off?"),
+        ("he's in the bathroom give me 15 minutes", "Snoozed: call Linda"),
     ],
 )
 def test_a_reply_is_about_what_was_just_raised_and_not_an_old_or_later_thing(reply, receipt):
-    others = ("remind me at 11 to pack lunch", "remind me in six months to call her about the drain")
+    others = ("remind me at 11 to pack lunch", "remind me in six months to call her about his drain")
     assert receipt in after(*others, "remind me thursday at 11am to call Linda", "@2027-01-14T11:05", reply)[1]
 
 
@@ -111,6 +160,9 @@ def test_the_half_of_the_day_is_put_right_in_one_word():
     [
         (("in the library, meds are in my car. gimme 20 min",), "back Tue Jan 12, 10:51am"),
         (("skipping the adderall today, trying to stretch them",), "Skipped"),
+        (("not today",), "Not saved yet: “Skipped"),
+        (("not on weekends",), "Not saved yet: “Med updated"),
+        (("oh shoot yeah I took it about 20 minutes ago",), "Taken: adderall 10mg, Tue Jan 12, 10:11am"),
         (("Yep, with my coffee",), "Not saved yet: “Taken"),
         (("took it", "picked up my adderall, 30 of each"), "Refilled"),
         (("took it", "she wants me to go up to 20 milligrams on the adderall", "Yes on the 20."), "💊 Med updated"),

@@ -112,7 +112,10 @@ def _calling_off_all(scope: Scope, first: date, last: date) -> list[EditEvent]:
 def skipped(turn: Turn, intent: Skip) -> bool:
     """Skip a repeating event's next occurrence, if the name fits that better than anything that can be answered."""
     scope = turn.scope
-    if not intent.name or intent.kind or not names.best(intent.name, events.candidates(scope), finding.name_of):
+    is_of_another_day = intent.past and scope.clock.day_of(intent.past.start) != scope.clock.today
+    if is_of_another_day or not intent.name or intent.kind:
+        return False
+    if not names.best(intent.name, events.candidates(scope), finding.name_of):
         return False
     match finding.fitting(scope, intent.name, (Todo, Reminder, Habit, Med, Event)):
         case [Event() as event] if event.repeat:

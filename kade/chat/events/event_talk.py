@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import chain, pairwise
 
 from kade.actions.turn import Turn
 from kade.chat import finding, lately
@@ -20,7 +21,7 @@ from kade.language.loose.said import Reading
 from kade.language.reader import read
 from kade.language.reasons import cut_at_pauses
 from kade.language.word_classes import VERBS
-from kade.language.words import bare, split
+from kade.language.words import bare, split, starts_sentence
 from kade.models.events import Event
 
 _LONGEST = 300
@@ -33,15 +34,17 @@ def readings(turn: Turn, text: str) -> list[Reading]:
     return [*filter(None, [_with_details(text, turn.scope.clock)]), *_rescheduled(turn, text)]
 
 
-def _with_details(text: str, clock: Clock) -> tuple[Intent, ...]:
+def _with_details(text: str, clock: Clock) -> Reading:
     """An event, or a move, followed by its details: "surgery Feb 3, need to arrive by 6:30am"."""
-    clauses = [bare(clause) for clause in cut_at_pauses(split(text))]
+    clauses = [clause for clause in cut_at_pauses(split(text)) if clause[0].key != "because"]
     details: list[Intent] = []
-    while clauses[1:] and isinstance(detail := read(clauses[-1], clock), Prepare) and not detail.place:
+    while clauses[1:] and isinstance(detail := read(bare(clauses[-1]), clock), Prepare) and not detail.place:
         details.insert(0, detail)
         clauses.pop()
-    head = ", ".join(clauses)
-    told = (read(head, clock) or event_in(split(head), clock)) if details else None
+    head = tuple(chain(*clauses))
+    if not details or any(starts_sentence(*pair) for pair in pairwise(head)):
+        return ()
+    told = read(bare(head), clock) or event_in(head, clock)
     is_a_task = isinstance(told, AddEvent) and split(told.title)[0].key in VERBS | {"need", "i"}
     return (told, *details) if isinstance(told, AddEvent | Move) and not is_a_task else ()
 

@@ -57,6 +57,8 @@ def moving(med: Med, intent: Move) -> meds.EditMed:
         raise Unread  # One dose: that is a snooze, if anything.
     if when.repeat and when.repeat.unit is Unit.MINUTE:
         return edit.but(every_hours=when.repeat.every / 60, starting=when.day or when.repeat.starts_on).agreeing(DROP)
+    if when.repeat and when.times and _is_weekly(spec) and when.repeat.weekdays_mask.bit_count() in range(2, 7):
+        raise Unread  # "To 10am on weekends" must not double it unasked.
     if days := _some_of_its_days(spec, intent):
         spec = dose_times.as_on(spec, days)
         edit = edit.but(only_on=days, starting=when.repeat and when.repeat.starts_on)
@@ -72,6 +74,11 @@ def moving(med: Med, intent: Move) -> meds.EditMed:
         again=lambda sure: intent.but(when=when.but(times=sure)),
     )
     return edit.but(times=[*map(MedTime.of, times)])
+
+
+def _is_weekly(spec: MedSpec) -> bool:
+    repeat = spec.schedule.repeat
+    return repeat.unit is Unit.WEEK or repeat.weekdays_mask.bit_count() == 1
 
 
 def _keeping_its_weeks(spec: MedSpec, said: Recurrence) -> Recurrence:

@@ -119,7 +119,7 @@ def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
     if isinstance(row, Med):
         return med_edits.moving(row, intent)
     if isinstance(row, Reminder):
-        was = scope.clock.local(row.snoozed_until or row.due_at or row.open_for)
+        was = scope.clock.local(row.comes_at or row.open_for)
         return EditReminder(id=row.id, **_new_repeat(row.repeat, when) or {"at": _instant(scope, was, when)})
     if isinstance(row, Habit) and (repeat := _new_repeat(row.repeat, when)):
         return habits.EditHabit(id=row.id, **repeat)

@@ -73,7 +73,7 @@ def clear_reminders(turn: Turn, intent: ClearReminders) -> Reply:
     last_day = clock.day_of(intent.end - timedelta(seconds=1))
     edits = []
     for row in reminders.upcoming(turn.scope):
-        at = row.snoozed_until or row.due_at
+        at = row.comes_at
         if not (at and at < intent.end):
             continue
         if not row.repeat:

@@ -28,7 +28,11 @@ _HAD = """
     had | did | done | used | applied | ate | put on | log my | down the hatch | in my system
     | (is | are) in | (both | all | meds | pills | are) down
 """
-_ABOUT_TO = "remembered | needed (a | my | some | 1 | 2) | (taking | having | doing) [it | them] [right] now"
+_ABOUT_TO = """
+    remembered | needed (a | my | some | 1 | 2)
+    | (taking | having | doing) [it | them | my (pill | pills | meds)] [right] now
+"""
+_TOOK_IT = "i (took | have taken) (it | them) (at | about) | took mine"
 _ANOTHER = "another | a (extra | second | 2nd) | one more"
 _EARLIER = """
     on time | earlier | ages ago | when i (woke | got) up | first thing | before you
@@ -183,7 +187,7 @@ def _happened_to_them(piece: Piece, verb: Found) -> bool:
 def _is_worth_offering(piece: Piece, verb: Found, *, has_stray_words: bool) -> bool:
     """A verb such as "took" needs a med, or nothing else said. One such as "had" needs a dose in play as well."""
     if piece.find(_SWALLOWED):
-        says_took_it = piece.find("i (took | have taken) (it | them) at") and _may_be_of_a_dose(piece)
+        says_took_it = piece.find(_TOOK_IT) and _may_be_of_a_dose(piece)
         return piece.names_a_dose or bool(says_took_it) or not has_stray_words
     counts_something = verb.text.lower() in ("did", "done") and piece.amounts and not piece.names_a_dose  # "Did 20".
     return _may_be_of_a_dose(piece) and not (has_stray_words or counts_something)
@@ -250,7 +254,7 @@ def _going_without(piece: Piece) -> Found:
 
 def _put_off(piece: Piece) -> Told | None:
     """As in "I'll take it when I get there at nine" and "push my booster to 3 today"."""
-    plan, move = piece.find("(will | ill | gonna | going to) (take | have)"), piece.find("push | move | delay")
+    plan, move = piece.find("(will | ill | shall | gonna | going to) (take | have)"), piece.find("push | move | delay")
     is_of_an_open_dose = plan and piece.known.in_view in _UNANSWERED
     is_of_todays = move and piece.own_meds and piece.phrase.days_on == 0
     if not ((is_of_an_open_dose or is_of_todays) and piece.phrase.times) or piece.other_drugs:

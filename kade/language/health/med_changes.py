@@ -13,7 +13,7 @@ from kade.language.times.days import one_day
 from kade.language.times.grammar import duration_of, phrase_of
 from kade.language.times.moments import SaidTime
 from kade.language.times.phrase import DAYPARTS
-from kade.language.times.repeat_days import recurrence_of
+from kade.language.times.repeat_days import mask_of, recurrence_of
 from kade.language.times.time_spans import days_among, minutes_among
 from kade.language.words import Word, vocabulary
 from kade.models.choices import Kind
@@ -48,6 +48,7 @@ _OF_A_CHANGE = (
 _A_MED_IN_VIEW = (InView.OPEN_DOSE, InView.LOGGED_DOSE, InView.MED)
 _FOR_GOOD = "now | instead | move | moved | moving | switch | switched | switching | change | changed"
 _JUST_ONCE = "this (time | one | once) | tomorrow's | skip"
+_OF_ITS_SCHEDULE = "from now on | every day | too (early | late) | i [only | dont] take (it | them) | (not | only) on"
 _TERMS = {"notes", "critical", "min_gap_hours", "max_per_day", "max_unit"}
 _UNDECIDED = vocabulary("think thinking might maybe if whether considering")
 
@@ -86,7 +87,7 @@ def _is_of_an_unnamed_med(piece: Piece) -> bool:
     if piece.names_a_dose:
         return not piece.find("i take the pill")
     is_a_strength = any(not (_is_bare(one) and _could_be_an_hour(one.text)) for one in piece.amounts)
-    for_good = piece.find("from now on | every day | too (early | late) | i [only | dont] take (it | them)")
+    for_good = piece.find(_OF_ITS_SCHEDULE)
     return piece.known.in_view in _A_MED_IN_VIEW and bool(is_a_strength or for_good)
 
 
@@ -119,6 +120,8 @@ def _resumed(piece: Piece, name: str) -> Intent | None:
 def _new_days(piece: Piece, name: str) -> Intent | None:
     """As in "no Vyvanse on weekends" and "only weekdays"."""
     phrase = piece.phrase
+    if phrase.said == {"excepted", "recurs"}:
+        return EditMed(name=name, label=piece.label.text, days_off=mask_of(phrase.excepted or ()))
     if not (phrase.weekdays and phrase.repeats) or phrase.times or piece.amounts:
         return None
     days = recurrence_of(phrase, piece.clock).weekdays_mask

@@ -30,11 +30,12 @@ FILLER = vocabulary("""
     definitely em finally fyi got great haha have hey hun i im indeed is it its ive just kade kind like lol love mate
     me mine my now of oh ok one ones oops please quick really right roughly so sorry thanks that thats the them then
     these this those tho though too ugh um wait was well were whoops ya yeah yep yes yup
-    argh aye bugger crap damn ffs fk fuck och omg shit tbh
+    argh aye shoot darn bugger crap damn ffs fk fuck och omg shit tbh
 """)
 SOMEONE_ELSE = vocabulary("he she his her him their gave give son daughter kid kids husband wife mom mum dad dog cat")
 ERRANDS = vocabulary(
     "buy pick picked order refill call ask pack bring book get collect collected pharmacy appointment costs cost paid"
+    " check measure"
 )
 _RELEASES = "xr | ir | er | sr | la | cr | xl | xt | pm"
 _PARTS_OF_A_DOSE = {"half": "half", "quarter": "quarter", "couple": "2x"}

@@ -27,7 +27,7 @@ _KINDS |= dict.fromkeys(vocabulary("todo todos"), Kind.TODO)
 _POINTING = vocabulary("ones old whole with about")
 _REMOVING = """
     cancel | delete | remove | scrap | scratch | skip | get rid of | [i | we] (dont | do not) need
-    | [im | were] not going to
+    | rm | [im | were] not going to | [i | we] (cant | cannot) (do | make)
 """
 
 
@@ -37,16 +37,16 @@ def cancelled(clock: Clock, body: Words, lead: Words = ()) -> OfTheOne | None:
 
 
 @rule(
-    "(change | move | push | bump | shift | switch | reschedule) <body> to <when> [instead]",
-    "<body> (got | was | has been | is) (changed | moved | pushed | switched | rescheduled) to <when>",
-    "<body> ((is | was) (supposed | meant) to be | should (be | have been)) <when>",
-    "[ill | i will] <body> [is] <when> instead",
+    "(change | move | push | bump | shift | switch | reschedule | put) <body> [back] to <when> [instead]",
+    "<body> (got | was | has been | is) (changed | moved | pushed | switched | rescheduled | put back) to <when>",
+    "<body> ((is | was) (supposed | meant) to be | should (be | have been)) [due] <when> [not <phrase>]",
+    "[ill | i will] <body> [is | wants to (do | come | meet)] <when> instead [[at the] same time]",
 )
-def moved(clock: Clock, body: Words, when: When) -> OfTheOne | None:
+def moved(clock: Clock, body: Words, when: When, phrase: Phrase | None = None) -> OfTheOne | None:
     return _of_the_one(Move(when=when), body, clock)
 
 
-@rule("<body> should say <text>")
+@rule("<body> should say <text>", "rename <body> (to | as) <text>")
 def renamed(clock: Clock, body: Words, text: str) -> OfTheOne | None:
     return _of_the_one(Rename(title=text), body, clock)
 
@@ -63,12 +63,12 @@ def _of_the_one(request: About, words: Words, clock: Clock) -> OfTheOne | None:
     """None if the words point nothing out, as "it" and "the reminder" do not."""
     said = Said(Clause(bare(words)), clock)
     phrase = sum(_times_among(words), Phrase())
-    days = phrase.without_hours()
+    days = replace(phrase.without_hours(), window=None, recurs=None)  # "Mondays standup" lacks an apostrophe.
     start = phrase.window[:1] if phrase.window else phrase.settled_times()
     one = OfTheOne(
         request=request.dump(),
         terms=tuple(term for term in said.terms(_POINTING.union(_KINDS)) if not _is_part_of_a_time(term)),
-        day=one_day(replace(days, window=None), clock) if days.said - {"window"} else None,
+        day=one_day(days, clock) if days.said else None,
         hours=tuple(at for each in start for at in readings(each)),
         kind=next((_KINDS[key] for key in said.keys if key in _KINDS), None),
     )

@@ -1,13 +1,13 @@
 """Whether a thing that was done is the thing that a title asks for."""
 
 from kade.domain.core import names
-from kade.language.listing import errands_in
+from kade.language.cues import listed_names
 from kade.language.word_classes import VERBS, is_past
-from kade.language.words import split, vocabulary
+from kade.language.words import vocabulary
 
 _ALIKE = (
     "get buy pick grab order collect fetch",
-    "call ring phone",
+    "call ring phone telephone",
     "send email mail post text message reply submit invoice",
     "pay owe transfer",
     "give return",
@@ -42,7 +42,7 @@ def tells_of_something_else(report: str, title: str) -> bool:
 
 def tells_of_a_part(report: str, title: str) -> bool:
     """Whether the title holds several errands, and the report has no word of one of them."""
-    errands = errands_in(words) if (words := split(title)) else ()
+    errands = [part for part in listed_names(title) if not VERBS.isdisjoint(names.words(part))]
     return bool(errands[1:]) and not all(any(_has(report, word) for word in names.terms(one)) for one in errands)
 
 

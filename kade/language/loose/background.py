@@ -1,6 +1,7 @@
 """A clause that is only background to the next, as the first of "the sink leaks, call someone about it" is."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from kade.language.loose import framing, kinds
 from kade.language.loose.clauses import day_in
@@ -9,9 +10,9 @@ from kade.language.loose.kinds import Kind
 from kade.language.loose.reader import Guess
 from kade.language.loose.said import Said
 from kade.language.patterns import anywhere, leading
-from kade.language.times.leads import leads_in
+from kade.language.times.leads import Lead, leads_in
 from kade.language.word_classes import VERBS
-from kade.language.words import bare, spelled
+from kade.language.words import Words, bare, spelled
 
 _POINTING_BACK = "it | them | someone | a new one | next one | if (he | she | they)"
 _GETTING_THERE = "arrive | leave | be | get there | drop | pick | collect | report | check in | set off"
@@ -46,8 +47,9 @@ def _related(earlier: Guess, guess: Guess) -> list[Guess]:
         return [guess]  # "The passport. I need to find the passport".
     if guess.said.form in (Form.PHRASE, Form.STATEMENT) and _is_later_that_day(earlier, guess.said):
         return [earlier, _against("", guess.said, day_in(earlier.said.dated_words))]
-    if earlier.kind is Kind.EVENT and _counts_back_from_it(guess.said):
-        return [earlier, guess]  # The exact rules read it against that event.
+    if counted := _counting_back(guess.said):
+        is_an_event = earlier.kind is Kind.EVENT and earlier.odds.is_plainly_new  # The exact rules count from one.
+        return [earlier, guess] if is_an_event else _ahead_of(earlier, guess, *counted)
     if not (_may_explain(earlier) and _leans_on(earlier, guess)):
         return [earlier, guess]
     explained = _against(
@@ -58,10 +60,23 @@ def _related(earlier: Guess, guess: Guess) -> list[Guess]:
     return [earlier, explained] if stands_too else [explained]
 
 
-def _counts_back_from_it(said: Said) -> bool:
-    """As in "the form is due the week before"."""
-    ends = (at + 1 for at, word in enumerate(said.words) if word.key == "before")
-    return any(leads_in(said.words[max(0, end - size) : end]) for end in ends for size in (3, 4))
+def _counting_back(said: Said) -> tuple[Lead, Words] | None:
+    """The "2 days before" of "remind me 2 days before to cancel", and the other words."""
+    words = said.words
+    for end in (at + 1 for at, word in enumerate(words) if word.key in ("before", "beforehand")):
+        for start in range(max(0, end - 4), end - 1):
+            if leads := leads_in(words[start:end]):
+                return leads[0], framing.without(words, start, end)
+    return None
+
+
+def _ahead_of(earlier: Guess, guess: Guess, lead: Lead, rest: Words) -> list[Guess]:
+    """One thing, some days before the day of the earlier part, which is its background."""
+    day, days = day_in(earlier.said.dated_words), timedelta(minutes=lead.minutes).days
+    if not (day and days and rest):
+        return [earlier, guess]
+    clause = replace(guess.said.clause, text=bare(rest), day=f"{days} days before {day}")
+    return [_against(spelled(earlier.said.words), replace(guess.said, clause=clause))]
 
 
 def _may_explain(earlier: Guess) -> bool:

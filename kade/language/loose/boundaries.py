@@ -95,7 +95,8 @@ def _must_go_on(left: Words, right: Words) -> bool:
     if not framing.without_lead_in(corrections.content_of(left)):
         return True
     is_its_subject = len(left) == 1 and leading("is | was", right)  # "Tulip42! is the password".
-    return bool(is_its_subject) or _belongs_to_the_last(right) or _is_cut_in_two(left, right)
+    is_a_price = right[0].before.endswith(("$", "£", "€"))
+    return bool(is_its_subject) or is_a_price or _belongs_to_the_last(right) or _is_cut_in_two(left, right)
 
 
 def _follows_a_dose(left: Words, right: Words) -> bool:
@@ -129,7 +130,8 @@ def _belongs_to_the_last(right: Words) -> bool:
     only_a_time = leading("remind me", words) and times and (times[0].start, times[0].end) == (0, len(words) - 2)
     early = leading("remind me", words) and words[-1].key in ("before", "ahead", "earlier", "beforehand")
     goes_on = leading(
-        f"[it] takes | [it] (should | will) take | its due | due | {ADD_IT} | another [1] [set] (for | at) | 1 for",
+        f"[it] takes | [it] (should | will) take | its due | due | do it"
+        f" | {ADD_IT} | another [1] [set] (for | at) | 1 for",
         words,
     )
     gives_hours = (

@@ -14,7 +14,7 @@ from kade.language.loose.destinations import destination_in
 from kade.language.loose.intents import OfSomethingKnown, Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
-from kade.language.patterns import fits, leading
+from kade.language.patterns import leading
 from kade.language.times.days import DAY_FIELDS
 from kade.language.times.grammar import phrase_of
 from kade.language.times.moments import When
@@ -52,13 +52,12 @@ def done(said: Said) -> Iterator[Reading]:
     if said.keys & NEGATIONS:
         yield (Respond(kind=Kind.ASIDE),)
     yield (OfSomethingKnown.of(Done(), terms, verb.text),)
-    if terms and fits("(did | got | took care of | handled) (it | them)", said.words[1:]):  # "Dan did it".
-        yield (OfSomethingKnown.of(Done(), ()),)
     yield (Respond(kind=Kind.DONE),)
 
 
 def move(said: Said) -> Iterator[Reading]:
-    if when := _new_time(said):
+    is_a_refusal = leading("[im | i] (not | wont) (going | doing)", said.words)
+    if not is_a_refusal and (when := _new_time(said)):
         terms = tuple(term for term in said.terms(_MOVING | _EVERYTHING) if not term.isdecimal())
         everything = not terms and bool(said.keys & (_EVERYTHING | {"stuff"}))
         yield (OfSomethingKnown.of(Move(when=when), terms, everything=everything),)

@@ -42,20 +42,22 @@ _NO_VERB = _SUBJECTS | _FINITE | classes.PREPOSITIONS | vocabulary("all both hal
 _CORRECTING = """
     (no | nah | nope) (i | its | it | thats | that | the | not | like | at | make) | i (meant | said | told you)
 """
-_ONLY_FOR_KADE = "delete | undo | snooze | unsnooze | skip | pause | unpause | rename | promote | demote"
+_ONLY_FOR_KADE = "delete | rm | undo | snooze | unsnooze | skip | pause | unpause | rename | promote | demote"
 _EDITING = """
     cancel | remove | move | push | bump | change | make | mark | stop | clear | reschedule | leave | drop | get rid of
     | take | tick | cross
 """
 _OF_KADES_WORK = """
-    (not | isnt | be) a (todo | event | appointment | reminder | note) | is a (todo | event | appointment) too
+    (not | isnt | be | thats) a (todo | event | appointment | appt | reminder | note)
+    | is a (todo | event | appointment) too
     | (dont | do not | stop) (send | sending | remind | reminding) me
-    | should say | one (was | is) (supposed | meant) to
+    | note of (that | this) | should say | one (was | is) (supposed | meant) to
 """
+_OF_A_CHANGE = "instead | should be due | (is | are) still on | (put | pushed) back to | one back to"
 _KADES_THINGS = """
     reminder | reminders | todo | todos | event | habit | alarm | everything | all of (it | them) | (that | this) one
     | the one (about | for | with | that) | off (my | the) list
-    | overdue | one (off | on | to | from) | ones | (as | it) done | instead | for (today | now | tonight)
+    | rest of | overdue | one (off | on | to | from) | ones | (as | it) done | instead | for (today | now | tonight)
 """
 
 
@@ -107,10 +109,15 @@ def is_meant_for_kade(words: Words) -> bool:
         return True
     if framing.is_owed(words):
         return False
-    if _points_at_a_reminder(words):
+    if _points_at_a_reminder(words) or (anywhere(_OF_A_CHANGE, words) and not _asks_for_something_new(words)):
         return True
     words = framing.without_lead_in(words)
     return bool(leading(_ONLY_FOR_KADE, words) or (leading(_EDITING, words) and anywhere(_KADES_THINGS, words)))
+
+
+def _asks_for_something_new(words: Words) -> bool:
+    """As "buy oat milk instead" does."""
+    return wants_reminding(words) or (words[0].key in classes.VERBS and not leading(f"{_EDITING} | put", words))
 
 
 def _points_at_a_reminder(words: Words) -> bool:

@@ -13,7 +13,7 @@ _FILLER = f"""
     | first (of all | off | up) | after that | that reminds me | while i (remember | think of it)
     | [i] just (remembered | realized | realised)
 """
-_SOMETIMES_A_FILLER = "right | well | like | shoot | first | next | no | nah | wait"
+_SOMETIMES_A_FILLER = "right | well | like | first | next | no | nah | wait"
 _POLITELY = f"""
     [maybe] ({POLITELY} | (can | could | would | will) we) | maybe we (can | could) | if you could
     | you (need | have) to | lets | help me [to] | (put | write | jot) down that

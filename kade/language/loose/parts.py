@@ -107,11 +107,18 @@ def _exactly(guess: Guess, others: list[Guess]) -> Reading | None:
     intent = None if clause.idle or clause.background else read(said.text, said.clock)
     if intent is None or _is_new_after_all(guess, intent):
         return None
-    if isinstance(intent, intents.SmallTalk | event_intents.ShowMore):
+    if isinstance(intent, intents.SmallTalk | event_intents.ShowMore) or _only_repeats(intent, others):
         return (Respond(kind=Kind.ASIDE),)
     if isinstance(intent, _ADDING) and clause.day:
         return _with_its_day(intent, said)
     return (intent if isinstance(intent, _ADDING + _SHOWING) or _stands_alone(guess, others) else Perhaps.of(intent),)
+
+
+def _only_repeats(intent: intents.Intent, others: list[Guess]) -> bool:
+    """In "I messaged the doctor, tick that off", "that" is not whatever Kade last raised."""
+    is_bare = isinstance(intent, intents.Done) and not intent.name
+    reports = (other.said for other in others if other.kind is Kind.DONE)
+    return is_bare and any(said.form is Form.PAST and said.terms()[1:] for said in reports)
 
 
 def _is_new_after_all(guess: Guess, intent: intents.Intent) -> bool:

@@ -34,6 +34,7 @@ _BEFORE_A_TIME = (
 )
 _LEFT_DANGLING = """
     [that | which | it | and it] (has | have | needs | will have) to be [in | done] | [and] (its | it is) | by the
+    | do it
 """
 _ROUGHLY = vocabulary("prob probably about around maybe roughly like takes take should will it itll est")
 _WHENEVER = "when | whenever | once | after | before | next time | if | as soon as | on my way | later | sometime | at"
@@ -43,7 +44,7 @@ _LEFT_OVER = vocabulary("later soon asap sometime someday eventually")
 
 def task(said: Said) -> Iterator[Reading]:
     words = said.dated_words
-    reminding = framing.asks_for_a_reminder(words) or framing.ends_with_remind_me(words)
+    reminding = framing.asks_for_a_reminder(words) or framing.ends_with_remind_me(words) or anywhere("remind me", words)
     reminding |= bool(said.times) and framing.asks_for_a_reminder(split(said.message))  # It goes for each part.
     if leading("help me (get started | start | begin)", framing.without_fillers(words)):
         yield (BreakDown(name=" ".join(said.terms(vocabulary("help started start begin")))),)

@@ -39,7 +39,7 @@ def so_much_warning(minutes: float, name: Target = IT) -> Prepare:
 
 
 @rule(
-    "remind me <lead> before [<name>] (to <title> | so [that] i <note>)",
+    f"({WARN_ME}) <lead> (before [<name>] | beforehand) (to <title> | so [that] i <note>)",
     "remind me to <title> <lead> before [<name>]",
     priority=Priority.GUESS,
 )

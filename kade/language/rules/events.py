@@ -10,6 +10,7 @@ from kade.language.intents.events import AddEvent, CallOff, ChangeCalendar, Show
 from kade.language.names import Target
 from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Priority, Rulebook
+from kade.language.times.event_times import times_in
 from kade.language.word_classes import VERBS
 from kade.language.words import Words, split, vocabulary
 
@@ -45,6 +46,12 @@ _WHICH_CALENDAR = "[the | my] [<project>] calendar"
 def add_event(clock: Clock, body: Words, lead: Words = ()) -> AddEvent | None:
     event = event_in(body + lead, clock)
     return None if event is None or leading("[a] reminder | it | that | this", split(event.title)) else event
+
+
+@rule("block [off | out] <lead> for [the | my] <title>")
+def block_off(clock: Clock, lead: Words, title: str) -> AddEvent | None:
+    when = times_in(lead, clock)
+    return AddEvent(title=title, starts_at=when.start, ends_at=when.end, all_day=when.all_day, repeat=when.repeat)
 
 
 @rule("<body>", "schedule a <body>", mood=Mood.STATEMENT, priority=Priority.LOOSE)

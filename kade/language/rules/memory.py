@@ -26,6 +26,7 @@ _CORRECT = "(correct | fix | change | update | edit)"
 _WISHING = (
     "(i (want | need | (would | should) like) to | id like to | i wanna | im trying to | help me) [try (and | to)]"
 )
+_NO_NOTE = "remind me | [of] (that | this | it) for (the | my)"
 _THE = "[the | my | our | a]"
 
 
@@ -38,7 +39,7 @@ _THE = "[the | my | our | a]"
 )
 def add_note(note: Words) -> AddNote | None:
     """A note may say anything, even end in a "?", but another request must not be lost in it."""
-    if has_second_command(note) or note[0].key == "to" or keys(note) == "that" or leading("remind me", note):
+    if has_second_command(note) or note[0].key == "to" or keys(note) == "that" or leading(_NO_NOTE, note):
         return None
     text = spelled(note)
     return AddNote(text=text + "?" if note[-1].after.strip() == "?" else text)

@@ -69,7 +69,7 @@ def quiet_during(clock: Clock, lead: Words) -> Quiet | None:
         start, end = hours_in(lead[leading("the", lead) :], clock)
     else:
         first, last = days_in(lead, clock)
-        start, end = clock.start_of(first), clock.span_of(last)[1]
+        start, end = clock.span_of(first, last)
     return Quiet(start=start if start > clock.now else None, until=end) if end > clock.now else None
 
 

@@ -180,7 +180,7 @@ def bare_timer(clock: Clock, duration: Length) -> Remind:
 
 @rule(
     f"{_SET} ({_REMINDER} | timer | alarm) (for | in) <duration> [from now] (to | about | for | that) <body>",
-    f"{_SET} <duration> (reminder | timer) (to | about | for | that) <body>",
+    f"({_SET} | start a) <duration> (reminder | timer) (to | about | for | that) <body>",
     f"{_SET} ({_REMINDER} (for | in) <duration> [from now] | <duration> reminder)",
     priority=Priority.SPECIAL,
 )

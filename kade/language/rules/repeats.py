@@ -145,7 +145,7 @@ def not_then(clock: Clock, name: Target, lead: Words) -> Intent:
 def clear_reminders(clock: Clock, lead: Words = (), whose: Phrase | None = None) -> ClearReminders:
     phrase = whose or phrase_of(lead[leading("for", lead) :])
     first, last = (day := one_day(replace(whose, daypart=None), clock), day) if whose else days_in(lead, clock)
-    start, end = clock.start_of(first), clock.span_of(last)[1]
+    start, end = clock.span_of(first, last)
     if phrase and phrase.daypart:
         hours = DAYPARTS[phrase.daypart].hours
         start = clock.at(first, time(hours.start))

@@ -12,6 +12,7 @@ from kade.language.patterns import anywhere, fits, leading
 from kade.language.rulebook import Mood, Priority, Rulebook
 from kade.language.rules.chat import YES
 from kade.language.spellings import NUMBERS
+from kade.language.times.time_spans import spans
 from kade.language.words import split, vocabulary
 from kade.models.choices import Kind
 
@@ -92,6 +93,7 @@ _HOUR = re.compile(
     re.IGNORECASE,
 )
 _WAKING = range(4, 14)
+_LONGEST_BRIEF_ANSWER = 8
 
 
 def without_lead_in(text: str) -> str:
@@ -112,6 +114,19 @@ def declines(text: str) -> bool:
 
 def agrees(text: str) -> bool:
     return bool(leading(f"{YES} | ready | lets", split(text)))
+
+
+def is_brief(text: str) -> bool:
+    """Whether it has no more than a few words, and no time."""
+    return len(split(text)) <= _LONGEST_BRIEF_ANSWER and not spans(split(text))
+
+
+def sets_it(text: str) -> bool:
+    return bool(leading("make it", split(text)))
+
+
+def skips_it(text: str) -> bool:
+    return anywhere("skip (that | this) [one]", split(text))
 
 
 def puts_it_off(text: str) -> bool:

@@ -30,7 +30,8 @@ class Lead(Value):
 
 
 WARN_ME = """
-    ([i] [also] (want | need) | id like | [also] (give | send) me | add | set | put) [a | another]
+    ([i] [also] (want | need) | (id | i (would | should)) like | [also] (give | send) me | add | set | put)
+        [a | another]
         (heads up | reminder | warning | nudge | alert | ping) [for (it | that)]
     | (remind | warn | ping | tell | nudge | alert | text) me [again | also] [(about | of) (it | that)]
     | let me know | [a | another] (heads up | reminder)

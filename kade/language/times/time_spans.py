@@ -62,7 +62,8 @@ def _is_a_time(words: Words, span: Span) -> bool:
         return False  # "My 3pm call", "the Friday report".
     if end - start == 1 and first.key in _ALSO_WORDS | DAYPARTS.keys():
         return first.key in _ALSO_WORDS and start > 0 and not (runs_on or is_counted)
-    return not (phrase.said == {"month_day"} and runs_on and first.key not in ("on", "the"))  # "2nd coat of paint".
+    may_be_a_date = first.key == "on" or (first.key == "the" and last.text[0].isdecimal())
+    return may_be_a_date or not (phrase.said == {"month_day"} and runs_on)  # "2nd coat", "the second half".
 
 
 def _runs_on(following: Words) -> bool:
