@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tarfile
 import tomllib
 from pathlib import Path
 from zipfile import ZipFile
@@ -75,8 +74,7 @@ def test_wheel_holds_exactly_the_tree(checkout):
 
 @pytest.mark.parametrize("checkout", [True], ids=["links"], indirect=True)
 def test_wheel_built_from_the_source_archive_is_whole_too(checkout, tmp_path):
-    with tarfile.open(_built(checkout, "sdist")) as archive:
-        archive.extractall(tmp_path / "unpacked", filter="data")
+    shutil.unpack_archive(_built(checkout, "sdist"), tmp_path / "unpacked")
     _build(unpacked := next((tmp_path / "unpacked").iterdir()), "wheel")
     assert _packed(_built(unpacked, "wheel")) == _tree(checkout)
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import httpx
 import uvicorn
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
 
 from kade.domain.outbox import inbox
 from kade.domain.people import users
@@ -104,10 +105,27 @@ class Kade(World):
         return self.send("PATCH", path, **body)
 
 
+def _with_static_files_kept(app):
+    """They never change during a test, and asking about each again was half the cost of a page in the browser."""
+
+    async def wrapped(scope, receive, send):
+        async def send_to_be_kept(message):
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["Cache-Control"] = "max-age=600"
+            await send(message)
+
+        to_a_browser = "Chrome" in Headers(scope=scope).get("user-agent", "")
+        await app(scope, receive, send_to_be_kept if to_a_browser and scope["path"].startswith("/static/") else send)
+
+    return wrapped
+
+
 @contextmanager
 def serving(database_url, **settings):
     kade = Kade(database_url, **settings)
-    server = uvicorn.Server(uvicorn.Config(kade.app, log_config=None, access_log=False, lifespan="off"))
+    server = uvicorn.Server(
+        uvicorn.Config(_with_static_files_kept(kade.app), log_config=None, access_log=False, lifespan="off")
+    )
     thread = threading.Thread(target=server.run, args=([kade.listener],))
     thread.start()
     try:

@@ -15,7 +15,7 @@ def faults_of(page, paths):
     for path in paths:
         page.goto(path)
         page.evaluate("document.querySelectorAll('details:not(.menu)').forEach(fold => fold.open = true)")
-        report = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+        report = Axe().run(page, options={"resultTypes": ["violations"], "selectors": False}).response["violations"]
         found += [(path, rule["id"], rule["nodes"][0]["html"]) for rule in report if rule["impact"] in SERIOUS]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append((path, "scrolls sideways"))
