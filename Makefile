@@ -53,7 +53,7 @@ sample-database:
 constraints:
 	grep ';' constraints.txt > $(VENV)/.pins
 	$(BIN)/python -m pip list --format=freeze --exclude kade --exclude pip --exclude triton --exclude cryptography \
-		--exclude numpy | sed 's/+.*//' | sort --ignore-case - $(VENV)/.pins > constraints.txt
+		--exclude numpy --exclude async-timeout | sed 's/+.*//' | sort --ignore-case - $(VENV)/.pins > constraints.txt
 
 platforms: dev
 	$(BIN)/python -m tests.ops.platforms $(UV)
@@ -61,6 +61,10 @@ platforms: dev
 .uv/bin/uv:
 	@python3 -m venv .uv && .uv/bin/python -m pip install --quiet --disable-pip-version-check uv \
 		|| { echo "Kade installs with uv, and could not fetch it. Install it: https://docs.astral.sh/uv/"; exit 1; }
+
+# The tests take the system's Python if it fits. pyenv's is built without optimisation, and needs a quarter more CPU.
+PRINT_IF_IT_FITS := 'import sys; (3, 11) <= sys.version_info < (3, 15) and print(sys.executable)'
+$(VENV)/.dev: PYTHON ?= $(shell /usr/bin/python3 -c $(PRINT_IF_IT_FITS) 2>/dev/null)
 
 # Voice memos need a Python older than 3.15, so one of those is preferred.
 NEW_VENV := $(UV) venv --quiet --seed --allow-existing --no-project $(VENV) --python
