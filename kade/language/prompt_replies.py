@@ -14,7 +14,8 @@ from kade.domain.core.walltime import Clock
 from kade.language.cues import cues_in
 from kade.language.guards import NEGATIONS
 from kade.language.intents.common import Cue
-from kade.language.patterns import anywhere, fits, leading
+from kade.language.loose import framing
+from kade.language.patterns import anywhere, fits, leading, runs
 from kade.language.reasons import cut_at_pauses, is_a_reason, is_a_remark
 from kade.language.times.grammar import limited_effort
 from kade.language.times.moments import When
@@ -59,6 +60,7 @@ _ASKING_AGAIN = """
     | maybe | (make | move | change | push | bump | leave) (it | that | this | to)
     | how about | gonna | can you | come back
 """
+_REMIND_ME_TO = "remind me [<when>] (to | about)"
 _NO_REQUEST = "need to be | get me | im off | to leave | (tell | let) me (when | know)"
 _BECOMING_FREE = vocabulary("open opens home back finish finishes free")
 _OCCASIONS = HAPPENINGS | VERBS
@@ -129,9 +131,13 @@ def _is_a_question(text: str, words: Words) -> bool:
 
 
 def may_ask_again(text: str) -> bool:
-    """A quick look, before the text is read against many titles."""
+    """Whether it may put off a thing that Kade has not raised. "Remind me to" asks for one more."""
     words = split(text)
-    return len(words) <= _LONGEST and anywhere(_ASKING_AGAIN, words)
+    return len(words) <= _LONGEST and anywhere(_ASKING_AGAIN, words) and not _sets_one(words)
+
+
+def _sets_one(words: Words) -> bool:
+    return anywhere("remind me", words) and (framing.asks_for_a_reminder(words) or any(runs(_REMIND_ME_TO, words, 6)))
 
 
 @dataclass(frozen=True)

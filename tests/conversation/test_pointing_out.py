@@ -76,6 +76,12 @@ def test_a_weekly_med_is_not_doubled_by_a_move():
     assert "💊 Med updated" not in after("add med Humira at 9am on Saturdays", "move Humira to 10am on weekends")[1]
 
 
+def test_a_second_reminder_with_some_of_the_same_words_moves_no_first():
+    assert len(after("remind me at 5pm to buy 🥛", "remind me at 5pm to buy 🍞")[0]) == 2
+    assert len(after("remind me at 3pm to call mom", "remind me at 6pm to call mom")[0]) == 2
+    assert len(after("remind me at 3pm to check the oven", "remind me at 4pm to check the oven")[0]) == 2
+
+
 def test_an_errand_with_such_a_verb_is_still_a_todo():
     assert after(INSTALL, "cancel the heater warranty friday")[0][0] == "clear cancel the heater warranty 2027-01-15"
 

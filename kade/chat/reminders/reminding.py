@@ -1,6 +1,5 @@
 """Setting reminders and habits, and turning nagging on or off."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -19,7 +18,8 @@ from kade.domain.core.scope import Scope
 from kade.domain.events import announcing
 from kade.domain.outbox import buttons
 from kade.domain.reminders import reminders
-from kade.language.intents.common import AddHabit, Intent, Nag, Pause, Remind, Snooze
+from kade.language.intents.common import AddHabit, Nag, Pause, Remind, Snooze
+from kade.language.loose.said import Reading
 from kade.models.choices import Kind
 from kade.models.events import Event
 from kade.models.meds import Med
@@ -40,19 +40,23 @@ def remind(turn: Turn, intent: Remind) -> Reply | None:
     return None
 
 
-def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Sequence[Intent]:
-    """ "I'm driving, remind me at 5" reads like a new reminder. One that repeats a title is new."""
+def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Reading:
+    """ "I'm driving, remind me at 5" reads like a new reminder, and is a snooze."""
     scope = turn.scope
     if intent.text:
-        if not set(names.words(intent.text)) & set(names.words(turn.inbound.text)):
-            return ()  # The message only gave a time to words said before.
-        is_its_own = any(names.best(intent.text, [row], finding.name_of) for _, row in buttons.still_open(scope))
-        return () if is_its_own or intent.also else next(iter(prompt_talk.readings(turn, turn.inbound.text)), ())
+        return () if _is_surely_new(turn, intent) else next(iter(prompt_talk.readings(turn, turn.inbound.text)), ())
     raised, change = buttons.still_open(scope), lately.last_change(scope)
     moved_on = raised and change and change.at > raised[0][0] and lately.adds(change, Todo, Reminder, Event)
     just_raised = raised and scope.now - raised[0][0] < JUST_RAISED and not moved_on
     is_a_snooze = turn.inbound.reply_to or just_raised or announcing.just_announced(scope)
-    return [Snooze(until=intent.when.at)] if is_a_snooze else ()
+    return (Snooze(until=intent.when.at),) if is_a_snooze else ()
+
+
+def _is_surely_new(turn: Turn, intent: Remind) -> bool:
+    """It has several times, or repeats an open title, or the message only gave a time to words said before."""
+    repeats_a_title = any(names.best(intent.text, [row], finding.name_of) for _, row in buttons.still_open(turn.scope))
+    was_said_before = set(names.words(intent.text)).isdisjoint(names.words(turn.inbound.text))
+    return bool(intent.also) or repeats_a_title or was_said_before
 
 
 def _remind_of_it(turn: Turn, intent: Remind) -> None:
