@@ -105,14 +105,14 @@ def test_eval_prints_pass_rate_latency_and_cost_and_leaves_the_users_data_alone(
 
 def test_eval_stops_at_its_budget(server, monkeypatch):
     server.default = say("Hm?", usage={"input_tokens": 900_000, "output_tokens": 0})
-    result = kade_eval(server, monkeypatch)
+    result = kade_eval(server, monkeypatch, "--only", "todos")
     assert (result.exit_code, len(server.requests)) == (1, 2)
     assert "$3 is spent" in result.output
 
 
 def test_eval_blames_a_refused_key_on_the_key_not_the_model(server, monkeypatch):
     server.default = Error(401)
-    result = kade_eval(server, monkeypatch)
+    result = kade_eval(server, monkeypatch, "--only", "todos")
     assert result.exit_code == 1
     assert "refused my key" in result.output
     assert "Pass rate" not in result.output

@@ -8,8 +8,6 @@ import json
 import re
 import shutil
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Event, Thread
 from zoneinfo import ZoneInfo
 
 import httpx
@@ -43,23 +41,15 @@ def model():
 
 @pytest.fixture(scope="module")
 def monitor():
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            server.pinged.set()
-            self.send_response(200)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.pinged = Event()
-        Thread(target=server.serve_forever, daemon=True).start()
+    """Any server will do that answers a GET and notes it."""
+    with CalendarServer() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
 def kade(tmp_path_factory, slack, model, monitor):
     own = {
-        "KADE_HEARTBEAT_URL": f"http://127.0.0.1:{monitor.server_port}/ping",
+        "KADE_HEARTBEAT_URL": monitor.url,
         "KADE_WHISPER_MODEL": "base",
         # No review starts by itself and takes a step of the model's script.
         "AGENTIC_INTERVAL_SECONDS": str(30 * 365 * 86400),
@@ -265,7 +255,7 @@ def test_status_opens_a_messages_run_already_signed_in(kade, slack):
 
 
 def test_heartbeat_is_pinged(monitor):
-    assert monitor.pinged.wait(PATIENCE)
+    assert eventually(lambda: monitor.requests, "a ping")
 
 
 def test_what_was_said_while_kade_was_off_is_read_before_anything_is_sent(kade, slack):
