@@ -107,7 +107,9 @@ def _meant(turn: Turn, intent: OfSomethingKnown, request: About) -> tuple[Sequen
         return _by_terms(scope, intent, request)
     kinds = (Todo, Reminder, Habit, Dose) if isinstance(request, Snooze) else (Todo, Reminder, Habit, Event)
     rows = [row for row in lately.pointed_at(turn) if isinstance(row, kinds) and not getattr(row, "done_at", None)]
-    return [row for row in rows if not (isinstance(request, Done) and isinstance(row, Event))], True
+    # "It's Friday" corrects what was just set. Just after a prompt, it may only be a remark.
+    is_sure = not (isinstance(request, Move) and any(getattr(row, "open_for", None) for row in rows))
+    return [row for row in rows if not (isinstance(request, Done) and isinstance(row, Event))], is_sure
 
 
 def _todays(scope: Scope) -> list[Todo]:

@@ -55,13 +55,14 @@ _NAMING_NOTHING = _NOT_TODAY | _OF_FINISHING | SUBJECTS | AUXILIARIES | PREPOSIT
 _GRAVE = DEATH | (LEAVING - {"end", "without", "reason"})
 _ASKING = "(did | have | can | could | should) i | (is | was) (it | the) | what | whats | why"
 _CONTACTING = vocabulary("call ring phone telephone called rang phoned telephoned rung spoke talked")
+_OF_ONESELF = "i | ive | we | have | just | already | finally | yes | yeah | yep | ok"
 _ASKING_AGAIN = """
     remind | (ask | ping | nudge | tell | text | bug | poke | give) me | try | gimme | snooze | ill | will | lets
     | maybe | (make | move | change | push | bump | leave) (it | that | this | to)
     | how about | gonna | can you | come back
 """
 _REMIND_ME_TO = "remind me [<when>] (to | about)"
-_NO_REQUEST = "need to be | get me | im off | to leave | (tell | let) me (when | know)"
+_NO_REQUEST = "(need | have) to be | get me | im (off | out | away) | to leave | (tell | let) me (when | know)"
 _BECOMING_FREE = vocabulary("open opens home back finish finishes free")
 _OCCASIONS = HAPPENINGS | VERBS
 _MOVING = vocabulary("make move change be")
@@ -116,7 +117,8 @@ class Replied(NamedTuple):
 def read(text: str, clock: Clock, title: str) -> Replied | None:
     """Return what the text says about the thing called `title`, if all of it is a reply to that."""
     words = split(text)
-    if not 0 < len(words) <= _LONGEST or _is_a_question(text, words) or any(word.key in _GRAVE for word in words):
+    is_grave = anywhere("not (ok | fine)", words) or any(word.key in _GRAVE for word in words)
+    if not 0 < len(words) <= _LONGEST or is_grave or _is_a_question(text, words):
         return None
     with limited_effort(), suppress(ValueError, OverflowError):
         reply = _Reply(words, clock, title)
@@ -128,6 +130,12 @@ def _is_a_question(text: str, words: Words) -> bool:
     """ "Can you ask me at 9?" is a request."""
     is_polite = anywhere("(can | could) (you | we | this | it) | how about", words)
     return not is_polite and ("?" in text or anywhere(_ASKING, words))
+
+
+def is_a_thing_to_do(title: str) -> bool:
+    """As "make dinner" is, and "try again" is not."""
+    said = [word.key for word in split(title)]
+    return bool(said) and said[0] in VERBS and not _PUTTING_OFF.issuperset(said)
 
 
 def may_ask_again(text: str) -> bool:
@@ -260,7 +268,8 @@ class _Reply:
         if fits(_ON_THE_PHONE, clause):
             return not _CONTACTING.isdisjoint(names.words(self.title))
         is_fed_up = anywhere("so done | done with (today | this | it all | all)", clause)
-        if is_fed_up or not self._only(clause, _OF_FINISHING):
+        was_called = clause[1:] and clause[-1].key in _CONTACTING and not leading(_OF_ONESELF, clause[-2:])
+        if is_fed_up or was_called or not self._only(clause, _OF_FINISHING):
             return False
         said = {word.key for word in clause}
         if said & {"been", "went"} and not self._names_it(clause) and "there" not in said and len(clause) > 1:

@@ -24,6 +24,7 @@ UNITS = vocabulary(
     "pills capsule capsules cap caps puff puffs drop drops spray sprays patch patches tsp tbsp teaspoon teaspoons "
     "gummy gummies shot injection sachet scoop"
 )
+_THE_REST_OF_TODAY = "all (day | night) | [for | all] [the rest of] (the (day | night | evening) | today | tonight)"
 _BUCKETS = {
     Bucket.TOP3: "[the | my | today's] (top 3 | top3 | top priorities | priorities) [list]",
     Bucket.TODAY: "[the | my] (today | today's) [[todo | to do] list | bucket] | (the | my) list for today",
@@ -53,7 +54,7 @@ def _when(words: Words, clock: Clock) -> When | None:
 
 def _until(words: Words, clock: Clock) -> datetime | None:
     """As in "for an hour", "10 min", "till 10pm" and "for the rest of the day"."""
-    if fits("[for | all] [the rest of] (day | night | the day | today | the night | tonight | the evening)", words):
+    if fits(_THE_REST_OF_TODAY, words):
         return clock.start_of(clock.today + timedelta(1))
     skipped = leading("[for | by] [the next | about | like | another]", words)
     words = words[skipped:]

@@ -82,6 +82,27 @@ def test_a_second_reminder_with_some_of_the_same_words_moves_no_first():
     assert len(after("remind me at 3pm to check the oven", "remind me at 4pm to check the oven")[0]) == 2
 
 
+@pytest.mark.parametrize("said", ["remind me to make dinner at 6", "I need to leave at 6, remind me at 5:30"])
+def test_a_new_reminder_is_no_snooze_of_the_one_that_is_open(said):
+    assert after("remind me at 10:30 to call the bank", "@10:31", said)[1].startswith("⏰ Reminder set")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "my mom called",
+        "its friday!!",
+        "btw im out on friday",
+        "rent is 1450 now",
+        "one more, fix the bell",
+        "not okay today",
+    ],
+)
+def test_a_remark_just_after_a_prompt_changes_nothing_that_is_open(said):
+    reply = after("add todo pay the rent", "remind me at 10:30 to call the bank", "@10:31", said)[1]
+    assert not any(receipt in reply for receipt in ("😴", "✅", "⏰ Reminder moved"))
+
+
 def test_an_errand_with_such_a_verb_is_still_a_todo():
     assert after(INSTALL, "cancel the heater warranty friday")[0][0] == "clear cancel the heater warranty 2027-01-15"
 
@@ -166,6 +187,7 @@ def test_the_half_of_the_day_is_put_right_in_one_word():
     [
         (("in the library, meds are in my car. gimme 20 min",), "back Tue Jan 12, 10:51am"),
         (("skipping the adderall today, trying to stretch them",), "Skipped"),
+        (("busy day",), "back Tue Jan 12, 10:41am"),
         (("not today",), "Not saved yet: “Skipped"),
         (("not on weekends",), "Not saved yet: “Med updated"),
         (("oh shoot yeah I took it about 20 minutes ago",), "Taken: adderall 10mg, Tue Jan 12, 10:11am"),

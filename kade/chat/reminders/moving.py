@@ -125,7 +125,7 @@ def _moving(scope: Scope, row: Movable, intent: Move) -> Action:
         return habits.EditHabit(id=row.id, **repeat)
     if isinstance(row, Todo) and when.day and not when.repeat and (Cue.DUE in intent.cues or not when.times):
         return _dating(scope, row, when.day, intent)
-    if when.repeat:
+    if when.repeat or (isinstance(row, Todo) and intent.guessed and not when.day):  # "Rent is 1450 now".
         raise Unread
     return answer_with(row, Verb.SNOOZE, when.at)
 

@@ -18,6 +18,7 @@ from kade.domain.core.scope import Scope
 from kade.domain.events import announcing
 from kade.domain.outbox import buttons
 from kade.domain.reminders import reminders
+from kade.language import prompt_replies
 from kade.language.intents.common import AddHabit, Nag, Pause, Remind, Snooze
 from kade.language.loose.said import Reading
 from kade.models.choices import Kind
@@ -53,10 +54,11 @@ def _puts_off_what_is_open(turn: Turn, intent: Remind) -> Reading:
 
 
 def _is_surely_new(turn: Turn, intent: Remind) -> bool:
-    """It has several times, or repeats an open title, or the message only gave a time to words said before."""
+    if intent.also or prompt_replies.is_a_thing_to_do(intent.text):
+        return True
     repeats_a_title = any(names.best(intent.text, [row], finding.name_of) for _, row in buttons.still_open(turn.scope))
-    was_said_before = set(names.words(intent.text)).isdisjoint(names.words(turn.inbound.text))
-    return bool(intent.also) or repeats_a_title or was_said_before
+    only_gave_the_time = set(names.words(intent.text)).isdisjoint(names.words(turn.inbound.text))
+    return repeats_a_title or only_gave_the_time
 
 
 def _remind_of_it(turn: Turn, intent: Remind) -> None:

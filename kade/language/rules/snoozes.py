@@ -11,6 +11,7 @@ from kade.language.times.moments import When
 
 rule = Rulebook[Intent](priority=Priority.LOOSE)
 
+_MOST_MINUTES = 180
 _SNOOZE = "(snooze | postpone | delay | defer)"
 
 
@@ -31,7 +32,7 @@ def snooze(name: Target = IT, until: datetime | None = None) -> Snooze | None:
     f"{_SNOOZE} [<name>] [for] [another] <count> [more]", "(give me | gimme) [another] <count>", priority=Priority.GUESS
 )
 def snooze_minutes(clock: Clock, count: int, name: Target = IT) -> Snooze | None:
-    return Snooze(**name, until=clock.now + timedelta(minutes=count)) if 0 < count <= 180 else None
+    return Snooze(**name, until=clock.now + timedelta(minutes=count)) if 0 < count <= _MOST_MINUTES else None
 
 
 @rule("(give me | gimme | in | i need) <duration>", "<count> more minutes", mood=Mood.STATEMENT)
@@ -60,7 +61,8 @@ _TRY = "[give me | gimme | [ill] (try | do it) [again] | (ask | remind | ping) m
 def busy(clock: Clock, until: datetime | None = None, count: int = 0, when: When | None = None) -> Snooze | None:
     """As in "in a meeting, 20 min". It means this only if something is waiting."""
     if when:
-        return None if when.repeat else Snooze(until=when.at, guessed=True)
-    return (
-        Snooze(until=until or clock.now + timedelta(minutes=count), guessed=True) if until or 0 < count <= 180 else None
-    )
+        is_today = not when.repeat and clock.day_of(when.at) == clock.today
+        return Snooze(until=when.at, guessed=True) if is_today else None
+    if until is None and 1 < count <= _MOST_MINUTES:  # "One more" opens another thing to do.
+        until = clock.now + timedelta(minutes=count)
+    return Snooze(until=until, guessed=True) if until else None
