@@ -3,16 +3,7 @@
 import pytest
 
 from kade.language.dictation import punctuated
-from tests.conversation.test_loose_talk import stored
-from tests.world import World
-
-
-def after(*messages):
-    """What is stored after these messages, and the last reply. "@10:31" lets time pass."""
-    world, reply = World(start="2027-01-12T10:00"), ""
-    for text in messages:
-        reply = world.until(text[1:]) if text.startswith("@") else world.tell(text)
-    return stored(world), reply
+from tests.conversation.playing import after
 
 
 def test_a_remark_or_a_command_that_fits_nothing_is_never_stored():
@@ -119,3 +110,58 @@ def test_a_correction_of_an_offer_or_of_a_wrong_tick_goes_to_the_thing_meant():
 def test_an_errand_or_a_usual_dose_with_dark_words_in_it_gets_no_helpline():
     assert after("File the death certificate for Mr. Archuleta")[0]
     assert "Taken" in after("add med letrozole at 10:10am", "@10:20", "I had my pills at the usual times.")[1]
+
+
+@pytest.mark.parametrize(
+    ("said", "wanted"),
+    [
+        ("I have a one-on-one with Priya at 2:30", ["event one-on-one with Priya 01-12T14:30"]),
+        ("today: finish the runbook, 1:1 at 2", ["clear finish the runbook 2027-01-12", "event 1:1 01-12T14:00"]),
+        ("I said I'd send her the vendor list tomorrow morning", ["reminder send her the vendor list 01-13T09:00"]),
+        ("Every school night at 8:30 remind me to pack lunches", ["reminder pack lunches 01-12T20:30"]),
+        ("block 2-4 monday for the proposal", ["event proposal 01-18T14:00"]),
+        ("start a 25 min timer for the logo", ["reminder the logo 01-12T10:25"]),
+        (
+            "need to invoice Jo for the second half, $1200, do it monday",
+            ["clear invoice Jo for the second half, $1200 2027-01-18"],
+        ),
+        (
+            "figma renews on the 28th, remind me 2 days before so i can downgrade",
+            ["reminder downgrade (figma renews on the 28th) 01-26T09:00"],
+        ),
+        ("Add an appointment tomorrow at 1 PM, church boiler", ["event church boiler 01-13T13:00"]),
+        ("psych essay is due thursday at midnight", ["clear psych essay (by 12:00am) 2027-01-14"]),
+        (
+            "Picture day is Feb 4, order form is due the week before",
+            ["clear order form 2027-01-28", "event Picture day 02-04T00:00"],
+        ),
+        (
+            "moms bday is the 23rd, remind me a few days before to get her something",
+            ["reminder get her something 01-20T09:00", "event moms bday 01-23T00:00"],
+        ),
+        (
+            "Tomorrow I've got the Hendersons at 8 and then the church at 1",
+            ["event Hendersons 01-13T08:00", "event the church 01-13T13:00"],
+        ),
+    ],
+)
+def test_a_time_goes_with_the_right_thing(said, wanted):
+    assert sorted(after(said)[0]) == sorted(wanted)
+
+
+def test_travel_time_with_a_reason_goes_with_its_event():
+    kept, reply = after("vet next tues at 4:20, gotta leave 30 min early bc carrier fight")
+    assert kept == ["event vet 01-19T16:20"] and "leave by 3:50pm" in reply
+
+
+def test_the_half_of_the_day_is_put_right_in_one_word():
+    assert after("remind me tomorrow at 5:45 to pack", "am!!")[0] == ["reminder pack 01-13T05:45"]
+
+
+def test_a_childs_fever_is_no_side_effect_and_being_dead_tired_no_crisis():
+    assert "med report" not in after("add med adderall 10mg at 2pm daily", "School nurse called, Ben has a fever")[1]
+    assert "988" not in after("im so dead i did nothing today")[1]
+
+
+def test_a_weekly_med_is_not_doubled_by_a_move():
+    assert "💊 Med updated" not in after("add med Humira at 9am on Saturdays", "move Humira to 10am on weekends")[1]

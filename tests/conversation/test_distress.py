@@ -3,6 +3,7 @@ import pytest
 from kade.language.distress import Danger, distress_in
 from kade.models.choices import InboundKind
 from kade.models.messages import Inbound
+from tests.conversation.playing import stored
 from tests.language.phrasebook import SUBJECTS, clock_at, table
 from tests.world import World
 
@@ -30,11 +31,6 @@ PLAIN = {
         "took the wrong pill",
     ],
 }
-
-
-def stored(world):
-    outcome = world.outcome()
-    return [*outcome["tasks"], *outcome["notes"], *outcome["reminders"]]
 
 
 @pytest.mark.parametrize("danger", Danger)
@@ -103,4 +99,4 @@ def test_talk_just_after_distress_is_met_with_care_and_no_todo_but_a_request_sti
         assert "988" in reply and "bank" not in reply
     assert "Is that what you meant?" in world.tell("nvm the bank call, sam did it")
     world.tell("need to feed the cat")
-    assert [todo["title"] for todo in stored(world)] == ["call the bank", "feed the cat"]
+    assert stored(world) == ["clear call the bank", "clear feed the cat"]

@@ -1,40 +1,17 @@
 """Talk about what Kade holds. Each line is tried on the same state, which is put back after it."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from kade.models.todos import Routine, Todo
-from tests.world import World
+from tests.conversation.playing import given, misread
 
 TODOS = ["call the dentist", "pay water bill", "order timber for the shed", "take the trash out", "quote for Mrs Lee"]
 GROCERIES = "add milk, oat milk, eggs and bog roll to the grocery list"
 MORNING = "add morning routine at 7:30am on weekdays: water, shower, get dressed"
 
 
-def given(*messages):
-    world = World()
-    for text in messages:
-        world.tell(text)
-    return world
-
-
 def with_todos(*messages):
     return given(*(f"todo: {title}" for title in TODOS), *messages)
-
-
-def misread(world, table):
-    """`table` maps messages, parted by ">>", to what the last reply must hold."""
-    wrong = {}
-    with closing(sqlite3.connect(":memory:")) as kept, closing(world.runtime.database.engine.raw_connection()) as live:
-        live.driver_connection.backup(kept)
-        for said, expected in table.items():
-            reply = [world.tell(text) for text in said.split(" >> ")][-1]
-            if expected not in reply or (expected.startswith("✅") and "Not saved yet" in reply):
-                wrong[said] = reply
-            kept.backup(live.driver_connection)
-    return wrong
 
 
 def test_a_number_or_a_position_is_a_line_of_the_list_last_shown():

@@ -14,23 +14,13 @@ from kade.language.loose.kinds import Kind
 from kade.meaning import weights
 from kade.meaning.encoder import Encoder
 from kade.models.choices import Clarity, InboundKind
+from tests.conversation.playing import stored
 from tests.language.phrasebook import clock_at
 from tests.world import World
 
 EXAMPLES = fitting.example_sets()
 WORDS = sorted({word for text, _ in EXAMPLES["kinds"] for word in text.split()})
 JOINS = [",", ".", ":", "\n", "- ", "and", "no wait", "at 3", "tomorrow", "to", "my list", '"', "?", "remind me"]
-
-
-def stored(world):
-    """Each thing that is kept, as one line."""
-    outcome = world.outcome()
-    lines = [
-        f"{t['clarity']} {t['title']} {t['due_on'] or ''}".strip() for t in outcome["tasks"] if t["status"] != "done"
-    ]
-    lines += [f"reminder {row['text']} {row['due_at'][5:16]}" for row in outcome["reminders"]]
-    lines += [f"event {row['title']} {row['starts_at'][5:16]}" for row in outcome["events"]]
-    return lines + [f"note {row['text']}" for row in outcome["notes"]]
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pytest
 
 from kade.models.choices import InboundKind
+from tests.conversation.playing import after
 
 
 def coming(kade):
@@ -148,3 +149,9 @@ def test_undoing_yesterdays_answer_leaves_todays_prompt_alone(kade):
 
 def test_a_long_interval_is_given_in_days(kade):
     assert "every 3 days" in kade.tell("remind me every 72 hours to water the fern")
+
+
+def test_a_second_reminder_with_some_of_the_same_words_moves_no_first():
+    assert len(after("remind me at 5pm to buy 🥛", "remind me at 5pm to buy 🍞")[0]) == 2
+    assert len(after("remind me at 3pm to call mom", "remind me at 6pm to call mom")[0]) == 2
+    assert len(after("remind me at 3pm to check the oven", "remind me at 4pm to check the oven")[0]) == 2

@@ -2,33 +2,13 @@
 
 import pytest
 
-from tests.world import World
-
-
-def world_after(*steps):
-    world = World()
-    for step in steps:
-        (world.until if step[0].isdecimal() else world.tell)(step)
-    return world
-
-
-def wrong_replies(world, expected):
-    """Each message meets the same state, since what it changed is undone."""
-    wrong = {}
-    for text, part in expected.items():
-        before = world.outcome()
-        reply = world.tell(text)
-        if part not in reply:
-            wrong[text] = reply
-        if reply.startswith(tuple("😴✅⏭⏰📅📝🗑⏸🤫")) or world.outcome()["tasks"] != before["tasks"]:
-            world.tell("undo")
-    return wrong
+from tests.conversation.playing import given, misread
 
 
 def test_a_reply_puts_off_or_settles_what_was_just_raised():
     back = "Snoozed: call the pharmacy — back "
-    world = world_after("remind me at 8am to call the pharmacy", "08:02")
-    assert not wrong_replies(
+    world = given("remind me at 8am to call the pharmacy", "@08:02")
+    assert not misread(
         world,
         {
             "at work, remind me on my lunch at 12:30": back + "Tue Jan 12, 12:30pm",
@@ -68,20 +48,20 @@ def test_a_reply_puts_off_or_settles_what_was_just_raised():
     ],
 )
 def test_other_talk_leaves_what_was_just_raised_alone(text):
-    reply = world_after("remind me at 8am to call the pharmacy", "08:02").tell(text)
+    reply = given("remind me at 8am to call the pharmacy", "@08:02").tell(text)
     assert "Snoozed" not in reply
     assert "Done" not in reply
 
 
 def test_a_dose_is_put_off_to_the_hour_said():
-    world = world_after("add med sertraline at 8am daily", "08:02")
+    world = given("add med sertraline at 8am daily", "@08:02")
     expected = {"it's saturday, let me sleep. 10am": "10:00am", "push this one to 3:30": "back Tue Jan 12, 3:30pm"}
-    assert not wrong_replies(world, expected)
+    assert not misread(world, expected)
 
 
 def test_not_today_skips_a_frequent_repeat_and_brings_back_a_rare_one():
-    world = world_after(
-        "remind me daily at 8am and 4pm to do my knee exercises", "remind me monthly on the 12th to pay rent", "08:01"
+    world = given(
+        "remind me daily at 8am and 4pm to do my knee exercises", "remind me monthly on the 12th to pay rent", "@08:01"
     )
     assert "next Tue Jan 12, 4:00pm" in world.tell("Not this morning, too sore")
     world.until("09:01")
@@ -91,8 +71,8 @@ def test_not_today_skips_a_frequent_repeat_and_brings_back_a_rare_one():
 
 
 def test_a_reply_leaves_out_days_of_a_repeat():
-    assert not wrong_replies(
-        world_after("remind me every weekday at 8am to pack lunch", "08:01"),
+    assert not misread(
+        given("remind me every weekday at 8am to pack lunch", "@08:01"),
         {
             "not this week, im on holiday": "next Mon Jan 18",
             "skip today and tomorrow": "next Thu Jan 14",
@@ -102,27 +82,27 @@ def test_a_reply_leaves_out_days_of_a_repeat():
 
 
 def test_a_repeat_that_is_too_early_moves_for_good():
-    world = world_after("remind me every day at 8am to meditate", "08:02")
+    world = given("remind me every day at 8am to meditate", "@08:02")
     assert "repeats daily at 8:45am" in world.tell("Stop this reminder, 8 is too early. Make it 8:45")
 
 
 def test_stop_ends_the_nagging_and_keeps_the_reminder():
-    world = world_after("remind me at 8am to call the pharmacy, keep nagging", "08:20")
+    world = given("remind me at 8am to call the pharmacy, keep nagging", "@08:20")
     assert "No more nagging" in world.tell("stop")
     assert world.until("10:00") == []
     assert "call the pharmacy" in world.tell("overdue")
 
 
 def test_nagging_can_be_asked_for_before_there_is_a_reminder():
-    world = world_after("todo renew passport")
+    world = given("todo renew passport")
     assert "renew passport — Tue Jan 12, 7:15am, until you answer" in world.tell("keep bugging me about it")
     assert "tax form — Tue Jan 12, 9:00am" in world.tell("nag me about the tax form every day until i do it")
     assert len([sent for sent in world.until("2027-01-13T09:30") if "tax form" in sent.text]) == 2
 
 
 def test_a_weekly_reminder_is_changed_for_good():
-    assert not wrong_replies(
-        world_after("remind me every monday at 7pm to take the bins out"),
+    assert not misread(
+        given("remind me every monday at 7pm to take the bins out"),
         {
             "bin day is now thursday": "repeats on Thu at 7:00pm",
             "the bins reminder is too late, make it an hour earlier": "repeats on Mon at 6:00pm",
@@ -132,18 +112,18 @@ def test_a_weekly_reminder_is_changed_for_good():
 
 
 def test_the_answer_to_what_time_makes_the_reminder():
-    world = world_after("remind me to call the vet when I get home")
+    world = given("remind me to call the vet when I get home")
     assert "Reminder set: call the vet when I get home — Tue Jan 12, 6:00pm" in world.tell("6")
 
 
 def test_a_due_date_is_not_raised_in_quiet_hours():
-    world = world_after("quiet hours 2am to 10am", "todo buy a gift by thursday")
+    world = given("quiet hours 2am to 10am", "todo buy a gift by thursday")
     assert world.until("2027-01-13T09:59") == []
     assert "buy a gift" in world.until("10:00")[0].text
 
 
 def test_details_said_after_an_event_go_to_it():
-    world = world_after("dentist thursday at 2pm")
+    world = given("dentist thursday at 2pm")
     for text, part in {
         "its on main st": "2:00pm, main st",
         "remind me the night before": "Wed Jan 13, 7:00pm",
@@ -161,8 +141,8 @@ def test_details_said_after_an_event_go_to_it():
 
 
 def test_what_was_just_set_is_corrected_or_given_another_time():
-    assert not wrong_replies(
-        world_after("remind me tomorrow at 7:30 to call the bank"),
+    assert not misread(
+        given("remind me tomorrow at 7:30 to call the bank"),
         {
             "not 7:30, 8": "moved: call the bank — Wed Jan 13, 8:00am",
             "I meant pm": "moved: call the bank — Wed Jan 13, 7:30pm",
@@ -174,7 +154,7 @@ def test_what_was_just_set_is_corrected_or_given_another_time():
 
 
 def test_it_is_the_event_whose_heads_up_just_came():
-    world = world_after("dentist today at 9am", "todo buy stamps", "08:46")
+    world = given("dentist today at 9am", "todo buy stamps", "@08:46")
     assert "Event moved: dentist — Tue Jan 12, 10:00am" in world.tell("they moved it to 10")
 
 
@@ -188,22 +168,22 @@ def test_it_is_the_event_whose_heads_up_just_came():
         ((), "The clocks go forward on Sunday, remind me Saturday at bedtime", "Sat Jan 16, 9:30pm"),
         (["flight to rome thurs night"], "rome is 9.30pm, takes me 40 min to get to changi", "leave by 8:50pm"),
         (["physio tomorrow at 11"], "The physio can't do tomorrow so it's Friday now", "Fri Jan 15, 11:00am"),
-        (["physio today at 8", "11:00"], "She wants to see me again on feb 25 at ten", "physio — Thu Feb 25, 10:00am"),
+        (["physio today at 8", "@11:00"], "She wants to see me again on feb 25 at ten", "physio — Thu Feb 25, 10:00am"),
         (["wedding friday at 2"], "need to get my suit pressed the day before the wedding", "due Thu Jan 14"),
         (["remind me Sunday at 8 to phone Mo"], "the Mo one is eight at night", "Sun Jan 17, 8:00pm"),
         (["todo ring the bank", "todo file receipts"], "rang the bank, no answer. try again at 3", "ring the bank"),
-        (["remind me at 8 to order felt", "08:02"], "Ordered it this morning.", "Done: order felt"),
-        (["remind me at 8 to iron", "08:02"], "im away so dont ping me after 9pm tonight", "Quiet from Tue Jan 12, 9"),
+        (["remind me at 8 to order felt", "@08:02"], "Ordered it this morning.", "Done: order felt"),
+        (["remind me at 8 to iron", "@08:02"], "im away so dont ping me after 9pm tonight", "Quiet from Tue Jan 12, 9"),
     ],
 )
 def test_a_time_told_in_a_story_reaches_the_right_thing(before, text, part):
-    assert part in world_after(*before).tell(text)
+    assert part in given(*before).tell(text)
 
 
 def test_news_of_one_week_changes_only_that_week():
     once = "this once: therapy — "
-    assert not wrong_replies(
-        world_after("therapy every tuesday at 4pm"),
+    assert not misread(
+        given("therapy every tuesday at 4pm"),
         {
             "therapy got moved to 5 this week": once + "Tue Jan 12, 5:00pm",
             "therapy is at 5 today": once + "Tue Jan 12, 5:00pm",
@@ -216,8 +196,8 @@ def test_news_of_one_week_changes_only_that_week():
 
 
 def test_a_repeat_is_changed_for_some_days_only():
-    assert not wrong_replies(
-        world_after("remind me every day at 8pm to stretch", "remind me at 9pm to lock up"),
+    assert not misread(
+        given("remind me every day at 8pm to stretch", "remind me at 9pm to lock up"),
         {
             "no stretch reminder tonight": "next Wed Jan 13, 8:00pm",
             "move stretch to 9 just for today": "Tue Jan 12, 9:00pm, repeats daily at 8:00pm",

@@ -5,6 +5,7 @@ import pytest
 from kade.models.meds import Med
 from kade.models.reminders import Reminder
 from kade.models.todos import Todo
+from tests.conversation.playing import after
 from tests.world import World
 
 
@@ -110,3 +111,9 @@ def test_an_answer_that_is_not_understood_is_asked_for_again_and_never_stored():
     assert "old todo list" in world.tell("i dont have one")
     assert "no more questions" in world.tell("can we do this later")
     assert (hours(world), world.rows(Todo), world.rows(Reminder)) == (["06:30", "22:00", "08:30"], [], [])
+
+
+def test_the_first_conversation_loses_no_request():
+    said = ("hi", "no", "7am to 10pm", "make it 6:45 I'm at the gym before that", "it's on paper, so skip that one")
+    kept, _ = after(*said, "No thank you. I have an appointment with Dr. Okafor on Thursday at 10:15.")
+    assert kept == ["event appointment with Dr. Okafor 01-14T10:15"]
