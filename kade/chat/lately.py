@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from sqlmodel import col
 
@@ -37,7 +37,7 @@ def replied_to(turn: Turn) -> list[Named]:
 
 
 def changed(scope: Scope, change: Change) -> list[Named]:
-    tables: dict[str, type[Named]] = {t.__name__.lower(): t for t in (Todo, Med, Dose, Reminder, Habit, Note, Event)}
+    tables: dict[str, type[Named]] = {table.__name__.lower(): table for table in get_args(Named)}
     rows = (scope.find(tables[edit.table], int(edit.row_id)) for edit in change.edits if edit.table in tables)
     return distinct(filter(None, rows))
 

@@ -122,6 +122,16 @@ def test_a_due_date_is_not_raised_in_quiet_hours():
     assert "buy a gift" in world.until("10:00")[0].text
 
 
+def test_a_move_takes_no_distant_heads_up_into_the_night():
+    table = {
+        "remind me the morning of >> move dentist to Friday 10am": "Heads-up 8:00am and 9:45am",
+        "remind me the morning of >> move dentist to Monday 7:30am": "Heads-up 6:30am and 7:15am",
+        "remind me the night before >> move dentist to Monday 9pm": "Heads-up Sun Jan 17, 7:00pm and",
+        "remind me 3 hours before >> move dentist to Friday 6am": "Heads-up 3:00am and 5:45am",
+    }
+    assert misread(given("dentist Friday at 2pm"), table) == {}
+
+
 def test_details_said_after_an_event_go_to_it():
     world = given("dentist thursday at 2pm")
     for text, part in {

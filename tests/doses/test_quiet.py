@@ -72,7 +72,9 @@ def test_standing_quiet_hours_hold_a_refill_warning_but_not_the_briefing(world):
     assert times(world, messages, "briefing") + times(world, messages, "refill") == ["Tue 07:30", "Tue 08:00"]
 
 
-@pytest.mark.parametrize("said", ["remind me at 8am to eat", "move lexapro to 8:30am"])
+@pytest.mark.parametrize(
+    "said", ["remind me at 8am to eat", "move lexapro to 8:30am", "add routine lunch at 9am: cook"]
+)
 def test_a_time_set_during_quiet_is_said_to_wait(world, said):
     world.tell("shut up till 10am")
     assert "Quiet holds that until Tue Jan 12, 10:00am" in world.tell(said)

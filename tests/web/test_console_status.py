@@ -22,6 +22,12 @@ def test_status_says_what_quiet_holds_and_what_it_lets_through(kade):
     assert "Held until quiet ended." in words(kade.root.get("/status"))
 
 
+def test_status_lists_heads_ups_and_routines_among_what_is_scheduled(kade):
+    kade.post("/events", title="dentist", starts_at="today 2pm")
+    kade.post("/routines", name="lunch", steps=["cook", "eat"], at="12:00")
+    assert "lunch Routine · today, 12:00pm dentist Heads-up · today, 1:45pm" in words(kade.root.get("/status"))
+
+
 def test_status_names_a_failing_channel_and_does_not_call_its_message_sent(kade):
     with kade.writing() as scope:
         since = {"added_at": scope.now, "read_until": scope.now}

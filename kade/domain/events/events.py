@@ -78,9 +78,11 @@ def update(
         values["travel_minutes"] = travel_minutes
     if leads is not None:
         values["leads"] = _leads(leads)
-    was = event.starts_at, event.all_day
+    was, before = (event.starts_at, event.all_day), shown(scope, event)
     draft = Draft(scope).set(event, **values)
     moved = was != (event.starts_at, event.all_day)
+    if moved and leads is None:
+        draft.set(event, leads=_moved_leads(scope, before, event))
     if moved or travel_minutes is not None:
         draft.set(event, heads_up_at=heads_ups.first(scope, event))
     elif timing or leads is not None:
@@ -97,6 +99,7 @@ def move_one(scope: Scope, one: Occurrence, timing: Timing) -> Event:
     require_own(scope, series)
     kept = {name: getattr(series, name) for name in ("user_id", "title", "place", "travel_minutes", "leads")}
     event = Event(**kept, **_columns(scope, timing))
+    event.leads = _moved_leads(scope, one, event)
     event.heads_up_at = heads_ups.first(scope, event)
     draft = _skipping(scope, one).add(event)
     was = wording.when(scope.clock, one)
@@ -195,6 +198,10 @@ def _leads(leads: Collection[int]) -> tuple[int, ...]:
     if len(set(leads)) > MAX_LEADS:
         raise Refusal(Reason.INVALID, f"An event takes {MAX_LEADS} extra heads-ups at most.", "leads")
     return tuple(sorted(set(leads), reverse=True))
+
+
+def _moved_leads(scope: Scope, was: Occurrence, event: Event) -> tuple[int, ...]:
+    return _leads([heads_ups.lead_after_move(scope.clock, lead, was, shown(scope, event)) for lead in event.leads])
 
 
 def _columns(scope: Scope, timing: Timing) -> dict[str, Any]:

@@ -11,6 +11,10 @@ from kade.domain.events import occurrences
 from kade.domain.events.occurrences import DAY, Occurrence
 from kade.models.events import Calendar, Event
 
+_TIME_TO_GET_READY = timedelta(hours=4)
+"""A heads-up this near its event goes with it at any hour, as before an early flight."""
+_MINUTE = timedelta(minutes=1)
+
 
 def is_announced(scope: Scope, event: Event) -> bool:
     """Whether it gets the usual heads-up. Those that the user asked for come regardless."""
@@ -30,6 +34,17 @@ def asked_for(clock: Clock, one: Occurrence, minutes: int) -> datetime:
         return one.start - lead
     asleep = one.event.all_day or clock.quiet_hours_around(one.start)
     return clock.at(start.date() - lead, clock.preferences.default_time if asleep else start.time())
+
+
+def lead_after_move(clock: Clock, minutes: int, was: Occurrence, now: Occurrence) -> int:
+    """Return a moved event's lead. One that would move into quiet hours keeps its time of day, or is an hour."""
+    before, after = asked_for(clock, was, minutes), asked_for(clock, now, minutes)
+    would_wake = clock.quiet_hours_around(after) and not clock.quiet_hours_around(before)
+    if not would_wake or minutes * _MINUTE <= _TIME_TO_GET_READY:
+        return minutes
+    local = clock.local(before)
+    kept = clock.at(local.date() + (now.days(clock)[0] - was.days(clock)[0]), local.time())
+    return max((now.start - kept) // _MINUTE, 60)
 
 
 def moments(clock: Clock, one: Occurrence, *, announced: bool) -> Iterator[datetime]:
@@ -77,6 +92,12 @@ def revised(scope: Scope, event: Event) -> datetime | None:
         return planned
     one = next((one for one in occurrences.of(scope.clock, event, owed) if one.start >= owed), None)
     return min(owed, planned or owed) if one and usual(scope.clock, one) <= scope.now else planned
+
+
+def soonest(scope: Scope, limit: int) -> list[Event]:
+    """Return the events whose heads-ups come next."""
+    at = col(Event.heads_up_at)
+    return scope.all(scope.select(Event, at.is_not(None)).order_by(at).limit(limit))
 
 
 def rearm(scope: Scope, calendar: Calendar | None = None) -> None:

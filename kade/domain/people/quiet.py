@@ -17,7 +17,7 @@ from kade.models.choices import DoseStatus
 from kade.models.events import Event
 from kade.models.meds import Dose, Med, Phase
 from kade.models.reminders import Habit, Reminder
-from kade.models.todos import Todo
+from kade.models.todos import Routine, Todo
 
 LONGEST = timedelta(days=31)
 _LISTED = 40
@@ -75,7 +75,7 @@ def _can_be_held(scope: Scope, row: object, end: datetime) -> list[datetime | No
             return [row.heads_up_at]
         case Todo():
             return [row.snoozed_until]
-        case Habit() | Reminder(important=False):
+        case Habit() | Routine() | Reminder(important=False):
             return [row.comes_at]
     return []
 

@@ -12,10 +12,11 @@ from sqlmodel import col
 from kade.domain.core import describe
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
+from kade.domain.events import heads_ups
 from kade.domain.outbox import buttons, routing
 from kade.domain.people import quiet, spend
 from kade.domain.reminders import habits, reminders
-from kade.domain.todos import todo_lists
+from kade.domain.todos import routines, todo_lists
 from kade.models.choices import MessageKind
 from kade.models.meds import Dose, Phase
 from kade.models.messages import Delivery, Message
@@ -50,11 +51,15 @@ def _coming(scope: Scope) -> list[Coming]:
         kind = "Dose" if dose.phase is Phase.WAITING else "Dose follow-up"
         add(dose.next_at, kind, describe.dose_name(dose), holdable=quiet.holds(scope, dose))
     for reminder in reminders.upcoming(scope, _SHOWN):
-        add(reminder.snoozed_until or reminder.due_at, "Reminder", reminder.text, holdable=not reminder.important)
+        add(reminder.comes_at, "Reminder", reminder.text, holdable=not reminder.important)
     for reminder in reminders.unanswered(scope, _SHOWN):
         add(reminder.follow_up_at, "Reminder follow-up", reminder.text, holdable=not reminder.important)
     for habit in habits.active(scope):
-        add(habit.snoozed_until or habit.due_at, "Habit", habit.title)
+        add(habit.comes_at, "Habit", habit.title)
+    for routine in routines.every(scope):
+        add(routine.comes_at, "Routine", routine.name)
+    for event in heads_ups.soonest(scope, _SHOWN):
+        add(event.heads_up_at, "Heads-up", event.title)
     for todo in todo_lists.snoozed(scope, _SHOWN):
         add(todo.snoozed_until, "Snoozed todo", todo.title)
     add(user.briefing_at, "Briefing", "Your day at a glance")
