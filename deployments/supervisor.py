@@ -77,6 +77,9 @@ class Supervisor:
         if not (self._database.exists() and self._database.stat().st_size):
             for journal in self._own.folder.glob("prefect.db-*"):
                 journal.unlink()
+        # One killed while it copied the UI leaves a lock. If its process id is in use again, each start waits 90 s.
+        for lock in self._own.folder.glob("ui/.*.lock"):
+            lock.unlink()
         file = self._own.folder / "server.log"
         with file.open("wb" if file.exists() and file.stat().st_size > _LOG_BYTES else "ab") as output:
             self._process = subprocess.Popen(

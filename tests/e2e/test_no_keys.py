@@ -1,6 +1,8 @@
 """Kade as a new user first meets it, installed from a wheel. The tests share one `kade up`, which the last stops."""
 
+import os
 import re
+import shutil
 import socket
 import sqlite3
 import sys
@@ -225,7 +227,11 @@ def test_killed_host_leaves_no_server_picks_up_where_it_was_and_prunes_old_runs(
     with closing(sqlite3.connect(kade.home / "prefect" / "prefect.db")) as database, database:
         for finished, age in ((old, "-15 days"), (recent, "-13 days")):
             database.execute("UPDATE flow_run SET end_time = datetime('now', ?) WHERE id = ?", (age, finished))
+    # As if the server had been copying its pages, and another process now had its id.
+    shutil.rmtree(pages := kade.home / "prefect" / "ui" / "v2")
+    pages.with_name(".v2_ui_static.lock").write_text(str(os.getpid()))
     kade.start().wait_for_prefect()
+    assert (pages / "index.html").exists()
     assert len(kade.messages("reminder", "stand up")) == 1
     assert kade.prefect("GET", f"/flow_runs/{run['id']}")["state_name"] == "Crashed"
     eventually(lambda: old not in {one["id"] for one in kade.runs("deliver-due")}, "the old run to go")
