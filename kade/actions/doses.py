@@ -13,7 +13,7 @@ from kade.actions.asking import Ask, numbered, option
 from kade.actions.base import Action, Stakes
 from kade.actions.dose_questions import ANOTHER, WHICH_DOSE
 from kade.actions.turn import Turn
-from kade.domain.core import describe
+from kade.domain.core import describe, journal
 from kade.domain.core.errors import Reason, Refusal
 from kade.domain.core.scope import Scope
 from kade.domain.meds import dose_fit, doses, planning
@@ -173,11 +173,18 @@ class LogDose(Action):
             return self._take_unscheduled(scope, med)
         if fit.sure:
             return self._answer(scope, fit.sure)
+        if fit.logged and self._only_repeats(scope, fit.logged):
+            return fit.logged
         if med.schedule.kind is not ScheduleKind.AS_NEEDED:
             raise self._which_dose(scope, med, fit)
         if repeated := self._just_logged(scope, med):
             raise self.same_or_another(scope, [repeated])
         return self._take_unscheduled(scope, med)
+
+    def _only_repeats(self, scope: Scope, dose: Dose) -> bool:
+        """Whether the same message has logged it already, as in "took both, the Concerta just now"."""
+        logged = journal.ids_by_table(journal.edits_of(journal.of_turn(scope)))["dose"]
+        return dose.id in logged and dose.taken_at == scope.now and not (self.at or self.amount or self.span(scope))
 
     def _just_logged(self, scope: Scope, med: Med) -> Dose | None:
         """Return an as-needed dose logged within minutes of this report, which may be the same one sent twice."""

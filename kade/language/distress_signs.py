@@ -84,10 +84,11 @@ _PLAIN_CRISIS = re.compile(f" {_CRISIS} ")
 _HINTED_CRISIS = re.compile(f" {_HINT_OF_CRISIS} ")
 _PLAIN_OVERDOSE = re.compile(f"(?<!almost)(?<!nearly)(?<!havent)(?<! not)(?<! never) {_OVERDOSE} ")
 
+_A_THING = r"(?:(?:phone|battery|laptop|car|plant)\S*|(?:the|our) (?!pain|hope|part|old|real|light)\w+(?: machine)?)"
 _FIGURE_OF_SPEECH = _any_of(
     r"(?:will|ll|gonna|going to|would|trying to) (?:kill|murder) me|killing me|(?:death|end) of me",
     r"(?:gonna|going to|will|ll) (?:literally )?die(?! (?:tonight|today|anyway|alone))",
-    r"(?:phone|battery|laptop|car|plant)\S* (?:is |has |just |about to )*(?:died?|dying|dead)",
+    rf"{_A_THING} (?:is |has |just |finally |about to )*(?:died?|dying|dead)",
     r"i'?m (?:so|literally|absolutely) dead(?! inside)|dead (?:tired|on my feet)",
     r"the hang of|hang (?:on|out)|to death|to die for|(?:die|died|dying) (?:of|for|to|on|inside|laughing)",
     r"kill (?:my(?! self)|whoever|for|the|this|that)",

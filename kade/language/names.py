@@ -97,7 +97,7 @@ def _kind_and_name(words: Words) -> tuple[Kind | None, Words]:
 
 def dose_of(words: Words) -> Dose | None:
     """As in "my afternoon Adderall", "the morning dose of Lexapro", "my 8am meds" and "them all"."""
-    if fits(_IT, words) or fits(_ALL, words):
+    if fits(f"{_IT} | {_ALL} | mine", words):
         return UNNAMED
     words = words[leading(f"[(all | both) [of]] {_POINTING}", words) :]
     label, size = leading_label(words)

@@ -16,7 +16,7 @@ from kade.language.guards import NEGATIONS
 from kade.language.intents.common import Cue
 from kade.language.loose import framing
 from kade.language.patterns import anywhere, fits, leading, runs
-from kade.language.reasons import cut_at_pauses, is_a_reason, is_a_remark
+from kade.language.reasons import cut_at_pauses, holds_a_task, is_a_reason, is_a_remark
 from kade.language.times.grammar import limited_effort
 from kade.language.times.moments import When
 from kade.language.times.phrase import Phrase
@@ -88,6 +88,7 @@ _SKIPPING = """
 _NOT_TO = vocabulary("not dont to cant never a the")
 _ON_THE_PHONE = "[im] (on the phone | talking | speaking) [(with | to) (her | him | them)] [right] now"
 _AWAKE = "[yes | yeah | ok] [ok] [im | i am] (up | awake | out of bed) [now] | (alarm | timer) off"
+_DID_IT = "[i] (done | did | finished) [it]"
 _FELL_THROUGH = vocabulary("answer voicemail closed engaged half part some but didnt couldnt not almost")
 
 
@@ -142,6 +143,12 @@ def may_ask_again(text: str) -> bool:
     """Whether it may put off a thing that Kade has not raised. "Remind me to" asks for one more."""
     words = split(text)
     return len(words) <= _LONGEST and anywhere(_ASKING_AGAIN, words) and not _sets_one(words)
+
+
+def _is_a_score(words: Words) -> bool:
+    """As "got 28 out of 35" is."""
+    rest = words[leading("[and] [i] (got | scored)", words) :]
+    return bool(rest and rest[0].is_number and leading("out of | percent", rest[1:])) and not holds_a_task(rest[3:])
 
 
 def _sets_one(words: Words) -> bool:
@@ -242,7 +249,10 @@ class _Reply:
         return None
 
     def skipped(self) -> Replied | None:
-        """As in "my shoulder is too sore, I'll give it a miss"."""
+        """As in "my shoulder is too sore, I'll give it a miss" and "skipping today, I've got a lesson"."""
+        why = self.words[leading(_SKIPPING, self.words) :]
+        if why != self.words and leading("i | im | ive | because", why) and is_a_remark(why, any_opening=True):
+            return Replied(Wish.SKIP, is_plain=False)
         for at in range(1, len(self.words)):
             if fits(_SKIPPING, self.words[at:]):
                 reasons = cut_at_pauses(self.words[:at])
@@ -253,6 +263,8 @@ class _Reply:
     def done(self) -> Replied | None:
         if fits(_AWAKE, self.words):
             return Replied(Wish.DONE) if {"alarm", "wake", "timer"}.intersection(names.words(self.title)) else None
+        if (size := leading(_DID_IT, self.words)) and _is_a_score(self.words[size:]):
+            return Replied(Wish.DONE, is_plain=False)
         clauses = cut_at_pauses(self.words)
         telling = [clause for clause in clauses if self._says_done(clause)]
         remarks = [clause for clause in clauses if clause not in telling]

@@ -14,7 +14,8 @@ _EXCUSING = """
     | too | way too | not | [i | we] (cant | cannot | wont | dont | do not) | busy | stuck | closed | let me | hang on
     | hold on | no (answer | time | signal | luck | reply | one | money | energy | car) | nobody
     | [i] was | i just (got | woke | left) | [i] overslept | [i] (havent | have not) (had | eaten | left)
-    | [i] (have | got) [my] hands full | with | about to | (got | went to) voicemail | half asleep | asleep | [i] feel
+    | [i] (have | got) [my] hands full | with | about to | (got | went to) voicemail
+    | [i] left (a | them a) (voicemail | message) | half asleep | asleep | [i] feel
     | [my] (meds | pills | tablets) are | trying to
     | [i] (tried | called | rang | phoned) | [i] (need | have) to (eat | shower | finish) | gotta (eat | shower | run)
 """

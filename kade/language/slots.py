@@ -14,7 +14,7 @@ from kade.language.times.days import later_day, one_day
 from kade.language.times.grammar import LONGEST_PHRASE, duration_of, length_of, marked_as_hours, phrase_of
 from kade.language.times.mentions import owner_of
 from kade.language.times.moments import SaidTime, When
-from kade.language.times.phrase import DAYPARTS, Phrase
+from kade.language.times.phrase import DAYPARTS, Phrase, readings
 from kade.language.times.when import when_of
 from kade.language.words import Word, Words, bare, spelled, vocabulary
 from kade.models.choices import Bucket
@@ -65,7 +65,10 @@ def _until(words: Words, clock: Clock) -> datetime | None:
     words = words[leading("[until | to]", words) :]
     phrase = _phrase(words[leading("the", words) :] if words and words[-1].key in DAYPARTS else words)
     when = when_of(phrase, clock)
-    return None if when.repeat or len(when.times) > 1 else when.at
+    if when.repeat or when.times[1:]:
+        return None
+    is_only_an_hour = phrase.said == {"times"}  # A wait ends the next time that a clock shows it.
+    return min(map(clock.next_time, readings(when.times[0]))) if is_only_an_hour else when.at
 
 
 def _past(words: Words, _: Clock) -> Phrase | None:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from kade.actions.asking import in_order
+from kade.actions.asking import Ask, in_order
 from kade.actions.turn import Turn
 from kade.chat import finding, lately
 from kade.chat.handlers import Reply, Unread, handle, handles, load
 from kade.chat.lately import Named
+from kade.domain.core import journal
 from kade.domain.core.scope import Scope
 from kade.domain.core.transaction import attempt
 from kade.domain.meds import dose_fit, doses, meds
@@ -20,6 +21,7 @@ from kade.language.loose.said import Reading
 from kade.models.meds import Dose, Med
 from kade.models.reminders import Habit
 
+_ALL_WAITS = "None of that message is saved until you answer."
 _ONE_AT_A_TIME = "Then tell me the next one again: I haven't saved it yet."
 
 
@@ -71,7 +73,13 @@ def together(turn: Turn, intent: Together) -> Reply:
     if not intent.sure:
         return handle(turn, Perhaps.of(intent.but(sure=True)))
     requests = [request for stored in intent.requests if isinstance(request := load(stored), Intent)]
-    replies = in_order(requests, lambda request: _handled(turn, request))
+    earlier = len(journal.of_turn(turn.scope))
+    try:
+        replies = in_order(requests, lambda request: _handled(turn, request))
+    except Ask as ask:
+        if journal.of_turn(turn.scope)[earlier:]:  # The question takes these back, and may speak of them as logged.
+            ask.message = f"{ask.message}\n{_ALL_WAITS}"
+        raise
     asking = [reply for reply in replies if reply.options or reply.incomplete]
     question = asking[0] if asking else replies[-1]
     lines = [*(reply.text for reply in replies if reply not in asking), question.text]

@@ -63,6 +63,7 @@ def next_briefing(scope: Scope) -> datetime | None:
 
 
 def set_preferences(scope: Scope, **values: Any) -> None:
+    values |= _default_time_awake(scope.preferences, scope.preferences.but(**values))
     old, new = scope.preferences, scope.preferences.but(**values)
     draft = Draft(scope).set(scope.user, preferences=new)
     if new.briefing_time != old.briefing_time:
@@ -74,6 +75,13 @@ def set_preferences(scope: Scope, **values: Any) -> None:
         heads_ups.rearm(scope)
     changed = [name for name in values if getattr(old, name) != getattr(new, name)]
     draft.record("⚙️ " + "; ".join(dict.fromkeys(preference_text(new, name) for name in changed)))
+
+
+def _default_time_awake(old: Preferences, new: Preferences) -> dict[str, time]:
+    """New quiet hours that cover the time for a day with no time move it to their end."""
+    was_left_alone = new.default_time == old.default_time
+    is_newly_quiet = new.is_quiet_at(new.default_time) and not old.is_quiet_at(old.default_time)
+    return {"default_time": new.quiet_hours_end} if was_left_alone and is_newly_quiet else {}
 
 
 def _retime_intervals(scope: Scope, draft: Draft, old_morning: time) -> None:

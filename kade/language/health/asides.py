@@ -15,6 +15,7 @@ _OF_THE_LOG = """
 """
 _OF_THE_DAY = """
     [i] (want to | wanna) | [i] (overslept | slept) | long day | [i] had a | [i] typed it | (my | a) day off
+    | [i] [just] (woke up | got (up | home | back))
 """
 _OF_THE_MED = "make it | take (it | one | them) | remind me (every | at)"
 _NOTHING_NEW = vocabulary("no nope nah and but did tell told you done")

@@ -93,7 +93,7 @@ def like(piece: Piece, earlier: Told) -> Told | None:
     if piece.joint not in ("", "and", "plus") or _stray_words(piece, Found()) or piece.keys & _NO_MERE_NAME:
         return None
     report = _report(piece)
-    return earlier._replace(intent=report.but(past=report.past or earlier.intent.past))
+    return earlier._replace(intent=report if piece.find("now") else report.but(past=report.past or earlier.intent.past))
 
 
 def _may_be_of_a_dose(piece: Piece) -> bool:

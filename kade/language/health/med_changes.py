@@ -236,7 +236,8 @@ def _is_of_its_times(piece: Piece) -> bool:
     """With "today" or "this once", one dose is put off and the med stays as it is."""
     is_of_one_dose = any(span.phrase.days_on == 0 for span in piece.times) or piece.find(_JUST_ONCE)
     asks = piece.keys & (_CHANGING | _OF_A_TIME | {"also", "add", "second", "take", "please"})
-    return bool(asks) and not (is_of_one_dose or piece.find("took | had"))
+    is_a_schedule = piece.own_meds and piece.phrase.repeats and not piece.leftover(besides=vocabulary("and on"))
+    return bool(asks or is_a_schedule) and not (is_of_one_dose or piece.find("took | had"))
 
 
 def _weekdays(piece: Piece) -> int | None:

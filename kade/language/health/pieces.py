@@ -45,6 +45,7 @@ _OF_A_DENIAL = vocabulary("no nope do done yet")
 _BEFORE_A_STRENGTH = vocabulary("to not is its on from took was now")
 _TIME_UNITS = "am | pm | minute | hour | day | week | past"
 _SOMETHING_ELSE = "[i] (need | have) to | [i] gotta | remind me | whats | what is | i [just] (forgot | never | didnt)"
+_TAKING_IT_NOW = "(taking | having) (it | them) [right] now"
 _BEFORE_A_NEED = _JOINTS | vocabulary("i dont not wont no when if also you please")
 _LAST_HOUR = 12
 _LONGEST_NAME = 3
@@ -289,7 +290,8 @@ class Piece:
             word.key in ("its", "im") and at > 1 and before.key not in _JOINTS | {"when", "if", "think", "actually"}
         )
         turns_to_else = at > 1 and before.key not in _BEFORE_A_NEED and leading(_SOMETHING_ELSE, self.words[at:])
-        return word.key in _JOINTS or is_set_off(word) or runs_on or bool(turns_to_else)
+        after_a_reason = at > 1 and before.key in ("up", "home", "back") and leading(_TAKING_IT_NOW, self.words[at:])
+        return word.key in _JOINTS or is_set_off(word) or runs_on or bool(turns_to_else or after_a_reason)
 
     def _is_only_a_detail(self) -> bool:
         shading = _JOINTS | {"only", "not", "more", "instead", "starting", "from", "ish", "every"}

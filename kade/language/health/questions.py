@@ -20,7 +20,9 @@ def asked(piece: Piece) -> Intent | None:
         return Show(view=View.MEDS)
     if piece.find("(still | left) to take"):
         return DidITake()
-    if piece.own_meds and piece.find("how (many | much)") and piece.find("have i got | do i have | left"):
+    only_how_many = piece.find("how many") and not (piece.times or piece.leftover(piece.find("how many")))
+    asks_whats_left = piece.find("how (many | much)") and piece.find("have i got | do i have | left")
+    if piece.own_meds and (only_how_many or asks_whats_left):
         return Stock(name=piece.drug_name)
     if _asks_what_was_missed(piece):
         first, last = days_among(piece.words, piece.clock, -1) or (None, None)

@@ -11,6 +11,7 @@ from kade.language.intents.lists import AddToList, ClearList, NextStep, RunRouti
 from kade.language.intents.projects import GotEverything, RenameProject, ShowProject
 from kade.language.listing import errands_in, is_an_errand, things
 from kade.language.loose.intents import Perhaps
+from kade.language.patterns import leading
 from kade.language.rulebook import Mood, Rulebook
 from kade.language.words import Words
 
@@ -43,7 +44,7 @@ def rename(title: str) -> RenameProject | None:
     "[oh] (and | also | plus | and also) <body> [too | as well] | <body> (too | as well)",
 )
 def more_items(body: Words) -> AddToList:
-    return AddToList(name="", items=things(body))
+    return AddToList(name="", items=things(body[leading("[oh | and | also] (add | put)", body[:-1]) :]))
 
 
 @of_a_project(f"(add | put) <body> [(to | in) {_IT}] [too | as well]", "[the] 1st (thing | step | todo) is [to] <body>")

@@ -131,7 +131,7 @@ def _belongs_to_the_last(right: Words) -> bool:
     early = leading("remind me", words) and words[-1].key in ("before", "ahead", "earlier", "beforehand")
     goes_on = leading(
         f"[it] takes | [it] (should | will) take | its due | due | do it"
-        f" | {ADD_IT} | another [1] [set] (for | at) | 1 for",
+        f" | {framing.PUT_OFF} | {ADD_IT} | another [1] [set] (for | at) | 1 for",
         words,
     )
     gives_hours = (

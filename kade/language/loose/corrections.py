@@ -2,30 +2,37 @@
 
 from kade.language import word_classes as classes
 from kade.language.loose import framing
-from kade.language.patterns import leading
+from kade.language.patterns import fits, leading
 from kade.language.times.days import DAY_FIELDS
 from kade.language.times.grammar import phrase_of
 from kade.language.times.phrase import Phrase
 from kade.language.times.time_spans import spans
-from kade.language.words import Words, bare, is_set_off, split
+from kade.language.words import Words, bare, is_set_off, split, vocabulary
 
 _CORRECTING = """
     [oh | or | um | uh] (no wait | wait no | actually no | no actually | no sorry | sorry no | i mean | i meant
     | or rather | [no | actually | wait] (make (that | it) | scratch that | nevermind [that] | forget that
         | jk | just kidding))
 """
+_BEFORE_A_VERB = vocabulary("dont not cant cannot mustnt never always ill will wont might to i we")
 _AFTER_A_PAUSE = "no | wait | sorry | actually"
 _SAYING_AGAIN = f"({_CORRECTING} | {_AFTER_A_PAUSE}) [{_CORRECTING} | actually] [its | it is | thats]"
 
 
 def opens(left: Words, right: Words) -> bool:
     """Whether a correction of `left` starts at `right`."""
-    if not content_of(left):
+    if not content_of(left) or _is_mid_sentence(left, right):
         return False
     if leading(_CORRECTING, right):
         return True
     after = right[leading(_SAYING_AGAIN, right) :]
     return bool(is_set_off(right[0]) and leading(_AFTER_A_PAUSE, right) and _time_opening(after))
+
+
+def _is_mid_sentence(left: Words, right: Words) -> bool:
+    """ "Don't let me forget that" and "I can't make it" take nothing back."""
+    is_a_verb = right[0].key in ("forget", "make", "scratch") and not is_set_off(right[0])
+    return is_a_verb and (left[-1].key in _BEFORE_A_VERB or fits("let me", left[-2:]))
 
 
 def content_of(words: Words) -> Words:

@@ -32,10 +32,12 @@ _OWING = f"""
     | [(dont | do not | cant | mustnt) [let me]] forget to | (dont | do not | cant) [let me] forget [about]
     | [new] todo | to do | ill | i will | [im | i am] (gonna | going to) (have | need) to
 """
-_CLOSING = """
+PUT_OFF = "[but | and] (i keep | ive been) (putting (it | this | that) off | avoiding (it | this | that))"
+_CLOSING = f"""
     please | thanks | lol | haha | too | as well | though | i guess | i think | or (something | whatever | so) | for me
     | instead | at some point | sometime | eventually | later | soon | ok | um | uh
     | and | so | oh | also | then | but | [because] i (always forget | keep forgetting) | (or | otherwise) ill forget
+    | {PUT_OFF}
 """
 INSISTING = """
     [and | so | please] ((dont | do not) let me (forget | miss) | [i] (cant | must not) (forget | miss) | dont forget)

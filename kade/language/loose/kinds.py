@@ -9,7 +9,7 @@ from kade.language.classifier import fitted
 from kade.language.loose import framing
 from kade.language.loose.destinations import ADD_IT, PUTTING, destination_in
 from kade.language.loose.forms import Form, names_a_deadline, wants_reminding
-from kade.language.patterns import anywhere, leading
+from kade.language.patterns import anywhere, fits, leading
 from kade.language.times.days import DAY_FIELDS
 from kade.language.times.phrase import Phrase
 from kade.language.times.time_spans import spans
@@ -149,7 +149,7 @@ def _signs(words: Words, form: Form, context: Context) -> Iterator[Sign]:
         (form is Form.PHRASE and len(words) < 3, {Kind.DONE}, _AGAINST),
         (not any(fitted("kinds").knows(word.key) for word in words), {Kind.UNCLEAR}, _FOR**2),
         (_names_a_day_and_an_hour(times) or (times and "booked" in said), {Kind.FACT}, _AGAINST**2),
-        (dated and any(phrase.times for phrase in times), {Kind.FACT}, _AGAINST**2),
+        (dated and any(phrase.times or phrase.window for phrase in times), {Kind.FACT}, _AGAINST**2),
         (not _does_away_with_something(words), {Kind.REMOVE}, _RULED_OUT),
         (_is_for_a_day(words), {Kind.EVENT}, _AGAINST**2),
         (anywhere("idea | ideas | fyi", words[:2]) and words[3:], {Kind.FACT}, _FOR**2),
@@ -157,6 +157,9 @@ def _signs(words: Words, form: Form, context: Context) -> Iterator[Sign]:
         (framing.asks_for_a_reminder(words), {Kind.WORLD, Kind.HELP}, _RULED_OUT),
         (framing.asks_for_a_reminder(words), {Kind.TASK}, _FOR),
         (form is Form.NEED and leading("need", words), {Kind.FACT}, _RULED_OUT),
+        (framing.insists(words) and form is Form.STATEMENT and not times, {Kind.FACT}, _FOR**3),
+        (times and anywhere("(runs | is on | lasts) from", words), {Kind.EVENT}, _FOR**3),
+        (fits("[i] need a (win | break | hug | nap | drink | holiday | vacation)", words), ADDING, _RULED_OUT),
         (times and anywhere("(is | are | its) now | rescheduled", words), {Kind.TASK, Kind.FACT}, _AGAINST**2),
         (said & {"lol", "haha", "lmao"}, {Kind.FACT}, _AGAINST),
         (anywhere("(was | were) (at | on)", words), {Kind.EVENT}, _RULED_OUT),

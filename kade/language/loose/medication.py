@@ -12,12 +12,17 @@ from kade.language.loose.intents import Perhaps, Respond
 from kade.language.loose.kinds import Kind
 from kade.language.loose.said import Reading, Said
 from kade.language.patterns import anywhere
+from kade.language.rules.effects import names_a_symptom
 from kade.language.rules.welcome import Topic, Welcome
 from kade.language.words import vocabulary
 from kade.models.choices import Kind as RowKind
 from kade.models.meds import Recall
 
 _OF_TAKING = vocabulary("take took taken had did done do got get swallowed missed skipped spaced slept left lied")
+_OF_ANOTHER = f"""
+    {" | ".join(sorted(SOMEONE_ELSE - {"gave", "give"}))} | hes | shes | has (a | the | covid | flu)
+    | (is | are) [off | home | out | really | still] (sick | ill | unwell | poorly | throwing up)
+"""
 
 
 def _is_about_their_meds(said: Said) -> bool:
@@ -49,6 +54,8 @@ def took(said: Said) -> Iterator[Reading]:
 def missed(said: Said) -> Iterator[Reading]:
     if not _is_about_their_meds(said) or _has_details(said):
         return
+    if names_a_symptom(said.words) and not said.keys & (_OF_TAKING | {"taking", "skip", "skipping", "forgot"}):
+        yield from symptom(said)
     name = _name(said)
     if said.keys & {"actually", "said", "lied"}:
         yield (Perhaps.of(NotTaken(name=name, past=said.past)),)
@@ -71,7 +78,7 @@ def med_change(said: Said) -> Iterator[Reading]:
 def symptom(said: Said) -> Iterator[Reading]:
     """For someone on meds it goes beside the doses, where a prescriber would look for it."""
     is_good = said.keys & {"great", "good", "better", "amazing", "focused"} and not said.keys & NEGATIONS
-    is_someone_elses = not said.keys & {"i", "im", "me"} and anywhere("he | she | hes | shes | has a", said.words)
+    is_someone_elses = not said.keys & {"i", "im", "me"} and anywhere(_OF_ANOTHER, said.words)
     if is_someone_elses:
         yield (Respond(kind=Kind.ASIDE, keepable=said.text),)
     if said.med_names:

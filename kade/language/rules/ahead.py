@@ -117,6 +117,7 @@ rule.fixed(
 
 @rule(
     "search [for] <body>",
+    "(show | list) [me] [my | the] <body> (notes | readings)",
     "(do i have | have i got | is there) anything about [the | my] <body>",
     mood=Mood.QUESTION,
     priority=Priority.LOOSE,
@@ -148,7 +149,8 @@ rule.fixed(
     WhatNow(another=True),
     "[no | nah | nope] [give me | pick | try | how about] something (else | different)",
     "[no | nah | nope] [give me | pick | try | how about] (another | a different) (one | thing)",
-    "not (that | this) [one] | anything else",
+    "not (that | this) [one] [something (else | different | easier | smaller)] | anything else",
+    "[give me] something (easier | smaller | quicker)",
     mood=Mood.QUESTION,
     priority=Priority.SPECIAL,
 )
@@ -173,6 +175,7 @@ def what_fits(minutes: float) -> WhatNow | None:
 rule.fixed(
     PlanDay(),
     "[help me | lets] (plan [out] | organize | organise) ([the rest of] (my | the) day | today) [for me]",
+    "[help me | lets] plan (my | the | this) (afternoon | evening) [for me]",
     "(make | give) me a plan [for (today | the day)] | (pick | choose | suggest) (my | a) (top 3 | top3) [for me]",
     priority=Priority.SPECIAL,
 )

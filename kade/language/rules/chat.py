@@ -35,13 +35,14 @@ rule.fixed(
 rule.fixed(
     SmallTalk(remark=Remark.THANKS),
     f"[ok] [{_PLEASED}] [many] thanks [so much | a lot | a bunch | very much | again] [kade]",
+    "thanks (this | that | thats | youve) [has been | been | was | is] (a [real | big | great] help | [so] helpful)",
     "thanks for (that | the (reminder | nudge | help) | reminding me)",
     "ta | [i] appreciate (it | you) | much appreciated | youre the best",
 )
 rule.fixed(
     SmallTalk(remark=Remark.OK),
     f"{YES} | {NO} | no thanks | yes please | ok ok | [ok] {_PLEASED} | all good | gotcha | noted",
-    "np | lol | haha | well done | good job | bye | good night | goodnight | gn",
+    "np | lol | haha | well done | good job | bye | good night | goodnight | gn | (night | nighty) night",
 )
 rule.fixed(
     SmallTalk(remark=Remark.NEVER_MIND),

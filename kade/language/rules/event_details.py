@@ -49,6 +49,11 @@ def remind_before(lead: Words, name: Target = IT, title: str = "", note: Words =
     return Prepare(**name, leads=leads, text=title, guessed=True) if leads else None
 
 
+@rule(f"({WARN_ME}) <lead> before not to <title>")
+def remind_not_to(lead: Words, title: str) -> Prepare | None:
+    return remind_before(lead, title=f"don't {title}")
+
+
 @rule(
     "[i | we] (need [to] | have to | gotta | must) <title>"
     " ((before | by) then | [<lead>] (before | in time for) <name>)",

@@ -2,6 +2,7 @@
 
 from kade.domain.core.walltime import Clock
 from kade.language.guards import has_second_request, has_time, is_plain
+from kade.language.held import edits
 from kade.language.intents.common import AddNote, Done, Focus, Intent, Move, Reopen
 from kade.language.intents.lists import Estimate, Shelve
 from kade.language.intents.repeats import SetAim
@@ -93,3 +94,8 @@ def lent(body: Words) -> AddNote | None:
 def set_aim(name: Target, lead: Words) -> SetAim | None:
     rest, aim = without_weekly_aim(lead)
     return SetAim(**name, days_a_week=aim, guessed=True) if aim and not rest else None
+
+
+@rule("(make | change) (the | my | that) <body> [to] say <text>", priority=Priority.SPECIAL)
+def reworded(clock: Clock, body: Words, text: str) -> Intent | None:
+    return edits.renamed(clock, body, text)

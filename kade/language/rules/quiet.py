@@ -5,8 +5,8 @@ from datetime import date, datetime
 
 from kade.domain.core.walltime import Clock
 from kade.language.intents.common import Back, Intent, MoveMeds, Quiet, Travel
-from kade.language.patterns import leading
-from kade.language.reasons import cut_at_pauses, is_a_reason
+from kade.language.patterns import fits, leading
+from kade.language.reasons import cut_at_pauses, is_a_reason, is_a_remark
 from kade.language.rulebook import Priority, Rulebook
 from kade.language.times.grammar import phrase_of
 from kade.language.times.moments import SaidTime, When
@@ -14,7 +14,7 @@ from kade.language.times.phrase import Phrase, readings
 from kade.language.times.ranges import days_in, hours_in
 from kade.language.times.waits import waits_in
 from kade.language.times.when import when_of
-from kade.language.word_classes import HAPPENINGS
+from kade.language.word_classes import HAPPENINGS, VERBS
 from kade.language.words import Words
 
 rule = Rulebook[Intent]()
@@ -33,6 +33,8 @@ _MEDS = "[my | the | for] (meds | doses | pills | med reminders)"
 _MEDS_TOO = f"""(
     [and] [hold | mute | that means] {_MEDS} (too | as well | also | included) | (including | even | and) {_MEDS}
 )"""
+_OCCUPIED = "[a] (call | calls | work | nap) | deep work"
+_YOU_MAY_TALK = "you can (talk | speak | text | message | ping) [[to] me] [again | now]"
 _DND = "(dnd | do not disturb | quiet [mode | time])"
 
 
@@ -96,15 +98,25 @@ def quiet_from(clock: Clock, when: When, body: Words = ()) -> Quiet | None:
 
 
 def _is_why(clause: Words) -> bool:
-    return is_a_reason(clause) or (len(clause) == 1 and clause[0].key in HAPPENINGS)
+    names_an_occasion = len(clause) < 4 and clause[0].key not in VERBS and _is_an_occasion(clause[-1].key)
+    return is_a_reason(clause) or names_an_occasion or fits(_OCCUPIED, clause)
+
+
+def _is_an_occasion(key: str) -> bool:
+    return key in HAPPENINGS or key.removesuffix("s") in HAPPENINGS
 
 
 rule.fixed(
     Back(),
-    "[im | i am] back [now | again] | unmute [yourself] | you can (talk | speak) [to me] [again | now]",
+    f"[im | i am] back [now | again] | unmute [yourself] | {_YOU_MAY_TALK}",
     f"(resume | unmute | unpause) [my] {_PINGS} | stop being quiet",
     f"(end | stop | cancel | turn off | disable) [the] {_DND} | [turn] {_DND} [is] (off | over)",
 )
+
+
+@rule(f"<body> [so] {_YOU_MAY_TALK}", priority=Priority.LOOSE)
+def back_for_a_reason(body: Words) -> Back | None:
+    return Back() if is_a_remark(body, any_opening=True) else None
 
 
 @rule(

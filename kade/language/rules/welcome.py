@@ -72,7 +72,8 @@ _INTRODUCTION = re.compile(
 )
 _DECLINING = """
     no | nope | nah | none | nothing | not (on | taking | really | at the moment) | (im | i am) not | skip | next | pass
-    | i (dont | do not | havent | have none) | (just | only) (that | those | the one) | thats (it | all | the lot)
+    | i (dont | do not | havent | have none) | dont (have | use) | maybe later
+    | (just | only) (that | those | the one) | thats (it | all | the lot)
 """
 _PUTTING_OFF = "(this | that | it) (later | another time) | not [right] now | no time | stop asking | enough questions"
 _LEAD_IN = re.compile(
