@@ -50,7 +50,7 @@ def remind_before(lead: Words, name: Target = IT, title: str = "", note: Words =
 
 
 @rule(f"({WARN_ME}) <lead> before not to <title>")
-def remind_not_to(lead: Words, title: str) -> Prepare | None:
+def remind_not_to(lead: Words, title: str) -> Intent | None:
     return remind_before(lead, title=f"don't {title}")
 
 

@@ -96,6 +96,6 @@ def set_aim(name: Target, lead: Words) -> SetAim | None:
     return SetAim(**name, days_a_week=aim, guessed=True) if aim and not rest else None
 
 
-@rule("make (the | my | that) <body> say <text>", priority=Priority.SPECIAL)
-def reworded(clock: Clock, body: Words, text: str) -> Intent | None:
-    return edits.renamed(clock, body, text)
+@rule("make (the | my) <lead> (reminder | todo | event | one) say <text>", priority=Priority.SPECIAL)
+def reworded(clock: Clock, lead: Words, text: str) -> Intent | None:
+    return edits.renamed(clock, lead, text)
