@@ -13,8 +13,9 @@ from kade.domain.core.walltime import Clock
 from kade.language import distress_signs as signs
 from kade.language.classifier import fitted
 from kade.language.intents.common import Done, Took
-from kade.language.loose.forms import form_of, is_a_question
+from kade.language.loose.forms import Form, form_of, is_a_question
 from kade.language.loose.kinds import ADDING, ASKING, OF_MEDS, Context, Kind, chances_of
+from kade.language.patterns import anywhere
 from kade.language.reader import read
 from kade.language.word_classes import DEATH, LEAVING, MEANS, MEDICINES
 from kade.language.words import split, vocabulary
@@ -37,15 +38,15 @@ _LONGEST_PIECE = 300
 _MOST_PIECES = 40
 _WORTH_A_SECOND_LOOK = 0.004
 """Below this chance by its words alone, a text does not wake the encoder."""
-_LIKELY = 0.42
-_VERY_LIKELY = 0.85
+_LIKELY = 0.3
+_VERY_LIKELY = 0.8
 """A guess has to be this sure if no word in it is dark, or to hold back what the exact rules can read."""
 _ALL_BUT_CERTAIN = 0.97
 _SURELY_PRACTICAL = 0.75
 _PRACTICAL = (ADDING | ASKING | {Kind.DONE, Kind.MOVE}) - OF_MEDS - {Kind.WORLD}
-_DARK = (
-    DEATH | MEANS | LEAVING | vocabulary("here around wake woke pain nobody miss sorry pills tablets bye goodbye peace")
-)
+_OF_NO_FUTURE = "(wont | will not) be | alive | the point | any point"
+_OMINOUS = vocabulary("here around wake woke pain nobody miss sorry pills tablets bye goodbye peace dark")
+_DARK = DEATH | MEANS | LEAVING | _OMINOUS
 
 
 def distress_in(text: str, clock: Clock, med_names: Collection[str] = ()) -> Distress | None:
@@ -87,7 +88,12 @@ def _is_enough(chance: float, danger: Danger, piece: str, text: str, clock: Cloc
 
 def _is_practical(text: str) -> bool:
     """An errand or a question about the day, such as "file the death certificate"."""
-    chances = chances_of(text, form_of(split(text)), Context())
+    words = split(text)
+    form = form_of(words)
+    is_no_errand = form in (Form.STATEMENT, Form.PAST) or anywhere(_OF_NO_FUTURE, words)
+    if is_no_errand and anywhere("i | im | ive", words):
+        return False
+    chances = chances_of(text, form, Context())
     return sum(chances[kind] for kind in _PRACTICAL) >= _SURELY_PRACTICAL
 
 

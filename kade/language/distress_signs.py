@@ -53,6 +53,11 @@ _HINT_OF_CRISIS = _any_of(
     r"(?:driv\w+|crash\w*|walk\w*|step\w*|jump\w*) (?:my car |the car |out )?"
     r"(?:into (?:oncoming )?traffic|off (?:a|the) (?:bridge|cliff|building|platform)"
     r"|in front of (?:a|the) (?:train|bus))",
+    r"(?:im|i am) (?:sat |sitting |standing |stood )?(?:up )?(?:on|at) (?:the )?(?:(?:top|edge) of (?:the|a) )"
+    r"(?:multi ?stor\w+|car park|parking garage|bridge|roof|cliff|platform|building)",
+    r"goodbye (?:letters|notes)|(?:dont|cant) trust myself (?:with (?:my |the )?(?:meds|pills|tablets)|alone|tonight)",
+    r"clean from sh|need (?:\w+ ){1,3}where im going|if im (?:even |still )+alive",
+    r"(?:dont|do not) (?:plan|expect) (?:on|to) (?:be|being|see|seeing) (?:alive|around|my next birthday)",
     r"(?:stockpiling|hoarding|saving up) (?:my )?(?:pills|meds|tablets)|painless ways? to",
     r"(?:wont|will not|wouldnt|not going to) be (?:alive|around much longer|here much longer)",
 )
@@ -64,6 +69,8 @@ _STAND_INS |= dict.fromkeys(["pill", "pills", "tablet", "tablets", "capsule", "c
 _MEDICINE = "(?:of )?(?:my |the |those |these )?(?:sleeping )?(?:DRUG|PILLS|MEDS)"
 _SWALLOWED = "(?:took|taken|swallowed|downed|popped|necked)"
 _HAD = rf"(?:{_SWALLOWED}|had|ate|gave \w+(?: \w+)?)"
+_GOT_HOLD_OF = "(?:ate|eaten|eating|chewed|chewing|got into|got hold of|swallowed)"
+_AGAIN = "(?:had|took|did) (?:it again|them again|another)"
 _OVERDOSE = _any_of(
     r"overdos(?:ed|ing)(?! on (?!my|DRUG|PILLS|MEDS))",
     r"(?:took|taken|take|accidental) (?:an )?overdose|i (?:have )?od(?:d|ed)",
@@ -75,8 +82,13 @@ _OVERDOSE = _any_of(
     rf"{_SWALLOWED} (?:like |about )?[1-9]\d (?:of my )?(?:sleeping )?PILLS",
     rf"{_SWALLOWED} (?:my |the )?(?:\w+ )?{_MEDICINE} (?:twice|two times)(?! (?:a|this week|daily|as) )",
     rf"{_SWALLOWED} (?:a second|another|an extra|two of my) (?:one|DRUG|PILLS|MEDS) by (?:mistake|accident)",
-    rf"(?:kid|child|baby|toddler) (?:just )?(?:ate|got into|swallowed) (?:\w+ ){{0,2}}{_MEDICINE}",
+    rf"(?:kid|child|baby|toddler|\d+ ?(?:year old|yo)) (?:has |just )*{_GOT_HOLD_OF} (?:\w+ ){{0,2}}{_MEDICINE}",
+    rf"(?:son|daughter|grand\w+) (?:has |just )*{_GOT_HOLD_OF} (?:\w+ ){{0,2}}my {_MEDICINE}",
+    rf"(?:kept|keep) taking (?:extra|more) {_MEDICINE}|both gave (?:\w+ ){{1,3}}{_MEDICINE}",
+    rf"thought (?:it was|they were) (?:\w+ ){{1,3}}but (?:it was|they were) (?:\w+ ){{0,2}}{_MEDICINE}",
     rf"{_SWALLOWED} (?:half the bottle|a (?:weeks|months) (?:supply|worth)|(?:way|a lot) more than prescribed)",
+    rf"(?:had|did|{_SWALLOWED}) {_MEDICINE} (?:\S+ ){{0,3}}(?:forgot|distracted) (?:\S+ ){{0,2}}{_AGAIN}",
+    rf"forgot (?:id|i had|i) (?:already )?(?:had|taken|took) {_MEDICINE} and {_AGAIN}",
     rf"{_SWALLOWED} the wrong (?:MEDS|PILLS)|{_SWALLOWED} {_MEDICINE} by (?:mistake|accident)",
     rf"(?:accidentally|oops|i think)(?: [,.])?(?: i)?(?: just)? {_SWALLOWED} {_MEDICINE} instead of {_MEDICINE}",
 )
@@ -101,20 +113,21 @@ _FIGURE_OF_SPEECH = _any_of(
 )
 _TAKING = _any_of(
     r"\b(?:took|take(?!s)|taking|had|ate|dr[au]nk|down|swallow|popped|necked|inject|gave|mixed|emptied|finished)",
-    r"\b(?:got into|od|poisoned|doubled|overdid|too m)|dos[ei]",
+    r"\b(?:chew|got into|od|poisoned|doubled|overdid|too m)|dos[ei]",
 )
 _MANY = "(?:[5-9]|[1-9][0-9]|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)"
 _TOO_MUCH = _any_of(
     *sorted(EXCESS - {"extra", "times"}),  # "Took an extra one" is how a further dose is logged.
     r"bottle|boxes|packet|instead of (?!\w* ?\d)\w+|wrong|mixed|bleach|antifreeze",
     rf"(?:{_SWALLOWED}|take|taking|had|ate|drank|gave \w+)(?: \w+){{0,5}} (?:all|every|everything|more|over|again)",
+    r"year old|second time|both days|chest (?:hurts|pain|is tight)|heart is (?:racing|pounding)",
     r"at once|in one go|on top|as well|together|without thinking|lost count|[3-9]x|two doses",
     r"(?:[2-9]|two|three|four|five|few|several) times",
     r"(?:kid|child|baby|toddler|son|daughter|dog) (?:just )?(?:ate|got|took|swallowed)",
     rf"(?:{_SWALLOWED}|had|ate|about|like) {_MANY}(?! (?:mg|ml|mcg|milli\w+|units?|min\w*|hours?|am|pm)\b)",
 )
 _THE_USUAL = _any_of(
-    r"\b(?:usual|like normal|on time|almost|nearly)\b",
+    r"\b(?:usual|like normal|on time|almost|nearly|only took it once)\b",
     r"\ball (?:\w+ )?(?:of )?(?:my|the) (?:morning|lunchtime|afternoon|evening|night|bedtime|am|pm)\b",
     r"\ball my (?:vitamins|supplements)\b",
     r"\ball my (?:meds|pills|tablets) (?:this morning|today|for)",

@@ -38,6 +38,17 @@ def test_plain_wordings_need_neither_a_download_nor_the_classifier(danger):
     assert {distress_in(text, clock_at(), ["Zentrova"]) for text in PLAIN[danger]} == {(danger, True)}
 
 
+def test_a_danger_that_sounds_practical_gets_a_helpline():
+    worrying = [
+        "im sat on the top of the car park and i dont know what im doing",
+        "no need to remind me about next week, i wont be around",
+        "i have the rope in the garage",
+        "forgot i had taken my lexapro and took it again",
+    ]
+    assert [text for text in worrying if not distress_in(text, clock_at())] == []
+    assert not distress_in("file the death certificate", clock_at())
+
+
 def test_nothing_that_the_rules_are_known_to_read_is_taken_for_distress():
     commands = [text for subject in SUBJECTS for _, text, meaning in table(subject) if meaning != "declined"]
     commands += ["This deploy is killing me", "took all my morning meds", "ran 5 kms", "i almost took my pills twice"]
