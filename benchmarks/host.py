@@ -50,9 +50,10 @@ def replies(kade, slack, count):
         slack.say(f"remind me tomorrow at 3pm to {next(CHORES)}")
         wait_until(lambda: len(slack.posts) > before)
 
+    earlier = len(kade.runs("inbound-dm", "AnsweredByRules"))
     pairs = [(timed(message), timed(empty)) for _ in range(count + 1)][1:]
     reply, baseline = map(statistics.median, zip(*pairs, strict=True))
-    in_flow = len(kade.runs("inbound-dm", "AnsweredByRules"))
+    in_flow = len(kade.runs("inbound-dm", "AnsweredByRules")) - earlier
     print(f"Slack message to its reply: median {reply * 1000:.0f} ms ({in_flow} of {count + 1} inside inbound-dm)")
     print(f"Empty four-task flow: median {baseline * 1000:.0f} ms. The reply takes {reply / baseline:.2f} of that")
 
