@@ -88,16 +88,22 @@ def _prompted(episode, errand, posts):
         if not (after or answered_early):
             yield LOST, f"nothing was sent for {due:%d %H:%M %Z}"
         elif due > episode.calm_from and not answered_early:
-            that_day = {post.part.key for post in after if post.at < due + _DAY / 2}
+            times = _most_on_a_channel(post for post in after if post.at < due + _DAY / 2)
             if after[0].at > due + _PUNCTUAL and min(post.at for post in after) > due + _PUNCTUAL:
                 yield WRONG, f"the one for {due:%d %H:%M %Z} was late, long after the last fault"
-            if len(that_day) > 1:
-                yield REPEATED, f"the one for {due:%d %H:%M %Z} came {len(that_day)} times"
+            if times > 1:
+                yield REPEATED, f"the one for {due:%d %H:%M %Z} came {times} times"
     if errand.due and not any(at >= errand.sent_at - 2 * timedelta(minutes=1) for at in episode.upheavals):
         if any(post.at < errand.due - _SECOND for post in prompts):
             yield WRONG, "it came early"
-        if max(Counter(channel for channel, _ in {(p.channel, p.part.key) for p in prompts}).values(), default=0) > 1:
+        if _most_on_a_channel(prompts) > 1:
             yield REPEATED, "it was raised twice"
+
+
+def _most_on_a_channel(posts):
+    """Two channels may each get one: until a failed channel has taken a message again, the next gets it too."""
+    distinct = {(post.channel, post.part.key) for post in posts}
+    return max(Counter(channel for channel, _ in distinct).values(), default=0)
 
 
 def _on_record(episode, errand, posts, doses):
