@@ -32,7 +32,3 @@ class Preferences(Value):
     briefing_time: WallTime | None = Field(default=None, title="Morning briefing at")
     nudges_per_day: int = Field(default=3, ge=0, le=12, title="Most coaching nudges a day")
     monthly_budget: float | None = Field(default=None, ge=0, le=10_000, title="Monthly model budget, dollars")
-
-    def is_quiet_at(self, at: time) -> bool:
-        start, end = self.quiet_hours_start, self.quiet_hours_end
-        return start <= at < end if start <= end else not end <= at < start

@@ -183,8 +183,9 @@ class LogDose(Action):
 
     def _only_repeats(self, scope: Scope, dose: Dose) -> bool:
         """Whether the same message has logged it already, as in "took both, the Concerta just now"."""
-        logged = journal.ids_by_table(journal.edits_of(journal.of_turn(scope)))["dose"]
-        return dose.id in logged and dose.taken_at == scope.now and not (self.at or self.amount or self.span(scope))
+        if dose.taken_at != scope.now or self.at or self.amount or self.span(scope):
+            return False
+        return dose.id in journal.ids_by_table(journal.edits_of(journal.of_turn(scope)))["dose"]
 
     def _just_logged(self, scope: Scope, med: Med) -> Dose | None:
         """Return an as-needed dose logged within minutes of this report, which may be the same one sent twice."""

@@ -4,11 +4,12 @@ from datetime import date, datetime
 
 from kade.actions.asking import Ask, all_of, numbered, option
 from kade.actions.turn import Turn
-from kade.chat import finding, guessed_changes, lately, phrases
+from kade.chat import finding, guessed_changes, phrases
 from kade.chat.events import event_edits
 from kade.chat.handlers import Reply, Unread, handle_each, handles, load
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
+from kade.domain.core.tables import distinct
 from kade.domain.events import events
 from kade.domain.outbox import buttons
 from kade.domain.reminders import reminders
@@ -48,7 +49,7 @@ def of_the_one(turn: Turn, intent: OfTheOne) -> Reply:
 def _candidates(scope: Scope, intent: OfTheOne) -> list[Held]:
     todos = todo_lists.candidates(scope, intent.terms[0]) if intent.terms else []
     due = days.due_between(scope, intent.day, intent.day, _MOST_DUE) if intent.day else []
-    return lately.distinct([*events.candidates(scope), *reminders.live(scope), *todos, *due])
+    return distinct([*events.candidates(scope), *reminders.live(scope), *todos, *due])
 
 
 def _is_described(turn: Turn, row: Held, intent: OfTheOne) -> bool:

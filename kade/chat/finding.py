@@ -15,6 +15,7 @@ from kade.chat.meds import med_names
 from kade.domain.core import describe, names
 from kade.domain.core.medicines import is_a_medicine
 from kade.domain.core.scope import Scope
+from kade.domain.core.tables import distinct
 from kade.domain.events import events, wording
 from kade.domain.meds import meds
 from kade.domain.notes import notes
@@ -135,7 +136,7 @@ def _by_name(turn: Turn, intent: About, wanted: Sequence[type[N]]) -> list[N]:
     if unclear := next((fit for fit in fits if _is_unclear(turn, intent, fit)), None):
         rest = [intent.but(name=part) for part, fit in zip(parts, fits, strict=True) if fit is not unclear]
         raise which(turn, intent, unclear, rest)
-    return lately.distinct(row for fit in fits for row in fit)
+    return distinct(row for fit in fits for row in fit)
 
 
 def _is_unclear(turn: Turn, intent: About, rows: list[N]) -> bool:
@@ -232,7 +233,7 @@ def _only(rows: Sequence[Named], tables: Sequence[type[N]]) -> list[N]:
 def whole(scope: Scope, rows: Sequence[Named]) -> list[Named]:
     """With each dose's med in its place, once."""
     wholes = (scope.get(Med, row.med_id) if isinstance(row, Dose) else row for row in rows)
-    return lately.distinct(wholes)
+    return distinct(wholes)
 
 
 def _several_todos(turn: Turn) -> list[Todo]:

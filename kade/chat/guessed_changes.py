@@ -10,6 +10,7 @@ from kade.chat.handlers import Reply, Unread, handle_each, handles, load
 from kade.chat.todos.todo_edits import FinishStep
 from kade.domain.core import journal, names
 from kade.domain.core.scope import Scope
+from kade.domain.core.tables import distinct
 from kade.domain.core.transaction import attempt
 from kade.domain.events import events
 from kade.domain.reminders import habits, reminders
@@ -115,12 +116,12 @@ def _meant(turn: Turn, intent: OfSomethingKnown, request: About) -> tuple[Sequen
 def _todays(scope: Scope) -> list[Todo]:
     chosen = [todo for bucket in (Bucket.TOP3, Bucket.TODAY) for todo in todo_lists.open_in(scope, bucket)]
     due = days.due_between(scope, scope.clock.today, scope.clock.today, _MOST_AT_ONCE)
-    return lately.distinct([*chosen, *due])
+    return distinct([*chosen, *due])
 
 
 def _by_terms(scope: Scope, intent: OfSomethingKnown, request: About) -> tuple[list[Known], bool]:
     terms = intent.terms[:_MOST_TERMS]
-    pool: list[Known] = lately.distinct(todo for term in terms for todo in todo_lists.candidates(scope, term))
+    pool: list[Known] = distinct(todo for term in terms for todo in todo_lists.candidates(scope, term))
     pool += [*reminders.live(scope), *habits.active(scope)]
     pool += [] if isinstance(request, Done) else events.candidates(scope)
 

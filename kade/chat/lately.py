@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import TypeVar, get_args
+from typing import get_args
 
 from sqlmodel import col
 
 from kade.actions.turn import Turn
+from kade.domain.core.journal import edits_of
 from kade.domain.core.scope import Scope
+from kade.domain.core.tables import distinct
 from kade.domain.events import announcing
 from kade.domain.outbox import buttons, inbox
 from kade.models.events import Event
@@ -18,14 +20,8 @@ from kade.models.reminders import Habit, Reminder
 from kade.models.todos import Routine, Todo
 
 Named = Todo | Med | Dose | Reminder | Habit | Note | Routine | Event
-R = TypeVar("R")
 
 _FRESH_IN_MIND = timedelta(hours=1)
-
-
-def distinct(rows: Iterable[R]) -> list[R]:
-    """The rows in their order, each once."""
-    return [*{id(row): row for row in rows}.values()]
 
 
 def replied_to(turn: Turn) -> list[Named]:
@@ -63,7 +59,7 @@ def last_messages_change(scope: Scope) -> Change | None:
 
 
 def touch(changes: Iterable[Change], *tables: str) -> bool:
-    return any(edit.table in tables for change in changes for edit in change.edits)
+    return any(edit.table in tables for edit in edits_of(changes))
 
 
 def are_medical(changes: Iterable[Change]) -> bool:

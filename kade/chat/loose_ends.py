@@ -54,7 +54,7 @@ def _asked_in(text: str) -> str:
 
 def _is_settled(turn: Turn, question: Question) -> bool:
     """Whether the message turned the offer down in its own words, or saw to the thing in another way."""
-    edits = [edit for change in journal.of_turn(turn.scope) for edit in change.edits]
+    edits = journal.edits_of(journal.of_turn(turn.scope))
     words = split(turn.inbound.text)
     if not _is_unsaved(question):
         return any(edit.table == "med" for edit in edits) or fits(f"{NO} | nevermind | cancel | stop", words)

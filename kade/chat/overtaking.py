@@ -41,7 +41,7 @@ def _stands_alone(turn: Turn, changes: list[Change]) -> bool:
     mine = turn.inbound
     others = (row for row in inbox.waiting(turn.scope.session) if row.user_id == mine.user_id)
     ahead = " ".join(row.text for row in others if (row.sent_at, row.id) < (mine.sent_at, mine.id))
-    edits = [edit for change in changes for edit in change.edits]
+    edits = journal.edits_of(changes)
     if edits and all(edit.table == "reminder" and edit.before is None for edit in edits):
         return not topics.speaks_of_all_reminders(ahead)
     if changes and all(lately.touch([change], "dose") for change in changes):

@@ -54,13 +54,13 @@ def _one_event(words: Words, clock: Clock) -> AddEvent | None:
         is_yearly = when.all_day and title[-1].key in _YEARLY and not when.repeat
         return AddEvent(
             title=spelled(title),
-            starts_at=when.start,
-            ends_at=when.end,
+            starts_at=when.starts_at,
+            ends_at=when.ends_at,
             all_day=when.all_day,
             repeat=Recurrence(unit=Unit.YEAR) if is_yearly else when.repeat,
             place=spelled(place),
             travel_minutes=travel_minutes,
-            leads=tuple(lead.minutes_before(when.start, clock) for lead in leads),
+            leads=tuple(lead.minutes_before(when.starts_at, clock) for lead in leads),
         )
     return None
 
@@ -75,7 +75,9 @@ def _on_two_days(words: Words, clock: Clock) -> AddEvent | None:
         says_its_week = first.repeat or any(word.key in ("next", "tomorrow", "today", "tonight") for word in words[at:])
         then = clock if says_its_week else replace(clock, now=max(clock.now, first.starts_at + timedelta(hours=5)))
         when = times_in(words[at + 1 :], then, half=_half_of_the_day(split(first.title)))
-        second = first.but(starts_at=when.start, ends_at=when.end, all_day=when.all_day, repeat=when.repeat, also=())
+        second = first.but(
+            starts_at=when.starts_at, ends_at=when.ends_at, all_day=when.all_day, repeat=when.repeat, also=()
+        )
         days = [_at_the_hours_of(second, one, clock) for one in (first.but(also=()), *first.also)]
         alike = bool(when.repeat) == bool(first.repeat)
         return days[0].but(also=(*days[1:], _at_the_hours_of(first, second, clock))) if alike else None

@@ -14,8 +14,8 @@ from kade.language.times.days import later_day, one_day
 from kade.language.times.grammar import LONGEST_PHRASE, duration_of, length_of, marked_as_hours, phrase_of
 from kade.language.times.mentions import owner_of
 from kade.language.times.moments import SaidTime, When
-from kade.language.times.phrase import DAYPARTS, Phrase, readings
-from kade.language.times.when import when_of
+from kade.language.times.phrase import DAYPARTS, Phrase
+from kade.language.times.when import next_showing, when_of
 from kade.language.words import Word, Words, bare, spelled, vocabulary
 from kade.models.choices import Bucket
 
@@ -67,8 +67,8 @@ def _until(words: Words, clock: Clock) -> datetime | None:
     when = when_of(phrase, clock)
     if when.repeat or when.times[1:]:
         return None
-    is_only_an_hour = phrase.said == {"times"}  # A wait ends the next time that a clock shows it.
-    return min(map(clock.next_time, readings(when.times[0]))) if is_only_an_hour else when.at
+    is_only_an_hour = phrase.said == {"times"}
+    return next_showing(when.times[0], clock) if is_only_an_hour else when.at
 
 
 def _past(words: Words, _: Clock) -> Phrase | None:

@@ -35,7 +35,7 @@ def failed(name: str, message: str) -> Ending:
 def answered(runtime: Runtime, inbound_id: int, user_id: str, *, by_rules: bool) -> Ending:
     with runtime.reading(user_id) as scope:
         inbound = scope.get(Inbound, inbound_id)
-        tables = Counter(edit.table for change in journal.of_turn(scope, inbound.turn) for edit in change.edits)
+        tables = Counter(edit.table for edit in journal.edits_of(journal.of_turn(scope, inbound.turn)))
     changed = f"Rows changed: {_counted(tables)}." if tables else "Nothing changed."
     if inbound.kind is InboundKind.VOICE and inbound.audio:
         return done("Declined", "It held no speech, or was not audio that Kade can read. The reply says which.")

@@ -5,10 +5,11 @@ from datetime import timedelta
 from itertools import chain, pairwise
 
 from kade.actions.turn import Turn
-from kade.chat import finding, lately
+from kade.chat import finding
 from kade.chat.lately import Named
 from kade.domain.core import names
 from kade.domain.core.scope import Scope
+from kade.domain.core.tables import distinct
 from kade.domain.core.walltime import Clock
 from kade.domain.events import events, occurrences
 from kade.domain.outbox import buttons
@@ -77,4 +78,4 @@ def _named(text: str, among: Sequence[Named]) -> list[Named]:
     """Those with most of their title's longer words in the text."""
     shared = [sum(bool(names.best(term, [text], str)) for term in _telling(finding.name_of(row))) for row in among]
     most = max(shared, default=0)
-    return lately.distinct(row for row, count in zip(among, shared, strict=True) if count == most > 0)
+    return distinct(row for row, count in zip(among, shared, strict=True) if count == most > 0)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from kade.chat import lately
 from kade.domain.core import names
 from kade.domain.core.medicines import STIMULANTS, can_mean
 from kade.domain.core.scope import Scope
+from kade.domain.core.tables import distinct
 from kade.domain.meds import chains, dose_fit, meds
 from kade.language.cues import means_a_booster
 from kade.models.meds import Med
@@ -38,4 +38,4 @@ def _is_a_later_stimulant(med: Med) -> bool:
 
 def every_form(scope: Scope, named: Iterable[Med]) -> list[Med]:
     """These meds, and the user's other forms of the same drugs, such as an IR beside an XR."""
-    return lately.distinct(form for med in named for form in [med, *dose_fit.other_forms(scope, med)])
+    return distinct(form for med in named for form in [med, *dose_fit.other_forms(scope, med)])

@@ -1,14 +1,17 @@
 """The tables by the names that the journal uses, and the foreign keys between them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlmodel import Session, SQLModel, select
 from sqlmodel.main import default_registry
 
 _IDS_A_QUERY = 500
+
+
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -61,3 +64,8 @@ def rows_where(session: Session, name: str, column: str, values: Collection[Any]
     table = by_name()[name]
     queries = (select(table).where(getattr(table, column).in_(batch)) for batch in batches(values))
     return [row for query in queries for row in session.exec(query)]
+
+
+def distinct(rows: Iterable[R]) -> list[R]:
+    """Return the rows in their order, each once."""
+    return [*{id(row): row for row in rows}.values()]

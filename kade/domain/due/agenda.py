@@ -13,6 +13,7 @@ from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from kade.domain.core.scope import USER, Scope
+from kade.domain.core.tables import distinct
 from kade.domain.meds import planning
 from kade.domain.people import quiet
 from kade.models.events import Event
@@ -84,8 +85,7 @@ def due_now(scope: Scope) -> dict[Source, list[DueColumn]]:
 
 def due_rows(scope: Scope, columns: Iterable[DueColumn]) -> list[Any]:
     """Return each row once, in however many of the columns it is due."""
-    rows = (row for column in columns for row in scope.all(column.due_rows, now=scope.now))
-    return [*{id(row): row for row in rows}.values()]
+    return distinct(row for column in columns for row in scope.all(column.due_rows, now=scope.now))
 
 
 def next_wake(scope: Scope) -> datetime:

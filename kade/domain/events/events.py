@@ -201,7 +201,8 @@ def _leads(leads: Collection[int]) -> tuple[int, ...]:
 
 
 def _moved_leads(scope: Scope, was: Occurrence, event: Event) -> tuple[int, ...]:
-    return _leads([heads_ups.lead_after_move(scope.clock, lead, was, shown(scope, event)) for lead in event.leads])
+    now = shown(scope, event)
+    return _leads([heads_ups.lead_after_move(scope.clock, lead, was, now) for lead in event.leads])
 
 
 def _columns(scope: Scope, timing: Timing) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Making users, and changing their preferences."""
 
 import secrets
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 from typing import Any
 
@@ -9,6 +10,7 @@ from sqlmodel import Session, col, select
 from kade.domain.core import describe
 from kade.domain.core.journal import Draft
 from kade.domain.core.scope import Scope
+from kade.domain.core.walltime import Clock
 from kade.domain.events import heads_ups
 from kade.domain.meds import meds, planning, stock
 from kade.models.meds import Dose
@@ -63,7 +65,7 @@ def next_briefing(scope: Scope) -> datetime | None:
 
 
 def set_preferences(scope: Scope, **values: Any) -> None:
-    values |= _default_time_awake(scope.preferences, scope.preferences.but(**values))
+    values |= _default_time_awake(scope.clock, scope.preferences.but(**values))
     old, new = scope.preferences, scope.preferences.but(**values)
     draft = Draft(scope).set(scope.user, preferences=new)
     if new.briefing_time != old.briefing_time:
@@ -77,10 +79,10 @@ def set_preferences(scope: Scope, **values: Any) -> None:
     draft.record("⚙️ " + "; ".join(dict.fromkeys(preference_text(new, name) for name in changed)))
 
 
-def _default_time_awake(old: Preferences, new: Preferences) -> dict[str, time]:
+def _default_time_awake(clock: Clock, new: Preferences) -> dict[str, time]:
     """New quiet hours that cover the time for a day with no time move it to their end."""
-    was_left_alone = new.default_time == old.default_time
-    is_newly_quiet = new.is_quiet_at(new.default_time) and not old.is_quiet_at(old.default_time)
+    was_left_alone, usual = new.default_time == clock.preferences.default_time, clock.next_time(new.default_time)
+    is_newly_quiet = replace(clock, preferences=new).quiet_hours_around(usual) and not clock.quiet_hours_around(usual)
     return {"default_time": new.quiet_hours_end} if was_left_alone and is_newly_quiet else {}
 
 

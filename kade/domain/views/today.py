@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlmodel import col
 
 from kade.domain.core.scope import Scope
+from kade.domain.core.tables import distinct
 from kade.domain.events import occurrences
 from kade.domain.events.occurrences import Occurrence
 from kade.domain.meds import doses
@@ -96,7 +97,7 @@ def things_to_do(scope: Scope, day: Today, minutes: int | None = None) -> list[T
     possible = [row for row in ranked if isinstance(row, Reminder) or (_is_doable(row) and _fits(row, minutes))]
     possible.sort(key=lambda row: isinstance(row, Todo) and not _fits(row, free))
     things: list[Thing] = [*_waiting(scope, day), *possible]
-    return [*{id(row): row for row in things}.values()]
+    return distinct(things)
 
 
 def is_fresh(scope: Scope, row: Reminder) -> bool:

@@ -51,7 +51,9 @@ def add_event(clock: Clock, body: Words, lead: Words = ()) -> AddEvent | None:
 @rule("block [off | out] <lead> for [the | my] <title>")
 def block_off(clock: Clock, lead: Words, title: str) -> AddEvent | None:
     when = times_in(lead, clock)
-    return AddEvent(title=title, starts_at=when.start, ends_at=when.end, all_day=when.all_day, repeat=when.repeat)
+    return AddEvent(
+        title=title, starts_at=when.starts_at, ends_at=when.ends_at, all_day=when.all_day, repeat=when.repeat
+    )
 
 
 @rule("<body>", "schedule a <body>", mood=Mood.STATEMENT, priority=Priority.LOOSE)

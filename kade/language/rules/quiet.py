@@ -10,10 +10,10 @@ from kade.language.reasons import cut_at_pauses, is_a_reason, is_a_remark
 from kade.language.rulebook import Priority, Rulebook
 from kade.language.times.grammar import phrase_of
 from kade.language.times.moments import SaidTime, When
-from kade.language.times.phrase import Phrase, readings
+from kade.language.times.phrase import Phrase
 from kade.language.times.ranges import days_in, hours_in
 from kade.language.times.waits import waits_in
-from kade.language.times.when import when_of
+from kade.language.times.when import next_showing, when_of
 from kade.language.word_classes import HAPPENINGS, VERBS
 from kade.language.words import Words
 
@@ -50,7 +50,7 @@ def quiet_between(
     on = (phrase or Phrase()) + Phrase(days_on=(day - clock.today).days if day else None)
     start = when_of(on + Phrase(times=(time,)), clock)
     later = replace(clock, now=start.at)
-    return None if start.repeat else Quiet(start=start.at, until=min(map(later.next_time, readings(end))))
+    return None if start.repeat else Quiet(start=start.at, until=next_showing(end, later))
 
 
 @rule(

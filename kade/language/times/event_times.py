@@ -1,10 +1,11 @@
 """When an event is: "Thursday 2-3pm", "March 16-20". Words that say no such thing raise ValueError."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from dataclasses import replace
+from datetime import date, time, timedelta
 
 from kade.domain.core.walltime import Clock
+from kade.domain.events.events import Timing
 from kade.language.patterns import fits, leading
 from kade.language.times import ranges
 from kade.language.times.days import one_day
@@ -20,29 +21,21 @@ from kade.models.recurrence import Recurrence, Unit
 _DAY = timedelta(days=1)
 
 
-@dataclass(frozen=True)
-class Times:
-    start: datetime
-    end: datetime | None = None
-    all_day: bool = False
-    repeat: Recurrence | None = None
-
-
-def read_times(text: str, clock: Clock) -> Times | None:
+def read_times(text: str, clock: Clock) -> Timing | None:
     """When an event is, and nothing else: "Thursday 2-3pm", "March 16-20"."""
     with suppress(ValueError, OverflowError), limited_effort():
         return times_in(split(text), clock)
     return None
 
 
-def times_in(words: Words, clock: Clock, *, half: int | None = None) -> Times:
+def times_in(words: Words, clock: Clock, *, half: int | None = None) -> Timing:
     """When an event is. With `half`, a bare hour is am (0) or pm (1)."""
     words = _without_all_day(words)
     for index in range(1, len(words)):
         if length := lasting(words[index:]):
             found = times_in(words[:index], clock, half=half)
             if not (found.repeat and length.is_whole_days):
-                return replace(found, end=length.from_now(replace(clock, now=found.start)))
+                return replace(found, ends_at=length.from_now(replace(clock, now=found.starts_at)))
     if span := _from_and_to(words, clock, half):
         return span
     phrase = phrase_of(words)
@@ -63,11 +56,11 @@ def lasting(words: Words) -> Length | None:
     return duration_of(words[1:]) if leading("for", words) else None
 
 
-def _whole_days(first: date, last: date, clock: Clock, repeat: Recurrence | None = None) -> Times:
-    return Times(clock.at(first, time()), clock.at(last + _DAY, time()), True, repeat)
+def _whole_days(first: date, last: date, clock: Clock, repeat: Recurrence | None = None) -> Timing:
+    return Timing(clock.at(first, time()), clock.at(last + _DAY, time()), True, repeat)
 
 
-def _starting(phrase: Phrase, clock: Clock, half: int | None) -> Times:
+def _starting(phrase: Phrase, clock: Clock, half: int | None) -> Timing:
     if phrase.is_exact or phrase.daypart:
         (said,) = phrase.settled_times() or [None]
         if said and half is not None and not said.certain:
@@ -77,7 +70,7 @@ def _starting(phrase: Phrase, clock: Clock, half: int | None) -> Times:
         when = when_of(phrase, clock)
         if when.repeat and when.repeat.unit is Unit.MINUTE:
             raise ValueError("too often for an event")
-        return Times(when.at, repeat=when.repeat)
+        return Timing(when.at, repeat=when.repeat)
     if not phrase.repeats:
         return _whole_days(day := one_day(phrase, clock), day, clock)
     repeat = recurrence_of(phrase, clock)
@@ -87,7 +80,7 @@ def _starting(phrase: Phrase, clock: Clock, half: int | None) -> Times:
     return _whole_days(first, first, clock, repeat)
 
 
-def _from_and_to(words: Words, clock: Clock, half: int | None) -> Times | None:
+def _from_and_to(words: Words, clock: Clock, half: int | None) -> Timing | None:
     for left, right in ranges.halves(words):
         start, end = phrase_of(left), phrase_of(right)
         minutes_to = leading("at", left[-2:]) and leading("to", words[len(left) :]) and left[-1].key in ("5", "10")
@@ -97,7 +90,7 @@ def _from_and_to(words: Words, clock: Clock, half: int | None) -> Times | None:
     return _whole_days(*days, clock) if days else None
 
 
-def _hours(start: Phrase, end: Phrase, clock: Clock, half: int | None) -> Times:
+def _hours(start: Phrase, end: Phrase, clock: Clock, half: int | None) -> Timing:
     """As in "Friday 2-4pm", "2-4pm Friday" and "Friday 6pm to Sunday 2pm"."""
     (first,), (last,) = start.settled_times(), end.settled_times()
     if half is not None and not (first.certain or last.certain):
@@ -110,4 +103,4 @@ def _hours(start: Phrase, end: Phrase, clock: Clock, half: int | None) -> Times:
     last_day = day + _DAY * (ends <= begins)
     if two_days:
         last_day = one_day(days[1], clock if days[1].days_on is not None else replace(clock, now=when.at))
-    return Times(when.at, clock.at(last_day, ends), repeat=when.repeat)
+    return Timing(when.at, clock.at(last_day, ends), repeat=when.repeat)

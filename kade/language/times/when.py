@@ -23,6 +23,11 @@ def when_of(phrase: Phrase, clock: Clock) -> When:
     return when.but(daypart=phrase.daypart) if phrase.daypart else when
 
 
+def next_showing(said: SaidTime, clock: Clock) -> datetime:
+    """Return when a clock next shows that time, be it am or pm."""
+    return min(map(clock.next_time, readings(said)))
+
+
 def separately(phrase: Phrase) -> list[Phrase]:
     """Return a phrase for each reminder that "at 2 and 4", "Monday and Thursday" or "the 1st and 15th" needs."""
     if phrase.second_month_day:
@@ -52,7 +57,7 @@ def _range_of_hours(phrase: Phrase, window: tuple[SaidTime, SaidTime], clock: Cl
 
 
 def _lasting_until(when: When, end: SaidTime, clock: Clock) -> When:
-    return when.but(until=min(map(replace(clock, now=when.at).next_time, readings(end))))
+    return when.but(until=next_showing(end, replace(clock, now=when.at)))
 
 
 def _corrected(phrase: Phrase, wrong_days: tuple[int, ...], clock: Clock) -> When:

@@ -96,7 +96,7 @@ class EventEdit(_Fields):
 def _start(scope: Scope, text: str, all_day: bool | None) -> dict[str, Any]:
     """The action's arguments for a start, which in words may bring an end and a repeat with it."""
     if said := None if is_iso(text) else read_times(text, scope.clock):
-        found = {"at": said.start, "until": said.end, "repeat": said.repeat and Repeat.like(said.repeat)}
+        found = {"at": said.starts_at, "until": said.ends_at, "repeat": said.repeat and Repeat.like(said.repeat)}
         return {name: value for name, value in found.items() if value} | {"all_day": said.all_day or bool(all_day)}
     if all_day or (all_day is None and is_a_date(text)):
         return {"at": scope.clock.at(_day(scope, text, "starts_at"), time()), "all_day": True}

@@ -66,7 +66,7 @@ def _placed(me: Caller, body: Capture, inbound: Inbound, reply: chat.Reply) -> c
     """
     with me.site.runtime.writing(me.user_id) as scope:
         scope.turn = inbound.turn
-        edits = (edit for change in journal.of_turn(scope) for edit in change.edits)
+        edits = journal.edits_of(journal.of_turn(scope))
         added = [scope.find(Todo, int(edit.row_id)) for edit in edits if edit.table == "todo" and edit.before is None]
         clear = [todo for todo in added if todo and todo.clarity is Clarity.CLEAR]
         problem = ""

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from sqlmodel import col
 
+from kade.domain.core.tables import distinct
 from kade.domain.reminders import reminders
 from kade.domain.todos import named_lists, todo_lists
 from kade.models.choices import Bucket, Clarity, TodoStatus
@@ -57,7 +58,7 @@ def todos_page(me: SignedIn, project: int | None = None, number: PageNumber = 1)
             yet_more_vague=len(vague) > PAGE_SIZE,
             snoozed=found(col(Todo.snoozed_until).is_not(None), on_list, order=col(Todo.snoozed_until), limit=200),
             done=found(col(Todo.done_at).is_not(None), order=col(Todo.done_at).desc(), limit=_DONE_SHOWN),
-            reminders=[ReminderView.of(scope, row) for row in {row.id: row for row in live}.values()],
+            reminders=[ReminderView.of(scope, row) for row in distinct(live)],
         )
 
 
